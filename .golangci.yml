@@ -1,0 +1,63 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - exhaustive
+    - gochecknoglobals
+    - gochecknoinits
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    gocognit:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      rules:
+        rules-know-no-io:
+          files: ["**/dedup/*.go", "**/scheduler/*.go", "**/pagerank/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/tiercel-crawler/tiercel, desc: "dedup, scheduler and pagerank stand alone"}
+            - {pkg: database/sql, desc: "rules know nothing of SQL"}
+            - {pkg: net/http, desc: "rules know nothing of HTTP"}
+        storage-is-below-the-crawler:
+          files: ["**/storage/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "the crawler calls storage"}
+            - {pkg: github.com/tiercel-crawler/tiercel/pagerank, desc: "the crawler runs the solver"}
+        readers-do-not-crawl:
+          files: ["**/internal/export/*.go", "**/internal/inspector/*.go", "**/internal/report/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "exports, reports and the inspector only read"}
+        only-storage-opens-sqlite:
+          files: ["!**/storage/*.go", "!$test"]
+          deny:
+            - {pkg: modernc.org/sqlite, desc: "go through package storage"}
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofumpt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/tiercel-crawler/tiercel]
