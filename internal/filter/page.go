@@ -1,0 +1,76 @@
+package filter
+
+import "github.com/tiercel-crawler/tiercel/dedup"
+
+// Limits on what one page may yield.
+const (
+	// MaxLinks is the number of links kept from one page.
+	MaxLinks = 100_000
+
+	maxAnchorBytes = 256
+	maxTitleBytes  = 1024
+	maxFeeds       = 100
+	maxRobotsMetas = 100
+)
+
+// A Page is what the filter found in one body. Addresses are as the page wrote
+// them, with entities decoded; the caller resolves them against Base.
+type Page struct {
+	Title string
+	// Text is the main text: valid UTF-8 with no control characters but \n and
+	// \t. Each block has its own line, and code keeps its layout.
+	Text string
+	// Fingerprint covers all visible text but the title; zero if there is none.
+	Fingerprint dedup.Fingerprint
+	Sketch      dedup.Sketch
+
+	Base         string
+	Links        []Link
+	TooManyLinks bool // links after the first MaxLinks were left out
+	Canonical    string
+	Feeds        []string // RSS and Atom alternates, and rel=sitemap
+	Refresh      string   // the target of an instant meta refresh outside noscript
+	Robots       []RobotsMeta
+	Verdict      Verdict
+}
+
+// A Link is an a, area, frame or iframe element.
+type Link struct {
+	Href     string
+	Anchor   string
+	Nofollow bool // rel is nofollow, ugc or sponsored
+}
+
+// A RobotsMeta is a meta tag that may hold directives for a crawler.
+type RobotsMeta struct {
+	Name    string
+	Content string
+}
+
+// A Verdict says whether a page that was served as a success really is one.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Content        Verdict = iota // an ordinary page
+	NotFound                      // says that the page does not exist
+	ErrorPage                     // says that the server failed
+	Challenge                     // asks the visitor to prove that it is no robot
+	NeedsRendering                // an empty shell that scripts would fill
+)
+
+// String names the verdict in words fit for a page's reason.
+func (v Verdict) String() string {
+	switch v {
+	case NotFound:
+		return "not-found page"
+	case ErrorPage:
+		return "error page"
+	case Challenge:
+		return "bot challenge"
+	case NeedsRendering:
+		return "needs rendering"
+	default:
+		return "content"
+	}
+}

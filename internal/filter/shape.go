@@ -1,0 +1,98 @@
+package filter
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+)
+
+const (
+	maxShapeWords = 300
+	// maxShapeBytes spares long texts the counting of their words.
+	maxShapeBytes = 32 * maxShapeWords
+)
+
+// Shape hashes a brief text without its digits and without any echo of the
+// page's address, so that the pages that one template makes for any address
+// have one shape. It is zero for a text of more than about 300 words.
+func Shape(text, pageURL string) uint64 {
+	if len(text) > maxShapeBytes || countWords(text) > maxShapeWords {
+		return 0
+	}
+	text = strings.ToLower(text)
+	for _, echo := range echoes(pageURL) {
+		text = removeWhole(text, echo)
+	}
+	letters := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsMark(r) {
+			return r
+		}
+		return -1
+	}, text)
+	return max(uint64(dedup.FingerprintOf([]byte(letters))), 1)
+}
+
+// echoes lists the ways in which a page may repeat its address, longest first.
+func echoes(pageURL string) []string {
+	_, afterScheme, _ := strings.Cut(pageURL, "://")
+	_, target, _ := strings.Cut(afterScheme, "/")
+	path, query, _ := strings.Cut(target, "?")
+	path = strings.Trim(path, "/")
+	lastSegment := path[strings.LastIndexByte(path, '/')+1:]
+
+	var forms []string
+	for _, raw := range []string{path, query, lastSegment} {
+		forms = append(forms, raw, url.QueryEscape(raw))
+		if decoded, err := url.PathUnescape(raw); err == nil {
+			forms = append(forms, decoded, strings.ReplaceAll(decoded, "+", " "))
+		}
+	}
+	for i, form := range forms {
+		forms[i] = strings.ToLower(form)
+	}
+	slices.SortStableFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return slices.Compact(forms)
+}
+
+// removeWhole removes echo from text wherever it is not part of a longer word.
+func removeWhole(text, echo string) string {
+	if echo == "" {
+		return text
+	}
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, echo)
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		if before != "" && isLetter(before[len(before)-1]) || after != "" && isLetter(after[0]) {
+			out.WriteString(echo)
+		}
+		text = after
+	}
+}
+
+// countWords counts words, taking two characters for one in scripts that are
+// written without spaces.
+func countWords(text string) int {
+	halves, inWord := 0, false
+	for _, r := range text {
+		switch {
+		case unicode.IsSpace(r):
+			inWord = false
+		case r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+			halves++
+		case !inWord:
+			halves += 2
+			inWord = true
+		}
+	}
+	return halves / 2
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
