@@ -1,0 +1,71 @@
+package scheduler
+
+import (
+	"iter"
+	"math"
+	"time"
+)
+
+// sampleSize is the most pages on which a price is tried. It puts the total
+// within about 1% for any number of pages.
+const sampleSize = 1 << 13
+
+// Settle sets the price at which the pages' waits add up to the budget, or come
+// as near as the bands allow, and the bar that only the RealtimeMaxPages most
+// deserving unpinned pages exceed. It reads pages once, keeps no History, and
+// needs a few megabytes however many there are.
+//
+// Planning the same pages under the result, with realtimeFull false, leaves at
+// most RealtimeMaxPages unpinned ones in Realtime.
+func (p Policy) Settle(pages iter.Seq[Page]) Terms {
+	r := p.rules()
+	merits := top[struct{}]{size: p.RealtimeMaxPages}
+	sample := top[*outlook]{size: sampleSize}
+	for page := range pages {
+		o := r.assess(page)
+		if o.merit > 0 {
+			merits.offer(o.merit, func() struct{} { return struct{}{} })
+		}
+		if r.budgeted {
+			// Priority sampling: the pages likely to cost most are surest to be kept.
+			priority := r.likelyCost(&o) / (1 - uniform(^page.Key))
+			sample.offer(priority, func() *outlook { return new(o) })
+		}
+	}
+	terms := Terms{Bar: merits.bestRefused}
+	if len(sample.kept) > 0 {
+		terms.Price = r.findPrice(&sample, terms.Bar, p.Budget/(24*time.Hour).Seconds())
+	}
+	return terms
+}
+
+// likelyCost guesses a page's fetches a second before the price is known.
+func (r *rules) likelyCost(o *outlook) float64 {
+	_, wait := r.place(o, Terms{})
+	return 1 / wait
+}
+
+// findPrice bisects for the lowest price at which the sampled pages, and those
+// that they stand for, need no more than budget fetches a second.
+func (r *rules) findPrice(sample *top[*outlook], bar, budget float64) float64 {
+	standsFor := make([]float64, len(sample.kept))
+	for i, entry := range sample.kept {
+		standsFor[i] = max(1, sample.bestRefused/r.likelyCost(entry.value))
+	}
+	// No fetch gains more than the wait before it.
+	low, high := r.bands[Realtime].shortest*1e-12, r.bands[Base].longest*1e9
+	for high > low*1.002 {
+		terms := Terms{Price: math.Sqrt(low * high), Bar: bar}
+		var cost float64
+		for i, entry := range sample.kept {
+			_, wait := r.place(entry.value, terms)
+			cost += standsFor[i] / wait
+		}
+		if cost > budget {
+			low = terms.Price
+		} else {
+			high = terms.Price
+		}
+	}
+	return high
+}
