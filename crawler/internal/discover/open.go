@@ -1,0 +1,159 @@
+package discover
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+const (
+	peekSize = 4 << 10
+	// A server may gzip a file that is gzipped already, and not say so.
+	maxGzipLayers = 2
+)
+
+// open returns a document as UTF-8 text, from its first visible character up to the size limit.
+func open(r io.Reader, contentType string) (*bufio.Reader, error) {
+	text := limited(r)
+	for range maxGzipLayers {
+		if !bytes.HasPrefix(peek(text), []byte("\x1f\x8b")) {
+			break
+		}
+		unzipped, err := gzip.NewReader(text)
+		if err != nil {
+			return nil, errDamaged
+		}
+		text = limited(gunzipper{unzipped})
+	}
+	if charset := detectCharset(peek(text), contentType); charset != unicode.UTF8 {
+		text = bufio.NewReaderSize(&watchedReader{r: charset.NewDecoder().Reader(text)}, peekSize)
+	}
+	for {
+		start := peek(text)
+		blank := len(start) - len(bytes.TrimLeft(start, " \t\r\n\uFEFF"))
+		if blank == 0 {
+			return text, nil
+		}
+		_, _ = text.Discard(blank) // these bytes are in the buffer
+	}
+}
+
+func limited(r io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&watchedReader{r: &limitedReader{r: r, left: maxBytes}}, peekSize)
+}
+
+// peek returns the next bytes. An error is not lost: the watchedReader below repeats it.
+func peek(text *bufio.Reader) []byte {
+	start, _ := text.Peek(peekSize)
+	return start
+}
+
+func isMarkup(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<"))
+}
+
+// skipNoise drops the warnings that a script may print before its XML declaration.
+func skipNoise(text *bufio.Reader) {
+	noise, _, found := bytes.Cut(peek(text), []byte("<?xml "))
+	if !found {
+		return
+	}
+	for _, start := range []string{"<html", "<!doctype", "<!--", "<![cdata["} {
+		if bytes.Contains(bytes.ToLower(noise), []byte(start)) {
+			return
+		}
+	}
+	if newXMLReader(bytes.NewReader(noise)).findRoot() != nil {
+		_, _ = text.Discard(len(noise)) // these bytes are in the buffer
+	}
+}
+
+// detectCharset trusts the XML declaration over the header, which is often a server's default.
+func detectCharset(start []byte, contentType string) encoding.Encoding {
+	switch {
+	case len(start) < 2, bytes.HasPrefix(start, []byte("\uFEFF")):
+		return unicode.UTF8
+	case start[0] == 0xff && start[1] == 0xfe, start[0] != 0 && start[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case start[0] == 0xfe && start[1] == 0xff, start[0] == 0 && start[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	var declaration []byte
+	if start = bytes.TrimSpace(start); bytes.HasPrefix(start, []byte("<?xml")) {
+		declaration, _, _ = bytes.Cut(start, []byte(">"))
+	}
+	for _, label := range []string{parameter(string(declaration), "encoding"), parameter(contentType, "charset")} {
+		charset, err := htmlindex.Get(label)
+		if err != nil {
+			continue
+		}
+		// Text that really is UTF-16 was recognised above.
+		if name, _ := htmlindex.Name(charset); !strings.HasPrefix(name, "utf-16") && name != "replacement" {
+			return charset
+		}
+	}
+	return unicode.UTF8
+}
+
+// parameter returns the value that follows name= in text, with or without quotes.
+func parameter(text, name string) string {
+	_, value, _ := strings.Cut(strings.ToLower(text), name)
+	value = strings.TrimLeft(value, "= \t\"'")
+	if end := strings.IndexAny(value, " \t\"';?"); end >= 0 {
+		return value[:end]
+	}
+	return value
+}
+
+// watchedReader remembers a failure and repeats it.
+type watchedReader struct {
+	r   io.Reader
+	err error
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	n, err := w.r.Read(p)
+	if err != io.EOF {
+		w.err = err
+	}
+	return n, err
+}
+
+// limitedReader fails at its limit, where an io.LimitedReader would seem to have reached the end.
+type limitedReader struct {
+	r    io.Reader
+	left int
+}
+
+func (l *limitedReader) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p[:min(len(p), l.left+1)])
+	if n > l.left {
+		return l.left, errTooLarge
+	}
+	l.left -= n
+	return n, err
+}
+
+// gunzipper puts gzip's errors in plain words.
+type gunzipper struct{ r *gzip.Reader }
+
+func (g gunzipper) Read(p []byte) (int, error) {
+	n, err := g.r.Read(p)
+	switch {
+	case err == nil, errors.Is(err, errTooLarge):
+		return n, err
+	case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // the latter: bytes after the end
+		return n, io.EOF
+	}
+	return n, errDamaged
+}

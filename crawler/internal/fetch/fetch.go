@@ -1,0 +1,169 @@
+// Package fetch makes single HTTP requests through colly. It never follows a
+// redirect, tries again, keeps a cookie or waits: those are the scheduler's to decide.
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"time"
+
+	"github.com/gocolly/colly/v2"
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// Options connects a Fetcher to its surroundings. The zero value uses the real ones.
+type Options struct {
+	// LookupEnv finds the secrets that the settings name.
+	LookupEnv func(name string) (string, bool)
+	// Resolver finds the addresses of a host name.
+	Resolver func(ctx context.Context, host string) ([]netip.Addr, error)
+	// Dial opens a connection. Set without a Resolver, it is given host names unresolved.
+	Dial func(ctx context.Context, network, addr string) (net.Conn, error)
+}
+
+// Request asks for one URL.
+type Request struct {
+	URL          string // normalised: its path and query are sent as they are
+	ETag         string
+	LastModified string
+	Cookie       string
+	AllowPrivate bool
+}
+
+// Fetcher makes requests over a shared pool of connections. It is safe for concurrent use.
+type Fetcher struct {
+	collector *colly.Collector
+	transport *transport
+	proxy     proxy
+	sites     sites
+	decoders  decoders
+	timeout   time.Duration
+}
+
+// New returns a Fetcher, or says which setting it cannot use. The caller must close it.
+func New(settings config.Fetch, opts Options) (*Fetcher, error) {
+	if opts.LookupEnv == nil {
+		opts.LookupEnv = os.LookupEnv
+	}
+	if !httpguts.ValidHeaderFieldValue(settings.UserAgent) {
+		return nil, fmt.Errorf("fetch.user_agent: %q cannot be sent in a header", settings.UserAgent)
+	}
+	sites, err := newSites(settings.Sites, opts.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	proxy, err := newProxy(settings.Proxy, opts.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := newTransport(settings, opts)
+	if err != nil {
+		return nil, err
+	}
+
+	// NewCollector would let COLLY_* variables override all of this.
+	collector := &colly.Collector{}
+	collector.Init()
+	collector.UserAgent = settings.UserAgent
+	collector.AllowURLRevisit = true
+	// colly's own client has a cookie jar, a timeout of 10 s and two connections for a host.
+	collector.SetClient(&http.Client{Transport: transport})
+	return &Fetcher{collector: collector, transport: transport, proxy: proxy, sites: sites, timeout: settings.Timeout}, nil
+}
+
+// Close closes every connection, which ends any request that is under way.
+func (f *Fetcher) Close() {
+	f.transport.close()
+}
+
+// exchange is what Get and the transport tell each other about one request.
+// With colly between them, it travels in the context.
+type exchange struct {
+	allowPrivate bool
+	proxy        *url.URL       // nil for a direct request
+	answer       *http.Response // set by the transport
+}
+
+type exchangeKey struct{}
+
+func exchangeOf(req *http.Request) *exchange {
+	return req.Context().Value(exchangeKey{}).(*exchange)
+}
+
+// Get makes one request and, if there is an answer of any status, calls consume
+// once. It returns consume's error, an *Error, or ctx.Err() if ctx has ended.
+// Reading the body fails with an *Error too, so consume can just pass that on.
+func (f *Fetcher) Get(ctx context.Context, req Request, consume func(*Response) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	timed, cancel := context.WithTimeout(ctx, f.timeout)
+	defer cancel()
+
+	var (
+		ex       = &exchange{allowPrivate: req.AllowPrivate}
+		hidden   secrets
+		consumed error
+	)
+	// A collector has one context, so each request needs its own.
+	collector := f.collector.Clone()
+	collector.Context = context.WithValue(timed, exchangeKey{}, ex)
+	collector.OnRequest(func(r *colly.Request) {
+		ex.proxy = f.proxy.route(r.URL)
+		restoreTarget(r.URL, req.URL, ex.proxy)
+		site := f.sites.find(r.URL)
+		site.addTo(*r.Headers)
+		hidden = site.secrets
+		if ex.proxy != nil {
+			hidden = hidden.with(f.proxy.secrets)
+		}
+	})
+	// The body is streamed from here, and colly is stopped before it reads it. It would
+	// copy it, truncate it silently, gunzip it without limit and guess at its charset.
+	collector.OnResponseHeaders(func(r *colly.Response) {
+		r.Request.Abort()
+		body := f.openBody(timed, ex.answer)
+		defer body.release()
+		consumed = consume(newResponse(ex.answer, body, hidden))
+		body.drain(cancel)
+	})
+
+	err := collector.Request(http.MethodGet, req.URL, nil, nil, req.header())
+	switch {
+	case errors.Is(err, colly.ErrAbortedAfterHeaders):
+		err = consumed
+	case timed.Err() != nil:
+		err = &Error{Unreachable, fmt.Sprintf("no answer within %v (fetch.timeout)", f.timeout)}
+	default:
+		err = classify(err)
+	}
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (r Request) header() http.Header {
+	header := http.Header{
+		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
+		"Accept-Encoding": {"gzip, deflate, br, zstd"},
+	}
+	// These came from a server, and one that cannot be sent must not fail the page for good.
+	set := func(name, value string) {
+		if value != "" && httpguts.ValidHeaderFieldValue(value) {
+			header[name] = []string{value}
+		}
+	}
+	set("If-None-Match", r.ETag)
+	set("If-Modified-Since", r.LastModified)
+	set("Cookie", r.Cookie)
+	return header
+}

@@ -1,0 +1,97 @@
+package fetch
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxPreallocation bounds the memory that a mere Content-Length can claim.
+const maxPreallocation = 2 << 20
+
+// Response is a server's answer.
+type Response struct {
+	Status int
+	// Header is as the server sent it, less any value that repeats a secret.
+	// Its Content-Encoding and Content-Length describe the body before decoding.
+	Header http.Header
+	// Body is the decoded body, valid until consume returns. It can peek at 8 KiB.
+	// A body that is cut short ends in an *Error, never in io.EOF.
+	Body *bufio.Reader
+
+	size    int64 // of the decoded body; -1 if unknown
+	secrets secrets
+}
+
+func newResponse(answer *http.Response, body *body, hidden secrets) *Response {
+	hidden.dropFrom(answer.Header)
+	return &Response{Status: answer.StatusCode, Header: answer.Header, Body: body.buffered, size: body.size(), secrets: hidden}
+}
+
+// ReadAll reads the body into buf, which it overwrites and grows as needed, and
+// masks any secret in it. A body of over limit bytes is Rejected. After an
+// error the result is empty, and still good as the next call's buf.
+func (r *Response) ReadAll(buf []byte, limit int64) ([]byte, error) {
+	buf = buf[:0]
+	if r.size > limit {
+		return buf, tooLarge(limit)
+	}
+	buf = slices.Grow(buf, int(min(r.size, maxPreallocation))+1) // one more, to see the end
+	for {
+		// Never more than one byte over the limit is read or made room for.
+		allowed := int(min(limit-int64(len(buf)), math.MaxInt32-1)) + 1
+		if len(buf) == cap(buf) {
+			buf = append(make([]byte, 0, len(buf)+min(max(len(buf), bufferSize), allowed)), buf...)
+		}
+		n, err := r.Body.Read(buf[len(buf) : len(buf)+min(cap(buf)-len(buf), allowed)])
+		buf = buf[:len(buf)+n]
+		switch {
+		case int64(len(buf)) > limit:
+			return buf[:0], tooLarge(limit)
+		case err == io.EOF:
+			r.secrets.maskIn(buf)
+			return buf, nil
+		case err != nil:
+			return buf[:0], err
+		}
+	}
+}
+
+func tooLarge(limit int64) *Error {
+	unit := "bytes"
+	for _, larger := range []string{"KiB", "MiB", "GiB"} {
+		if limit == 0 || limit%1024 != 0 {
+			break
+		}
+		limit, unit = limit/1024, larger
+	}
+	return &Error{Rejected, fmt.Sprintf("the body is over %d %s (fetch.max_body)", limit, unit)}
+}
+
+// RetryAfter returns the pause that the server asks for, if it does. The caller should cap it.
+func (r *Response) RetryAfter(now time.Time) (time.Duration, bool) {
+	value := strings.TrimSpace(r.Header.Get("Retry-After"))
+	if value != "" && strings.Trim(value, "0123456789.") == "" {
+		seconds, err := strconv.ParseFloat(value, 64)
+		if err != nil && !errors.Is(err, strconv.ErrRange) {
+			return 0, false
+		}
+		return time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)), true
+	}
+	until, err := http.ParseTime(value)
+	if err != nil {
+		return 0, false
+	}
+	// The date is on the server's clock, which may differ from ours.
+	if sent, err := http.ParseTime(r.Header.Get("Date")); err == nil {
+		now = sent
+	}
+	return max(until.Sub(now), 0), true
+}

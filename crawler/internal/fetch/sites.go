@@ -1,0 +1,138 @@
+package fetch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/http/httpguts"
+	"golang.org/x/net/idna"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// site is what one host is sent and no other.
+type site struct {
+	header  http.Header
+	secrets secrets
+}
+
+// hostPort names a site. An empty port stands for every port.
+type hostPort struct{ host, port string }
+
+type sites map[hostPort]site
+
+func newSites(settings []config.Site, lookupEnv func(string) (string, bool)) (sites, error) {
+	all := sites{}
+	for _, s := range settings {
+		key, err := parseHostPort(s.Host)
+		if err != nil {
+			return nil, fmt.Errorf("fetch.sites: %w", err)
+		}
+		if _, twice := all[key]; twice {
+			return nil, fmt.Errorf("fetch.sites: %s is named twice", s.Host)
+		}
+		if all[key], err = newSite(s, lookupEnv); err != nil {
+			return nil, fmt.Errorf("fetch.sites: %s: %w", s.Host, err)
+		}
+	}
+	return all, nil
+}
+
+// parseHostPort spells a host as a normalised URL does.
+func parseHostPort(text string) (hostPort, error) {
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		host, port = strings.Trim(text, "[]"), ""
+	}
+	if ip, err := netip.ParseAddr(host); err == nil {
+		host = ip.String()
+	} else if host, err = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host); err != nil || strings.ContainsAny(host, "/*@: ") {
+		host = ""
+	}
+	if host == "" || strings.Trim(port, "0123456789") != "" {
+		return hostPort{}, fmt.Errorf("%q is not a host name or host:port", text)
+	}
+	return hostPort{host, port}, nil
+}
+
+func newSite(settings config.Site, lookupEnv func(string) (string, bool)) (site, error) {
+	s := site{header: http.Header{}}
+	for name, value := range settings.Headers {
+		s.header.Set(name, value)
+	}
+	for name, variable := range settings.HeadersEnv {
+		value, err := readSecret(variable, lookupEnv)
+		if err != nil {
+			return site{}, err
+		}
+		s.header.Set(name, value)
+		// In "Token abc" the secret is the last word, which may come back alone.
+		s.secrets = s.secrets.with(newSecrets(value, value[strings.LastIndexByte(value, ' ')+1:]))
+	}
+	if err := s.authorize(settings, lookupEnv); err != nil {
+		return site{}, err
+	}
+	for name, values := range s.header {
+		if !httpguts.ValidHeaderFieldName(name) {
+			return site{}, fmt.Errorf("%q is not a header name", name)
+		}
+		if !httpguts.ValidHeaderFieldValue(values[0]) {
+			return site{}, fmt.Errorf("the value of %s holds a line break or another control character", name)
+		}
+	}
+	return s, nil
+}
+
+func (s *site) authorize(settings config.Site, lookupEnv func(string) (string, bool)) error {
+	basic := settings.User != "" || settings.PasswordEnv != ""
+	if basic && settings.BearerEnv != "" {
+		return errors.New("give a user and password or a bearer token, not both")
+	}
+	var secret string
+	if variable := cmp.Or(settings.PasswordEnv, settings.BearerEnv); variable != "" {
+		var err error
+		if secret, err = readSecret(variable, lookupEnv); err != nil {
+			return err
+		}
+	}
+	switch {
+	case basic:
+		credentials := basicCredentials(settings.User, secret)
+		s.header.Set("Authorization", "Basic "+credentials)
+		s.secrets = s.secrets.with(newSecrets(secret, credentials))
+	case secret != "":
+		s.header.Set("Authorization", "Bearer "+secret)
+		s.secrets = s.secrets.with(newSecrets("Bearer "+secret, secret))
+	}
+	return nil
+}
+
+// find returns the site for u's host and port, else for its host, else an empty one.
+func (all sites) find(u *url.URL) site {
+	if len(all) == 0 {
+		return site{}
+	}
+	port := "80"
+	if u.Scheme == "https" {
+		port = "443"
+	}
+	if s, ok := all[hostPort{u.Hostname(), cmp.Or(u.Port(), port)}]; ok {
+		return s
+	}
+	return all[hostPort{host: u.Hostname()}]
+}
+
+func (s site) addTo(header http.Header) {
+	for name, values := range s.header {
+		if kept := header[name]; name == "Cookie" && len(kept) > 0 {
+			values = []string{values[0] + "; " + kept[0]}
+		}
+		header[name] = values
+	}
+}
