@@ -1,0 +1,147 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+)
+
+const maxFileSize = 4 << 20
+
+// Source says where settings come from. What it leaves out keeps its default.
+type Source struct {
+	File string   // "" for none
+	Set  []string // key=value or key+=item, applied in order over the file
+}
+
+// Load reads and checks the settings of a source. Every error is an *Error.
+func Load(source Source) (*Config, error) {
+	var content []byte
+	if source.File != "" {
+		var err error
+		if content, err = readFile(source.File); err != nil {
+			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+				err = pathErr.Err // the path is said once
+			}
+			return nil, &Error{File: source.File, Err: fmt.Errorf("cannot read the config file: %w", err)}
+		}
+	}
+	return load(source, content)
+}
+
+// Parse reads and checks the content of a config file. Every error is an *Error.
+func Parse(content []byte) (*Config, error) {
+	return load(Source{}, content)
+}
+
+func readFile(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, maxFileSize+1))
+}
+
+func load(source Source, content []byte) (*Config, error) {
+	l := newLoader(source.File)
+	root, err := parseFile(content)
+	if err == nil {
+		err = l.applySection("", root)
+	}
+	if err != nil {
+		return nil, inFile(source.File, err)
+	}
+	l.file = setFlag
+	for _, assignment := range source.Set {
+		if err := l.applyAssignment(assignment); err != nil {
+			return nil, inFile(setFlag, err)
+		}
+	}
+	if err := l.settleBands(); err != nil {
+		return nil, err
+	}
+	return l.config, nil
+}
+
+// loader lays the user's values over the defaults.
+type loader struct {
+	config   *Config
+	fields   map[string]field
+	sections []string
+	file     string           // where the values being applied come from
+	given    map[string]place // where each key was last set
+}
+
+type place struct {
+	file string
+	line int
+}
+
+func newLoader(file string) *loader {
+	l := &loader{config: Default(), fields: make(map[string]field), file: file, given: make(map[string]place)}
+	for _, s := range l.config.settings() {
+		l.fields[s.key] = s.field
+		l.sections = append(l.sections, sectionsOf(s.key)...)
+	}
+	return l
+}
+
+func (l *loader) applySection(section string, node *yaml.Node) error {
+	if isNull(node) {
+		return nil
+	}
+	if node.Kind != yaml.MappingNode {
+		keys := Keys()
+		example := keys[slices.IndexFunc(keys, func(key string) bool { return strings.HasPrefix(key, section) })]
+		return under(section, mistake(node, "expected keys with values, such as %s, not %s; each key needs a colon and a space", example, kindOf(node)))
+	}
+	for name, value := range entries(node) {
+		if section == "" && strings.HasPrefix(name.Value, "x-") {
+			continue // a place for anchors
+		}
+		if err := l.apply(joinKey(section, name.Value), name, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// apply sets the key or section that the node called name names.
+func (l *loader) apply(key string, name, value *yaml.Node) error {
+	if slices.Contains(l.sections, key) {
+		return l.applySection(key, value)
+	}
+	f, ok := l.fields[key]
+	if !ok {
+		return unknownKey(name, key, append(Keys(), l.sections...))
+	}
+	if isNull(value) {
+		if comment := name.LineComment + value.LineComment; strings.HasPrefix(key, "content.") && isIDSelector(comment) {
+			return under(key, mistake(name, "%s starts a comment; put the selector in quotes", show(comment)))
+		}
+		return nil
+	}
+	here := place{file: l.file}
+	if l.file != setFlag {
+		here.line = name.Line
+		if first, repeated := l.given[key]; repeated {
+			return under(key, repeatedKey(name, first.line))
+		}
+	}
+	l.given[key] = here
+	if err := f.decode(value); err != nil {
+		return under(key, err)
+	}
+	return nil
+}
+
+func isIDSelector(comment string) bool {
+	return len(comment) > 1 && !strings.ContainsAny(comment[1:], " #")
+}
