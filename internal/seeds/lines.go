@@ -1,0 +1,101 @@
+package seeds
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+const (
+	maxLineLength = 256 << 10
+	// lookahead is how many lines show a file's layout, and how many a quoted cell may span.
+	lookahead = 100
+)
+
+var errLongLine = errors.New("the line is longer than 256 KiB")
+
+type line struct {
+	number  int
+	text    string
+	tooLong bool // text is then empty
+}
+
+// lineReader is a window on the lines of a file that are neither blank nor comments.
+type lineReader struct {
+	text   *bufio.Reader
+	buffer []byte
+	window []line
+	number int
+	ended  bool
+	err    error // why it ended early
+}
+
+func newLineReader(r io.Reader) (*lineReader, error) {
+	text, err := openText(r)
+	if err != nil {
+		return nil, err
+	}
+	return &lineReader{text: text}, nil
+}
+
+// ahead returns the next lines without consuming them: none at the end.
+func (r *lineReader) ahead() []line {
+	for len(r.window) < lookahead && !r.ended {
+		l := r.read()
+		// What looks like a comment but has a quote may be the end of a quoted cell.
+		skip := trimBlank(l.text) == "" || isComment(l.text) && !strings.Contains(l.text, `"`)
+		if l.tooLong || !skip {
+			r.window = append(r.window, l)
+		}
+	}
+	return r.window
+}
+
+func (r *lineReader) skip(lines int) { r.window = r.window[lines:] }
+
+// read takes one line, ended by LF, CRLF or CR. bufio.Scanner would give up at a long one.
+func (r *lineReader) read() line {
+	r.number++
+	r.buffer = r.buffer[:0]
+	c, err := r.text.ReadByte()
+	for ; err == nil && c != '\n' && c != '\r'; c, err = r.text.ReadByte() {
+		if len(r.buffer) <= maxLineLength {
+			r.buffer = append(r.buffer, c)
+		}
+	}
+	if err == nil && c == '\r' {
+		if c, err = r.text.ReadByte(); err == nil && c != '\n' {
+			err = r.text.UnreadByte()
+		}
+	}
+	if r.ended = err != nil; r.ended && !errors.Is(err, io.EOF) {
+		r.err = err
+		return line{} // half a URL is another URL
+	}
+	if len(r.buffer) > maxLineLength {
+		return line{number: r.number, tooLong: true}
+	}
+	return line{number: r.number, text: strings.TrimPrefix(decodeLine(r.buffer), "\ufeff")}
+}
+
+// decodeLine chooses between UTF-8 and Windows-1252 for each line, since a
+// file's first accent may come after a million lines.
+func decodeLine(raw []byte) string {
+	if utf8.Valid(raw) {
+		return string(raw)
+	}
+	var text strings.Builder
+	for _, c := range raw {
+		text.WriteRune(charmap.Windows1252.DecodeByte(c))
+	}
+	return text.String()
+}
+
+func isComment(text string) bool {
+	text = trimBlank(text)
+	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "// ")
+}
