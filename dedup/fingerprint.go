@@ -2,11 +2,9 @@ package dedup
 
 import (
 	"fmt"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/text/unicode/norm"
 )
 
 // A Fingerprint identifies a text, whatever its white space, letter case and
@@ -18,30 +16,66 @@ func (f Fingerprint) String() string { return fmt.Sprintf("%016x", uint64(f)) }
 
 // FingerprintOf returns the fingerprint of UTF-8 text. It is zero only if the
 // text holds nothing but white space and invisible characters.
-func FingerprintOf(text []byte) Fingerprint {
+func FingerprintOf[T string | []byte](text T) Fingerprint {
+	return fingerprint([]byte(text))
+}
+
+func fingerprint(text []byte) Fingerprint {
 	var (
-		hash  xxh3.Hasher
-		buf   [4096]byte
-		empty = true
+		hash   xxh3.Hasher
+		buf    [1024]byte
+		folder folder
+		size   int
 	)
-	for len(text) > 0 {
-		var folded []byte
-		folded, text = foldSome(buf[:], text)
-		empty = empty && len(folded) == 0
+	write := func(folded []byte) {
+		size += len(folded)
 		_, _ = hash.Write(folded) // never fails
 	}
-	if empty {
+	for i := 0; i < len(text); {
+		if text[i] < utf8.RuneSelf {
+			read, written := squeezeASCII(&buf, text[i:])
+			write(buf[:written])
+			i += read
+			continue
+		}
+		folded, next := folder.foldRun(text, i)
+		write(removeSpaces(folded))
+		i = next
+	}
+	if size == 0 {
 		return 0
 	}
 	return Fingerprint(max(hash.Sum64(), 1))
 }
 
-func foldSome(buf, text []byte) (folded, rest []byte) {
-	out := buf[:0]
-	for _, r := range norm.NFKD.String(string(text)) {
-		if !unicode.IsSpace(r) {
-			out = utf8.AppendRune(out, unicode.ToLower(unicode.ToUpper(r)))
+// squeezeASCII copies leading ASCII to buf in lower case, without white space
+// and control characters. It does not branch on them: they come too irregularly.
+func squeezeASCII(buf *[1024]byte, text []byte) (read, written int) {
+	text = text[:min(len(text), len(buf))]
+	var n uint
+	for i, c := range text {
+		if c >= utf8.RuneSelf {
+			return i, int(n)
+		}
+		buf[n%uint(len(buf))] = c | bit(c-'A' < 26)<<5
+		n += uint(bit(c-'!' <= '~'-'!'))
+	}
+	return len(text), int(n)
+}
+
+func bit(b bool) byte {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func removeSpaces(b []byte) []byte {
+	out := b[:0]
+	for _, c := range b {
+		if c != ' ' {
+			out = append(out, c)
 		}
 	}
-	return out, nil
+	return out
 }

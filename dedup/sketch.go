@@ -1,64 +1,149 @@
 package dedup
 
 import (
-	"bytes"
-
-	"github.com/zeebo/xxh3"
+	"encoding/binary"
+	"math/bits"
 )
 
+// A Sketch is a summary of a page's main content, of less than 800 bytes. It is
+// opaque, but may be stored and sent as it is. A page with an empty Sketch is
+// never a near duplicate.
+type Sketch []byte
+
+// Content is the main content of a page, as UTF-8 text. Only Body is required.
+type Content struct {
+	// Headline names the page.
+	Headline []byte
+	// Lead is what comes between the headline and the body, such as a byline or
+	// a price. Copies on other sites have their own.
+	Lead []byte
+	// Body is the text whose likeness Similarity measures.
+	Body []byte
+	// Template is equal for pages that are laid out alike.
+	Template uint32
+}
+
+// A Sketch holds, in this order:
+//
+//	bins bytes    a one-permutation MinHash of the body's shingles; 0 is an empty bin
+//	4 bytes       the template
+//	2 bytes       the number of the body's words, capped
+//	1 byte        the number of headline words
+//	2 bytes each  the headline's words, then the opening's pairs of words
 const (
-	bins  = 512
+	binBits     = 9
+	bins        = 1 << binBits
+	headerBytes = bins + 4 + 2 + 1
+
+	maxHeadlineWords = 24
+	maxOpeningPairs  = 96
+
+	// minWords is the shortest body that says enough about its page.
+	minWords = 16
+
+	// Two bodies that are 0.85 alike share a key with probability
+	// 1 - (1 - 0.85^rows)^bands = 0.997; at 0.7 it is 0.89.
 	bands = 8
 	rows  = 4
 )
 
-// A Sketch is a compact, opaque summary of a page's main content. A page with
-// an empty Sketch is never a near duplicate.
-type Sketch []byte
-
-// NewSketch summarises a page's main text.
-func NewSketch(main []byte) Sketch {
-	words := bytes.Fields(bytes.ToLower(main))
-	if len(words) < 8 {
+// NewSketch summarises a page. The result is empty if the body has too few
+// words to tell one page from another.
+func NewSketch(c Content) Sketch {
+	s := make(Sketch, bins, headerBytes+2*(maxHeadlineWords+maxOpeningPairs))
+	words := minHash((*[bins]byte)(s), c.Body)
+	if words < minWords {
 		return nil
 	}
-	var least [bins]uint32
-	s := make(Sketch, bins)
-	for i := range len(words) - 3 {
-		h := xxh3.Hash(bytes.Join(words[i:i+4], nil))
-		if bin := h >> 55; uint32(h) > least[bin] {
-			least[bin], s[bin] = uint32(h), byte(uint32(h)%255+1)
+	var buf [maxHeadlineWords]word
+	headline := (&wordReader{text: c.Headline}).read(buf[:])
+
+	s = binary.LittleEndian.AppendUint32(s, c.Template)
+	s = binary.LittleEndian.AppendUint16(s, uint16(min(words, 1<<16-1)))
+	s = append(s, byte(len(headline)))
+	for _, w := range headline {
+		s = binary.LittleEndian.AppendUint16(s, uint16(w>>48))
+	}
+	return appendOpening(s, c.Lead, c.Body)
+}
+
+// minHash hashes each run of four words into a bin, keeps a byte of each bin's
+// extreme hash, and returns the number of words.
+func minHash(out *[bins]byte, text []byte) (count int) {
+	var (
+		extreme [bins]uint32
+		buf     [256]word
+		a, b, c uint64 // the last three words
+	)
+	reader := wordReader{text: text}
+	for words := reader.read(buf[:]); len(words) > 0; words = reader.read(buf[:]) {
+		for _, w := range words {
+			if count++; count >= 4 {
+				hash := mix(bits.RotateLeft64(a, 48) + bits.RotateLeft64(b, 32) + bits.RotateLeft64(c, 16) + uint64(w))
+				bin := hash >> (64 - binBits)
+				extreme[bin] = max(extreme[bin], uint32(hash))
+			}
+			a, b, c = b, c, uint64(w)
+		}
+	}
+	for bin, hash := range extreme {
+		if hash != 0 {
+			out[bin] = byte(hash%255) + 1
+		}
+	}
+	return count
+}
+
+// appendOpening appends the first pairs of neighbouring words. It leaves out
+// numbers, as dates and counters differ between fetches of one page.
+func appendOpening(s Sketch, texts ...[]byte) Sketch {
+	var (
+		buf      [2 * maxOpeningPairs]word
+		previous word
+		pairs    int
+	)
+	for _, text := range texts {
+		for _, w := range (&wordReader{text: text}).read(buf[:]) {
+			if w.isNumber() || pairs == maxOpeningPairs {
+				continue
+			}
+			s = binary.LittleEndian.AppendUint16(s, uint16(mix(uint64(previous*3+w))>>48))
+			previous = w
+			pairs++
 		}
 	}
 	return s
 }
 
-// Keys returns the keys under which to index the page and to look for its
-// near duplicates.
+// Keys returns the keys under which to index a page and to look for its near
+// duplicates: eight of them, or none for an empty or malformed Sketch.
 func (s Sketch) Keys() []uint64 {
-	if len(s) != bins {
+	if !s.isValid() {
 		return nil
 	}
 	keys := make([]uint64, bands)
 	for band := range keys {
-		keys[band] = xxh3.HashSeed(s[band*bins/bands:][:4*rows], uint64(band))
+		key := uint64(band)
+		for row := range rows {
+			// The first filled bin from a fixed place on is itself a MinHash.
+			bin := (row*bands + band) * (bins / (bands * rows))
+			for tried := 0; s[bin] == 0 && tried < bins; tried++ {
+				bin = (bin + 1) % bins
+			}
+			key = mix(key*multiplier + uint64(bin)<<8 + uint64(s[bin]))
+		}
+		keys[band] = key
 	}
 	return keys
 }
 
-// Similarity estimates how alike two main contents are, from 0 to 1.
-func Similarity(a, b Sketch) float64 {
-	if len(a) != bins || len(b) != bins {
-		return 0
-	}
-	var same, used float64
-	for i := range a {
-		if a[i]|b[i] != 0 {
-			used++
-			if a[i] == b[i] {
-				same++
-			}
-		}
-	}
-	return same / max(used, 1)
+func (s Sketch) isValid() bool {
+	return len(s) >= headerBytes && len(s) >= s.openingStart() && (len(s)-headerBytes)%2 == 0 &&
+		len(s) <= headerBytes+2*(maxHeadlineWords+maxOpeningPairs)
 }
+
+func (s Sketch) template() uint32  { return binary.LittleEndian.Uint32(s[bins:]) }
+func (s Sketch) words() int        { return int(binary.LittleEndian.Uint16(s[bins+4:])) }
+func (s Sketch) openingStart() int { return headerBytes + 2*int(s[headerBytes-1]) }
+func (s Sketch) headline() hashes  { return hashes(s[headerBytes:s.openingStart()]) }
+func (s Sketch) opening() hashes   { return hashes(s[s.openingStart():]) }

@@ -1,52 +1,118 @@
 // Package filter reads a fetched body: its title, main text, links, fingerprint
-// and sketch. The result depends on the body and its Content-Type alone.
+// and sketch. The result depends on the body and its Content-Type alone, so
+// workers and rebuilds agree, and a page changes only when its body does.
+//
+// One pass over the bytes builds an outline (scan.go), in which labels, link
+// density and the headline then locate the main content (choose.go).
 package filter
 
 import (
 	"bytes"
-	"fmt"
-	"strings"
-
-	"github.com/PuerkitoBio/goquery"
-	"github.com/andybalholm/cascadia"
+	"sync"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 )
 
-// A Filter reads bodies. It is safe for concurrent use.
-type Filter struct{}
+const (
+	// maxBodyBytes keeps offsets within 32 bits, even when decoding triples a body.
+	maxBodyBytes = 512 << 20
+	// maxPooledBytes is the largest body whose buffers are kept for the next.
+	maxPooledBytes = 4 << 20
+	// minRevealBytes is more hidden text than a plea to turn on JavaScript has.
+	minRevealBytes = 400
+)
 
-// New returns a Filter that takes text only from elements that match an
-// include selector, and none from those that match an exclude selector.
+// A Filter reads bodies. It is safe for concurrent use.
+type Filter struct {
+	selectors selectors
+	readers   sync.Pool
+}
+
+// New returns a Filter that takes text only from elements that match an include
+// selector, and none from those that match an exclude selector. Where no include
+// selector matches, the main content is found automatically. Selectors never
+// affect links.
 func New(include, exclude []string) (*Filter, error) {
-	for _, s := range append(include[:len(include):len(include)], exclude...) {
-		if _, err := cascadia.Compile(s); err != nil {
-			return nil, fmt.Errorf("CSS selector %q: %w", s, err)
+	compiled, err := compileSelectors(include, exclude)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{selectors: compiled, readers: sync.Pool{New: func() any { return new(reader) }}}, nil
+}
+
+// A reader holds the buffers for reading one body.
+type reader struct {
+	scanner
+	main, lead []byte
+}
+
+// Read analyses a body, and keeps no reference to it. A body that is not a
+// document gives an empty Page.
+func (f *Filter) Read(body []byte, contentType string) *Page {
+	r := f.readers.Get().(*reader)
+	page, _, sel := r.read(body, contentType, f.selectors)
+
+	r.main = r.appendKept(r.main[:0], sel.first, sel.last)
+	page.Text = string(r.main)
+	page.Verdict = r.judge(page, sel)
+	if page.Verdict != NeedsRendering {
+		page.Fingerprint = dedup.FingerprintOf(r.text)
+		page.Sketch = dedup.NewSketch(r.content(page.Title, sel))
+	}
+	if len(body) <= maxPooledBytes {
+		r.page = nil
+		f.readers.Put(r)
+	}
+	return page
+}
+
+// read fills the outline and chooses its main content. It returns the page's
+// links and metadata, and the UTF-8 source that the outline refers to.
+func (r *reader) read(body []byte, contentType string, selectors selectors) (page *Page, src []byte, sel selection) {
+	page = new(Page)
+	kind := formatOf(contentType, body)
+	if kind == formatOther || len(body) > maxBodyBytes {
+		body, kind = nil, formatText
+	}
+	src = decode(body, contentType, kind)
+	if kind == formatText {
+		r.scanPlain(src, page)
+		return page, src, r.chooseAll(0)
+	}
+	r.scanVisible(src, kind, page)
+	page.Links, page.TooManyLinks = r.links.result(), r.links.overflow
+
+	if narrowed, included := selectors.apply(src, kind); narrowed != nil {
+		src = narrowed
+		r.scanVisible(src, formatHTML, new(Page))
+		if included {
+			return page, src, r.chooseAll(r.findHeadline(page.Title))
 		}
 	}
-	return &Filter{}, nil
+	return page, src, r.choose(page.Title)
 }
 
-// Read analyses a body. It keeps no reference to it.
-func (f *Filter) Read(body []byte, contentType string) *Page {
-	p := &Page{}
-	doc, err := goquery.NewDocumentFromReader(bytes.NewReader(decode(body, contentType, formatHTML)))
-	if err != nil {
-		return p
+// scanVisible scans a page without its hidden parts, unless they are the page:
+// some sites hide everything until a script has run, or put it in noscript.
+func (r *reader) scanVisible(src []byte, kind format, page *Page) {
+	r.scan(src, kind, page, false)
+	if r.hiddenBytes < minRevealBytes {
+		return
 	}
-	p.Title = doc.Find("title").First().Text()
-	p.Base = doc.Find("base").AttrOr("href", "")
-	p.Canonical = doc.Find("link[rel=canonical]").AttrOr("href", "")
-	for _, a := range doc.Find("a[href]").EachIter() {
-		p.Links = append(p.Links, Link{a.AttrOr("href", ""), strings.Join(strings.Fields(a.Text()), " "), a.AttrOr("rel", "") == "nofollow"})
+	shown := 0
+	for i := range r.blocks {
+		shown += int(proseOf(&r.blocks[i]))
 	}
-	doc.Find("script,style").Remove()
-	p.Text = strings.TrimSpace(doc.Find("body").Text())
-	p.Fingerprint, p.Sketch = dedup.FingerprintOf([]byte(p.Text)), dedup.NewSketch([]byte(p.Text))
-	return p
+	if r.hiddenBytes > 8*shown {
+		r.scan(src, kind, new(Page), true)
+	}
 }
 
-// MainHTML returns the main content as UTF-8 HTML.
-func (f *Filter) MainHTML(body []byte, contentType string) string {
-	return string(decode(body, contentType, formatHTML))
+// scanPlain reads plain text as one preformatted block.
+func (r *reader) scanPlain(src []byte, page *Page) {
+	r.reset(page, formatText)
+	r.inside.pre = true
+	r.addText(bytes.TrimRight(src, whiteSpace))
+	r.endBlock(gapLine, int32(len(src)))
+	r.endNode(0, int32(len(src)))
 }

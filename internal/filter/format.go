@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"net/http"
 	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
 // A format is a kind of body, as far as the filter cares.
@@ -73,7 +75,7 @@ func sniffFormat(prefix []byte) format {
 			return formatXHTML
 		}
 	case "text/plain":
-		if len(prefix) > 1 && prefix[0] == '<' && isLetter(prefix[1]) { // net/http knows only a few tags
+		if len(prefix) > 1 && prefix[0] == '<' && lex.IsLetter(prefix[1]) { // net/http knows only a few tags
 			return formatHTML
 		}
 		return formatText
@@ -88,7 +90,7 @@ func isBinary(prefix []byte) bool {
 	}
 	controls := 0
 	for _, c := range prefix {
-		if c < ' ' && !isSpace(c) && c != '\x1b' && c != '\b' {
+		if c < ' ' && !lex.IsSpace(c) && c != '\x1b' && c != '\b' {
 			controls++
 		}
 	}
@@ -96,7 +98,3 @@ func isBinary(prefix []byte) bool {
 }
 
 const whiteSpace = " \t\n\f\r"
-
-func isSpace(c byte) bool {
-	return c <= ' ' && (1<<' '|1<<'\t'|1<<'\n'|1<<'\f'|1<<'\r')&(uint64(1)<<c) != 0
-}

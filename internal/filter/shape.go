@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
 const (
@@ -70,7 +71,7 @@ func removeWhole(text, echo string) string {
 		if !found {
 			return out.String()
 		}
-		if before != "" && isLetter(before[len(before)-1]) || after != "" && isLetter(after[0]) {
+		if before != "" && lex.IsLetter(before[len(before)-1]) || after != "" && lex.IsLetter(after[0]) {
 			out.WriteString(echo)
 		}
 		text = after
@@ -94,5 +95,3 @@ func countWords(text string) int {
 	}
 	return halves / 2
 }
-
-func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }

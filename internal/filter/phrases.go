@@ -1,0 +1,76 @@
+package filter
+
+// Phrases are in lower case, with a space for any punctuation, and separated by "|".
+
+// stockPhrases are what one kind of notice says.
+type stockPhrases struct {
+	labels    string // these count only when fillerWords are all else that a statement says
+	sentences string // these are specific enough to count anywhere in a statement
+}
+
+func phrasesFor(verdict Verdict) stockPhrases {
+	switch verdict {
+	case NotFound:
+		return stockPhrases{notFoundLabels, notFoundSentences}
+	case ErrorPage:
+		return stockPhrases{errorLabels, errorSentences}
+	default:
+		return stockPhrases{challengeLabels, challengeSentences}
+	}
+}
+
+const fillerWords = " error oops whoops ooops sorry uh oh ouch hmm http the this that a an we re are it looks like but has was is" +
+	" page file document article product post content resource url requested please try again later here unexpected" +
+	" fehler seite die diese leider ups hoppla erreur la le cette désolé oups página pagina lo sentimos esta erro a desculpe" +
+	" errore spiacenti fout de deze błąd strona ошибка страница извините hata sayfa fel sidan エラー 错误 錯誤 抱歉 오류 "
+
+const notFoundLabels = "not found|404|nothing found|no such page|does not exist|doesn t exist|no longer exists|" +
+	"cannot be found|can t be found|could not be found|couldn t be found|page unavailable|" +
+	"nicht gefunden|introuvable|non trouvée|no encontrada|no encontrado|não encontrada|não encontrado|non trovata|" +
+	"niet gevonden|nie znaleziono|nie znaleziono strony|nie została znaleziona|не найдена|не найдено|сторінку не знайдено|" +
+	"bulunamadı|hittades inte|stránka nenalezena|halaman tidak ditemukan|không tìm thấy trang|الصفحة غير موجودة|" +
+	"页面未找到|找不到页面|页面不存在|找不到網頁|頁面不存在"
+
+const notFoundSentences = "page you are looking for|page you re looking for|page you were looking for|" +
+	"page you requested could not|page you requested was not|page you requested does not|page you requested cannot|" +
+	"requested page could not be found|was not found on this server|t find that page|t find the page|t find this page|" +
+	"not find that page|not find the page|not find this page|" +
+	"seite wurde nicht gefunden|seite konnte nicht gefunden|seite konnte leider nicht gefunden|seite existiert nicht|" +
+	"page n existe pas|page demandée n existe|page demandée est introuvable|page que vous cherchez|page que vous recherchez|" +
+	"página no existe|página que buscas|página que busca|página não existe|página que você procura|" +
+	"pagina non esiste|pagina che stai cercando|pagina bestaat niet|strona nie istnieje|" +
+	"страница не существует|страницы не существует|запрашиваемая страница не найдена|" +
+	"ページが見つかりません|ページは見つかりません|访问的页面不存在|페이지를 찾을 수 없습니다"
+
+const errorLabels = "internal server error|server error|service unavailable|service temporarily unavailable|" +
+	"temporarily unavailable|bad gateway|gateway timeout|gateway time out|something went wrong|error occurred|" +
+	"error has occurred|database error|application error|down for maintenance|site under maintenance|" +
+	"interner serverfehler|ein fehler ist aufgetreten|es ist ein fehler aufgetreten|erreur interne du serveur|" +
+	"une erreur est survenue|une erreur s est produite|service indisponible|error interno del servidor|" +
+	"ha ocurrido un error|se ha producido un error|servicio no disponible|erro interno do servidor|ocorreu um erro|" +
+	"errore interno del server|si è verificato un errore|er is iets misgegaan|wystąpił błąd|" +
+	"внутренняя ошибка сервера|произошла ошибка|что то пошло не так|服务器内部错误|服务器错误|サーバーエラー|エラーが発生しました"
+
+const errorSentences = "error establishing a database connection|server encountered an internal error|" +
+	"server is temporarily unable to service|unavailable for scheduled maintenance|something went wrong on our"
+
+const challengeLabels = "just a moment|attention required|access denied|403 forbidden|too many requests|" +
+	"are you a robot|are you human|are you a human|robot check|human verification|bot verification|" +
+	"pardon our interruption|you have been blocked|zugriff verweigert|accès refusé|acceso denegado|acesso negado|" +
+	"доступ запрещен|вы не робот|人机验证"
+
+const challengeSentences = "checking your browser|checking if the site connection is secure|verify you are human|" +
+	"verifying you are human|verify you are a human|verify that you are human|verify that you are a human|" +
+	"confirm you are human|prove you are human|you are not a robot|you re not a robot|you are not a bot|you re not a bot|" +
+	"enable javascript and cookies to continue|complete the security check|unusual traffic from your|" +
+	"dass sie ein mensch sind|dass sie kein roboter sind|que vous êtes un humain|que vous n êtes pas un robot|" +
+	"que no eres un robot|que eres humano|que você é humano|что вы не робот|ロボットではないことを|确认您是真人"
+
+const explanationPhrases = "status code|response code|indicates|means|is returned|is thrown|is raised|occurs when|" +
+	"is sent|returned when|how to|rfc|statuscode|bedeutet|signifie|indique|significa|indica|означает|ステータスコード|状态码"
+
+const pleaPhrases = "enable|enabled|disabled|require|requires|required|need|needs|turn on|aktivieren|aktiviert|" +
+	"activer|activez|activa|activar|habilita|ative|abilita|включите|有効|启用"
+
+const loadingPhrases = "loading|please wait|wird geladen|lädt|laden|chargement|cargando|carregando|caricamento|" +
+	"загрузка|読み込み中|加载中|로딩"

@@ -1,0 +1,105 @@
+package filter
+
+import "golang.org/x/net/html/atom"
+
+// A block shorter than this is as likely a label as a sentence.
+const sentenceBytes = 40
+
+// proseOf returns how many of a block's bytes read as running text.
+func proseOf(b *block) int32 {
+	own := b.text.len() - b.links
+	switch {
+	case b.isLinks():
+		return 0
+	case own < sentenceBytes:
+		return own / 2
+	default:
+		return own
+	}
+}
+
+// weigh fills in each node's sums.
+func (o *outline) weigh() {
+	for i := range o.nodes {
+		n := &o.nodes[i]
+		n.size, n.prose, n.links = 0, 0, 0
+	}
+	for i := range o.blocks {
+		b := &o.blocks[i]
+		n := &o.nodes[b.node]
+		n.size += b.text.len()
+		n.prose += proseOf(b)
+		if b.isLinks() {
+			n.links += b.text.len()
+		}
+	}
+	for i := len(o.nodes) - 1; i > 0; i-- {
+		n := &o.nodes[i]
+		parent := &o.nodes[n.parent]
+		parent.size += n.size
+		if !n.muted || parent.muted {
+			parent.prose += n.prose
+			parent.links += n.links
+		}
+	}
+}
+
+// mute marks what is labelled as something other than content. Labels mislead:
+// a page may be wrapped in a form, or in a div named "sidebar-layout".
+func (o *outline) mute(headline int32) {
+	o.weigh()
+	main := o.largestMain()
+	for i := int32(1); int(i) < len(o.nodes); i++ {
+		n := &o.nodes[i]
+		n.muted = o.nodes[n.parent].muted ||
+			n.role&roleNotContent != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
+	}
+	o.weigh()
+}
+
+// largestMain returns the element that is declared to be the main content, or 0.
+func (o *outline) largestMain() int32 {
+	var main, size int32
+	for i := range o.nodes {
+		if n := &o.nodes[i]; n.role&roleMain != 0 && n.size > size {
+			main, size = int32(i), n.size
+		}
+	}
+	return main
+}
+
+func (o *outline) contains(outer, inner int32) bool {
+	return outer <= inner && inner < o.nodes[outer].end
+}
+
+func (o *outline) wrapsContent(i, headline, main int32) bool {
+	n, page := &o.nodes[i], &o.nodes[0]
+	switch {
+	case n.role&roleBody != 0 || o.contains(i, main):
+		return true
+	case o.contains(i, headline):
+		return n.role&roleFurniture == 0 || 2*n.prose > page.prose
+	case n.role&(roleFurniture|roleComments) != 0 || main != 0 && !o.contains(main, i):
+		return false
+	default:
+		return 2*n.prose > o.nodes[main].prose
+	}
+}
+
+// belongsToText reports whether a labelled element is a part of the author's text.
+func (o *outline) belongsToText(i int32) bool {
+	n := &o.nodes[i]
+	parent := &o.nodes[n.parent]
+	switch label := n.role & roleNotContent; {
+	case n.tag == atom.Aside:
+		return n.role&roleNote != 0
+	case n.tag == atom.Header:
+		return label == roleClutter && parent.role&roleSection != 0
+	case n.tag == atom.Footer:
+		return parent.tag == atom.Blockquote
+	case label == roleSidebar:
+		return parent.role&roleSection != 0 && parent.tag == atom.Div && n.links < n.prose
+	default:
+		return false
+	}
+}
