@@ -70,6 +70,11 @@ func explainSyntax(text string, err error) error {
 		return fmt.Errorf("invalid YAML: %w", err)
 	}
 	source := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range source[:min(bad.Mark.Line, len(source))] {
+		if strings.Contains(line, ":\u00a0") {
+			return &Error{Line: i + 1, Err: errors.New("invalid YAML: a no-break space follows the colon; use a plain space")}
+		}
+	}
 	line := bad.Mark.Line
 	// The parser finds a missing colon or closing mark only on some later line.
 	if line > len(source) || bad.ContextMsg == "while scanning a simple key" || bad.ContextMsg == "while scanning a quoted scalar" {

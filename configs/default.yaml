@@ -1,0 +1,116 @@
+# Tiercel's settings. Every key is optional. Durations take ms, s, m, h, d and w.
+# Patterns are regular expressions, searched in the whole URL; put them in single quotes.
+
+scope:
+  # Where links are followed. seeds: the seeds' hosts and ports, their www. and
+  # http/https twins, and where a seed redirects to. domains: the seeds' registrable
+  # domains. any: everywhere.
+  hosts: seeds
+  # If there are any, follow only URLs that match one of these regular expressions.
+  include: []
+  # Never follow URLs that match one of these regular expressions.
+  exclude: []
+  # Links from a seed. 0: the seeds alone. -1: no limit.
+  max_depth: -1
+  # The most pages to take from one host. 0: no limit.
+  max_pages_per_host: 2000000
+  # Find pages through sitemaps and feeds too.
+  sitemaps: true
+  # Follow links marked nofollow. They never pass on PageRank.
+  follow_nofollow: false
+  # Parameters to remove from every URL. A final * matches any ending.
+  drop_params: [utm_*, gclid, gclsrc, gbraid, wbraid, dclid, gad_source, gad_campaignid,
+    srsltid, _ga, _gl, fbclid, igshid, msclkid, twclid, ttclid, yclid, ysclid,
+    li_fat_id, mc_cid, mc_eid, mkt_tok, _hsenc, _hsmi, __hstc, __hssc, __hsfp,
+    hsctatracking, mtm_*, pk_campaign, pk_kwd, s_kwcid, vero_id, vero_conv,
+    oly_anon_id, oly_enc_id, _openstat, jsessionid, phpsessid, aspsessionid*, cfid,
+    cftoken, oscsid, zenid]
+  # Links to files with these endings are not fetched.
+  skip_extensions: [jpg, jpeg, png, gif, webp, avif, heic, bmp, tif, tiff, ico, svg, svgz, psd,
+    eps, mp3, m4a, aac, ogg, oga, opus, flac, wav, wma, mp4, m4v, mov, avi, mkv,
+    webm, ogv, wmv, flv, mpg, mpeg, swf, zip, rar, '7z', tar, tgz, bz2, xz, zst,
+    woff, woff2, ttf, otf, eot, css, pdf, epub, mobi, doc, docx, xls, xlsx, ppt,
+    pptx, odt, ods, odp, rtf, exe, msi, dll, dmg, iso, apk, deb, rpm, jar, whl,
+    wasm]
+
+fetch:
+  # Its first word selects the robots.txt group. tiercel/VERSION stands for the
+  # running version.
+  user_agent: tiercel/VERSION
+  # Requests in flight, over all hosts.
+  concurrency: 64
+  # Requests in flight to one host name.
+  per_host: 2
+  # Between the starts of two requests to one host name.
+  delay: 250ms
+  # The cap on a Crawl-delay in robots.txt.
+  max_crawl_delay: 1m
+  # For a whole request, body included.
+  timeout: 30s
+  # Further tries after a failure that may pass.
+  retries: 2
+  # A body that is larger after decompression is refused.
+  max_body: 16MiB
+  # If false, private addresses are fetched only for host names that a seed has.
+  allow_private: false
+  # Obey robots.txt. Turn this off only for sites of your own.
+  obey_robots: true
+  # Such as socks5://user:${PROXY_PASSWORD}@host:1080. If empty, HTTP_PROXY and its
+  # kin apply.
+  proxy: ''
+  # A PEM file of certificate authorities to trust besides the system's.
+  ca_file: ''
+  # Headers and logins for named hosts: [{host, headers, headers_env, user,
+  # password_env, bearer_env}]. Keys that end in _env name environment variables.
+  sites: []
+
+content:
+  # CSS selectors of the main content. If there are none, it is detected.
+  include: []
+  # CSS selectors of what is never main content.
+  exclude: []
+
+layers:
+  realtime:
+    # The longest that a page of this layer waits.
+    interval: 4h
+    # The shortest, for pages that merit it. Where interval is given alone, every page
+    # of the layer is fetched at just that pace.
+    min_interval: 5m
+    # The most pages that may rise to this layer.
+    max_pages: 10000
+  daily:
+    interval: 24h
+    min_interval: 4h
+  base:
+    interval: 30d
+    min_interval: 24h
+  # Refetches a day to aim for. 0: none. Each layer's interval outranks it.
+  budget: 0
+  # Fixed layers, such as [{match: /news/$, layer: realtime}]. The first match
+  # counts.
+  pins: []
+
+dedup:
+  # A copy takes over when its PageRank is above the canonical's times this...
+  switch_ratio: 1.25
+  # ...and above the canonical's plus this. The mean PageRank is 1.
+  switch_margin: 0.1
+  # Also group pages whose main content is almost the same.
+  near: true
+  # The similarity from which pages are near duplicates.
+  near_threshold: 0.85
+  # Skip URLs that differ only in a parameter shown to change nothing.
+  learn_params: true
+  # Treat a "not found" page that is served with status 200 as an error.
+  soft_errors: true
+
+pagerank:
+  # Between rank jobs under --watch.
+  interval: 10m
+  # The share of a page's rank that its links pass on.
+  damping: 0.85
+
+history:
+  # How long the record of fetches, elections and changes is kept. 0: for ever.
+  keep: 30d
