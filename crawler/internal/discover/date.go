@@ -64,23 +64,35 @@ func tidyWords(text string) string {
 
 // cutZone removes a final zone: a name, an offset, or both as in GMT+2.
 func cutZone(text string) (string, time.Duration) {
-	var offset time.Duration
-	// A minus sign is part of the date unless a time or a whole date comes before it.
-	if sign := strings.LastIndexAny(text, "+-"); sign > 0 && (text[sign] == '+' || strings.Contains(text[:sign], ":") || strings.Count(text[:sign], "-") == 2 && len(text)-sign == len("-05:00")) {
-		clock := strings.Replace(text[sign+1:], ":", "", 1)
-		if number, err := strconv.Atoi(clock); err == nil && len(clock) <= 4 {
-			if len(clock) <= 2 {
-				number *= 100
-			}
-			if offset = time.Duration(number/100)*time.Hour + time.Duration(number%100)*time.Minute; text[sign] == '-' {
-				offset = -offset
-			}
-			text, _ = cutZoneName(strings.TrimSpace(text[:sign]))
-			return text, offset
-		}
+	text, offset, numeric := cutOffset(text)
+	text, name := cutZoneName(strings.TrimSpace(text))
+	if !numeric {
+		offset = zoneOffset(name)
 	}
-	text, name := cutZoneName(text)
-	return text, zoneOffset(name)
+	return text, offset
+}
+
+// cutOffset removes a final +2, +02, +0200 or +02:00.
+func cutOffset(text string) (rest string, offset time.Duration, found bool) {
+	sign := strings.LastIndexAny(text, "+-")
+	if sign <= 0 {
+		return text, 0, false
+	}
+	rest, clock := text[:sign], text[sign+1:]
+	// A minus sign is part of the date unless a time, or a whole date, comes before it.
+	afterDate := strings.Count(rest, "-") == 2 && len(clock) == len("05:00")
+	if text[sign] == '-' && !afterDate && !strings.Contains(rest, ":") {
+		return text, 0, false
+	}
+	clock = strings.Replace(clock, ":", "", 1)
+	number, err := strconv.Atoi(text[sign:sign+1] + clock)
+	if err != nil || len(clock) > 4 {
+		return text, 0, false
+	}
+	if len(clock) <= 2 {
+		number *= 100
+	}
+	return rest, time.Duration(number/100)*time.Hour + time.Duration(number%100)*time.Minute, true
 }
 
 func cutZoneName(text string) (rest, name string) {

@@ -7,10 +7,11 @@ import (
 	"io"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch/gunzip"
 )
 
 const (
@@ -23,11 +24,11 @@ const (
 func open(r io.Reader, contentType string) (*bufio.Reader, error) {
 	text := limited(r)
 	for range maxGzipLayers {
-		if !bytes.HasPrefix(peek(text), []byte("\x1f\x8b")) {
+		if !gunzip.Starts(text) {
 			break
 		}
-		unzipped, err := gzip.NewReader(text)
-		if err != nil {
+		unzipped := new(gunzip.Reader)
+		if unzipped.Reset(text) != nil {
 			return nil, errDamaged
 		}
 		text = limited(gunzipper{unzipped})
@@ -145,15 +146,12 @@ func (l *limitedReader) Read(p []byte) (int, error) {
 }
 
 // gunzipper puts gzip's errors in plain words.
-type gunzipper struct{ r *gzip.Reader }
+type gunzipper struct{ r *gunzip.Reader }
 
 func (g gunzipper) Read(p []byte) (int, error) {
 	n, err := g.r.Read(p)
-	switch {
-	case err == nil, errors.Is(err, errTooLarge):
-		return n, err
-	case errors.Is(err, io.EOF), errors.Is(err, gzip.ErrHeader): // the latter: bytes after the end
-		return n, io.EOF
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, errTooLarge) {
+		err = errDamaged
 	}
-	return n, errDamaged
+	return n, err
 }

@@ -14,7 +14,8 @@ const maxLinesBeforeURL = 20
 func readLines(text *bufio.Reader, found *collector) error {
 	for {
 		line, err := nextLine(text)
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return err // the last line may be half a URL
 		}
 		if line = bytes.TrimSpace(line); !isBlank(line) {
@@ -26,10 +27,10 @@ func readLines(text *bufio.Reader, found *collector) error {
 				return err
 			}
 		}
-		if len(found.entries) == 0 && (err != nil || found.unusable > maxLinesBeforeURL) {
+		if len(found.entries) == 0 && (last || found.unusable > maxLinesBeforeURL) {
 			return ErrNotListing
 		}
-		if err != nil {
+		if last {
 			return nil
 		}
 	}

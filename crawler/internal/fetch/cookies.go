@@ -129,7 +129,7 @@ func parseCookie(line string, from *url.URL) (*http.Cookie, bool) {
 // siteJar bounds a cookiejar.Jar, which has no limits and cannot list what it holds.
 type siteJar struct {
 	jar  *cookiejar.Jar
-	held []heldCookie // the longest unset first
+	held []heldCookie // oldest first
 }
 
 type heldCookie struct {

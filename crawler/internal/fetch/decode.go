@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,10 +11,11 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch/gunzip"
 )
 
 const (
@@ -100,8 +100,8 @@ func (b *body) decoder(coding string, in *bufio.Reader) (io.Reader, error) {
 	pools := &b.fetcher.decoders
 	switch coding {
 	case "gzip", "x-gzip":
-		r := gzipMembers{borrow(b, &pools.gzip, func() *gzip.Reader { return new(gzip.Reader) }), in}
-		return r, r.next()
+		r := borrow(b, &pools.gzip, func() *gunzip.Reader { return new(gunzip.Reader) })
+		return r, r.Reset(in)
 	case "deflate":
 		// The standard says zlib, but many servers send a bare stream.
 		if head, _ := in.Peek(2); len(head) == 2 && head[0]&0x8f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
@@ -121,35 +121,4 @@ func (b *body) decoder(coding string, in *bufio.Reader) (io.Reader, error) {
 		return r, r.Reset(in)
 	}
 	return nil, &Error{Rejected, "the body has an unknown Content-Encoding"}
-}
-
-// gzipMembers reads one gzip member after another. Like a browser, and unlike
-// gzip.Reader, it ignores whatever a server prints after the last.
-type gzipMembers struct {
-	member *gzip.Reader
-	in     *bufio.Reader
-}
-
-func (g gzipMembers) next() error {
-	err := g.member.Reset(g.in)
-	g.member.Multistream(false)
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF // there was at least the start of a header
-	}
-	return err
-}
-
-func (g gzipMembers) Read(p []byte) (int, error) {
-	for {
-		n, err := g.member.Read(p)
-		if !errors.Is(err, io.EOF) {
-			return n, err
-		}
-		if magic, _ := g.in.Peek(2); string(magic) != "\x1f\x8b" {
-			return n, io.EOF
-		}
-		if err := g.next(); n > 0 || err != nil {
-			return n, err
-		}
-	}
 }

@@ -77,7 +77,8 @@ func (d *dialer) addresses(ctx context.Context, addr string, guard bool) ([]stri
 		return nil, privateError(found[0].Unmap().String())
 	}
 	// The other IP version comes second, in case the first does not work from here.
-	if other := slices.IndexFunc(allowed, func(ip netip.Addr) bool { return ip.Unmap().Is4() != allowed[0].Unmap().Is4() }); other > 0 {
+	firstIs4 := allowed[0].Unmap().Is4()
+	if other := slices.IndexFunc(allowed, func(ip netip.Addr) bool { return ip.Unmap().Is4() != firstIs4 }); other > 0 {
 		allowed[1], allowed[other] = allowed[other], allowed[1]
 	}
 	addrs := make([]string, min(len(allowed), maxAddresses))

@@ -94,8 +94,8 @@ type exchange struct {
 
 type exchangeKey struct{}
 
-func exchangeOf(req *http.Request) *exchange {
-	return req.Context().Value(exchangeKey{}).(*exchange)
+func exchangeOf(ctx context.Context) *exchange {
+	return ctx.Value(exchangeKey{}).(*exchange)
 }
 
 // Get makes one request and, if there is an answer of any status, calls consume

@@ -3,8 +3,11 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
@@ -122,6 +125,37 @@ func proxySecrets(address *url.URL) secrets {
 		return nil
 	}
 	return newSecrets(password, basicCredentials(address.User.Username(), password))
+}
+
+// enableProxies makes pool send each request by way of its exchange's proxy.
+//
+// net/http offers HTTP/2 to an https proxy, and cannot go on if it accepts. So
+// net/http is told of a plain proxy, and the TLS is added when connecting.
+func enableProxies(pool *http.Transport, roots *x509.CertPool) {
+	pool.OnProxyConnectResponse = checkTunnel
+	pool.Proxy = func(req *http.Request) (*url.URL, error) {
+		address := exchangeOf(req.Context()).proxy
+		if address == nil || address.Scheme != "https" {
+			return address, nil
+		}
+		return &url.URL{Scheme: "http", User: address.User, Host: net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), "443"))}, nil
+	}
+	dial := pool.DialContext
+	pool.DialContext = func(ctx context.Context, network, addr string) (net.Conn, error) {
+		conn, err := dial(ctx, network, addr)
+		address := exchangeOf(ctx).proxy
+		if err != nil || address == nil || address.Scheme != "https" {
+			return conn, err
+		}
+		ctx, cancel := context.WithTimeout(ctx, pool.TLSHandshakeTimeout)
+		defer cancel()
+		secure := tls.Client(conn, &tls.Config{RootCAs: roots, ServerName: address.Hostname()})
+		if err := secure.HandshakeContext(ctx); err != nil {
+			_ = conn.Close()
+			return nil, err
+		}
+		return secure, nil
+	}
 }
 
 // checkTunnel keeps the status of a refused CONNECT, which net/http would reduce to the proxy's own words.

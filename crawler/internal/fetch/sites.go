@@ -50,9 +50,10 @@ func parseHostPort(text string) (hostPort, error) {
 	if err != nil {
 		host, port = strings.Trim(text, "[]"), ""
 	}
+	asInBrowsers := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
 	if ip, err := netip.ParseAddr(host); err == nil {
 		host = ip.String()
-	} else if host, err = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false)).ToASCII(host); err != nil || strings.ContainsAny(host, "/*@: ") {
+	} else if host, err = asInBrowsers.ToASCII(host); err != nil || strings.ContainsAny(host, "/*@: ") {
 		host = ""
 	}
 	if host == "" || strings.Trim(port, "0123456789") != "" {
@@ -81,6 +82,9 @@ func newSite(settings config.Site, lookupEnv func(string) (string, bool)) (site,
 	for name, values := range s.header {
 		if !httpguts.ValidHeaderFieldName(name) {
 			return site{}, fmt.Errorf("%q is not a header name", name)
+		}
+		if name == "Host" {
+			return site{}, errors.New("the Host header cannot be set, as it comes from the URL")
 		}
 		if !httpguts.ValidHeaderFieldValue(values[0]) {
 			return site{}, fmt.Errorf("the value of %s holds a line break or another control character", name)

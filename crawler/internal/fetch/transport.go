@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"os"
 	"time"
 
@@ -58,8 +57,7 @@ func newTransport(settings config.Fetch, opts Options) (*transport, error) {
 	}
 	t := &transport{guarded: pool(true), unguarded: pool(false), dialer: dialer}
 	t.maxOpen = int64(2 * (maxIdle + settings.Concurrency))
-	t.unguarded.Proxy = func(req *http.Request) (*url.URL, error) { return exchangeOf(req).proxy, nil }
-	t.unguarded.OnProxyConnectResponse = checkTunnel
+	enableProxies(t.unguarded, roots)
 	return t, nil
 }
 
@@ -88,7 +86,7 @@ func trustedRoots(file string) (*x509.CertPool, error) {
 // without headers. Given a Location, colly's client would follow it, or lose the
 // answer if it is malformed.
 func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
-	ex := exchangeOf(req)
+	ex := exchangeOf(req.Context())
 	pool := t.unguarded
 	if !ex.allowPrivate {
 		// A proxy resolves names itself, so there this check is all that can be done.

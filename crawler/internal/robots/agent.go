@@ -43,6 +43,10 @@ func names(value, token string) bool {
 		(strings.EqualFold(leading(value, tokenLetters), token) || strings.EqualFold(leading(value, tokenLetters+digits), token))
 }
 
+func namesEveryone(value string) bool {
+	return value == "*" || strings.HasPrefix(value, "* ") || strings.HasPrefix(value, "*\t")
+}
+
 // leading returns the start of s that consists of the given characters.
 func leading(s, characters string) string {
 	return s[:len(s)-len(strings.TrimLeft(s, characters))]

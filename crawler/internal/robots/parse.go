@@ -95,7 +95,7 @@ type parser struct {
 func (p *parser) read(key, value string) {
 	switch key {
 	case "user-agent", "useragent", "user agent":
-		own, everyone := names(value, p.token), value == "*" || strings.HasPrefix(value, "* ") || strings.HasPrefix(value, "*\t")
+		own, everyone := names(value, p.token), namesEveryone(value)
 		p.named = p.named || own
 		p.forRules.add(own, everyone)
 		p.forDelay.add(own, everyone)
