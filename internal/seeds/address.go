@@ -21,7 +21,7 @@ func clean(text string) string {
 	}
 	for _, marks := range [...][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"„", "“"}, {"‘", "’"}, {"<", ">"}, {"`", "`"}, {`="`, `"`}} {
 		if inner, ok := strings.CutPrefix(text, marks[0]); ok {
-			return trimBlank(strings.TrimSuffix(inner, marks[1]))
+			return trimBlank(strings.TrimSuffix(strings.TrimRight(inner, ",;"), marks[1]))
 		}
 	}
 	return trimBlank(text)

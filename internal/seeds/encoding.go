@@ -53,12 +53,13 @@ func wideEncoding(head []byte) encoding.Encoding {
 			zeros[i%2]++
 		}
 	}
+	many := max(3, len(head)/8)
 	switch {
 	case hasPrefix(head, "\xff\xfe\x00\x00", "\x00\x00\xfe\xff"):
 		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case hasPrefix(head, "\xff\xfe", "\xfe\xff"), zeros[1] > len(head)/8 && zeros[1] > 8*zeros[0]:
+	case hasPrefix(head, "\xff\xfe", "\xfe\xff"), zeros[1] > many && zeros[1] > 8*zeros[0]:
 		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case zeros[0] > len(head)/8 && zeros[0] > 8*zeros[1]:
+	case zeros[0] > many && zeros[0] > 8*zeros[1]:
 		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	}
 	return nil

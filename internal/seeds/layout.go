@@ -8,10 +8,11 @@ import (
 
 // layout says where a file has its URLs.
 type layout struct {
-	separator string // "" for a plain list
-	firstLine int    // the lines above it are titles and headers
-	column    int    // where hosts without a scheme are taken from
-	header    row    // if it has cells, it names that column, and the others are ignored
+	separator string   // "" for a plain list
+	firstLine int      // the lines above it are titles and headers
+	column    int      // where hosts without a scheme are taken from
+	named     bool     // the header calls that column URL or the like, so the others are ignored
+	header    []string // it comes again where files were joined
 }
 
 // detectLayout judges by a file's first lines.
@@ -26,11 +27,10 @@ func detectLayout(sample []line) layout {
 		l.separator = detectSeparator(sample)
 	}
 	rows := splitRows(sample, l.separator)
-	if header, column, ok := findHeader(rows); ok {
-		l.header, l.column, l.firstLine = header, column, header.number+1
+	l.column, _ = bestColumn(rows, func(int) bool { return true })
+	if l.useHeader(rows) {
 		return l
 	}
-	l.column = likeliestColumn(rows)
 	for _, r := range rows {
 		if isAddress(r.cell(l.column)) || len(l.urlsAnywhere(r)) > 0 {
 			l.firstLine = r.number
@@ -40,14 +40,38 @@ func detectLayout(sample []line) layout {
 	return l
 }
 
+// useHeader looks for a row of labels just above the data, and reports whether it found one.
+func (l *layout) useHeader(rows []row) bool {
+	for i, labels := range rows {
+		below := rows[i+1:]
+		if labels.hasAddress() || len(below) > 0 && !below[0].hasAddress() {
+			continue
+		}
+		column, named := bestColumn(below, func(column int) bool { return namesURLs(labels.cell(column)) })
+		if !named {
+			column = l.column
+		}
+		// A title may mention a host, but has fewer cells than a row of data.
+		isData := func(r row) bool { return isAddress(r.cell(column)) && r.filled() >= min(labels.filled(), 2) }
+		if slices.ContainsFunc(rows[:i], isData) {
+			return false
+		}
+		if labels.filled() > 1 || slices.ContainsFunc(labels.cells, namesURLs) {
+			l.column, l.header, l.named, l.firstLine = column, labels.cells, named, labels.number+1
+			return true
+		}
+	}
+	return false
+}
+
 // addresses returns the texts in a row that should be URLs, including those that are not.
 func (l layout) addresses(r row) []string {
-	if r.number < l.firstLine || len(r.cells) == 0 || slices.Equal(r.cells, l.header.cells) {
+	if r.number < l.firstLine || len(r.cells) == 0 || slices.Equal(r.cells, l.header) {
 		return nil
 	}
 	cell := r.cell(l.column)
 	// A row of another width has an unquoted separator in it, so its columns may have shifted.
-	if l.separator != "" && len(l.header.cells) > 0 && (len(r.cells) == len(l.header.cells) || isAddress(cell)) {
+	if l.separator != "" && l.named && (len(r.cells) == len(l.header) || isAddress(cell)) {
 		r.cells = []string{cell}
 	}
 	if urls := l.urlsAnywhere(r); len(urls) > 0 {
@@ -90,26 +114,6 @@ func splitRows(lines []line, separator string) []row {
 	return rows
 }
 
-// findHeader looks for the row that names a column of URLs. A title above it
-// may mention a host, but a row as wide as it with a URL in that column is data.
-func findHeader(rows []row) (header row, column int, ok bool) {
-	for i, r := range rows {
-		if r.hasAddress() {
-			continue
-		}
-		for column, name := range r.cells {
-			holdsAddress := func(other row) bool { return isAddress(other.cell(column)) }
-			isData := func(other row) bool { return holdsAddress(other) && len(other.cells) >= len(r.cells) }
-			startsData := i+1 == len(rows) || rows[i+1].hasAddress()
-			if namesURLs(name) && startsData && !slices.ContainsFunc(rows[:i], isData) &&
-				(i+1 == len(rows) || slices.ContainsFunc(rows[i+1:], holdsAddress)) {
-				return r, column, true
-			}
-		}
-	}
-	return row{}, 0, false
-}
-
 func namesURLs(name string) bool {
 	name = strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) {
@@ -118,28 +122,31 @@ func namesURLs(name string) bool {
 		return -1
 	}, name)
 	switch strings.TrimSuffix(name, "s") {
-	case "url", "uri", "addres", "addresse", "link", "loc", "page", "toppage", "pageurl", "seed", "seedurl",
-		"site", "siteurl", "website", "webaddres", "homepage", "domain", "host":
+	case "url", "uri", "addres", "addresse", "link", "loc", "page", "toppage", "pageurl", "seed", "seedurl", "starturl",
+		"site", "siteurl", "website", "webaddres", "homepage", "landingpage", "domain", "host":
 		return true
 	}
 	return false
 }
 
-// likeliestColumn returns the column with the most addresses, counting twice
-// those that have a scheme, since a name such as "Node.js" can pass for a host.
-func likeliestColumn(rows []row) int {
+// bestColumn returns the eligible column with the most addresses, if any has one.
+// Those with a scheme count twice, since a name such as "Node.js" can pass for a host.
+func bestColumn(rows []row, eligible func(column int) bool) (best int, found bool) {
 	scores := []int{0}
 	for _, r := range rows {
 		for column, cell := range r.cells {
 			if column == len(scores) {
 				scores = append(scores, 0)
 			}
-			if hasScheme(cell) {
+			switch {
+			case !eligible(column):
+			case hasScheme(cell):
 				scores[column] += 2
-			} else if isAddress(cell) {
+			case isAddress(cell):
 				scores[column]++
 			}
 		}
 	}
-	return slices.Index(scores, slices.Max(scores))
+	top := slices.Max(scores)
+	return slices.Index(scores, top), top > 0
 }

@@ -97,5 +97,10 @@ func decodeLine(raw []byte) string {
 
 func isComment(text string) bool {
 	text = trimBlank(text)
+	for _, spreadsheetError := range [...]string{"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"} {
+		if strings.HasPrefix(text, spreadsheetError) {
+			return false
+		}
+	}
 	return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "// ")
 }

@@ -99,6 +99,11 @@ func (r row) cell(column int) string {
 	return ""
 }
 
+// filled counts the cells that are not empty.
+func (r row) filled() int {
+	return count(r.cells, func(cell string) bool { return cell != "" })
+}
+
 func (r row) hasAddress() bool { return slices.ContainsFunc(r.cells, isAddress) }
 
 // urls returns all that has a scheme, in any cell.

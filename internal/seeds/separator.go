@@ -31,36 +31,56 @@ func detectSeparator(sample []line) string {
 }
 
 func weigh(rows []row, separator string) evidence {
-	data := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !r.hasAddress() })
-	wide := slices.DeleteFunc(slices.Clone(data), func(r row) bool { return len(r.cells) < 2 })
-	if len(wide) == 0 {
-		return none
+	if hasHeader(rows, separator) {
+		return header
 	}
-	most := func(test func(row) bool) bool { return 2*count(wide, test) >= len(data) }
-	above := slices.IndexFunc(rows, func(r row) bool { return r.number == wide[0].number }) - 1
-	if above >= 0 && !rows[above].hasAddress() {
-		labels := rows[above].cells
-		if named := slices.ContainsFunc(labels, namesURLs); len(labels) > 1 && (named || separator != " ") &&
-			most(func(r row) bool { return named && separator != " " || len(r.cells) == len(labels) }) {
-			return header
-		}
+	data := dataRows(rows)
+	most := func(test func(row) bool) bool {
+		return 2*count(data, func(r row) bool { return len(r.cells) > 1 && test(r) }) > len(data)
 	}
 	switch {
 	case separator == " ":
 		return none // URLs among words are found without it, and a path may hold a space
-	case most(func(r row) bool { return separator == "\t" || !couldBeOneURL(r, separator) }):
+	case most(func(r row) bool { return separator == "\t" || r.filled() == 1 || !couldBeOneURL(r, separator) }):
 		return notURLs
-	case most(func(r row) bool { return strings.Join(r.cells[1:], "") == "" }),
-		len(data) > 1 && count(wide, hasNumbersAfterURL) == len(data) && count(wide, continuesNumber) < len(data):
+	case len(data) > 1 && count(data, hasNumbersAfterURL) == len(data) && count(data, continuesNumber) < len(data):
 		return dataCells
 	}
 	return none
 }
 
-func count(rows []row, test func(row) bool) int {
+// hasHeader looks for labels that fit the rows below them, with at most a title above.
+func hasHeader(rows []row, separator string) bool {
+	for i, labels := range rows {
+		if labels.hasAddress() {
+			if labels.filled() > 1 {
+				return false
+			}
+			continue
+		}
+		named := slices.ContainsFunc(labels.cells, namesURLs)
+		if len(labels.cells) < 2 || separator == " " && !named {
+			continue
+		}
+		data := dataRows(rows[i+1:])
+		fits := func(r row) bool {
+			return len(r.cells) == len(labels.cells) || named && separator != " " && len(r.cells) > 1
+		}
+		if 2*count(data, fits) > len(data) {
+			return true
+		}
+	}
+	return false
+}
+
+func dataRows(rows []row) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !r.hasAddress() })
+}
+
+func count[T any](items []T, test func(T) bool) int {
 	n := 0
-	for _, r := range rows {
-		if test(r) {
+	for _, item := range items {
+		if test(item) {
 			n++
 		}
 	}
@@ -81,7 +101,7 @@ func couldBeOneURL(r row, separator string) bool {
 }
 
 func hasNumbersAfterURL(r row) bool {
-	return !strings.ContainsFunc(strings.Join(r.cells[1:], ""), unicode.IsLetter)
+	return len(r.cells) > 1 && !strings.ContainsFunc(strings.Join(r.cells[1:], ""), unicode.IsLetter)
 }
 
 // continuesNumber is true of /map/45.07,7.68 and ?ids=1,2,3.

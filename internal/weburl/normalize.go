@@ -108,7 +108,8 @@ func (b *Base) resolveAny(href string) (string, error) {
 	if scheme := parsed.Scheme(); scheme != "http" && scheme != "https" {
 		return "", ErrScheme
 	}
-	if !parsed.IsIPv6() && !isHostName(parsed.Hostname()) {
+	// IsIPv6 does not serve: it is false where the host comes from the base.
+	if host := parsed.Hostname(); !strings.HasPrefix(host, "[") && !isHostName(host) {
 		return "", ErrMalformed
 	}
 	parsed.SetUsername("")
