@@ -30,7 +30,7 @@ func proxy() codec[string] {
 		const standIn = "variable"
 		u, err := url.Parse(regexp.MustCompile(`\$\{`+variableName+`\}`).ReplaceAllString(text, standIn))
 		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) ||
-			strings.Trim(u.RequestURI(), "/")+u.Fragment != "" {
+			strings.Trim(u.RequestURI(), "/")+u.Fragment != "" || strings.LastIndex(text, "${") > strings.LastIndex(text, "@") {
 			return "", errors.New("expected a URL such as http://host:3128 or socks5://user:${PROXY_PASSWORD}@host:1080")
 		}
 		if password, ok := u.User.Password(); ok && (password != standIn || !strings.Contains(text, "}@")) {
@@ -40,7 +40,8 @@ func proxy() codec[string] {
 	}, quote)
 }
 
-func site() codec[Site] {
+// site reads an item that is to follow those in earlier.
+func site(earlier *[]Site) codec[Site] {
 	const example = "{host: example.com, bearer_env: EXAMPLE_TOKEN}"
 	return codec[Site]{
 		decode: func(node *yaml.Node) (Site, error) {
@@ -51,6 +52,8 @@ func site() codec[Site] {
 			switch {
 			case s.Host == "":
 				return Site{}, mistake(node, "a site needs a host, as in %s", example)
+			case slices.ContainsFunc(*earlier, func(other Site) bool { return other.Host == s.Host }):
+				return Site{}, mistake(node, "%s is listed twice; join the two items", s.Host)
 			case (s.User == "") != (s.PasswordEnv == ""):
 				return Site{}, mistake(node, "%s needs both user and password_env, or neither", s.Host)
 			case s.User != "" && s.BearerEnv != "":
@@ -128,6 +131,8 @@ func headers(values codec[string], secret ...string) codec[map[string]string] {
 				return nil, mistake(key, "expected a header name, a colon and a space, as in Accept-Language: de")
 			case slices.Contains(secret, name):
 				return nil, mistake(key, "%s is a secret; put it in an environment variable and write headers_env: {%[1]s: VARIABLE}", name)
+			case name == "Host":
+				return nil, mistake(key, "the Host header comes from the URL and cannot be set")
 			case repeated:
 				return nil, mistake(key, "%s is given twice", name)
 			}

@@ -63,7 +63,7 @@ func (f *Fetch) settings() []setting {
 		{"fetch.obey_robots", live, bind(&f.ObeyRobots, boolean()), "Obey robots.txt. Turn this off only for sites of your own."},
 		{"fetch.proxy", onRestart, bind(&f.Proxy, proxy()), "Such as socks5://user:${PROXY_PASSWORD}@host:1080. If empty, HTTP_PROXY and its kin apply."},
 		{"fetch.ca_file", onRestart, bind(&f.CAFile, anyText()), "A PEM file of certificate authorities to trust besides the system's."},
-		{"fetch.sites", onRestart, lines(&f.Sites, site()), "Headers and logins for named hosts: " +
+		{"fetch.sites", onRestart, lines(&f.Sites, site(&f.Sites)), "Headers and logins for named hosts: " +
 			"[{host, headers, headers_env, user, password_env, bearer_env}]. Keys that end in _env name environment variables."},
 	}
 }

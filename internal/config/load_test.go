@@ -149,6 +149,9 @@ func TestMistakesAreExplained(t *testing.T) {
 		"fetch.proxy: proxy:3128":                      {"http://host:3128"},
 		"fetch.proxy: http://me:hunter2@proxy":         {"fetch.proxy", "${PROXY_PASSWORD}"},
 		"fetch.proxy: http://me:1/hunter2@proxy":       {"fetch.proxy"},
+		"fetch.proxy: http://${HOST}":                  {"http://host:3128"},
+		"fetch.sites:\n- host: a\n- host: A":           {"my.yaml:3:", "twice"},
+		"fetch.sites: {headers: {host: a}}":            {"Host header"},
 		"fetch.sites: {user: me}":                      {"needs a host"},
 		"fetch.sites: {host: 'http://me:hunter2@a'}":   {"no scheme"},
 		"fetch.sites: {host: '*.a.test'}":              {"wildcard"},
@@ -167,7 +170,7 @@ func TestMistakesAreExplained(t *testing.T) {
 
 func TestAliasesCannotExplode(t *testing.T) {
 	content := "x-0: &a [x]\n"
-	for _, name := range strings.Split("abcdefghijk", "") {
+	for name := range strings.SplitSeq("abcdefghijk", "") {
 		content += "x-" + name + ": &" + string(name[0]+1) + " [" + strings.Repeat("*"+name+", ", 9) + "]\n"
 	}
 	_, err := Parse([]byte(content))
