@@ -48,11 +48,12 @@ func (l *layout) useHeader(rows []row) bool {
 			continue
 		}
 		column, named := bestColumn(below, func(column int) bool { return namesURLs(labels.cell(column)) })
+		width := labels.filled()
 		if !named {
-			column = l.column
+			column, width = l.column, min(width, 2)
 		}
 		// A title may mention a host, but has fewer cells than a row of data.
-		isData := func(r row) bool { return isAddress(r.cell(column)) && r.filled() >= min(labels.filled(), 2) }
+		isData := func(r row) bool { return isAddress(r.cell(column)) && r.filled() >= width }
 		if slices.ContainsFunc(rows[:i], isData) {
 			return false
 		}
@@ -121,9 +122,12 @@ func namesURLs(name string) bool {
 		}
 		return -1
 	}, name)
-	switch strings.TrimSuffix(name, "s") {
-	case "url", "uri", "addres", "addresse", "link", "loc", "page", "toppage", "pageurl", "seed", "seedurl", "starturl",
-		"site", "siteurl", "website", "webaddres", "homepage", "landingpage", "domain", "host":
+	if !strings.HasSuffix(name, "ss") {
+		name = strings.TrimSuffix(name, "s")
+	}
+	switch name {
+	case "url", "uri", "address", "addresse", "link", "loc", "page", "toppage", "pageurl", "seed", "seedurl", "starturl",
+		"site", "siteurl", "website", "webaddress", "homepage", "landingpage", "domain", "host":
 		return true
 	}
 	return false

@@ -45,7 +45,7 @@ func TestParse(t *testing.T) {
 	for text, want := range map[string]seeds.Seed{
 		"HTTP://Example.com":         {URL: "http://example.com/"},
 		"https://a.test/@me?x=1,2#f": {URL: "https://a.test/@me?x=1,2"},
-		" “http://intranet/a” ":      {URL: "http://intranet/a"},
+		"“http://intranet/a”\u00a0":  {URL: "http://intranet/a"},
 		"example.com":                {URL: "https://example.com/", GuessedScheme: true},
 		"//example.com/map.xml":      {URL: "https://example.com/map.xml", GuessedScheme: true},
 		"a.test/?to=http://b.test":   {URL: "https://a.test/?to=http://b.test", GuessedScheme: true},
@@ -106,6 +106,8 @@ func TestReadLayouts(t *testing.T) {
 		"header":                 "URL,Name\n$A,Ann\n$B,Bob\n",
 		"foreign header":         "c.test;\nAdresse der Seite;Name\n$A;Ann\n$B;Bob\n",
 		"no header, numbers":     "$A,12\n$B,3\n",
+		"no header, names":       "$A,Ann,2024-01-02\n$B,Bob,2024-01-03\n",
+		"facts above":            "Site,https://c.test/,\nYear,2024,\n\nName,URL,Clicks\nAnn,$A,1\nBob,$B,2\n",
 		"no header, words":       "$A,Home page\n$B,About us\n",
 		"no header, decimals":    "$A;1,5\n$B;2,5\n",
 		"title and empty rows":   "My sites;\n;\nName;Address\n\"Caffè; bar\";\"$A\"\n;\nShop #2;$B\n",
@@ -170,6 +172,7 @@ func TestReadGoesOnAfterBadLines(t *testing.T) {
 	expect(t, "nothing\nhere", "line 1", "line 2")
 	expect(t, "")
 	expect(t, "URL\n")
+	expect(t, "Name,URL\n")
 }
 
 func TestLineErrorsAreSafeToPrint(t *testing.T) {
@@ -243,7 +246,10 @@ func TestReadStreams(t *testing.T) {
 }
 
 func BenchmarkRead(b *testing.B) {
-	for range seeds.Read(weburl.NewNormalizer(nil), &endlessList{}) {
+	for _, err := range seeds.Read(weburl.NewNormalizer(nil), &endlessList{}) {
+		if err != nil {
+			b.Fatal(err)
+		}
 		if !b.Loop() {
 			break
 		}

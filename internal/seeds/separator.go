@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // URLs can hold commas and semicolons, so a file is a table only on evidence.
@@ -43,7 +44,7 @@ func weigh(rows []row, separator string) evidence {
 		return none // URLs among words are found without it, and a path may hold a space
 	case most(func(r row) bool { return separator == "\t" || r.filled() == 1 || !couldBeOneURL(r, separator) }):
 		return notURLs
-	case len(data) > 1 && count(data, hasNumbersAfterURL) == len(data) && count(data, continuesNumber) < len(data):
+	case len(data) > 1 && count(data, hasDataAfterURL) == len(data) && count(data, continuesURL) < len(data):
 		return dataCells
 	}
 	return none
@@ -66,7 +67,7 @@ func hasHeader(rows []row, separator string) bool {
 		fits := func(r row) bool {
 			return len(r.cells) == len(labels.cells) || named && separator != " " && len(r.cells) > 1
 		}
-		if 2*count(data, fits) > len(data) {
+		if 2*count(data, fits) > len(data) || named && len(rows) == 1 {
 			return true
 		}
 	}
@@ -100,11 +101,17 @@ func couldBeOneURL(r row, separator string) bool {
 	return strings.Contains(r.cells[0], "?") || !slices.ContainsFunc(r.cells[1:], hasScheme)
 }
 
-func hasNumbersAfterURL(r row) bool {
-	return len(r.cells) > 1 && !strings.ContainsFunc(strings.Join(r.cells[1:], ""), unicode.IsLetter)
+// hasDataAfterURL reports whether the other cells are numbers, dates or
+// capitalised names, which the rest of a path seldom is.
+func hasDataAfterURL(r row) bool {
+	return len(r.cells) > 1 && !slices.ContainsFunc(r.cells[1:], func(cell string) bool {
+		first, _ := utf8.DecodeRuneInString(cell)
+		return strings.ContainsFunc(cell, unicode.IsLetter) && (!unicode.IsUpper(first) || strings.ContainsAny(cell, "/.=&_"))
+	})
 }
 
-// continuesNumber is true of /map/45.07,7.68 and ?ids=1,2,3.
-func continuesNumber(r row) bool {
-	return strings.TrimRightFunc(r.cells[0], unicode.IsDigit) != r.cells[0]
+// continuesURL is true of /map/45.07,7.68 and ?states=NY,CA.
+func continuesURL(r row) bool {
+	endsInDigit := strings.TrimRightFunc(r.cell(0), unicode.IsDigit) != r.cell(0)
+	return strings.Contains(r.cell(0), "?") || endsInDigit && !strings.ContainsFunc(r.cell(1), unicode.IsLetter)
 }

@@ -57,7 +57,7 @@ func TestResolveRefuses(t *testing.T) {
 	long := strings.Repeat("x", MaxLength)
 	for href, want := range map[string]error{
 		"mailto:me@a.test":               ErrScheme,
-		" JavaScript:go()":               ErrScheme,
+		"\x01JavaScript:go()":            ErrScheme,
 		"java\nscript:go()":              ErrScheme,
 		"git+ssh://a.test/":              ErrScheme,
 		"data:," + long:                  ErrScheme,
