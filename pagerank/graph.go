@@ -7,26 +7,36 @@ import (
 	"slices"
 )
 
-// Blocks double from the smaller size to the larger, counted in links.
 const (
-	minBlock = 1 << 10
-	maxBlock = 1 << 18
+	// Nodes are grouped in stripes whose ranks fit in a processor's cache.
+	// Adding to one stripe at a time is several times faster than adding all
+	// over a large graph, and a node's place in its stripe takes two bytes.
+	stripeNodes = 1 << 16
+	// Links are kept in small blocks, because one growing slice would need twice
+	// the memory while it was being copied.
+	blockLinks = 1 << 10
 )
 
 // Graph is a directed graph whose nodes are numbered from 0. Once it is built,
 // any number of goroutines may rank it.
 type Graph struct {
-	degree []int32 // the number of links from each node
-	// blocks hold the links' targets in order of source. A source's links never
-	// span two blocks. One growing slice would need twice the memory while it
-	// was being copied.
-	blocks [][]int32
-	next   int // the lowest source that may still be added
+	degree []int32   // the number of links from each node
+	into   [][]block // the links into each stripe, in order of source
+	next   int       // the lowest source that may still be added
 }
+
+// block holds links from one stripe.
+type block struct {
+	stripe int
+	links  []link
+}
+
+// link names its ends by their places in their stripes.
+type link struct{ source, target uint16 }
 
 // NewGraph returns a graph of that many nodes and no links.
 func NewGraph(nodes int) *Graph {
-	return &Graph{degree: make([]int32, nodes)}
+	return &Graph{degree: make([]int32, nodes), into: make([][]block, (nodes+stripeNodes-1)/stripeNodes)}
 }
 
 // AddLinks records all the links from source, but for self-links and repeats.
@@ -40,18 +50,11 @@ func (g *Graph) AddLinks(source int32, targets []int32) {
 		panic(fmt.Sprintf("pagerank: source %d added after source %d", source, g.next-1))
 	}
 	g.next = int(source) + 1
-	if len(targets) == 0 {
-		return
-	}
 	slices.Sort(targets)
-	g.mustHave(targets[0])
-	g.mustHave(targets[len(targets)-1])
-
-	block := g.blockWithRoom(len(targets))
 	for i, target := range targets {
+		g.mustHave(target)
 		if target != source && (i == 0 || target != targets[i-1]) {
-			*block = append(*block, target)
-			g.degree[source]++
+			g.add(source, target)
 		}
 	}
 }
@@ -62,15 +65,14 @@ func (g *Graph) mustHave(node int32) {
 	}
 }
 
-func (g *Graph) blockWithRoom(links int) *[]int32 {
-	size := minBlock
-	if n := len(g.blocks); n > 0 {
-		last := &g.blocks[n-1]
-		if cap(*last)-len(*last) >= links {
-			return last
-		}
-		size = min(2*cap(*last), maxBlock)
+func (g *Graph) add(source, target int32) {
+	stripe, blocks := int(source/stripeNodes), &g.into[target/stripeNodes]
+	last := len(*blocks) - 1
+	if last < 0 || (*blocks)[last].stripe != stripe || len((*blocks)[last].links) == blockLinks {
+		*blocks = append(*blocks, block{stripe, make([]link, 0, blockLinks)})
+		last++
 	}
-	g.blocks = append(g.blocks, make([]int32, 0, max(size, links)))
-	return &g.blocks[len(g.blocks)-1]
+	links := &(*blocks)[last].links
+	*links = append(*links, link{uint16(source % stripeNodes), uint16(target % stripeNodes)})
+	g.degree[source]++
 }

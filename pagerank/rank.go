@@ -27,13 +27,13 @@ func (g *Graph) Rank(ctx context.Context, damping float64, start []float64) ([]f
 	}
 	// Plain power iteration: updating in place would take fewer rounds, but
 	// would give different ranks to nodes that are linked alike.
-	rank, next := startingRanks(nodes, start), make([]float64, nodes)
+	rank, share, next := startingRanks(nodes, start), make([]float64, nodes), make([]float64, nodes)
 	tolerance := tolerance(nodes, damping)
 	for {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		everyone := 1 - damping + g.spread(rank, next, damping)/float64(nodes)
+		everyone := 1 - damping + g.spread(rank, share, next, damping)/float64(nodes)
 		settled := true
 		for i := range next {
 			next[i] += everyone
@@ -73,25 +73,26 @@ func tolerance(nodes int, damping float64) float64 {
 }
 
 // spread sets next to the rank that arrives over links, and returns the rank
-// that had no link to follow.
-func (g *Graph) spread(rank, next []float64, damping float64) (dangling float64) {
-	clear(next)
-	var block []int32
-	blocks := g.blocks
-	for source, degree := range g.degree {
-		passed := damping * rank[source]
+// that had no link to follow. It uses share as scratch space.
+func (g *Graph) spread(rank, share, next []float64, damping float64) (dangling float64) {
+	for node, degree := range g.degree {
 		if degree == 0 {
-			dangling += passed
-			continue
+			dangling += damping * rank[node]
+		} else {
+			share[node] = damping * rank[node] / float64(degree)
 		}
-		for len(block) == 0 {
-			block, blocks = blocks[0], blocks[1:]
+	}
+	clear(next)
+	for stripe, blocks := range g.into {
+		for _, b := range blocks {
+			follow(b.links, share[b.stripe*stripeNodes:], next[stripe*stripeNodes:])
 		}
-		share := passed / float64(degree)
-		for _, target := range block[:degree] {
-			next[target] += share
-		}
-		block = block[degree:]
 	}
 	return dangling
+}
+
+func follow(links []link, from, to []float64) {
+	for _, l := range links {
+		to[l.target] += from[l.source]
+	}
 }
