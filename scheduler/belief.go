@@ -2,19 +2,15 @@ package scheduler
 
 import "math"
 
-// maxPaces is enough for bands from 10 ms to a year.
-const maxPaces = 40
-
 const (
-	staticShare    = 0.35
-	unusualWeight  = 0.25
-	forgetPerFetch = 0.01
-	forgetPerBase  = 0.05
-	firstSpread    = 0.6
-	highRank       = 3.0
-	margin         = 1.25
-	restlessStreak = 4
-	restlessChance = 0.25
+	// maxPaces is enough for bands from 10 ms to a year.
+	maxPaces = 40
+	// firstUsual is the pace of a few times Base's interval.
+	firstUsual = 3
+	// Of pages not yet watched, staticShare are expected never to change. The
+	// rest are spread evenly over the paces, but thinly over the unusual ones.
+	staticShare   = 0.35
+	unusualWeight = 0.05
 )
 
 // scale lists the paces at which a page may be changing. At pace i it changes
@@ -24,9 +20,6 @@ type scale struct {
 	slowest, paces int
 	lastUsual      int // paces after this one are too fast to be common
 }
-
-// firstUsual is the pace of about four times Base's interval.
-const firstUsual = 3
 
 func newScale(base, realtime band) scale {
 	slowest := math.Ilogb(base.longest) + firstUsual + 3
@@ -75,18 +68,22 @@ func (b *belief) normalize() {
 	}
 }
 
-// doubled turns the chance of a change in some time into that in twice the time.
-func doubled(changed float64) float64 {
+// inTwiceTheTime doubles the time that a chance of a change refers to.
+func inTwiceTheTime(changed float64) float64 {
 	return changed * (2 - changed)
 }
 
-// changeInterval returns the geometric mean of the seconds between changes.
+// changeInterval estimates the seconds between changes. It averages the square
+// roots of the rates: a mean of the rates would be ruled by a small chance of a
+// fast pace, and a mean of their logarithms by a small chance of "never".
 func (b *belief) changeInterval() float64 {
-	var pace float64
-	for i, c := range b.chance[:b.paces] {
-		pace += c * float64(i)
+	var mean float64
+	root := math.Sqrt(b.rate())
+	for _, c := range b.chance[:b.paces] {
+		mean += c * root
+		root *= math.Sqrt2
 	}
-	return math.Exp2(float64(b.slowest) - pace)
+	return 1 / (mean * mean)
 }
 
 // changeWithin returns the chance of a change within that many seconds.
@@ -95,7 +92,7 @@ func (b *belief) changeWithin(wait float64) float64 {
 	changed := -math.Expm1(-b.rate() * wait)
 	for _, c := range b.chance[:b.paces] {
 		sum += c * changed
-		changed = doubled(changed)
+		changed = inTwiceTheTime(changed)
 	}
 	return sum
 }
@@ -107,7 +104,7 @@ func (b *belief) freshness(wait float64) float64 {
 	changed := -math.Expm1(-changes)
 	for _, c := range b.chance[:b.paces] {
 		sum += c * changed / changes
-		changes, changed = 2*changes, doubled(changed)
+		changes, changed = 2*changes, inTwiceTheTime(changed)
 	}
 	return min(sum, 1)
 }
@@ -130,7 +127,7 @@ func (b *belief) gains() gains {
 	changed := -math.Expm1(-changes)
 	for k := range b.paces + g.waits {
 		terms[k] = (changed - changes*(1-changed)) / changes
-		changes, changed = 2*changes, doubled(changed)
+		changes, changed = 2*changes, inTwiceTheTime(changed)
 	}
 	wait := g.shortest
 	for j := range g.waits {

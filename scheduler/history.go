@@ -20,12 +20,23 @@ const (
 	headerBytes   = 11
 )
 
+// A page may take up a new pace at any time. These are the chances of that for
+// each fetch, and for each Interval of Base that passes.
+const (
+	forgetPerFetch = 0.01
+	forgetPerBase  = 0.05
+)
+
 // record is a History, decoded for one scale.
 type record struct {
 	belief
 	recent  uint8   // a bit for each of the last refetches that saw a change, newest lowest
 	watched float64 // seconds from the first fetch to the last; 0 if nothing is known
 	quiet   float64 // seconds, up to the last fetch, in which the page is known not to have changed
+}
+
+func (rec *record) hasChanged() bool {
+	return rec.quiet < rec.watched
 }
 
 // Observe returns h with one more refetch added: it came elapsed after the
@@ -40,7 +51,6 @@ func (p Policy) Observe(h History, elapsed time.Duration, changed bool) History 
 	seconds := elapsed.Seconds()
 	rec, prior := h.decode(r.scale), r.scale.prior()
 
-	// The page may have taken up a new pace since the last fetch.
 	kept := (1 - forgetPerFetch) * math.Exp(-forgetPerBase*seconds/r.bands[Base].longest)
 	var likelihood [maxPaces]float64
 	rate := r.scale.rate()
@@ -68,7 +78,7 @@ func (p Policy) Observe(h History, elapsed time.Duration, changed bool) History 
 // false if no refetch has seen a change.
 func (p Policy) ChangeInterval(h History) (time.Duration, bool) {
 	rec := h.decode(p.rules().scale)
-	if rec.quiet >= rec.watched {
+	if !rec.hasChanged() {
 		return 0, false
 	}
 	return duration(rec.changeInterval()), true

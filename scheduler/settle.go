@@ -7,7 +7,7 @@ import (
 )
 
 // sampleSize is the most pages on which a price is tried. It puts the total
-// within about 1% for any number of pages.
+// within a few percent for any number of pages.
 const sampleSize = 1 << 13
 
 // Settle sets the price at which the pages' waits add up to the budget, or come
@@ -20,16 +20,15 @@ const sampleSize = 1 << 13
 func (p Policy) Settle(pages iter.Seq[Page]) Terms {
 	r := p.rules()
 	merits := top[struct{}]{size: p.RealtimeMaxPages}
-	sample := top[*outlook]{size: sampleSize}
+	sample := top[outlook]{size: sampleSize}
 	for page := range pages {
 		o := r.assess(page)
 		if o.merit > 0 {
-			merits.offer(o.merit, func() struct{} { return struct{}{} })
+			merits.offer(struct{}{}, o.merit)
 		}
 		if r.budgeted {
 			// Priority sampling: the pages likely to cost most are surest to be kept.
-			priority := r.likelyCost(&o) / (1 - uniform(^page.Key))
-			sample.offer(priority, func() *outlook { return new(o) })
+			sample.offer(o, r.likelyCost(&o)/(1-uniform(^page.Key)))
 		}
 	}
 	terms := Terms{Bar: merits.bestRefused}
@@ -39,26 +38,29 @@ func (p Policy) Settle(pages iter.Seq[Page]) Terms {
 	return terms
 }
 
-// likelyCost guesses a page's fetches a second before the price is known.
+// likelyCost guesses a page's share of the budget before the price is known.
+// Most pages get fetches as the square root of their rank times their rate.
 func (r *rules) likelyCost(o *outlook) float64 {
 	_, wait := r.place(o, Terms{})
-	return 1 / wait
+	return math.Sqrt(math.Sqrt(o.rank) / wait)
 }
 
 // findPrice bisects for the lowest price at which the sampled pages, and those
 // that they stand for, need no more than budget fetches a second.
-func (r *rules) findPrice(sample *top[*outlook], bar, budget float64) float64 {
+func (r *rules) findPrice(sample *top[outlook], bar, budget float64) float64 {
 	standsFor := make([]float64, len(sample.kept))
-	for i, entry := range sample.kept {
-		standsFor[i] = max(1, sample.bestRefused/r.likelyCost(entry.value))
+	for i := range sample.kept {
+		standsFor[i] = max(1, sample.bestRefused/r.likelyCost(&sample.kept[i].value))
 	}
-	// No fetch gains more than the wait before it.
-	low, high := r.bands[Realtime].shortest*1e-12, r.bands[Base].longest*1e9
-	for high > low*1.002 {
+	// A fetch gains at most its wait times the rank, so these bounds are ample.
+	// They are fixed and the steps are coarse, so that one job mostly finds the
+	// very price of the one before, and no due time moves.
+	low, high := r.bands[Realtime].shortest*1e-12, r.bands[Base].longest*1e12
+	for high > low*1.01 {
 		terms := Terms{Price: math.Sqrt(low * high), Bar: bar}
 		var cost float64
-		for i, entry := range sample.kept {
-			_, wait := r.place(entry.value, terms)
+		for i := range sample.kept {
+			_, wait := r.place(&sample.kept[i].value, terms)
 			cost += standsFor[i] / wait
 		}
 		if cost > budget {

@@ -9,17 +9,16 @@ type top[T any] struct {
 	bestRefused float64 // the highest score that is not kept, or 0
 }
 
-// offer calls value only if the score is high enough to be kept.
-func (t *top[T]) offer(score float64, value func() T) {
+func (t *top[T]) offer(value T, score float64) {
 	switch {
 	case len(t.kept) < t.size:
-		t.kept = append(t.kept, scored[T]{value(), score})
+		t.kept = append(t.kept, scored[T]{value, score})
 		if len(t.kept) == t.size {
 			heap.Init(&t.kept)
 		}
 	case len(t.kept) > 0 && score > t.kept[0].score:
 		t.bestRefused = t.kept[0].score
-		t.kept[0] = scored[T]{value(), score}
+		t.kept[0] = scored[T]{value, score}
 		heap.Fix(&t.kept, 0)
 	default:
 		t.bestRefused = max(t.bestRefused, score)
