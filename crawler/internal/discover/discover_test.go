@@ -65,6 +65,7 @@ func samples() []sample {
 			"escapes", urlset("/?a=1&amp;b=&#50;&#x33;&apos;", "/?a=1&copy=2&b&region;&", "<![CDATA[/?a&amp;b]]>", " /a<![CDATA[b]]>c "),
 			Listing{Entries: entries("/?a=1&b=23'", "/?a=1&copy=2&b&region;&", "/?a&amp;b", "/abc")},
 		},
+		{"overlong base", `<urlset xml:base="` + strings.Repeat("x/", maxBaseBytes) + `"><url><loc>a</loc></url></urlset>`, Listing{Entries: entries("a")}},
 		{"empty sitemap", "<urlset/>", Listing{}},
 		{"two documents joined", urlset("/a") + `<?xml version="1.0"?>` + urlset("/b"), Listing{Entries: entries("/a", "/b")}},
 		{"unclosed entry", "<urlset><url><loc>/a</loc><url><loc>/b</loc></url></urlset>", Listing{Entries: entries("/a", "/b")}},

@@ -13,6 +13,8 @@ import (
 const (
 	maxTokenBytes = 16 << 20
 	maxDepth      = 64
+	// maxBaseBytes is low because a base is copied into every URL. A longer one is ignored.
+	maxBaseBytes = 1 << 10
 	// maxFieldBytes leaves room for the white space and escapes around a URL of full length.
 	maxFieldBytes = 8 * maxURLBytes
 )
@@ -115,7 +117,7 @@ func (x *xmlReader) element() element {
 		value = bytes.TrimSpace(value[:min(len(value), maxFieldBytes)])
 		switch string(key) {
 		case "xml:base":
-			if base := join(e.base, string(value)); len(base) <= maxURLBytes {
+			if base := join(e.base, string(value)); len(base) <= maxBaseBytes {
 				e.base = base
 			}
 		case "href":
