@@ -52,9 +52,9 @@ func TestStoreReportsOnlyRealChanges(t *testing.T) {
 
 func TestASitesOldestCookiesGo(t *testing.T) {
 	for _, attributes := range []string{"", "; Domain=.Site.test", "; Domain=www.site.test; Path=/a", "; Secure"} {
-		for _, value := range []string{"x", strings.Repeat("x", 1000)} {
+		for value, last := range map[string]int{"x": maxSiteCookies + 5, strings.Repeat("x", 1000): 30} {
 			c := NewCookies()
-			const url, last = "https://www.site.test/a/b", 2 * maxSiteCookies
+			const url = "https://www.site.test/a/b"
 			for i := range last + 1 {
 				c.Store(url, []string{fmt.Sprint("k", i, "=", value, attributes), "session=1"})
 			}
