@@ -18,17 +18,14 @@ func (f *folder) foldRun(text []byte, start int) (folded []byte, end int) {
 	for end = start; end < len(text) && text[end] >= utf8.RuneSelf; {
 		end++
 	}
-	run := text[start:end]
-	if norm.NFKD.QuickSpan(run) < len(run) {
-		f.decomposed = norm.NFKD.Append(f.decomposed[:0], run...)
-		run = f.decomposed
-	}
+	f.decomposed = appendNFKD(f.decomposed[:0], text[start:end])
+	run := f.decomposed
 	afterI := start > 0 && text[start-1]|0x20 == 'i'
 	out := f.folded[:0]
 	for len(run) > 0 {
 		r, size := utf8.DecodeRune(run)
 		switch {
-		case isCaseless(r):
+		case isFolded(r):
 			out = append(out, run[:size]...)
 		case unicode.IsSpace(r):
 			out = append(out, ' ')
@@ -40,17 +37,59 @@ func (f *folder) foldRun(text []byte, start int) (folded []byte, end int) {
 			r = unicode.ToLower(unicode.ToUpper(r)) // joins ς with σ, and ı with i
 			out = utf8.AppendRune(out, r)
 		}
-		afterI = r == 'i' || afterI && unicode.Is(unicode.Mn, r)
+		afterI = r == 'i' || afterI && '\u0300' <= r && r < '\u0370'
 		run = run[size:]
 	}
 	f.folded = out
 	return out, end
 }
 
-// isCaseless spares the commonest scripts without case the table lookups:
-// Indic, Thai, Hangul, kana and Han.
-func isCaseless(r rune) bool {
-	return 0x0900 <= r && r < 0x10A0 || 0x1100 <= r && r < 0x1200 || 0x3001 <= r && r < 0xA000
+// appendNFKD does what norm.NFKD.Append does, several times faster for text
+// whose marks are all composed and so cannot need reordering.
+func appendNFKD(dst, text []byte) []byte {
+	out := dst
+	for rest := text; len(rest) > 0; {
+		r, size := utf8.DecodeRune(rest)
+		switch {
+		case 0x4E00 <= r && r < 0xA000: // Han
+			out = append(out, rest[:size]...)
+		case firstSyllable <= r && r <= lastSyllable:
+			out = appendJamo(out, r)
+		default:
+			properties := norm.NFKD.Properties(rest[:size])
+			if properties.LeadCCC() != 0 || r == utf8.RuneError {
+				return norm.NFKD.Append(dst, text...)
+			}
+			if decomposition := properties.Decomposition(); decomposition != nil {
+				out = append(out, decomposition...)
+			} else {
+				out = append(out, rest[:size]...)
+			}
+		}
+		rest = rest[size:]
+	}
+	return out
+}
+
+// Hangul syllables decompose by arithmetic (Unicode, section 3.12).
+const firstSyllable, lastSyllable = 0xAC00, 0xD7A3
+
+func appendJamo(dst []byte, syllable rune) []byte {
+	const vowels, finals = 21, 28
+	n := syllable - firstSyllable
+	dst = utf8.AppendRune(dst, 0x1100+n/(vowels*finals))
+	dst = utf8.AppendRune(dst, 0x1161+n/finals%vowels)
+	if n%finals != 0 {
+		dst = utf8.AppendRune(dst, 0x11A7+n%finals)
+	}
+	return dst
+}
+
+// isFolded spares common characters that need no change the table lookups:
+// accents, lower-case Cyrillic, and Indic, Thai, Hangul, kana and Han.
+func isFolded(r rune) bool {
+	return 0x0300 <= r && r < 0x0307 || 0x0430 <= r && r < 0x0460 ||
+		0x0900 <= r && r < 0x10A0 || 0x1100 <= r && r < 0x1200 || 0x3001 <= r && r < 0xA000
 }
 
 func isInvisible(r rune) bool {

@@ -1,11 +1,10 @@
 package dedup
 
+import "encoding/binary"
+
 const (
-	// openingPairs is how much of each opening is looked for in the other,
-	// which is longer so that an insertion does not push it out of sight.
-	openingPairs = 32
-	// ownPairs is the least that counts as words of a page's own. A corrected
-	// word alters two pairs.
+	// ownPairs is the shortest run of pairs that counts as words of a page's
+	// own. A corrected word alters two.
 	ownPairs = 4
 	// maxTemplateWords is the most that a template's small print is taken to have.
 	maxTemplateWords = 1000
@@ -34,20 +33,33 @@ func Similarity(a, b Sketch) float64 {
 
 // areSiblings reports whether two pages in one template each have their own subject.
 func areSiblings(a, b Sketch) bool {
-	ownA, ownB := a.headline().missingFrom(b.headline()), b.headline().missingFrom(a.headline())
+	headA, headB := a.headline(), b.headline()
+	ownA, ownB := headA.missingFrom(headB), headB.missingFrom(headA)
 	// A copy is retitled as a whole; "Kettle, red" and "Kettle, blue" are a series.
-	if ownA > 0 && ownB > 0 && (2*ownA <= a.headline().len() || 2*ownB <= b.headline().len()) {
+	if ownA > 0 && ownB > 0 && (3*ownA <= 2*headA.len() || 3*ownB <= 2*headB.len()) {
 		return true
 	}
 	if min(a.words(), b.words()) > maxTemplateWords {
 		return false
 	}
-	opensA := a.opening().first(openingPairs).missingFrom(b.opening()) >= ownPairs
-	opensB := b.opening().first(openingPairs).missingFrom(a.opening()) >= ownPairs
+	opensA, opensB := ownOpening(a, b), ownOpening(b, a)
 	if ownA+ownB > 0 {
-		return opensA || opensB
+		return opensA+opensB > 0
 	}
-	return opensA && opensB
+	return min(opensA, opensB) >= ownPairs
+}
+
+// ownOpening returns the longest run of pairs in a's opening that b's lacks.
+// It spares the last ones, which an insertion in b would push out of sight.
+func ownOpening(a, b Sketch) (longest int) {
+	opening, run := a.opening(), 0
+	for i := range min(opening.len(), max(openingWords, opening.len()-openingWords)) {
+		if run++; b.opening().contains(opening.at(i)) {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return longest
 }
 
 // hashes is a short list of 16-bit hashes.
@@ -55,15 +67,22 @@ type hashes []byte
 
 func (h hashes) len() int { return len(h) / 2 }
 
-func (h hashes) first(n int) hashes { return h[:min(len(h), 2*n)] }
+func (h hashes) at(i int) uint16 { return binary.LittleEndian.Uint16(h[2*i:]) }
+
+func (h hashes) contains(hash uint16) bool {
+	for i := range h.len() {
+		if h.at(i) == hash {
+			return true
+		}
+	}
+	return false
+}
 
 func (h hashes) missingFrom(other hashes) (missing int) {
-	for i := 0; i < len(h); i += 2 {
-		j := 0
-		for j < len(other) && [2]byte(h[i:]) != [2]byte(other[j:]) {
-			j += 2
+	for i := range h.len() {
+		if !other.contains(h.at(i)) {
+			missing++
 		}
-		missing += int(bit(j == len(other)))
 	}
 	return missing
 }

@@ -1,11 +1,12 @@
 package dedup
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 )
 
-// A Sketch is a summary of a page's main content, of less than 800 bytes. It is
+// A Sketch is a summary of a page's main content, of at most 823 bytes. It is
 // opaque, but may be stored and sent as it is. A page with an empty Sketch is
 // never a near duplicate.
 type Sketch []byte
@@ -36,7 +37,8 @@ const (
 	headerBytes = bins + 4 + 2 + 1
 
 	maxHeadlineWords = 24
-	maxOpeningPairs  = 96
+	openingWords     = 32
+	maxOpeningPairs  = 4 * openingWords
 
 	// minWords is the shortest body that says enough about its page.
 	minWords = 16
@@ -56,7 +58,7 @@ func NewSketch(c Content) Sketch {
 		return nil
 	}
 	var buf [maxHeadlineWords]word
-	headline := (&wordReader{text: c.Headline}).read(buf[:])
+	headline := (&wordReader{text: subjectOf(c.Headline)}).read(buf[:])
 
 	s = binary.LittleEndian.AppendUint32(s, c.Template)
 	s = binary.LittleEndian.AppendUint16(s, uint16(min(words, 1<<16-1)))
@@ -65,6 +67,30 @@ func NewSketch(c Content) Sketch {
 		s = binary.LittleEndian.AppendUint16(s, uint16(w>>48))
 	}
 	return appendOpening(s, c.Lead, c.Body)
+}
+
+// subjectOf returns what identifies a headline. For "9.1. Boot" and "Chapter 9.
+// Services" that is the number, which a translation keeps.
+func subjectOf(headline []byte) []byte {
+	position := 0
+	for field := range bytes.FieldsSeq(headline) {
+		number, hasDot := bytes.CutSuffix(field, []byte("."))
+		if hasDot && isSectionNumber(number) && (position == 1 || bytes.ContainsRune(number, '.')) {
+			return number
+		}
+		if position++; position == 2 {
+			break
+		}
+	}
+	return headline
+}
+
+// isSectionNumber accepts "9", "9.1", "B" and "B.2".
+func isSectionNumber(b []byte) bool {
+	if len(b) == 0 || b[0]-'A' >= 26 && b[0]-'0' >= 10 {
+		return false
+	}
+	return len(bytes.Trim(b[1:], ".0123456789")) == 0
 }
 
 // minHash hashes each run of four words into a bin, keeps a byte of each bin's
@@ -94,24 +120,30 @@ func minHash(out *[bins]byte, text []byte) (count int) {
 	return count
 }
 
-// appendOpening appends the first pairs of neighbouring words. It leaves out
-// numbers, as dates and counters differ between fetches of one page.
-func appendOpening(s Sketch, texts ...[]byte) Sketch {
+// appendOpening appends the pairs of neighbouring words in both ends of the lead
+// and the start of the body. It leaves out numbers, as dates and counters differ
+// between fetches of one page.
+func appendOpening(s Sketch, lead, body []byte) Sketch {
 	var (
-		buf      [2 * maxOpeningPairs]word
+		buf      [2 * openingWords]word
 		previous word
-		pairs    int
 	)
-	for _, text := range texts {
-		for _, w := range (&wordReader{text: text}).read(buf[:]) {
-			if w.isNumber() || pairs == maxOpeningPairs {
-				continue
+	appendPairs := func(text []byte, buf []word) {
+		for _, w := range (&wordReader{text: text}).read(buf) {
+			if !w.isNumber() {
+				s = binary.LittleEndian.AppendUint16(s, uint16(mix(uint64(previous*3+w))>>48))
+				previous = w
 			}
-			s = binary.LittleEndian.AppendUint16(s, uint16(mix(uint64(previous*3+w))>>48))
-			previous = w
-			pairs++
 		}
 	}
+	const endBytes = 5 * openingWords
+	if len(lead) <= 2*endBytes {
+		appendPairs(lead, buf[:])
+	} else {
+		appendPairs(lead, buf[:openingWords])
+		appendPairs(lead[len(lead)-endBytes:], buf[:openingWords])
+	}
+	appendPairs(body, buf[:])
 	return s
 }
 

@@ -1,6 +1,7 @@
 package dedup
 
 import (
+	"math/bits"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,63 +17,91 @@ type wordReader struct {
 	folder
 	text    []byte
 	pos     int
+	partial partialWord
 	pending []byte // normalised characters that precede text[pos]
 }
 
 // read fills buf with the next words and returns them; none at the end.
 func (r *wordReader) read(buf []word) []word {
-	const digitBit = 0x40 // clear in ASCII digits, set in letters
-	var (
-		n       int
-		hash    uint64
-		letters byte
-	)
+	n := 0
 	for n < len(buf) {
-		endsWord := true
-		if len(r.pending) > 0 {
-			hash, endsWord = r.addPending(hash)
-			letters |= bit(hash != 0) * digitBit
-		} else {
-			text, i := r.text, r.pos
-			for ; i < len(text) && isAlphanumeric(text[i]); i++ {
-				hash, letters = (hash+uint64(text[i]|0x20))*multiplier, letters|text[i]
-			}
-			switch {
-			case i == len(text) && hash == 0:
-				r.pos = i
-				return buf[:n]
-			case i == len(text):
-				r.pos = i
-			case text[i] < utf8.RuneSelf:
-				r.pos = i + 1
-			default:
-				r.pending, r.pos = r.foldRun(text, i)
-				endsWord = false
-			}
-		}
-		if endsWord && hash != 0 {
-			buf[n] = word(mix(hash)<<1) | word(bit(letters&digitBit == 0))
-			n, hash, letters = n+1, 0, 0
+		switch {
+		case len(r.pending) > 0:
+			n += r.readPending(buf[n:])
+		case r.pos == len(r.text):
+			return buf[:n+r.endWord(buf[n:])]
+		case r.text[r.pos] >= utf8.RuneSelf:
+			r.pending, r.pos = r.foldRun(r.text, r.pos)
+		default:
+			n += r.readASCII(buf[n:])
 		}
 	}
 	return buf
 }
 
-// addPending adds the next normalised character to a word's hash.
-func (r *wordReader) addPending(hash uint64) (next uint64, endsWord bool) {
-	c, size := utf8.DecodeRune(r.pending)
-	standsAlone := isUnspaced(c)
-	if standsAlone && hash != 0 {
-		return hash, true
+// readASCII reads eight bytes at a time, up to the first that is not ASCII.
+func (r *wordReader) readASCII(buf []word) (n int) {
+	text, i, partial := r.text, r.pos, r.partial
+	for n < len(buf) && i < len(text) {
+		eight := load(text, i)
+		lower := eight | 0x20*ones
+		size := bits.TrailingZeros64(highs&^(inRange(lower, 'a', 'z')|inRange(eight, '0', '9'))) / 8
+		partial = partial.add(lower&(1<<(8*size)-1), size)
+		if i += size; size == 8 {
+			continue
+		}
+		if i == len(text) || text[i] >= utf8.RuneSelf {
+			break
+		}
+		buf[n] = partial.word()
+		n += int(bit(partial != 0))
+		i, partial = i+1, 0
 	}
-	r.pending = r.pending[size:]
-	if standsAlone || unicode.IsLetter(c) || unicode.IsMark(c) || unicode.IsDigit(c) {
-		return (hash + uint64(c)) * multiplier, standsAlone
-	}
-	return hash, true
+	r.pos, r.partial = i, partial
+	return n
 }
 
-func isAlphanumeric(c byte) bool { return bit((c|0x20)-'a' < 26)|bit(c-'0' < 10) != 0 }
+// readPending reads one normalised character, and returns how many words that ends.
+func (r *wordReader) readPending(buf []word) int {
+	c, size := utf8.DecodeRune(r.pending)
+	standsAlone := isUnspaced(c)
+	if standsAlone && r.partial != 0 {
+		return r.endWord(buf)
+	}
+	isJamo := 0x1100 <= c && c < 0x1200
+	isPart := standsAlone || isJamo || unicode.IsLetter(c) || unicode.IsMark(c) || unicode.IsDigit(c)
+	if isPart {
+		for _, b := range r.pending[:size] {
+			r.partial = r.partial.add(uint64(b), 1)
+		}
+	}
+	r.pending = r.pending[size:]
+	if isPart && !standsAlone {
+		return 0
+	}
+	return r.endWord(buf)
+}
+
+func (r *wordReader) endWord(buf []word) int {
+	if r.partial == 0 {
+		return 0
+	}
+	buf[0], r.partial = r.partial.word(), 0
+	return 1
+}
+
+// A partialWord is a word's bytes folded into eight. It is the same however
+// they were divided among calls of add.
+type partialWord uint64
+
+func (p partialWord) add(bytes uint64, size int) partialWord {
+	return partialWord(bits.RotateLeft64(uint64(p)^bytes, -8*size))
+}
+
+func (p partialWord) word() word {
+	const notInDigits = 0xC0 * ones
+	return word(mix(uint64(p))<<1) | word(bit(p&notInDigits == 0))
+}
 
 // isUnspaced covers Thai, Lao, Myanmar, Khmer, kana and Han.
 func isUnspaced(r rune) bool {

@@ -6,24 +6,45 @@ import "github.com/tiercel-crawler/tiercel/dedup"
 func (r *reader) content(title string, sel selection) dedup.Content {
 	c := dedup.Content{Headline: []byte(title), Template: r.template(sel)}
 	h := &r.nodes[sel.headline]
-	leadStart, bodyStart := sel.first, sel.body
 	if sel.headline != 0 {
 		c.Headline = r.textOf(h)
-		if h.first < sel.last && r.keptBytes(sel.body, h.first) < ownTextBytes {
-			leadStart, bodyStart = h.last, max(sel.body, h.last)
-		}
 	}
-	r.lead = r.appendKept(r.lead[:0], sel.first, bodyStart)
+	isTitled := sel.headline != 0 && h.first < sel.last && r.keptBytes(sel.body, h.first) < ownTextBytes
+	if isTitled {
+		sel.body = max(sel.body, h.last)
+	}
+	sel.body = r.skipLabels(sel.body, sel.last)
+	r.lead = r.appendKept(r.lead[:0], sel.first, sel.body)
 	c.Body = r.main[len(r.lead):]
 
-	r.lead = r.appendKept(r.lead[:0], leadStart, bodyStart)
-	if (sel.headline == 0 || h.first >= sel.last) && !r.isLabelledContent(sel.core, 0) {
-		// Nothing confirms that the body is the page's own, so any other prose may be.
-		r.lead = r.appendProse(r.lead, 0, sel.first)
-		r.lead = r.appendProse(r.lead, sel.last, int32(len(r.blocks)))
+	// Unless a headline or a label says that the body is the page's own, any
+	// other prose may be.
+	switch all := int32(len(r.blocks)); {
+	case isTitled:
+		r.lead = r.appendKept(r.lead[:0], h.last, sel.body)
+	case r.isLabelled(sel.core, 0, 0):
+	case sel.headline != 0:
+		r.lead = r.appendProse(r.appendProse(r.lead[:0], h.last, all), 0, sel.body)
+	default:
+		r.lead = r.appendProse(r.appendProse(r.lead[:0], 0, sel.body), sel.last, all)
 	}
 	c.Lead = r.lead
 	return c
+}
+
+// skipLabels passes the few short lines, such as a date and an author, that may
+// come before a text's first sentence.
+func (o *outline) skipLabels(first, last int32) int32 {
+	var size int32
+	for i := first; i < last && size < 3*sentenceBytes; i++ {
+		if b := &o.blocks[i]; b.kept {
+			if b.text.len() >= 2*sentenceBytes {
+				return i
+			}
+			size += b.text.len()
+		}
+	}
+	return first
 }
 
 func (o *outline) keptBytes(first, last int32) (size int32) {

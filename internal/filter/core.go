@@ -2,16 +2,28 @@ package filter
 
 import "golang.org/x/net/html/atom"
 
-// findCore returns the element within scope that holds the body of the text:
-// the densest group of paragraphs, widened for as long as the text goes on.
-func (o *outline) findCore(scope, headline int32) int32 {
-	core := o.densest(scope, headline)
-	for child := core; child != scope && !o.isWhole(core, headline); child = o.nodes[child].parent {
-		if parent := o.nodes[child].parent; o.goesOn(core, child, headline) {
-			core = parent
+// minTeasers is how many linked headings make a list of other pages.
+const minTeasers = 3
+
+// findCore returns the element within scope that holds the body of the text,
+// and the block at which that ends. It starts from the densest group of
+// paragraphs, and widens for as long as the text goes on.
+func (o *outline) findCore(scope, headline int32) (core, last int32) {
+	core = o.densest(scope, headline)
+	last = o.nodes[core].last
+	var passed kin // what has not yet been enough to widen for
+	for child := core; child != scope && !o.isWholeArticle(child, headline); child = o.nodes[child].parent {
+		parent, prose := o.nodes[child].parent, o.nodes[core].prose
+		found := o.kinOf(child, headline)
+		if 2*prose < o.nodes[child].prose {
+			found.peers = 0 // they are peers of something else
+		}
+		passed = kin{found.peers, passed.others + found.others, max(passed.last, found.last)}
+		if passed.peers >= sentenceBytes || 2*passed.others > prose {
+			core, last, passed = parent, max(last, passed.last), kin{}
 		}
 	}
-	return core
+	return core, last
 }
 
 // densest credits each paragraph to the elements above it, the nearest most,
@@ -58,53 +70,88 @@ func (o *outline) densest(scope, headline int32) int32 {
 	return best
 }
 
-// isWhole reports whether the page declares that its text ends with this element.
-func (o *outline) isWhole(i, headline int32) bool {
-	n := &o.nodes[i]
-	return n.tag == atom.Article && o.contains(i, headline)
+func (o *outline) isWholeArticle(i, headline int32) bool {
+	return o.nodes[i].tag == atom.Article && o.contains(i, headline)
 }
 
-// goesOn reports whether the siblings of child, which holds core, continue its text.
-func (o *outline) goesOn(core, child, headline int32) bool {
-	c, parent := &o.nodes[core], o.nodes[child].parent
-	p := &o.nodes[parent]
-	moreProse, moreLinks := p.prose-c.prose, p.links-c.links
-	if moreProse == 0 {
-		return false
-	}
-	isTitled := o.contains(core, headline)
-	if 4*c.prose >= 3*o.nodes[child].prose {
-		if peers := o.proseOfPeers(child, isTitled); peers >= sentenceBytes && 4*peers >= moreProse && 2*moreProse > moreLinks {
-			return true
+// kin is the prose beside an element that may belong to the same text.
+type kin struct {
+	peers  int32 // in siblings that are built like further parts of it
+	others int32 // in other siblings with few links
+	last   int32 // where the last of them ends
+}
+
+func (o *outline) kinOf(child, headline int32) kin {
+	var (
+		k        kin
+		c        = &o.nodes[child]
+		p        = &o.nodes[c.parent]
+		inSeries = o.hasManyNamesakes(child)
+		next     = p.first
+		// Beside the headline's own region of the page stand sidebars and small print.
+		peersOnly = o.contains(child, headline) && o.isPageLevel(c.parent)
+	)
+	addLooseText := func(end int32) { // it stands directly in the parent
+		if prose := o.proseIn(next, end); prose >= sentenceBytes && !peersOnly {
+			k.others, k.last = k.others+prose, end
 		}
 	}
-	if isTitled && o.isPageLevel(parent) {
-		return false
-	}
-	return 2*(moreProse-moreLinks) > c.prose
-}
-
-// proseOfPeers sums the siblings that are built like further parts of the same text.
-func (o *outline) proseOfPeers(child int32, isTitled bool) int32 {
-	c := &o.nodes[child]
-	p := &o.nodes[c.parent]
-	isSection := o.startsWithHeading(child)
-	peers, loose := int32(0), p.prose
 	for i := c.parent + 1; i < p.end; i = o.nodes[i].end {
 		n := &o.nodes[i]
-		if n.muted {
-			continue
-		}
-		loose -= n.prose
-		isTwin := n.tag == c.tag && n.class == c.class && (n.class != 0 || n.tag != atom.Div || !o.isPageLevel(c.parent))
-		if i != child && (isTwin || isParagraph(n.tag) && !isHeading(n.tag) && !isTitled || isSection && i > child && o.startsWithHeading(i)) {
-			peers += n.prose
+		addLooseText(n.first)
+		next = n.last
+		switch {
+		case i == child || n.muted || n.prose == 0 || n.end <= headline && headline < p.end:
+		case n.prose < sentenceBytes && n.first > max(k.last, c.last): // a stray label, beyond something else
+		case inSeries && n.isNamesakeOf(c) || n.links < 2*n.prose && o.isPeer(i, child, headline):
+			k.peers, k.last = k.peers+n.prose, n.last
+		case n.isText() && !peersOnly:
+			k.others, k.last = k.others+n.prose, n.last
 		}
 	}
-	if !isTitled {
-		peers += loose
+	addLooseText(p.last)
+	return k
+}
+
+// isText reports whether an element is prose with few links.
+func (n *node) isText() bool { return 5*n.links < n.prose && n.teasers < minTeasers }
+
+func (o *outline) isPeer(i, child, headline int32) bool {
+	n, c := &o.nodes[i], &o.nodes[child]
+	isTitled, isPageLevel := o.contains(child, headline), o.isPageLevel(c.parent)
+	switch {
+	case n.tag == c.tag && n.class == c.class && (n.class != classHash{} || n.tag != atom.Div):
+		return true
+	case n.tag == c.tag && n.class == c.class && !isPageLevel && n.isText():
+		return true
+	case n.teasers >= minTeasers:
+		return false
+	case isParagraph(n.tag):
+		return !isTitled && (i < child || !isPageLevel && c.role&(roleContent|roleBody) == 0)
+	case n.role&c.role&roleSection != 0:
+		return true
+	case n.tag == atom.Section && o.nodes[c.parent].role&roleMain != 0:
+		return i > child && o.startsWithHeading(i)
+	default:
+		opensPage := isTitled && o.nodes[headline].first < c.first+3
+		return opensPage && i > child && o.startsWithHeading(i) && n.links < n.prose
 	}
-	return peers
+}
+
+// hasManyNamesakes reports whether an element is one of a series, such as the
+// posts of a thread.
+func (o *outline) hasManyNamesakes(child int32) bool {
+	c, count := &o.nodes[child], 0
+	for i := c.parent + 1; i < o.nodes[c.parent].end; i = o.nodes[i].end {
+		if n := &o.nodes[i]; n.prose > 0 && n.isNamesakeOf(c) {
+			count++
+		}
+	}
+	return count >= 3
+}
+
+func (n *node) isNamesakeOf(other *node) bool {
+	return n.tag == other.tag && n.class.first == other.class.first && n.class.first != 0
 }
 
 func (o *outline) startsWithHeading(i int32) bool {

@@ -25,6 +25,7 @@ const (
 // A Filter reads bodies. It is safe for concurrent use.
 type Filter struct {
 	selectors selectors
+	phrases   *phrasebook
 	readers   sync.Pool
 }
 
@@ -37,7 +38,11 @@ func New(include, exclude []string) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{selectors: compiled, readers: sync.Pool{New: func() any { return new(reader) }}}, nil
+	return &Filter{
+		selectors: compiled,
+		phrases:   newPhrasebook(),
+		readers:   sync.Pool{New: func() any { return new(reader) }},
+	}, nil
 }
 
 // A reader holds the buffers for reading one body.
@@ -54,7 +59,7 @@ func (f *Filter) Read(body []byte, contentType string) *Page {
 
 	r.main = r.appendKept(r.main[:0], sel.first, sel.last)
 	page.Text = string(r.main)
-	page.Verdict = r.judge(page, sel)
+	page.Verdict = r.judge(f.phrases, page, sel)
 	if page.Verdict != NeedsRendering {
 		page.Fingerprint = dedup.FingerprintOf(r.text)
 		page.Sketch = dedup.NewSketch(r.content(page.Title, sel))

@@ -20,7 +20,7 @@ func (o *outline) findHeadline(title string) int32 {
 	)
 	for i := range o.nodes {
 		n := &o.nodes[i]
-		if !isHeading(n.tag) || n.numBlocks() == 0 {
+		if n.numBlocks() == 0 || !isHeading(n.tag) && (n.role&roleTitle == 0 || !o.isLeaf(int32(i))) {
 			continue
 		}
 		if candidates++; candidates > maxHeadlineCandidates && n.tag != atom.H1 {
@@ -45,8 +45,13 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	if n.tag == atom.H1 {
 		score += 2
 	}
-	if lower := bytes.ToLower(text); len(lowerTitle) > 0 && (bytes.Contains(lowerTitle, lower) || bytes.Contains(lower, lowerTitle)) {
-		score += 0.5 + 4*float64(min(len(lower), len(lowerTitle)))/float64(max(len(lower), len(lowerTitle)))
+	// The title may add the site's name, and the heading a word or two.
+	shared, all := sharedWordBytes(bytes.ToLower(text), lowerTitle)
+	if 2*shared > all {
+		score += 0.5 + 4*float64(shared)/float64(max(all, len(lowerTitle)))
+	}
+	if !isHeading(n.tag) {
+		score /= 2
 	}
 	if score == 0 {
 		return 0
@@ -65,4 +70,15 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 		score += 0.5
 	}
 	return score
+}
+
+// sharedWordBytes returns the length of text's words that the title has, and of all its words.
+func sharedWordBytes(text, title []byte) (shared, all int) {
+	for word := range bytes.FieldsSeq(text) {
+		all += len(word) + 1
+		if bytes.Contains(title, word) {
+			shared += len(word) + 1
+		}
+	}
+	return shared, all
 }

@@ -68,7 +68,8 @@ func (s *scanner) startLink() {
 	s.endLink()
 	if href, found := s.lexer.Attr("href"); found {
 		s.links.start(href, s.isNofollow())
-		s.inLink = true
+		linksToItself := bytes.HasPrefix(href, []byte("#")) && isHeading(s.nodes[s.inside.node].tag)
+		s.inLink, s.linkIsHidden = !linksToItself, s.inside.hidden
 		return
 	}
 	// Without an address it is a link for scripts, unless it is there to be linked to.
@@ -103,9 +104,11 @@ func (s *scanner) isNofollow() bool {
 	return found && (hasToken(rel, "nofollow") || hasToken(rel, "ugc") || hasToken(rel, "sponsored"))
 }
 
+// hasToken reports whether a list has a lower-case word, in any case.
 func hasToken(list []byte, token string) bool {
-	for field := range bytes.FieldsFuncSeq(list, isDirectiveSeparator) {
-		if lex.EqualFold(field, token) {
+	isWordByte := func(i int) bool { return 0 <= i && i < len(list) && (lex.IsLetter(list[i]) || list[i] == '-') }
+	for i := 0; i+len(token) <= len(list); i++ {
+		if list[i]|0x20 == token[0] && lex.EqualFold(list[i:i+len(token)], token) && !isWordByte(i-1) && !isWordByte(i+len(token)) {
 			return true
 		}
 	}

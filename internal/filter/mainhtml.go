@@ -41,13 +41,23 @@ func (r *reader) omissions(sel selection) []span {
 		keptBefore[i+1] = keptBefore[i]
 		if b.kept {
 			keptBefore[i+1]++
-		} else { // its source may start with the tag that opens its node
-			omitted = append(omitted, span{max(b.source.start, r.nodes[b.node].source.start+1), b.source.end})
+			continue
 		}
+		if b.node != 0 && b.source.start == r.nodes[b.node].source.start {
+			b.source.start++ // spare the tag that opens its node
+		}
+		omitted = append(omitted, b.source)
 	}
-	wanted := r.nodes[sel.core].source
-	if sel.first < sel.body {
-		wanted.start = r.nodes[sel.headline].source.start
+	core := &r.nodes[sel.core]
+	wanted := core.source
+	if layoutOf(core.tag) == layoutCell {
+		wanted.start++ // the cell's content, without its table
+	}
+	if sel.first < core.first {
+		wanted.start = r.blocks[sel.first].source.start
+	}
+	if sel.last > core.last {
+		wanted.end = r.blocks[sel.last-1].source.end
 	}
 	omitted = append(omitted, span{0, wanted.start}, span{wanted.end, r.nodes[0].source.end})
 	for _, n := range r.nodes[1:] {

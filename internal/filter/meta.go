@@ -42,6 +42,9 @@ func (s *scanner) noteMetaTag() {
 	}
 	// Any name could be a crawler's, so it is the content that tells.
 	name, _ := s.lexer.Attr("name")
+	if lex.EqualFold(name, "keywords") || lex.EqualFold(name, "description") {
+		return
+	}
 	content, _ := s.lexer.Attr("content")
 	forbids := hasToken(content, "noindex") || hasToken(content, "nofollow") || hasToken(content, "none")
 	if (lex.EqualFold(name, "robots") || forbids && len(name) > 0) && len(s.page.Robots) < maxRobotsMetas {

@@ -3,15 +3,15 @@ package filter
 import "golang.org/x/net/html/atom"
 
 // push opens an element, with a node unless it is hidden or plain inline.
-func (s *scanner) push(tag atom.Atom, role role, class uint32) {
-	inline := layoutOf(tag) == layoutInline
+func (s *scanner) push(e element, class classHash) {
+	tag, role, inline := e.tag, e.role, e.layout == layoutInline
 	if len(s.open) == maxDepth {
 		if !inline {
 			s.breakLine()
 		}
 		return
 	}
-	s.open = append(s.open, openElement{tag: tag, inline: inline, start: s.offset(), outer: s.inside})
+	s.open = append(s.open, openElement{tag: tag, layout: e.layout, start: s.offset(), outer: s.inside})
 	if inline {
 		s.openInlines++
 	}
@@ -28,7 +28,7 @@ func (s *scanner) push(tag atom.Atom, role role, class uint32) {
 	case len(s.nodes) == maxNodes:
 		s.breakLine()
 	default:
-		s.endBlock(gapAround(tag), s.offset())
+		s.endBlock(e.layout.gap(), s.offset())
 		s.nodes = append(s.nodes, node{
 			tag: tag, class: class, role: role, parent: in.node,
 			first: int32(len(s.blocks)), source: span{start: s.offset()},
@@ -43,13 +43,13 @@ func (s *scanner) closeFrom(i int, at int32) {
 	for len(s.open) > i {
 		e := &s.open[len(s.open)-1]
 		if s.inside.node != e.outer.node {
-			s.endBlock(gapAround(e.tag), at)
+			s.endBlock(e.layout.gap(), at)
 			s.endNode(s.inside.node, at)
 		}
 		if s.inside.hidden && !e.outer.hidden {
 			s.omitted = append(s.omitted, span{e.start, at})
 		}
-		if e.inline {
+		if e.layout == layoutInline {
 			s.openInlines--
 		} else if !s.inside.hidden {
 			s.codeDepth = 0
@@ -62,17 +62,6 @@ func (s *scanner) closeFrom(i int, at int32) {
 func (s *scanner) endNode(i, at int32) {
 	n := &s.nodes[i]
 	n.end, n.last, n.source.end = int32(len(s.nodes)), int32(len(s.blocks)), at
-}
-
-func gapAround(tag atom.Atom) gap {
-	switch layoutOf(tag) {
-	case layoutInline:
-		return gapSpace
-	case layoutCell:
-		return gapCell
-	default:
-		return gapLine
-	}
 }
 
 // findOpen returns the index of the open element that an end tag closes, or -1.
@@ -91,9 +80,9 @@ func (s *scanner) findOpen(tag atom.Atom) int {
 // closeImplied closes the elements whose end tags HTML lets a page leave out
 // before this block-level start tag.
 func (s *scanner) closeImplied(tag atom.Atom) {
-	isItem := tag == atom.Li || tag == atom.Dd || tag == atom.Dt || tag == atom.Tr || layoutOf(tag) == layoutCell
+	isItem := tag == atom.Li || tag == atom.Dd || tag == atom.Dt || tag == atom.Tr || tag == atom.Td || tag == atom.Th
 	for i := len(s.open) - 1; i >= 0; i-- {
-		switch e := s.open[i]; {
+		switch e := &s.open[i]; {
 		case endedBy(e.tag, tag):
 			s.closeFrom(i, s.offset())
 		case !isItem || shields(e.tag, tag):

@@ -16,17 +16,21 @@ type outline struct {
 // A node is a block-level element, or an inline one that has a role.
 type node struct {
 	tag         atom.Atom
-	class       uint32 // a hash of the class attribute; zero without one
-	parent, end int32  // descendants are nodes[self+1:end]
-	first, last int32  // its blocks are blocks[first:last]
+	class       classHash
+	parent, end int32 // descendants are nodes[self+1:end]
+	first, last int32 // its blocks are blocks[first:last]
 	source      span
 	role        role
 	muted       bool // it is, or lies within, something other than content
 
 	// Sums over the subtree. Those but size leave out muted descendants.
-	size, prose, links int32
+	size, prose, links int32   // bytes
+	teasers            int32   // headings that are links
 	score              float32 // how much it looks like the parent of the main paragraphs
 }
+
+// A classHash identifies a class attribute and its first name. It is zero for none.
+type classHash struct{ all, first uint16 }
 
 // A block is a run of text that no node interrupts.
 type block struct {
@@ -59,6 +63,8 @@ func (b *block) isLinks() bool { return 3*b.links > 2*b.text.len() }
 func (n *node) numBlocks() int32 { return n.last - n.first }
 
 func (n *node) holdsBlock(b int32) bool { return n.first <= b && b < n.last }
+
+func (o *outline) isLeaf(i int32) bool { return o.nodes[i].end == i+1 }
 
 func (o *outline) blockText(b int32) []byte {
 	text := o.blocks[b].text

@@ -2,29 +2,13 @@ package filter
 
 // Phrases are in lower case, with a space for any punctuation, and separated by "|".
 
-// stockPhrases are what one kind of notice says.
-type stockPhrases struct {
-	labels    string // these count only when fillerWords are all else that a statement says
-	sentences string // these are specific enough to count anywhere in a statement
-}
-
-func phrasesFor(verdict Verdict) stockPhrases {
-	switch verdict {
-	case NotFound:
-		return stockPhrases{notFoundLabels, notFoundSentences}
-	case ErrorPage:
-		return stockPhrases{errorLabels, errorSentences}
-	default:
-		return stockPhrases{challengeLabels, challengeSentences}
-	}
-}
-
 const fillerWords = " error oops whoops ooops sorry uh oh ouch hmm http the this that a an we re are it looks like but has was is" +
 	" page file document article product post content resource url requested please try again later here unexpected" +
 	" fehler seite die diese leider ups hoppla erreur la le cette désolé oups página pagina lo sentimos esta erro a desculpe" +
 	" errore spiacenti fout de deze błąd strona ошибка страница извините hata sayfa fel sidan エラー 错误 錯誤 抱歉 오류 "
 
-const notFoundLabels = "not found|404|nothing found|no such page|does not exist|doesn t exist|no longer exists|" +
+const notFoundLabels = "not found|error 404|404 error|oops 404|fehler 404|erreur 404|erro 404|errore 404|ошибка 404|" +
+	"nothing found|no such page|does not exist|doesn t exist|no longer exists|" +
 	"cannot be found|can t be found|could not be found|couldn t be found|page unavailable|" +
 	"nicht gefunden|introuvable|non trouvée|no encontrada|no encontrado|não encontrada|não encontrado|non trovata|" +
 	"niet gevonden|nie znaleziono|nie znaleziono strony|nie została znaleziona|не найдена|не найдено|сторінку не знайдено|" +

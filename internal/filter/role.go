@@ -24,6 +24,7 @@ const (
 	roleNote     // a footnote or an admonition
 	roleSection  // a part of a document
 	roleContents // a table of contents
+	roleTitle    // named like a heading
 	roleModifier // a word such as "has", after which a name describes something else
 
 	roleNotContent = roleFurniture | roleClutter | roleSidebar | roleComments | roleAside | roleHidden
@@ -134,12 +135,14 @@ func roleOfWord(word []byte) role {
 		return roleComments
 	case "caption", "credit", "credits", "headerlink", "permalink", "editsection", "visuallyhidden":
 		return roleAside
-	case "content", "article", "entry", "post", "story", "main", "body", "text":
+	case "content", "contents", "article", "entry", "post", "story", "main", "body", "text":
 		return roleContent
 	case "note", "footnote", "footnotes", "admonition", "warning", "tip", "callout":
 		return roleNote
 	case "section", "sect", "refsect", "chapter":
 		return roleSection
+	case "title", "headline":
+		return roleTitle
 	case "toc":
 		return roleContents
 	case "has", "with", "without", "no", "not", "is", "tag", "category":

@@ -1,7 +1,6 @@
 package filter
 
 import (
-	"github.com/zeebo/xxh3"
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
@@ -23,12 +22,13 @@ type scanner struct {
 	page  *Page
 	kind  format
 
-	open        []openElement
-	openInlines int
-	inside      context
-	current     block // the block being written, which ends at len(text)
-	inLink      bool
-	codeDepth   int
+	open         []openElement
+	openInlines  int
+	inside       context
+	current      block // the block being written, which ends at len(text)
+	inLink       bool
+	linkIsHidden bool // as in a closed menu; its text is an anchor all the same
+	codeDepth    int
 
 	reveal      bool // read hidden elements as if they were displayed
 	hiddenBytes int
@@ -36,14 +36,15 @@ type scanner struct {
 	hasScript   bool
 	hasFrames   bool
 
-	decoded []byte
-	names   [256]knownNames
+	decoded  []byte
+	elements elementCache
+	names    [256]knownNames
 }
 
 // An openElement is one whose end matters. Plain inline elements are not tracked.
 type openElement struct {
 	tag    atom.Atom
-	inline bool
+	layout layout
 	start  int32
 	outer  context
 }
@@ -54,12 +55,6 @@ type context struct {
 	hidden, inert, pre, svg, backup bool // inert: a template; backup: noscript
 }
 
-// knownNames caches roleOfNames, as pages repeat their classes.
-type knownNames struct {
-	hash uint64
-	role role
-}
-
 func (s *scanner) reset(page *Page, kind format) {
 	s.page, s.kind = page, kind
 	s.text, s.blocks, s.omitted, s.open = s.text[:0], s.blocks[:0], s.omitted[:0], s.open[:0]
@@ -67,7 +62,7 @@ func (s *scanner) reset(page *Page, kind format) {
 	s.links.reset()
 	s.inside, s.current = context{}, block{}
 	s.openInlines, s.codeDepth, s.hiddenBytes = 0, 0, 0
-	s.inLink, s.hasScript, s.hasFrames = false, false, false
+	s.inLink, s.linkIsHidden, s.hasScript, s.hasFrames = false, false, false, false
 }
 
 // scan reads valid UTF-8 into the outline, and its metadata into page.
@@ -80,9 +75,9 @@ func (s *scanner) scan(src []byte, kind format, page *Page, reveal bool) {
 		case lex.Text:
 			s.readText(s.lexer.Bytes())
 		case lex.StartTag:
-			s.startTag(s.lexer.Tag())
+			s.startTag(s.elements.current(&s.lexer))
 		case lex.EndTag:
-			s.endTag(s.lexer.Tag())
+			s.endTag(s.elements.current(&s.lexer))
 		case lex.EOF:
 			s.endLink()
 			s.closeFrom(0, int32(len(src)))
@@ -101,25 +96,27 @@ func (s *scanner) isEmptyElement(tag atom.Atom) bool {
 	return s.lexer.SelfClosing() && (s.kind == formatXHTML || s.inside.svg || tag == atom.Svg)
 }
 
-func (s *scanner) startTag(tag atom.Atom) {
+func (s *scanner) startTag(e element) {
+	tag := e.tag
 	if !s.inside.inert {
 		s.noteTag(tag)
 	}
-	switch flow := layoutOf(tag); {
-	case flow == layoutVoid:
+	switch {
+	case e.layout == layoutVoid:
 		s.voidTag(tag)
 	case s.isEmptyElement(tag):
 		if tag == atom.A {
 			s.endLink()
 		}
-	case lex.HoldsRawText(tag):
+	case e.rawText:
 		s.readRawText(tag)
-	case flow == layoutInline:
-		s.startInline(tag)
+	case e.layout == layoutInline:
+		s.startInline(e)
 	default:
 		s.closeImplied(tag)
-		role, class := s.describe(tag)
-		s.push(tag, role, class)
+		var class classHash
+		e.role, class = s.describe(e)
+		s.push(e, class)
 	}
 }
 
@@ -133,68 +130,31 @@ func (s *scanner) voidTag(tag atom.Atom) {
 	}
 }
 
-func (s *scanner) startInline(tag atom.Atom) {
-	if tag == atom.Code {
+func (s *scanner) startInline(e element) {
+	if e.tag == atom.Code {
 		s.codeDepth++
 	}
-	role := roleOfTag(tag)
 	if s.lexer.NumAttrs() > 0 && s.codeDepth == 0 && !s.inside.pre { // highlighters name spans freely
-		named, _ := s.describe(tag)
-		role |= named & (roleAside | roleHidden)
+		named, _ := s.describe(e)
+		e.role |= named & (roleAside | roleHidden)
 	}
 	// A plain element is tracked within a namesake, lest its end tag end that one.
-	if role != 0 || s.openInlines > 0 && s.findOpen(tag) >= 0 {
-		s.push(tag, role, 0)
+	if e.role != 0 || s.openInlines > 0 && s.findOpen(e.tag) >= 0 {
+		s.push(e, classHash{})
 	}
 }
 
-// describe returns the role of the current element and a hash of its class.
-func (s *scanner) describe(tag atom.Atom) (all role, class uint32) {
-	var id []byte
-	for i := range s.lexer.NumAttrs() {
-		switch key, value := s.lexer.AttrAt(i); {
-		case lex.EqualFold(key, "class") && len(value) > 0:
-			known := s.lookUpNames(value)
-			all, class = all|known.role, uint32(known.hash)
-		case lex.EqualFold(key, "id"):
-			id = value
-		case lex.EqualFold(key, "role"):
-			all |= roleOfARIA(value)
-		case lex.EqualFold(key, "style"):
-			all |= roleOfStyle(value)
-		case lex.EqualFold(key, "hidden") && !lex.EqualFold(value, "until-found"):
-			all |= roleHidden
-		case lex.EqualFold(key, "itemprop") && string(value) == "articleBody":
-			all |= roleBody
-		}
-	}
-	all |= roleOfTag(tag)
-	// The ids of sections and headings repeat the author's words: "sharing-data".
-	if id != nil && all&roleSection == 0 && (tag == atom.Div || tag == atom.Td || tag == atom.Table || tag == atom.Ul || tag == atom.P) {
-		all |= s.lookUpNames(id).role
-	}
-	return all, class
-}
-
-func (s *scanner) lookUpNames(names []byte) knownNames {
-	hash := xxh3.Hash(names)
-	known := &s.names[hash%uint64(len(s.names))]
-	if known.hash != hash {
-		*known = knownNames{hash, roleOfNames(names)}
-	}
-	return *known
-}
-
-func (s *scanner) endTag(tag atom.Atom) {
-	switch {
-	case tag == atom.A:
+func (s *scanner) endTag(e element) {
+	tag, flow := e.tag, e.layout
+	switch tag {
+	case atom.A:
 		s.endLink()
-	case tag == atom.Code:
+	case atom.Code:
 		s.codeDepth = max(s.codeDepth-1, 0)
-	case tag == atom.Br:
+	case atom.Br:
 		s.breakLine()
+	default:
 	}
-	flow := layoutOf(tag)
 	if flow == layoutVoid || flow == layoutInline && s.openInlines == 0 {
 		return
 	}

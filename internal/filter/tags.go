@@ -1,6 +1,42 @@
 package filter
 
-import "golang.org/x/net/html/atom"
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
+)
+
+// An element is what a tag's name alone says.
+type element struct {
+	tag     atom.Atom
+	role    role
+	layout  layout
+	rawText bool
+}
+
+// An elementCache remembers the names of up to eight bytes that it has seen.
+// Classifying every tag anew would take a tenth of the time for a page.
+type elementCache [256]struct {
+	name uint64
+	element
+}
+
+func (c *elementCache) current(l *lex.Lexer) element {
+	var name uint64
+	for _, b := range l.Name() {
+		name = name<<8 | uint64(b)
+	}
+	slot := &c[name*0x9E3779B97F4A7C15>>56]
+	if len(l.Name()) > 8 || slot.name != name {
+		tag := l.Tag()
+		e := element{tag, roleOfTag(tag), layoutOf(tag), lex.HoldsRawText(tag)}
+		if len(l.Name()) > 8 {
+			return e
+		}
+		slot.name, slot.element = name, e
+	}
+	return slot.element
+}
 
 // A layout is how an element affects the flow of text.
 type layout uint8
@@ -11,6 +47,18 @@ const (
 	layoutCell
 	layoutVoid
 )
+
+// gap returns what separates an element's text from its neighbours'.
+func (l layout) gap() gap {
+	switch l {
+	case layoutInline:
+		return gapSpace
+	case layoutCell:
+		return gapCell
+	default:
+		return gapLine
+	}
+}
 
 func layoutOf(tag atom.Atom) layout {
 	switch tag {

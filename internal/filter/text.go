@@ -2,6 +2,8 @@ package filter
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"unicode"
 	"unicode/utf8"
@@ -28,7 +30,7 @@ func (s *scanner) decodeText(raw []byte) []byte {
 }
 
 func (s *scanner) addText(text []byte) {
-	if !s.inside.hidden || s.inside.backup || s.inside.svg {
+	if !s.inside.hidden || s.linkIsHidden || s.inside.backup || s.inside.svg {
 		s.links.addAnchorText(text)
 	}
 	before := len(s.text)
@@ -110,18 +112,23 @@ func appendCollapsed(dst, text []byte) []byte {
 	afterSpace := n == 0 || dst[n-1] <= ' '
 	dst = slices.Grow(dst, len(text))[:n+len(text)]
 	for i := 0; i < len(text); {
-		c := text[i]
-		if c-'!' <= '~'-'!' {
-			dst[n], afterSpace = c, false
-			n, i = n+1, i+1
-			continue
+		if !afterSpace && i+8 <= len(text) {
+			eight := binary.LittleEndian.Uint64(text[i:])
+			if plain := plainPrefix(eight); plain > 0 {
+				binary.LittleEndian.PutUint64(dst[n:], eight)
+				n, i = n+plain, i+plain
+				continue
+			}
 		}
-		r, size := rune(c), 1
-		if c >= utf8.RuneSelf {
+		r, size := rune(text[i]), 1
+		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRune(text[i:])
 		}
 		switch {
-		case r == ' ' || unicode.IsSpace(r):
+		case '!' <= r && r <= '~':
+			dst[n], afterSpace = byte(r), false
+			n++
+		case r == ' ' || r == '\n' || unicode.IsSpace(r):
 			if !afterSpace {
 				dst[n], afterSpace = ' ', true
 				n++
@@ -132,6 +139,17 @@ func appendCollapsed(dst, text []byte) []byte {
 		i += size
 	}
 	return dst[:n]
+}
+
+// plainPrefix returns how many of eight bytes need no change: printable ASCII,
+// with a space only before a visible character.
+func plainPrefix(eight uint64) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	low := eight &^ highs
+	ascii := highs &^ (eight | (low + ones)) // below DEL
+	visible := (low + (0x80-'!')*ones) & ascii
+	printable := (low + (0x80-' ')*ones) & ascii
+	return bits.TrailingZeros64(highs&^(visible|printable&(visible>>8))) / 8
 }
 
 // appendVerbatim appends valid UTF-8 with its layout, but without control

@@ -1,9 +1,7 @@
 package filter
 
 import (
-	"bytes"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html/atom"
 )
@@ -12,54 +10,37 @@ const (
 	// maxNoticeBytes is the most text, about 100 words, that a notice has of its own.
 	maxNoticeBytes = 640
 	// maxStatementBytes is the longest title, heading or sentence that is read as a notice.
-	maxStatementBytes = 160
+	maxStatementBytes = 200
 	// maxShellBytes is the most visible text that a script's empty shell has.
 	maxShellBytes = 200
 )
 
 // judge tells notices and empty shells from content. A wrong verdict loses a
 // page, so in doubt it is Content.
-func (r *reader) judge(page *Page, sel selection) Verdict {
-	first, last := r.ownBlocks(sel)
-	if r.keptBytes(first, last) <= maxNoticeBytes {
-		if verdict := r.notice(page.Title, first, last); verdict != Content {
-			return verdict
-		}
+func (r *reader) judge(book *phrasebook, page *Page, sel selection) Verdict {
+	if verdict := r.notice(book, page.Title, sel); verdict != Content {
+		return verdict
 	}
-	if r.hasScript && !r.hasFrames && page.Refresh == "" && r.isShell(page.Title) {
+	if r.hasScript && !r.hasFrames && page.Refresh == "" && r.isShell(book, page) {
 		return NeedsRendering
 	}
 	return Content
 }
 
-// ownBlocks narrows a selection to the headline's region, if it has one, since
-// the rest may be a template's small print.
-func (o *outline) ownBlocks(sel selection) (first, last int32) {
-	if sel.region != 0 {
-		return sel.first, o.nodes[sel.region].last
+// notice reads the title, the headline and the opening of a brief page.
+func (o *outline) notice(book *phrasebook, title string, sel selection) Verdict {
+	if sel.region != 0 { // the rest may be the template's small print
+		sel.last = o.nodes[sel.region].last
 	}
-	return sel.first, sel.last
-}
-
-// notice reads the title, and the first sentences of the page's own blocks.
-func (o *outline) notice(title string, first, last int32) Verdict {
-	var statements []string
-	for i := first; i < last; i++ {
-		b := &o.blocks[i]
-		if tag := o.nodes[b.node].tag; b.kept && (tag == atom.Dt || tag == atom.Th) {
-			return Content // a reference entry
-		}
-		if b.kept && len(statements) < 3 {
-			sentence, _, _ := strings.Cut(string(o.blockText(i)), ". ")
-			statements = append(statements, sentence)
-		}
-	}
-	if isExplanation(o.appendKept(nil, first, last)) {
+	if o.proseIn(sel.first, sel.last) > maxNoticeBytes {
 		return Content
 	}
-	for _, statement := range append(statements, title) {
+	for _, statement := range append(o.opening(sel), title) {
 		for part := range strings.FieldsFuncSeq(strings.ReplaceAll(statement, " - ", "|"), isTitleSeparator) {
-			if verdict := verdictOf(part); verdict != Content {
+			if len(part) > maxStatementBytes {
+				continue
+			}
+			if verdict := book.verdictOf(part); verdict != Content && !o.isExplanation(book, sel) {
 				return verdict
 			}
 		}
@@ -67,64 +48,37 @@ func (o *outline) notice(title string, first, last int32) Verdict {
 	return Content
 }
 
-func isTitleSeparator(r rune) bool { return strings.ContainsRune("|–—·•»\n", r) }
-
-// verdictOf reads one statement. A stock phrase must be nearly all that it says:
-// "Oops, page not found" is a notice, and "Fixing page not found errors" is not.
-func verdictOf(statement string) Verdict {
-	if len(statement) > maxStatementBytes {
-		return Content
-	}
-	words := spacedWords(statement)
-	for _, verdict := range []Verdict{NotFound, ErrorPage, Challenge} {
-		stock := phrasesFor(verdict)
-		for phrase := range strings.SplitSeq(stock.sentences, "|") {
-			if containsPhrase(words, phrase) {
-				return verdict
-			}
+// opening returns the first sentence of the first blocks that are neither links
+// nor items, which on a list of issues or articles may say anything.
+func (o *outline) opening(sel selection) []string {
+	var sentences []string
+	for i, seen := sel.first, 0; i < sel.last && seen < 3; i++ {
+		b := &o.blocks[i]
+		if !b.kept {
+			continue
 		}
-		for phrase := range strings.SplitSeq(stock.labels, "|") {
-			if containsPhrase(words, phrase) && isFiller(strings.Replace(words, phrase, " ", 1)) {
-				return verdict
-			}
+		seen++
+		if tag := o.nodes[b.node].tag; !b.isLinks() && tag != atom.Li {
+			text := o.blockText(i)
+			sentence, _, _ := strings.Cut(string(text[:min(len(text), 2*maxStatementBytes)]), ". ")
+			sentences = append(sentences, sentence)
 		}
 	}
-	return Content
+	return sentences
 }
 
-// spacedWords returns text's words in lower case, each between two spaces.
-func spacedWords(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-	})
-	return " " + strings.Join(words, " ") + " "
-}
-
-// containsPhrase matches whole words, except in scripts that have no spaces.
-func containsPhrase(words, phrase string) bool {
-	i := strings.Index(words, phrase)
-	const firstByteOfHan = 0xE3
-	return i > 0 && (phrase[0] >= firstByteOfHan || words[i-1] == ' ' && words[i+len(phrase)] == ' ')
-}
-
-func isFiller(words string) bool {
-	for word := range strings.FieldsSeq(words) {
-		isStatus := len(word) == 3 && (word[0] == '4' || word[0] == '5')
-		if !isStatus && !strings.Contains(fillerWords, " "+word+" ") {
-			return false
-		}
-	}
-	return true
+func isTitleSeparator(r rune) bool {
+	return r == '|' || r == '\n' || r == '–' || r == '—' || r == '·' || r == '•' || r == '»'
 }
 
 // isExplanation reports whether a text talks about errors rather than reporting one.
-func isExplanation(text []byte) bool {
-	return containsAny(spacedWords(string(text)), explanationPhrases)
-}
-
-func containsAny(words, phrases string) bool {
-	for phrase := range strings.SplitSeq(phrases, "|") {
-		if containsPhrase(words, phrase) {
+func (o *outline) isExplanation(book *phrasebook, sel selection) bool {
+	for i := sel.first; i < sel.last; i++ {
+		b := &o.blocks[i]
+		if !b.kept || b.isLinks() {
+			continue
+		}
+		if tag := o.nodes[b.node].tag; tag == atom.Dt || tag == atom.Th || book.finds(meansExplanation, string(o.blockText(i))) {
 			return true
 		}
 	}
@@ -133,16 +87,15 @@ func containsAny(words, phrases string) bool {
 
 // isShell reports whether the page shows nothing but its title, a plea for
 // JavaScript or a sign that it is loading.
-func (o *outline) isShell(title string) bool {
+func (o *outline) isShell(book *phrasebook, page *Page) bool {
 	if len(o.text) > maxShellBytes {
 		return false
 	}
 	for i := range o.blocks {
-		text := o.blockText(int32(i))
-		words := spacedWords(string(text))
-		isPlea := strings.Contains(words, "javascript") && containsAny(words, pleaPhrases)
-		isLoading := len(text) <= sentenceBytes && containsAny(words, loadingPhrases)
-		if !isPlea && !isLoading && !bytes.EqualFold(text, []byte(title)) {
+		text := strings.ToLower(string(o.blockText(int32(i))))
+		isPlea := strings.Contains(text, "javascript") && book.finds(meansPlea, text)
+		isLoading := len(text) <= sentenceBytes && book.finds(meansLoading, text)
+		if !isPlea && !isLoading && !strings.EqualFold(text, page.Title) {
 			return false
 		}
 	}

@@ -1,6 +1,10 @@
 package filter
 
-import "golang.org/x/net/html/atom"
+import (
+	"slices"
+
+	"golang.org/x/net/html/atom"
+)
 
 // A block shorter than this is as likely a label as a sentence.
 const sentenceBytes = 40
@@ -22,7 +26,7 @@ func proseOf(b *block) int32 {
 func (o *outline) weigh() {
 	for i := range o.nodes {
 		n := &o.nodes[i]
-		n.size, n.prose, n.links = 0, 0, 0
+		n.size, n.prose, n.links, n.teasers = 0, 0, 0, 0
 	}
 	for i := range o.blocks {
 		b := &o.blocks[i]
@@ -31,6 +35,9 @@ func (o *outline) weigh() {
 		n.prose += proseOf(b)
 		if b.isLinks() {
 			n.links += b.text.len()
+			if isHeading(n.tag) && b.links == b.text.len() {
+				n.teasers++
+			}
 		}
 	}
 	for i := len(o.nodes) - 1; i > 0; i-- {
@@ -40,19 +47,18 @@ func (o *outline) weigh() {
 		if !n.muted || parent.muted {
 			parent.prose += n.prose
 			parent.links += n.links
+			parent.teasers += n.teasers
 		}
 	}
 }
 
 // mute marks what is labelled as something other than content. Labels mislead:
 // a page may be wrapped in a form, or in a div named "sidebar-layout".
-func (o *outline) mute(headline int32) {
-	o.weigh()
-	main := o.largestMain()
+func (o *outline) mute(headline, main int32, unwanted role) {
 	for i := int32(1); int(i) < len(o.nodes); i++ {
 		n := &o.nodes[i]
 		n.muted = o.nodes[n.parent].muted ||
-			n.role&roleNotContent != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
+			n.role&unwanted != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
 	}
 	o.weigh()
 }
@@ -81,9 +87,22 @@ func (o *outline) wrapsContent(i, headline, main int32) bool {
 		return n.role&roleFurniture == 0 || 2*n.prose > page.prose
 	case n.role&(roleFurniture|roleComments) != 0 || main != 0 && !o.contains(main, i):
 		return false
-	default:
-		return 2*n.prose > o.nodes[main].prose
+	case 2*n.prose <= o.nodes[main].prose:
+		return false
+	case n.tag == atom.Form || n.role&roleContent != 0 || o.holdsArticle(i):
+		return true
+	case headline == 0:
+		return o.nodes[main].prose-n.prose < ownTextBytes
+	default: // nothing else could be the text under the headline
+		h := &o.nodes[headline]
+		return h.last <= n.first && n.first-h.last < 8 && o.proseIn(h.last, n.first) < sentenceBytes/4
 	}
+}
+
+func (o *outline) holdsArticle(i int32) bool {
+	return slices.ContainsFunc(o.nodes[i:o.nodes[i].end], func(n node) bool {
+		return (n.tag == atom.Article || n.role&roleBody != 0) && 2*n.prose > o.nodes[i].prose
+	})
 }
 
 // belongsToText reports whether a labelled element is a part of the author's text.
@@ -98,7 +117,8 @@ func (o *outline) belongsToText(i int32) bool {
 	case n.tag == atom.Footer:
 		return parent.tag == atom.Blockquote
 	case label == roleSidebar:
-		return parent.role&roleSection != 0 && parent.tag == atom.Div && n.links < n.prose
+		inFlow := parent.role&roleSection != 0 && parent.tag == atom.Div || parent.tag == atom.Li
+		return inFlow && n.links < n.prose
 	default:
 		return false
 	}

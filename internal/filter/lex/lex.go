@@ -76,12 +76,11 @@ func (l *Lexer) SelfClosing() bool { return l.selfClosing }
 
 // Tag returns the current tag's name, or zero for an unknown one.
 func (l *Lexer) Tag() atom.Atom {
-	name := l.src[l.name.start:l.name.end]
-	if tag := atom.Lookup(name); tag != 0 {
-		return tag
-	}
-	return lookupFolded(name)
+	return lookupFolded(l.Name())
 }
+
+// Name returns the current tag's name as it was written.
+func (l *Lexer) Name() []byte { return l.src[l.name.start:l.name.end] }
 
 // NumAttrs returns the number of attributes of the current tag.
 func (l *Lexer) NumAttrs() int { return len(l.attrs) }

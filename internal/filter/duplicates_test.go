@@ -1,0 +1,104 @@
+package filter_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+)
+
+const nearThreshold = 0.85
+
+func TestCopiesAreNear(t *testing.T) {
+	const title = "Kestrels hover over motorways"
+	story := paragraphs("story", 300)
+	edited := strings.Replace(story, " ", " corrected ", 1)
+	copies := map[string]string{
+		"labelled":         labelled(title, h1(title)+story, "monday"),
+		"another day":      labelled(title, h1(title)+story, "tuesday"),
+		"edited":           labelled(title, h1(title)+edited, "tuesday"),
+		"unlabelled":       unlabelled(title, h1(title)+story, 150),
+		"long small print": unlabelled(title, h1(title)+story, 600),
+		"print view":       "<title>Print: " + title + "</title>" + h1("Print: "+title) + story,
+		"syndicated":       "<title>Small falcons</title><section><header>" + h1("Small falcons") + "<p>By our nature correspondent</p></header><div>" + story + "</div></section>",
+	}
+	for nameA, a := range copies {
+		for nameB, b := range copies {
+			sketchA, sketchB := read(t, a).Sketch, read(t, b).Sketch
+			shareKey := slices.ContainsFunc(sketchA.Keys(), func(k uint64) bool { return slices.Contains(sketchB.Keys(), k) })
+			if got := dedup.Similarity(sketchA, sketchB); got < nearThreshold || !shareKey {
+				t.Errorf("%s and %s: similarity %.2f, share a key: %t", nameA, nameB, got, shareKey)
+			}
+		}
+	}
+}
+
+// requireApart checks that no two of a template's pages are near duplicates.
+func requireApart(t *testing.T, name string, pageAbout func(topic string) string) {
+	t.Helper()
+	var sketches []dedup.Sketch
+	for _, topic := range []string{"red", "blue", "green", "black", "white", "grey"} {
+		sketch := read(t, pageAbout(topic)).Sketch
+		for _, other := range sketches {
+			if got := dedup.Similarity(sketch, other); got >= 0.7 {
+				t.Errorf("%s: similarity %.2f", name, got)
+				return
+			}
+		}
+		sketches = append(sketches, sketch)
+	}
+}
+
+func TestShortPagesInAHeavyTemplateStayApart(t *testing.T) {
+	for _, smallPrint := range []int{150, 600} {
+		for _, size := range []int{5, 12, 25} {
+			own := func(topic string) string { return paragraphs(topic, size) }
+			legal := paragraphs("small print", smallPrint)
+			for name, pageAbout := range map[string]func(string) string{
+				"own title":      func(s string) string { return unlabelled(words(s, 3), h1(words(s, 3))+own(s), smallPrint) },
+				"one title":      func(s string) string { return unlabelled("Notice", h1("Notice")+own(s), smallPrint) },
+				"no heading":     func(s string) string { return unlabelled("Notice", own(s), smallPrint) },
+				"lesser heading": func(s string) string { return unlabelled("Shop", "<h3>"+words(s, 2)+"</h3>"+own(s), smallPrint) },
+				"no wrappers":    func(s string) string { return h1("Notice") + own(s) + legal },
+				"own words last": func(s string) string { return "<div>" + legal + `</div><div class="b">` + own(s) + "</div>" },
+				"heading last": func(s string) string {
+					return "<div>" + legal + `</div><div class="b">` + h1("Notice") + own(s) + "</div>"
+				},
+				"site's heading": func(s string) string {
+					return "<div>" + h1("Shop") + paragraphs("motto", 40) + "</div>" + unlabelled("Shop", own(s), smallPrint)
+				},
+				"named like text": func(s string) string { return "<div>" + own(s) + `</div><div class="text">` + legal + "</div>" },
+			} {
+				requireApart(t, fmt.Sprintf("%s, %d words above %d", name, size, smallPrint), pageAbout)
+			}
+		}
+	}
+}
+
+func TestSiblingsStayApart(t *testing.T) {
+	blurb := paragraphs("blurb", 400)
+	cards := func(topic string) string {
+		return "<div>" + repeat(`<div class="card"><div><a href="/p">%s</a></div><div>$12</div></div>`, topic, 20) + "</div>"
+	}
+	for name, pageAbout := range map[string]func(string) string{
+		"product variants": func(s string) string { return labelled("Kettle, "+s, h1("Kettle, "+s)+blurb, "monday") },
+		"model numbers": func(s string) string {
+			return unlabelled("Shop", h1(fmt.Sprint("Kettle ", s[2], "-", len(s)))+blurb, 150)
+		},
+		"classes of an API": func(s string) string { return labelled(s, h1(s+"Key")+"<pre>interface "+s+"Key</pre>"+blurb, "monday") },
+		"pages of a list":   func(s string) string { return unlabelled("News", h1("News")+linkList(s, 20), 300) },
+		"cards above text": func(s string) string {
+			return labelled("Kettles", h1("Kettles")+cards(s)+"<div>"+blurb+"</div>", "monday")
+		},
+		"cards below text": func(s string) string {
+			return unlabelled("Kettles", h1("Kettles")+"<div>"+paragraphs("blurb", 100)+"</div>"+cards(s), 300)
+		},
+		"pages of a thread": func(s string) string {
+			return unlabelled("Help", h1("Help")+repeat(`<div class="p"><a href="/u">ann</a><p>%s %s</p><p>Sent from my phone</p></div>`, s, 4), 400)
+		},
+	} {
+		requireApart(t, name, pageAbout)
+	}
+}

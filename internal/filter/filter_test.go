@@ -1,0 +1,149 @@
+package filter_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"sync"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/net/html"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+)
+
+// requireSound checks what holds for any body. f has read other bodies before.
+func requireSound(t *testing.T, f *filter.Filter, body, contentType string) {
+	t.Helper()
+	buf := []byte(body)
+	page := f.Read(buf, contentType)
+	clear(buf)
+	if diff := cmp.Diff(newFilter(t, nil, nil).Read([]byte(body), contentType), page); diff != "" {
+		t.Fatalf("%q depends on earlier pages, or on its buffer:\n%s", body, diff)
+	}
+	texts := page.Title + page.Text
+	for _, link := range page.Links {
+		texts += link.Anchor
+	}
+	if !utf8.ValidString(texts) || strings.ContainsFunc(texts, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
+		t.Fatalf("%q gives unprintable text %q", body, texts)
+	}
+	if exported := f.MainHTML([]byte(body), contentType); dedup.FingerprintOf(textOf(exported)) != dedup.FingerprintOf(page.Text) {
+		t.Fatalf("%q has text %q but main HTML %q", body, page.Text, exported)
+	}
+}
+
+func textOf(source string) (text []byte) {
+	for z := html.NewTokenizer(strings.NewReader(source)); z.Next() != html.ErrorToken; {
+		text = append(text, z.Text()...)
+	}
+	return text
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(labelled("A", h1("A")+paragraphs("a", 20), "monday"), htmlType)
+	f.Add("<table><tr><td><a href=x>a<td><pre>\tb\r\n</table><svg/><xmp>c", "application/xhtml+xml")
+	f.Add("\xff\xfea\x00", "")
+	plain, selecting := newFilter(f, nil, nil), newFilter(f, []string{"p"}, []string{"b"})
+	f.Fuzz(func(t *testing.T, body, contentType string) {
+		requireSound(t, plain, body, contentType)
+		selecting.Read([]byte(body), contentType)
+	})
+}
+
+func TestTagSoup(t *testing.T) {
+	pieces := []string{"word ", "é\x01", "\n", words("a", 12), words("b", 70), "<br>", "<img alt=i>", "<a href=x>", "<div class=ad>", "<div class=comment>", "<span hidden>", "<svg/>"}
+	for tag := range strings.FieldsSeq("a p div h1 h2 main article nav ul li table tr td pre code span button noscript template title xmp") {
+		pieces = append(pieces, "<"+tag+">", "</"+tag+">")
+	}
+	f, rng := newFilter(t, nil, nil), rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var body strings.Builder
+		for range rng.IntN(40) {
+			body.WriteString(pieces[rng.IntN(1+rng.IntN(len(pieces)))])
+		}
+		requireSound(t, f, body.String(), htmlType)
+	}
+}
+
+func TestConcurrentReads(t *testing.T) {
+	f := newFilter(t, nil, nil)
+	var readers sync.WaitGroup
+	for i := range 8 {
+		text := words(fmt.Sprint(i), 100)
+		readers.Go(func() {
+			for range 50 {
+				if got := f.Read([]byte("<p>"+text), htmlType).Text; got != text {
+					t.Errorf("got %.40q, want %.40q", got, text)
+				}
+			}
+		})
+	}
+	readers.Wait()
+}
+
+func TestTextBeyondTheNodeLimitIsKept(t *testing.T) {
+	page := read(t, strings.Repeat("<p>x", 260_000)+"<p>end")
+	if !strings.HasSuffix(page.Text, "x\nend") {
+		t.Errorf("the text ends in %q", page.Text[len(page.Text)-10:])
+	}
+}
+
+func benchmarkPages() map[string]string {
+	member := `<section class="detail" id="m"><h3>%s</h3><div class="signature"><span class="type"><a href="../lang/String.html" title="class in lang">String</a></span>&nbsp;<span class="name">%s</span></div>
+<div class="block">%s %s <code>%s</code> %s
+ %s %s.</div><dl class="notes"><dt>Returns:</dt>
+<dd>%s</dd></dl></section>` + "\n"
+	return map[string]string{
+		"small":     "<title>A</title>" + paragraphs("a", 60),
+		"article":   labelled("A", h1("A")+paragraphs("a", 1500), "monday"),
+		"reference": labelled("A", h1("A")+repeat(member, "a", 60), "monday"),
+		"russian":   strings.Repeat("<p>Пустельга часто зависает в воздухе над полем и высматривает добычу.</p>", 300),
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	for name, source := range benchmarkPages() {
+		b.Run(name, func(b *testing.B) { benchmarkRead(b, source) })
+	}
+}
+
+// BenchmarkLibraryTokenizer is the baseline: it only splits a page into tokens.
+func BenchmarkLibraryTokenizer(b *testing.B) {
+	body := []byte(benchmarkPages()["reference"])
+	b.SetBytes(int64(len(body)))
+	for b.Loop() {
+		for z := html.NewTokenizer(bytes.NewReader(body)); z.Next() != html.ErrorToken; {
+			z.Raw()
+		}
+	}
+}
+
+// BenchmarkHostile shows that the cost of a byte does not grow with the page.
+func BenchmarkHostile(b *testing.B) {
+	deep := strings.Repeat("<div class=ad>", 250)
+	for name, c := range map[string]struct{ start, unit string }{
+		"nesting": {"", "<div>x"}, "strays": {deep, "</p>"}, "items": {deep, "<li>x"}, "headings": {deep, "<h1>x</h1>"},
+		"ampersands": {"", "&a"}, "comment": {"<!--", ">"}, "script": {"<script>", "<!--"}, "attributes": {"<a ", "b "},
+		"marks": {"", "\u0301\u0323"}, "cards": {deep, "<p><a href=x>y</a><p>z"}, "empty": {"<h1>x</h1>", "<p></p>"},
+	} {
+		for _, size := range []int{1 << 16, 1 << 20} {
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) { benchmarkRead(b, c.start+strings.Repeat(c.unit, size/len(c.unit))) })
+		}
+	}
+}
+
+func benchmarkRead(b *testing.B, source string) {
+	b.Helper()
+	f, body := newFilter(b, nil, nil), []byte(source)
+	b.SetBytes(int64(len(body)))
+	b.ReportAllocs()
+	for b.Loop() {
+		f.Read(body, htmlType)
+	}
+}
