@@ -1,0 +1,100 @@
+// Package scope decides whether a URL belongs in a crawl, and says why not.
+package scope
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+const (
+	// MaxRedirects is the longest chain of redirects that is followed, as in browsers.
+	MaxRedirects = 20
+
+	// Unlinked is the depth of a sitemap that no seed links to. It is so far
+	// beyond any real depth that a path of links from a seed always replaces it.
+	Unlinked = 1 << 20
+)
+
+// Candidate is a URL with what is known of how it was found.
+type Candidate struct {
+	URL        string
+	InSeedArea bool // its host passes scope.hosts
+	Seed       bool // or where a seed redirects to
+	Auxiliary  bool // a sitemap, feed or probe
+	Nofollow   bool // only nofollow links lead to it
+	DeadEnd    bool // only a chain of pages that brings nothing new leads to it
+	Depth      int
+	Redirects  int // in a row, to reach it
+	HostPages  int // other URLs of its host that the crawl has taken
+}
+
+// Verdict is the answer for a candidate.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Admitted Verdict = iota
+	External
+	Excluded // by name, so even a page that has been fetched must go
+	Skipped
+)
+
+// Judge returns the verdict on a candidate and, unless it is admitted, the reason.
+func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
+	if !c.InSeedArea {
+		return External, "its host is outside the crawl (scope.hosts)"
+	}
+	if pattern := firstMatch(rules.Exclude, c.URL); pattern != nil {
+		return Excluded, fmt.Sprintf("it matches %s (scope.exclude)", pattern)
+	}
+	if c.Redirects > MaxRedirects {
+		return Skipped, fmt.Sprintf("more than %d redirects in a row lead to it", MaxRedirects)
+	}
+	if c.Seed {
+		return Admitted, ""
+	}
+	if reason := objection(rules, c); reason != "" {
+		return Skipped, reason
+	}
+	return Admitted, ""
+}
+
+// objection applies the rules from which seeds are exempt.
+func objection(rules *config.Scope, c Candidate) string {
+	if reason, trapped := weburl.Trap(c.URL); trapped {
+		return "a trap: " + reason
+	}
+	tooDeep := rules.MaxDepth >= 0 && c.Depth > rules.MaxDepth
+	switch {
+	case tooDeep && c.Depth >= Unlinked:
+		return "no links lead to it from a seed (scope.max_depth)"
+	case tooDeep:
+		return fmt.Sprintf("it is %d links from a seed (scope.max_depth is %d)", c.Depth, rules.MaxDepth)
+	case c.Auxiliary:
+		return ""
+	case len(rules.Include) > 0 && firstMatch(rules.Include, c.URL) == nil:
+		return "it matches no pattern of scope.include"
+	case slices.Contains(rules.SkipExtensions, weburl.Extension(c.URL)):
+		return fmt.Sprintf("its name ends in .%s (scope.skip_extensions)", weburl.Extension(c.URL))
+	case c.Nofollow && !rules.FollowNofollow:
+		return "only nofollow links lead to it (scope.follow_nofollow)"
+	case c.DeadEnd:
+		return "a trap: the chain of pages that leads to it has long brought nothing new"
+	case rules.MaxPagesPerHost > 0 && c.HostPages >= rules.MaxPagesPerHost:
+		return fmt.Sprintf("its host has %d pages already (scope.max_pages_per_host)", rules.MaxPagesPerHost)
+	}
+	return ""
+}
+
+func firstMatch(patterns []*regexp.Regexp, url string) *regexp.Regexp {
+	for _, pattern := range patterns {
+		if pattern.MatchString(url) {
+			return pattern
+		}
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package visit
+
+import (
+	"fmt"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/zeebo/xxh3"
+)
+
+// Hash identifies a body or a text.
+type Hash [16]byte
+
+// HashOf returns the hash of data.
+func HashOf(data []byte) Hash { return xxh3.Hash128(data).Bytes() }
+
+// HashOfText returns the hash of text.
+func HashOfText(text string) Hash { return xxh3.HashString128(text).Bytes() }
+
+// Body is a response body, free of any content coding, in its stored form.
+type Body struct {
+	Hash   Hash
+	Packed []byte // one Zstandard frame
+}
+
+// Packer converts bodies to and from their stored form. It is safe for
+// concurrent use and needs no closing.
+type Packer struct {
+	encoder *zstd.Encoder
+	decoder *zstd.Decoder
+}
+
+// NewPacker returns a Packer.
+func NewPacker() (*Packer, error) {
+	encoder, err := zstd.NewWriter(nil,
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+	if err != nil {
+		return nil, fmt.Errorf("set up compression: %w", err)
+	}
+	decoder, err := zstd.NewReader(nil)
+	if err != nil {
+		return nil, fmt.Errorf("set up decompression: %w", err)
+	}
+	return &Packer{encoder, decoder}, nil
+}
+
+// Pack returns the stored form of a body.
+func (p *Packer) Pack(body []byte) []byte {
+	const usualRatio = 4
+	return p.encoder.EncodeAll(body, make([]byte, 0, len(body)/usualRatio+512))
+}
+
+// Unpack returns the body that Pack was given.
+func (p *Packer) Unpack(packed []byte) ([]byte, error) {
+	body, err := p.decoder.DecodeAll(packed, nil)
+	if err != nil {
+		return nil, fmt.Errorf("unpack a stored body: %w", err)
+	}
+	return body, nil
+}

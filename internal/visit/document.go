@@ -1,0 +1,51 @@
+package visit
+
+import (
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+)
+
+// Document is what the content filter made of a page.
+type Document struct {
+	Title       string
+	Text        string // the main text
+	TextHash    Hash
+	Fingerprint dedup.Fingerprint // 0 for a page without text
+	Sketch      dedup.Sketch
+	Shape       uint64 // of a brief text without its digits and its URL's words; else 0
+
+	Links     []Link
+	LinksHash uint64
+	Feeds     []string
+
+	// Canonical is the declared canonical: normalised if CanonicalValid, else as written.
+	Canonical      string
+	CanonicalValid bool
+	NoIndex        bool
+
+	// Symptom is Gone or Failed for a page that reads like an error, else Fetched.
+	Symptom Outcome
+	// Note explains the symptom, or anything else that is odd about the page.
+	Note string
+}
+
+// Link stands for all of a page's links to one URL that agree on nofollow.
+type Link struct {
+	URL      string
+	Nofollow bool
+	Anchors  []string // distinct
+}
+
+// Listing is a sitemap or a feed.
+type Listing struct {
+	Entries []Entry
+	Problem string // why it may be incomplete
+}
+
+// Entry is a URL in a listing.
+type Entry struct {
+	URL      string
+	Modified time.Time // zero if not given
+	Nested   bool      // the URL is another listing
+}

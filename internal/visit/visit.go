@@ -1,0 +1,105 @@
+// Package visit holds what travels along the pipeline: a Task goes to a
+// fetcher, and a Visit comes back. Both are plain values that name pages by
+// URL, so they can cross a broker as easily as a channel.
+package visit
+
+import (
+	"net/http"
+	"time"
+)
+
+// Want says what a task expects to find.
+type Want uint8
+
+// What a task can ask for.
+const (
+	WantPage    Want = iota // a document; a sitemap or feed is taken if they are on
+	WantSeed                // a document, sitemap or feed
+	WantListing             // a sitemap or feed
+	WantRobots              // a robots.txt, returned as it is
+)
+
+// Task is one request to make.
+type Task struct {
+	URL  string
+	Want Want
+
+	// ETag, LastModified and Digest describe the stored response, if any.
+	ETag         string
+	LastModified string
+	Digest       uint64
+
+	Cookie       string
+	AllowPrivate bool
+}
+
+// Outcome is what came of a task.
+type Outcome uint8
+
+// The outcomes. The last three are reached without a request for the page.
+const (
+	Fetched    Outcome = iota // Document, Listing or Robots is set
+	Unchanged                 // a 304, or the stored response again
+	Redirected                // Location is set
+	Declined                  // not a kind of file that is read
+	Gone                      // a failure that asking again will not mend
+	Failed                    // a failure of this page that may pass
+	HostFailed                // a failure of its host that may pass
+	Private                   // the address is private, and that is not allowed
+	Disallowed                // robots.txt forbids it
+	Postponed                 // robots.txt is out of reach, so all is forbidden for now
+)
+
+// Passing reports whether the outcome is a failure that may mend by itself.
+func (o Outcome) Passing() bool { return o == Failed || o == HostFailed }
+
+// Requested reports whether a request was sent.
+func (o Outcome) Requested() bool { return o < Private }
+
+// Visit is the result of a task, whatever happened.
+type Visit struct {
+	URL     string
+	Outcome Outcome
+	Reason  string // in plain words, for every outcome from Declined on
+	Started time.Time
+	Elapsed time.Duration
+
+	Status     int
+	Header     http.Header // without cookies
+	SetCookies []string
+	SentCookie bool
+	RetryAfter time.Duration
+
+	Location string // normalised
+
+	// Digest covers the body and the headers that bear on its analysis.
+	Digest   uint64
+	Body     *Body
+	Document *Document
+	Listing  *Listing
+	Robots   []byte
+}
+
+// Size estimates the bytes that the visit keeps alive.
+func (v *Visit) Size() int {
+	const perVisit, perItem = 1024, 64
+	size := perVisit + len(v.Robots)
+	if v.Body != nil {
+		size += len(v.Body.Packed)
+	}
+	if v.Document != nil {
+		size += len(v.Document.Text) + len(v.Document.Sketch)
+		for _, link := range v.Document.Links {
+			size += perItem + len(link.URL)
+			for _, anchor := range link.Anchors {
+				size += len(anchor)
+			}
+		}
+	}
+	if v.Listing != nil {
+		for _, entry := range v.Listing.Entries {
+			size += perItem + len(entry.URL)
+		}
+	}
+	return size
+}

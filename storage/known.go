@@ -1,0 +1,56 @@
+package storage
+
+// knownGeneration is how many URLs each half of the cache holds.
+const knownGeneration = 100_000
+
+// summary is enough of a page to tell that one more link to it changes nothing.
+type summary struct {
+	id    int64
+	depth int32
+	found found
+	// provisional marks a URL that was taken for something other than a page,
+	// and has not proved to be that.
+	provisional bool
+}
+
+func (p *page) summary() summary {
+	provisional := p.kind.hidden() || p.kind == kindListing && p.state == stateError
+	return summary{id: p.id, depth: int32(p.depth), found: p.found, provisional: provisional}
+}
+
+// knownURLs caches the URLs that were used lately. Two generations come close
+// to least-recently-used eviction at the cost of a plain map.
+type knownURLs struct {
+	young, old map[string]summary
+}
+
+func (k *knownURLs) get(url string) (summary, bool) {
+	s, ok := k.young[url]
+	if !ok {
+		if s, ok = k.old[url]; ok {
+			k.put(url, s)
+		}
+	}
+	return s, ok
+}
+
+func (k *knownURLs) put(url string, s summary) {
+	if k.young == nil || len(k.young) >= knownGeneration {
+		k.young, k.old = map[string]summary{}, k.young
+	}
+	k.young[url] = s
+}
+
+// lookUp finds a URL in the cache or the database.
+func (w *Writer) lookUp(url string) (summary, bool) {
+	if s, ok := w.known.get(url); ok {
+		return s, true
+	}
+	var p page
+	if !w.get(`SELECT id, depth, found, kind, state FROM page WHERE url = ?`, args{url},
+		&p.id, &p.depth, &p.found, &p.kind, &p.state) {
+		return summary{}, false
+	}
+	w.known.put(url, p.summary())
+	return p.summary(), true
+}
