@@ -1,0 +1,159 @@
+package crawler
+
+import (
+	"cmp"
+	"fmt"
+	"mime"
+	"net/http"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// analyser turns bodies into documents: it runs the content filter, and then
+// adds what depends on the URL and the headers. It is safe for concurrent use.
+type analyser struct {
+	filter     *filter.Filter
+	normalizer *weburl.Normalizer
+	packer     *visit.Packer
+	agent      string
+	recent     recentBodies
+	// cores admits one body for each, since more at once would only take memory.
+	cores chan struct{}
+}
+
+func newAnalyser(settings *config.Config) (*analyser, error) {
+	contentFilter, err := filter.New(settings.Content.Include, settings.Content.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	packer, err := visit.NewPacker()
+	if err != nil {
+		return nil, err
+	}
+	return &analyser{
+		filter: contentFilter, packer: packer,
+		normalizer: weburl.NewNormalizer(settings.Scope.DropParams),
+		agent:      robots.Token(settings.Fetch.UserAgent),
+		cores:      make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}, nil
+}
+
+// complete fills in a visit from its body, unless that is the stored one again.
+func (a *analyser) complete(v *visit.Visit, body []byte, storedDigest uint64) {
+	key := bodyKey{visit.HashOf(body), v.Header.Get("Content-Type")}
+	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
+		[]string{string(key.hash[:]), key.contentType, declaredInHeader(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
+	if v.Digest == storedDigest {
+		v.Outcome = visit.Unchanged
+		return
+	}
+
+	a.cores <- struct{}{}
+	defer func() { <-a.cores }()
+	read := a.recent.get(key)
+	if read == nil {
+		read = a.read(body, key.contentType)
+		read.body = &visit.Body{Hash: key.hash, Packed: a.packer.Pack(body)}
+		a.recent.put(key, read)
+	}
+	base := a.normalizer.Base(v.URL, read.page.Base)
+	if target, err := base.Resolve(read.page.Refresh); read.page.Refresh != "" && err == nil && target != v.URL {
+		v.Outcome, v.Location = visit.Redirected, target
+		return
+	}
+	v.Body, v.Document = read.body, a.document(v.URL, v.Header, base, read)
+}
+
+func (a *analyser) read(body []byte, contentType string) *readBody {
+	page := a.filter.Read(body, contentType)
+	return &readBody{page: page, textHash: visit.HashOfText(page.Text)}
+}
+
+func (a *analyser) document(url string, header http.Header, base *weburl.Base, read *readBody) *visit.Document {
+	page := read.page
+	doc := &visit.Document{
+		Title: page.Title, Text: page.Text, TextHash: read.textHash,
+		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
+		Shape: shapeOf(page, url),
+	}
+	var nofollow bool
+	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
+	doc.Links, doc.LinksHash = resolveLinks(base, page.Links, nofollow)
+	for _, written := range page.Feeds {
+		if feed, err := base.Resolve(written); err == nil && !nofollow {
+			doc.Feeds = append(doc.Feeds, feed)
+		}
+	}
+	if doc.Canonical = cmp.Or(page.Canonical, declaredInHeader(header)); doc.Canonical != "" {
+		if canonical, err := base.Resolve(doc.Canonical); err == nil {
+			doc.Canonical, doc.CanonicalValid = canonical, true
+		} else {
+			doc.Canonical = fmt.Sprintf("%.500s", strings.ToValidUTF8(doc.Canonical, "\uFFFD"))
+		}
+	}
+
+	switch page.Verdict {
+	case filter.Content:
+		if page.TooManyLinks {
+			doc.Note = fmt.Sprintf("only its first %d links were read", filter.MaxLinks)
+		}
+	case filter.NotFound:
+		doc.Symptom, doc.Note = visit.Gone, "a soft 404: it says that the page does not exist"
+	case filter.ErrorPage, filter.Challenge:
+		doc.Symptom, doc.Note = visit.Failed, "it was served as a success, but reads like this: "+page.Verdict.String()
+	case filter.NeedsRendering:
+		doc.Note = "needs rendering: it is empty without JavaScript"
+	}
+	return doc
+}
+
+// shapeOf takes in the title, which is all that tells the pages of a gallery apart.
+func shapeOf(page *filter.Page, url string) uint64 {
+	const neverBrief = 8 << 10 // spares long texts the copy
+	if len(page.Text) > neverBrief {
+		return 0
+	}
+	return filter.Shape(page.Title+"\n"+page.Text, url)
+}
+
+// declaredInHeader returns the target of a Link header with rel=canonical, or "".
+func declaredInHeader(header http.Header) string {
+	for _, value := range header.Values("Link") {
+		for link := range strings.SplitSeq(value, "<") {
+			target, params, _ := strings.Cut(link, ">")
+			_, parsed, _ := mime.ParseMediaType("link" + strings.TrimRight(params, ", "))
+			if slices.Contains(strings.Fields(strings.ToLower(parsed["rel"])), "canonical") {
+				return target
+			}
+		}
+	}
+	return ""
+}
+
+func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
+	listing := &visit.Listing{Problem: read.Problem}
+	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
+	for _, entry := range read.Entries {
+		target, err := base.Resolve(entry.URL)
+		if err != nil {
+			unusable++
+		} else if !seen[target] {
+			seen[target] = true
+			listing.Entries = append(listing.Entries, visit.Entry{URL: target, Modified: entry.Modified, Nested: entry.Nested})
+		}
+	}
+	if unusable > 0 && listing.Problem == "" {
+		listing.Problem = fmt.Sprintf("%d of its entries are not http or https URLs", unusable)
+	}
+	return listing
+}

@@ -1,0 +1,173 @@
+// Package crawler runs a crawl: it fetches pages, files them in classes of
+// duplicates and ranks them, all in one SQLite file that package storage reads.
+//
+// One goroutine, the dispatcher, takes pages from the scheduler's queue and
+// passes them through robots.txt to a pool of visitors, which fetch and analyse
+// them. It gathers their results in batches for the one writer. Beside these
+// run the rank job and a watch for new settings and seeds.
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// ErrNoSeeds is returned by Crawl when it is given no seeds and has none stored.
+var ErrNoSeeds = errors.New("there are no seeds to crawl")
+
+// Setup names a crawl and its settings.
+type Setup struct {
+	// Database is the path of the SQLite file.
+	Database string
+	// ConfigFile is the path of a YAML file, or "" for the defaults.
+	ConfigFile string
+	// Set holds key=value settings that override the file.
+	Set []string
+	// Logger gets notices and warnings, and at debug level every request. Nil discards them.
+	Logger *slog.Logger
+}
+
+// Options says what to crawl and for how long.
+type Options struct {
+	Setup
+
+	// Seeds are added to the stored ones. A bad one is logged and skipped.
+	Seeds []string
+	// SeedList, unless nil, holds more seeds as text or CSV.
+	SeedList io.Reader
+
+	// Watch keeps the crawl running: pages are fetched again as they come due,
+	// the rank job repeats, and edits of the config file apply.
+	Watch bool
+	// Refresh treats every known page as due.
+	Refresh bool
+	// For, unless zero, stops fetching after that time.
+	For time.Duration
+	// MaxPages, unless zero, stops fetching after that many pages.
+	MaxPages int
+
+	// NATS, unless empty, is the URL of a broker through which workers do the
+	// fetching and analysis.
+	NATS string
+
+	// Reload, under Watch, has the config file read again for each value received.
+	Reload <-chan struct{}
+	// Progress, unless nil, is called as fetching begins and then a few times a
+	// second, from one goroutine at a time.
+	Progress func(Progress)
+
+	// For tests.
+	network      fetch.Options
+	pollInterval time.Duration
+}
+
+// Crawl fetches all that is queued or due, each URL once unless it watches, and
+// then runs the rank job. It creates the database if need be, and fails if
+// another crawl holds it or if no seed has ever been fetched.
+//
+// Cancelling ctx stops it cleanly and is no error: what has been fetched is
+// stored, and the next Crawl goes on from there.
+func Crawl(ctx context.Context, opts Options) (Progress, error) {
+	settings, err := opts.load()
+	if err != nil {
+		return Progress{}, err
+	}
+	visitor, err := newVisitor(settings, opts.network)
+	if err != nil {
+		return Progress{}, err
+	}
+	defer visitor.close()
+
+	bare := len(opts.Seeds) == 0 && opts.SeedList == nil
+	c, err := openCrawl(ctx, opts.Setup, settings, !bare)
+	if bare && errors.Is(err, fs.ErrNotExist) {
+		return Progress{}, ErrNoSeeds
+	}
+	if err != nil {
+		return Progress{}, err
+	}
+	progress, err := c.run(ctx, opts, visitor.visit)
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		err = nil
+	}
+	return progress, cmp.Or(err, c.close())
+}
+
+// Rank runs the rank job on a stored crawl: PageRank, then elections, then layers.
+// It returns the number of canonicals that were replaced.
+func Rank(ctx context.Context, setup Setup) (elections int, err error) {
+	err = withCrawl(ctx, setup, func(c *crawl) (err error) {
+		elections, err = c.rank(ctx)
+		return err
+	})
+	return elections, err
+}
+
+func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
+	settings, err := setup.load()
+	if err != nil {
+		return err
+	}
+	c, err := openCrawl(ctx, setup, settings, false)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(job(c), c.close())
+}
+
+func (s Setup) load() (*config.Config, error) {
+	return config.Load(config.Source{File: s.ConfigFile, Set: s.Set})
+}
+
+// crawl is an open, locked database with the settings in force.
+type crawl struct {
+	setup    Setup
+	log      *slog.Logger
+	settings atomic.Pointer[config.Config]
+	db       *storage.DB
+	writer   *storage.Writer
+}
+
+func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create bool) (*crawl, error) {
+	if !create {
+		db, err := storage.Open(ctx, setup.Database)
+		if err != nil {
+			return nil, err
+		}
+		if err := db.Close(); err != nil {
+			return nil, err
+		}
+	}
+	writer, err := storage.NewWriter(ctx, setup.Database, settings)
+	if err != nil {
+		return nil, err
+	}
+	db, err := storage.Open(ctx, setup.Database)
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	c := &crawl{setup: setup, log: cmp.Or(setup.Logger, slog.New(slog.DiscardHandler)), db: db, writer: writer}
+	c.settings.Store(settings)
+	return c, nil
+}
+
+func (c *crawl) close() error { return errors.Join(c.db.Close(), c.writer.Close()) }
+
+// read runs a job with a connection of its own.
+func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) error {
+	frontier, err := c.db.Frontier(context.WithoutCancel(ctx))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(job(frontier), frontier.Close())
+}

@@ -1,0 +1,83 @@
+package crawler
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Progress is how far one run of a crawl has come.
+type Progress struct {
+	Elapsed time.Duration
+
+	// Fetched counts the visits to pages that have been stored. Of those,
+	// Changed found other main text than before, Duplicates found a new copy of
+	// a known page, and Errors failed.
+	Fetched, Changed, Duplicates, Errors int
+
+	// Queued is the number of URLs that wait for their first fetch.
+	Queued int
+	// DueRealtime, DueDaily and DueBase are the pages whose time has come in each layer.
+	DueRealtime, DueDaily, DueBase int
+}
+
+// meter keeps a run's Progress for several goroutines.
+type meter struct {
+	started time.Time
+
+	mu       sync.Mutex
+	progress Progress
+}
+
+func newMeter() *meter { return &meter{started: time.Now()} }
+
+func (m *meter) snapshot() Progress {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.progress.Elapsed = time.Since(m.started)
+	return m.progress
+}
+
+func (m *meter) add(tally storage.Tally) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.progress.Fetched += tally.Fetched
+	m.progress.Changed += tally.Changed
+	m.progress.Duplicates += tally.Duplicates
+	m.progress.Errors += tally.Errors
+}
+
+func (m *meter) measureLoad(f *storage.Frontier) error {
+	queued, due, err := f.Load(time.Now())
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.progress.Queued = queued
+	m.progress.DueRealtime, m.progress.DueDaily, m.progress.DueBase = due[scheduler.Realtime], due[scheduler.Daily], due[scheduler.Base]
+	return err
+}
+
+// report calls show until ctx ends. Counting a large frontier takes a while, so
+// it is done just so often that it costs a fiftieth of a core.
+func (m *meter) report(ctx context.Context, f *storage.Frontier, show func(Progress)) error {
+	const every, restPerCount = 250 * time.Millisecond, 50
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	var nextCount time.Time
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		if start := time.Now(); start.After(nextCount) {
+			if err := m.measureLoad(f); err != nil {
+				return err
+			}
+			nextCount = start.Add(restPerCount * time.Since(start))
+		}
+		show(m.snapshot())
+	}
+}

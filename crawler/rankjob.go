@@ -1,0 +1,74 @@
+package crawler
+
+import (
+	"context"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/pagerank"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// firstRankWait gives a new crawl ranks long before pagerank.interval has passed.
+const firstRankWait = 30 * time.Second
+
+// rank is the rank job. It writes in short transactions, so fetching goes on meanwhile.
+// It returns the number of canonicals that it replaced.
+func (c *crawl) rank(ctx context.Context) (elections int, err error) {
+	err = c.read(ctx, func(f *storage.Frontier) (err error) {
+		if err := c.computeRanks(ctx, f); err != nil {
+			return err
+		}
+		if elections, err = c.writer.Elect(ctx); err != nil {
+			return err
+		}
+		if err := c.writer.Replan(ctx, f, false); err != nil {
+			return err
+		}
+		return c.writer.Prune(ctx)
+	})
+	return elections, err
+}
+
+func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {
+	damping := c.settings.Load().PageRank.Damping
+	if needed, err := c.writer.NeedsRanking(damping); !needed || err != nil {
+		return err
+	}
+	nodes, err := f.Nodes(ctx)
+	if err != nil {
+		return err
+	}
+	graph := pagerank.NewGraph(len(nodes.Ranks))
+	if err := f.Edges(ctx, nodes, graph.AddLinks); err != nil {
+		return err
+	}
+	ranks, err := graph.Rank(ctx, damping, nodes.Ranks)
+	if err != nil {
+		return err
+	}
+	c.log.Debug("computed PageRank", "pages", len(ranks))
+	return c.writer.StoreRanks(ctx, nodes, ranks, damping)
+}
+
+// maintain repeats the rank job, and applies new settings to the stored pages.
+// It calls announce after either.
+func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, announce func()) error {
+	lastRank, wait := time.Now(), firstRankWait
+	for {
+		var err error
+		wait = min(wait, c.settings.Load().PageRank.Interval)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-reconfigured:
+			err = c.applySettings(ctx)
+		case <-time.After(time.Until(lastRank.Add(wait))):
+			_, err = c.rank(ctx)
+			lastRank, wait = time.Now(), 2*wait
+		}
+		if err != nil {
+			return err
+		}
+		announce()
+	}
+}

@@ -1,0 +1,54 @@
+package crawler
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Rebuild redoes all analysis from the stored bodies under the current
+// settings, without fetching, and then runs the rank job. It returns the number
+// of pages. If it is interrupted, the crawl stays as it was.
+func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
+	err = withCrawl(ctx, setup, func(c *crawl) error {
+		analyser, err := newAnalyser(c.settings.Load())
+		if err != nil {
+			return err
+		}
+		if pages, err = c.writer.Rebuild(ctx, analyser.reanalyse); err != nil {
+			return err
+		}
+		_, err = c.rank(ctx)
+		return err
+	})
+	return pages, err
+}
+
+// reanalyse sets the Document of each stored response.
+func (a *analyser) reanalyse(batch []storage.Stored) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range batch {
+		stored := &batch[i]
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					stored.Document = &visit.Document{Symptom: visit.Gone, Note: panicReason(cause)}
+				}
+			}()
+			body, err := a.packer.Unpack(stored.Packed)
+			if err != nil {
+				return fmt.Errorf("%s: %w", stored.URL, err)
+			}
+			read := a.read(body, stored.Header.Get("Content-Type"))
+			stored.Document = a.document(stored.URL, stored.Header, a.normalizer.Base(stored.URL, read.page.Base), read)
+			return nil
+		})
+	}
+	return group.Wait()
+}

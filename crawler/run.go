@@ -1,0 +1,156 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tiercel-crawler/tiercel/internal/seeds"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// rankGrace is how long the closing rank job may hold up a crawl that was told to stop.
+const rankGrace = 3 * time.Second
+
+// run takes an open crawl from its seeds to its closing rank job.
+func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progress, error) {
+	if err := c.prepare(ctx, opts); err != nil {
+		return Progress{}, err
+	}
+	meter := newMeter()
+	if err := c.fetchAll(ctx, opts, visit, meter); err != nil {
+		return meter.snapshot(), err
+	}
+	if err := c.closingRank(ctx); err != nil {
+		return meter.snapshot(), err
+	}
+	err := c.read(ctx, func(f *storage.Frontier) error {
+		if err := meter.measureLoad(f); err != nil {
+			return err
+		}
+		_, fetched, problem, err := f.Seeds()
+		sofar := meter.snapshot()
+		// A limit that came before any seed had its answer is no failure.
+		stoppedEarly := ctx.Err() != nil || sofar.Queued > 0 && sofar.Errors == 0 && (opts.MaxPages > 0 || opts.For > 0)
+		if err == nil && !fetched && !stoppedEarly {
+			return fmt.Errorf("no seed could be fetched: %s", problem)
+		}
+		return err
+	})
+	return meter.snapshot(), err
+}
+
+// prepare brings the stored crawl in line with the settings and the options.
+func (c *crawl) prepare(ctx context.Context, opts Options) error {
+	if err := c.applySettings(ctx); err != nil {
+		return err
+	}
+	list := seeds.List{Args: opts.Seeds, File: opts.SeedList, Report: func(err error) { c.log.Warn("skipped a seed: " + err.Error()) }}
+	if err := c.writer.AddSeeds(ctx, list.All(weburl.NewNormalizer(c.settings.Load().Scope.DropParams))); err != nil {
+		return err
+	}
+	if err := list.Err(); err != nil {
+		return err
+	}
+	if _, err := c.writer.TakeSeeds(ctx); err != nil {
+		return err
+	}
+	err := c.read(ctx, func(f *storage.Frontier) error {
+		exist, _, _, err := f.Seeds()
+		switch {
+		case err != nil || exist:
+			return err
+		case len(opts.Seeds) > 0 || opts.SeedList != nil:
+			return errors.New("no seed could be fetched: none of those given is a usable URL")
+		}
+		return ErrNoSeeds
+	})
+	if err != nil {
+		return err
+	}
+	if opts.Refresh {
+		return c.writer.Refresh(ctx)
+	}
+	return c.writer.RetryOutages()
+}
+
+// applySettings judges and plans the stored pages again, where the settings for that have changed.
+func (c *crawl) applySettings(ctx context.Context) error {
+	changed, err := c.writer.Rescope(ctx)
+	if err != nil {
+		return err
+	}
+	if changed {
+		c.log.Info("the scope or the pins differ from before, and now apply to all known URLs")
+	}
+	return c.read(ctx, func(f *storage.Frontier) error { return c.writer.Replan(ctx, f, true) })
+}
+
+// fetchAll runs the pipeline until there is nothing left to fetch, or it is told to stop.
+func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, meter *meter) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if opts.For > 0 {
+		defer time.AfterFunc(opts.For, stop).Stop()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	// The dispatcher ends the others by stop, so that is no failure of theirs.
+	beside := func(job func() error) {
+		group.Go(func() error {
+			if err := job(); !errors.Is(err, context.Canceled) {
+				return err
+			}
+			return nil
+		})
+	}
+
+	news := make(chan []int64)
+	announce := func() {
+		select {
+		case news <- c.writer.Woken():
+		case <-ctx.Done():
+		}
+	}
+	poll := cmp.Or(opts.pollInterval, defaultPollInterval)
+	beside(func() error { return c.watchSeeds(ctx, poll, announce) })
+	if opts.Watch {
+		reconfigured := make(chan struct{}, 1)
+		beside(func() error { return c.watchConfig(ctx, poll, opts.Reload, reconfigured) })
+		beside(func() error { return c.maintain(ctx, reconfigured, announce) })
+	}
+	if opts.Progress != nil {
+		opts.Progress(meter.snapshot())
+		beside(func() error {
+			return c.read(ctx, func(f *storage.Frontier) error { return meter.report(ctx, f, opts.Progress) })
+		})
+	}
+	group.Go(func() error {
+		defer stop()
+		return c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, news) })
+	})
+	return group.Wait()
+}
+
+// closingRank runs the rank job, which a request to stop cuts short only if it takes long.
+func (c *crawl) closingRank(ctx context.Context) error {
+	lenient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() {
+		select {
+		case <-time.After(rankGrace):
+			cancel()
+		case <-lenient.Done():
+		}
+	})()
+	_, err := c.rank(lenient)
+	if errors.Is(err, context.Canceled) {
+		c.log.Info("the rank job was left unfinished; the next crawl, or `tiercel rank`, runs it")
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,179 @@
+package crawler
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+const (
+	longestRetryAfter = 24 * time.Hour
+	sniffBytes        = 4 << 10
+	// maxPooledBuffer keeps one huge page from pinning its buffer.
+	maxPooledBuffer = 2 << 20
+)
+
+// visitor turns a task into a visit. It needs no database, so it is all that a
+// remote worker runs. It is safe for concurrent use.
+type visitor struct {
+	settings *config.Config
+	fetcher  *fetch.Fetcher
+	analyser *analyser
+	buffers  sync.Pool // of *[]byte
+}
+
+func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error) {
+	analyser, err := newAnalyser(settings)
+	if err != nil {
+		return nil, err
+	}
+	fetcher, err := fetch.New(settings.Fetch, network)
+	if err != nil {
+		return nil, &config.Error{Err: err}
+	}
+	return &visitor{
+		settings: settings, fetcher: fetcher, analyser: analyser,
+		buffers: sync.Pool{New: func() any { return new([]byte) }},
+	}, nil
+}
+
+func (vr *visitor) close() { vr.fetcher.Close() }
+
+// visit is a visitFunc.
+func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) {
+	v = &visit.Visit{URL: task.URL, Started: time.Now()}
+	defer func() {
+		if cause := recover(); cause != nil {
+			*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Gone, Reason: panicReason(cause)}
+		}
+		if v != nil {
+			v.Elapsed = time.Since(v.Started)
+		}
+	}()
+	buffer := vr.buffers.Get().(*[]byte)
+	defer func() {
+		if cap(*buffer) <= maxPooledBuffer {
+			vr.buffers.Put(buffer)
+		}
+	}()
+
+	isDocument := false
+	err := vr.fetcher.Get(ctx, fetch.Request{
+		URL: task.URL, ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
+	}, func(r *fetch.Response) (err error) {
+		if !vr.readStatus(v, r) {
+			return nil
+		}
+		if isDocument, err = vr.readBody(v, r, task); isDocument {
+			*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
+		}
+		return err
+	})
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return nil
+	case err != nil:
+		v.Outcome, v.Reason, v.Listing, v.Robots = outcomeOf(err), err.Error(), nil, nil
+	case isDocument:
+		vr.analyser.complete(v, *buffer, task.Digest)
+	}
+	return v
+}
+
+func panicReason(cause any) string {
+	return fmt.Sprintf("reading it failed, which is a bug in Tiercel: %v", cause)
+}
+
+func outcomeOf(err error) visit.Outcome {
+	failure, ok := errors.AsType[*fetch.Error](err)
+	switch {
+	case !ok || failure.Kind == fetch.Interrupted:
+		return visit.Failed
+	case failure.Kind == fetch.Unreachable:
+		return visit.HostFailed
+	case failure.Kind == fetch.Private:
+		return visit.Private
+	}
+	return visit.Gone
+}
+
+// readStatus takes a response's status and headers, and reports whether its body matters.
+func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
+	v.Status, v.Header, v.SetCookies = r.Status, r.Header, r.Header.Values("Set-Cookie")
+	v.Header.Del("Set-Cookie")
+	switch location := r.Header.Get("Location"); {
+	case r.Status/100 == 2 && r.Status != http.StatusPartialContent:
+		return true
+	case r.Status == http.StatusNotModified:
+		v.Outcome = visit.Unchanged
+		return false
+	case r.Status/100 == 3 && location != "":
+		target, err := vr.analyser.normalizer.Base(v.URL, "").Resolve(location)
+		if v.Outcome, v.Location = visit.Redirected, target; err != nil {
+			v.Outcome, v.Reason = visit.Gone, fmt.Sprintf("it redirects to %.200q: %v", location, err)
+		}
+		return false
+	}
+
+	v.Reason = strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status)))
+	switch r.Status {
+	case http.StatusNotFound, http.StatusGone:
+		v.Outcome = visit.Gone
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		pause, _ := r.RetryAfter(time.Now())
+		v.Outcome, v.RetryAfter = visit.HostFailed, min(pause, longestRetryAfter)
+	case http.StatusBadGateway, http.StatusGatewayTimeout:
+		v.Outcome = visit.HostFailed
+	default:
+		v.Outcome = visit.Failed
+	}
+	return false
+}
+
+// readBody reads a robots.txt, sitemap or feed, declines what is no document,
+// and otherwise reports that a document is waiting to be read.
+func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) (isDocument bool, err error) {
+	if task.Want == visit.WantRobots {
+		v.Robots, err = io.ReadAll(io.LimitReader(r.Body, robots.MaxSize))
+		return false, err
+	}
+	contentType := r.Header.Get("Content-Type")
+	prefix, err := r.Body.Peek(sniffBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return false, err
+	}
+	isDocument = filter.IsDocument(contentType, prefix)
+
+	// A page that is a plain list of URLs is a sitemap only if it was given as one.
+	mayBeListing := task.Want != visit.WantPage ||
+		vr.settings.Scope.Sitemaps && (!isDocument || bytes.IndexByte(prefix, '<') >= 0)
+	if mayBeListing && discover.Sniff(contentType, prefix) || task.Want == visit.WantListing {
+		listing, err := discover.Read(r.Body, contentType)
+		if errors.Is(err, discover.ErrNotListing) {
+			v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
+			return false, nil
+		}
+		v.Listing = vr.analyser.resolveListing(v.URL, listing)
+		return false, err
+	}
+	if !isDocument {
+		mediaType, _, _ := mime.ParseMediaType(contentType)
+		v.Outcome, v.Reason = visit.Declined, fmt.Sprintf("it is not HTML or plain text (%s)", cmp.Or(mediaType, "no type given"))
+	}
+	return isDocument, nil
+}

@@ -1,0 +1,102 @@
+package crawler
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// defaultPollInterval is how often the config file and the seed inbox are looked at.
+const defaultPollInterval = 500 * time.Millisecond
+
+// watchConfig reloads the settings when their file changes or reload asks.
+// Polling sees renames, symbolic links and network mounts alike. A change counts
+// once two polls agree, since a half-saved file may well be valid.
+func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-chan struct{}, reconfigured chan<- struct{}) error {
+	read := func() []byte {
+		content, err := os.ReadFile(c.setup.ConfigFile)
+		if err != nil {
+			return []byte(err.Error()) // reloading reports it
+		}
+		return append(content, '\n')
+	}
+	// Nothing counts as applied at first, so an edit made during start-up is not missed.
+	var applied, seen []byte
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-reload:
+		case <-ticker.C:
+			previous := seen
+			if seen = read(); !bytes.Equal(seen, previous) || bytes.Equal(seen, applied) {
+				continue
+			}
+			applied = seen
+		}
+		if changed, err := c.reloadConfig(); err != nil {
+			return err
+		} else if changed {
+			select {
+			case reconfigured <- struct{}{}:
+			default: // one is waiting already
+			}
+		}
+	}
+}
+
+// reloadConfig reports whether the settings in force have changed.
+func (c *crawl) reloadConfig() (bool, error) {
+	next, err := c.setup.load()
+	if err != nil {
+		c.log.Warn("keeping the last good config: " + err.Error())
+		return false, nil
+	}
+	current := c.settings.Load()
+	merged, needRestart := current.Reload(next)
+	if len(needRestart) > 0 {
+		c.log.Warn("these settings need a restart: " + strings.Join(needRestart, ", "))
+	}
+	changed := merged.Changed(current)
+	if len(changed) == 0 {
+		return false, nil
+	}
+	if err := c.writer.Reconfigure(merged); err != nil {
+		return false, err
+	}
+	c.settings.Store(merged)
+	c.log.Info("applied the new config: " + strings.Join(changed, ", "))
+	return true, nil
+}
+
+// watchSeeds takes the seeds that other processes leave, and then calls announce.
+func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, announce func()) error {
+	return c.read(ctx, func(f *storage.Frontier) error {
+		ticker := time.NewTicker(every)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-ticker.C:
+			}
+			if waiting, err := f.HasNewSeeds(); err != nil {
+				return err
+			} else if !waiting {
+				continue
+			}
+			taken, err := c.writer.TakeSeeds(ctx)
+			if err != nil {
+				return err
+			}
+			c.log.Info("took new seeds", "count", taken)
+			announce()
+		}
+	})
+}
