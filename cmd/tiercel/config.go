@@ -1,0 +1,28 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v4"
+)
+
+func (a *app) configCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "config",
+		GroupID: groupMaintain,
+		Short:   "Print the settings in force, as commented YAML",
+		Example: `  tiercel config > ` + defaultConfig + `
+  tiercel config --set layers.daily.interval=12h`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !a.json {
+				_, err := cmd.OutOrStdout().Write(a.settings.YAML())
+				return err
+			}
+			var tree map[string]any
+			if err := yaml.Unmarshal(a.settings.YAML(), &tree); err != nil {
+				return err
+			}
+			return printJSON(cmd.OutOrStdout(), tree)
+		},
+	}
+}

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/crawler"
+)
+
+func (a *app) crawlCommand() *cobra.Command {
+	var (
+		opts     crawler.Options
+		seedFile string
+	)
+	cmd := &cobra.Command{
+		Use:     "crawl [URL...]",
+		GroupID: groupCrawl,
+		Short:   "Fetch all that is queued or due, find duplicates and rank the pages",
+		Long: `Fetch all that is queued or due, each URL once, then run the rank job and print
+a summary. Seeds are stored, so a bare crawl resumes. Settings are not: give the
+same flags again, or keep them in ` + defaultConfig + `.
+
+Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
+		Example: `  tiercel crawl https://example.com/
+  tiercel crawl --seeds sites.csv --depth 2 --exclude '/tag/'
+  tiercel crawl                    # go on where the last crawl stopped
+  tiercel crawl --refresh          # check every known page for changes
+  tiercel crawl --watch --for 8h   # keep the pages fresh`,
+		RunE: func(cmd *cobra.Command, urls []string) error {
+			if cmd.Flags().Changed("max-pages") && opts.MaxPages < 1 {
+				return usagef("--max-pages must be at least 1")
+			}
+			if seedFile != "" {
+				list, err := openInput(cmd, "seeds", seedFile)
+				if err != nil {
+					return err
+				}
+				defer list.Close()
+				opts.SeedList = list
+			}
+			opts.Setup, opts.Seeds = a.setup(), urls
+			return a.crawl(cmd, opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&seedFile, "seeds", "", "a text or CSV `file` of seeds; - reads standard input")
+	flags.BoolVar(&opts.Watch, "watch", false, "keep running, and fetch pages again as they come due")
+	flags.Var((*durationFlag)(&opts.For), "for", "stop after this `time`, such as 10m or 7d")
+	flags.BoolVar(&opts.Refresh, "refresh", false, "treat every known page as due")
+	flags.IntVar(&opts.MaxPages, "max-pages", 0, "stop after `N` pages")
+	flags.Var(settingFlag{&a.set, "scope.max_depth="}, "depth", "follow at most `N` links from a seed (scope.max_depth)")
+	flags.Var(settingFlag{&a.set, "scope.include+="}, "include", "fetch only URLs that match a `pattern`; may be repeated")
+	flags.Var(settingFlag{&a.set, "scope.exclude+="}, "exclude", "skip URLs that match a `pattern`; may be repeated")
+	flags.Var(settingFlag{&a.set, "fetch.delay="}, "delay", "the `time` between two requests to one host (fetch.delay)")
+	return cmd
+}
+
+func (a *app) crawl(cmd *cobra.Command, opts crawler.Options) error {
+	ctx, cancel := context.WithCancel(cmd.Context())
+	defer cancel()
+	if opts.Watch {
+		opts.Reload = hangups(ctx)
+	}
+	opts.Progress = newProgressView(a.console, a.log).show
+
+	progress, err := crawler.Crawl(ctx, opts)
+	a.console.setStatus("")
+	if errors.Is(err, crawler.ErrNoSeeds) {
+		return usagef("%s has no seeds yet; give a URL or --seeds", a.database)
+	}
+	if err != nil {
+		return err
+	}
+	return a.summarize(context.WithoutCancel(ctx), cmd.OutOrStdout(), progress)
+}
+
+// hangups sends a value for each SIGHUP until ctx ends.
+func hangups(ctx context.Context) <-chan struct{} {
+	signals, reload := make(chan os.Signal, 1), make(chan struct{}, 1)
+	signal.Notify(signals, syscall.SIGHUP)
+	go func() {
+		defer signal.Stop(signals)
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-signals:
+			}
+			select {
+			case reload <- struct{}{}:
+			default: // one is waiting already
+			}
+		}
+	}()
+	return reload
+}

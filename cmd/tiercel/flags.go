@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// durationFlag takes the units that config files do.
+type durationFlag time.Duration
+
+func (d *durationFlag) Type() string { return "duration" }
+
+func (d *durationFlag) String() string {
+	if *d == 0 {
+		return ""
+	}
+	return config.FormatDuration(time.Duration(*d))
+}
+
+func (d *durationFlag) Set(text string) error {
+	value, err := config.ParseDuration(text)
+	if err == nil && value <= 0 {
+		err = errors.New("it must be above zero")
+	}
+	*d = durationFlag(value)
+	return err
+}
+
+// settingFlag is a plain flag that stands for a --set.
+type settingFlag struct {
+	set    *[]string
+	prefix string // the key with its = or +=
+}
+
+func (settingFlag) Type() string   { return "value" }
+func (settingFlag) String() string { return "" }
+
+func (f settingFlag) Set(value string) error {
+	*f.set = append(*f.set, f.prefix+value)
+	return nil
+}
+
+// openInput opens a file that a flag names, or standard input for "-".
+func openInput(cmd *cobra.Command, flag, path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(cmd.InOrStdin()), nil
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, usagef("--%s: %s is a folder", flag, path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, usagef("--%s: %w", flag, err)
+	}
+	return file, nil
+}

@@ -1,0 +1,78 @@
+// Command tiercel is a web crawler with duplicate detection built in.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+)
+
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	a := &app{console: newConsole(os.Stderr)}
+	a.log = slog.New(a.console)
+	slog.SetLogLoggerLevel(slog.LevelDebug) // net/http reports odd servers through the standard logger
+	slog.SetDefault(a.log)
+
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	go stopOnSignal(stop, a.log)
+
+	root := a.rootCommand()
+	root.SetArgs(args)
+	cmd, err := root.ExecuteContextC(ctx)
+	a.console.setStatus("")
+	switch {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		a.log.Info("stopped before it was done")
+		return exitFailed
+	}
+	for line := range strings.Lines("tiercel: " + err.Error()) {
+		fmt.Fprintln(os.Stderr, term.Safe(strings.TrimSuffix(line, "\n")))
+	}
+	if _, isConfig := errors.AsType[*config.Error](err); isConfig {
+		return exitUsage
+	}
+	if _, isUsage := errors.AsType[usageError](err); isUsage || !a.started {
+		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	if _, isPath := errors.AsType[*fs.PathError](err); !isPath && errors.Is(err, fs.ErrNotExist) {
+		fmt.Fprintln(os.Stderr, "Start one with `tiercel crawl URL`, or name another file with --db.")
+	}
+	return exitFailed
+}
+
+// stopOnSignal asks for a clean stop at the first Ctrl-C, and exits at the second.
+func stopOnSignal(stop func(), log *slog.Logger) {
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	<-signals
+	log.Info("stopping; press Ctrl-C again to quit at once")
+	stop()
+	<-signals
+	os.Exit(exitInterrupted)
+}
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
