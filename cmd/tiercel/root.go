@@ -79,6 +79,7 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 	root.AddCommand(
 		a.crawlCommand(),
 		a.addCommand(),
+		a.checkCommand(),
 		a.configCommand(),
 		a.rankCommand(),
 		a.rebuildCommand(),
