@@ -1,0 +1,71 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/demo"
+)
+
+const demoDatabase = "tiercel-demo.db"
+
+func (a *app) demoCommand() *cobra.Command {
+	var database string
+	cmd := &cobra.Command{
+		Use:     "demo",
+		GroupID: groupCrawl,
+		Short:   "Crawl a small bundled site, and see elections and layers at work",
+		Long: `Crawl a small bundled site, and see elections and layers at work. It takes a few
+seconds, needs no network and has settings of its own. It leaves a database to
+explore, replacing that of an earlier demo but never any other.`,
+		Example: `  tiercel demo
+  tiercel dupes --db ` + demoDatabase,
+		Args: cobra.NoArgs,
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
+			if a.configFile != "" || len(a.set) > 0 {
+				a.log.Warn("the demo has settings of its own; --config and --set are only checked")
+			}
+			a.database = database
+			a.configFile = cmp.Or(a.configFile, os.DevNull) // or the folder's own config would be read
+			return a.start(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			story, err := demo.Run(cmd.Context(), a.database, a.log)
+			if err != nil {
+				return err
+			}
+			if a.json {
+				return printJSON(cmd.OutOrStdout(), struct {
+					Database string `json:"database"`
+					demo.Story
+				}{a.database, story})
+			}
+			return a.tellDemo(cmd.OutOrStdout(), story)
+		},
+	}
+	// This hides the common --db, whose default is the user's own crawl.
+	cmd.Flags().StringVar(&database, "db", demoDatabase, "the SQLite `file` to leave behind")
+	return cmd
+}
+
+func (a *app) tellDemo(out io.Writer, story demo.Story) error {
+	unseated := story.Elections[len(story.Elections)-1].First.URL
+	var next strings.Builder
+	for _, command := range []string{"status", "dupes", "explain " + unseated, "search falcon", "serve"} {
+		next.WriteString("  " + a.invocation(command) + "\n")
+	}
+	_, err := fmt.Fprintf(out, `
+%s
+NEXT
+All of this was read from %s. Look for yourself:
+
+%s
+Then crawl a site of your own: tiercel crawl https://example.com/
+`, story, a.database, &next)
+	return err
+}

@@ -1,0 +1,61 @@
+package demo
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// makeRoom removes the database of an earlier demo, and refuses any other.
+func makeRoom(ctx context.Context, path string) error {
+	db, err := storage.Open(ctx, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(checkDisposable(ctx, db, path), db.Close()); err != nil {
+		return err
+	}
+	// The log goes first: left behind, it would be taken for the new file's.
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("replace the last demo: %w", err)
+		}
+	}
+	return nil
+}
+
+// checkDisposable looks at every page, as someone may have crawled a site of
+// their own into the file that a demo began.
+func checkDisposable(ctx context.Context, db *storage.DB, path string) error {
+	var pages, ours int
+	err := scanOne(ctx, db, `SELECT count(*), count(*) FILTER (WHERE host = ?) FROM pages`, []any{host}, &pages, &ours)
+	switch {
+	case err != nil:
+		return err
+	case ours == 0 || ours < pages:
+		return fmt.Errorf("%s holds a crawl that is not the demo's, and is left as it is; name another file with --db", path)
+	case db.Running():
+		return fmt.Errorf("another demo or crawl holds %s; let it end, or name another file with --db", path)
+	}
+	return nil
+}
+
+// scanOne reads the first row of a query.
+func scanOne(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) error {
+	for row, err := range db.Query(ctx, query, args...) {
+		if err != nil {
+			return err
+		}
+		return row.Scan(dest...)
+	}
+	return sql.ErrNoRows
+}
