@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func (a *app) dataCommands() []*cobra.Command { return nil }
+func (a *app) dataCommands() []*cobra.Command {
+	return []*cobra.Command{a.searchCommand()}
+}

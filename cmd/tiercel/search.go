@@ -1,0 +1,108 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+func (a *app) searchCommand() *cobra.Command {
+	var limit, offset int
+	cmd := &cobra.Command{
+		Use:     "search WORDS...",
+		GroupID: groupInspect,
+		Short:   "Find pages by their text, title and anchor text",
+		Long: `Find the canonical pages that have all the words in their text, their title or
+the anchors of links to them, the most relevant and best ranked first.
+Case and accents do not matter. Double quotes make a phrase, and a final * lets
+a word go on. The first search builds an index in the database.`,
+		Example: `  tiercel search reverse proxy
+  tiercel search '"virtual host" config*' --limit 50 --json
+  tiercel search -- --enable-ssl`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, words []string) error {
+			if limit < 1 || offset < 0 {
+				return usagef("--limit must be at least 1, and --offset at least 0")
+			}
+			return a.withDB(cmd.Context(), func(db *storage.DB) error {
+				notice := time.AfterFunc(time.Second, func() { a.log.Info("bringing the search index up to date") })
+				matches, err := db.Search(cmd.Context(), strings.Join(words, " "), limit, offset)
+				notice.Stop()
+				if err != nil {
+					return err
+				}
+				return a.printMatches(cmd, matches, offset)
+			})
+		},
+	}
+	cmd.Flags().IntVarP(&limit, "limit", "n", 10, "the most `results` to show")
+	cmd.Flags().IntVar(&offset, "offset", 0, "skip this many `results`")
+	return cmd
+}
+
+// matchLine is a result as JSON.
+type matchLine struct {
+	URL     string  `json:"url"`
+	Title   string  `json:"title"`
+	Snippet string  `json:"snippet"`
+	Copies  int     `json:"copies"`
+	Score   float64 `json:"score"`
+}
+
+func (a *app) printMatches(cmd *cobra.Command, matches []storage.Match, offset int) error {
+	if len(matches) == 0 && !a.json {
+		fmt.Fprintln(cmd.ErrOrStderr(), "No pages match.")
+	}
+	out, bold := bufio.NewWriter(cmd.OutOrStdout()), showsBold(cmd.OutOrStdout())
+	for i, m := range matches {
+		if a.json {
+			if err := printJSON(out, matchLine{m.URL, m.Title, m.Snippet, m.Copies, m.Score}); err != nil {
+				return err
+			}
+			continue
+		}
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		address := term.Safe(m.URL)
+		if m.Copies > 0 {
+			address += "  (and " + term.Count(m.Copies, "copy", "copies") + ")"
+		}
+		if !bold {
+			m.Marks = nil
+		}
+		fmt.Fprintf(out, "%2d. %s\n    %s\n    %s\n",
+			offset+i+1, term.Safe(cmp.Or(m.Title, "(no title)")), address, embolden(m.Snippet, m.Marks))
+	}
+	return out.Flush()
+}
+
+func embolden(text string, marks [][2]int) string {
+	var out strings.Builder
+	done := 0
+	for _, mark := range marks {
+		out.WriteString(term.Safe(text[done:mark[0]]) + "\x1b[1m" + term.Safe(text[mark[0]:mark[1]]) + "\x1b[0m")
+		done = mark[1]
+	}
+	return out.String() + term.Safe(text[done:])
+}
+
+func showsBold(out io.Writer) bool {
+	name := os.Getenv("TERM") // unset in the Windows consoles that would show the escapes
+	return isTerminal(out) && name != "" && name != "dumb" && os.Getenv("NO_COLOR") == ""
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && xterm.IsTerminal(int(file.Fd()))
+}
