@@ -55,9 +55,11 @@ func fingerprint(text []byte) Fingerprint {
 func squeezeASCII(buf *[256]byte, text []byte) (read, written int) {
 	var n uint8
 	for read < len(text) && n < 248 {
-		eight := load(text, read)
-		size := min(bits.TrailingZeros64(eight&highs)/8, len(text)-read)
-		eight &= 1<<(8*size) - 1
+		eight, size := load(text, read), 8
+		if eight&highs != 0 || read+8 > len(text) {
+			size = min(bits.TrailingZeros64(eight&highs)/8, len(text)-read)
+			eight &= 1<<(8*size) - 1
+		}
 		visible := inRange(eight, '!', '~') >> 7
 		eight |= inRange(eight, 'A', 'Z') >> 2
 		ends := visible * ones // each byte counts the visible ones up to it

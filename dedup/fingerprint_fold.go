@@ -25,7 +25,7 @@ func (f *folder) foldRun(text []byte, start int) (folded []byte, end int) {
 	for len(run) > 0 {
 		r, size := utf8.DecodeRune(run)
 		switch {
-		case isFolded(r):
+		case isPlainLetter(r) || isCaseless(r):
 			out = append(out, run[:size]...)
 		case unicode.IsSpace(r):
 			out = append(out, ' ')
@@ -51,7 +51,7 @@ func appendNFKD(dst, text []byte) []byte {
 	for rest := text; len(rest) > 0; {
 		r, size := utf8.DecodeRune(rest)
 		switch {
-		case 0x4E00 <= r && r < 0xA000: // Han
+		case isPlainLetter(r):
 			out = append(out, rest[:size]...)
 		case firstSyllable <= r && r <= lastSyllable:
 			out = appendJamo(out, r)
@@ -85,11 +85,19 @@ func appendJamo(dst []byte, syllable rune) []byte {
 	return dst
 }
 
-// isFolded spares common characters that need no change the table lookups:
-// accents, lower-case Cyrillic, and Indic, Thai, Hangul, kana and Han.
-func isFolded(r rune) bool {
-	return 0x0300 <= r && r < 0x0307 || 0x0430 <= r && r < 0x0460 ||
-		0x0900 <= r && r < 0x10A0 || 0x1100 <= r && r < 0x1200 || 0x3001 <= r && r < 0xA000
+// isPlainLetter spares the table lookups for common letters that normalising
+// leaves alone: lower-case Greek and Cyrillic, Hebrew, Arabic, Thai, Hangul and Han.
+func isPlainLetter(r rune) bool {
+	if r < 0x0E00 {
+		return 'а' <= r && r <= 'я' && r != 'й' || 'α' <= r && r <= 'ω' && r != 'ς' ||
+			0x05D0 <= r && r <= 0x05EA || 0x0627 <= r && r <= 0x064A
+	}
+	return 0x4E00 <= r && r < 0xA000 || 0x1100 <= r && r < 0x1200 || 0x0E01 <= r && r <= 0x0E30
+}
+
+// isCaseless covers common accents, the Indic scripts and kana.
+func isCaseless(r rune) bool {
+	return 0x0300 <= r && r < 0x0307 || 0x0900 <= r && r < 0x10A0 || 0x3001 <= r && r < 0x4E00
 }
 
 func isInvisible(r rune) bool {

@@ -52,12 +52,15 @@ func areSiblings(a, b Sketch) bool {
 // ownOpening returns the longest run of pairs in a's opening that b's lacks.
 // It spares the last ones, which an insertion in b would push out of sight.
 func ownOpening(a, b Sketch) (longest int) {
-	opening, run := a.opening(), 0
+	opening, run, wasShared := a.opening(), 0, false
 	for i := range min(opening.len(), max(openingWords, opening.len()-openingWords)) {
-		if run++; b.opening().contains(opening.at(i)) {
+		isShared := b.opening().contains(opening.at(i))
+		if !isShared {
+			run++
+		} else if wasShared { // one shared pair is chance, as "of the" is
 			run = 0
 		}
-		longest = max(longest, run)
+		longest, wasShared = max(longest, run), isShared
 	}
 	return longest
 }

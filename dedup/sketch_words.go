@@ -68,8 +68,7 @@ func (r *wordReader) readPending(buf []word) int {
 	if standsAlone && r.partial != 0 {
 		return r.endWord(buf)
 	}
-	isJamo := 0x1100 <= c && c < 0x1200
-	isPart := standsAlone || isJamo || unicode.IsLetter(c) || unicode.IsMark(c) || unicode.IsDigit(c)
+	isPart := standsAlone || isPlainLetter(c) || unicode.IsLetter(c) || unicode.IsMark(c) || unicode.IsDigit(c)
 	if isPart {
 		for _, b := range r.pending[:size] {
 			r.partial = r.partial.add(uint64(b), 1)

@@ -1,13 +1,19 @@
 package filter
 
-import "github.com/tiercel-crawler/tiercel/dedup"
+import (
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+)
 
 // content divides the main text, which is in r.main, into the parts of a sketch.
 func (r *reader) content(title string, sel selection) dedup.Content {
-	c := dedup.Content{Headline: []byte(title), Template: r.template(sel)}
+	c := dedup.Content{Template: r.template(sel)}
 	h := &r.nodes[sel.headline]
 	if sel.headline != 0 {
 		c.Headline = r.textOf(h)
+	} else {
+		c.Headline = slices.Concat(r.captionNear(sel.first), []byte(" "+title))
 	}
 	isTitled := sel.headline != 0 && h.first < sel.last && r.keptBytes(sel.body, h.first) < ownTextBytes
 	if isTitled {
@@ -30,6 +36,18 @@ func (r *reader) content(title string, sel selection) dedup.Content {
 	}
 	c.Lead = r.lead
 	return c
+}
+
+// captionNear returns the text that is named like a heading around a block, if
+// any. Generated references often give one title to many pages.
+func (o *outline) captionNear(block int32) []byte {
+	const reach = 3
+	for i := max(block-reach, 0); i < min(block+reach, int32(len(o.blocks))); i++ {
+		if n := &o.nodes[o.blocks[i].node]; n.role&roleTitle != 0 && !n.muted {
+			return o.blockText(i)
+		}
+	}
+	return nil
 }
 
 // skipLabels passes the few short lines, such as a date and an author, that may

@@ -39,7 +39,7 @@ func (o *outline) densest(scope, headline int32) int32 {
 			continue
 		}
 		credit := float32(proseOf(b))
-		for at != scope && isParagraph(o.nodes[at].tag) {
+		for at != scope && o.nodes[at].isPartOfText() {
 			at = o.nodes[at].parent
 		}
 		for range 3 {
@@ -68,6 +68,12 @@ func (o *outline) densest(scope, headline int32) int32 {
 		}
 	}
 	return best
+}
+
+// isPartOfText reports whether an element is a paragraph, or a part of a table
+// of data rather than of layout.
+func (n *node) isPartOfText() bool {
+	return isParagraph(n.tag) || (n.tag == atom.Tr || n.tag == atom.Td || n.tag == atom.Th) && n.size < 2*ownTextBytes
 }
 
 func (o *outline) isWholeArticle(i, headline int32) bool {

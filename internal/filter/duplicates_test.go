@@ -88,7 +88,10 @@ func TestSiblingsStayApart(t *testing.T) {
 			return unlabelled("Shop", h1(fmt.Sprint("Kettle ", s[2], "-", len(s)))+blurb, 150)
 		},
 		"classes of an API": func(s string) string { return labelled(s, h1(s+"Key")+"<pre>interface "+s+"Key</pre>"+blurb, "monday") },
-		"pages of a list":   func(s string) string { return unlabelled("News", h1("News")+linkList(s, 20), 300) },
+		"member lists": func(s string) string {
+			return `<title>Members</title><div class="title">Members of ` + s + `</div><div class="contents">` + blurb + "</div>"
+		},
+		"pages of a list": func(s string) string { return unlabelled("News", h1("News")+linkList(s, 20), 300) },
 		"cards above text": func(s string) string {
 			return labelled("Kettles", h1("Kettles")+cards(s)+"<div>"+blurb+"</div>", "monday")
 		},

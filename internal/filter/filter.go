@@ -8,6 +8,7 @@ package filter
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -19,7 +20,7 @@ const (
 	// maxPooledBytes is the largest body whose buffers are kept for the next.
 	maxPooledBytes = 4 << 20
 	// minRevealBytes is more hidden text than a plea to turn on JavaScript has.
-	minRevealBytes = 400
+	minRevealBytes = 1000
 )
 
 // A Filter reads bodies. It is safe for concurrent use.
@@ -79,7 +80,7 @@ func (r *reader) read(body []byte, contentType string, selectors selectors) (pag
 	if kind == formatOther || len(body) > maxBodyBytes {
 		body, kind = nil, formatText
 	}
-	src = decode(body, contentType, kind)
+	src = slices.Clip(decode(body, contentType, kind)) // appendCollapsed reads up to the capacity
 	if kind == formatText {
 		r.scanPlain(src, page)
 		return page, src, r.chooseAll(0)

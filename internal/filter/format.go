@@ -30,8 +30,8 @@ func IsDocument(contentType string, prefix []byte) bool {
 
 func formatOf(contentType string, body []byte) format {
 	prefix := body[:min(len(body), sniffBytes)]
-	declared := formatOther
-	switch media := mediaType(contentType); media {
+	var declared format
+	switch mediaType(contentType) {
 	case "text/html":
 		declared = formatHTML
 	case "application/xhtml+xml":

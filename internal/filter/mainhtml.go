@@ -146,8 +146,8 @@ func (w *htmlWriter) startTag(tag atom.Atom, wanted bool) {
 }
 
 func (w *htmlWriter) endTag(tag atom.Atom) {
-	for i := len(w.open) - 1; i >= 0; i-- {
-		if w.open[i].tag == tag {
+	for i, open := range slices.Backward(w.open) {
+		if open.tag == tag {
 			w.closeFrom(i)
 			return
 		}

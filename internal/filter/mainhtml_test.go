@@ -25,7 +25,7 @@ func TestMainHTMLOfOtherInputs(t *testing.T) {
 		{"text/plain", "a < b\n  c", "<pre>a &lt; b\n  c</pre>"},
 		{"image/png", "a", ""},
 		{htmlType, "<p>a<p id=x>b", "<p>b</p><br>"},
-		{htmlType, "<table><tr><td><a href=/>Home</a><td><p>" + words("a", 20) + "</table>", "<p>" + words("a", 20) + "</p>"},
+		{htmlType, "<table><tr><td><a href=/>Home</a><td><p>" + words("a", 200) + "</table>", "<p>" + words("a", 200) + "</p>"},
 	} {
 		if got := f.MainHTML([]byte(c.body), c.contentType); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.body, got, c.want)

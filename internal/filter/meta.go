@@ -58,7 +58,7 @@ func instantRefreshTarget(content string) string {
 	rest := strings.TrimLeft(content, "0123456789.")
 	delay := content[:len(content)-len(rest)]
 	seconds, _, _ := strings.Cut(delay, ".")
-	if delay == "" || strings.Trim(seconds, "0") != "" || rest == "" || !strings.Contains(";,"+whiteSpace, rest[:1]) {
+	if delay == "" || strings.Trim(seconds, "0") != "" || strings.IndexAny(rest, ";,"+whiteSpace) != 0 {
 		return ""
 	}
 	rest = strings.TrimLeft(rest, ";,"+whiteSpace)

@@ -2,6 +2,9 @@ package filter
 
 import "golang.org/x/net/html/atom"
 
+// maxUnclosed is how many open elements one tag can end. It bounds the work for a stray tag.
+const maxUnclosed = 32
+
 // push opens an element, with a node unless it is hidden or plain inline.
 func (s *scanner) push(e element, class classHash) {
 	tag, role, inline := e.tag, e.role, e.layout == layoutInline
@@ -66,7 +69,7 @@ func (s *scanner) endNode(i, at int32) {
 
 // findOpen returns the index of the open element that an end tag closes, or -1.
 func (s *scanner) findOpen(tag atom.Atom) int {
-	for i := len(s.open) - 1; i >= 0; i-- {
+	for i := len(s.open) - 1; i >= max(0, len(s.open)-maxUnclosed); i-- {
 		switch open := s.open[i].tag; {
 		case open == tag || isHeading(tag) && isHeading(open):
 			return i
@@ -81,7 +84,7 @@ func (s *scanner) findOpen(tag atom.Atom) int {
 // before this block-level start tag.
 func (s *scanner) closeImplied(tag atom.Atom) {
 	isItem := tag == atom.Li || tag == atom.Dd || tag == atom.Dt || tag == atom.Tr || tag == atom.Td || tag == atom.Th
-	for i := len(s.open) - 1; i >= 0; i-- {
+	for i := len(s.open) - 1; i >= max(0, len(s.open)-maxUnclosed); i-- {
 		switch e := &s.open[i]; {
 		case endedBy(e.tag, tag):
 			s.closeFrom(i, s.offset())

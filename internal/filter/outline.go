@@ -62,8 +62,6 @@ func (b *block) isLinks() bool { return 3*b.links > 2*b.text.len() }
 
 func (n *node) numBlocks() int32 { return n.last - n.first }
 
-func (n *node) holdsBlock(b int32) bool { return n.first <= b && b < n.last }
-
 func (o *outline) isLeaf(i int32) bool { return o.nodes[i].end == i+1 }
 
 func (o *outline) blockText(b int32) []byte {

@@ -15,14 +15,18 @@ const notFoundLabels = "not found|error 404|404 error|oops 404|fehler 404|erreur
 	"bulunamadı|hittades inte|stránka nenalezena|halaman tidak ditemukan|không tìm thấy trang|الصفحة غير موجودة|" +
 	"页面未找到|找不到页面|页面不存在|找不到網頁|頁面不存在"
 
-const notFoundSentences = "page you are looking for|page you re looking for|page you were looking for|" +
-	"page you requested could not|page you requested was not|page you requested does not|page you requested cannot|" +
-	"requested page could not be found|was not found on this server|t find that page|t find the page|t find this page|" +
-	"not find that page|not find the page|not find this page|" +
+const notFoundSentences = "page you are looking for could not|page you are looking for cannot|" +
+	"page you are looking for does|page you are looking for doesn|page you are looking for has|" +
+	"page you are looking for might|page you are looking for was|page you are looking for is not|" +
+	"page you re looking for can|page you re looking for does|page you re looking for doesn|page you re looking for has|" +
+	"page you were looking for doesn|page you were looking for could|page you requested could not|" +
+	"page you requested was not|page you requested does not|page you requested cannot|" +
+	"requested page could not be found|was not found on this server|t find that page|not find that page|" +
+	"we can t find the page|we couldn t find the page|we could not find the page|we cannot find the page|" +
 	"seite wurde nicht gefunden|seite konnte nicht gefunden|seite konnte leider nicht gefunden|seite existiert nicht|" +
-	"page n existe pas|page demandée n existe|page demandée est introuvable|page que vous cherchez|page que vous recherchez|" +
-	"página no existe|página que buscas|página que busca|página não existe|página que você procura|" +
-	"pagina non esiste|pagina che stai cercando|pagina bestaat niet|strona nie istnieje|" +
+	"page n existe pas|page demandée n existe|page demandée est introuvable|que vous cherchez n existe|que vous recherchez n existe|" +
+	"página no existe|que buscas no existe|que busca no existe|página não existe|que você procura não existe|" +
+	"pagina non esiste|che stai cercando non esiste|pagina bestaat niet|strona nie istnieje|" +
 	"страница не существует|страницы не существует|запрашиваемая страница не найдена|" +
 	"ページが見つかりません|ページは見つかりません|访问的页面不存在|페이지를 찾을 수 없습니다"
 
@@ -32,7 +36,7 @@ const errorLabels = "internal server error|server error|service unavailable|serv
 	"interner serverfehler|ein fehler ist aufgetreten|es ist ein fehler aufgetreten|erreur interne du serveur|" +
 	"une erreur est survenue|une erreur s est produite|service indisponible|error interno del servidor|" +
 	"ha ocurrido un error|se ha producido un error|servicio no disponible|erro interno do servidor|ocorreu um erro|" +
-	"errore interno del server|si è verificato un errore|er is iets misgegaan|wystąpił błąd|" +
+	"errore interno del server|er is iets misgegaan|wystąpił błąd|" +
 	"внутренняя ошибка сервера|произошла ошибка|что то пошло не так|服务器内部错误|服务器错误|サーバーエラー|エラーが発生しました"
 
 const errorSentences = "error establishing a database connection|server encountered an internal error|" +

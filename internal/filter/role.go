@@ -13,11 +13,14 @@ type role uint16
 
 const (
 	roleFurniture role = 1 << iota // navigation, footers, dialogs, controls
+	roleMenu                       // named like navigation, which a restaurant's menu is too
 	roleClutter                    // named like an advert, a share bar or a teaser
 	roleSidebar                    // named like a sidebar, which books also have within their text
-	roleComments
-	roleAside    // a caption or a hint for screen readers, which may also be inline
-	roleHidden   // not displayed
+	roleComments                   // readers' comments
+	roleAside                      // a caption or a hint for screen readers, which may also be inline
+	roleHidden                     // not displayed
+
+	roleComment  // named "comment", which the descriptions in API references are too
 	roleContent  // named like content
 	roleMain     // declared to be the main content
 	roleBody     // declared to be an article's body
@@ -27,7 +30,7 @@ const (
 	roleTitle    // named like a heading
 	roleModifier // a word such as "has", after which a name describes something else
 
-	roleNotContent = roleFurniture | roleClutter | roleSidebar | roleComments | roleAside | roleHidden
+	roleNotContent = roleFurniture | roleMenu | roleClutter | roleSidebar | roleComments | roleAside
 )
 
 func roleOfTag(tag atom.Atom) role {
@@ -92,6 +95,8 @@ func roleOfName(name []byte) role {
 	switch string(name) {
 	case "sr-only", "visually-hidden", "screen-reader-text":
 		return roleAside
+	case "comment-list", "comment-area", "comment-section", "comment-thread", "comment-form", "comment-body":
+		return roleComments
 	}
 	var (
 		all  role
@@ -123,15 +128,18 @@ func roleOfWord(word []byte) role {
 	switch string(word) {
 	case "footer", "cookie", "cookies", "consent", "gdpr", "breadcrumb", "breadcrumbs", "copyright", "colophon":
 		return roleFurniture
-	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination",
-		"ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo", "banner",
+	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination":
+		return roleMenu
+	case "ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo", "banner",
 		"share", "sharing", "sharedaddy", "social", "related", "recommended", "recommendations", "trending", "popular",
 		"newsletter", "subscribe", "subscription", "signup", "login", "modal", "popup", "overlay", "tooltip",
 		"tags", "bio", "disclaimer", "clock", "ticker", "skip", "nocontent", "noprint":
 		return roleClutter
 	case "sidebar", "aside", "rail":
 		return roleSidebar
-	case "comments", "comment", "commentlist", "disqus", "respond", "replies":
+	case "comment":
+		return roleComment
+	case "comments", "commentlist", "disqus", "respond", "replies":
 		return roleComments
 	case "caption", "credit", "credits", "headerlink", "permalink", "editsection", "visuallyhidden":
 		return roleAside

@@ -1,6 +1,8 @@
 package filter
 
 import (
+	"encoding/binary"
+
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
@@ -14,28 +16,28 @@ type element struct {
 	rawText bool
 }
 
-// An elementCache remembers the names of up to eight bytes that it has seen.
-// Classifying every tag anew would take a tenth of the time for a page.
+// An elementCache classifies tags by their names of up to eight bytes, read as
+// one number, which is faster than the switches below.
 type elementCache [256]struct {
 	name uint64
 	element
 }
 
 func (c *elementCache) current(l *lex.Lexer) element {
-	var name uint64
-	for _, b := range l.Name() {
-		name = name<<8 | uint64(b)
+	name := l.Name()
+	if len(name) > 8 || cap(name) < 8 || name[len(name)-1] == 0 { // a final NUL would read as padding
+		return elementOf(l.Tag())
 	}
-	slot := &c[name*0x9E3779B97F4A7C15>>56]
-	if len(l.Name()) > 8 || slot.name != name {
-		tag := l.Tag()
-		e := element{tag, roleOfTag(tag), layoutOf(tag), lex.HoldsRawText(tag)}
-		if len(l.Name()) > 8 {
-			return e
-		}
-		slot.name, slot.element = name, e
+	key := binary.LittleEndian.Uint64(name[:8]) & (1<<(8*len(name)) - 1)
+	slot := &c[key*0x9E3779B97F4A7C15>>56]
+	if slot.name != key {
+		slot.name, slot.element = key, elementOf(l.Tag())
 	}
 	return slot.element
+}
+
+func elementOf(tag atom.Atom) element {
+	return element{tag, roleOfTag(tag), layoutOf(tag), lex.HoldsRawText(tag)}
 }
 
 // A layout is how an element affects the flow of text.

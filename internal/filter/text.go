@@ -14,7 +14,7 @@ import (
 )
 
 func (s *scanner) readText(raw []byte) {
-	if len(raw) == 1 && raw[0] == '\n' && s.atBlockStart() && !s.links.reading {
+	if len(raw) == 1 && raw[0] == '\n' && s.atBlockStart() && !s.links.reading { // the commonest text
 		return
 	}
 	s.addText(s.decodeText(raw))
@@ -30,7 +30,7 @@ func (s *scanner) decodeText(raw []byte) []byte {
 }
 
 func (s *scanner) addText(text []byte) {
-	if !s.inside.hidden || s.linkIsHidden || s.inside.backup || s.inside.svg {
+	if s.links.reading && (!s.inside.hidden || s.linkIsHidden || s.inside.backup || s.inside.svg) {
 		s.links.addAnchorText(text)
 	}
 	before := len(s.text)
@@ -109,32 +109,26 @@ func (s *scanner) endBlock(next gap, at int32) {
 // one space for each run of white space that does not start a line.
 func appendCollapsed(dst, text []byte) []byte {
 	n := len(dst)
-	afterSpace := n == 0 || dst[n-1] <= ' '
-	dst = slices.Grow(dst, len(text))[:n+len(text)]
+	dst = slices.Grow(dst, len(text)+8)[:n+len(text)+8]
 	for i := 0; i < len(text); {
-		if !afterSpace && i+8 <= len(text) {
-			eight := binary.LittleEndian.Uint64(text[i:])
-			if plain := plainPrefix(eight); plain > 0 {
+		afterSpace := n == 0 || dst[n-1] <= ' '
+		if i+8 <= cap(text) && text[i] < utf8.RuneSelf { // most texts are short, so look beyond their ends
+			eight := binary.LittleEndian.Uint64(text[i : i+8])
+			if plain := min(plainPrefix(eight, afterSpace), len(text)-i); plain > 0 {
 				binary.LittleEndian.PutUint64(dst[n:], eight)
 				n, i = n+plain, i+plain
 				continue
 			}
 		}
-		r, size := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRune(text[i:])
-		}
+		r, size := utf8.DecodeRune(text[i:])
 		switch {
-		case '!' <= r && r <= '~':
-			dst[n], afterSpace = byte(r), false
-			n++
-		case r == ' ' || r == '\n' || unicode.IsSpace(r):
+		case r == '\n' || r == ' ' || unicode.IsSpace(r):
 			if !afterSpace {
-				dst[n], afterSpace = ' ', true
+				dst[n] = ' '
 				n++
 			}
 		case !isUnprintable(r):
-			n, afterSpace = n+copy(dst[n:], text[i:i+size]), false
+			n += utf8.EncodeRune(dst[n:], r)
 		}
 		i += size
 	}
@@ -142,14 +136,18 @@ func appendCollapsed(dst, text []byte) []byte {
 }
 
 // plainPrefix returns how many of eight bytes need no change: printable ASCII,
-// with a space only before a visible character.
-func plainPrefix(eight uint64) int {
+// with a space only after a visible character.
+func plainPrefix(eight uint64, afterSpace bool) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	low := eight &^ highs
 	ascii := highs &^ (eight | (low + ones)) // below DEL
 	visible := (low + (0x80-'!')*ones) & ascii
 	printable := (low + (0x80-' ')*ones) & ascii
-	return bits.TrailingZeros64(highs&^(visible|printable&(visible>>8))) / 8
+	afterVisible := visible << 8
+	if !afterSpace {
+		afterVisible |= 0x80
+	}
+	return bits.TrailingZeros64(highs&^(visible|printable&afterVisible)) / 8
 }
 
 // appendVerbatim appends valid UTF-8 with its layout, but without control

@@ -10,9 +10,10 @@ const (
 	// maxNoticeBytes is the most text, about 100 words, that a notice has of its own.
 	maxNoticeBytes = 640
 	// maxStatementBytes is the longest title, heading or sentence that is read as a notice.
-	maxStatementBytes = 200
-	// maxShellBytes is the most visible text that a script's empty shell has.
+	maxStatementBytes = 256
+	// A script's empty shell has no more visible text and links than this.
 	maxShellBytes = 200
+	maxShellLinks = 8
 )
 
 // judge tells notices and empty shells from content. A wrong verdict loses a
@@ -36,10 +37,10 @@ func (o *outline) notice(book *phrasebook, title string, sel selection) Verdict 
 		return Content
 	}
 	for _, statement := range append(o.opening(sel), title) {
+		if len(statement) > maxStatementBytes {
+			continue
+		}
 		for part := range strings.FieldsFuncSeq(strings.ReplaceAll(statement, " - ", "|"), isTitleSeparator) {
-			if len(part) > maxStatementBytes {
-				continue
-			}
 			if verdict := book.verdictOf(part); verdict != Content && !o.isExplanation(book, sel) {
 				return verdict
 			}
@@ -60,7 +61,7 @@ func (o *outline) opening(sel selection) []string {
 		seen++
 		if tag := o.nodes[b.node].tag; !b.isLinks() && tag != atom.Li {
 			text := o.blockText(i)
-			sentence, _, _ := strings.Cut(string(text[:min(len(text), 2*maxStatementBytes)]), ". ")
+			sentence, _, _ := strings.Cut(string(text[:min(len(text), maxStatementBytes+1)]), ". ")
 			sentences = append(sentences, sentence)
 		}
 	}
@@ -88,7 +89,7 @@ func (o *outline) isExplanation(book *phrasebook, sel selection) bool {
 // isShell reports whether the page shows nothing but its title, a plea for
 // JavaScript or a sign that it is loading.
 func (o *outline) isShell(book *phrasebook, page *Page) bool {
-	if len(o.text) > maxShellBytes {
+	if len(o.text) > maxShellBytes || len(page.Links) > maxShellLinks {
 		return false
 	}
 	for i := range o.blocks {

@@ -42,6 +42,7 @@ func TestVerdicts(t *testing.T) {
 			"<h1>Class NotFound</h1><p>Thrown if a name is not found.", "<h1>Room 404</h1><p>Second door on the left.",
 			"<title>Page 404</title><p>A blue kettle.", "<title>404</title><h1>404</h1><p>" + words("item", 30),
 			"<h1>Open issues</h1><ul><li><a href=/1>Internal server error</a><li><a href=/2>Typo</a></ul>",
+			"<h1>Search</h1><p>Type a word to find the page you are looking for.",
 			"<h1>The lost city was not found</h1><p>The expedition came home.",
 		},
 	} {

@@ -57,10 +57,26 @@ func (o *outline) weigh() {
 func (o *outline) mute(headline, main int32, unwanted role) {
 	for i := int32(1); int(i) < len(o.nodes); i++ {
 		n := &o.nodes[i]
+		o.spotComments(i)
 		n.muted = o.nodes[n.parent].muted ||
 			n.role&unwanted != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
 	}
 	o.weigh()
+}
+
+// spotComments takes an element named "comment" for a reader's if it is one of a list.
+func (o *outline) spotComments(i int32) {
+	n := &o.nodes[i]
+	if n.role&roleComment == 0 {
+		return
+	}
+	if n.tag == atom.Li || n.tag == atom.Article {
+		n.role |= roleComments
+	}
+	if n.end < o.nodes[n.parent].end && o.nodes[n.end].role&roleComment != 0 {
+		n.role |= roleComments
+		o.nodes[n.end].role |= roleComments
+	}
 }
 
 // largestMain returns the element that is declared to be the main content, or 0.
@@ -81,7 +97,7 @@ func (o *outline) contains(outer, inner int32) bool {
 func (o *outline) wrapsContent(i, headline, main int32) bool {
 	n, page := &o.nodes[i], &o.nodes[0]
 	switch {
-	case n.role&roleBody != 0 || o.contains(i, main):
+	case n.role&roleBody != 0 || o.contains(i, main) || n.size == page.size:
 		return true
 	case o.contains(i, headline):
 		return n.role&roleFurniture == 0 || 2*n.prose > page.prose
@@ -113,9 +129,13 @@ func (o *outline) belongsToText(i int32) bool {
 	case n.tag == atom.Aside:
 		return n.role&roleNote != 0
 	case n.tag == atom.Header:
-		return label == roleClutter && parent.role&roleSection != 0
+		return label == roleClutter && (parent.role&roleSection != 0 || parent.tag == atom.Article)
 	case n.tag == atom.Footer:
 		return parent.tag == atom.Blockquote
+	case n.tag == atom.Button: // as in an accordion of questions
+		return (isHeading(parent.tag) || parent.tag == atom.Dt) && n.size == parent.size
+	case label == roleMenu:
+		return n.isText() && n.prose >= sentenceBytes
 	case label == roleSidebar:
 		inFlow := parent.role&roleSection != 0 && parent.tag == atom.Div || parent.tag == atom.Li
 		return inFlow && n.links < n.prose

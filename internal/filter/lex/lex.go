@@ -1,8 +1,8 @@
 // Package lex splits HTML into tags and text without copying or allocating.
 //
 // It follows the HTML standard's tokenizer, and a fuzz test holds it equal to
-// the one in x/net/html, which is several times too slow for a crawl's hot
-// path. Comments, doctypes and processing instructions are skipped.
+// the one in x/net/html, which alone takes about as long as the filter's whole
+// reading of a page. Comments, doctypes and processing instructions are skipped.
 package lex
 
 import (
