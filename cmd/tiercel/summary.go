@@ -2,15 +2,86 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"io"
+	"strings"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
+// closing is what one run did, and what the crawl holds after it.
+type closing struct {
+	Elapsed    report.Duration `json:"seconds"`
+	Fetched    int             `json:"fetched"`
+	Changed    int             `json:"changed"`
+	Duplicates int             `json:"new_copies"`
+	Errors     int             `json:"errors"`
+	report.Summary
+}
+
 // summarize says what a crawl found, and what to type next.
-func (a *app) summarize(_ context.Context, out io.Writer, p crawler.Progress) error {
-	_, err := fmt.Fprintf(out, "Fetched %s in %s.\n", term.Count(p.Fetched, "page", "pages"), term.Span(p.Elapsed))
-	return err
+func (a *app) summarize(ctx context.Context, out io.Writer, p crawler.Progress) error {
+	return a.withDB(ctx, func(db *storage.DB) error {
+		summary, err := report.ReadSummary(ctx, db)
+		if err != nil {
+			return err
+		}
+		c := &closing{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.Duplicates, p.Errors, summary}
+		if a.json {
+			return printJSON(out, c)
+		}
+		sheet := term.NewSheet(out)
+		c.write(sheet)
+		sheet.Headingf("Next:")
+		sheet.Table("ll", a.nextSteps(c))
+		return sheet.Flush()
+	})
+}
+
+func (c *closing) write(sheet *term.Sheet) {
+	const topReasons = 5
+	var news []string
+	for _, item := range []struct {
+		n         int
+		one, many string
+	}{{c.Changed, "had changed", "had changed"}, {c.Duplicates, "new copy", "new copies"}, {c.Errors, "error", "errors"}} {
+		if item.n > 0 {
+			news = append(news, term.Count(item.n, item.one, item.many))
+		}
+	}
+	switch fetched := term.Count(c.Fetched, "page", "pages"); {
+	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Outages) == 0:
+		sheet.Linef("Fetched no pages: none was due.")
+	case len(news) == 0:
+		sheet.Linef("Fetched %s in %s.", fetched, c.Elapsed)
+	default:
+		sheet.Linef("Fetched %s in %s: %s.", fetched, c.Elapsed, strings.Join(news, ", "))
+	}
+	sheet.Linef("The crawl holds %s, %s.", term.Count(c.Documents, "document", "documents"), describeCopies(c.Content))
+	if c.NeedRendering > 0 {
+		sheet.Linef("%s", describeShells(c.NeedRendering))
+	}
+	if c.Queued > 0 {
+		sheet.Linef("%s still queued.", term.Count(c.Queued, "URL is", "URLs are"))
+	}
+	writeReasons(sheet, c.Reasons[:min(len(c.Reasons), topReasons)])
+	writeObstacles(sheet, &c.Summary, time.Now())
+}
+
+func (a *app) nextSteps(c *closing) (steps [][]any) {
+	offer := func(worthIt bool, command, why string) {
+		if worthIt {
+			steps = append(steps, []any{a.invocation(command), "# " + why})
+		}
+	}
+	offer(c.Queued > 0, "crawl", "go on with the queue")
+	offer(c.Queued == 0 && c.Fetched == 0, "crawl --refresh", "check every page for changes now")
+	offer(c.Copies() > 0, "dupes", "list the copies")
+	offer(c.Documents > 0, "audit", "find broken links and other faults")
+	offer(c.Documents == 0, "status", "see what became of the URLs")
+	offer(true, "serve", "look around in a browser")
+	return steps
 }

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+func (a *app) dupesCommand() *cobra.Command {
+	const defaultLimit = 20
+	var limit int
+	cmd := &cobra.Command{
+		Use:     "dupes [URL]",
+		GroupID: groupInspect,
+		Short:   "List the classes of pages with the same content",
+		Long: `List the classes that have copies, largest first, or the class of one URL. Each
+copy is shown with its similarity to the canonical, and its PageRank.`,
+		Example: `  tiercel dupes
+  tiercel dupes example.com/print/story
+  tiercel dupes --json | jq -r '.copies[].url'`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, urls []string) error {
+			if limit < 0 {
+				return usagef("--limit must be 0 or more")
+			}
+			if !cmd.Flags().Changed("limit") && (a.json || len(urls) > 0) {
+				limit = 0
+			}
+			return a.withDB(cmd.Context(), func(db *storage.DB) error {
+				if len(urls) > 0 {
+					return a.showClass(cmd, db, urls[0], report.Window{Limit: limit})
+				}
+				return a.listClasses(cmd.Context(), cmd.OutOrStdout(), db, report.Window{Limit: limit})
+			})
+		},
+	}
+	cmd.Flags().IntVar(&limit, "limit", defaultLimit, "show at most `N` classes, and N copies of each; 0, as with --json or a URL, shows all")
+	return cmd
+}
+
+func (a *app) showClass(cmd *cobra.Command, db *storage.DB, url string, copies report.Window) error {
+	page, err := report.Find(cmd.Context(), db, url)
+	if err != nil {
+		return err
+	}
+	class, err := report.ClassOf(cmd.Context(), db, page.ID, copies)
+	if err != nil {
+		return err
+	}
+	return a.printReport(cmd, class, func(sheet *term.Sheet) {
+		if class.Size == 1 {
+			sheet.Linef("%s has no copies.", page.URL)
+			return
+		}
+		a.writeClass(sheet, class)
+		if class.Bar > 0 {
+			sheet.Headingf("A copy takes over with a PageRank above %s.", class.Bar)
+		}
+	})
+}
+
+func (a *app) listClasses(ctx context.Context, out io.Writer, db *storage.DB, window report.Window) error {
+	sheet, shown := term.NewSheet(out), 0
+	for class, err := range report.Classes(ctx, db, window, window) {
+		if err == nil && a.json {
+			err = printJSON(out, class)
+		} else if err == nil {
+			a.writeClass(sheet, class)
+			sheet.Linef("")
+		}
+		if err != nil {
+			return err
+		}
+		shown++
+	}
+	content, err := report.ReadContent(ctx, db)
+	if err != nil || a.json {
+		return err
+	}
+	sheet.Linef("The crawl holds %s, %s.", term.Count(content.Documents, "document", "documents"), describeCopies(content))
+	if left := content.Shared - shown; left > 0 {
+		sheet.Linef("%s left out; see all with: %s", term.Count(left, "more class is", "more classes are"), a.invocation("dupes --limit 0"))
+	}
+	return sheet.Flush()
+}
+
+func (a *app) writeClass(sheet *term.Sheet, class report.Class) {
+	sheet.Linef("%s, class %s  %s", term.Count(class.Size, "page", "pages"), class.Code, class.Canonical.Title)
+	rows := [][]any{{"canonical", "", "rank", class.Canonical.Rank, class.Canonical.URL}}
+	for _, page := range class.Copies {
+		rows = append(rows, []any{page.Duplicate, page.Similarity, "rank", page.Rank, page.URL})
+	}
+	sheet.Table("lrlrl", rows)
+	if left := class.Size - len(rows); left > 0 {
+		sheet.Linef("  and %s more: %s", term.Number(left), a.invocation("dupes "+shellWord(class.Canonical.URL)))
+	}
+}

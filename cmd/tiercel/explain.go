@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "explain URL",
+		GroupID: groupInspect,
+		Short:   "Say why a URL has its state, class, rank and layer",
+		Long: `Say in plain words how a URL was found, why it has its state and layer, when it
+is due, and which page is its canonical and by what margin. The URL needs no
+scheme, and a path alone is looked for on the seeds' sites.`,
+		Example: `  tiercel explain https://example.com/news/story
+  tiercel explain /news/story --json`,
+		Args: func(_ *cobra.Command, urls []string) error {
+			if len(urls) != 1 {
+				return usagef("give one URL to explain")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, urls []string) error {
+			return a.withDB(cmd.Context(), func(db *storage.DB) error {
+				page, err := report.Find(cmd.Context(), db, urls[0])
+				if err != nil {
+					return err
+				}
+				explanation, err := report.Explain(cmd.Context(), db, page.ID)
+				if err != nil {
+					return err
+				}
+				return a.printReport(cmd, explanation, func(sheet *term.Sheet) { a.writeExplanation(sheet, explanation) })
+			})
+		},
+	}
+}
+
+func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
+	say := func(label, text string) {
+		if text != "" {
+			sheet.Wrap(fmt.Sprintf("%-10s", label), text)
+		}
+	}
+	sheet.Linef("%s", e.URL)
+	say("Title", e.Title)
+	say("Found", e.Why.Found)
+	if len(e.Path) > 1 {
+		for _, step := range e.Path {
+			sheet.Linef("%12s%-9s %s", "", step.By, step.URL)
+		}
+	}
+	say("State", e.State.String()+". "+e.Why.State)
+	say("Rank", e.Why.Rank)
+	say("Class", e.Why.Class)
+	if last := e.LastElection; last != nil {
+		say("Election", fmt.Sprintf("%s took over from %s %s: %s.", last.NewURL, last.OldURL, last.At.Relative(time.Now()), last.Reason))
+	}
+	say("Layer", e.Why.Layer)
+	say("Due", e.Why.Due)
+
+	var anchors []string
+	for _, anchor := range e.Anchors {
+		anchors = append(anchors, fmt.Sprintf(`"%s" (%s)`, anchor.Text, term.Number(anchor.Links)))
+	}
+	say("Anchors", strings.Join(anchors, ", "))
+	switch {
+	case e.Duplicate == "near":
+		sheet.Headingf("See what differs with: %s", a.invocation("diff "+shellWord(e.CanonicalURL)+" "+shellWord(e.URL)))
+	case e.Changes > 0 && e.Class != "":
+		sheet.Headingf("See its last change with: %s", a.invocation("diff "+shellWord(e.URL)))
+	}
+}

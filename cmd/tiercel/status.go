@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		GroupID: groupInspect,
+		Short:   "Show what a crawl holds, and whether its layers are on time",
+		Long: `Show what a crawl holds, what it left out and why, and whether its layers are on
+time. A page is late once its layer's interval has passed since its last visit.
+It judges by the settings that the crawl last ran with.`,
+		Example: `  tiercel status
+  tiercel status --json | jq '.layers[] | select(.late > 0)'`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.withDB(cmd.Context(), func(db *storage.DB) error {
+				status, err := report.ReadStatus(cmd.Context(), db)
+				if err != nil {
+					return err
+				}
+				return a.printReport(cmd, status, func(sheet *term.Sheet) { a.writeStatus(sheet, status) })
+			})
+		},
+	}
+}
+
+func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
+	activity, stale := "no crawl is running", ""
+	if s.Running {
+		activity = "a crawl is running"
+	}
+	if s.RanksStale && !s.RankedAt.IsZero() {
+		stale = ", and links have changed since"
+	}
+	sheet.Linef("%s: %s. Last fetch: %s. Last rank job: %s%s.", a.database, activity, s.LastFetch.Relative(s.At), s.RankedAt.Relative(s.At), stale)
+
+	var states []string
+	for _, state := range report.States() {
+		if n := s.Pages[state]; n > 0 {
+			states = append(states, term.Number(n)+" "+state.String())
+		}
+	}
+	sheet.Linef("")
+	if len(states) > 0 {
+		sheet.Linef("%s: %s.", term.Count(s.Known(), "URL", "URLs"), strings.Join(states, ", "))
+	}
+	sheet.Linef("%s in %s, %s.", term.Count(s.Documents, "document", "documents"), term.Count(s.Classes, "class", "classes"), describeCopies(s.Content))
+	if s.NeedRendering > 0 {
+		sheet.Linef("%s", describeShells(s.NeedRendering))
+	}
+	writeReasons(sheet, s.Reasons)
+	a.writeSchedule(sheet, s)
+	writeObstacles(sheet, &s.Summary, s.At)
+	writeFirst(sheet, "Learned URL rules:", "lll", s.Rules, func(r report.Rule) []any {
+		return []any{r.State, term.Count(r.Skipped, "URL", "URLs") + " skipped", r.Path + " ignores " + r.Parameter}
+	})
+	writeFirst(sheet, "Workers:", "llrll", s.Workers, func(w report.Worker) []any {
+		return []any{w.Name, w.State, term.Count(w.Visits, "visit", "visits"), "seen " + w.LastSeen.Relative(s.At), w.Reason}
+	})
+}
+
+func (a *app) writeSchedule(sheet *term.Sheet, s *report.Status) {
+	rows := [][]any{{"layer", "interval", "pages", "due", "late", "by up to", "next due"}}
+	for _, l := range s.Layers {
+		worst, next := "-", "-"
+		if l.Late > 0 {
+			worst = l.Worst.String()
+		}
+		if l.Due > 0 {
+			next = "now"
+		} else if l.Pages > 0 {
+			next = l.NextDue.Relative(s.At)
+		}
+		rows = append(rows, []any{l.Layer, l.Interval, l.Pages, l.Due, l.Late, worst, next})
+	}
+	sheet.Headingf("Recrawl:")
+	sheet.Table("lrrrrrl", rows)
+	if s.OverBudget {
+		sheet.Linef("  The intervals alone need %s requests a day, which outranks the budget of %s.", s.Least, s.Budget)
+	}
+	writeFirst(sheet, "Late hosts:", "lrll", s.LateHosts, func(h report.LateHost) []any {
+		return []any{h.Host, term.Count(h.Late, "page", "pages"), "by up to " + h.Worst.String(), h.Why}
+	})
+	writeFirst(sheet, "Hosts whose intervals cannot be kept (lengthen them, or lower the delay):", "ll", s.Overloaded,
+		func(o report.Overload) []any { return []any{o.Host, o} })
+	switch {
+	case s.Running:
+	case len(s.LateHosts) > 0:
+		sheet.Headingf("Keep the pages fresh with: %s", a.invocation("crawl --watch"))
+	case s.Queued > 0:
+		sheet.Headingf("Fetch the queued URLs with: %s", a.invocation("crawl"))
+	}
+}
+
+func describeCopies(c report.Content) string {
+	if c.Copies() == 0 {
+		return "with no copies"
+	}
+	return fmt.Sprintf("with %s of %s (%s exact, %s near)", term.Count(c.Copies(), "copy", "copies"),
+		term.Count(c.Shared, "page", "pages"), term.Number(c.ExactCopies), term.Number(c.NearCopies))
+}
+
+func describeShells(n int) string {
+	return term.Count(n, "page needs", "pages need") + " rendering: without JavaScript, which Tiercel does not run, there is no text."
+}
+
+func writeReasons(sheet *term.Sheet, reasons []report.Reason) {
+	writeFirst(sheet, "Top reasons why URLs were not read:", "rll", reasons, func(r report.Reason) []any { return []any{r.Pages, r.State, r.Reason} })
+}
+
+func writeObstacles(sheet *term.Sheet, s *report.Summary, now time.Time) {
+	writeFirst(sheet, "Hosts that asked for a pause (Retry-After):", "ll", s.Paused, func(p report.Pause) []any {
+		return []any{p.Host, "it ends " + p.Until.Relative(now)}
+	})
+	writeFirst(sheet, "Sites out of reach:", "ll", s.Outages, func(o report.Outage) []any { return []any{o.Origin, o.Problem} })
+}

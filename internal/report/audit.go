@@ -1,0 +1,108 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Check is one audit view, summed up.
+type Check struct {
+	Name     string    `json:"check"` // the view's
+	Title    string    `json:"title"`
+	Advice   string    `json:"advice"`
+	Count    int       `json:"count"`
+	Findings []Finding `json:"findings"` // the gravest first
+
+	// Headings name the URL, Target and Detail of its findings.
+	Headings [3]string `json:"-"`
+
+	columns string // of the view, for a Finding
+}
+
+// Finding is one row of an audit view. URL is the page to mend.
+type Finding struct {
+	URL    string `json:"url"`
+	Rank   Rank   `json:"pagerank,omitzero"`
+	Target string `json:"target,omitzero"`
+	Detail string `json:"detail,omitzero"`
+}
+
+// Checks returns all checks, not yet run.
+func Checks() []Check {
+	return []Check{{
+		Name: "broken_links", Title: "Broken links",
+		Advice:   "Mend or remove them, on the pages of highest rank first.",
+		Headings: [3]string{"Page", "Links to", "Problem"},
+		columns:  `source_url, ifnull(source_pagerank, 0), target_url, reason || iif(final_url = target_url, '', ', at ' || final_url)`,
+	}, {
+		Name: "redirect_chains", Title: "Redirect chains",
+		Advice:   "Redirect straight to the last URL: each hop costs a visitor a round trip.",
+		Headings: [3]string{"URL", "Ends at", "Length"},
+		columns:  `url, 0, final_url, hops || iif(hops = 1, ' hop', ' hops') || ifnull('; ' || final_reason, '')`,
+	}, {
+		Name: "links_to_copies", Title: "Links to copies",
+		Advice:   "Link to the canonical instead, so that one URL gathers the rank.",
+		Headings: [3]string{"Page", "Links to", "Which is"},
+		columns:  `source_url, ifnull(source_pagerank, 0), target_url, iif(duplicate = 'near', 'a near', 'an exact') || ' copy of ' || canonical_url`,
+	}, {
+		Name: "canonical_issues", Title: "Doubtful rel=canonical tags",
+		Advice:   "Name a working URL with the same content, and the same one on every copy.",
+		Headings: [3]string{"Page", "Declares", "Problem"},
+		columns:  `url, ifnull(pagerank, 0), declared_canonical, problem || ': ' || reason`,
+	}, {
+		Name: "repeated_titles", Title: "Repeated titles",
+		Advice:   "These pages differ in content, so give each a title of its own.",
+		Headings: [3]string{"Page", "", "Title"},
+		columns:  `url, ifnull(pagerank, 0), '', title || ' (' || pages || ' pages)'`,
+	}, {
+		Name: "sitemap_orphans", Title: "Sitemap orphans",
+		Advice:   "No page links to them. Add a link, or take them out of the sitemap.",
+		Headings: [3]string{"Page", "Listed in", "Title"},
+		columns:  `url, 0, sitemap_url, ifnull(title, '')`,
+	}}
+}
+
+// CheckNamed returns the check of a name, in which hyphens may stand for underscores.
+func CheckNamed(name string) (Check, bool) {
+	checks := Checks()
+	name = strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_")
+	if i := slices.IndexFunc(checks, func(c Check) bool { return c.Name == name }); i >= 0 {
+		return checks[i], true
+	}
+	return Check{}, false
+}
+
+// Run returns the check with its Count and some of its Findings.
+func (c Check) Run(ctx context.Context, db *storage.DB, findings Window) (Check, error) {
+	r := newReader(ctx, db)
+	c.Findings = list(r, func(f *Finding) []any { return []any{&f.URL, &f.Rank, &f.Target, &f.Detail} },
+		`SELECT `+c.columns+` FROM `+c.Name+findings.sql())
+	if c.Count = len(c.Findings); findings.Offset > 0 || c.Count == findings.Limit && c.Count > 0 {
+		c.Count = r.count(`SELECT count(*) FROM ` + c.Name)
+	}
+	return c, r.err
+}
+
+// Host is a row of the view hosts.
+type Host struct {
+	Name      string `json:"host"`
+	Pages     int    `json:"pages"`
+	Documents int    `json:"documents"`
+	Copies    int    `json:"copies"`
+	Queued    int    `json:"queued"`
+	Redirects int    `json:"redirects"`
+	Errors    int    `json:"errors"`
+	Blocked   int    `json:"blocked"`
+}
+
+// Hosts returns the hosts that have been crawled, largest first.
+func Hosts(ctx context.Context, db *storage.DB) ([]Host, error) {
+	r := newReader(ctx, db)
+	hosts := list(r, func(h *Host) []any {
+		return []any{&h.Name, &h.Pages, &h.Documents, &h.Copies, &h.Queued, &h.Redirects, &h.Errors, &h.Blocked}
+	}, `SELECT host, pages, documents, copies, queued, redirects, errors, blocked FROM hosts`)
+	return hosts, r.err
+}

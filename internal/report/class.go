@@ -1,0 +1,133 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Class is a set of pages with the same content.
+type Class struct {
+	Code      string `json:"class"`
+	Size      int    `json:"size"`
+	Canonical Page   `json:"canonical"`
+	// Bar is the rank above which a copy takes over, or 0 if the canonical has none.
+	Bar    Rank   `json:"switch_above,omitzero"`
+	Copies []Page `json:"copies"` // highest rank first
+
+	id int64
+}
+
+// Election is a change of canonical.
+type Election struct {
+	At      Time   `json:"at"`
+	OldURL  string `json:"old_url"`
+	NewURL  string `json:"new_url"`
+	OldRank Rank   `json:"old_pagerank,omitzero"`
+	NewRank Rank   `json:"new_pagerank,omitzero"`
+	Reason  string `json:"reason"`
+}
+
+const classesWithCanonical = `
+	SELECT k.id, printf('%016x', k.code), k.size,` + pageColumns + `
+	FROM class k CROSS JOIN page p ON p.id = k.canonical LEFT JOIN content c ON c.id = p.content `
+
+func (c *Class) fields() []any {
+	return append([]any{&c.id, &c.Code, &c.Size}, c.Canonical.fields()...)
+}
+
+// ReadContent counts documents, classes and copies.
+func ReadContent(ctx context.Context, db *storage.DB) (Content, error) {
+	r := newReader(ctx, db)
+	content := r.content()
+	return content, r.err
+}
+
+// Classes yields the classes that have copies, largest first, each with some of its copies.
+func Classes(ctx context.Context, db *storage.DB, classes, copies Window) iter.Seq2[Class, error] {
+	return func(yield func(Class, error) bool) {
+		r := newReader(ctx, db)
+		settings := r.settings()
+		for _, id := range list(r, single[int64], `
+			SELECT k.id FROM class k CROSS JOIN page p ON p.id = k.canonical
+			WHERE k.size > 1 ORDER BY k.size DESC, p.rank DESC, k.id`+classes.sql()) {
+			// A running crawl may have dissolved it since.
+			if class, ok := r.class(id, copies, settings); ok && r.err == nil && !yield(class, nil) {
+				return
+			}
+		}
+		if r.err != nil {
+			yield(Class{}, r.err)
+		}
+	}
+}
+
+// ClassOf returns the class of a page, with some of its copies.
+func ClassOf(ctx context.Context, db *storage.DB, id int64, copies Window) (Class, error) {
+	r := newReader(ctx, db)
+	page := r.page(id)
+	class, ok := r.class(r.classID(id), copies, r.settings())
+	if !ok && r.err == nil {
+		return class, &NoTextError{page}
+	}
+	return class, r.err
+}
+
+// NoTextError is the error for asking about the text or class of a page that has neither.
+type NoTextError struct{ Page Page }
+
+func (e *NoTextError) Error() string {
+	why := "its state is " + e.Page.State.String()
+	if e.Page.State == OK {
+		why = "it is empty, or a sitemap or feed"
+	}
+	if e.Page.Reason != "" {
+		why += " (" + e.Page.Reason + ")"
+	}
+	return fmt.Sprintf("%s has no text and so no class: %s", e.Page.URL, why)
+}
+
+func (r *reader) classID(page int64) (id int64) {
+	r.get(`SELECT c.class FROM page p JOIN content c ON c.id = p.content WHERE p.id = ?`, args{page}, &id)
+	return id
+}
+
+func (r *reader) class(id int64, copies Window, settings *config.Config) (c Class, ok bool) {
+	if !r.get(classesWithCanonical+`WHERE k.id = ?`, args{id}, c.fields()...) {
+		return c, false
+	}
+	if c.Canonical.Rank > 0 {
+		margins := dedup.Margins{Ratio: settings.Dedup.SwitchRatio, Margin: settings.Dedup.SwitchMargin}
+		c.Bar = Rank(margins.Bar(float64(c.Canonical.Rank)))
+	}
+	c.Copies = list(r, (*Page).fields, `
+		SELECT`+pageColumns+`FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
+		WHERE k.id = ? AND p.id <> k.canonical ORDER BY p.rank DESC, p.arrival`+copies.sql(), id)
+	return c, true
+}
+
+// Elections returns the last elections that led to a canonical, latest first.
+func Elections(ctx context.Context, db *storage.DB, canonical int64, limit int) ([]Election, error) {
+	r := newReader(ctx, db)
+	elections := r.elections(canonical, limit)
+	return elections, r.err
+}
+
+// elections follows the line of succession back, as the log does not name
+// classes. A page that has lost an election since it won leads another class now.
+func (r *reader) elections(canonical int64, limit int) []Election {
+	return list(r, func(e *Election) []any { return []any{&e.At, &e.OldURL, &e.NewURL, &e.OldRank, &e.NewRank, &e.Reason} }, `
+		WITH RECURSIVE line(id) AS (
+			SELECT won FROM (SELECT max(id) AS won FROM election_log WHERE new_page = ?1)
+			WHERE NOT EXISTS (SELECT 1 FROM election_log WHERE id > won AND old_page = ?1)
+			UNION ALL
+			SELECT (SELECT max(id) FROM election_log WHERE new_page = e.old_page AND id < e.id)
+			FROM line JOIN election_log e USING (id) LIMIT ?2)
+		SELECT e.at, old.url, new.url, ifnull(e.old_rank, 0), ifnull(e.new_rank, 0), e.reason
+		FROM line JOIN election_log e USING (id) JOIN page old ON old.id = e.old_page JOIN page new ON new.id = e.new_page
+		ORDER BY e.id DESC`, canonical, limit)
+}

@@ -1,0 +1,53 @@
+package report
+
+import (
+	"context"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Comparison is what separates the main texts of two pages, or of one before
+// and after its last change.
+type Comparison struct {
+	Old string `json:"old_url"`
+	New string `json:"new_url"`
+	// ChangedAt is set for a page's last change.
+	ChangedAt Time      `json:"changed_at,omitzero"`
+	Same      bool      `json:"same"`
+	Passages  []Passage `json:"passages"`
+}
+
+// Compare sets the main texts of two pages against each other.
+func Compare(ctx context.Context, db *storage.DB, oldID, newID int64) (Comparison, error) {
+	r := newReader(ctx, db)
+	oldPage, newPage := r.page(oldID), r.page(newID)
+	oldText, newText := r.text(oldPage), r.text(newPage)
+	return Comparison{Old: oldPage.URL, New: newPage.URL, Same: oldText == newText, Passages: passages(oldText, newText)}, r.err
+}
+
+// LastChange sets a page's main text against what it was before. If no change
+// is stored, the result is Same and has no ChangedAt.
+func LastChange(ctx context.Context, db *storage.DB, id int64) (Comparison, error) {
+	r := newReader(ctx, db)
+	page := r.page(id)
+	c := Comparison{Old: page.URL, New: page.URL}
+	var oldText, newText string
+	changed := r.get(`
+		SELECT p.changed_at, ifnull(old.text, ''), ifnull(new.text, '')
+		FROM page p LEFT JOIN text old ON old.id = p.old_text LEFT JOIN text new ON new.id = p.text
+		WHERE p.id = ? AND p.old_text IS NOT NULL`, args{id}, &c.ChangedAt, &oldText, &newText)
+	if !changed {
+		r.text(page) // to refuse a page that has none
+	}
+	c.Same, c.Passages = oldText == newText, passages(oldText, newText)
+	return c, r.err
+}
+
+// text fails the report if the page has none.
+func (r *reader) text(page Page) (text string) {
+	found := r.get(`SELECT t.text FROM page p JOIN text t ON t.id = p.text WHERE p.id = ?`, args{page.ID}, &text)
+	if !found && r.err == nil {
+		r.err = &NoTextError{page}
+	}
+	return text
+}

@@ -1,0 +1,187 @@
+package report
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Explanation is all that a crawl knows of a URL, and why.
+type Explanation struct {
+	Page
+	Why Why `json:"why"`
+	// Path leads from a seed to the page. Of a long one it is the end.
+	Path []Step `json:"path"`
+
+	ContentType       string   `json:"content_type,omitzero"`
+	RedirectTo        string   `json:"redirect_to,omitzero"`
+	DeclaredCanonical string   `json:"declared_canonical,omitzero"`
+	FirstSeen         Time     `json:"first_seen"`
+	LastChanged       Time     `json:"last_changed,omitzero"`
+	NextFetch         Time     `json:"next_fetch,omitzero"`
+	Fetches           int      `json:"fetch_count"`
+	Changes           int      `json:"change_count"`
+	ChangeInterval    Duration `json:"change_interval_seconds,omitzero"`
+	Pin               string   `json:"pin,omitzero"`
+	LinkedFrom        int      `json:"linked_from"` // other pages
+
+	Class        string    `json:"class,omitzero"`
+	CanonicalURL string    `json:"canonical_url,omitzero"`
+	Bar          Rank      `json:"switch_above,omitzero"`
+	LastElection *Election `json:"last_election,omitzero"`
+	// Anchors are those credited to the page's canonical, commonest first.
+	Anchors []Anchor `json:"anchors"`
+}
+
+// Why holds an explanation's sentences. Those that do not apply are empty.
+type Why struct {
+	Found string `json:"found"`
+	State string `json:"state"`
+	Rank  string `json:"rank,omitzero"`
+	Class string `json:"class,omitzero"`
+	Layer string `json:"layer,omitzero"`
+	Due   string `json:"due"`
+}
+
+// Step is one URL on the way from a seed.
+type Step struct {
+	ID  int64  `json:"-"`
+	URL string `json:"url"`
+	By  found  `json:"by"`
+}
+
+// Anchor is a text of links.
+type Anchor struct {
+	Text  string `json:"anchor"`
+	Links int    `json:"links"`
+}
+
+// found is how a URL came to be known. The numbers are the stored ones.
+type found uint8
+
+const (
+	foundSeed found = iota
+	foundGuessedSeed
+	foundSeedRedirect
+	foundLink
+	foundRedirect
+	foundCanonical
+	foundListing
+	foundByCrawler
+	foundNofollow
+	foundDeadEnd
+)
+
+func (f found) String() string {
+	switch f {
+	case foundSeed, foundGuessedSeed:
+		return "seed"
+	case foundSeedRedirect, foundRedirect:
+		return "redirect"
+	case foundCanonical:
+		return "rel=canonical"
+	case foundListing:
+		return "entry"
+	case foundByCrawler:
+		return "sitemap"
+	case foundNofollow:
+		return "nofollow"
+	case foundLink, foundDeadEnd:
+	}
+	return "link"
+}
+
+func (f found) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// subject is a page with the stored facts that only its sentences show.
+type subject struct {
+	*Explanation
+	settings *config.Config
+
+	listing, queued, standsIn bool
+	hurried                   hurry
+	depth, failures           int
+	history                   []byte
+	visited, pausedUntil      Time
+	class                     Class // with its strongest copy
+	namesMember               bool  // its rel=canonical names another member of its class
+}
+
+// hurry is why a page is due ahead of its plan. The numbers are the stored ones.
+type hurry uint8
+
+const (
+	hurriedByUser hurry = iota + 1
+	hurriedByLastmod
+)
+
+// Explain tells how a page was found, and why it has its state, class and layer.
+func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error) {
+	r := newReader(ctx, db)
+	e := &Explanation{Page: r.page(id), Path: r.path(id)}
+	s := subject{Explanation: e, settings: r.settings()}
+	r.get(`
+		SELECT ifnull(p.content_type, ''), ifnull((SELECT url FROM page WHERE id = p.redirect_to), ''), ifnull(p.declared_url, ''),
+			p.first_seen, p.changed_at, p.due, p.fetch_count, p.change_count,
+			(SELECT count(DISTINCT source) FROM link WHERE target = p.id AND source <> p.id),
+			p.kind = 1, p.urgency IS NOT NULL, p.lands_on IS NOT NULL, p.hurried, p.depth, p.failures, p.history, p.visited_at,
+			(SELECT paused_until FROM host WHERE id = p.host),
+			EXISTS (SELECT 1 FROM page declared
+				JOIN page named ON named.id = ifnull(declared.lands_on, declared.id) JOIN content its ON its.id = named.content
+				WHERE declared.id = p.declared AND named.id <> p.id AND its.class = k.id)
+		FROM page p`+withClass+`WHERE p.id = ?`, args{id},
+		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
+		&e.LinkedFrom, &s.listing, &s.queued, &s.standsIn, &s.hurried, &s.depth, &s.failures, &s.history, &s.visited,
+		&s.pausedUntil, &s.namesMember)
+	credited := id
+	if class, ok := r.class(r.classID(id), Window{Limit: 1}, s.settings); ok {
+		s.class, credited = class, class.Canonical.ID
+		e.Class, e.CanonicalURL, e.Bar = class.Code, class.Canonical.URL, class.Bar
+		if elections := r.elections(credited, 1); len(elections) > 0 {
+			e.LastElection = &elections[0]
+		}
+	}
+	e.Anchors = r.anchors(credited)
+	if r.err != nil {
+		return nil, r.err
+	}
+
+	if interval, ok := s.settings.Layers.Policy().ChangeInterval(scheduler.History(s.history)); ok {
+		e.ChangeInterval = Duration(interval)
+	}
+	if i := slices.IndexFunc(s.settings.Layers.Pins, func(pin config.Pin) bool { return pin.Match.MatchString(e.URL) }); i >= 0 {
+		e.Pin = s.settings.Layers.Pins[i].Match.String()
+	}
+	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyLayer(), s.whyDue(r.now)}
+	return e, nil
+}
+
+func (s *subject) unlinked() bool { return s.depth >= scope.Unlinked }
+
+// path follows the pages on which each was found, up to a seed.
+func (r *reader) path(id int64) []Step {
+	const maxSteps = 25
+	steps := list(r, func(s *Step) []any { return []any{&s.ID, &s.URL, &s.By} }, `
+		WITH RECURSIVE way(id, url, found, via) AS (
+			SELECT id, url, found, via FROM page WHERE id = ?
+			UNION
+			SELECT p.id, p.url, p.found, p.via FROM way JOIN page p ON p.id = way.via WHERE`+visible+`LIMIT ?)
+		SELECT id, url, found FROM way`, id, maxSteps)
+	slices.Reverse(steps)
+	return steps
+}
+
+// anchors returns the commonest anchors that are credited to a page. Pages
+// from one template have equal rows, so those are counted before they are parsed.
+func (r *reader) anchors(id int64) []Anchor {
+	const top = 10
+	return list(r, func(a *Anchor) []any { return []any{&a.Text, &a.Links} }, `
+		SELECT anchor.value, sum(links) FROM (
+			SELECT l.anchors, count(*) AS links FROM link l
+			WHERE l.target IN (SELECT target FROM _credit WHERE page = ?) GROUP BY l.anchors) l
+		JOIN json_each(l.anchors) anchor WHERE anchor.value <> '' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`, id, top)
+}

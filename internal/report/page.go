@@ -1,0 +1,169 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// ErrNotFound is matched by the errors for what a crawl does not hold.
+var ErrNotFound = errors.New("not in the crawl")
+
+// Page is a URL as lists show it.
+type Page struct {
+	ID          int64  `json:"-"`
+	URL         string `json:"url"`
+	Title       string `json:"title,omitzero"`
+	State       State  `json:"state"`
+	Reason      string `json:"reason,omitzero"`
+	Status      int    `json:"status,omitzero"`
+	Layer       Layer  `json:"layer"`
+	Rank        Rank   `json:"pagerank,omitzero"`
+	Duplicate   string `json:"duplicate,omitzero"`  // "exact" or "near" for a copy
+	Similarity  Share  `json:"similarity,omitzero"` // of a copy to its canonical
+	NoIndex     bool   `json:"noindex,omitzero"`
+	ClassSize   int    `json:"-"` // 0 without a class
+	LastFetched Time   `json:"last_fetched,omitzero"`
+}
+
+// A query for a Page selects pageColumns from a page p that is joined withClass.
+const (
+	pageColumns = ` p.id, p.url, ifnull(p.title, ''), p.state, ifnull(p.reason, ''), ifnull(p.status, 0), p.layer,
+		ifnull(p.rank, 0), iif(k.canonical <> p.id, iif(k.content = p.content, 'exact', 'near'), ''),
+		iif(k.canonical <> p.id, c.similarity, 0), p.noindex, ifnull(k.size, 0), p.fetched_at `
+	withClass = ` LEFT JOIN content c ON c.id = p.content LEFT JOIN class k ON k.id = c.class `
+
+	// visible leaves out the URLs that are the crawler's own idea, as the views do.
+	visible = ` p.kind < 2 `
+)
+
+func (p *Page) fields() []any {
+	return []any{
+		&p.ID, &p.URL, &p.Title, &p.State, &p.Reason, &p.Status, &p.Layer,
+		&p.Rank, &p.Duplicate, &p.Similarity, &p.NoIndex, &p.ClassSize, &p.LastFetched,
+	}
+}
+
+// page fails the report if there is no such page.
+func (r *reader) page(id int64) (p Page) {
+	found := r.get(`SELECT`+pageColumns+`FROM page p`+withClass+`WHERE p.id = ? AND`+visible, args{id}, p.fields()...)
+	if !found && r.err == nil {
+		r.err = fmt.Errorf("page %d is %w", id, ErrNotFound)
+	}
+	return p
+}
+
+// Find returns the page at a URL as people type it: perhaps without a scheme,
+// with a fragment or tracking parameters, or with a slash or "www." too many or
+// too few. A path alone is looked for on the seeds' sites.
+func Find(ctx context.Context, db *storage.DB, typed string) (Page, error) {
+	r := newReader(ctx, db)
+	typed = strings.Trim(typed, " \t\r\n<>\"")
+	candidates := r.spellings(typed)
+	for _, url := range candidates {
+		var id int64
+		if r.get(`SELECT id FROM page p WHERE url = ? AND`+visible, args{url}, &id) {
+			page := r.page(id)
+			return page, r.err
+		}
+	}
+	hint := r.hint(candidates)
+	if r.err != nil {
+		return Page{}, r.err
+	}
+	return Page{}, fmt.Errorf("%q is %w; %s", typed, ErrNotFound, hint)
+}
+
+// spellings returns the normalised URLs that typed may stand for, likeliest first.
+func (r *reader) spellings(typed string) []string {
+	var absolute []string
+	scheme, rest, hasScheme := strings.Cut(typed, "://")
+	switch {
+	case hasScheme && !strings.ContainsAny(scheme, "/?#"):
+		absolute = []string{typed}
+		if strings.HasPrefix(strings.ToLower(scheme), "http") {
+			absolute = append(absolute, "https://"+rest, "http://"+rest)
+		}
+	case strings.HasPrefix(typed, "/") && !strings.HasPrefix(typed, "//"):
+		for _, seed := range r.seeds() {
+			absolute = append(absolute, weburl.Origin(seed)+typed)
+		}
+	default:
+		absolute = []string{"https://" + typed, "http://" + typed}
+	}
+
+	// A URL that was stored under other settings may hold what is dropped now.
+	var urls []string
+	for _, normalizer := range []*weburl.Normalizer{weburl.NewNormalizer(nil), weburl.NewNormalizer(r.settings().Scope.DropParams)} {
+		for _, raw := range absolute {
+			if url, err := normalizer.Parse(raw); err == nil {
+				urls = append(urls, url)
+			}
+		}
+	}
+	for _, vary := range []func(string) string{toggleSlash, toggleWWW} {
+		for _, url := range urls {
+			urls = append(urls, vary(url))
+		}
+	}
+	return urls
+}
+
+// seeds returns the first few seeds and where they redirect to.
+func (r *reader) seeds() []string {
+	return list(r, single[string], `SELECT url FROM page p WHERE found <= ? AND`+visible+`LIMIT 20`, foundSeedRedirect)
+}
+
+func single[T any](value *T) []any { return []any{value} }
+
+func toggleSlash(url string) string {
+	path, _, _ := strings.Cut(url, "?")
+	query := url[len(path):]
+	if bare, ok := strings.CutSuffix(path, "/"); ok {
+		return bare + query
+	}
+	return path + "/" + query
+}
+
+func toggleWWW(url string) string {
+	scheme, rest, _ := strings.Cut(url, "://")
+	if bare, ok := strings.CutPrefix(rest, "www."); ok {
+		return scheme + "://" + bare
+	}
+	return scheme + "://www." + rest
+}
+
+// hint names the known URL that shares the longest start with a candidate on its site.
+func (r *reader) hint(candidates []string) string {
+	if len(candidates) == 0 {
+		return "give an http or https URL"
+	}
+	nearest, longest := "", 0
+	for _, url := range candidates {
+		for _, neighbour := range list(r, single[string], `
+			SELECT * FROM (SELECT url FROM page p WHERE url >= ?1 AND`+visible+`ORDER BY url LIMIT 1) UNION ALL
+			SELECT * FROM (SELECT url FROM page p WHERE url < ?1 AND`+visible+`ORDER BY url DESC LIMIT 1)`, url) {
+			if shared := sharedPrefix(url, neighbour) - len(weburl.Origin(url)); shared > longest {
+				nearest, longest = neighbour, shared
+			}
+		}
+	}
+	if nearest != "" {
+		return "the nearest known URL is " + nearest
+	}
+	if seeds := r.seeds(); len(seeds) > 0 {
+		return "no URL of that site is, and the crawl starts at " + seeds[0]
+	}
+	return "it has no pages yet"
+}
+
+func sharedPrefix(a, b string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,207 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+// Op is what a difference does to a stretch of text.
+type Op string
+
+// The operations. Omitted stands for equal text that is not shown.
+const (
+	Kept    Op = "kept"
+	Omitted Op = "omitted"
+	Removed Op = "removed"
+	Added   Op = "added"
+	Edited  Op = "edited"
+)
+
+// Passage is a paragraph, or several, and what became of it.
+type Passage struct {
+	Op Op `json:"op"`
+	// Paragraphs counts those that an Omitted passage stands for.
+	Paragraphs int    `json:"paragraphs,omitzero"`
+	Spans      []Span `json:"spans,omitzero"`
+}
+
+// Span is a stretch of a passage. It is never Edited.
+type Span struct {
+	Op   Op     `json:"op"`
+	Text string `json:"text"`
+}
+
+const (
+	// contextTokens are kept on each side of a change. Words and spaces each count.
+	contextTokens = 20
+	// minKept is the share of its bytes that a paragraph must keep to count as
+	// edited. Below it, what is left are chance words.
+	minKept = 0.4
+	// lookAhead is how many new paragraphs are tried as the edit of an old one.
+	lookAhead = 4
+)
+
+// passages compares texts by paragraph, and then by word within the paragraphs that differ.
+func passages(oldText, newText string) []Passage {
+	result := []Passage{}
+	if oldText == newText {
+		return result
+	}
+	before, after := paragraphs(oldText), paragraphs(newText)
+	done := 0
+	for _, d := range differences(before, after) {
+		result = append(result, surroundings(before[done:d.Start], done > 0 || len(result) > 0, true)...)
+		result = append(result, replacement(before[d.Start:d.End], after[d.ReplStart:d.ReplEnd])...)
+		done = d.End
+	}
+	return append(result, surroundings(before[done:], true, false)...)
+}
+
+func paragraphs(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+}
+
+// differences works around lcs, which stops searching after 100 edits and calls
+// all that lies between them one difference: it searches again in there.
+func differences(a, b []string) []lcs.Diff {
+	var all []lcs.Diff
+	for _, d := range lcs.DiffLines(a, b) {
+		oldPart, newPart := a[d.Start:d.End], b[d.ReplStart:d.ReplEnd]
+		if len(oldPart) == 0 || len(newPart) == 0 || len(oldPart)+len(newPart) == len(a)+len(b) {
+			all = append(all, d)
+			continue
+		}
+		for _, inner := range differences(oldPart, newPart) {
+			all = append(all, lcs.Diff{
+				Start: d.Start + inner.Start, End: d.Start + inner.End,
+				ReplStart: d.ReplStart + inner.ReplStart, ReplEnd: d.ReplStart + inner.ReplEnd,
+			})
+		}
+	}
+	return all
+}
+
+// surroundings shows equal paragraphs only where they touch a change.
+func surroundings(equal []string, afterChange, beforeChange bool) []Passage {
+	if len(equal) == 1 {
+		return []Passage{{Op: Kept, Spans: shorten(tokens(equal[0]), afterChange, beforeChange)}}
+	}
+	var first, last []Passage
+	if afterChange && len(equal) > 0 {
+		first, equal = surroundings(equal[:1], true, false), equal[1:]
+	}
+	if beforeChange && len(equal) > 0 {
+		last, equal = surroundings(equal[len(equal)-1:], false, true), equal[:len(equal)-1]
+	}
+	if len(equal) > 0 {
+		first = append(first, Passage{Op: Omitted, Paragraphs: len(equal)})
+	}
+	return append(first, last...)
+}
+
+// replacement pairs old paragraphs with the new ones that are edits of them.
+func replacement(before, after []string) []Passage {
+	var result, removed []Passage
+	for _, old := range before {
+		spans, at := firstEdit(old, after[:min(len(after), lookAhead)])
+		if spans == nil {
+			removed = append(removed, whole(Removed, old)...)
+			continue
+		}
+		result = append(append(result, removed...), whole(Added, after[:at]...)...)
+		result = append(result, Passage{Op: Edited, Spans: spans})
+		removed, after = nil, after[at+1:]
+	}
+	return append(append(result, removed...), whole(Added, after...)...)
+}
+
+func whole(op Op, paragraphs ...string) (result []Passage) {
+	for _, text := range paragraphs {
+		result = append(result, Passage{Op: op, Spans: []Span{{op, text}}})
+	}
+	return result
+}
+
+// firstEdit returns the edits that turn a paragraph into the first candidate
+// that is like it, and that one's index; or nil.
+func firstEdit(old string, candidates []string) ([]Span, int) {
+	before := tokens(old)
+	for i, candidate := range candidates {
+		if spans, kept := edits(before, tokens(candidate)); float64(2*kept) >= minKept*float64(len(old)+len(candidate)) {
+			return spans, i
+		}
+	}
+	return nil, 0
+}
+
+// edits also returns the bytes that are kept.
+func edits(before, after []string) (spans []Span, kept int) {
+	done := 0
+	keep := func(end int, beforeChange bool) {
+		for _, token := range before[done:end] {
+			kept += len(token)
+		}
+		spans = append(spans, shorten(before[done:end], len(spans) > 0, beforeChange)...)
+	}
+	for _, d := range joinAcrossSpaces(differences(before, after), before) {
+		keep(d.Start, true)
+		spans = appendSpan(appendSpan(spans, Removed, before[d.Start:d.End]), Added, after[d.ReplStart:d.ReplEnd])
+		done = d.End
+	}
+	keep(len(before), false)
+	return spans, kept
+}
+
+// joinAcrossSpaces makes a changed phrase one difference rather than one a word.
+func joinAcrossSpaces(diffs []lcs.Diff, before []string) (joined []lcs.Diff) {
+	for _, d := range diffs {
+		if n := len(joined) - 1; n >= 0 && d.Start-joined[n].End == 1 && before[d.Start-1] == " " {
+			joined[n].End, joined[n].ReplEnd = d.End, d.ReplEnd
+		} else {
+			joined = append(joined, d)
+		}
+	}
+	return joined
+}
+
+// shorten keeps the ends of equal text that touch a change.
+func shorten(equal []string, afterChange, beforeChange bool) []Span {
+	head, tail := 0, 0
+	if afterChange {
+		head = contextTokens
+	}
+	if beforeChange {
+		tail = contextTokens
+	}
+	if len(equal) <= head+tail+contextTokens/2 {
+		return appendSpan(nil, Kept, equal)
+	}
+	return appendSpan(append(appendSpan(nil, Kept, equal[:head]), Span{Omitted, "…"}), Kept, equal[len(equal)-tail:])
+}
+
+func appendSpan(spans []Span, op Op, tokens []string) []Span {
+	if len(tokens) == 0 {
+		return spans
+	}
+	return append(spans, Span{op, strings.Join(tokens, "")})
+}
+
+// tokens cuts text into words and the characters between them. In scripts
+// without spaces, each character is a word.
+func tokens(text string) (result []string) {
+	start, inWord := 0, false
+	for i, r := range text {
+		joins := unicode.In(r, unicode.Letter, unicode.Number) &&
+			!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+		if unicode.IsMark(r) {
+			continue
+		}
+		if i > 0 && (!joins || !inWord) {
+			result, start = append(result, text[start:i]), i
+		}
+		inWord = joins
+	}
+	return append(result, text[start:])
+}

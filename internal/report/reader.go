@@ -1,0 +1,98 @@
+// Package report answers questions about a crawl, for the commands and the
+// inspector alike. It only reads, and judges by the settings that the crawl
+// last ran with. Text in its results may be crawled text, and is not escaped.
+package report
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// reader runs the queries of one report. After an error it yields no more
+// rows, so a report is written straight through and checks err at its end.
+// Each query sees its own moment: one long read would keep a running crawl's
+// write-ahead log from being reused.
+type reader struct {
+	ctx context.Context
+	db  *storage.DB
+	now time.Time
+	err error
+}
+
+type args = []any
+
+func newReader(ctx context.Context, db *storage.DB) *reader {
+	return &reader{ctx: ctx, db: db, now: time.Now()}
+}
+
+// each scans every row into dest, and then calls use.
+func (r *reader) each(query string, params, dest []any, use func()) {
+	if r.err != nil {
+		return
+	}
+	for row, err := range r.db.Query(r.ctx, query, params...) {
+		if err == nil {
+			err = row.Scan(dest...)
+		}
+		if r.err = err; err != nil {
+			return
+		}
+		use()
+	}
+}
+
+// get scans a query's only row, and reports whether there was one.
+func (r *reader) get(query string, params []any, dest ...any) (found bool) {
+	r.each(query, params, dest, func() { found = true })
+	return found
+}
+
+func (r *reader) count(query string, params ...any) (n int) {
+	r.get(query, params, &n)
+	return n
+}
+
+// list returns a value for each row, scanned into the addresses that fields gives.
+func list[T any](r *reader, fields func(*T) []any, query string, params ...any) []T {
+	var value T
+	values := []T{} // so that JSON has [] rather than null
+	r.each(query, params, fields(&value), func() { values = append(values, value) })
+	return values
+}
+
+// settings returns those that the crawl last ran with.
+func (r *reader) settings() *config.Config {
+	var (
+		memo []byte
+		text string
+	)
+	if !r.get(`SELECT value FROM memo WHERE name = 'settings'`, nil, &memo) {
+		return config.Default()
+	}
+	err := json.Unmarshal(memo, &text)
+	if err == nil {
+		var settings *config.Config
+		if settings, err = config.Parse([]byte(text)); err == nil {
+			return settings
+		}
+	}
+	// Not wrapped, or it would pass for a mistake in the user's config file.
+	r.err = fmt.Errorf("the settings stored with the crawl are unreadable; `tiercel rank` stores new ones: %s", err.Error())
+	return config.Default()
+}
+
+// Window selects part of a long list. A Limit of 0 means all.
+type Window struct{ Offset, Limit int }
+
+// sql returns the window as a LIMIT clause.
+func (w Window) sql() string {
+	if w.Limit == 0 {
+		w.Limit = -1
+	}
+	return fmt.Sprintf(" LIMIT %d OFFSET %d", w.Limit, w.Offset)
+}

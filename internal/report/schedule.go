@@ -1,0 +1,178 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// Schedule says whether the layers keep their promise.
+type Schedule struct {
+	Layers []LayerLoad `json:"layers"` // fastest first
+	// LateHosts is ordered by lateness, and Overloaded by excess.
+	LateHosts  []LateHost `json:"late_hosts"`
+	Overloaded []Overload `json:"overloaded_hosts"`
+	// Least is the pace that the layers' intervals alone need.
+	Least      Rate `json:"least_requests_per_day"`
+	Budget     Rate `json:"budget"`
+	OverBudget bool `json:"over_budget"`
+}
+
+// Load counts pages that have a due time. One is late once its layer's
+// interval has passed since its last turn.
+type Load struct {
+	Pages int      `json:"pages"`
+	Due   int      `json:"due"`
+	Late  int      `json:"late"`
+	Worst Duration `json:"worst_lateness_seconds"`
+}
+
+func (l *Load) add(other Load) {
+	l.Pages, l.Due, l.Late, l.Worst = l.Pages+other.Pages, l.Due+other.Due, l.Late+other.Late, max(l.Worst, other.Worst)
+}
+
+// LayerLoad is the load of one layer.
+type LayerLoad struct {
+	Layer    Layer    `json:"layer"`
+	Interval Duration `json:"interval_seconds"`
+	Load
+	NextDue Time `json:"next_due,omitzero"`
+}
+
+// LateHost is a host with late pages.
+type LateHost struct {
+	Host string `json:"host"`
+	Load
+	Cause string `json:"cause"` // pause, outage, politeness, stopped or behind
+	Why   string `json:"why"`
+}
+
+// Overload is a host that may not be asked as often as the intervals need.
+type Overload struct {
+	Host    string   `json:"host"`
+	Needs   Rate     `json:"needs_per_day"`
+	Allowed Rate     `json:"allowed_per_day"`
+	Delay   Duration `json:"delay_seconds"`
+}
+
+func (o Overload) String() string {
+	return fmt.Sprintf("the intervals need %s requests a day, and politeness (%s between two) allows %s", o.Needs, o.Delay, o.Allowed)
+}
+
+// intervals returns the longest wait in each layer. As in the policy, a faster
+// layer is never slower than a slower one.
+func intervals(layers *config.Layers) (waits [realtime + 1]time.Duration) {
+	waits[base] = layers.Base.Interval
+	waits[daily] = min(layers.Daily.Interval, waits[base])
+	waits[realtime] = min(layers.Realtime.Interval, waits[daily])
+	return waits
+}
+
+// hostLoad is the load of one host over all layers.
+type hostLoad struct {
+	Load
+	name  string
+	needs Rate
+}
+
+func (r *reader) schedule(status *Status) Schedule {
+	settings := r.settings()
+	layers, hosts := r.loads(intervals(&settings.Layers))
+	s := Schedule{Layers: layers, LateHosts: []LateHost{}, Overloaded: []Overload{}, Budget: Rate(settings.Layers.Budget)}
+	crawlDelays, obstacles := r.crawlDelays(&settings.Fetch), r.obstacles(&status.Summary)
+	for _, host := range hosts {
+		s.Least += host.needs
+		delay := max(settings.Fetch.Delay, crawlDelays[host.name])
+		late := LateHost{Host: host.name, Load: host.Load, Cause: "stopped", Why: "no crawl is running"}
+		if status.Running {
+			late.Cause, late.Why = "behind", fmt.Sprintf("the crawl is behind, with %s due; the host may be slow, or fetch.per_host too low",
+				term.Count(host.Due, "page", "pages"))
+		}
+		if queue := time.Duration(host.Due) * delay; status.Running && queue >= time.Duration(host.Worst)/2 {
+			late.Cause, late.Why = "politeness", fmt.Sprintf("politeness (%s between two requests) needs %s for the pages that are due",
+				Duration(delay), Duration(queue))
+		}
+		if delay > 0 && host.needs > perDay(1, delay) {
+			overload := Overload{host.name, host.needs, perDay(1, delay), Duration(delay)}
+			s.Overloaded = append(s.Overloaded, overload)
+			late.Cause, late.Why = "politeness", overload.String()
+		}
+		if obstacle, ok := obstacles[host.name]; ok {
+			late.Cause, late.Why = obstacle.Cause, obstacle.Why
+		}
+		if host.Late > 0 {
+			s.LateHosts = append(s.LateHosts, late)
+		}
+	}
+	s.OverBudget = s.Budget > 0 && s.Least > s.Budget
+	slices.SortStableFunc(s.LateHosts, func(a, b LateHost) int { return cmp.Compare(b.Worst, a.Worst) })
+	slices.SortStableFunc(s.Overloaded, func(a, b Overload) int { return cmp.Compare(b.Needs/b.Allowed, a.Needs/a.Allowed) })
+	return s
+}
+
+// loads sums up the scheduled pages by layer and by host.
+func (r *reader) loads(waits [realtime + 1]time.Duration) (layers []LayerLoad, hosts []hostLoad) {
+	for _, layer := range Layers() {
+		layers = append(layers, LayerLoad{Layer: layer, Interval: Duration(waits[layer])})
+	}
+	var (
+		name            string
+		layer           Layer
+		load            Load
+		oldest, nextDue Time
+	)
+	cutoff := func(layer Layer) int64 { return r.now.Add(-waits[layer]).UnixMilli() }
+	r.each(`
+		SELECT (SELECT name FROM host WHERE id = p.host), layer, count(*), sum(due <= ?1),
+			sum(visited_at < CASE layer WHEN 0 THEN ?2 WHEN 1 THEN ?3 ELSE ?4 END), min(visited_at), min(due)
+		FROM page p WHERE due IS NOT NULL AND`+visible+`GROUP BY host, layer ORDER BY host, layer`,
+		args{r.now.UnixMilli(), cutoff(base), cutoff(daily), cutoff(realtime)},
+		[]any{&name, &layer, &load.Pages, &load.Due, &load.Late, &oldest, &nextDue}, func() {
+			if load.Worst = 0; load.Late > 0 {
+				load.Worst = Duration((r.now.Sub(oldest.Time) - waits[layer]).Round(time.Millisecond))
+			}
+			total := &layers[realtime-layer]
+			total.add(load)
+			if total.NextDue.IsZero() || nextDue.Before(total.NextDue.Time) {
+				total.NextDue = nextDue
+			}
+			if len(hosts) == 0 || hosts[len(hosts)-1].name != name {
+				hosts = append(hosts, hostLoad{name: name})
+			}
+			host := &hosts[len(hosts)-1]
+			host.add(load)
+			host.needs += perDay(load.Pages, waits[layer])
+		})
+	return layers, hosts
+}
+
+// crawlDelays returns, by host name, the delays that robots.txt files impose.
+func (r *reader) crawlDelays(fetch *config.Fetch) map[string]time.Duration {
+	var (
+		origin string
+		millis int64
+	)
+	delays := map[string]time.Duration{}
+	r.each(`SELECT url, crawl_delay FROM origin WHERE crawl_delay > 0 AND ?`, args{fetch.ObeyRobots}, []any{&origin, &millis}, func() {
+		host := weburl.Host(origin + "/")
+		delays[host] = max(delays[host], min(time.Duration(millis)*time.Millisecond, fetch.MaxCrawlDelay))
+	})
+	return delays
+}
+
+// obstacles returns, by host name, what keeps hosts from being fetched at all.
+func (r *reader) obstacles(s *Summary) map[string]LateHost {
+	obstacles := map[string]LateHost{}
+	for _, outage := range s.Outages {
+		obstacles[weburl.Host(outage.Origin+"/")] = LateHost{Cause: "outage", Why: outage.Problem}
+	}
+	for _, pause := range s.Paused {
+		obstacles[pause.Host] = LateHost{Cause: "pause", Why: "it asked for a pause, which ends " + pause.Until.Relative(r.now)}
+	}
+	return obstacles
+}

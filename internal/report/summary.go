@@ -1,0 +1,101 @@
+package report
+
+import (
+	"context"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Summary is what a crawl holds and what it has left out.
+type Summary struct {
+	Content
+	Queued int `json:"queued"`
+	// Reasons are why pages failed or were not fetched, commonest first.
+	Reasons []Reason `json:"reasons"`
+	// NeedRendering counts the pages that are empty without JavaScript.
+	NeedRendering int     `json:"need_rendering"`
+	Paused        []Pause `json:"paused_hosts"`
+	// Outages are the sites whose robots.txt, and so all else, is out of reach.
+	Outages []Outage `json:"outages"`
+}
+
+// Content counts what has been stored.
+type Content struct {
+	Documents   int `json:"documents"`
+	Classes     int `json:"classes"`
+	Shared      int `json:"classes_with_copies"`
+	ExactCopies int `json:"exact_copies"`
+	NearCopies  int `json:"near_copies"`
+}
+
+// Copies counts the pages that have another as their canonical.
+func (c Content) Copies() int { return c.ExactCopies + c.NearCopies }
+
+// Reason is one cause of a state.
+type Reason struct {
+	State   State  `json:"state"`
+	Reason  string `json:"reason"`
+	Pages   int    `json:"pages"`
+	Example string `json:"example"`
+}
+
+// Pause is a host that asked for a rest with Retry-After.
+type Pause struct {
+	Host  string `json:"host"`
+	Until Time   `json:"until"`
+}
+
+// Outage is a site that cannot be crawled for now.
+type Outage struct {
+	Origin  string `json:"origin"`
+	Problem string `json:"problem"`
+}
+
+// maxReasons bounds Summary.Reasons, as some reasons name a URL.
+const maxReasons = 10
+
+// needsRendering matches the reason of a page that is an empty shell.
+const needsRendering = ` p.reason LIKE 'needs rendering%' `
+
+// ReadSummary costs one pass over the pages.
+func ReadSummary(ctx context.Context, db *storage.DB) (Summary, error) {
+	r := newReader(ctx, db)
+	summary := r.summary()
+	return summary, r.err
+}
+
+func (r *reader) summary() Summary {
+	s := Summary{
+		Content: r.content(),
+		Queued:  r.count(`SELECT count(*) FROM page p WHERE urgency IS NOT NULL AND` + visible),
+		Reasons: []Reason{},
+		Paused: list(r, func(p *Pause) []any { return []any{&p.Host, &p.Until} },
+			`SELECT name, paused_until FROM host WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
+		Outages: list(r, func(o *Outage) []any { return []any{&o.Origin, &o.Problem} }, `
+			SELECT url, problem FROM origin WHERE failures > 0 AND outcome <> 0 AND EXISTS (
+				SELECT 1 FROM page p WHERE p.url >= origin.url || '/' AND p.url < origin.url || '0' AND`+visible+`)`),
+	}
+	var reason Reason
+	r.each(`
+		SELECT state, reason, count(*), min(url) FROM page p
+		WHERE reason IS NOT NULL AND (state BETWEEN ? AND ? OR`+needsRendering+`) AND`+visible+`
+		GROUP BY state, reason ORDER BY count(*) DESC, state, reason`,
+		args{Error, Skipped}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
+			if reason.State == OK {
+				s.NeedRendering += reason.Pages
+			} else if len(s.Reasons) < maxReasons {
+				s.Reasons = append(s.Reasons, reason)
+			}
+		})
+	return s
+}
+
+func (r *reader) content() (c Content) {
+	var copies int
+	r.get(`
+		SELECT (SELECT count(*) FROM document), (SELECT count(*) FROM class), count(*), ifnull(sum(size - 1), 0),
+			ifnull(sum((SELECT count(*) - 1 FROM page WHERE content = k.content)), 0)
+		FROM class k WHERE size > 1`, nil, &c.Documents, &c.Classes, &c.Shared, &copies, &c.ExactCopies)
+	c.NearCopies = copies - c.ExactCopies
+	return c
+}

@@ -1,0 +1,223 @@
+package report
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/term"
+)
+
+func (s *subject) whyFound(now time.Time) string {
+	var how string
+	switch s.Path[len(s.Path)-1].By {
+	case foundSeed, foundGuessedSeed:
+		return "It is a seed, added " + s.FirstSeen.Relative(now) + "."
+	case foundSeedRedirect:
+		return "A seed redirects to it. It was first seen " + s.FirstSeen.Relative(now) + "."
+	case foundByCrawler:
+		return "It is named in robots.txt, or is where sitemaps usually are. It was first seen " + s.FirstSeen.Relative(now) + "."
+	case foundRedirect:
+		how = "through a redirect"
+	case foundCanonical:
+		how = "in a rel=canonical tag"
+	case foundListing:
+		how = "in a sitemap or feed"
+	case foundNofollow:
+		how = "through a nofollow link"
+	case foundLink, foundDeadEnd:
+		how = "through a link"
+	}
+	distance := term.Count(s.depth, "link", "links") + " from a seed"
+	if s.unlinked() {
+		distance = "and no links lead to it from a seed"
+	}
+	return fmt.Sprintf("It was found %s %s, %s.", s.FirstSeen.Relative(now), how, distance)
+}
+
+func (s *subject) whyState(now time.Time) string {
+	switch s.State {
+	case Queued:
+		return "It waits in its host's queue, where pages of higher rank go first."
+	case Error:
+		return "Its last visit, " + s.visited.Relative(now) + ", failed: " + s.Reason + "."
+	case Blocked, Skipped, External:
+		if s.standsIn {
+			return "It is not fetched: " + s.Reason + ". It stands for " + s.RedirectTo
+		}
+		if s.State == Skipped && s.Status != 0 {
+			return "It is not read: " + s.Reason + "."
+		}
+		return "It is not fetched: " + s.Reason + "."
+	case OK, Redirect:
+	}
+
+	note := ""
+	if s.Reason != "" {
+		note = " (" + s.Reason + ")"
+	}
+	if s.State == Redirect {
+		kind := "temporarily"
+		if s.standsIn {
+			kind = "for good"
+		}
+		how := fmt.Sprint("status ", s.Status)
+		if s.Status == http.StatusOK {
+			how = "a meta refresh"
+		}
+		return fmt.Sprintf("It redirects %s, by %s, to %s%s", kind, how, s.RedirectTo, note)
+	}
+	what := s.ContentType
+	if s.listing {
+		what = "a sitemap or feed"
+	}
+	text := fmt.Sprintf("It was last fetched %s: status %d%s%s.", s.LastFetched.Relative(now), s.Status, prefixed(", ", what), note)
+	if s.NoIndex {
+		text += " It is noindex, so it is not among the documents."
+	}
+	return text
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func (s *subject) whyRank() string {
+	links := "No other page links to it."
+	if s.LinkedFrom > 0 {
+		links = term.Count(s.LinkedFrom, "page links", "pages link") + " to it."
+	}
+	switch {
+	case s.listing:
+		return ""
+	case s.standsIn:
+		return links + " Its rank goes to the page that it leads to."
+	case s.Rank > 0:
+		return fmt.Sprintf("Its PageRank is %s, where the mean is 1. %s", s.Rank, links)
+	case s.State <= Redirect:
+		return "The rank job has not ranked it yet. " + links
+	}
+	return links + " A page in this state has no rank."
+}
+
+func (s *subject) whyClass() string {
+	declared := ""
+	if s.DeclaredCanonical != "" && s.DeclaredCanonical != s.CanonicalURL {
+		declared = " Its rel=canonical names " + s.DeclaredCanonical
+	}
+	switch {
+	case s.Class == "" && s.State == OK && !s.listing:
+		return "It has no text, and so no class."
+	case s.Class == "":
+		return ""
+	case s.Duplicate != "":
+		kind := "an exact copy"
+		if s.Duplicate == "near" {
+			kind = fmt.Sprintf("a near copy (%s alike)", s.Similarity)
+		}
+		return fmt.Sprintf("It is %s of %s, the canonical of %s. %s%s",
+			kind, s.CanonicalURL, term.Count(s.class.Size, "page", "pages"), s.whyNotCanonical(), declared)
+	case len(s.class.Copies) == 0:
+		return "No other page has its content, so it is its own canonical." + declared
+	}
+	text := "It is the canonical of " + term.Count(s.class.Size-1, "copy", "copies") + "."
+	if rival := s.class.Copies[0]; s.Bar > 0 && rival.Rank > 0 {
+		text += fmt.Sprintf(" A copy takes over with a PageRank above %s; the strongest has %s.", s.Bar, rival.Rank)
+	}
+	return text + declared
+}
+
+func (s *subject) whyNotCanonical() string {
+	canonical := s.class.Canonical
+	switch {
+	case s.NoIndex && !canonical.NoIndex:
+		return "It steps aside because it is noindex."
+	case s.namesMember:
+		return "It steps aside because it names another member in rel=canonical."
+	case s.failures > 0:
+		return "It cannot take over while its visits fail."
+	case s.Rank == 0 || s.Bar == 0:
+		return "It cannot take over until the rank job has ranked both."
+	case s.Rank > s.Bar:
+		return fmt.Sprintf("Its PageRank of %s is above the bar of %s, so it may take over at the next rank job.", s.Rank, s.Bar)
+	}
+	return fmt.Sprintf("The canonical has a PageRank of %s, so a copy takes over above %s; with %s, this one is %s short.",
+		canonical.Rank, s.Bar, s.Rank, max(s.Bar-s.Rank, 0.01))
+}
+
+func (s *subject) whyLayer() string {
+	var why string
+	switch {
+	case s.NextFetch.IsZero() && s.Pin == "":
+		return ""
+	case s.Pin != "":
+		why = "It is pinned there by the pattern " + s.Pin + " (layers.pins)."
+	case s.Duplicate != "":
+		why = "Copies are rechecked rarely."
+	case s.State == Redirect && s.standsIn:
+		why = "Permanent redirects are rechecked rarely."
+	case s.State > Redirect:
+		why = "Pages that could not be read are rechecked rarely."
+	default:
+		why = s.pace()
+	}
+	return fmt.Sprintf("It is in %s, where a page waits at most %s. %s", s.Layer, Duration(intervals(&s.settings.Layers)[s.Layer]), why)
+}
+
+// pace says what the policy goes by for a page that is free to move.
+func (s *subject) pace() string {
+	var text string
+	switch refetches := s.Fetches - 1; {
+	case s.ChangeInterval > 0:
+		text = fmt.Sprintf("It changed at %s of %s, and is estimated to change every %s.",
+			term.Number(s.Changes), term.Count(refetches, "refetch", "refetches"), s.ChangeInterval)
+	case refetches > 0:
+		text = fmt.Sprintf("It has not changed in %s, so its waits grow.", term.Count(refetches, "refetch", "refetches"))
+	default:
+		text = "It has been fetched once, so how often it changes is still a guess."
+	}
+	const notably = 1.5
+	switch {
+	case s.listing && s.Layer == daily:
+		text += " A site's sitemaps and feeds are kept at least daily."
+	case s.Rank > notably:
+		text += " Its high rank shortens the wait."
+	case s.Rank > 0 && s.Rank < 1/notably:
+		text += " Its low rank lengthens the wait."
+	}
+	if s.settings.Layers.Budget > 0 {
+		text += fmt.Sprintf(" It shares a budget of %s refetches a day.", Rate(s.settings.Layers.Budget))
+	}
+	return text
+}
+
+func (s *subject) whyDue(now time.Time) string {
+	var text string
+	switch {
+	case s.queued:
+		text = "It is due now."
+	case s.NextFetch.IsZero():
+		return "It is not scheduled."
+	case s.hurried == hurriedByLastmod:
+		text = "It is due now, because a sitemap or feed says that it has changed."
+	case s.hurried == hurriedByUser:
+		text = "It is due now, because of --refresh or a change in robots.txt."
+	case s.NextFetch.After(now):
+		text = fmt.Sprintf("It is due %s, at %s UTC.", s.NextFetch.Relative(now), s.NextFetch.Format(time.DateTime))
+	default:
+		text = "It came due " + s.NextFetch.Relative(now) + "."
+	}
+	if lateness := now.Sub(s.visited.Time) - intervals(&s.settings.Layers)[s.Layer]; !s.queued && lateness > 0 {
+		text += fmt.Sprintf(" That makes it %s late for its layer.", Duration(lateness))
+	}
+	if s.failures > 0 {
+		text += fmt.Sprintf(" After %s in a row, it is retried at growing intervals.", term.Count(s.failures, "failure", "failures"))
+	}
+	if s.pausedUntil.After(now) {
+		text += " Its host asked for a pause, which ends " + s.pausedUntil.Relative(now) + "."
+	}
+	return text
+}

@@ -1,0 +1,143 @@
+-- The audit views: each row is something that a site's owner may want to mend.
+
+-- Each redirect, with the page at which its chain ends. The bound on hops ends
+-- a circle that the crawl is still trying.
+DROP VIEW IF EXISTS _redirect_ends;
+CREATE VIEW _redirect_ends AS
+WITH RECURSIVE walk(start, final, hops, chain) AS (
+    SELECT id, id, 0, url FROM page WHERE redirect_to IS NOT NULL AND state = 2 AND kind < 2
+    UNION ALL
+    SELECT walk.start, next.id, walk.hops + 1, walk.chain || ' -> ' || next.url
+    FROM walk
+    JOIN page here ON here.id = walk.final AND here.state = 2
+    JOIN page next ON next.id = here.redirect_to
+    WHERE walk.hops <= 20
+)
+SELECT start, final, max(hops) AS hops, chain FROM walk GROUP BY start;
+
+-- Each URL that ends in an error, at once or after redirects.
+DROP VIEW IF EXISTS _broken;
+CREATE VIEW _broken AS
+SELECT id AS page, url AS final_url, status, reason FROM page WHERE state = 3 AND kind < 2
+UNION ALL
+SELECT e.start, final.url, final.status, final.reason
+FROM _redirect_ends e CROSS JOIN page final ON final.id = e.final
+WHERE final.state = 3;
+
+-- One row for a pair of pages, although a pair may be linked both with and without nofollow.
+DROP VIEW IF EXISTS _linked;
+CREATE VIEW _linked AS
+SELECT source, target, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor
+FROM link l
+WHERE source <> target AND NOT EXISTS (
+    SELECT 1 FROM link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
+
+DROP VIEW IF EXISTS broken_links;
+CREATE VIEW broken_links AS
+SELECT source.url AS source_url, source.rank AS source_pagerank, target.url AS target_url, l.anchor,
+       b.final_url, b.status, b.reason
+FROM _broken b
+CROSS JOIN page target ON target.id = b.page
+CROSS JOIN _linked l ON l.target = b.page
+CROSS JOIN page source ON source.id = l.source
+ORDER BY source.rank DESC, source.id, target.id;
+
+-- The middle of a chain has a row of its own only if a page links to it.
+DROP VIEW IF EXISTS redirect_chains;
+CREATE VIEW redirect_chains AS
+SELECT p.url, final.url AS final_url, e.hops, e.chain, final.status AS final_status, final.reason AS final_reason,
+       (SELECT count(DISTINCT source) FROM link WHERE target = p.id) AS links
+FROM _redirect_ends e
+CROSS JOIN page p ON p.id = e.start
+CROSS JOIN page final ON final.id = e.final
+WHERE (e.hops > 1 OR final.reason LIKE 'a redirect loop%')
+  AND (links > 0 OR p.found < 2
+       OR NOT EXISTS (SELECT 1 FROM page earlier WHERE earlier.redirect_to = p.id AND earlier.state = 2))
+ORDER BY e.hops DESC, links DESC, p.id;
+
+-- Each URL that leads to a copy: its own, and those that stand for it.
+DROP VIEW IF EXISTS _copies;
+CREATE VIEW _copies AS
+SELECT p.id AS target, k.canonical, k.content = c.id AS exact
+FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
+WHERE k.size > 1 AND p.id <> k.canonical
+UNION ALL
+SELECT alias.id, k.canonical, k.content = c.id
+FROM page alias
+CROSS JOIN page p ON p.id = alias.lands_on
+CROSS JOIN content c ON c.id = p.content
+CROSS JOIN class k ON k.id = c.class
+WHERE alias.lands_on IS NOT NULL AND p.id <> k.canonical;
+
+DROP VIEW IF EXISTS links_to_copies;
+CREATE VIEW links_to_copies AS
+SELECT source.url AS source_url, source.rank AS source_pagerank, target.url AS target_url, l.anchor,
+       canonical.url AS canonical_url, iif(copy.exact, 'exact', 'near') AS duplicate
+FROM _copies copy
+CROSS JOIN page target ON target.id = copy.target
+CROSS JOIN page canonical ON canonical.id = copy.canonical
+CROSS JOIN _linked l ON l.target = copy.target
+CROSS JOIN page source ON source.id = l.source
+ORDER BY source.rank DESC, source.id, target.id;
+
+-- A declared page that is still queued is not judged.
+DROP VIEW IF EXISTS canonical_issues;
+CREATE VIEW canonical_issues AS
+SELECT p.url, p.rank AS pagerank,
+       CASE WHEN p.declared IS NULL THEN 'invalid' WHEN final.state = 3 THEN 'broken' ELSE 'differs' END AS problem,
+       p.declared_url AS declared_canonical, canonical.url AS canonical_url,
+       CASE WHEN p.declared IS NULL THEN 'it is not a usable http or https URL'
+            WHEN final.state = 3 THEN final.reason
+            WHEN final.id <> p.declared THEN 'it redirects to ' || final.url
+            WHEN final.state > 3 THEN 'it was not fetched: ' || final.reason
+            WHEN (SELECT class FROM content WHERE id = final.content) = k.id THEN 'another copy was elected'
+            ELSE 'its content is not the same' END AS reason
+FROM page p
+LEFT JOIN _redirect_ends e ON e.start = p.declared
+LEFT JOIN page final ON final.id = ifnull(e.final, p.declared)
+LEFT JOIN content c ON c.id = p.content
+LEFT JOIN class k ON k.id = c.class
+LEFT JOIN page canonical ON canonical.id = k.canonical
+WHERE p.declared_url IS NOT NULL
+  AND (p.declared IS NULL OR final.state = 3 OR p.declared <> k.canonical AND final.state <> 0)
+ORDER BY p.rank DESC, p.id;
+
+DROP VIEW IF EXISTS repeated_titles;
+CREATE VIEW repeated_titles AS
+SELECT d.title, repeated.pages, p.url, p.rank AS pagerank
+FROM (SELECT title, count(*) AS pages FROM document WHERE title <> '' GROUP BY title HAVING pages > 1) repeated
+JOIN document d ON d.title = repeated.title
+JOIN page p ON p.id = d.page
+ORDER BY repeated.pages DESC, d.title, p.rank DESC, p.id;
+
+-- Seeds are where links start, so they are no orphans.
+DROP VIEW IF EXISTS sitemap_orphans;
+CREATE VIEW sitemap_orphans AS
+SELECT p.url, listing.url AS sitemap_url, p.status, p.title
+FROM (SELECT page, min(listing) AS listing FROM entry GROUP BY page) e
+CROSS JOIN page p ON p.id = e.page
+CROSS JOIN page listing ON listing.id = e.listing
+WHERE p.kind = 0 AND p.state <> 6 AND p.found > 2
+  AND NOT EXISTS (SELECT 1 FROM link WHERE target = p.id AND source <> p.id)
+  AND NOT EXISTS (SELECT 1 FROM page alias JOIN link ON target = alias.id WHERE alias.lands_on = p.id AND source <> p.id)
+  AND p.id NOT IN (SELECT final FROM _redirect_ends JOIN link ON target = start WHERE source <> final)
+ORDER BY p.url;
+
+-- The hosts that the crawl has had work for; not those that are only linked to.
+DROP VIEW IF EXISTS hosts;
+CREATE VIEW hosts AS
+SELECT h.name AS host, count(*) AS pages,
+       sum(p.state = 0) AS queued, sum(p.state = 1) AS ok, sum(p.state = 2) AS redirects,
+       sum(p.state = 3) AS errors, sum(p.state = 4) AS blocked, sum(p.state = 5) AS skipped,
+       sum(p.id IN (SELECT page FROM document)) AS documents,
+       count(CASE WHEN k.canonical <> p.id THEN 1 END) AS copies,
+       sum(p.rank) AS pagerank,
+       datetime(max(p.fetched_at) / 1000, 'unixepoch') AS last_fetched,
+       datetime(nullif(h.paused_until, 0) / 1000, 'unixepoch') AS paused_until
+FROM page p
+CROSS JOIN host h ON h.id = p.host
+LEFT JOIN content c ON c.id = p.content
+LEFT JOIN class k ON k.id = c.class
+WHERE h.crawled AND p.kind < 2 AND p.state <> 6
+GROUP BY p.host
+ORDER BY pages DESC, h.name;
