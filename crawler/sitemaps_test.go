@@ -1,0 +1,107 @@
+package crawler
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+// sitemap lists paths, all with one lastmod unless that is zero.
+func (w *world) sitemap(modified time.Time, paths ...string) testweb.Reply {
+	var xml strings.Builder
+	for _, path := range paths {
+		fmt.Fprintf(&xml, "<url><loc>%s</loc>", w.url(path))
+		if !modified.IsZero() {
+			fmt.Fprintf(&xml, "<lastmod>%s</lastmod>", modified.Format(time.RFC3339))
+		}
+		xml.WriteString("</url>")
+	}
+	return testweb.Reply{Type: "application/xml", Body: "<urlset>" + xml.String() + "</urlset>"}
+}
+
+func TestSitemapsAndFeedsFindUnlinkedPages(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.site.Set("/robots.txt", testweb.Reply{Body: "Sitemap: /index.xml\nSitemap: http://a.test/page"})
+		w.site.Set("/index.xml", testweb.Reply{Body: "<sitemapindex><sitemap><loc>/cut.xml</loc></sitemap></sitemapindex>"})
+		w.site.Set("/cut.xml", testweb.Reply{Body: "<urlset><url><loc>/a</loc></url><url><lo"})
+		w.site.Set("/sitemap.xml", w.sitemap(time.Time{}, "/b", "/linked"))
+		w.site.Set("/feed", testweb.Reply{Body: `<rss><channel><item><link>/c</link></item></channel></rss>`})
+		w.site.Set("/", testweb.Article("home", "/step").WithHead(`<link rel=alternate type=application/rss+xml href=/feed>`))
+		w.site.Set("/step", testweb.Article("step", "/linked"))
+		w.articles("/a", "/b", "/c", "/linked", "/page")
+		w.crawl("/")
+
+		w.wantDocuments("/", "/step", "/a", "/b", "/c", "/linked")
+		w.want(`SELECT url FROM pages WHERE kind = 'listing' AND state = 'ok' AND class IS NULL AND pagerank IS NULL`,
+			"/index.xml", "/cut.xml", "/sitemap.xml", "/feed")
+		w.want(`SELECT url FROM pages WHERE state = 'ok' AND reason IS NOT NULL`, "/cut.xml")
+		w.wantPage("/page", "error", "not a sitemap")
+		w.wantField("/linked", "depth", "2")
+		w.wantField("/b", "depth", "")
+	})
+}
+
+func TestAGuessedSitemapThatIsNoneLeavesNoTrace(t *testing.T) {
+	for name, reply := range map[string]http.Handler{
+		"missing": testweb.Reply{Status: 404}, "a page": testweb.Article("any"), "a redirect": testweb.Redirect(302, "/login"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.articles("/", "/login")
+				w.site.Set("/sitemap.xml", reply)
+				w.crawl("/")
+				w.want(`SELECT url FROM pages UNION SELECT url FROM fetches`, "/")
+
+				w.site.Set("/", testweb.Article("/", "/login"))
+				w.refresh()
+				w.wantDocuments("/", "/login")
+			})
+		})
+	}
+}
+
+func TestASeedMayBeASitemapEvenIfSitemapsAreOff(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("scope.sitemaps: false", "scope.max_depth: 1")
+		w.site.Set("/list.txt", testweb.Reply{Type: "text/plain", Body: w.url("/a") + "\r\n"})
+		w.articles("/a")
+		w.crawl("/list.txt")
+		w.wantDocuments("/a")
+		w.wantHits("/sitemap.xml", 0, 0)
+	})
+}
+
+func TestALaterLastmodBringsAFetchForwardOnce(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("layers.realtime.interval: 1m", "layers.pins: [{match: xml$, layer: realtime}, {match: ., layer: base}]")
+		w.articles("/", "/a")
+		w.site.Set("/sitemap.xml", w.sitemap(time.Now().Add(-day), "/a"))
+		stop := w.watch("/")
+		for i, modified := range []time.Duration{0, 10 * time.Hour} { // the second is a local time written as UTC
+			time.Sleep(10 * time.Minute)
+			w.site.Set("/sitemap.xml", w.sitemap(time.Now().Add(modified), "/a"))
+			time.Sleep(10 * time.Minute)
+			w.wantHits("/a", 2+i, 2+i)
+		}
+		stop()
+	})
+}
+
+func TestAHostWhoseLastmodProvesFalseIsNoLongerBelieved(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("layers.realtime.interval: 10m", "layers.pins: [{match: xml$, layer: realtime}]")
+		paths := numbered("/%d", 50)
+		w.articles(append(paths, "/")...)
+		w.site.Set("/sitemap.xml", http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+			w.sitemap(time.Now(), paths...).ServeHTTP(rw, r)
+		}))
+		w.crawlWith(func(o *Options) { o.Watch, o.For = true, 205*time.Minute }, "/")
+		if refetches := len(w.site.Hits(paths...)) - len(paths); refetches < 8 || refetches > 70 {
+			w.t.Errorf("%d refetches, where belief would have cost 1,000", refetches)
+		}
+	})
+}

@@ -1,0 +1,160 @@
+package crawler
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+// generate serves the page that a function makes from a request's query.
+func (w *world) generate(path string, page func(query func(name string) string) testweb.Page) {
+	w.site.SetFallback(func(rw http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != path {
+			http.NotFound(rw, r)
+			return
+		}
+		page(r.URL.Query().Get).ServeHTTP(rw, r)
+	})
+}
+
+func step(n int) string { return "/chain?n=" + strconv.Itoa(n) }
+
+func TestChainsEndOnlyWhenTheyBringNothingNew(t *testing.T) {
+	const length = 150
+	for _, tt := range []struct {
+		name  string
+		page  func(n int) testweb.Page
+		whole bool
+	}{
+		{"a calendar", func(n int) testweb.Page {
+			month := time.Date(2026, time.Month(n), 1, 0, 0, 0, 0, time.UTC).Format("January 2006")
+			return testweb.Page{Title: month, Text: "Nothing is planned in " + month}
+		}, false},
+		{"one long text", func(n int) testweb.Page {
+			return testweb.Page{Text: testweb.Prose("same", 600) + " " + testweb.Prose(n, 1)}
+		}, false},
+		{"a book", func(n int) testweb.Page { return testweb.Article(n) }, true},
+		{"a gallery", func(n int) testweb.Page {
+			return testweb.Page{Title: testweb.Prose(n, 3), Text: fmt.Sprintf("Photo %d", n)}
+		}, true},
+		{"an archive whose pages say nothing but lead to articles", func(n int) testweb.Page {
+			return testweb.Page{Text: fmt.Sprintf("Archive, page %d", n), Links: []string{"/chain?item=" + strconv.Itoa(n)}}
+		}, true},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.generate("/chain", func(query func(string) string) testweb.Page {
+					n, err := strconv.Atoi(query("n"))
+					if err != nil {
+						return testweb.Article("item" + query("item"))
+					}
+					page := tt.page(n)
+					if n < length {
+						page.Links = append([]string{step(n + 1)}, page.Links...)
+					}
+					return page
+				})
+				w.crawl(step(0))
+				if tt.whole {
+					w.wantPage(step(length), "ok", "")
+				} else {
+					w.want(`SELECT count(*) < 80 FROM pages`, "1")
+					w.want(`SELECT reason LIKE 'a trap%' FROM pages WHERE state = 'skipped'`, "1")
+				}
+			})
+		})
+	}
+}
+
+func itemURLs(items, sources int) (urls []string) {
+	for from := range sources {
+		for id := range items {
+			urls = append(urls, fmt.Sprintf("/item?id=%d&amp;from=%d", id, from))
+		}
+	}
+	return urls
+}
+
+func TestAParameterThatChangesNothingIsLearnedAndUnlearned(t *testing.T) {
+	inWorld(t, func(w *world) {
+		var fromMatters atomic.Bool
+		w.generate("/item", func(query func(string) string) testweb.Page {
+			if fromMatters.Load() {
+				return testweb.Article(query("id") + "/" + query("from"))
+			}
+			return testweb.Article(query("id"))
+		})
+		home := testweb.Article("home", itemURLs(20, 15)...)
+		w.site.Set("/", testweb.Reply{Body: home.String() + `<a href="/item?id=3&amp;from=13">three</a>`})
+		w.crawl("/")
+
+		w.want(`SELECT count(*) FROM documents`, "21")
+		w.want(`SELECT path || ' ' || parameter || ' ' || state FROM url_rules`, "/item from active")
+		w.wantPage("/item?id=3&from=13", "skipped", "parameter from")
+		w.want(`SELECT url FROM anchors WHERE anchor = 'three'`, "/item?id=3&from=0")
+		if hits := len(w.site.Hits()); hits > 80 {
+			w.t.Errorf("%d requests for 300 URLs with 20 contents", hits)
+		}
+		w.verify()
+
+		fromMatters.Store(true)
+		w.refresh()
+		w.want(`SELECT state FROM url_rules`, "withdrawn")
+		w.want(`SELECT count(*) FROM documents`, "301")
+	})
+}
+
+func TestEachValueOfAnIgnoredParameterIsTried(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.generate("/item", func(query func(string) string) testweb.Page {
+			if query("from") == "4" {
+				return testweb.Article("translated " + query("id"))
+			}
+			return testweb.Article(query("id"))
+		})
+		w.site.Set("/", testweb.Article("home", itemURLs(15, 5)...))
+		w.crawl("/")
+		w.want(`SELECT count(*) FROM documents`, "31")
+	})
+}
+
+func TestParametersThatAlwaysVaryTogetherAreLearned(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.generate("/item", func(query func(string) string) testweb.Page { return testweb.Article(query("id")) })
+		var urls []string
+		for i := range 400 {
+			urls = append(urls, fmt.Sprintf("/item?id=%d&amp;a=%d&amp;b=%d", i%20, i, -i))
+		}
+		w.site.Set("/", testweb.Article("home", urls...))
+		w.crawl("/")
+		w.want(`SELECT parameter FROM url_rules WHERE state = 'active'`, "a", "b")
+		w.want(`SELECT count(*) FROM documents`, "21")
+	})
+}
+
+func TestAPageIsNotLostToAWitnessThatRobotsForbids(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.site.Set("/robots.txt", testweb.Reply{Body: "User-agent: *\nDisallow: /*from=secret"})
+		w.generate("/item", func(query func(string) string) testweb.Page { return testweb.Article(query("id")) })
+		w.site.Set("/", testweb.Article("home", append(itemURLs(12, 2), "/item?id=99&amp;from=secret", "/item?id=99&amp;from=1")...))
+		w.crawl("/")
+		w.wantPage("/item?id=99&from=1", "ok", "")
+	})
+}
+
+func TestLearnedRulesCanBeTurnedOff(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.generate("/item", func(query func(string) string) testweb.Page { return testweb.Article(query("id")) })
+		w.site.Set("/", testweb.Article("home", itemURLs(12, 5)...))
+		w.crawl("/")
+		w.want(`SELECT count(*) > 20 FROM pages WHERE state = 'skipped'`, "1")
+		w.configure("dedup.learn_params: false")
+		w.crawl()
+		w.want(`SELECT DISTINCT state FROM pages`, "ok")
+	})
+}

@@ -1,0 +1,130 @@
+package storage
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+func runSQL(t *testing.T, path, script string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	noError(t, err)
+	_, err = db.Exec(script)
+	noError(t, errors.Join(err, db.Close()))
+}
+
+func TestOtherFilesAreRefusedUntouched(t *testing.T) {
+	for want, create := range map[string]func(path string){
+		"not a database":  func(path string) { noError(t, os.WriteFile(path, bytes.Repeat([]byte("notes\n"), 500), 0o600)) },
+		"another program": func(path string) { runSQL(t, path, `CREATE TABLE page (url)`) },
+		"newer release": func(path string) {
+			noError(t, upgrade(t.Context(), path))
+			runSQL(t, path, fmt.Sprintf(`PRAGMA user_version = %d`, formatVersion+1))
+		},
+	} {
+		path := filepath.Join(t.TempDir(), "file")
+		create(path)
+		before, err := os.ReadFile(path)
+		noError(t, err)
+
+		_, readErr := Open(t.Context(), path)
+		_, writeErr := NewWriter(t.Context(), path, config.Default())
+		for _, err := range []error{readErr, writeErr} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want an error with %q", err, want)
+			}
+		}
+		if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+			t.Errorf("%s: the file was changed", want)
+		}
+	}
+}
+
+func TestOpenCreatesNothing(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := Open(t.Context(), filepath.Join(dir, "missing.db")); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+	if files, _ := os.ReadDir(dir); len(files) > 0 {
+		t.Errorf("it left %v", files)
+	}
+}
+
+func TestOneWriterAtATimeAndOneFileAfterwards(t *testing.T) {
+	dir := t.TempDir()
+	const name = "odd #1 50%.db"
+	path := filepath.Join(dir, name)
+	w, err := NewWriter(t.Context(), path, config.Default())
+	noError(t, err)
+	db, err := Open(t.Context(), path)
+	noError(t, err)
+	if _, err := NewWriter(t.Context(), path, config.Default()); err == nil || !db.Running() {
+		t.Errorf("with a writer: a second one got %v, and Running is %t", err, db.Running())
+	}
+	noError(t, w.Close())
+	if db.Running() {
+		t.Error("it still counts as running")
+	}
+	noError(t, db.Close())
+	if files, _ := os.ReadDir(dir); len(files) != 1 || files[0].Name() != name {
+		t.Errorf("the folder holds %v", files)
+	}
+}
+
+func TestEveryMigrationIsCounted(t *testing.T) {
+	names, err := fs.Glob(schema, "schema/[0-9]*.sql")
+	if noError(t, err); len(names) != formatVersion {
+		t.Errorf("formatVersion is %d, but the migrations are %v", formatVersion, names)
+	}
+}
+
+func TestCheckFindsDamage(t *testing.T) {
+	for _, damage := range []string{
+		`UPDATE class SET size = size + 1`,
+		`UPDATE class SET code = 1`,
+		`UPDATE class SET canonical = 4`,
+		`UPDATE content SET similarity = 0.5`,
+		`UPDATE page SET content = NULL WHERE id = 2`,
+		`UPDATE page SET due = NULL`,
+		`UPDATE page SET lands_on = 1`,
+		`UPDATE body SET packed = substr(packed, 1, 20)`,
+		`DELETE FROM text`,
+		`DELETE FROM document`,
+		`DELETE FROM change_log`,
+		`DELETE FROM response`,
+		`INSERT INTO link VALUES (1, 99, 0, '[]')`,
+		`INSERT INTO band VALUES (1, 99)`,
+	} {
+		urls := pageURLs(4)
+		b, text := newBench(t, urls), testweb.Prose(1, 300)
+		b.record(textVisit(t, urls[0], text), textVisit(t, urls[1], text), textVisit(t, urls[2], text+" more"))
+		b.wantSound()
+		b.exec(damage)
+		if problems, err := b.db.Check(t.Context()); b.err != nil || err != nil || len(problems) == 0 {
+			t.Errorf("%s went unnoticed (%v, %v)", damage, b.err, err)
+		}
+	}
+}
+
+func FuzzJSONArray(f *testing.F) {
+	f.Add(`say "hi" \`, "\x00\n\u2028é")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		want := []string{strings.ToValidUTF8(a, "?"), strings.ToValidUTF8(b, "?")}
+		var got []string
+		if err := json.Unmarshal([]byte(jsonArray(want)), &got); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%q came back as %q, %v", want, got, err)
+		}
+	})
+}
