@@ -57,7 +57,7 @@ type Options struct {
 	MaxPages int
 
 	// NATS, unless empty, is the URL of a broker through which workers do the
-	// fetching and analysis.
+	// fetching and analysis; see [Work].
 	NATS string
 
 	// Reload, under Watch, has the config file read again for each value received.
@@ -82,11 +82,11 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	visitor, err := newVisitor(settings, opts.network)
+	crew, err := newCrew(ctx, settings, opts)
 	if err != nil {
 		return Progress{}, err
 	}
-	defer visitor.close()
+	defer crew.close()
 
 	bare := len(opts.Seeds) == 0 && opts.SeedList == nil
 	c, err := openCrawl(ctx, opts.Setup, settings, !bare)
@@ -96,7 +96,7 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	progress, err := c.run(ctx, opts, visitor.visit)
+	progress, err := crew.run(ctx, c)
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}

@@ -47,6 +47,9 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 
 // prepare brings the stored crawl in line with the settings and the options.
 func (c *crawl) prepare(ctx context.Context, opts Options) error {
+	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its own active
+		return err
+	}
 	if err := c.applySettings(ctx); err != nil {
 		return err
 	}

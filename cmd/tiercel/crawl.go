@@ -35,6 +35,9 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 			if cmd.Flags().Changed("max-pages") && opts.MaxPages < 1 {
 				return usagef("--max-pages must be at least 1")
 			}
+			if cmd.Flags().Changed("nats") && opts.NATS == "" {
+				return usagef("--nats needs the URL of a broker, such as nats://broker:4222")
+			}
 			if seedFile != "" {
 				list, err := openInput(cmd, "seeds", seedFile)
 				if err != nil {
@@ -53,6 +56,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	flags.Var((*durationFlag)(&opts.For), "for", "stop after this `time`, such as 10m or 7d")
 	flags.BoolVar(&opts.Refresh, "refresh", false, "treat every known page as due")
 	flags.IntVar(&opts.MaxPages, "max-pages", 0, "stop after `N` pages")
+	flags.StringVar(&opts.NATS, "nats", "", "leave fetching and analysis to the workers on the broker at this `URL`")
 	flags.Var(settingFlag{&a.set, "scope.max_depth="}, "depth", "follow at most `N` links from a seed (scope.max_depth)")
 	flags.Var(settingFlag{&a.set, "scope.include+="}, "include", "fetch only URLs that match a `pattern`; may be repeated")
 	flags.Var(settingFlag{&a.set, "scope.exclude+="}, "exclude", "skip URLs that match a `pattern`; may be repeated")

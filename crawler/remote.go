@@ -1,0 +1,76 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/internal/cluster"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// crew makes a crawl's visits, on this machine or through a broker.
+type crew struct {
+	run   func(context.Context, *crawl) (Progress, error)
+	close func()
+}
+
+// newCrew comes before the database is opened, so that a mistake leaves no file.
+func newCrew(ctx context.Context, settings *config.Config, opts Options) (crew, error) {
+	if opts.NATS == "" {
+		visitor, err := newVisitor(settings, opts.network)
+		if err != nil {
+			return crew{}, err
+		}
+		run := func(ctx context.Context, c *crawl) (Progress, error) { return c.run(ctx, opts, visitor.visit) }
+		return crew{run, visitor.close}, nil
+	}
+	tick := cmp.Or(opts.pollInterval, defaultPollInterval)
+	broker := cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)}
+	coordinator, err := cluster.NewCoordinator(ctx, broker, settings, tick, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
+	if err != nil {
+		return crew{}, err
+	}
+	run := func(ctx context.Context, c *crawl) (Progress, error) { return c.coordinate(ctx, opts, coordinator, tick) }
+	return crew{run, coordinator.Close}, nil
+}
+
+func environment(network fetch.Options) func(string) (string, bool) {
+	if network.LookupEnv != nil {
+		return network.LookupEnv
+	}
+	return os.LookupEnv
+}
+
+// coordinate runs a crawl whose visits are made by workers.
+func (c *crawl) coordinate(ctx context.Context, opts Options, coordinator *cluster.Coordinator, tick time.Duration) (Progress, error) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return coordinator.Run(ctx) })
+	group.Go(func() error { return c.recordWorkers(ctx, coordinator, 2*tick) })
+	progress, err := c.run(ctx, opts, coordinator.Visit)
+	stop()
+	return progress, cmp.Or(group.Wait(), err)
+}
+
+// recordWorkers keeps the workers view current until ctx ends, and leaves none active.
+func (c *crawl) recordWorkers(ctx context.Context, coordinator *cluster.Coordinator, every time.Duration) error {
+	ticker := time.NewTicker(every)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return c.writer.RecordWorkers(coordinator.Workers(true))
+		case <-ticker.C:
+		}
+		if err := c.writer.RecordWorkers(coordinator.Workers(false)); err != nil {
+			return err
+		}
+	}
+}

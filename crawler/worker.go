@@ -1,0 +1,95 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/cluster"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+const (
+	defaultWorkerConcurrency = 64
+	maxWorkerConcurrency     = 10_000
+)
+
+// WorkOptions sets up a remote worker. All other settings come from the crawls that it serves.
+type WorkOptions struct {
+	// NATS is the URL of the broker.
+	NATS string
+	// Name is what crawls list the worker as. The default is its host name and process id.
+	Name string
+	// Concurrency is the most requests in flight for one crawl. The default is 64.
+	Concurrency int
+	// Secrets names the environment variables that a crawl's settings may use.
+	// The worker is refused for a crawl that needs any other.
+	Secrets []string
+	// Logger gets notices and warnings, and at debug level every request. Nil discards them.
+	Logger *slog.Logger
+
+	network fetch.Options // for tests
+}
+
+// Work fetches and analyses pages for every crawl on a broker, also those that
+// start later. It keeps no state, and waits for a broker that is down.
+//
+// Cancelling ctx stops it cleanly and is no error: its tasks go to other workers.
+func Work(ctx context.Context, opts WorkOptions) error {
+	if err := opts.check(); err != nil {
+		return &config.Error{Err: err}
+	}
+	host, _ := os.Hostname() // a worker can do without
+	worker := cluster.Worker{
+		Broker:      cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
+		Name:        cmp.Or(opts.Name, fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid())),
+		Concurrency: cmp.Or(opts.Concurrency, defaultWorkerConcurrency),
+		Fingerprint: dedup.Version,
+		Prepare:     opts.prepare,
+		Log:         cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+	}
+	return worker.Run(ctx)
+}
+
+func (o WorkOptions) check() error {
+	if o.Concurrency < 0 || o.Concurrency > maxWorkerConcurrency {
+		return fmt.Errorf("a worker's concurrency must be from 1 to %d, not %d", maxWorkerConcurrency, o.Concurrency)
+	}
+	if len(o.Name) > cluster.MaxNameBytes {
+		return fmt.Errorf("a worker's name must be at most %d bytes long", cluster.MaxNameBytes)
+	}
+	for i, name := range o.Secrets {
+		// The name is not repeated, as it may be the secret itself, given by mistake.
+		if value, _ := environment(o.network)(name); value == "" {
+			return fmt.Errorf("secret %d of %d is not the name of an environment variable that is set; give the name alone, as in SITE_TOKEN",
+				i+1, len(o.Secrets))
+		}
+	}
+	return nil
+}
+
+// prepare returns a visitor that sees only the variables on offer.
+func (o WorkOptions) prepare(settings *config.Config) (cluster.VisitFunc, func(), error) {
+	var withheld string
+	network := o.network
+	network.LookupEnv = func(name string) (string, bool) {
+		if !slices.Contains(o.Secrets, name) {
+			withheld = name
+			return "", false
+		}
+		return environment(o.network)(name)
+	}
+	visitor, err := newVisitor(settings, network)
+	switch {
+	case withheld != "" && err != nil:
+		return nil, nil, fmt.Errorf("the crawl needs the secret %s, which the worker does not offer; set that variable and start it with --secret %[1]s", withheld)
+	case err != nil:
+		return nil, nil, err
+	}
+	return visitor.visit, visitor.close, nil
+}

@@ -1,0 +1,117 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+const (
+	reconnectWait = 250 * time.Millisecond
+	pingInterval  = 10 * time.Second
+)
+
+// Broker says how to reach a NATS server.
+type Broker struct {
+	// URL may hold a password or a token, and may list several servers with commas.
+	URL string
+	// LookupEnv finds NATS_CREDS, NATS_CA and the other variables that set up the connection.
+	LookupEnv func(name string) (string, bool)
+}
+
+// link is a connection that mends itself.
+type link struct {
+	*nats.Conn
+	address string        // without credentials
+	closed  chan struct{} // it is past mending
+}
+
+// connect returns a *config.Error for a mistake in how the broker is named.
+func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
+	address, err := publicAddress(b.URL)
+	if err != nil {
+		return nil, &config.Error{Err: err}
+	}
+	options := nats.GetDefaultOptions()
+	if err := b.secure(&options); err != nil {
+		return nil, &config.Error{Err: err}
+	}
+	l := &link{address: address, closed: make(chan struct{})}
+	for server := range strings.SplitSeq(b.URL, ",") {
+		options.Servers = append(options.Servers, strings.TrimSpace(server))
+	}
+	options.Name, options.PingInterval = name, pingInterval
+	options.MaxReconnect, options.ReconnectWait, options.IgnoreAuthErrorAbort = -1, reconnectWait, true
+	options.ReconnectBufSize = -1 // what was said during an outage would be stale after it
+	options.DisconnectedErrCB = func(_ *nats.Conn, err error) {
+		if err != nil {
+			log.Warn("lost the broker; waiting for it to come back", "broker", address, "cause", err)
+		}
+	}
+	options.ReconnectedCB = func(*nats.Conn) { log.Info("the broker is back", "broker", address) }
+	options.AsyncErrorCB = func(_ *nats.Conn, _ *nats.Subscription, err error) {
+		log.Warn("trouble with the broker: "+err.Error(), "broker", address)
+	}
+	options.ClosedCB = func(*nats.Conn) { close(l.closed) }
+	if l.Conn, err = options.Connect(); err != nil {
+		return nil, fmt.Errorf("connect to the broker at %s: %w", address, err)
+	}
+	return l, nil
+}
+
+func (l *link) closedError() error {
+	return fmt.Errorf("the broker at %s closed the connection for good: %w", l.address, l.LastError())
+}
+
+// secure applies the credentials and certificates that the environment names.
+func (b Broker) secure(options *nats.Options) error {
+	env := func(name string) string {
+		value, _ := b.LookupEnv(name)
+		return strings.TrimRight(value, "\r\n")
+	}
+	options.User, options.Password, options.Token = env("NATS_USER"), env("NATS_PASSWORD"), env("NATS_TOKEN")
+	for _, file := range []struct {
+		variable string
+		option   nats.Option
+	}{
+		{"NATS_CREDS", nats.UserCredentials(env("NATS_CREDS"))},
+		{"NATS_CA", nats.RootCAs(env("NATS_CA"))},
+		{"NATS_CERT", nats.ClientCert(env("NATS_CERT"), env("NATS_KEY"))},
+	} {
+		if env(file.variable) == "" {
+			continue
+		}
+		if err := file.option(options); err != nil {
+			return fmt.Errorf("%s: %w", file.variable, err)
+		}
+	}
+	return nil
+}
+
+// publicAddress checks a list of URLs and returns it without credentials. It is
+// strict because nats.go quotes a URL that it cannot parse, and takes a piece
+// of a password that holds a comma or a slash for a host name.
+func publicAddress(urls string) (string, error) {
+	var public []string
+	for server := range strings.SplitSeq(urls, ",") {
+		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+			server = "nats://" + server
+		}
+		u, err := url.Parse(server)
+		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme) ||
+			strings.Contains(urls, "@") && u.User == nil || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+			return "", errors.New("the broker's URL must look like nats://host:4222 or tls://user:password@host:4222, " +
+				"with any punctuation in the password percent-encoded")
+		}
+		public = append(public, u.Scheme+"://"+u.Host)
+	}
+	return strings.Join(public, ","), nil
+}

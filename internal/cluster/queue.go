@@ -1,0 +1,93 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// All crawls of one protocol share a stream, in which each run has a consumer.
+const (
+	streamName   = "TIERCEL_TASKS_1"
+	taskSubjects = "tiercel.task.1."
+
+	maxStreamBytes = 64 << 20
+	maxWorkers     = 10_000
+	// leftoverLife is how long the broker keeps what a killed coordinator left.
+	// A live one replaces whatever expires.
+	leftoverLife = 10 * time.Minute
+)
+
+// queue is a run's share of the work queue. Only put is safe for concurrent use.
+type queue struct {
+	js      jetstream.JetStream
+	run     runID
+	ackWait time.Duration
+	stream  jetstream.Stream
+}
+
+// open creates whatever the broker lacks.
+func (q *queue) open(ctx context.Context) error {
+	stream, err := q.js.Stream(ctx, streamName)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		// In memory: SQLite is the truth, and tasks hold cookies, which no disk should keep.
+		stream, err = q.js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: streamName, Subjects: []string{taskSubjects + ">"},
+			Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
+			MaxBytes: maxStreamBytes, Discard: jetstream.DiscardNew, MaxAge: leftoverLife,
+		})
+	}
+	if errors.Is(err, nats.ErrNoResponders) {
+		return jetstream.ErrJetStreamNotEnabled
+	}
+	if err != nil {
+		return err
+	}
+	q.stream = stream
+	_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: string(q.run), FilterSubject: q.run.taskSubject("*"),
+		AckPolicy: jetstream.AckExplicitPolicy, AckWait: q.ackWait,
+		MaxAckPending: -1, MaxWaiting: maxWorkers, InactiveThreshold: leftoverLife,
+	})
+	return err
+}
+
+// put does not wait for the broker to confirm: held shows a task that never
+// arrived just as it shows one that was lost later.
+func (q *queue) put(o *order) error {
+	const usualSize = 256
+	return q.js.Conn().Publish(q.run.taskSubject(strconv.FormatUint(o.id, 10)), encode(o, orderFields, usualSize))
+}
+
+// held returns the ids of the tasks that the broker has, and first mends the queue if need be.
+func (q *queue) held(ctx context.Context) (map[uint64]bool, error) {
+	_, err := q.stream.Consumer(ctx, string(q.run))
+	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) {
+		err = q.open(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	info, err := q.stream.Info(ctx, jetstream.WithSubjectFilter(q.run.taskSubject("*")))
+	if err != nil {
+		return nil, err
+	}
+	ids, prefix := make(map[uint64]bool, len(info.State.Subjects)), q.run.taskSubject("")
+	for subject := range info.State.Subjects {
+		if id, err := strconv.ParseUint(strings.TrimPrefix(subject, prefix), 10, 64); err == nil {
+			ids[id] = true
+		}
+	}
+	return ids, nil
+}
+
+func (q *queue) remove(ctx context.Context) error {
+	return errors.Join(
+		q.stream.DeleteConsumer(ctx, string(q.run)),
+		q.stream.Purge(ctx, jetstream.WithPurgeSubject(q.run.taskSubject("*"))))
+}

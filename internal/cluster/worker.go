@@ -1,0 +1,126 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// Worker serves every crawl on a broker.
+type Worker struct {
+	Broker Broker
+	Name   string
+	// Concurrency is the most tasks that it holds for one crawl.
+	Concurrency int
+	// Fingerprint is the version of the fingerprints that its visits hold.
+	Fingerprint int
+	// Prepare returns what carries out a crawl's tasks and what releases that, or
+	// says why this worker cannot serve the crawl.
+	Prepare func(*config.Config) (VisitFunc, func(), error)
+	Log     *slog.Logger
+}
+
+// Run works until ctx ends, and then gives back the tasks that it holds. It
+// waits for a broker that is down, but fails if one turns it away.
+func (w *Worker) Run(ctx context.Context) error {
+	link, err := w.connect(ctx)
+	if link == nil {
+		return err
+	}
+	defer link.Close()
+	js, err := jetstream.New(link.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
+	if err != nil {
+		return err
+	}
+	const backlog = 1024
+	announcements := make(chan *nats.Msg, backlog)
+	if _, err := link.ChanSubscribe(announceSubject, announcements); err != nil {
+		return err
+	}
+	w.Log.Info("waiting for crawls", "broker", link.address, "worker", w.Name)
+
+	var (
+		running sync.WaitGroup
+		floor   sync.RWMutex
+		shifts  = map[runID]*shift{}
+	)
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	finished := make(chan runID)
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-link.closed:
+			return link.closedError()
+		case run := <-finished:
+			delete(shifts, run)
+		case msg := <-announcements:
+			switch a, ok := readAnnouncement(msg.Data); {
+			case !ok:
+			case a.Ended && shifts[a.Run] != nil:
+				shifts[a.Run].end()
+			case !a.Ended && shifts[a.Run] == nil:
+				s := newShift(w, js, a, &floor)
+				shifts[a.Run] = s
+				running.Go(func() {
+					s.serve(ctx)
+					select {
+					case finished <- a.Run:
+					case <-ctx.Done():
+					}
+				})
+			}
+		}
+	}
+}
+
+// connect returns neither a link nor an error if ctx ends first.
+func (w *Worker) connect(ctx context.Context) (*link, error) {
+	var down reminder
+	for {
+		link, err := w.Broker.connect("tiercel worker "+w.Name, w.Log)
+		dial, isNet := errors.AsType[*net.OpError](err)
+		if unreachable := errors.Is(err, nats.ErrNoServers) || isNet && dial.Op == "dial"; !unreachable {
+			return link, err
+		}
+		if down.ring(time.Now()) {
+			w.Log.Warn("will keep trying to " + err.Error())
+		}
+		if !sleep(ctx, reconnectWait) {
+			return nil, nil
+		}
+	}
+}
+
+func readAnnouncement(data []byte) (a announcement, ok bool) {
+	const (
+		shortestTick, longestTick = time.Millisecond, time.Minute
+		maxRunBytes               = 64
+		runAlphabet               = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	)
+	ok = json.Unmarshal(data, &a) == nil && a.Tick >= shortestTick && a.Tick <= longestTick &&
+		a.Run != "" && len(a.Run) <= maxRunBytes && strings.Trim(string(a.Run), runAlphabet) == ""
+	return a, ok
+}
+
+// sleep reports whether the time passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
