@@ -1,7 +1,55 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
 
 func (a *app) dataCommands() []*cobra.Command {
-	return []*cobra.Command{a.searchCommand()}
+	return []*cobra.Command{a.searchCommand(), a.sqlCommand(), a.changesCommand(), a.exportCommand(), a.backupCommand()}
+}
+
+func (a *app) withExporter(ctx context.Context, use func(export.Exporter) error) error {
+	return a.withDB(ctx, func(db *storage.DB) error { return use(export.Exporter{DB: db, Log: a.log}) })
+}
+
+// printRows runs a command whose result is rows on standard output.
+func (a *app) printRows(cmd *cobra.Command, write func(export.Exporter, io.Writer) (int, error)) error {
+	return a.withExporter(cmd.Context(), func(e export.Exporter) error {
+		return atomicfile.Buffer(cmd.OutOrStdout(), func(out io.Writer) error {
+			_, err := write(e, out)
+			return err
+		})
+	})
+}
+
+// refuseDatabase fails if writing path would harm the crawl, under whatever name it is reached.
+func (a *app) refuseDatabase(path string) error {
+	resolved := func(path string) string {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			return target
+		}
+		return path
+	}
+	same := func(a, b string) bool {
+		infoA, errA := os.Stat(a)
+		infoB, errB := os.Stat(b)
+		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	}
+	database := resolved(a.database)
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal", ".lock"} {
+		if same(path, database+suffix) ||
+			same(filepath.Dir(path), filepath.Dir(database)) && filepath.Base(path) == filepath.Base(database)+suffix {
+			return usagef("%s belongs to the crawl itself; name another file", path)
+		}
+	}
+	return nil
 }

@@ -13,45 +13,78 @@ import (
 	"path/filepath"
 )
 
-// Write gives fill a buffered draft, which replaces the file at path only if
-// all went well. A device or pipe, such as /dev/stdout, is written directly.
+// Write gives fill a buffered draft, which is flushed to the disk and replaces
+// the file at path only if all went well. Standard output, a device or a pipe is
+// written directly.
 func Write(path string, fill func(io.Writer) error) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("cannot write %s: it is a folder", path)
-	} else if err == nil && !info.Mode().IsRegular() {
-		return write(path, os.O_WRONLY, fill)
+	info, err := os.Stat(path)
+	switch {
+	case IsStdout(path):
+		return Buffer(os.Stdout, fill)
+	case err == nil && !info.Mode().IsRegular() && !info.IsDir():
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return cmp.Or(Buffer(file, fill), file.Close())
 	}
-	return Replace(path, func(draft string) error { return write(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fill) })
+	return Replace(path, func(draft string) error {
+		file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err != nil {
+			return err
+		}
+		if err = Buffer(file, fill); err == nil {
+			err = file.Sync()
+		}
+		return cmp.Or(err, file.Close())
+	})
 }
 
-// Replace has create make a file under a name beside path, and renames it to
-// path only if all went well.
+// IsStdout reports whether path, such as /dev/stdout, names standard output.
+func IsStdout(path string) bool {
+	named, namedErr := os.Stat(path)
+	stdout, err := os.Stdout.Stat()
+	return namedErr == nil && err == nil && os.SameFile(named, stdout)
+}
+
+// Buffer gives fill a buffer in front of out, and flushes it whatever the outcome.
+func Buffer(out io.Writer, fill func(io.Writer) error) error {
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	return cmp.Or(fill(buffered), buffered.Flush())
+}
+
+// Replace has create make a file under an absolute name beside path, and renames
+// it to path only if all went well. It follows a symbolic link, and keeps the
+// permissions of the file that it replaces.
 func Replace(path string, create func(draft string) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	target, err := filepath.Abs(path)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, fs.ErrNotExist) {
+	if resolved, err := filepath.EvalSymlinks(target); err == nil {
+		target = resolved
+	}
+	old, err := os.Stat(target)
+	exists := err == nil
+	switch _, err := os.Stat(filepath.Dir(target)); {
+	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("cannot write %s: its folder does not exist", path)
+	case exists && old.IsDir(), path != "" && os.IsPathSeparator(path[len(path)-1]):
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	case exists && !old.Mode().IsRegular():
+		return fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
-	draft := filepath.Join(filepath.Dir(path), ".tiercel-"+rand.Text()+".part")
+
+	draft := filepath.Join(filepath.Dir(target), ".tiercel-"+rand.Text()+".part")
 	defer os.Remove(draft)
 	if err := create(draft); err != nil {
+		if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Path == draft {
+			return &fs.PathError{Op: "cannot write", Path: path, Err: cause.Err}
+		}
 		return err
 	}
-	return os.Rename(draft, path)
-}
-
-func write(path string, flags int, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, flags, 0o666)
-	if err != nil {
-		return err
+	if exists {
+		_ = os.Chmod(draft, old.Mode().Perm()) // some file systems have no permissions
 	}
-	buffered := bufio.NewWriterSize(file, 64<<10)
-	if err = fill(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	if err == nil && flags&os.O_CREATE != 0 {
-		err = file.Sync()
-	}
-	return cmp.Or(err, file.Close())
+	return os.Rename(draft, target)
 }

@@ -1,0 +1,79 @@
+// Package export writes a crawl out in other formats. Each export reads its
+// rows with one statement, so it streams and still shows a single moment of a
+// running crawl.
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Exporter exports one crawl.
+type Exporter struct {
+	DB *storage.DB
+	// Log gets warnings about what a format cannot hold.
+	Log *slog.Logger
+}
+
+// Pages selects the pages for a format that is made from stored responses.
+type Pages uint8
+
+const (
+	// Documents are the canonicals that are not noindex.
+	Documents Pages = iota
+	// AllPages are all that have a stored response, copies included.
+	AllPages
+)
+
+// condition is the selection in SQL, for a response r.
+func (p Pages) condition() string {
+	if p == Documents {
+		return `EXISTS (SELECT 1 FROM document WHERE page = r.page)`
+	}
+	return `true`
+}
+
+// Views returns the names of the public views.
+func (e Exporter) Views(ctx context.Context) ([]string, error) {
+	var names string
+	err := e.get(ctx, `
+		SELECT group_concat(name, ' ' ORDER BY name) FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'`,
+		nil, &names)
+	return strings.Fields(names), err
+}
+
+// get reads a query's first row.
+func (e Exporter) get(ctx context.Context, query string, args []any, dest ...any) error {
+	for row, err := range e.DB.Query(ctx, query, args...) {
+		if err != nil {
+			return err
+		}
+		return row.Scan(dest...)
+	}
+	return fmt.Errorf("the database has no answer to %s", query)
+}
+
+// IsGzip reports whether a file's name asks for compression.
+func IsGzip(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
+
+// WriteFile writes a file whole or not at all, compressed if its name asks for it.
+func WriteFile(path string, fill func(io.Writer) error) error {
+	if !IsGzip(path) {
+		return atomicfile.Write(path, fill)
+	}
+	return atomicfile.Write(path, func(out io.Writer) error {
+		compressed := gzip.NewWriter(out)
+		if err := atomicfile.Buffer(compressed, fill); err != nil {
+			return err
+		}
+		return compressed.Close()
+	})
+}

@@ -1,0 +1,111 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"html"
+	"log/slog"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// Markdown writes each page's main content to a file under root, and removes
+// the files that earlier exports wrote there for other pages.
+func (e Exporter) Markdown(ctx context.Context, root string, pages Pages) (Tally, error) {
+	r, err := e.newRenderer(ctx)
+	if err != nil {
+		return Tally{}, err
+	}
+	target, err := openFolder(root)
+	if err != nil {
+		return Tally{}, err
+	}
+	for row, err := range e.DB.Query(ctx, `
+		SELECT p.url, ifnull(p.title, ''), ifnull(p.changed_at, p.first_seen), r.header, b.packed
+		FROM response r CROSS JOIN page p ON p.id = r.page CROSS JOIN body b ON b.id = r.body
+		WHERE p.kind = 0 AND p.text IS NOT NULL AND `+pages.condition()) {
+		var (
+			p       storedPage
+			content []byte
+		)
+		if err == nil {
+			err = row.Scan(&p.url, &p.title, &p.updatedAt, &p.header, &p.packed)
+		}
+		if err == nil {
+			content, err = r.render(p)
+		}
+		if err == nil {
+			err = target.put(p.url, content)
+		}
+		if err != nil {
+			return target.tally, err
+		}
+	}
+	err = target.sweep(ctx)
+	return target.tally, err
+}
+
+type storedPage struct {
+	url, title, header string
+	updatedAt          int64
+	packed             []byte
+}
+
+// renderer turns stored pages into Markdown files.
+type renderer struct {
+	filter *filter.Filter
+	packer *visit.Packer
+	log    *slog.Logger
+}
+
+// newRenderer follows the crawl's settings, not the command's, so that the files agree with the documents.
+func (e Exporter) newRenderer(ctx context.Context) (*renderer, error) {
+	var yaml []byte
+	if err := e.get(ctx, `SELECT (SELECT value ->> '$' FROM memo WHERE name = 'settings')`, nil, &yaml); err != nil {
+		return nil, err
+	}
+	settings, err := config.Parse(yaml)
+	if err != nil {
+		return nil, fmt.Errorf("read the settings that the crawl stored: %w", err)
+	}
+	contentFilter, err := filter.New(settings.Content.Include, settings.Content.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	packer, err := visit.NewPacker()
+	return &renderer{contentFilter, packer, e.Log}, err
+}
+
+// render leaves out of the front matter what moves while the page does not, such as its rank.
+func (r *renderer) render(p storedPage) ([]byte, error) {
+	body, err := r.packer.Unpack(p.packed)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.url, err)
+	}
+	contentType := contentTypeIn(p.header)
+	page := r.filter.Read(body, contentType)
+	markdown, err := toMarkdown(r.filter.MainHTML(body, contentType), p.url, page.Base)
+	if err != nil {
+		r.log.Warn("wrote a page as plain text", "url", p.url, "cause", err)
+		if markdown, err = toMarkdown("<pre>"+html.EscapeString(page.Text), p.url, ""); err != nil {
+			return nil, fmt.Errorf("%s: %w", p.url, err)
+		}
+	}
+	// What Go quotes is valid YAML, given valid UTF-8.
+	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n---\n\n%s\n", signature, p.url, strconv.QuoteToGraphic(p.title),
+		time.UnixMilli(p.updatedAt).UTC().Format(time.RFC3339), markdown), nil
+}
+
+func contentTypeIn(header string) string {
+	for line := range strings.Lines(header) {
+		if value, ok := strings.CutPrefix(line, "Content-Type:"); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}

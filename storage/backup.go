@@ -1,0 +1,45 @@
+package storage
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+)
+
+// Backup writes a compact copy of the crawl, as of one moment, without holding
+// up a writer. The copy appears at path, in place of any file there, only once
+// it is whole.
+func (db *DB) Backup(ctx context.Context, path string) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	// SQLite would apply another database's log to the copy.
+	for _, log := range []string{path + "-wal", path + "-journal"} {
+		if _, err := os.Stat(log); err == nil {
+			return fmt.Errorf("cannot write %s: it is in use or was not closed, as %s shows; name another file", path, log)
+		}
+	}
+	source, err := os.Stat(db.path)
+	if err != nil {
+		return err
+	}
+	// The readers' query_only forbids VACUUM INTO.
+	pool, err := connect(db.path, "rw")
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	return atomicfile.Replace(path, func(draft string) error {
+		// Made here, so that a private crawl's copy is never readable by others.
+		if err := os.WriteFile(draft, nil, source.Mode().Perm()|0o600); err != nil {
+			return err
+		}
+		if _, err := pool.ExecContext(ctx, `VACUUM INTO ?`, draft); err != nil {
+			return explain(path, err)
+		}
+		return nil
+	})
+}
