@@ -16,6 +16,7 @@ func (a *app) crawlCommand() *cobra.Command {
 	var (
 		opts     crawler.Options
 		seedFile string
+		address  string
 	)
 	cmd := &cobra.Command{
 		Use:     "crawl [URL...]",
@@ -47,7 +48,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 				opts.SeedList = list
 			}
 			opts.Setup, opts.Seeds = a.setup(), urls
-			return a.crawl(cmd, opts)
+			return a.crawl(cmd, opts, address)
 		},
 	}
 	flags := cmd.Flags()
@@ -56,6 +57,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	flags.Var((*durationFlag)(&opts.For), "for", "stop after this `time`, such as 10m or 7d")
 	flags.BoolVar(&opts.Refresh, "refresh", false, "treat every known page as due")
 	flags.IntVar(&opts.MaxPages, "max-pages", 0, "stop after `N` pages")
+	flags.StringVar(&address, "serve", "", "serve the inspector and metrics at this `host:port` meanwhile")
 	flags.StringVar(&opts.NATS, "nats", "", "leave fetching and analysis to the workers on the broker at this `URL`")
 	flags.Var(settingFlag{&a.set, "scope.max_depth="}, "depth", "follow at most `N` links from a seed (scope.max_depth)")
 	flags.Var(settingFlag{&a.set, "scope.include+="}, "include", "fetch only URLs that match a `pattern`; may be repeated")
@@ -64,13 +66,25 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	return cmd
 }
 
-func (a *app) crawl(cmd *cobra.Command, opts crawler.Options) error {
+func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) error {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	if opts.Watch {
 		opts.Reload = hangups(ctx)
 	}
-	opts.Progress = newProgressView(a.console, a.log).show
+	view := newProgressView(a.console, a.log)
+	opts.Progress = view.show
+	if cmd.Flags().Changed("serve") {
+		start, stop, err := a.inspectDuringCrawl(ctx, address)
+		if err != nil {
+			return err
+		}
+		defer stop()
+		opts.Progress = func(p crawler.Progress) {
+			start() // the database exists by the first report
+			view.show(p)
+		}
+	}
 
 	progress, err := crawler.Crawl(ctx, opts)
 	a.console.setStatus("")

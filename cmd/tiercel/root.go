@@ -9,7 +9,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -77,15 +76,13 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 		&cobra.Group{ID: groupMaintain, Title: "Tune and maintain:"},
 	)
 	root.AddCommand(
-		a.crawlCommand(),
-		a.addCommand(),
-		a.checkCommand(),
-		a.configCommand(),
-		a.rankCommand(),
-		a.rebuildCommand(),
-		a.simulateCommand(),
+		a.crawlCommand(), a.addCommand(), a.workerCommand(), a.demoCommand(),
+
+		a.statusCommand(), a.dupesCommand(), a.explainCommand(), a.diffCommand(), a.auditCommand(),
+		a.searchCommand(), a.sqlCommand(), a.changesCommand(), a.exportCommand(), a.serveCommand(),
+
+		a.configCommand(), a.simulateCommand(), a.rankCommand(), a.rebuildCommand(), a.checkCommand(), a.backupCommand(),
 	)
-	root.AddCommand(slices.Concat(a.reportCommands(), a.dataCommands(), a.workerCommands(), a.demoCommands())...)
 	return root
 }
 

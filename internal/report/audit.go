@@ -22,7 +22,7 @@ type Check struct {
 	columns string // of the view, for a Finding
 }
 
-// Finding is one row of an audit view. URL is the page to mend.
+// Finding is one row of an audit view. URL is the page to mend, and Target another known URL.
 type Finding struct {
 	URL    string `json:"url"`
 	Rank   Rank   `json:"pagerank,omitzero"`
@@ -51,7 +51,8 @@ func Checks() []Check {
 		Name: "canonical_issues", Title: "Doubtful rel=canonical tags",
 		Advice:   "Name a working URL with the same content, and the same one on every copy.",
 		Headings: [3]string{"Page", "Declares", "Problem"},
-		columns:  `url, ifnull(pagerank, 0), declared_canonical, problem || ': ' || reason`,
+		columns:  `url, ifnull(pagerank, 0), iif(problem = 'invalid', '', declared_canonical),
+			iif(problem = 'invalid', 'invalid: ' || quote(declared_canonical) || ' is not a usable URL', problem || ': ' || reason)`,
 	}, {
 		Name: "repeated_titles", Title: "Repeated titles",
 		Advice:   "These pages differ in content, so give each a title of its own.",
@@ -80,9 +81,7 @@ func (c Check) Run(ctx context.Context, db *storage.DB, findings Window) (Check,
 	r := newReader(ctx, db)
 	c.Findings = list(r, func(f *Finding) []any { return []any{&f.URL, &f.Rank, &f.Target, &f.Detail} },
 		`SELECT `+c.columns+` FROM `+c.Name+findings.sql())
-	if c.Count = len(c.Findings); findings.Offset > 0 || c.Count == findings.Limit && c.Count > 0 {
-		c.Count = r.count(`SELECT count(*) FROM ` + c.Name)
-	}
+	c.Count = r.total(findings, len(c.Findings), `SELECT count(*) FROM `+c.Name)
 	return c, r.err
 }
 

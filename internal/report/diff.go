@@ -45,7 +45,7 @@ func LastChange(ctx context.Context, db *storage.DB, id int64) (Comparison, erro
 
 // text fails the report if the page has none.
 func (r *reader) text(page Page) (text string) {
-	found := r.get(`SELECT t.text FROM page p JOIN text t ON t.id = p.text WHERE p.id = ?`, args{page.ID}, &text)
+	found := r.get(textOfPage, args{page.ID}, &text)
 	if !found && r.err == nil {
 		r.err = &NoTextError{page}
 	}

@@ -33,7 +33,7 @@ type Explanation struct {
 	CanonicalURL string    `json:"canonical_url,omitzero"`
 	Bar          Rank      `json:"switch_above,omitzero"`
 	LastElection *Election `json:"last_election,omitzero"`
-	// Anchors are those credited to the page's canonical, commonest first.
+	// Anchors are those credited to the page's canonical, commonest first, of at most MaxLinks links.
 	Anchors []Anchor `json:"anchors"`
 }
 
@@ -49,7 +49,6 @@ type Why struct {
 
 // Step is one URL on the way from a seed.
 type Step struct {
-	ID  int64  `json:"-"`
 	URL string `json:"url"`
 	By  found  `json:"by"`
 }
@@ -165,12 +164,12 @@ func (s *subject) unlinked() bool { return s.depth >= scope.Unlinked }
 // path follows the pages on which each was found, up to a seed.
 func (r *reader) path(id int64) []Step {
 	const maxSteps = 25
-	steps := list(r, func(s *Step) []any { return []any{&s.ID, &s.URL, &s.By} }, `
+	steps := list(r, func(s *Step) []any { return []any{&s.URL, &s.By} }, `
 		WITH RECURSIVE way(id, url, found, via) AS (
 			SELECT id, url, found, via FROM page WHERE id = ?
 			UNION
 			SELECT p.id, p.url, p.found, p.via FROM way JOIN page p ON p.id = way.via WHERE`+visible+`LIMIT ?)
-		SELECT id, url, found FROM way`, id, maxSteps)
+		SELECT url, found FROM way`, id, maxSteps)
 	slices.Reverse(steps)
 	return steps
 }
@@ -181,7 +180,8 @@ func (r *reader) anchors(id int64) []Anchor {
 	const top = 10
 	return list(r, func(a *Anchor) []any { return []any{&a.Text, &a.Links} }, `
 		SELECT anchor.value, sum(links) FROM (
-			SELECT l.anchors, count(*) AS links FROM link l
-			WHERE l.target IN (SELECT target FROM _credit WHERE page = ?) GROUP BY l.anchors) l
-		JOIN json_each(l.anchors) anchor WHERE anchor.value <> '' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`, id, top)
+			SELECT anchors, count(*) AS links FROM (
+				SELECT anchors FROM link WHERE target IN (SELECT target FROM _credit WHERE page = ?) LIMIT ?)
+			GROUP BY anchors) l
+		JOIN json_each(l.anchors) anchor WHERE anchor.value <> '' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`, id, MaxLinks, top)
 }

@@ -96,3 +96,12 @@ func (w Window) sql() string {
 	}
 	return fmt.Sprintf(" LIMIT %d OFFSET %d", w.Limit, w.Offset)
 }
+
+// total returns the length of a whole list, of which a window gave some rows.
+// It counts only if the window does not show where the list ends.
+func (r *reader) total(w Window, rows int, countQuery string, params ...any) int {
+	if rows == 0 && w.Offset == 0 || rows > 0 && rows != w.Limit {
+		return w.Offset + rows
+	}
+	return r.count(countQuery, params...)
+}

@@ -30,10 +30,16 @@ type Load struct {
 	Due   int      `json:"due"`
 	Late  int      `json:"late"`
 	Worst Duration `json:"worst_lateness_seconds"`
+	// Recent counts the pages that were visited in the last half of their interval.
+	Recent int `json:"-"`
 }
 
 func (l *Load) add(other Load) {
-	l.Pages, l.Due, l.Late, l.Worst = l.Pages+other.Pages, l.Due+other.Due, l.Late+other.Late, max(l.Worst, other.Worst)
+	l.Pages += other.Pages
+	l.Due += other.Due
+	l.Late += other.Late
+	l.Recent += other.Recent
+	l.Worst = max(l.Worst, other.Worst)
 }
 
 // LayerLoad is the load of one layer.
@@ -126,13 +132,13 @@ func (r *reader) loads(waits [realtime + 1]time.Duration) (layers []LayerLoad, h
 		load            Load
 		oldest, nextDue Time
 	)
-	cutoff := func(layer Layer) int64 { return r.now.Add(-waits[layer]).UnixMilli() }
 	r.each(`
 		SELECT (SELECT name FROM host WHERE id = p.host), layer, count(*), sum(due <= ?1),
-			sum(visited_at < CASE layer WHEN 0 THEN ?2 WHEN 1 THEN ?3 ELSE ?4 END), min(visited_at), min(due)
-		FROM page p WHERE due IS NOT NULL AND`+visible+`GROUP BY host, layer ORDER BY host, layer`,
-		args{r.now.UnixMilli(), cutoff(base), cutoff(daily), cutoff(realtime)},
-		[]any{&name, &layer, &load.Pages, &load.Due, &load.Late, &oldest, &nextDue}, func() {
+			sum(age > wait), sum(2 * age <= wait), min(visited_at), min(due)
+		FROM (SELECT *, ?1 - visited_at AS age, CASE layer WHEN 0 THEN ?2 WHEN 1 THEN ?3 ELSE ?4 END AS wait FROM page) p
+		WHERE due IS NOT NULL AND`+visible+`GROUP BY host, layer ORDER BY host, layer`,
+		args{r.now.UnixMilli(), waits[base].Milliseconds(), waits[daily].Milliseconds(), waits[realtime].Milliseconds()},
+		[]any{&name, &layer, &load.Pages, &load.Due, &load.Late, &load.Recent, &oldest, &nextDue}, func() {
 			if load.Worst = 0; load.Late > 0 {
 				load.Worst = Duration((r.now.Sub(oldest.Time) - waits[layer]).Round(time.Millisecond))
 			}

@@ -17,6 +17,8 @@ type Status struct {
 	Rules   []Rule   `json:"url_rules"`
 	Workers []Worker `json:"workers"`
 
+	// Requests counts those for pages, sitemaps and probes. It starts again if all history is pruned.
+	Requests  int  `json:"requests"`
 	LastFetch Time `json:"last_fetch,omitzero"`
 	RankedAt  Time `json:"ranked_at,omitzero"`
 	// RanksStale says that links have changed since the last rank job.
@@ -57,7 +59,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
 	s.Workers = list(r, func(w *Worker) []any { return []any{&w.Name, &w.State, &w.Reason, &w.LastSeen, &w.Visits} },
 		`SELECT name, state, ifnull(reason, ''), 1000 * unixepoch(last_seen), visits FROM workers ORDER BY state, name`)
-	r.get(`SELECT at FROM fetch_log ORDER BY id DESC LIMIT 1`, nil, &s.LastFetch)
+	r.get(`SELECT id, at FROM fetch_log ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
 	r.get(`SELECT CAST(value AS INTEGER) FROM memo WHERE name = 'ranked_at'`, nil, &s.RankedAt)
 	r.get(`SELECT value = 'null' FROM memo WHERE name = 'ranked'`, nil, &s.RanksStale)
 	return s, r.err

@@ -13,10 +13,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) dataCommands() []*cobra.Command {
-	return []*cobra.Command{a.searchCommand(), a.sqlCommand(), a.changesCommand(), a.exportCommand(), a.backupCommand()}
-}
-
 func (a *app) withExporter(ctx context.Context, use func(export.Exporter) error) error {
 	return a.withDB(ctx, func(db *storage.DB) error { return use(export.Exporter{DB: db, Log: a.log}) })
 }

@@ -6,10 +6,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-func (a *app) reportCommands() []*cobra.Command {
-	return []*cobra.Command{a.statusCommand(), a.dupesCommand(), a.explainCommand(), a.diffCommand(), a.auditCommand()}
-}
-
 // printReport prints a result as JSON, or has write lay it out.
 func (a *app) printReport(cmd *cobra.Command, result any, write func(*term.Sheet)) error {
 	if a.json {

@@ -1,0 +1,57 @@
+package inspector
+
+import (
+	"html/template"
+	"net/url"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// functions are what templates may call. None returns markup.
+func functions() template.FuncMap {
+	return template.FuncMap{
+		"number":   term.Number[int],
+		"count":    term.Count[int],
+		"relative": func(t report.Time) string { return t.Relative(time.Now()) },
+		"age":      age,
+		"origin":   weburl.Origin,
+		"path":     weburl.RequestURI,
+		"pageLink": pageLink,
+		"classLink": func(address string) string {
+			return "/class?url=" + url.QueryEscape(address)
+		},
+		"tone":   tone,
+		"menu":   menu,
+		"states": report.States,
+		"layers": report.Layers,
+		"roles":  report.Roles,
+		"orders": report.Orders,
+	}
+}
+
+func pageLink(address string) string { return "/page?url=" + url.QueryEscape(address) }
+
+// age says how old a reading is, unless it is as good as new.
+func age(at time.Time) string {
+	if since := time.Since(at); !at.IsZero() && since >= time.Second {
+		return term.Span(since)
+	}
+	return ""
+}
+
+// tone names the colour of a page in the style sheet.
+func tone(p report.Page) string {
+	if p.Duplicate != "" {
+		return p.Duplicate
+	}
+	return p.State.String()
+}
+
+type menuEntry struct{ Path, Label string }
+
+func menu() []menuEntry {
+	return []menuEntry{{"/", "Overview"}, {"/pages", "Pages"}, {"/classes", "Duplicates"}, {"/audit", "Audit"}, {"/hosts", "Hosts"}}
+}

@@ -1,0 +1,99 @@
+package inspector
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+)
+
+// scrapePatience is under the ten seconds that Prometheus waits by default.
+const scrapePatience = 8 * time.Second
+
+func (in *inspector) metrics(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), scrapePatience)
+	defer cancel()
+	latest := in.status.get(ctx)
+	switch {
+	case latest.err != nil:
+		http.Error(w, latest.err.Error(), http.StatusInternalServerError)
+	case latest.At.IsZero():
+		http.Error(w, "The crawl is still being counted.", http.StatusServiceUnavailable)
+	default:
+		registry := prometheus.NewRegistry()
+		registry.MustRegister(
+			prometheus.CollectorFunc(func(out chan<- prometheus.Metric) { samples(out).collect(latest.Value) }),
+			collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		)
+		promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+	}
+}
+
+type samples chan<- prometheus.Metric
+
+// send takes a label's name and value, or neither. By Prometheus's convention,
+// a name that ends in _total is a counter's.
+func (out samples) send(name, help string, value float64, label ...string) {
+	kind, labels := prometheus.GaugeValue, prometheus.Labels{}
+	if strings.HasSuffix(name, "_total") {
+		kind = prometheus.CounterValue
+	}
+	if len(label) == 2 {
+		labels[label[0]] = strings.ToValidUTF8(label[1], "?")
+	}
+	out <- prometheus.MustNewConstMetric(prometheus.NewDesc("tiercel_"+name, help, nil, labels), kind, value)
+}
+
+func (out samples) collect(s *report.Status) {
+	running := 0.0
+	if s.Running {
+		running = 1
+	}
+	out.send("running", "Whether a crawl holds the database.", running)
+	out.send("requests_total", "Requests for pages, sitemaps and feeds.", float64(s.Requests))
+	for state, pages := range s.Pages {
+		out.send("pages", "Known URLs.", float64(pages), "state", state.String())
+	}
+	out.send("documents", "Canonical pages that are not noindex.", float64(s.Documents))
+	out.send("classes", "Classes of pages with the same content.", float64(s.Classes))
+	for kind, copies := range map[string]int{"exact": s.ExactCopies, "near": s.NearCopies} {
+		out.send("copies", "Pages that have another as their canonical.", float64(copies), "kind", kind)
+	}
+	for _, l := range s.Layers {
+		layer := []string{"layer", l.Layer.String()}
+		out.send("layer_pages", "Pages that have a due time.", float64(l.Pages), layer...)
+		out.send("layer_due_pages", "Pages whose time has come.", float64(l.Due), layer...)
+		out.send("layer_late_pages", "Pages that have waited longer than the layer's interval.", float64(l.Late), layer...)
+		out.send("layer_lateness_seconds", "How late the latest page is.", l.Worst.Seconds(), layer...)
+		out.send("layer_interval_seconds", "The longest that a page should wait.", l.Interval.Seconds(), layer...)
+	}
+	for problem, hosts := range map[string]int{
+		"late": len(s.LateHosts), "overloaded": len(s.Overloaded), "paused": len(s.Paused), "unreachable": len(s.Outages),
+	} {
+		out.send("troubled_hosts", "Hosts with a problem.", float64(hosts), "problem", problem)
+	}
+
+	workers := map[string]int{"active": 0, "refused": 0, "gone": 0}
+	for _, worker := range s.Workers {
+		workers[worker.State]++
+		out.send("worker_visits_total", "Visits that a remote worker has returned.", float64(worker.Visits), "worker", worker.Name)
+	}
+	for state, n := range workers {
+		out.send("workers", "Remote workers that the crawl has heard from.", float64(n), "state", state)
+	}
+
+	when := func(name, help string, at time.Time) {
+		if !at.IsZero() {
+			out.send(name+"_timestamp_seconds", help, float64(at.UnixMilli())/1000)
+		}
+	}
+	when("last_fetch", "When the last request began.", s.LastFetch.Time)
+	when("last_rank", "When the rank job last ended.", s.RankedAt.Time)
+	when("counted", "When these figures were counted.", s.At)
+}

@@ -1,0 +1,77 @@
+package inspector
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+)
+
+type overview struct {
+	*report.Status
+	Live      bool
+	Errors    int
+	States    []segment
+	Content   []segment
+	Progress  columnChart
+	LayerBars []layerBars
+}
+
+type layerBars struct {
+	report.LayerLoad
+	Size, Freshness []segment
+}
+
+func (in *inspector) overview(r *http.Request) (screen, error) {
+	const (
+		title       = "Overview"
+		liveSeconds = 3
+		fewRows     = 10
+	)
+	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	defer cancel()
+	in.activity.refresh()
+	status, activity := in.status.get(ctx), in.activity.get(ctx)
+	if err := cmp.Or(status.err, activity.err); err != nil || status.At.IsZero() || activity.At.IsZero() {
+		return counting(title, "/"), err
+	}
+
+	s := *status.Value
+	s.Rules, s.LateHosts, s.Overloaded = first(s.Rules, fewRows), first(s.LateHosts, fewRows), first(s.Overloaded, fewRows)
+	s.Paused, s.Outages = first(s.Paused, fewRows), first(s.Outages, fewRows)
+	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Errors: s.Pages[report.Error], Progress: progressChart(activity.Value)}
+	for _, state := range report.States() {
+		o.States = append(o.States, segment{Label: state.String(), Tone: state.String(), Count: s.Pages[state], Link: "/pages?state=" + state.String()})
+	}
+	o.States = stack(o.States, s.Known())
+	o.Content = stack([]segment{
+		{Label: "canonical", Tone: "ok", Count: s.Classes, Link: "/pages?role=document"},
+		{Label: "exact copies", Tone: "exact", Count: s.ExactCopies, Link: "/pages?role=copy"},
+		{Label: "near copies", Tone: "near", Count: s.NearCopies, Link: "/pages?role=near+copy"},
+	}, s.Classes+s.Copies())
+
+	largest := 0
+	for _, layer := range s.Layers {
+		largest = max(largest, layer.Pages)
+	}
+	for _, l := range s.Layers {
+		o.LayerBars = append(o.LayerBars, layerBars{
+			LayerLoad: l,
+			Size:      stack([]segment{{Label: "waiting", Tone: "accent", Count: l.Pages - l.Due}, {Label: "due", Tone: "queued", Count: l.Due}}, largest),
+			Freshness: stack([]segment{
+				{Label: "in the first half of the interval", Tone: "ok", Count: l.Recent},
+				{Label: "in the second half", Tone: "near", Count: l.Pages - l.Recent - l.Late},
+				{Label: "late", Tone: "error", Count: l.Late},
+			}, l.Pages),
+		})
+	}
+
+	shown := screen{template: "overview", Title: title, Section: "/", Data: o, AsOf: status.At}
+	if o.Live {
+		shown.Reload = liveSeconds
+	}
+	return shown, nil
+}
+
+func first[T any](all []T, n int) []T { return all[:min(len(all), n)] }

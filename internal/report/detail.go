@@ -1,0 +1,69 @@
+package report
+
+import (
+	"context"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Direction says which of a page's links are meant.
+type Direction uint8
+
+// The directions.
+const (
+	Inbound Direction = iota
+	Outbound
+)
+
+// Link is the page at the other end of a link.
+type Link struct {
+	Page
+	Anchor string
+}
+
+// Fetch is one request for a page.
+type Fetch struct {
+	At      Time
+	Status  int // 0 if there was no answer
+	Changed bool
+	Layer   Layer
+	Elapsed Duration
+}
+
+// MaxLinks is how many of a page's links are listed or tallied: those to or
+// from the pages that were found first. A menu's target has one from every page.
+const MaxLinks = 10_000
+
+// Links returns some of the other pages that a page links to or is linked
+// from, highest rank first, and how many of them can be listed.
+func Links(ctx context.Context, db *storage.DB, id int64, d Direction, w Window) (links []Link, total int, err error) {
+	near, far := "target", "source"
+	if d == Outbound {
+		near, far = far, near
+	}
+	others := `(SELECT DISTINCT ` + far + ` FROM link WHERE ` + near + ` = ?1 AND source <> target ORDER BY 1 LIMIT ?2)`
+	r := newReader(ctx, db)
+	links = list(r, func(l *Link) []any { return append(l.Page.fields(), &l.Anchor) }, `
+		SELECT`+pageColumns+`, (SELECT anchor FROM _linked WHERE `+near+` = ?1 AND `+far+` = p.id)
+		FROM page p`+withClass+`
+		WHERE p.id IN (SELECT id FROM page WHERE id IN `+others+` ORDER BY rank DESC, id`+w.sql()+`)
+		ORDER BY p.rank DESC, p.id`, id, MaxLinks)
+	return links, r.total(w, len(links), `SELECT count(*) FROM `+others, id, MaxLinks), r.err
+}
+
+// Fetches returns some of the requests for a page, latest first, and how many are on record.
+func Fetches(ctx context.Context, db *storage.DB, id int64, w Window) (fetches []Fetch, total int, err error) {
+	r := newReader(ctx, db)
+	fetches = list(r, func(f *Fetch) []any { return []any{&f.At, &f.Status, &f.Changed, &f.Layer, &f.Elapsed} },
+		`SELECT at, ifnull(status, 0), changed, layer, elapsed * 1000000 FROM fetch_log WHERE page = ? ORDER BY id DESC`+w.sql(), id)
+	return fetches, r.total(w, len(fetches), `SELECT count(*) FROM fetch_log WHERE page = ?`, id), r.err
+}
+
+// Text returns a page's main text, which may be empty.
+func Text(ctx context.Context, db *storage.DB, id int64) (text string, err error) {
+	r := newReader(ctx, db)
+	r.get(textOfPage, args{id}, &text)
+	return text, r.err
+}
+
+const textOfPage = `SELECT t.text FROM page p JOIN text t ON t.id = p.text WHERE p.id = ?`

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Filter selects pages. Its fields hold names as the views spell them, and an
+// empty one selects all.
+type Filter struct {
+	Text  string // in the URL or the title
+	Host  string
+	State string
+	Layer string
+	Role  string // one of Roles
+	// Reason must be the whole reason.
+	Reason string
+	Order  string // one of Orders
+}
+
+// Roles returns the names of the kinds of page that a Filter can select.
+func Roles() []string {
+	return []string{"document", "copy", "near copy", "changed", "noindex", "needs rendering", "sitemap or feed"}
+}
+
+func roleCondition(role string) string {
+	const isCopy = `p.content IN (SELECT c.id FROM class k JOIN content c ON c.class = k.id WHERE k.size > 1`
+	switch role {
+	case "document":
+		return `p.id IN (SELECT page FROM document)`
+	case "copy":
+		return isCopy + `) AND p.id NOT IN (SELECT canonical FROM class WHERE size > 1)`
+	case "near copy":
+		return isCopy + ` AND c.id <> k.content)`
+	case "changed":
+		return `p.change_count > 0`
+	case "noindex":
+		return `p.noindex`
+	case "needs rendering":
+		return needsRendering
+	case "sitemap or feed":
+		return `p.kind = 1`
+	}
+	return `FALSE`
+}
+
+// Orders returns the names of the orders of pages. The first is the default.
+func Orders() []string { return []string{"rank", "url", "last fetched", "last changed", "first seen"} }
+
+func (f Filter) orderBy() string {
+	switch f.Order {
+	case "url":
+		return ` ORDER BY p.url`
+	case "last fetched":
+		return ` ORDER BY p.fetched_at DESC, p.id`
+	case "last changed":
+		return ` ORDER BY p.changed_at DESC, p.id`
+	case "first seen":
+		return ` ORDER BY p.id`
+	}
+	return ` ORDER BY p.rank DESC, p.id`
+}
+
+func (f Filter) where() (clause string, params []any) {
+	clause = ` WHERE` + visible
+	and := func(given, condition string, values ...any) {
+		if given != "" {
+			clause, params = clause+` AND `+condition, append(params, values...)
+		}
+	}
+	pattern := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(f.Text) + "%"
+	and(f.State, `p.state = ?`, slices.IndexFunc(States(), func(s State) bool { return s.String() == f.State }))
+	and(f.Layer, `p.due IS NOT NULL AND p.layer = ?`,
+		slices.Index([]string{base.String(), daily.String(), realtime.String()}, f.Layer))
+	and(f.Host, `p.host = (SELECT id FROM host WHERE name = lower(?))`, f.Host)
+	and(f.Reason, `p.reason = ?`, f.Reason)
+	and(f.Role, roleCondition(f.Role))
+	and(f.Text, `(p.url LIKE ? ESCAPE '\' OR p.title LIKE ? ESCAPE '\')`, pattern, pattern)
+	return clause, params
+}
+
+// Pages returns some of the pages that pass a filter, and how many pass it.
+func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Page, total int, err error) {
+	r := newReader(ctx, db)
+	where, params := f.where()
+	// Only ids are sorted, which costs a fraction of sorting whole rows.
+	pages = list(r, (*Page).fields, `SELECT`+pageColumns+`FROM page p`+withClass+
+		`WHERE p.id IN (SELECT p.id FROM page p`+where+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
+	return pages, r.total(w, len(pages), `SELECT count(*) FROM page p`+where, params...), r.err
+}
