@@ -1,0 +1,294 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/zeebo/xxh3"
+
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+func titledVisit(tb testing.TB, url, title, text string, links ...visit.Link) *visit.Visit {
+	tb.Helper()
+	v := textVisit(tb, url, text)
+	v.Document.Title, v.Document.Links = title, links
+	if len(links) > 0 {
+		v.Document.LinksHash = xxh3.HashString(fmt.Sprint(links))
+	}
+	return v
+}
+
+func (b *bench) found(query string) []string {
+	b.tb.Helper()
+	matches, err := b.db.Search(b.tb.Context(), query, 100, 0)
+	noError(b.tb, err)
+	var urls []string
+	for _, match := range matches {
+		urls = append(urls, match.URL)
+	}
+	return urls
+}
+
+func (b *bench) wantFound(query string, want ...string) {
+	b.tb.Helper()
+	if diff := cmp.Diff(want, b.found(query)); diff != "" {
+		b.tb.Errorf("search %q (-want +got):\n%s", query, diff)
+	}
+}
+
+func TestSearchTakesAnyText(t *testing.T) {
+	texts := []string{
+		"Il caffè di Łódź, Straße 5", "the quick brown fox", "brown and quick: foo-bar in C++",
+		"これはリバースプロキシの設定です。", "Apache模块的反向代理", "패키지를 설치", "ΟΔΌΣ Ёлка", "hy\u00adphen ＦＵＬＬ ﬁne",
+	}
+	urls := pageURLs(len(texts))
+	b := newBench(t, urls)
+	for i, text := range texts {
+		b.record(textVisit(t, urls[i], text))
+	}
+	for query, page := range map[string]int{
+		"CAFFE": 0, "caffe\u0300": 0, "lodz STRASSE": 0, `"quick brown"`: 1, "“quick brown”": 1, `"quick bro*"`: 1,
+		`"brown fox`: 1, "fo* the": 1, "foo-bar": 2, "c++": 2, "quick AND": 2, "プロキシ": 3, "ﾌﾟﾛｷｼ": 3, "設定": 3,
+		"代理": 4, "apache 模块": 4, "패키지": 5, "οδος елка": 6, "hyphen full fine": 7,
+	} {
+		b.wantFound(query, urls[page])
+	}
+	for _, query := range []string{
+		"", "*", `"`, "bar-foo", "理代", "フロキシ", "NEAR(fox", "title:fox", "fox OR bar", "\x00\xff", "¦", strings.Repeat("a-", 5000),
+	} {
+		b.wantFound(query)
+	}
+}
+
+func TestSearchWeighsTitleAndTheRankOfTheClass(t *testing.T) {
+	urls := pageURLs(5)
+	b := newBench(t, urls)
+	text := func(i int) string { return "heron " + testweb.Prose(i, 100) }
+	b.record(textVisit(t, urls[0], text(0)), textVisit(t, urls[1], text(1)), textVisit(t, urls[2], text(2)),
+		textVisit(t, urls[3], text(2)), titledVisit(t, urls[4], "Heron", text(4)))
+	noError(t, b.update(func() { b.exec(`UPDATE page SET rank = iif(url = ?, 1.5, 1)`, urls[1]) }))
+
+	b.wantFound("heron", urls[4], urls[2], urls[1], urls[0])
+	matches, err := b.db.Search(t.Context(), "heron", 1, 1)
+	noError(t, err)
+	if len(matches) != 1 || matches[0].URL != urls[2] || matches[0].Copies != 1 {
+		t.Errorf("second result: got %+v, want %s with one copy", matches, urls[2])
+	}
+}
+
+func TestSearchKeepsPhrasesWithinOneAnchor(t *testing.T) {
+	urls := pageURLs(2)
+	b := newBench(t, urls)
+	b.record(textVisit(t, urls[0], "target"),
+		titledVisit(t, urls[1], "", "source", visit.Link{URL: urls[0], Anchors: []string{"grey heron", "nest site"}}))
+	b.wantFound(`"grey heron" nest`, urls[0])
+	b.wantFound(`"heron nest"`)
+}
+
+func TestSearchReachesEveryMatchAcrossTiers(t *testing.T) {
+	urls := pageURLs(searchTier + 20)
+	b := newBench(t, urls, "dedup.near=false")
+	var visits []*visit.Visit
+	for _, url := range urls {
+		visits = append(visits, textVisit(t, url, "heron at "+url))
+	}
+	last := visits[len(visits)-1]
+	last.Document.Title = "Heron"
+	b.record(visits...)
+
+	all, err := b.db.Search(t.Context(), "heron", 2*searchTier, 0)
+	noError(t, err)
+	seen := map[string]bool{}
+	for _, match := range all {
+		seen[match.URL] = true
+	}
+	if len(all) != len(urls) || len(seen) != len(urls) || all[0].URL != last.URL {
+		t.Fatalf("got %d matches of %d pages, first %s; want %d, first %s", len(all), len(seen), all[0].URL, len(urls), last.URL)
+	}
+	across, err := b.db.Search(t.Context(), "heron", 10, searchTier-5)
+	noError(t, err)
+	if diff := cmp.Diff(all[searchTier-5:searchTier+5], across); diff != "" {
+		t.Errorf("a page of results across two tiers (-want +got):\n%s", diff)
+	}
+}
+
+// randomVisit changes a page's text, links, status or noindex. The texts are
+// near duplicates in pairs, and all words to search for start with "w0".
+func randomVisit(tb testing.TB, random *rand.Rand, urls []string) *visit.Visit {
+	tb.Helper()
+	pick := func() string { return urls[random.IntN(len(urls))] }
+	url := pick()
+	switch random.IntN(8) {
+	case 0:
+		return &visit.Visit{URL: url, Started: time.Now(), Outcome: visit.Gone, Status: http.StatusGone, Reason: "gone"}
+	case 1, 2:
+		status := []int{http.StatusMovedPermanently, http.StatusMovedPermanently, http.StatusFound}[random.IntN(3)]
+		return &visit.Visit{URL: url, Started: time.Now(), Outcome: visit.Redirected, Status: status, Location: pick()}
+	}
+	var links []visit.Link
+	for _, i := range random.Perm(len(urls))[:random.IntN(4)] {
+		links = append(links, visit.Link{URL: urls[i], Anchors: []string{fmt.Sprint("w0link", random.IntN(5))}})
+	}
+	text := random.IntN(6)
+	v := titledVisit(tb, url, fmt.Sprint("w0title", random.IntN(2)), fmt.Sprint("w0text", text, " ", testweb.Prose(text/2, 120)), links...)
+	v.Document.NoIndex = random.IntN(8) == 0
+	return v
+}
+
+// wantIndexOfViews compares every word in the index with the public views.
+func (b *bench) wantIndexOfViews() {
+	b.tb.Helper()
+	b.found("w0")
+	var want, got []string
+	for scan := range b.rows(`
+		SELECT url, 'title', title FROM documents UNION SELECT url, 'text', substr(text, 1, 7) FROM documents
+		UNION SELECT url, 'anchors', anchor FROM anchors WHERE url IN (SELECT url FROM documents)`) {
+		var url, column, word string
+		scan(&url, &column, &word)
+		want = append(want, url+" "+column+" "+word)
+	}
+	b.script(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, search_words, instance)`)
+	for scan := range b.rows(`
+		SELECT url || ' ' || col || ' ' || term FROM vocabulary JOIN page ON id = doc WHERE term >= 'w0' AND term < 'w1'`) {
+		var entry string
+		scan(&entry)
+		got = append(got, entry)
+	}
+	noError(b.tb, b.err)
+	slices.Sort(want)
+	slices.Sort(got)
+	if diff := cmp.Diff(want, got); diff != "" {
+		b.tb.Fatalf("the index (-views +index):\n%s", diff)
+	}
+}
+
+func TestSearchIndexFollowsTheViews(t *testing.T) {
+	for seed := range uint64(3) {
+		random, urls := rand.New(rand.NewPCG(seed, 0)), pageURLs(8)
+		b := newBench(t, urls)
+		for range 60 {
+			for range 1 + random.IntN(4) {
+				b.record(randomVisit(t, random, urls))
+			}
+			if random.IntN(5) == 0 {
+				noError(t, b.update(func() { b.exec(`UPDATE page SET rank = (id * ?) % 7`, random.IntN(100)) }))
+				_, err := b.Elect(t.Context())
+				noError(t, err)
+			}
+			b.wantIndexOfViews()
+		}
+		b.wantSound()
+	}
+}
+
+func TestSearchFollowsARebuildThatSplitsAClass(t *testing.T) {
+	urls := pageURLs(3)
+	b := newBench(t, urls)
+	source := titledVisit(t, urls[2], "", "source", visit.Link{URL: urls[1], Anchors: []string{"heron"}})
+	b.record(textVisit(t, urls[0], "same"), textVisit(t, urls[1], "same"), source)
+	b.wantFound("heron", urls[0])
+	documents := map[string]*visit.Document{
+		urls[0]: textVisit(t, urls[0], "same").Document, urls[1]: textVisit(t, urls[1], "other").Document, urls[2]: source.Document,
+	}
+	_, err := b.Rebuild(t.Context(), func(batch []Stored) error {
+		for i := range batch {
+			batch[i].Document = documents[batch[i].URL]
+		}
+		return nil
+	})
+	noError(t, err)
+	b.wantFound("heron", urls[1])
+}
+
+func TestSearchesRunBesideEachOtherAndAWriter(t *testing.T) {
+	random, urls := rand.New(rand.NewPCG(1, 0)), pageURLs(8)
+	b := newBench(t, urls)
+	var searchers sync.WaitGroup
+	for range 3 {
+		searchers.Go(func() {
+			for range 10 {
+				if _, err := b.db.Search(t.Context(), "w0*", 10, 0); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	for range 100 {
+		b.record(randomVisit(t, random, urls))
+	}
+	searchers.Wait()
+	b.wantIndexOfViews()
+}
+
+func TestSearchCanBeCancelledWhileAnotherJobWrites(t *testing.T) {
+	b := newBench(t, pageURLs(1))
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	noError(t, b.update(func() {
+		if _, err := b.db.Search(ctx, "heron", 1, 0); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v, want the deadline", err)
+		}
+	}))
+}
+
+func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
+	urls := pageURLs(1)
+	b := newBench(t, urls)
+	b.record(textVisit(t, urls[0], "heron"))
+	if n := b.number(`SELECT count(*) FROM sqlite_schema WHERE name GLOB 'search_*'`); n != 0 {
+		t.Errorf("the crawl made %d parts of the index", n)
+	}
+	b.wantFound("heron", urls[0])
+	noError(t, b.update(func() {
+		b.exec(`INSERT INTO search_words (search_words) VALUES ('delete-all')`)
+		remember(b.session, memoSearch, "other rules")
+	}))
+	b.wantFound("heron", urls[0])
+}
+
+func TestSearchOfAReadOnlyFile(t *testing.T) {
+	b := newBench(t, pageURLs(1))
+	path := b.path + ".copy"
+	noError(t, b.db.Backup(t.Context(), path))
+	noError(t, os.Chmod(path, 0o444))
+	if file, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
+		noError(t, file.Close())
+		t.Skip("this user may write read-only files")
+	}
+	db, err := Open(t.Context(), path)
+	noError(t, err)
+	defer db.Close()
+	if _, err := db.Search(t.Context(), "heron", 1, 0); err == nil || !strings.Contains(err.Error(), "make it writable") {
+		t.Errorf("got %v, want advice", err)
+	}
+}
+
+func TestSearchIndexSurvivesTheShell(t *testing.T) {
+	if _, err := exec.LookPath("sqlite3"); err != nil {
+		t.Skip("there is no sqlite3 shell")
+	}
+	urls := pageURLs(1)
+	b := newBench(t, urls)
+	b.record(textVisit(t, urls[0], "heron"))
+	b.wantFound("heron", urls[0])
+	out, err := exec.Command("sqlite3", "-bail", b.path, "PRAGMA quick_check", "VACUUM", "SELECT * FROM search_words", ".dump").CombinedOutput()
+	if err != nil || !strings.HasPrefix(string(out), "ok") || !strings.HasSuffix(strings.TrimSpace(string(out)), "COMMIT;") {
+		t.Fatalf("sqlite3: %v\n%s", err, out)
+	}
+	b.record(textVisit(t, urls[0], "egret"))
+	b.wantFound("heron")
+	b.wantFound("egret", urls[0])
+}
