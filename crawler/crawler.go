@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/internal/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -69,6 +70,7 @@ type Options struct {
 	// For tests.
 	network      fetch.Options
 	pollInterval time.Duration
+	pace         cluster.Pace
 }
 
 // Crawl fetches all that is queued or due, each URL once unless it watches, and

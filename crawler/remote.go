@@ -30,13 +30,18 @@ func newCrew(ctx context.Context, settings *config.Config, opts Options) (crew, 
 		run := func(ctx context.Context, c *crawl) (Progress, error) { return c.run(ctx, opts, visitor.visit) }
 		return crew{run, visitor.close}, nil
 	}
-	tick := cmp.Or(opts.pollInterval, defaultPollInterval)
-	broker := cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)}
-	coordinator, err := cluster.NewCoordinator(ctx, broker, settings, tick, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
+	authorities, err := fetch.ReadAuthorities(settings.Fetch.CAFile)
+	if err != nil {
+		return crew{}, &config.Error{Err: err}
+	}
+	coordinator, err := cluster.NewCoordinator(ctx,
+		cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
+		cluster.Settings{Config: settings, Authorities: authorities},
+		opts.pace, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
 	if err != nil {
 		return crew{}, err
 	}
-	run := func(ctx context.Context, c *crawl) (Progress, error) { return c.coordinate(ctx, opts, coordinator, tick) }
+	run := func(ctx context.Context, c *crawl) (Progress, error) { return c.coordinate(ctx, opts, coordinator) }
 	return crew{run, coordinator.Close}, nil
 }
 
@@ -48,12 +53,14 @@ func environment(network fetch.Options) func(string) (string, bool) {
 }
 
 // coordinate runs a crawl whose visits are made by workers.
-func (c *crawl) coordinate(ctx context.Context, opts Options, coordinator *cluster.Coordinator, tick time.Duration) (Progress, error) {
+func (c *crawl) coordinate(ctx context.Context, opts Options, coordinator *cluster.Coordinator) (Progress, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return coordinator.Run(ctx) })
-	group.Go(func() error { return c.recordWorkers(ctx, coordinator, 2*tick) })
+	group.Go(func() error {
+		return c.recordWorkers(ctx, coordinator, 2*cmp.Or(opts.pollInterval, defaultPollInterval))
+	})
 	progress, err := c.run(ctx, opts, coordinator.Visit)
 	stop()
 	return progress, cmp.Or(group.Wait(), err)

@@ -74,9 +74,10 @@ func (o WorkOptions) check() error {
 }
 
 // prepare returns a visitor that sees only the variables on offer.
-func (o WorkOptions) prepare(settings *config.Config) (cluster.VisitFunc, func(), error) {
+func (o WorkOptions) prepare(settings cluster.Settings) (cluster.VisitFunc, func(), error) {
 	var withheld string
 	network := o.network
+	network.Authorities = settings.Authorities
 	network.LookupEnv = func(name string) (string, bool) {
 		if !slices.Contains(o.Secrets, name) {
 			withheld = name
@@ -84,7 +85,7 @@ func (o WorkOptions) prepare(settings *config.Config) (cluster.VisitFunc, func()
 		}
 		return environment(o.network)(name)
 	}
-	visitor, err := newVisitor(settings, network)
+	visitor, err := newVisitor(settings.Config, network)
 	switch {
 	case withheld != "" && err != nil:
 		return nil, nil, fmt.Errorf("the crawl needs the secret %s, which the worker does not offer; set that variable and start it with --secret %[1]s", withheld)

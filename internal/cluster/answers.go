@@ -27,7 +27,7 @@ func (c *Coordinator) onReport(msg *nats.Msg) {
 	case refusal != "":
 		c.roster.note(r.Worker, storage.WorkerRefused, refusal, now)
 	case r.Joining:
-		answer.Settings = c.settings
+		answer = c.welcome
 	default:
 		c.roster.note(r.Worker, storage.WorkerActive, "", now)
 		c.ledger.vouch(r.Holds)

@@ -12,7 +12,6 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -27,36 +26,33 @@ const (
 
 // Coordinator is a crawl's end of the cluster. Its Visit makes headway only during Run.
 type Coordinator struct {
-	log      *slog.Logger
-	link     *link
-	run      runID
-	tick     time.Duration
-	settings []byte // YAML
+	log     *slog.Logger
+	link    *link
+	run     runID
+	pace    Pace
+	welcome welcome // for a worker that joins
 
 	queue  *queue
 	ledger *ledger
 	roster *roster
-	vetter *vetter
+	vetter vetter
 }
 
-// NewCoordinator connects to a broker and sets up a queue there. Tick is the
-// pace of all checks: a lost worker is noticed after ten. The caller must close it.
-func NewCoordinator(ctx context.Context, broker Broker, settings *config.Config, tick time.Duration, log *slog.Logger) (*Coordinator, error) {
-	vetter, err := newVetter(settings.Fetch.MaxBody)
-	if err != nil {
-		return nil, err
-	}
+// NewCoordinator connects to a broker and sets up a queue there. The caller must close it.
+func NewCoordinator(ctx context.Context, broker Broker, settings Settings, pace Pace, log *slog.Logger) (*Coordinator, error) {
 	link, err := broker.connect("tiercel crawl", log)
 	if err != nil {
 		return nil, err
 	}
-	shared := *settings // less the long lists that only the coordinator reads
+	shared := *settings.Config // less the long lists that only the coordinator reads
 	shared.Scope.Include, shared.Scope.Exclude, shared.Layers.Pins = nil, nil, nil
+	pace = pace.orUsual()
 	c := &Coordinator{
-		log: log, link: link, run: runID(rand.Text()), tick: tick, settings: shared.YAML(),
-		ledger: newLedger(maxResultBytes(settings.Fetch.MaxBody)),
-		roster: &roster{log: log, workers: map[string]*storage.Worker{}},
-		vetter: vetter,
+		log: log, link: link, run: runID(rand.Text()), pace: pace,
+		welcome: welcome{Settings: shared.YAML(), Authorities: settings.Authorities},
+		ledger:  newLedger(maxResultBytes(shared.Fetch.MaxBody), pace.silentTicks()),
+		roster:  &roster{log: log, workers: map[string]*storage.Worker{}},
+		vetter:  vetter{weburl.NewNormalizer(nil)},
 	}
 	if err := c.open(ctx); err != nil {
 		link.Close()
@@ -66,14 +62,14 @@ func NewCoordinator(ctx context.Context, broker Broker, settings *config.Config,
 }
 
 func (c *Coordinator) open(ctx context.Context) error {
-	if size := len(toJSON(welcome{Settings: c.settings})); int64(size) > c.link.MaxPayload() {
+	if size := len(toJSON(c.welcome)); int64(size) > c.link.MaxPayload() {
 		return fmt.Errorf("its max_payload is %d bytes, and the settings need %d", c.link.MaxPayload(), size)
 	}
 	js, err := jetstream.New(c.link.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
 	if err != nil {
 		return err
 	}
-	c.queue = &queue{js: js, run: c.run, ackWait: silentTicks * c.tick}
+	c.queue = &queue{js: js, run: c.run, ackWait: c.pace.Silence}
 	if err := c.queue.open(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
 		return errors.New("JetStream is off; start it with `nats-server -js`")
 	} else if err != nil {
@@ -89,7 +85,7 @@ func (c *Coordinator) open(ctx context.Context) error {
 
 // Close lets the workers go and clears the queue. What it cannot tell the broker expires there.
 func (c *Coordinator) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), partingTicks*c.tick)
+	ctx, cancel := context.WithTimeout(context.Background(), c.pace.parting())
 	defer cancel()
 	if err := errors.Join(c.announce(true), c.queue.remove(ctx)); err != nil {
 		c.log.Debug("could not clear the queue: " + err.Error())
@@ -137,7 +133,8 @@ func (c *Coordinator) accept(task visit.Task, e *entry, r result) *visit.Visit {
 	now := time.Now()
 	v.Elapsed = min(max(v.Elapsed, 0), now.Sub(e.claimedAt))
 	v.Started = now.Add(-v.Elapsed)
-	if v.RetryAfter > 0 {
+	// No task waits beside a request for robots.txt, which may have led to a host that the scheduler does not pause.
+	if v.RetryAfter > 0 && task.Want != visit.WantRobots {
 		c.ledger.pause(weburl.Host(task.URL), now.Add(v.RetryAfter))
 	}
 	c.roster.credit(worker)
@@ -150,21 +147,25 @@ func failure(task visit.Task, cause error) *visit.Visit {
 
 // Run announces the crawl and looks after its queue until ctx ends, or the broker is lost for good.
 func (c *Coordinator) Run(ctx context.Context) error {
-	ticker := time.NewTicker(c.tick)
+	ticker := time.NewTicker(c.pace.Tick)
 	defer ticker.Stop()
-	unstaffed := reminder{due: time.Now().Add(2 * c.tick)} // workers that are there need a moment to answer
+	moment := 2 * c.pace.Tick // for workers that are there to answer
+	unstaffed := reminder{time.Now().Add(moment)}
 	var troubled, lossy reminder
 	for {
 		withdrawn, err := c.audit(ctx)
 		now := time.Now()
-		active := c.roster.expire(now.Add(-silentTicks * c.tick))
+		active := c.roster.expire(now.Add(-c.pace.Silence))
+		if active > 0 || !c.link.IsConnected() {
+			unstaffed.due = now.Add(moment)
+		}
 		switch {
 		case ctx.Err() != nil, !c.link.IsConnected(): // the link reports an outage
 		case err != nil && troubled.ring(now):
 			c.log.Warn("waiting for the broker's queue: "+err.Error(), "broker", c.link.address)
-		case withdrawn > 0 && lossy.ring(now):
+		case withdrawn > 0 && active > 0 && lossy.ring(now): // without workers, tasks just expire
 			c.log.Info("the broker has lost some tasks, which are handed out again", "count", withdrawn)
-		case active == 0 && unstaffed.ring(now):
+		case unstaffed.ring(now):
 			c.log.Warn("waiting for a worker; start one with `tiercel worker --nats " + c.link.address + "`")
 		}
 		select {
@@ -189,7 +190,7 @@ func (c *Coordinator) audit(ctx context.Context) (withdrawn int, err error) {
 }
 
 func (c *Coordinator) announce(ended bool) error {
-	return c.link.Publish(announceSubject, toJSON(announcement{c.run, c.tick, ended}))
+	return c.link.Publish(announceSubject, toJSON(announcement{c.run, c.pace, ended}))
 }
 
 // reminder lets a warning through now and then.

@@ -23,7 +23,8 @@ const (
 // ledger knows the tasks that are waited for. Each leaves it once, and any
 // message about a task that it does not know is ignored. It is safe for concurrent use.
 type ledger struct {
-	maxResult int64
+	maxResult   int64
+	silentTicks int
 
 	mu     sync.Mutex
 	lastID uint64
@@ -55,8 +56,11 @@ type result struct {
 	release func() // tells the worker that it is done
 }
 
-func newLedger(maxResult int64) *ledger {
-	return &ledger{maxResult: maxResult, open: map[uint64]*entry{}, losses: map[string]losses{}, pauses: map[string]time.Time{}}
+func newLedger(maxResult int64, silentTicks int) *ledger {
+	return &ledger{
+		maxResult: maxResult, silentTicks: silentTicks,
+		open: map[uint64]*entry{}, losses: map[string]losses{}, pauses: map[string]time.Time{},
+	}
 }
 
 // add enters a task, unless its URL has been given up.
@@ -173,7 +177,7 @@ func (l *ledger) audit(inBroker map[uint64]bool, now time.Time) (withdrawn int) 
 			e.missing = 0
 		case e.claim == nil && e.missing >= missingTicks:
 			l.end(e, result{})
-		case e.missing >= silentTicks:
+		case e.missing >= l.silentTicks:
 			l.lose(e, now)
 		}
 	}

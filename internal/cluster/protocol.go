@@ -16,24 +16,38 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 // protocol changes with any message, and with any type in package visit.
 const protocol = 1
 
-// All waits are counted in ticks, whose length the coordinator chooses.
-const (
-	// silentTicks is how long a worker may be silent before it counts as lost.
-	silentTicks = 10
-	// absentTicks is how long a worker looks for a coordinator that left without a word.
-	absentTicks = 20
-	// partingTicks is how long a goodbye may hold up a process that is stopping.
-	partingTicks = 4
-)
+// Pace sets all waits of a crawl and its workers. The zero value is the usual one.
+type Pace struct {
+	// Tick is the time between two announcements, reports or checks of the queue.
+	Tick time.Duration `json:"tick"`
+	// Silence is how long a worker may be silent before it counts as lost.
+	Silence time.Duration `json:"silence"`
+}
+
+func (p Pace) orUsual() Pace { return cmp.Or(p, Pace{500 * time.Millisecond, 5 * time.Second}) }
+
+func (p Pace) silentTicks() int { return int(p.Silence / p.Tick) }
+
+// parting is how long a goodbye may hold up a process that is stopping.
+func (p Pace) parting() time.Duration { return p.Silence / 2 }
+
+// Settings is what a crawl tells its workers.
+type Settings struct {
+	Config *config.Config
+	// Authorities holds the certificates of fetch.ca_file, which is on the crawl's machine.
+	Authorities []byte
+}
 
 // The announcement, the report and its welcome are JSON, and keep their subjects
 // and fields in every protocol, so that any worker can be told why it is refused.
@@ -56,9 +70,9 @@ func (r runID) taskSubject(id string) string { return taskSubjects + string(r) +
 type VisitFunc = func(context.Context, visit.Task) *visit.Visit
 
 type announcement struct {
-	Run   runID         `json:"run"`
-	Tick  time.Duration `json:"tick"`
-	Ended bool          `json:"ended,omitempty"`
+	Run   runID `json:"run"`
+	Pace  Pace  `json:"pace"`
+	Ended bool  `json:"ended,omitempty"`
 }
 
 // report is what a worker tells a crawl once a tick.
@@ -75,8 +89,9 @@ type report struct {
 
 // welcome answers a report.
 type welcome struct {
-	Refusal  string `json:"refusal,omitempty"`
-	Settings []byte `json:"settings,omitempty"` // YAML
+	Refusal     string `json:"refusal,omitempty"`
+	Settings    []byte `json:"settings,omitempty"` // YAML
+	Authorities []byte `json:"authorities,omitempty"`
 }
 
 // order is a task in the queue.

@@ -11,10 +11,10 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// All crawls of one protocol share a stream, in which each run has a consumer.
+// All crawls share a stream, in which each run has a consumer.
 const (
-	streamName   = "TIERCEL_TASKS_1"
-	taskSubjects = "tiercel.task.1."
+	streamName   = "TIERCEL_TASKS"
+	taskSubjects = "tiercel.task."
 
 	maxStreamBytes = 64 << 20
 	maxWorkers     = 10_000

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -93,4 +94,9 @@ func (r *roster) list(ended bool) []storage.Worker {
 		workers = append(workers, listed)
 	}
 	return workers
+}
+
+// tidy cuts text to a limit in bytes, and drops what is not UTF-8.
+func tidy(text string, limit int) string {
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
 }

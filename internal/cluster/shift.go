@@ -20,7 +20,7 @@ type shift struct {
 	log    *slog.Logger
 	js     jetstream.JetStream
 	run    runID
-	tick   time.Duration
+	pace   Pace
 	floor  *sync.RWMutex // all of the worker's tasks share it, and a solo one has it alone
 
 	// talk lasts while the coordinator is worth talking to: until the crawl ends,
@@ -39,7 +39,7 @@ type shift struct {
 func newShift(w *Worker, js jetstream.JetStream, a announcement, floor *sync.RWMutex) *shift {
 	const shown = 6
 	s := &shift{
-		worker: w, log: w.Log.With("crawl", tidy(string(a.Run), shown)), js: js, run: a.Run, tick: a.Tick,
+		worker: w, log: w.Log.With("crawl", tidy(string(a.Run), shown)), js: js, run: a.Run, pace: a.Pace,
 		floor: floor, holds: map[jetstream.Msg]uint64{},
 	}
 	s.talk, s.end = context.WithCancel(context.Background())
@@ -49,7 +49,7 @@ func newShift(w *Worker, js jetstream.JetStream, a announcement, floor *sync.RWM
 // serve returns once the crawl or ctx has ended.
 func (s *shift) serve(ctx context.Context) {
 	defer s.end()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(partingTicks*s.tick, s.end) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(s.pace.parting(), s.end) })()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	context.AfterFunc(s.talk, stop)
@@ -74,7 +74,7 @@ func (s *shift) serve(ctx context.Context) {
 	if status.Refusal == "" {
 		pulling.Go(func() { s.pull(ctx) })
 	}
-	for sleep(ctx, s.tick) {
+	for sleep(ctx, s.pace.Tick) {
 		status.Holds = s.keepHolds()
 		s.report(status)
 	}
@@ -91,20 +91,20 @@ func (s *shift) prepare(answer welcome) (release func(), err error) {
 		return nil, err
 	}
 	s.maxResult = maxResultBytes(settings.Fetch.MaxBody)
-	s.visit, release, err = s.worker.Prepare(settings)
+	s.visit, release, err = s.worker.Prepare(Settings{settings, answer.Authorities})
 	return release, err
 }
 
 // report ends the shift once the broker has long said that the coordinator is
 // not there. An outage of the broker says nothing about that.
 func (s *shift) report(r report) (answer welcome, ok bool) {
-	// Well within silentTicks, as keepHolds waits meanwhile.
-	ctx, cancel := context.WithTimeout(s.talk, silentTicks/2*s.tick)
+	// Well within the silence allowed, as keepHolds waits meanwhile.
+	ctx, cancel := context.WithTimeout(s.talk, s.pace.Silence/2)
 	defer cancel()
 	r.Protocol, r.Fingerprint, r.Worker = protocol, s.worker.Fingerprint, s.worker.Name
 	msg, err := s.js.Conn().RequestWithContext(ctx, s.run.subject(verbReport), toJSON(r))
 	if errors.Is(err, nats.ErrNoResponders) {
-		if s.absences++; s.absences >= absentTicks {
+		if s.absences++; s.absences >= s.pace.silentTicks() {
 			s.end()
 		}
 	}
@@ -142,8 +142,8 @@ func (s *shift) hold(msg jetstream.Msg, id uint64) (letGo func()) {
 // as it can start at once, which leaves the rest to other workers.
 func (s *shift) pull(ctx context.Context) {
 	consumer, err := s.js.Consumer(ctx, streamName, string(s.run))
-	for troubled := (reminder{time.Now().Add(silentTicks * s.tick)}); err != nil; {
-		if !sleep(ctx, s.tick) {
+	for troubled := (reminder{time.Now().Add(s.pace.Silence)}); err != nil; {
+		if !sleep(ctx, s.pace.Tick) {
 			return
 		}
 		if troubled.ring(time.Now()) {
@@ -159,7 +159,7 @@ func (s *shift) pull(ctx context.Context) {
 		busy <- struct{}{} // waits for a free place
 		<-busy
 		// Left to expire, as cancelling would strand a task that is on its way here.
-		batch, err := consumer.Fetch(cap(busy)-len(busy), jetstream.FetchMaxWait(s.tick))
+		batch, err := consumer.Fetch(cap(busy)-len(busy), jetstream.FetchMaxWait(s.pace.Tick))
 		if err == nil {
 			for msg := range batch.Messages() {
 				busy <- struct{}{}
@@ -171,7 +171,7 @@ func (s *shift) pull(ctx context.Context) {
 			err = batch.Error()
 		}
 		if err != nil {
-			sleep(ctx, s.tick) // the coordinator mends the queue
+			sleep(ctx, s.pace.Tick) // the coordinator mends the queue
 		}
 	}
 }

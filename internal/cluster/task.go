@@ -78,7 +78,7 @@ func (s *shift) pack(v *visit.Visit) []byte {
 
 // ask repeats a message until the coordinator answers, and reports whether it said to go on.
 func (s *shift) ask(verb string, data []byte) (bool, error) {
-	for wait := silentTicks * s.tick; ; {
+	for wait := s.pace.Silence; ; {
 		ctx, cancel := context.WithTimeout(s.talk, wait)
 		answer, err := s.js.Conn().RequestWithContext(ctx, s.run.subject(verb), data)
 		if ctx.Err() != nil {
@@ -88,7 +88,7 @@ func (s *shift) ask(verb string, data []byte) (bool, error) {
 		if err == nil {
 			return string(answer.Data) == proceed, nil
 		}
-		if !sleep(s.talk, s.tick) {
+		if !sleep(s.talk, s.pace.Tick) {
 			return false, s.talk.Err()
 		}
 	}

@@ -12,8 +12,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
 // Worker serves every crawl on a broker.
@@ -26,7 +24,7 @@ type Worker struct {
 	Fingerprint int
 	// Prepare returns what carries out a crawl's tasks and what releases that, or
 	// says why this worker cannot serve the crawl.
-	Prepare func(*config.Config) (VisitFunc, func(), error)
+	Prepare func(Settings) (VisitFunc, func(), error)
 	Log     *slog.Logger
 }
 
@@ -106,11 +104,12 @@ func (w *Worker) connect(ctx context.Context) (*link, error) {
 
 func readAnnouncement(data []byte) (a announcement, ok bool) {
 	const (
-		shortestTick, longestTick = time.Millisecond, time.Minute
-		maxRunBytes               = 64
-		runAlphabet               = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+		shortestTick, longestSilence = time.Millisecond, time.Hour
+		maxRunBytes                  = 64
+		runAlphabet                  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	)
-	ok = json.Unmarshal(data, &a) == nil && a.Tick >= shortestTick && a.Tick <= longestTick &&
+	ok = json.Unmarshal(data, &a) == nil &&
+		shortestTick <= a.Pace.Tick && a.Pace.Tick < a.Pace.Silence && a.Pace.Silence <= longestSilence &&
 		a.Run != "" && len(a.Run) <= maxRunBytes && strings.Trim(string(a.Run), runAlphabet) == ""
 	return a, ok
 }

@@ -23,6 +23,8 @@ import (
 type Options struct {
 	// LookupEnv finds the secrets that the settings name.
 	LookupEnv func(name string) (string, bool)
+	// Authorities, unless nil, is what ReadAuthorities made of fetch.ca_file on another machine.
+	Authorities []byte
 	// Resolver finds the addresses of a host name.
 	Resolver func(ctx context.Context, host string) ([]netip.Addr, error)
 	// Dial opens a connection. Set without a Resolver, it is given host names unresolved.

@@ -1,14 +1,10 @@
 package fetch
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
-	"crypto/x509"
-	"fmt"
 	"net"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -32,7 +28,7 @@ type transport struct {
 }
 
 func newTransport(settings config.Fetch, opts Options) (*transport, error) {
-	roots, err := trustedRoots(settings.CAFile)
+	roots, err := trustedRoots(settings.CAFile, opts.Authorities)
 	if err != nil {
 		return nil, err
 	}
@@ -59,27 +55,6 @@ func newTransport(settings config.Fetch, opts Options) (*transport, error) {
 	t.maxOpen = int64(2 * (maxIdle + settings.Concurrency))
 	enableProxies(t.unguarded, roots)
 	return t, nil
-}
-
-// trustedRoots returns the system's roots and those in the file, or nil for the system's alone.
-func trustedRoots(file string) (*x509.CertPool, error) {
-	if file == "" {
-		return nil, nil
-	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, fmt.Errorf("fetch.ca_file: %w", err)
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool() // a bare container has no roots of its own
-	}
-	if cert, err := x509.ParseCertificate(data); err == nil {
-		roots.AddCert(cert)
-	} else if !roots.AppendCertsFromPEM(bytes.TrimPrefix(data, []byte("\uFEFF"))) {
-		return nil, fmt.Errorf("fetch.ca_file: %s holds no certificate in PEM or DER form", file)
-	}
-	return roots, nil
 }
 
 // RoundTrip leaves the real answer in the request's exchange and shows colly one
