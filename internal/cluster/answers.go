@@ -30,7 +30,7 @@ func (c *Coordinator) onReport(msg *nats.Msg) {
 		answer = c.welcome
 	default:
 		c.roster.note(r.Worker, storage.WorkerActive, "", now)
-		c.ledger.vouch(r.Holds)
+		c.ledger.vouch(r.Holds, now)
 	}
 	_ = msg.Respond(toJSON(answer))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -48,6 +49,7 @@ func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
 	for server := range strings.SplitSeq(b.URL, ",") {
 		options.Servers = append(options.Servers, strings.TrimSpace(server))
 	}
+	options.Timeout = brokerTimeout
 	options.Name, options.PingInterval = name, pingInterval
 	options.MaxReconnect, options.ReconnectWait, options.IgnoreAuthErrorAbort = -1, reconnectWait, true
 	options.ReconnectBufSize = -1 // what was said during an outage would be stale after it
@@ -62,9 +64,21 @@ func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
 	}
 	options.ClosedCB = func(*nats.Conn) { close(l.closed) }
 	if l.Conn, err = options.Connect(); err != nil {
-		return nil, fmt.Errorf("connect to the broker at %s: %w", address, err)
+		return nil, fmt.Errorf("connect to the broker at %s: %w%s", address, err, advice(err))
 	}
 	return l, nil
+}
+
+// advice names what to look at after an error in connecting.
+func advice(err error) string {
+	op, isNet := errors.AsType[*net.OpError](err)
+	switch {
+	case errors.Is(err, nats.ErrAuthorization):
+		return "; check the credentials in the URL, or NATS_USER and NATS_PASSWORD, NATS_TOKEN or NATS_CREDS"
+	case errors.Is(err, nats.ErrTLS), isNet && op.Op == "remote error":
+		return "; check NATS_CA, and NATS_CERT and NATS_KEY"
+	}
+	return ""
 }
 
 func (l *link) closedError() error {

@@ -50,7 +50,7 @@ func NewCoordinator(ctx context.Context, broker Broker, settings Settings, pace 
 	c := &Coordinator{
 		log: log, link: link, run: runID(rand.Text()), pace: pace,
 		welcome: welcome{Settings: shared.YAML(), Authorities: settings.Authorities},
-		ledger:  newLedger(maxResultBytes(shared.Fetch.MaxBody), pace.silentTicks()),
+		ledger:  newLedger(maxResultBytes(shared.Fetch.MaxBody), pace),
 		roster:  &roster{log: log, workers: map[string]*storage.Worker{}},
 		vetter:  vetter{weburl.NewNormalizer(nil)},
 	}

@@ -23,8 +23,8 @@ const (
 // ledger knows the tasks that are waited for. Each leaves it once, and any
 // message about a task that it does not know is ignored. It is safe for concurrent use.
 type ledger struct {
-	maxResult   int64
-	silentTicks int
+	maxResult int64
+	pace      Pace
 
 	mu     sync.Mutex
 	lastID uint64
@@ -45,8 +45,9 @@ type entry struct {
 
 	claim     *claim // nil until one is granted
 	claimedAt time.Time
-	data      []byte // the parts so far
-	missing   int    // ticks for which neither the broker nor a worker has had it
+	vouchedAt time.Time // when its worker last said that it has it
+	data      []byte    // the parts so far
+	missing   int       // ticks for which neither the broker nor a worker has had it
 }
 
 // result ends the wait for a task. The zero value withdraws it.
@@ -56,9 +57,9 @@ type result struct {
 	release func() // tells the worker that it is done
 }
 
-func newLedger(maxResult int64, silentTicks int) *ledger {
+func newLedger(maxResult int64, pace Pace) *ledger {
 	return &ledger{
-		maxResult: maxResult, silentTicks: silentTicks,
+		maxResult: maxResult, pace: pace,
 		open: map[uint64]*entry{}, losses: map[string]losses{}, pauses: map[string]time.Time{},
 	}
 }
@@ -101,12 +102,13 @@ func (l *ledger) grant(c *claim, now time.Time) bool {
 	case e == nil:
 	case e.claim != nil && e.claim.ticket == c.ticket: // it did not get the answer
 		return true
+	case e.claim != nil && now.Sub(e.vouchedAt) < l.pace.Silence/2: // a stray copy, as its worker is well
 	case e.claim != nil:
 		l.lose(e, now)
 	case now.Before(l.pauses[weburl.Host(e.url)]):
 		l.end(e, result{})
 	default:
-		e.claim, e.claimedAt, e.missing = c, now, 0
+		e.claim, e.claimedAt, e.vouchedAt, e.missing = c, now, now, 0
 		return true
 	}
 	return false
@@ -156,12 +158,12 @@ func (l *ledger) take(p *part, answer func(more bool)) {
 }
 
 // vouch notes that a worker holds some tasks, which so outlive a restart of the broker.
-func (l *ledger) vouch(ids []uint64) {
+func (l *ledger) vouch(ids []uint64, now time.Time) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, id := range ids {
 		if e := l.open[id]; e != nil {
-			e.missing = 0
+			e.vouchedAt, e.missing = now, 0
 		}
 	}
 }
@@ -177,7 +179,7 @@ func (l *ledger) audit(inBroker map[uint64]bool, now time.Time) (withdrawn int) 
 			e.missing = 0
 		case e.claim == nil && e.missing >= missingTicks:
 			l.end(e, result{})
-		case e.missing >= l.silentTicks:
+		case e.missing >= l.pace.silentTicks():
 			l.lose(e, now)
 		}
 	}

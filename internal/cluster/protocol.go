@@ -10,9 +10,9 @@
 //  4. acknowledges it, once the coordinator has it all or does not want it.
 //
 // So a task leads to one request at most, however late or often it is delivered.
-// A second claim shows that the first worker was lost. The task is then
-// withdrawn, as is one that the broker has lost, and its page goes back to the
-// scheduler, which alone knows when the host may be asked again.
+// When the broker delivers a granted task again because its worker fell silent,
+// the task is withdrawn, as is one that the broker has lost. Its page goes back
+// to the scheduler, which alone knows when the host may be asked again.
 package cluster
 
 import (

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"net"
 	"strings"
@@ -89,8 +90,7 @@ func (w *Worker) connect(ctx context.Context) (*link, error) {
 	var down reminder
 	for {
 		link, err := w.Broker.connect("tiercel worker "+w.Name, w.Log)
-		dial, isNet := errors.AsType[*net.OpError](err)
-		if unreachable := errors.Is(err, nats.ErrNoServers) || isNet && dial.Op == "dial"; !unreachable {
+		if !isOutage(err) {
 			return link, err
 		}
 		if down.ring(time.Now()) {
@@ -100,6 +100,14 @@ func (w *Worker) connect(ctx context.Context) (*link, error) {
 			return nil, nil
 		}
 	}
+}
+
+// isOutage tells a broker that is down from one that turns a client away. A
+// proxy in front of one that is down accepts the connection, and then drops it.
+func isOutage(err error) bool {
+	op, isNet := errors.AsType[*net.OpError](err)
+	dropped := errors.Is(err, io.EOF) || isNet && (op.Op == "dial" || op.Op == "read")
+	return errors.Is(err, nats.ErrNoServers) || dropped && !errors.Is(err, nats.ErrTLS)
 }
 
 func readAnnouncement(data []byte) (a announcement, ok bool) {
