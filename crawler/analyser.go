@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -27,6 +28,7 @@ type analyser struct {
 	packer     *visit.Packer
 	agent      string
 	recent     recentBodies
+	resolvers  sync.Pool // of *linkResolver
 	// cores admits one body for each, since more at once would only take memory.
 	cores chan struct{}
 }
@@ -44,6 +46,7 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 		filter: contentFilter, packer: packer,
 		normalizer: weburl.NewNormalizer(settings.Scope.DropParams),
 		agent:      robots.Token(settings.Fetch.UserAgent),
+		resolvers:  sync.Pool{New: func() any { return new(linkResolver) }},
 		cores:      make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}, nil
 }
@@ -88,7 +91,9 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	}
 	var nofollow bool
 	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
-	doc.Links, doc.LinksHash = resolveLinks(base, page.Links, nofollow)
+	resolver := a.resolvers.Get().(*linkResolver)
+	doc.Links, doc.LinksHash = resolver.resolve(base, page.Links, nofollow)
+	a.resolvers.Put(resolver)
 	for _, written := range page.Feeds {
 		if feed, err := base.Resolve(written); err == nil && !nofollow {
 			doc.Feeds = append(doc.Feeds, feed)

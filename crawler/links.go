@@ -11,39 +11,42 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// resolveLinks groups a page's links by target, in the order of their first
+// linkResolver holds the room for resolving one page's links, and is used again for the next.
+type linkResolver struct {
+	// Each pair is for followed links and for nofollow ones, and holds places in links.
+	byHref [2]map[string]int // spares resolving a target for each of its fragments
+	byURL  [2]map[string]int
+	links  []visit.Link
+	places []int // of each written link
+}
+
+// unusable is the place of a link that leads to no http or https URL.
+const unusable = -1
+
+// resolve groups a page's links by target, in the order of their first
 // appearance, and hashes them. Jumps within the page are no links.
-func resolveLinks(base *weburl.Base, written []filter.Link, nofollowAll bool) ([]visit.Link, uint64) {
-	type key struct {
-		url      string
-		nofollow bool
-	}
-	const unusable = -1
-	var (
-		links   = make([]visit.Link, 0, len(written)/2)
-		byHref  = make(map[key]int, len(written)/2) // spares resolving a target for each of its fragments
-		byURL   = make(map[key]int, len(written)/2)
-		anchors = make([]string, len(written)) // backs the first anchor of each link
-	)
+func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollowAll bool) ([]visit.Link, uint64) {
+	r.reset()
 	for _, link := range written {
-		href, _, _ := strings.Cut(link.Href, "#")
-		if strings.TrimSpace(href) == "" {
-			continue
-		}
-		nofollow := link.Nofollow || nofollowAll
-		i, ok := byHref[key{href, nofollow}]
-		if !ok {
-			if url, err := base.Resolve(link.Href); err != nil {
-				i = unusable
-			} else if i, ok = byURL[key{url, nofollow}]; !ok {
-				i = len(links)
-				byURL[key{url, nofollow}] = i
-				links = append(links, visit.Link{URL: url, Nofollow: nofollow, Anchors: anchors[i : i : i+1]})
-			}
-			byHref[key{href, nofollow}] = i
-		}
+		r.places = append(r.places, r.place(base, link.Href, link.Nofollow || nofollowAll))
+	}
+	links := slices.Clone(r.links)
+
+	sizes := make([]int, len(links))
+	total := 0
+	for _, i := range r.places {
 		if i != unusable {
-			links[i].Anchors = append(links[i].Anchors, link.Anchor)
+			sizes[i]++
+			total++
+		}
+	}
+	anchors := make([]string, total) // one allocation for all
+	for i, size := range sizes {
+		links[i].Anchors, anchors = anchors[:0:size], anchors[size:]
+	}
+	for n, i := range r.places {
+		if i != unusable {
+			links[i].Anchors = append(links[i].Anchors, written[n].Anchor)
 		}
 	}
 
@@ -63,4 +66,40 @@ func resolveLinks(base *weburl.Base, written []filter.Link, nofollowAll bool) ([
 		hash += sum
 	}
 	return links, hash
+}
+
+func (r *linkResolver) reset() {
+	const large = 1000 // a map is cleared at the cost of its largest size
+	if r.byHref[0] == nil || len(r.places) > large {
+		*r = linkResolver{byHref: [2]map[string]int{{}, {}}, byURL: [2]map[string]int{{}, {}}}
+	}
+	for i := range r.byHref {
+		clear(r.byHref[i])
+		clear(r.byURL[i])
+	}
+	r.links, r.places = r.links[:0], r.places[:0]
+}
+
+func (r *linkResolver) place(base *weburl.Base, href string, nofollow bool) int {
+	target, _, _ := strings.Cut(href, "#")
+	if strings.TrimSpace(target) == "" {
+		return unusable
+	}
+	byHref, byURL := r.byHref[0], r.byURL[0]
+	if nofollow {
+		byHref, byURL = r.byHref[1], r.byURL[1]
+	}
+	i, ok := byHref[target]
+	if ok {
+		return i
+	}
+	if url, err := base.Resolve(href); err != nil {
+		i = unusable
+	} else if i, ok = byURL[url]; !ok {
+		i = len(r.links)
+		byURL[url] = i
+		r.links = append(r.links, visit.Link{URL: url, Nofollow: nofollow})
+	}
+	byHref[target] = i
+	return i
 }

@@ -7,8 +7,11 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// recentGenerationBytes is the size of each half of the cache of bodies.
-const recentGenerationBytes = 12 << 20
+// Each half of the cache of bodies is small until it has been of use.
+const (
+	idleGenerationBytes   = 2 << 20
+	usefulGenerationBytes = 12 << 20
+)
 
 type bodyKey struct {
 	hash        visit.Hash
@@ -32,7 +35,8 @@ func (r *readBody) size() int {
 type recentBodies struct {
 	mu         sync.Mutex
 	young, old map[bodyKey]*readBody
-	bytes      int // in young
+	bytes      int  // in young
+	useful     bool // a body was found since young began
 }
 
 func (r *recentBodies) get(key bodyKey) *readBody {
@@ -41,6 +45,7 @@ func (r *recentBodies) get(key bodyKey) *readBody {
 	if !isYoung {
 		read = r.old[key]
 	}
+	r.useful = r.useful || read != nil
 	r.mu.Unlock()
 	if read != nil && !isYoung {
 		r.put(key, read)
@@ -51,8 +56,8 @@ func (r *recentBodies) get(key bodyKey) *readBody {
 func (r *recentBodies) put(key bodyKey, read *readBody) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.young == nil || r.bytes > recentGenerationBytes {
-		r.young, r.old, r.bytes = map[bodyKey]*readBody{}, r.young, 0
+	if r.young == nil || r.bytes > usefulGenerationBytes || r.bytes > idleGenerationBytes && !r.useful {
+		r.young, r.old, r.bytes, r.useful = map[bodyKey]*readBody{}, r.young, 0, false
 	}
 	r.young[key] = read
 	r.bytes += read.size()

@@ -58,9 +58,17 @@ func (noCrawlError) Unwrap() error   { return fs.ErrNotExist }
 
 // connect returns a pool of connections, each with the given pragmas.
 func connect(path, mode string, pragmas ...string) (*sql.DB, error) {
+	name, err := dataSource(path, mode, pragmas...)
+	if err != nil {
+		return nil, err
+	}
+	return sql.Open("sqlite", name)
+}
+
+func dataSource(path, mode string, pragmas ...string) (string, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, err)
+		return "", fmt.Errorf("open %s: %w", path, err)
 	}
 	query := url.Values{"mode": {mode}, "_pragma": append([]string{"busy_timeout(60000)"}, pragmas...)}
 	name := url.URL{
@@ -68,7 +76,7 @@ func connect(path, mode string, pragmas ...string) (*sql.DB, error) {
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
 		RawQuery: query.Encode(),
 	}
-	return sql.Open("sqlite", name.String())
+	return name.String(), nil
 }
 
 // explain adds the file's name to an error, and advice where the machine is the cause.

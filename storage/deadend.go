@@ -29,7 +29,7 @@ func (w *Writer) isDeadEnd(p *page) bool {
 			UNION ALL SELECT target, step FROM chain JOIN link ON source = chain.id
 				JOIN page ON page.id = target AND via = chain.id
 		)
-		SELECT step, state, ifnull(shape, 0), ifnull(class, 0)
+		SELECT step, state, shape, class
 		FROM seen JOIN page USING (id) LEFT JOIN content ON content.id = page.content
 		ORDER BY step DESC`, p.via, 2*chainHalf) {
 		var (

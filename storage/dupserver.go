@@ -53,12 +53,13 @@ func (w *Writer) joinClass(p *page, doc *visit.Document) bool {
 	var content, class int64
 	if !w.get(`SELECT id, class FROM content WHERE fingerprint = ?`, args{int64(doc.Fingerprint)}, &content, &class) {
 		var similarity float64
-		class, similarity = w.nearestClass(doc.Sketch)
+		around := w.neighbourhoodOf(doc.Sketch)
+		class, similarity = w.nearestClass(doc.Sketch, around)
 		if class == 0 {
 			class = w.nextClassID()
 			content = w.addContent(doc, class, 1)
 			w.exec(`UPDATE OR FAIL page SET content = ? WHERE id = ?`, content, p.id)
-			w.foundClass(class, p.id, p.url, content, 1, doc.Sketch)
+			w.foundClass(class, p.id, p.url, content, 1, around)
 			return false
 		}
 		content = w.addContent(doc, class, similarity)
@@ -76,9 +77,9 @@ func (w *Writer) addContent(doc *visit.Document, class int64, similarity float64
 
 func (w *Writer) nextClassID() int64 { return w.number(`SELECT max(id) FROM class`) + 1 }
 
-func (w *Writer) foundClass(class, canonical int64, url string, content, size int64, sketch dedup.Sketch) {
+func (w *Writer) foundClass(class, canonical int64, url string, content, size int64, around neighbourhood) {
 	w.exec(`INSERT OR FAIL INTO class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, classCode(url), size)
-	w.index(class, sketch)
+	w.index(class, around)
 }
 
 // leaveClass takes a page out of its class, if it has one. A canonical is
@@ -137,7 +138,7 @@ func (w *Writer) recenter(class, center int64, nesting int) {
 	}
 	sketch := w.sketchOf(center)
 	w.unindex(class, w.sketchOf(former))
-	w.index(class, sketch)
+	w.index(class, w.neighbourhoodOf(sketch))
 	w.exec(`UPDATE class SET content = ? WHERE id = ?`, center, class)
 
 	var strays []int64
@@ -164,7 +165,8 @@ func (w *Writer) recenter(class, center int64, nesting int) {
 func (w *Writer) rehome(content int64, nesting int) {
 	sketch := w.sketchOf(content)
 	size := w.number(`SELECT count(*) FROM page WHERE content = ?`, content)
-	if class, similarity := w.nearestClass(sketch); class != 0 {
+	around := w.neighbourhoodOf(sketch)
+	if class, similarity := w.nearestClass(sketch, around); class != 0 {
 		w.exec(`UPDATE content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
 		w.exec(`UPDATE class SET size = size + ? WHERE id = ?`, size, class)
 		w.holdElection(class, nesting+1)
@@ -174,7 +176,7 @@ func (w *Writer) rehome(content int64, nesting int) {
 	w.exec(`UPDATE content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
 	if members := w.members(class); len(members) > 0 {
 		heir := w.load(dedup.Heir(members).ID)
-		w.foundClass(class, heir.id, heir.url, content, size, sketch)
+		w.foundClass(class, heir.id, heir.url, content, size, around)
 		w.touch(heir.id)
 	}
 }

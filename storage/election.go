@@ -14,11 +14,11 @@ const maxNesting = 8
 
 // memberColumns reads a page p with content c as a dedup.Member.
 const memberColumns = `
-	p.id, p.arrival, ifnull(p.rank, 0), p.noindex, p.failures,
-	ifnull((SELECT named.id FROM page declared
+	p.id, p.arrival, p.rank, p.noindex, p.failures,
+	(SELECT named.id FROM page declared
 		JOIN page named ON named.id = ifnull(declared.lands_on, declared.id)
 		JOIN content its ON its.id = named.content
-		WHERE declared.id = p.declared AND named.id <> p.id AND its.class = c.class), 0)`
+		WHERE declared.id = p.declared AND named.id <> p.id AND its.class = c.class)`
 
 func scanMember(scan scanner) dedup.Member {
 	var (

@@ -17,6 +17,10 @@ const (
 	// formatVersion is the number of the last migration in schema/, and is
 	// stored as user_version. A change to a view alone needs a migration too.
 	formatVersion = 1
+
+	pageSize        = 8 << 10
+	cacheBytes      = 32 << 20
+	checkpointBytes = 64 << 20
 )
 
 //go:embed schema
@@ -88,8 +92,23 @@ func openExclusive(ctx context.Context, path string) (*session, *fileLock, error
 // openWriting connects for writing. With a write-ahead log, synchronous=NORMAL
 // loses no commit to a crash of the process, and only the last few to a power cut.
 func openWriting(ctx context.Context, path string) (*session, error) {
-	return openSession(ctx, path, "rwc", "journal_mode(wal)", "synchronous(normal)", "temp_store(memory)",
-		"cache_size(-48000)", "wal_autocheckpoint(16000)", "journal_size_limit(134217728)")
+	s, err := openSession(ctx, path, "rwc")
+	if err != nil {
+		return nil, err
+	}
+	// A script, because the driver would sort these, and page_size must come first.
+	s.script(fmt.Sprintf(`
+		PRAGMA page_size = %d;
+		PRAGMA journal_mode = wal;
+		PRAGMA synchronous = normal;
+		PRAGMA temp_store = memory;
+		PRAGMA cache_size = %d;
+		PRAGMA wal_autocheckpoint = %d;
+		PRAGMA journal_size_limit = %d`, pageSize, cacheBytes/pageSize, checkpointBytes/pageSize, 2*checkpointBytes))
+	if s.err != nil {
+		return nil, errors.Join(s.err, s.close())
+	}
+	return s, nil
 }
 
 // migrate applies the migrations that a database lacks, in the open transaction.
@@ -116,7 +135,6 @@ func runSchemaFiles(s *session, pattern string) {
 }
 
 func isLargerThanOnePage(path string) bool {
-	const pageSize = 4096
 	info, err := os.Stat(path)
 	return err != nil || info.Size() > pageSize
 }

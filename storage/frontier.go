@@ -43,9 +43,9 @@ func (f *Frontier) Agenda(host int64) (scheduler.Agenda, error) {
 	)
 	f.get(`
 		SELECT paused_until,
-			ifnull((SELECT min(due) FROM page WHERE host = ?1 AND layer = 0 AND due IS NOT NULL), 0),
-			ifnull((SELECT min(due) FROM page WHERE host = ?1 AND layer = 1 AND due IS NOT NULL), 0),
-			ifnull((SELECT min(due) FROM page WHERE host = ?1 AND layer = 2 AND due IS NOT NULL), 0),
+			(SELECT min(due) FROM page WHERE host = ?1 AND layer = 0 AND due IS NOT NULL),
+			(SELECT min(due) FROM page WHERE host = ?1 AND layer = 1 AND due IS NOT NULL),
+			(SELECT min(due) FROM page WHERE host = ?1 AND layer = 2 AND due IS NOT NULL),
 			EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
 		FROM host WHERE id = ?1`, args{host}, &paused, &due[0], &due[1], &due[2], &agenda.Backlog)
 	agenda.PausedUntil = timeOf(paused)
@@ -90,7 +90,7 @@ func (f *Frontier) Job(id int64, now time.Time) (Job, bool, error) {
 		digest int64
 	)
 	ok := f.get(`
-		SELECT url, kind, found, seeded, ifnull(etag, ''), ifnull(last_modified, ''), ifnull(digest, 0)
+		SELECT url, kind, found, seeded, etag, last_modified, digest
 		FROM page p JOIN host h ON h.id = p.host LEFT JOIN response r ON r.page = p.id
 		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, args{id, now.UnixMilli()},
 		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest)

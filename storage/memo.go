@@ -20,10 +20,10 @@ const (
 func recall[T any](s *session, name memoName) T {
 	var (
 		value T
-		text  []byte
+		text  string
 	)
 	if s.get(`SELECT value FROM memo WHERE name = ?`, args{name}, &text) {
-		s.fail(json.Unmarshal(text, &value))
+		s.fail(json.Unmarshal([]byte(text), &value))
 	}
 	return value
 }

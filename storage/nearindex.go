@@ -19,20 +19,43 @@ func (w *Writer) similarity(a, b dedup.Sketch) float64 {
 }
 
 func (w *Writer) sketchOf(content int64) dedup.Sketch {
-	var sketch []byte
+	var sketch dedup.Sketch
 	w.get(`SELECT sketch FROM content WHERE id = ?`, args{content}, &sketch)
 	return sketch
 }
 
-// nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
-func (w *Writer) nearestClass(sketch dedup.Sketch) (class int64, similarity float64) {
+// neighbourhood is what the index holds under a sketch's keys.
+type neighbourhood struct {
+	classes  []int64
+	openKeys []int64 // those with room for one more class
+}
+
+func (w *Writer) neighbourhoodOf(sketch dedup.Sketch) (n neighbourhood) {
 	if !w.settings.Dedup.Near {
-		return 0, 0
+		return n
 	}
-	candidates := w.ids(`SELECT class FROM json_each(?) JOIN band ON band.key = value`, bandKeys(sketch))
-	slices.Sort(candidates)
-	for _, candidate := range slices.Compact(candidates) {
-		var other []byte
+	keys := bandKeys(sketch)
+	taken := make([]int, len(keys))
+	for scan := range w.rows(`SELECT keys.key, class FROM json_each(?) keys JOIN band ON band.key = value`, jsonNumbers(keys)) {
+		var i, class int64
+		scan(&i, &class)
+		taken[i]++
+		n.classes = append(n.classes, class)
+	}
+	slices.Sort(n.classes)
+	n.classes = slices.Compact(n.classes)
+	for i, key := range keys {
+		if taken[i] < classesPerKey {
+			n.openKeys = append(n.openKeys, key)
+		}
+	}
+	return n
+}
+
+// nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
+func (w *Writer) nearestClass(sketch dedup.Sketch, n neighbourhood) (class int64, similarity float64) {
+	for _, candidate := range n.classes {
+		var other dedup.Sketch
 		w.get(`SELECT sketch FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`, args{candidate}, &other)
 		if s := w.similarity(sketch, other); s > similarity {
 			class, similarity = candidate, s
@@ -41,26 +64,34 @@ func (w *Writer) nearestClass(sketch dedup.Sketch) (class int64, similarity floa
 	return class, similarity
 }
 
-func (w *Writer) index(class int64, sketch dedup.Sketch) {
-	if w.settings.Dedup.Near {
-		w.exec(`INSERT OR IGNORE INTO band SELECT value, ? FROM json_each(?)
-			WHERE (SELECT count(*) FROM band WHERE band.key = value) < ?`, class, bandKeys(sketch), classesPerKey)
+func (w *Writer) index(class int64, n neighbourhood) {
+	if len(n.openKeys) > 0 {
+		w.exec(`INSERT OR IGNORE INTO band SELECT value, ? FROM json_each(?)`, class, jsonNumbers(n.openKeys))
 	}
 }
 
 func (w *Writer) unindex(class int64, sketch dedup.Sketch) {
-	w.exec(`DELETE FROM band WHERE class = ? AND key IN (SELECT value FROM json_each(?))`, class, bandKeys(sketch))
+	w.exec(`DELETE FROM band WHERE class = ? AND key IN (SELECT value FROM json_each(?))`, class, jsonNumbers(bandKeys(sketch)))
 }
 
-// bandKeys returns a sketch's keys as a JSON array, cut to the six bytes that
-// SQLite then stores: a chance match costs only a comparison.
-func bandKeys(sketch dedup.Sketch) string {
-	list := []byte{'['}
-	for i, key := range sketch.Keys() {
+// bandKeys cuts a sketch's keys to the six bytes that SQLite then stores: a
+// chance match costs only a comparison.
+func bandKeys(sketch dedup.Sketch) []int64 {
+	whole := sketch.Keys()
+	keys := make([]int64, len(whole))
+	for i, key := range whole {
+		keys[i] = int64(key) >> 16
+	}
+	return keys
+}
+
+func jsonNumbers(numbers []int64) string {
+	list := append(make([]byte, 0, 16*len(numbers)+2), '[')
+	for i, n := range numbers {
 		if i > 0 {
 			list = append(list, ',')
 		}
-		list = strconv.AppendInt(list, int64(key)>>16, 10)
+		list = strconv.AppendInt(list, n, 10)
 	}
 	return string(append(list, ']'))
 }

@@ -139,17 +139,17 @@ type page struct {
 func (w *Writer) load(id int64) *page {
 	p := &page{id: id}
 	w.get(`
-		SELECT url, host, kind, state, hold, ifnull(reason, ''), found, ifnull(via, 0), depth, hops,
-			ifnull(urgency, 0), hurried, history, failures, ifnull(failing_from, 0),
-			ifnull(arrival, 0), ifnull(visited_at, 0), ifnull(fetched_at, 0), ifnull(checked_at, 0),
-			ifnull(changed_at, 0), fetch_count, change_count,
-			ifnull(status, 0), ifnull(content_type, ''), ifnull(redirect_to, 0),
-			ifnull(title, ''), ifnull(declared_url, ''), noindex, ifnull(declared, 0),
-			ifnull(text, 0), ifnull(old_text, 0), ifnull(shape, 0), ifnull(links_hash, 0),
-			layer, ifnull(lands_on, 0)
+		SELECT url, host, kind, state, hold, reason, found, via, depth, hops,
+			urgency, hurried, history, failures, failing_from,
+			arrival, visited_at, fetched_at, checked_at,
+			changed_at, fetch_count, change_count,
+			status, content_type, redirect_to,
+			title, declared_url, noindex, declared,
+			text, old_text, shape, links_hash,
+			layer, lands_on
 		FROM page WHERE id = ?`, args{id},
 		&p.url, &p.host, &p.kind, &p.state, &p.hold, &p.reason, &p.found, &p.via, &p.depth, &p.hops,
-		&p.urgency, &p.hurried, (*[]byte)(&p.history), &p.failures, &p.failingFrom,
+		&p.urgency, &p.hurried, &p.history, &p.failures, &p.failingFrom,
 		&p.arrival, &p.visitedAt, &p.fetchedAt, &p.checkedAt,
 		&p.changedAt, &p.fetchCount, &p.changeCount,
 		&p.status, &p.contentType, &p.redirectTo,

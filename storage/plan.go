@@ -46,9 +46,9 @@ type planned struct {
 func readPlanned(s *session, layers *config.Layers, from, to int64) []planned {
 	var pages []planned
 	for scan := range s.rows(`
-		SELECT p.id, host, url, kind, state, hold, ifnull(status, 0), depth, urgency IS NULL, hurried, failures,
-			ifnull(visited_at, 0), ifnull(due, 0), layer, ifnull(rank, 0), history,
-			ifnull((SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content), 0)
+		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, hurried, failures,
+			visited_at, due, layer, rank, history,
+			(SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content)
 		FROM page p WHERE id > ?1 AND id <= ?2 AND (visited_at IS NOT NULL OR ?2 - ?1 = 1)`, from, to) {
 		var (
 			p      page
@@ -56,7 +56,7 @@ func readPlanned(s *session, layers *config.Layers, from, to int64) []planned {
 			isCopy bool
 		)
 		scan(&q.id, &q.host, &p.url, &p.kind, &p.state, &p.hold, &p.status, &p.depth, &q.scheduled, &p.hurried, &q.failures,
-			&q.visitedAt, &q.due, &q.storedLayer, &q.Rank, (*[]byte)(&q.History), &isCopy)
+			&q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &isCopy)
 		q.Key = urlKey(p.url)
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.hold.unscheduled()
 		q.hurried, q.blocked = p.hurried != unhurried, p.state == stateBlocked

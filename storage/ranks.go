@@ -42,7 +42,7 @@ func (f *Frontier) Nodes(ctx context.Context) (*Nodes, error) {
 	var forwards [][2]int64
 	for from := int64(0); from < last && ctx.Err() == nil; from += readChunk {
 		for scan := range f.rows(`
-			SELECT id, ifnull(rank, 0.0), ifnull(lands_on, -ifnull(redirect_to, 0)) FROM page
+			SELECT id, rank, ifnull(lands_on, -redirect_to) FROM page
 			WHERE id > ? AND id <= ? AND kind = ? AND (state <= ? OR lands_on IS NOT NULL)`,
 			from, min(from+readChunk, last), kindPage, stateRedirect) {
 			var (

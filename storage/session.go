@@ -2,9 +2,12 @@ package storage
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
+	"io"
 	"iter"
+
+	"modernc.org/sqlite"
 )
 
 // session is one connection with its prepared statements, for one goroutine at
@@ -13,24 +16,48 @@ import (
 // also abandons a failed transaction, whose later statements would autocommit.
 //
 // Statements take no context, because cancelling one rolls its transaction back.
+// They go straight to the driver: a visit takes some twenty, to each of which
+// database/sql would add a fifth.
 type session struct {
 	path       string
-	pool       *sql.DB
-	conn       *sql.Conn
-	statements map[string]*sql.Stmt
+	conn       driverConn
+	statements map[string]*statement
 	err        error
 }
 
+type driverConn interface {
+	driver.Conn
+	driver.ExecerContext
+	driver.QueryerContext
+}
+
+type driverStatement interface {
+	driver.Stmt
+	driver.StmtExecContext
+	driver.StmtQueryContext
+}
+
+// statement is a prepared query with room for its arguments and a row.
+type statement struct {
+	driverStatement
+	args []driver.NamedValue
+	row  []driver.Value
+}
+
 func openSession(ctx context.Context, path, mode string, pragmas ...string) (*session, error) {
-	pool, err := connect(path, mode, pragmas...)
+	name, err := dataSource(path, mode, pragmas...)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := pool.Conn(ctx)
+	connector, err := sqlite.NewConnector(name)
 	if err != nil {
-		return nil, errors.Join(explain(path, err), pool.Close())
+		return nil, explain(path, err)
 	}
-	return &session{path: path, pool: pool, conn: conn, statements: map[string]*sql.Stmt{}}, nil
+	conn, err := connector.Connect(ctx)
+	if err != nil {
+		return nil, explain(path, err)
+	}
+	return &session{path: path, conn: conn.(driverConn), statements: map[string]*statement{}}, nil
 }
 
 func (s *session) close() error {
@@ -38,11 +65,11 @@ func (s *session) close() error {
 	for _, statement := range s.statements {
 		errs = append(errs, statement.Close())
 	}
-	return errors.Join(append(errs, s.conn.Close(), s.pool.Close())...)
+	return errors.Join(append(errs, s.conn.Close())...)
 }
 
 func (s *session) fail(err error) {
-	if s.err == nil {
+	if err != nil && s.err == nil {
 		s.err = explain(s.path, err)
 	}
 }
@@ -57,52 +84,63 @@ func (s *session) transact(body func()) error {
 	s.exec(`COMMIT`)
 	if s.err != nil {
 		// This fails when SQLite has rolled back already.
-		_, _ = s.conn.ExecContext(context.Background(), `ROLLBACK`)
+		_, _ = s.conn.ExecContext(context.Background(), `ROLLBACK`, nil)
 	}
 	return s.err
 }
 
-// prepared returns nil once the session has failed.
-func (s *session) prepared(query string) *sql.Stmt {
+// prepared returns a statement with its arguments, or nil once the session has failed.
+func (s *session) prepared(query string, args []any) *statement {
 	if s.err != nil {
 		return nil
 	}
-	statement, ok := s.statements[query]
+	st, ok := s.statements[query]
 	if !ok {
-		var err error
-		if statement, err = s.conn.PrepareContext(context.Background(), query); err != nil {
+		compiled, err := s.conn.Prepare(query)
+		if err != nil {
 			s.fail(err)
 			return nil
 		}
-		s.statements[query] = statement
+		st = &statement{driverStatement: compiled.(driverStatement)}
+		s.statements[query] = st
 	}
-	return statement
+	st.args = st.args[:0]
+	for i, arg := range args {
+		value, err := toValue(arg)
+		if err != nil {
+			s.fail(err)
+			return nil
+		}
+		st.args = append(st.args, driver.NamedValue{Ordinal: i + 1, Value: value})
+	}
+	return st
 }
 
 // script runs statements that are not worth keeping prepared.
 func (s *session) script(statements string) {
 	if s.err == nil {
-		_, err := s.conn.ExecContext(context.Background(), statements)
+		_, err := s.conn.ExecContext(context.Background(), statements, nil)
 		s.fail(err)
 	}
 }
 
 // exec returns the number of rows changed.
 func (s *session) exec(query string, args ...any) int64 {
-	return s.run(sql.Result.RowsAffected, query, args)
+	return s.run(driver.Result.RowsAffected, query, args)
 }
 
 // insert returns the id of the new row.
 func (s *session) insert(query string, args ...any) int64 {
-	return s.run(sql.Result.LastInsertId, query, args)
+	return s.run(driver.Result.LastInsertId, query, args)
 }
 
-func (s *session) run(report func(sql.Result) (int64, error), query string, args []any) int64 {
-	statement := s.prepared(query)
+func (s *session) run(report func(driver.Result) (int64, error), query string, args []any) int64 {
+	statement := s.prepared(query, args)
 	if statement == nil {
 		return 0
 	}
-	result, err := statement.Exec(args...)
+	result, err := statement.ExecContext(context.Background(), statement.args)
+	clear(statement.args) // they may be large
 	if err != nil {
 		s.fail(err)
 		return 0
@@ -112,29 +150,42 @@ func (s *session) run(report func(sql.Result) (int64, error), query string, args
 	return n
 }
 
-// scanner copies the current row into variables.
+// scanner copies the current row into variables, with zero values for NULL.
 type scanner func(dest ...any)
 
 // rows yields a scanner for each row. The loop's body must not run the same query.
 func (s *session) rows(query string, args ...any) iter.Seq[scanner] {
 	return func(yield func(scanner) bool) {
-		statement := s.prepared(query)
+		statement := s.prepared(query, args)
 		if statement == nil {
 			return
 		}
-		rows, err := statement.Query(args...)
+		rows, err := statement.QueryContext(context.Background(), statement.args)
 		if err != nil {
 			s.fail(err)
 			return
 		}
 		defer rows.Close()
-		scan := func(dest ...any) { s.fail(rows.Scan(dest...)) }
-		for s.err == nil && rows.Next() {
+		if statement.row == nil {
+			statement.row = make([]driver.Value, len(rows.Columns()))
+		}
+		defer clear(statement.row)
+		scan := func(dest ...any) {
+			for i, column := range statement.row {
+				s.fail(assign(dest[i], column))
+			}
+		}
+		for s.err == nil {
+			if err := rows.Next(statement.row); err != nil {
+				if !errors.Is(err, io.EOF) {
+					s.fail(err)
+				}
+				return
+			}
 			if !yield(scan) {
 				return
 			}
 		}
-		s.fail(rows.Err())
 	}
 }
 
@@ -152,9 +203,9 @@ func (s *session) get(query string, args args, dest ...any) bool {
 
 // number returns a query's one value, or 0 for no row or NULL.
 func (s *session) number(query string, args ...any) int64 {
-	var n sql.NullInt64
+	var n int64
 	s.get(query, args, &n)
-	return n.Int64
+	return n
 }
 
 // ids returns a query's one column.

@@ -2,9 +2,10 @@ package storage
 
 import (
 	"context"
-	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"regexp"
 	"slices"
@@ -27,19 +28,16 @@ func (db *DB) UserSQL(ctx context.Context, statement string, read func(columns [
 		return err
 	}
 	defer s.close()
-	if err := s.conn.Raw(restrictToReading); err != nil {
+	if err := restrictToReading(s.conn); err != nil {
 		return explain(db.path, err)
 	}
 
-	rows, err := s.conn.QueryContext(ctx, statement)
+	rows, err := s.conn.QueryContext(ctx, statement, nil)
 	if err != nil {
 		return explainStatement(s, statement, err)
 	}
 	defer rows.Close()
-	columns, err := rows.Columns()
-	if err != nil {
-		return explainStatement(s, statement, err)
-	}
+	columns := rows.Columns()
 	return read(columns, func(yield func([]any, error) bool) {
 		if err := yieldValues(rows, len(columns), yield); err != nil {
 			yield(nil, explainStatement(s, statement, err))
@@ -47,20 +45,21 @@ func (db *DB) UserSQL(ctx context.Context, statement string, read func(columns [
 	})
 }
 
-func yieldValues(rows *sql.Rows, width int, yield func([]any, error) bool) error {
-	values, places := make([]any, width), make([]any, width)
-	for i := range values {
-		places[i] = &values[i]
-	}
-	for rows.Next() {
-		if err := rows.Scan(places...); err != nil {
+func yieldValues(rows driver.Rows, width int, yield func([]any, error) bool) error {
+	columns, values := make([]driver.Value, width), make([]any, width)
+	for {
+		if err := rows.Next(columns); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
+		}
+		for i, column := range columns {
+			values[i] = column
 		}
 		if !yield(values, nil) {
 			return nil
 		}
 	}
-	return rows.Err()
 }
 
 // checkSingle refuses a script, of which the driver would show only the last result.
@@ -85,7 +84,7 @@ func checkSingle(statement string) error {
 
 // restrictToReading adds what query_only lacks: that pragma can be turned off,
 // and lets ATTACH make files.
-func restrictToReading(conn any) error {
+func restrictToReading(conn driver.Conn) error {
 	registerer, ok := conn.(sqlite.AuthorizerRegisterer)
 	if !ok {
 		return errors.New("the SQLite driver has no authorizer")

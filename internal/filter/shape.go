@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
@@ -21,20 +22,22 @@ const (
 // page's address, so that the pages that one template makes for any address
 // have one shape. It is zero for a text of more than about 300 words.
 func Shape(text, pageURL string) uint64 {
-	if len(text) > maxShapeBytes || countWords(text) > maxShapeWords {
+	if len(text) > maxShapeBytes || hasMoreWords(text, maxShapeWords) {
 		return 0
 	}
 	text = strings.ToLower(text)
 	for _, echo := range echoes(pageURL) {
 		text = removeWhole(text, echo)
 	}
-	letters := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsMark(r) {
-			return r
+	letters := make([]byte, 0, len(text))
+	for _, r := range text {
+		if 'a' <= r && r <= 'z' {
+			letters = append(letters, byte(r))
+		} else if r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) {
+			letters = utf8.AppendRune(letters, r)
 		}
-		return -1
-	}, text)
-	return max(uint64(dedup.FingerprintOf([]byte(letters))), 1)
+	}
+	return max(uint64(dedup.FingerprintOf(letters)), 1)
 }
 
 // echoes lists the ways in which a page may repeat its address, longest first.
@@ -61,7 +64,7 @@ func echoes(pageURL string) []string {
 
 // removeWhole removes echo from text wherever it is not part of a longer word.
 func removeWhole(text, echo string) string {
-	if echo == "" {
+	if echo == "" || !strings.Contains(text, echo) {
 		return text
 	}
 	var out strings.Builder
@@ -78,20 +81,20 @@ func removeWhole(text, echo string) string {
 	}
 }
 
-// countWords counts words, taking two characters for one in scripts that are
-// written without spaces.
-func countWords(text string) int {
+// hasMoreWords counts two characters as one word in scripts that are written without spaces.
+func hasMoreWords(text string, limit int) bool {
 	halves, inWord := 0, false
 	for _, r := range text {
 		switch {
-		case unicode.IsSpace(r):
+		case r == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r):
 			inWord = false
 		case r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
 			halves++
 		case !inWord:
-			halves += 2
-			inWord = true
+			if halves, inWord = halves+2, true; halves/2 > limit {
+				return true
+			}
 		}
 	}
-	return halves / 2
+	return halves/2 > limit
 }

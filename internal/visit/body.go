@@ -32,7 +32,8 @@ type Packer struct {
 // NewPacker returns a Packer.
 func NewPacker() (*Packer, error) {
 	encoder, err := zstd.NewWriter(nil,
-		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true),
+		zstd.WithEncoderCRC(false)) // a body has its Hash
 	if err != nil {
 		return nil, fmt.Errorf("set up compression: %w", err)
 	}
