@@ -15,7 +15,8 @@ import (
 // error every method fails, since the caches may be ahead of the file.
 type Writer struct {
 	*session
-	lock *fileLock
+	lock         *fileLock
+	checkpointer *checkpointer
 
 	turn     sync.Mutex
 	settings *config.Config
@@ -44,15 +45,20 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 	if err != nil {
 		return nil, err
 	}
+	checkpointer, err := newCheckpointer(ctx, path)
+	if err != nil {
+		return nil, errors.Join(err, s.close(), lock.release())
+	}
 	w := &Writer{
-		session:  s,
-		lock:     lock,
-		settings: settings,
-		places:   newPlaces(),
-		params:   map[string]*pathParams{},
-		planner:  planner{terms: recall[scheduler.Terms](s, memoTerms)},
-		arrivals: recall[int64](s, memoArrivals),
-		woken:    map[int64]struct{}{},
+		checkpointer: checkpointer,
+		session:      s,
+		lock:         lock,
+		settings:     settings,
+		places:       newPlaces(),
+		params:       map[string]*pathParams{},
+		planner:      planner{terms: recall[scheduler.Terms](s, memoTerms)},
+		arrivals:     recall[int64](s, memoArrivals),
+		woken:        map[int64]struct{}{},
 	}
 	w.planner.realtime = w.countUnpinnedRealtime()
 	if err := w.Reconfigure(settings); err != nil {
@@ -63,7 +69,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 
 // Close releases the crawl.
 func (w *Writer) Close() error {
-	return errors.Join(w.close(), w.lock.release())
+	return errors.Join(w.checkpointer.close(), w.close(), w.lock.release())
 }
 
 // Reconfigure changes the settings for what is written from now on.
@@ -101,6 +107,7 @@ func (w *Writer) wake(host int64) {
 func (w *Writer) update(body func()) error {
 	w.turn.Lock()
 	defer w.turn.Unlock()
+	defer w.checkpointer.keepUp(w.session)
 	return w.transact(func() {
 		w.now = time.Now().UnixMilli()
 		body()
