@@ -182,6 +182,8 @@ func (c *Coordinator) audit(ctx context.Context) (withdrawn int, err error) {
 	if err := c.announce(false); err != nil {
 		return 0, err
 	}
+	ctx, cancel := context.WithTimeout(ctx, c.pace.Silence) // a broker that restarts forgets the question
+	defer cancel()
 	held, err := c.queue.held(ctx)
 	if err != nil {
 		return 0, err

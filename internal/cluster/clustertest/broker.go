@@ -62,6 +62,9 @@ func (b *Broker) Stop() {
 // LoseStore gives a stopped server an empty store.
 func (b *Broker) LoseStore() { b.options.StoreDir = b.tb.TempDir() }
 
+// DirectURL bypasses the lines, and changes with each start.
+func (b *Broker) DirectURL() string { return b.server.Load().ClientURL() }
+
 // Usage returns what JetStream holds.
 func (b *Broker) Usage() *server.JSInfo {
 	b.tb.Helper()
