@@ -18,6 +18,7 @@ import (
 // UserSQL runs one statement that a person wrote, and gives read its result, as
 // of one moment. The statement can only read, and only this crawl. A row holds
 // nil, int64, float64, string and []byte values, and is valid until the next.
+// After the first row, a cancelled ctx is noticed only between rows.
 func (db *DB) UserSQL(ctx context.Context, statement string, read func(columns []string, rows iter.Seq2[[]any, error]) error) error {
 	if err := checkSingle(statement); err != nil {
 		return err
@@ -39,15 +40,15 @@ func (db *DB) UserSQL(ctx context.Context, statement string, read func(columns [
 	defer rows.Close()
 	columns := rows.Columns()
 	return read(columns, func(yield func([]any, error) bool) {
-		if err := yieldValues(rows, len(columns), yield); err != nil {
+		if err := yieldValues(ctx, rows, len(columns), yield); err != nil {
 			yield(nil, explainStatement(s, statement, err))
 		}
 	})
 }
 
-func yieldValues(rows driver.Rows, width int, yield func([]any, error) bool) error {
+func yieldValues(ctx context.Context, rows driver.Rows, width int, yield func([]any, error) bool) error {
 	columns, values := make([]driver.Value, width), make([]any, width)
-	for {
+	for ctx.Err() == nil {
 		if err := rows.Next(columns); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -60,6 +61,7 @@ func yieldValues(rows driver.Rows, width int, yield func([]any, error) bool) err
 			return nil
 		}
 	}
+	return ctx.Err()
 }
 
 // checkSingle refuses a script, of which the driver would show only the last result.
