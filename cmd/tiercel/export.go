@@ -56,6 +56,9 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 			if err := a.refuseDatabase(job.path); err != nil {
 				return err
 			}
+			if job.format == "sitemap" && atomicfile.IsStdout(job.path) {
+				job.path = "" // no parts can lie beside it
+			}
 			return a.withExporter(cmd.Context(), func(e export.Exporter) error { return a.export(cmd, e, job) })
 		},
 	}
@@ -74,6 +77,8 @@ func (j *exportJob) complete() error {
 	}
 	j.format = cmp.Or(j.format, formatOfName(j.path))
 	switch isRows := j.format == "jsonl" || j.format == "csv"; {
+	case j.format == "":
+		return usagef("the name %s does not tell the format; give --format jsonl, csv, markdown, sitemap or warc", j.path)
 	case !slices.Contains(strings.Fields(exportFormats), j.format):
 		return usagef("--format is jsonl, csv, markdown, sitemap or warc, not %q", j.format)
 	case j.format == "sitemap" && j.view != "documents":
@@ -100,8 +105,11 @@ func (j *exportJob) complete() error {
 	return nil
 }
 
+// formatOfName returns "" for a name that promises some other format.
 func formatOfName(path string) string {
 	switch filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz")) {
+	case "", ".jsonl", ".ndjson", ".json":
+		return "jsonl"
 	case ".csv":
 		return "csv"
 	case ".xml":
@@ -109,7 +117,7 @@ func formatOfName(path string) string {
 	case ".warc":
 		return "warc"
 	}
-	return "jsonl"
+	return ""
 }
 
 func (a *app) export(cmd *cobra.Command, e export.Exporter, job exportJob) error {

@@ -1,24 +1,17 @@
 package export
 
 import (
-	"errors"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	tables "github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	whatwg "github.com/nlnwa/whatwg-url/url"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
-
-// maxTableCells bounds the empty cells that a page's tables may need, for spans
-// and short rows. The converter makes each one, whatever a page asks for.
-const maxTableCells = 1_000_000
 
 // toMarkdown converts HTML from a page whose <base> has the given href.
 func toMarkdown(source, pageURL, baseHref string) ([]byte, error) {
@@ -33,87 +26,116 @@ func toMarkdown(source, pageURL, baseHref string) ([]byte, error) {
 	if declared, err := baseURL.Parse(baseHref); err == nil && isWeb(declared) {
 		baseURL = declared
 	}
-	cells := 0
-	for node := range root.Descendants() {
-		switch node.DataAtom {
-		case atom.A:
-			resolve(node, "href", baseURL)
-		case atom.Img:
-			resolve(node, "src", baseURL)
-		case atom.Table:
-			if cells += gridSize(node); cells > maxTableCells {
-				return nil, errors.New("its tables have more than a million cells")
-			}
-		default:
-		}
-		defuseAttributes(node)
+	if err := prepare(root, baseURL); err != nil {
+		return nil, err
 	}
-	return converter.NewConverter(converter.WithPlugins(
+	return newConverter().ConvertNode(root)
+}
+
+func newConverter() *converter.Converter {
+	c := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
 			commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip),
 			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip),
 			commonmark.WithListEndComment(false)),
 		strikethrough.NewStrikethroughPlugin(),
-		tables.NewTablePlugin(
-			tables.WithNewlineBehavior(tables.NewlineBehaviorPreserve),
-			tables.WithCellPaddingBehavior(tables.CellPaddingBehaviorMinimal)),
-	)).ConvertNode(root)
+		tables.NewTablePlugin(tables.WithCellPaddingBehavior(tables.CellPaddingBehaviorMinimal)),
+	))
+	c.Register.RendererFor("body", converter.TagTypeBlock, renderBody, converter.PriorityEarly)
+	c.Register.RendererFor("blockquote", converter.TagTypeBlock, renderQuote, converter.PriorityEarly)
+	for _, name := range []string{"td", "th"} {
+		c.Register.RendererFor(name, converter.TagTypeBlock, renderCell, converter.PriorityEarly)
+	}
+	for _, name := range []string{"sub", "sup"} {
+		c.Register.RendererFor(name, converter.TagTypeInline, renderTag, converter.PriorityEarly)
+	}
+	c.Register.TextTransformer(escapeOpeners, converter.PriorityLate)
+	c.Register.RendererFor("code", converter.TagTypeInline, markCode, converter.PriorityEarly)
+	c.Register.PostRenderer(separateCode, converter.PriorityLate)
+	return c
 }
 
-func isWeb(u *whatwg.Url) bool { return u.Scheme() == "http" || u.Scheme() == "https" }
-
-// resolve makes an address absolute as a browser would, which the converter's
-// net/url does not. One that could run a script or embeds data is emptied.
-func resolve(node *html.Node, name string, baseURL *whatwg.Url) {
-	for i, attr := range node.Attr {
-		if attr.Key != name {
-			continue
-		}
-		node.Attr[i].Val = ""
-		if u, err := baseURL.Parse(attr.Val); err == nil && (isWeb(u) || slices.Contains([]string{"mailto", "tel", "ftp"}, u.Scheme())) {
-			node.Attr[i].Val = u.Href(false)
-		}
+// escapeOpeners escapes each [, ` and \ that the converter has marked in a text.
+// It would spare some, which can then pair with a later one.
+func escapeOpeners(_ converter.Context, text string) string {
+	for _, sign := range []string{"[", "`", `\`} {
+		text = strings.ReplaceAll(text, string(marker.MarkerEscaping)+sign, `\`+sign)
 	}
+	return text
 }
 
-// defuseAttributes keeps texts that the converter copies unescaped from becoming markup.
-func defuseAttributes(node *html.Node) {
-	for i, attr := range node.Attr {
-		if attr.Key == "alt" || attr.Key == "title" || attr.Key == "class" {
-			node.Attr[i].Val = strings.NewReplacer("<", "&lt;", `\`, "&#92;", "`", "&#96;", "|", "&#124;").Replace(attr.Val)
-		}
-	}
+// codeStart marks where inline code starts. Parsed HTML never holds it.
+const codeStart = "\x00"
+
+func markCode(_ converter.Context, w converter.Writer, _ *html.Node) converter.RenderStatus {
+	_, _ = w.WriteString(codeStart)
+	return converter.RenderTryNext
 }
 
-// gridSize returns at least the number of cells that a table covers.
-func gridSize(table *html.Node) int {
-	var rows, overhang, widest, width, carried int
-	for node := range table.Descendants() {
-		switch node.DataAtom {
-		case atom.Tr:
-			rows, width = rows+1, 0
-		case atom.Td, atom.Th:
-			across, down := span(node, "colspan"), span(node, "rowspan")
-			width += across
-			widest, overhang = max(widest, width), max(overhang, down-1)
-			carried += across * (down - 1)
-		default:
-		}
-	}
-	return (rows+overhang)*widest + carried
+// separateCode keeps the backticks of two pieces of code from running together.
+func separateCode(_ converter.Context, markdown []byte) []byte {
+	return []byte(strings.NewReplacer("`"+codeStart, "` ", codeStart, "").Replace(string(markdown)))
 }
 
-// span reads a cell's colspan or rowspan, and caps it there as browsers do.
-func span(cell *html.Node, name string) int {
-	const widest = 1000
-	for i, attr := range cell.Attr {
-		if attr.Key == name {
-			n, _ := strconv.Atoi(attr.Val) // 0 if it is no number
-			n = min(max(n, 1), widest)
-			cell.Attr[i].Val = strconv.Itoa(n)
-			return n
+func renderBody(ctx converter.Context, w converter.Writer, body *html.Node) converter.RenderStatus {
+	ctx.RenderChildNodes(verbatimURLs{ctx}, w, body)
+	return converter.RenderSuccess
+}
+
+// verbatimURLs keeps the converter from encoding addresses again, which changes
+// queries and breaks IPv6 hosts.
+type verbatimURLs struct{ converter.Context }
+
+func (verbatimURLs) AssembleAbsoluteURL(_ converter.Context, _, address string) string {
+	return address
+}
+
+func (c verbatimURLs) WithValue(key, value any) converter.Context {
+	return verbatimURLs{c.Context.WithValue(key, value)}
+}
+
+// renderQuote also quotes the lines of a code block, which the converter's own lets out.
+func renderQuote(ctx converter.Context, w converter.Writer, quote *html.Node) converter.RenderStatus {
+	codeBreak := string(marker.BytesMarkerCodeBlockNewline)
+	var content strings.Builder
+	ctx.RenderChildNodes(ctx, &content, quote)
+	text := strings.TrimSpace(content.String())
+	for strings.Contains(text, "\n\n\n") {
+		text = strings.ReplaceAll(text, "\n\n\n", "\n\n")
+	}
+	if text != "" {
+		_, _ = w.WriteString("\n\n> " + strings.NewReplacer("\n", "\n> ", codeBreak, codeBreak+"> ").Replace(text) + "\n\n")
+	}
+	return converter.RenderSuccess
+}
+
+// renderCell escapes the pipes in code too, since those also end a cell.
+func renderCell(ctx converter.Context, w converter.Writer, cell *html.Node) converter.RenderStatus {
+	const markedPipe = string(marker.MarkerEscaping) + "|"
+	_, _ = strings.NewReplacer(markedPipe, markedPipe, "|", markedPipe).WriteString(w, renderLine(ctx, cell))
+	return converter.RenderSuccess
+}
+
+// renderTag keeps an element that Markdown has no sign for, lest 2<sup>32</sup> become 232.
+func renderTag(ctx converter.Context, w converter.Writer, node *html.Node) converter.RenderStatus {
+	if content := renderLine(ctx, node); content != "" {
+		_, _ = w.WriteString("<" + node.Data + ">" + content + "</" + node.Data + ">")
+	}
+	return converter.RenderSuccess
+}
+
+// renderLine returns a node's content as one line.
+func renderLine(ctx converter.Context, node *html.Node) string {
+	var (
+		content strings.Builder
+		lines   []string
+	)
+	ctx.RenderChildNodes(ctx, &content, node)
+	for line := range strings.Lines(content.String()) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
 		}
 	}
-	return 1
+	return strings.Join(lines, "<br>")
 }

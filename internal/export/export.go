@@ -61,6 +61,16 @@ func (e Exporter) get(ctx context.Context, query string, args []any, dest ...any
 	return fmt.Errorf("the database has no answer to %s", query)
 }
 
+// headerValue returns the first value under a canonical name in a stored header, or "".
+func headerValue(header, name string) string {
+	for line := range strings.Lines(header) {
+		if value, ok := strings.CutPrefix(line, name+":"); ok {
+			return strings.TrimSpace(value)
+		}
+	}
+	return ""
+}
+
 // IsGzip reports whether a file's name asks for compression.
 func IsGzip(path string) bool { return strings.HasSuffix(strings.ToLower(path), ".gz") }
 

@@ -6,7 +6,6 @@ import (
 	"html"
 	"log/slog"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -87,7 +86,7 @@ func (r *renderer) render(p storedPage) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.url, err)
 	}
-	contentType := contentTypeIn(p.header)
+	contentType := headerValue(p.header, "Content-Type")
 	page := r.filter.Read(body, contentType)
 	markdown, err := toMarkdown(r.filter.MainHTML(body, contentType), p.url, page.Base)
 	if err != nil {
@@ -99,13 +98,4 @@ func (r *renderer) render(p storedPage) ([]byte, error) {
 	// What Go quotes is valid YAML, given valid UTF-8.
 	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n---\n\n%s\n", signature, p.url, strconv.QuoteToGraphic(p.title),
 		time.UnixMilli(p.updatedAt).UTC().Format(time.RFC3339), markdown), nil
-}
-
-func contentTypeIn(header string) string {
-	for line := range strings.Lines(header) {
-		if value, ok := strings.CutPrefix(line, "Content-Type:"); ok {
-			return strings.TrimSpace(value)
-		}
-	}
-	return ""
 }

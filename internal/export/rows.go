@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
@@ -102,11 +103,29 @@ func writeJSONLines(out io.Writer, columns []string, result rows) error {
 		}
 		line.Truncate(line.Len() - 1)
 		line.WriteString("}\n")
-		if _, err := out.Write(line.Bytes()); err != nil {
+		if _, err := out.Write(escapeControls(line.Bytes())); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// escapeControls escapes in JSON the characters that could steer a terminal and
+// that the encoder leaves alone.
+func escapeControls(line []byte) []byte {
+	steers := func(r rune) bool { return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+	if !bytes.ContainsFunc(line, steers) {
+		return line
+	}
+	var escaped []byte
+	for _, r := range string(line) {
+		if steers(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped
 }
 
 func jsonValue(value any) any {
@@ -146,9 +165,7 @@ func (e Exporter) writeCSV(out io.Writer, columns []string, result rows) error {
 			cells[i] = name // so that a reader that keeps the mark does not take it for text before a quote
 		}
 	}
-	if _, err := io.WriteString(out, byteOrderMark+strings.Join(cells, ",")+"\r\n"); err != nil {
-		return err
-	}
+	header := byteOrderMark + strings.Join(cells, ",") + "\r\n" // held back, in case the query fails at once
 	long := 0
 	for row, err := range result {
 		if err != nil {
@@ -164,15 +181,17 @@ func (e Exporter) writeCSV(out io.Writer, columns []string, result rows) error {
 		if line == "" {
 			line = `""` // readers skip an empty line
 		}
-		if _, err := io.WriteString(out, line+"\r\n"); err != nil {
+		if _, err := io.WriteString(out, header+line+"\r\n"); err != nil {
 			return err
 		}
+		header = ""
 	}
 	if long > 0 {
 		e.Log.Warn(fmt.Sprintf("%s more than the %s characters that Excel can show; for Excel, shorten them with substr() in `tiercel sql`",
 			term.Count(long, "cell has", "cells have"), term.Number(excelCellSize)))
 	}
-	return nil
+	_, err := io.WriteString(out, header)
+	return err
 }
 
 func csvCell(value any) string {

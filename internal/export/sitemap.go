@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -38,6 +39,7 @@ type Sitemap struct {
 // Sitemap writes a sitemap of the documents, and returns their number.
 func (e Exporter) Sitemap(ctx context.Context, to Sitemap) (count int, err error) {
 	w := sitemapWriter{Sitemap: to}
+	defer w.discard()
 	var tooLong, foreign int
 	for row, err := range e.DB.Query(ctx, `
 		SELECT p.url, ifnull(p.changed_at, 0), ifnull(r.last_modified, '')
@@ -102,12 +104,15 @@ func sitemapFile(root, entries string) string {
 		"<" + root + ` xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">` + "\n" + entries + "</" + root + ">\n"
 }
 
-// sitemapWriter holds one file's entries, until it knows whether more files follow.
+// sitemapWriter holds one file's entries, until it knows whether more files
+// follow. Those wait in a folder of drafts, so that a failure leaves an earlier
+// sitemap's files as they were.
 type sitemapWriter struct {
 	Sitemap
 	entries strings.Builder
 	urls    int
-	index   []string
+	drafts  string
+	parts   []string
 }
 
 func (w *sitemapWriter) add(entry string) error {
@@ -121,29 +126,47 @@ func (w *sitemapWriter) add(entry string) error {
 	return nil
 }
 
-func (w *sitemapWriter) writePart() error {
+func (w *sitemapWriter) writePart() (err error) {
 	if w.Path == "" {
 		return fmt.Errorf("one sitemap holds at most %s URLs and %d MiB; give --out, so that it can be split into files",
 			term.Number(sitemapURLs), sitemapBytes>>20)
 	}
-	folder, name := filepath.Split(w.Path)
+	if w.drafts == "" {
+		if w.drafts, err = os.MkdirTemp(filepath.Dir(w.Path), ".tiercel-*.part"); err != nil {
+			return fmt.Errorf("cannot write %s: %w", w.Path, err)
+		}
+	}
+	name := filepath.Base(w.Path)
 	stem, _, _ := strings.Cut(name, ".")
-	name = fmt.Sprintf("%s-%d%s", stem, len(w.index)+1, name[len(stem):])
-	w.index = append(w.index, sitemapEntry("sitemap", w.Base+url.PathEscape(name), time.Time{}))
+	name = fmt.Sprintf("%s-%d%s", stem, len(w.parts)+1, name[len(stem):])
+	w.parts = append(w.parts, name)
 	content := sitemapFile("urlset", w.entries.String())
 	w.entries.Reset()
 	w.urls = 0
-	return w.write(folder+name, content)
+	return w.write(filepath.Join(w.drafts, name), content)
 }
 
 func (w *sitemapWriter) finish() error {
-	if len(w.index) == 0 {
+	if len(w.parts) == 0 {
 		return w.write(w.Path, sitemapFile("urlset", w.entries.String()))
 	}
 	if err := w.writePart(); err != nil {
 		return err
 	}
-	return w.write(w.Path, sitemapFile("sitemapindex", strings.Join(w.index, "")))
+	var index strings.Builder
+	for _, name := range w.parts {
+		if err := os.Rename(filepath.Join(w.drafts, name), filepath.Join(filepath.Dir(w.Path), name)); err != nil {
+			return err
+		}
+		index.WriteString(sitemapEntry("sitemap", w.Base+url.PathEscape(name), time.Time{}))
+	}
+	return w.write(w.Path, sitemapFile("sitemapindex", index.String()))
+}
+
+func (w *sitemapWriter) discard() {
+	if w.drafts != "" {
+		_ = os.RemoveAll(w.drafts) // a leftover is harmless
+	}
 }
 
 func (w *sitemapWriter) write(path, content string) error {

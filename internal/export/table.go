@@ -106,7 +106,7 @@ func (t *table) write(cells []string) error {
 
 func tableCell(value any) string {
 	if number, ok := value.(float64); ok {
-		if math.Abs(number) < 1 {
+		if size := math.Abs(number); size < 1 || size >= 1e15 {
 			return strconv.FormatFloat(number, 'g', 4, 64)
 		}
 		return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(number, 'f', 4, 64), "0"), ".")

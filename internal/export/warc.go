@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -79,7 +80,7 @@ type warcWriter struct {
 
 func (w *warcWriter) writeInfo() error {
 	w.infoID = newRecordID()
-	block := "software: tiercel/" + version.String() + "\r\nformat: WARC File Format 1.1\r\nrobots: obey\r\n"
+	block := "software: tiercel/" + version.String() + "\r\nformat: WARC File Format 1.1\r\n"
 	return w.writeRecord([]byte(block), []warcField{
 		{"WARC-Type", "warcinfo"},
 		{"WARC-Record-ID", w.infoID},
@@ -125,10 +126,12 @@ func (w *warcWriter) writeResponse(r response) (err error) {
 func httpHead(r response, size int) []byte {
 	head := fmt.Appendf(nil, "HTTP/1.1 %d %s\r\n", r.status, http.StatusText(r.status))
 	length := fmt.Sprintf("Content-Length: %d\r\n", size)
+	wasEncoded := headerValue(r.header, "Content-Encoding") != ""
 	for line := range strings.Lines(r.header) {
 		switch name, _, _ := strings.Cut(line, ":"); {
 		case line == length:
-		case name == "Content-Length", name == "Content-Encoding", name == "Transfer-Encoding":
+		case name == "Content-Length", name == "Content-Encoding", name == "Transfer-Encoding",
+			wasEncoded && slices.Contains([]string{"Content-Md5", "Content-Digest", "Repr-Digest", "Digest"}, name):
 			head = append(head, "X-Crawler-"+line...)
 		default:
 			head = append(head, line...)

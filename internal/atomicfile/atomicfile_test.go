@@ -1,0 +1,73 @@
+package atomicfile
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func text(content string, outcome error) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := io.WriteString(out, content)
+		return errors.Join(err, outcome)
+	}
+}
+
+func noError(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// wantOnly checks a file's content, and that nothing lies beside it.
+func wantOnly(t *testing.T, path, want string) {
+	t.Helper()
+	got, err := os.ReadFile(path)
+	noError(t, err)
+	entries, err := os.ReadDir(filepath.Dir(path))
+	noError(t, err)
+	if string(got) != want || len(entries) != 1 {
+		t.Errorf("got %.20q among %v, want %q alone", got, entries, want)
+	}
+}
+
+func TestWriteReplacesAFileOnlyIfAllWentWell(t *testing.T) {
+	path, failure := filepath.Join(t.TempDir(), "file"), errors.New("failure")
+	noError(t, Write(path, text("old", nil)))
+	if err := Write(path, text(strings.Repeat("half", 1<<16), failure)); !errors.Is(err, failure) {
+		t.Errorf("got %v, want the failure", err)
+	}
+	wantOnly(t, path, "old")
+	noError(t, Write(path, text("new", nil)))
+	wantOnly(t, path, "new")
+}
+
+func TestWriteFollowsALinkAndKeepsPermissions(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links and permissions differ there")
+	}
+	path, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
+	noError(t, os.WriteFile(path, []byte("old"), 0o600))
+	noError(t, os.Symlink(path, link))
+	noError(t, Write(link, text("new", nil)))
+	wantOnly(t, path, "new")
+	info, err := os.Stat(path)
+	noError(t, err)
+	if info.Mode().Perm() != 0o600 {
+		t.Errorf("the permissions became %v", info.Mode())
+	}
+}
+
+func TestWriteSaysWhyItCannot(t *testing.T) {
+	dir := t.TempDir()
+	for path, want := range map[string]string{dir: "it is a folder", filepath.Join(dir, "no", "file"): "its folder does not exist"} {
+		if err := Write(path, text("", nil)); err == nil || err.Error() != "cannot write "+path+": "+want {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

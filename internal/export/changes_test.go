@@ -1,0 +1,129 @@
+package export
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+type document struct{ URL, Title, Text string }
+
+type change struct {
+	document
+	Kind   string
+	Cursor int64
+}
+
+// follower is a downstream index.
+type follower struct {
+	cursor    int64
+	documents map[string]document
+}
+
+func (f *fixture) changes(feed Feed) []change {
+	f.t.Helper()
+	var out strings.Builder
+	_, err := f.Changes(f.t.Context(), &out, feed, JSONLines)
+	noError(f.t, err)
+	return decodeLines[change](f.t, out.String())
+}
+
+// catchUp applies the changes after a follower's cursor, which must leave it with the documents.
+func (f *fixture) catchUp(index *follower) {
+	f.t.Helper()
+	if index.documents == nil {
+		index.documents = map[string]document{}
+	}
+	for _, c := range f.changes(Feed{Cursor: index.cursor, Content: true}) {
+		if index.cursor, index.documents[c.URL] = c.Cursor, c.document; c.Kind == "removed" {
+			delete(index.documents, c.URL)
+		}
+	}
+	want := map[string]document{}
+	for _, d := range decodeLines[document](f.t, f.query(`SELECT * FROM documents`, JSONLines)) {
+		want[d.URL] = d
+	}
+	wantEqual(f.t, index.documents, want)
+}
+
+// forgetHistory prunes all that the logs can spare.
+func (f *fixture) forgetHistory() {
+	f.t.Helper()
+	settings, err := config.Load(config.Source{})
+	noError(f.t, err)
+	settings.History.Keep = time.Millisecond
+	w, err := storage.NewWriter(f.t.Context(), f.path, settings)
+	noError(f.t, err)
+	time.Sleep(5 * time.Millisecond)
+	noError(f.t, w.Prune(f.t.Context()))
+	noError(f.t, w.Close())
+}
+
+func TestChangesReplayToTheDocuments(t *testing.T) {
+	f, random := newFixture(t), rand.New(rand.NewPCG(1, 0))
+	paths := []string{"/1", "/2", "/3", "/4", "/5", "/6"}
+	f.Set("/", testweb.Article("home", paths...))
+	var steady follower
+	for round := range 12 {
+		for _, path := range paths {
+			page := testweb.Article(random.IntN(4))
+			f.Set(path, []http.Handler{
+				page, page, page, page.WithHead(`<meta name="robots" content="noindex">`),
+				testweb.Reply{Status: http.StatusGone},
+				testweb.Redirect(http.StatusMovedPermanently, "/"),
+			}[random.IntN(6)])
+		}
+		f.crawl()
+		f.catchUp(&steady)
+		if round%3 == 2 {
+			f.forgetHistory()
+		}
+		newcomer := follower{}
+		f.catchUp(&newcomer)
+		wantEqual(t, f.changes(Feed{Cursor: newcomer.cursor}), nil)
+	}
+}
+
+func TestChangesRefuseWhatTheLogCannotAnswer(t *testing.T) {
+	f := crawled(t)
+	var index follower
+	f.catchUp(&index)
+	f.Set("/", testweb.Article("news", "/a"))
+	f.crawl()
+	f.forgetHistory()
+	for feed, text := range map[Feed]string{
+		{Cursor: index.cursor - 1}:         fmt.Sprintf("cursor %d is older than the kept history", index.cursor-1),
+		{Cursor: 1000}:                     "beyond the latest change",
+		{From: time.Now().Add(-time.Hour)}: "older than the kept history",
+	} {
+		for _, layout := range []Layout{Table, CSV, JSONLines} {
+			var out strings.Builder
+			_, err := f.Changes(t.Context(), &out, feed, layout)
+			wantError(t, err, text)
+			wantEqual(t, out.String(), "")
+		}
+	}
+}
+
+func TestChangesSinceATime(t *testing.T) {
+	f := crawled(t)
+	time.Sleep(2 * time.Millisecond)
+	between := time.Now()
+	f.Set("/", testweb.Article("news", "/a", "/hidden", "/missing"))
+	f.crawl("pagerank.damping=0.01")
+	got := f.changes(Feed{From: between})
+	if len(got) != 1 || got[0].URL != f.URL("/") || got[0].Kind != "changed" {
+		t.Errorf("got %+v, want the change of the home page", got)
+	}
+	count, err := f.Changes(t.Context(), io.Discard, Feed{From: between.Add(-time.Hour)}, Table)
+	noError(t, err)
+	wantEqual(t, count, 3)
+}
