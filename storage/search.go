@@ -25,16 +25,21 @@ const searchTier = 3000
 
 // searchQuery takes a match expression, a tier's size and offset, and a limit and offset within it.
 const searchQuery = `
-	WITH tier AS (
-		SELECT w.rowid FROM search_words(?1) w CROSS JOIN page p ON p.id = w.rowid
-		ORDER BY w.rowid IN (SELECT rowid FROM search_words('{title anchors}: (' || ?1 || ')')) DESC, p.rank DESC, p.id
-		LIMIT ?2 OFFSET ?3
+	WITH named AS (
+		SELECT p.id FROM search_words('{title anchors}: (' || ?1 || ')') w CROSS JOIN page p ON p.id = w.rowid
+		ORDER BY p.rank DESC, p.id LIMIT ?2 + ?3
+	), others AS (
+		SELECT p.id FROM search_words('(' || ?1 || ') NOT {title anchors}: (' || ?1 || ')') w CROSS JOIN page p ON p.id = w.rowid
+		ORDER BY p.rank DESC, p.id LIMIT ?2 + ?3
+	), tier AS MATERIALIZED (
+		-- The others are not looked for if the named fill the tier.
+		SELECT id FROM named UNION ALL SELECT id FROM others LIMIT ?2 OFFSET ?3
 	), relevant AS MATERIALIZED (
 		-- The + keeps FTS5 from running the query again for each page.
 		SELECT rowid AS page, -bm25(search_words, 4, 2, 1) AS relevance FROM search_words(?1) WHERE +rowid IN tier
 	), best AS (
 		SELECT p.id, p.url, d.title, d.text, k.size - 1 AS copies,
-			relevance * iif(p.id IN (SELECT rowid FROM search_words('title: (' || ?1 || ')')), 1.5, 1)
+			relevance * iif(p.id IN (SELECT rowid FROM search_words('title: (' || ?1 || ')') WHERE +rowid IN tier), 1.5, 1)
 			* (1 + 0.25 * ln(1 + ifnull(iif(k.size = 1, p.rank, (
 				SELECT sum(m.rank) FROM content mc JOIN page m ON m.content = mc.id WHERE mc.class = k.id)), 0))) AS score
 		FROM relevant CROSS JOIN document d USING (page) CROSS JOIN page p ON p.id = d.page
