@@ -102,7 +102,7 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
-	return progress, cmp.Or(err, c.close())
+	return progress, cmp.Or(err, c.writer.Close())
 }
 
 // Rank runs the rank job on a stored crawl: PageRank, then elections, then layers.
@@ -124,7 +124,7 @@ func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(job(c), c.close())
+	return cmp.Or(job(c), c.writer.Close())
 }
 
 func (s Setup) load() (*config.Config, error) {
@@ -136,7 +136,6 @@ type crawl struct {
 	setup    Setup
 	log      *slog.Logger
 	settings atomic.Pointer[config.Config]
-	db       *storage.DB
 	writer   *storage.Writer
 }
 
@@ -154,20 +153,14 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 	if err != nil {
 		return nil, err
 	}
-	db, err := storage.Open(ctx, setup.Database)
-	if err != nil {
-		return nil, errors.Join(err, writer.Close())
-	}
-	c := &crawl{setup: setup, log: cmp.Or(setup.Logger, slog.New(slog.DiscardHandler)), db: db, writer: writer}
+	c := &crawl{setup: setup, log: cmp.Or(setup.Logger, slog.New(slog.DiscardHandler)), writer: writer}
 	c.settings.Store(settings)
 	return c, nil
 }
 
-func (c *crawl) close() error { return errors.Join(c.db.Close(), c.writer.Close()) }
-
 // read runs a job with a connection of its own.
 func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) error {
-	frontier, err := c.db.Frontier(context.WithoutCancel(ctx))
+	frontier, err := c.writer.Frontier(context.WithoutCancel(ctx))
 	if err != nil {
 		return err
 	}

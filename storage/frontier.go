@@ -18,8 +18,10 @@ const readChunk = 5000
 type Frontier struct{ *session }
 
 // Frontier opens a connection of its own for reading the crawl's work.
-func (db *DB) Frontier(ctx context.Context) (*Frontier, error) {
-	s, err := openSession(ctx, db.path, "rw", "query_only(1)")
+func (w *Writer) Frontier(ctx context.Context) (*Frontier, error) { return openFrontier(ctx, w.path) }
+
+func openFrontier(ctx context.Context, path string) (*Frontier, error) {
+	s, err := openSession(ctx, path, "rw", "query_only(1)")
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -127,7 +128,7 @@ func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged b
 	if onlyIfChanged && current == stored {
 		return nil
 	}
-	terms := policy.Settle(frontier.ScheduledPages(ctx, &settings.Layers))
+	terms := policy.Settle(frontier.scheduledPages(ctx, &settings.Layers))
 	if frontier.err != nil {
 		return frontier.err
 	}
@@ -158,9 +159,19 @@ func (w *Writer) countUnpinnedRealtime() (n int) {
 	return n
 }
 
-// ScheduledPages yields the pages that have a due time, as the policy sees
-// them. It ends early if ctx does, or on an error, which Close then returns.
-func (f *Frontier) ScheduledPages(ctx context.Context, layers *config.Layers) iter.Seq[scheduler.Page] {
+// ReadSchedule gives read the pages that have a due time, as the policy sees
+// them. It may go over them several times. It serves Tiercel's own commands.
+func (db *DB) ReadSchedule(ctx context.Context, layers *config.Layers, read func(iter.Seq[scheduler.Page])) error {
+	f, err := openFrontier(ctx, db.path)
+	if err != nil {
+		return err
+	}
+	read(f.scheduledPages(ctx, layers))
+	return cmp.Or(f.Close(), ctx.Err())
+}
+
+// scheduledPages ends early if ctx does, or on an error.
+func (f *Frontier) scheduledPages(ctx context.Context, layers *config.Layers) iter.Seq[scheduler.Page] {
 	return func(yield func(scheduler.Page) bool) {
 		last := f.number(`SELECT max(id) FROM page`)
 		for from := int64(0); from < last && ctx.Err() == nil; from += readChunk {

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"text/tabwriter"
 	"time"
@@ -14,6 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
 	"github.com/tiercel-crawler/tiercel/internal/simulate"
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -81,12 +82,9 @@ func (a *app) replay(cmd *cobra.Command, tracePath, logPath string, horizon time
 
 func (a *app) forecast(ctx context.Context) (result simulate.Result, err error) {
 	err = a.withDB(ctx, func(db *storage.DB) error {
-		frontier, err := db.Frontier(ctx)
-		if err != nil {
-			return err
-		}
-		result = simulate.Forecast(a.settings.Layers.Policy(), frontier.ScheduledPages(ctx, &a.settings.Layers))
-		return cmp.Or(frontier.Close(), ctx.Err())
+		return db.ReadSchedule(ctx, &a.settings.Layers, func(pages iter.Seq[scheduler.Page]) {
+			result = simulate.Forecast(a.settings.Layers.Policy(), pages)
+		})
 	})
 	return result, err
 }
