@@ -1,0 +1,53 @@
+package scope
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+func TestJudge(t *testing.T) {
+	const site = "http://a.test"
+	rules := &config.Scope{
+		Include:  []*regexp.Regexp{regexp.MustCompile(`/docs/`)},
+		Exclude:  []*regexp.Regexp{regexp.MustCompile(`/private`)},
+		MaxDepth: 3, MaxPagesPerHost: 10, SkipExtensions: []string{"pdf"},
+	}
+	trap := "/docs" + strings.Repeat("/a", 6)
+	for _, test := range []struct {
+		name, path string
+		candidate  Candidate
+		want       Verdict
+		reason     string
+	}{
+		{"at every limit", "/docs/", Candidate{Depth: 3, HostPages: 9, Redirects: MaxRedirects}, Admitted, ""},
+		{"excluded", "/docs/private", Candidate{}, Excluded, "scope.exclude"},
+		{"an excluded seed", "/private", Candidate{Seed: true}, Excluded, "scope.exclude"},
+		{"a seed redirected too often", "/docs/", Candidate{Seed: true, Redirects: MaxRedirects + 1}, Skipped, "redirects"},
+		{"a seed is exempt from the rest", trap + ".pdf", Candidate{Seed: true, HostPages: 10}, Admitted, ""},
+		{"a trap", trap, Candidate{}, Skipped, "trap"},
+		{"too deep", "/docs/", Candidate{Depth: 4}, Skipped, "4 links"},
+		{"only in a sitemap", "/docs/", Candidate{Depth: Unlinked + 1}, Skipped, "no links"},
+		{"not included", "/blog/", Candidate{}, Skipped, "scope.include"},
+		{"a sitemap needs no include", "/sitemap.xml", Candidate{Auxiliary: true, HostPages: 10}, Admitted, ""},
+		{"by its name", "/docs/a.pdf", Candidate{}, Skipped, ".pdf"},
+		{"nofollow", "/docs/", Candidate{Nofollow: true}, Skipped, "nofollow"},
+		{"a dead end", "/docs/", Candidate{DeadEnd: true}, Skipped, "nothing new"},
+		{"a full host", "/docs/", Candidate{HostPages: 10}, Skipped, "max_pages_per_host"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			candidate := test.candidate
+			candidate.URL = site + test.path
+			if got, _ := Judge(rules, candidate); got != External {
+				t.Errorf("outside the seeds' area the verdict is %d", got)
+			}
+			candidate.InSeedArea = true
+			got, reason := Judge(rules, candidate)
+			if got != test.want || !strings.Contains(reason, test.reason) || (reason == "") != (got == Admitted) {
+				t.Errorf("got %d, %q; want %d with %q", got, reason, test.want, test.reason)
+			}
+		})
+	}
+}
