@@ -1,0 +1,158 @@
+package crawler
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// For each released format, testdata holds a crawl of the site below and what
+// its views showed. Those files never change. To add the pair for a new format,
+// run TestCurrentFormatHasAFixture with this variable set.
+const writeFixtureVariable = "TIERCEL_WRITE_FIXTURE"
+
+// viewDump is a view's columns, and its rows as JSON arrays.
+type viewDump struct {
+	Columns []string
+	Rows    []string
+}
+
+// serveFixtureSite has something for every view.
+func (w *world) serveFixtureSite() {
+	const sitemap = `<urlset><url><loc>http://a.test/orphan</loc></url></urlset>`
+	home := testweb.Article("home", "/first", "/hub", "/old", "/gone", "/private", "/near", "/news", "http://b.test/")
+	home.After = `<a href="/hub">All about falcons</a>`
+	for _, path := range numbered("/item?ref=%d", 50) {
+		home.Links = append(home.Links, path)
+		w.site.Set(path, testweb.Article("item"))
+	}
+	near := testweb.Article("falcon").WithHead(`<link rel=canonical href="/gone">`)
+	near.Text += " And one more sentence."
+	for path, handler := range map[string]http.Handler{
+		"/": home, "/near": near,
+		"/robots.txt":  testweb.Reply{Body: "User-agent: *\nDisallow: /private\n"},
+		"/sitemap.xml": testweb.Reply{Body: sitemap},
+		"/first":       testweb.Article("falcon", "/popular"),
+		"/popular":     testweb.Article("falcon"),
+		"/hub":         testweb.Article("hub", "/popular"),
+		"/old":         testweb.Redirect(http.StatusMovedPermanently, "/older"),
+		"/older":       testweb.Redirect(http.StatusMovedPermanently, "/popular"),
+		"/news":        testweb.Article("news"),
+		"/orphan":      testweb.Article("orphan"),
+	} {
+		w.site.Set(path, handler)
+	}
+}
+
+func (w *world) fixtureName() string {
+	return "testdata/format" + w.column(`SELECT user_version FROM pragma_user_version`)[0]
+}
+
+func rowsOf(view string, columns []string) string {
+	return fmt.Sprintf(`SELECT json_array("%s") FROM %s`, strings.Join(columns, `", "`), view)
+}
+
+func (w *world) dumpViews() map[string]viewDump {
+	views := map[string]viewDump{}
+	for _, view := range w.column(`SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'`) {
+		columns := w.column(`SELECT name FROM pragma_table_info(?)`, view)
+		views[view] = viewDump{columns, w.column(rowsOf(view, columns) + ` ORDER BY 1`)}
+	}
+	return views
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(tb testing.TB) T {
+		tb.Helper()
+		if err != nil {
+			tb.Fatal(err)
+		}
+		return value
+	}
+}
+
+func (w *world) writeFixture() {
+	check := func(err error) { must(0, err)(w.t) }
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	must(packer.Write(must(os.ReadFile(w.opts.Database))(w.t)))(w.t)
+	check(packer.Close())
+	check(os.WriteFile(w.fixtureName()+".db.gz", packed.Bytes(), 0o600))
+	check(os.WriteFile(w.fixtureName()+".json", must(json.MarshalIndent(w.dumpViews(), "", "\t"))(w.t), 0o600))
+}
+
+func readViews(tb testing.TB, fixture string) (views map[string]viewDump) {
+	tb.Helper()
+	must(0, json.Unmarshal(must(os.ReadFile(fixture+".json"))(tb), &views))(tb)
+	return views
+}
+
+// A view may change only with the format, or older files would never get the change.
+func TestCurrentFormatHasAFixture(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.serveFixtureSite()
+		w.crawl("/")
+		w.site.Set("/news", testweb.Article("later news"))
+		w.refresh()
+		if os.Getenv(writeFixtureVariable) != "" {
+			w.writeFixture()
+		}
+		pinned := readViews(w.t, w.fixtureName())
+		for view, dump := range w.dumpViews() {
+			if got, want := fmt.Sprint(dump.Columns), fmt.Sprint(pinned[view].Columns); got != want {
+				w.t.Errorf("the view %s has the columns %s, but this format has %s", view, got, want)
+			}
+		}
+	})
+}
+
+func TestReleasedFormatsOpenWholeAndGoOn(t *testing.T) {
+	files := must(filepath.Glob("testdata/format*.db.gz"))(t)
+	if len(files) == 0 {
+		t.Fatal("there are no fixtures")
+	}
+	for _, file := range files {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				unpacker := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file))(w.t))))(w.t)
+				must(0, os.WriteFile(w.opts.Database, must(io.ReadAll(unpacker))(w.t), 0o600))(w.t)
+				w.verify()
+				for view, dump := range readViews(w.t, strings.TrimSuffix(file, ".db.gz")) {
+					w.want(rowsOf(view, dump.Columns), dump.Rows...)
+				}
+				w.crawlsOnFromFixture()
+			})
+		})
+	}
+}
+
+func (w *world) crawlsOnFromFixture() {
+	time.Sleep(day) // the simulated clock starts where the fixture's did
+	w.serveFixtureSite()
+	reprint := testweb.Article("falcon")
+	reprint.Text += " Reprinted by permission."
+	w.site.Set("/news", testweb.Article("the latest news", "/exact", "/reprint"))
+	w.site.Set("/exact", testweb.Article("hub"))
+	w.site.Set("/reprint", reprint)
+	w.refresh()
+
+	w.want(`SELECT url || ' ' || change_count FROM pages WHERE change_count > 0`, "/news 2")
+	w.wantField("/exact", "class", w.field("/hub", "class"))
+	w.wantField("/reprint", "canonical_url || ' ' || duplicate", "/popular near")
+	w.withDB(func(db *storage.DB) {
+		if matches := must(db.Search(w.t.Context(), "all about falcons", 5, 0))(w.t); len(matches) == 0 {
+			w.t.Error("search finds nothing")
+		}
+	})
+}
