@@ -118,7 +118,11 @@ func (a *app) writeCheck(sheet *term.Sheet, check report.Check, named bool) {
 	}
 	sheet.Linef("%s: %s. %s", check.Title, term.Number(check.Count), check.Advice)
 	for _, finding := range check.Findings {
-		sheet.Linef("  %s", finding.URL)
+		if finding.Rank > 0 {
+			sheet.Linef("  %s  (rank %s)", finding.URL, finding.Rank)
+		} else {
+			sheet.Linef("  %s", finding.URL)
+		}
 		if finding.Target != "" {
 			sheet.Linef("    %s %s", strings.ToLower(check.Headings[1]), finding.Target)
 		}

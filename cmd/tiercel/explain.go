@@ -71,6 +71,9 @@ func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 	for _, anchor := range e.Anchors {
 		anchors = append(anchors, fmt.Sprintf(`"%s" (%s)`, anchor.Text, term.Number(anchor.Links)))
 	}
+	if len(anchors) > 0 && e.ClassSize > 1 {
+		anchors[0] = "For its whole class: " + anchors[0]
+	}
 	say("Anchors", strings.Join(anchors, ", "))
 	switch {
 	case e.Duplicate == "near":

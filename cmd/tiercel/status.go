@@ -55,7 +55,7 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	if len(states) > 0 {
 		sheet.Linef("%s: %s.", term.Count(s.Known(), "URL", "URLs"), strings.Join(states, ", "))
 	}
-	sheet.Linef("%s in %s, %s.", term.Count(s.Documents, "document", "documents"), term.Count(s.Classes, "class", "classes"), describeCopies(s.Content))
+	sheet.Linef("%s, %s.", term.Count(s.Documents, "document", "documents"), describeCopies(s.Content))
 	if s.NeedRendering > 0 {
 		sheet.Linef("%s", describeShells(s.NeedRendering))
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ type Check struct {
 	Headings [3]string `json:"-"`
 
 	columns string // of the view, for a Finding
+	twin    string // a view with the same rows that is cheaper to count, if there is one
 }
 
 // Finding is one row of an audit view. URL is the page to mend, and Target another known URL.
@@ -36,6 +38,7 @@ func Checks() []Check {
 		Name: "broken_links", Title: "Broken links",
 		Advice:   "Mend or remove them, on the pages of highest rank first.",
 		Headings: [3]string{"Page", "Links to", "Problem"},
+		twin:     "_broken_links",
 		columns:  `source_url, ifnull(source_pagerank, 0), target_url, reason || iif(final_url = target_url, '', ', at ' || final_url)`,
 	}, {
 		Name: "redirect_chains", Title: "Redirect chains",
@@ -46,12 +49,13 @@ func Checks() []Check {
 		Name: "links_to_copies", Title: "Links to copies",
 		Advice:   "Link to the canonical instead, so that one URL gathers the rank.",
 		Headings: [3]string{"Page", "Links to", "Which is"},
+		twin:     "_links_to_copies",
 		columns:  `source_url, ifnull(source_pagerank, 0), target_url, iif(duplicate = 'near', 'a near', 'an exact') || ' copy of ' || canonical_url`,
 	}, {
-		Name: "canonical_issues", Title: "Doubtful rel=canonical tags",
-		Advice:   "Name a working URL with the same content, and the same one on every copy.",
+		Name: "canonical_issues", Title: "Canonical issues",
+		Advice:   "In rel=canonical, name a working URL with the same content, and the same one on every copy.",
 		Headings: [3]string{"Page", "Declares", "Problem"},
-		columns:  `url, ifnull(pagerank, 0), iif(problem = 'invalid', '', declared_canonical),
+		columns: `url, ifnull(pagerank, 0), iif(problem = 'invalid', '', declared_canonical),
 			iif(problem = 'invalid', 'invalid: ' || quote(declared_canonical) || ' is not a usable URL', problem || ': ' || reason)`,
 	}, {
 		Name: "repeated_titles", Title: "Repeated titles",
@@ -81,7 +85,7 @@ func (c Check) Run(ctx context.Context, db *storage.DB, findings Window) (Check,
 	r := newReader(ctx, db)
 	c.Findings = list(r, func(f *Finding) []any { return []any{&f.URL, &f.Rank, &f.Target, &f.Detail} },
 		`SELECT `+c.columns+` FROM `+c.Name+findings.sql())
-	c.Count = r.total(findings, len(c.Findings), `SELECT count(*) FROM `+c.Name)
+	c.Count = r.total(findings, len(c.Findings), `SELECT count(*) FROM `+cmp.Or(c.twin, c.Name))
 	return c, r.err
 }
 

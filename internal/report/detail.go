@@ -41,7 +41,7 @@ func Links(ctx context.Context, db *storage.DB, id int64, d Direction, w Window)
 	if d == Outbound {
 		near, far = far, near
 	}
-	others := `(SELECT DISTINCT ` + far + ` FROM link WHERE ` + near + ` = ?1 AND source <> target ORDER BY 1 LIMIT ?2)`
+	others := `(SELECT ` + far + ` FROM _linked WHERE ` + near + ` = ?1 ORDER BY 1 LIMIT ?2)`
 	r := newReader(ctx, db)
 	links = list(r, func(l *Link) []any { return append(l.Page.fields(), &l.Anchor) }, `
 		SELECT`+pageColumns+`, (SELECT anchor FROM _linked WHERE `+near+` = ?1 AND `+far+` = p.id)

@@ -126,7 +126,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	r.get(`
 		SELECT ifnull(p.content_type, ''), ifnull((SELECT url FROM page WHERE id = p.redirect_to), ''), ifnull(p.declared_url, ''),
 			p.first_seen, p.changed_at, p.due, p.fetch_count, p.change_count,
-			(SELECT count(DISTINCT source) FROM link WHERE target = p.id AND source <> p.id),
+			(SELECT count(*) FROM _linked WHERE target = p.id),
 			p.kind = 1, p.urgency IS NOT NULL, p.lands_on IS NOT NULL, p.hurried, p.depth, p.failures, p.history, p.visited_at,
 			(SELECT paused_until FROM host WHERE id = p.host),
 			EXISTS (SELECT 1 FROM page declared

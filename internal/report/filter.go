@@ -23,18 +23,21 @@ type Filter struct {
 
 // Roles returns the names of the kinds of page that a Filter can select.
 func Roles() []string {
-	return []string{"document", "copy", "near copy", "changed", "noindex", "needs rendering", "sitemap or feed"}
+	return []string{"document", "canonical", "copy", "exact copy", "near copy", "changed", "noindex", "needs rendering", "sitemap or feed"}
 }
 
 func roleCondition(role string) string {
-	const isCopy = `p.content IN (SELECT c.id FROM class k JOIN content c ON c.class = k.id WHERE k.size > 1`
 	switch role {
 	case "document":
 		return `p.id IN (SELECT page FROM document)`
+	case "canonical":
+		return `p.id IN (SELECT canonical FROM class)`
 	case "copy":
-		return isCopy + `) AND p.id NOT IN (SELECT canonical FROM class WHERE size > 1)`
+		return `p.id IN (SELECT page FROM _copies)`
+	case "exact copy":
+		return `p.id IN (SELECT page FROM _copies WHERE exact)`
 	case "near copy":
-		return isCopy + ` AND c.id <> k.content)`
+		return `p.id IN (SELECT page FROM _copies WHERE NOT exact)`
 	case "changed":
 		return `p.change_count > 0`
 	case "noindex":
@@ -64,8 +67,10 @@ func (f Filter) orderBy() string {
 	return ` ORDER BY p.rank DESC, p.id`
 }
 
-func (f Filter) where() (clause string, params []any) {
-	clause = ` WHERE` + visible
+// from returns the FROM and WHERE clauses. They read the table in its own order:
+// by way of an index, most of its rows cost several times as much.
+func (f Filter) from() (clause string, params []any) {
+	clause = ` FROM page p NOT INDEXED WHERE` + visible
 	and := func(given, condition string, values ...any) {
 		if given != "" {
 			clause, params = clause+` AND `+condition, append(params, values...)
@@ -85,9 +90,9 @@ func (f Filter) where() (clause string, params []any) {
 // Pages returns some of the pages that pass a filter, and how many pass it.
 func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Page, total int, err error) {
 	r := newReader(ctx, db)
-	where, params := f.where()
+	from, params := f.from()
 	// Only ids are sorted, which costs a fraction of sorting whole rows.
 	pages = list(r, (*Page).fields, `SELECT`+pageColumns+`FROM page p`+withClass+
-		`WHERE p.id IN (SELECT p.id FROM page p`+where+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
-	return pages, r.total(w, len(pages), `SELECT count(*) FROM page p`+where, params...), r.err
+		`WHERE p.id IN (SELECT p.id`+from+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
+	return pages, r.total(w, len(pages), `SELECT count(*)`+from, params...), r.err
 }

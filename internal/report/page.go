@@ -137,7 +137,8 @@ func toggleWWW(url string) string {
 	return scheme + "://www." + rest
 }
 
-// hint names the known URL that shares the longest start with a candidate on its site.
+// hint names the known URL that shares the longest start with a candidate, if
+// that is most of its path.
 func (r *reader) hint(candidates []string) string {
 	if len(candidates) == 0 {
 		return "give an http or https URL"
@@ -147,7 +148,8 @@ func (r *reader) hint(candidates []string) string {
 		for _, neighbour := range list(r, single[string], `
 			SELECT * FROM (SELECT url FROM page p WHERE url >= ?1 AND`+visible+`ORDER BY url LIMIT 1) UNION ALL
 			SELECT * FROM (SELECT url FROM page p WHERE url < ?1 AND`+visible+`ORDER BY url DESC LIMIT 1)`, url) {
-			if shared := sharedPrefix(url, neighbour) - len(weburl.Origin(url)); shared > longest {
+			shared := sharedPrefix(url, neighbour) - len(weburl.Origin(url))
+			if shared > max(longest, len(weburl.RequestURI(url))/2) {
 				nearest, longest = neighbour, shared
 			}
 		}
@@ -156,7 +158,7 @@ func (r *reader) hint(candidates []string) string {
 		return "the nearest known URL is " + nearest
 	}
 	if seeds := r.seeds(); len(seeds) > 0 {
-		return "no URL of that site is, and the crawl starts at " + seeds[0]
+		return "no URL like it is known, and the crawl starts at " + seeds[0]
 	}
 	return "it has no pages yet"
 }

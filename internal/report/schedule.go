@@ -34,12 +34,18 @@ type Load struct {
 	Recent int `json:"-"`
 }
 
-func (l *Load) add(other Load) {
-	l.Pages += other.Pages
-	l.Due += other.Due
-	l.Late += other.Late
-	l.Recent += other.Recent
-	l.Worst = max(l.Worst, other.Worst)
+// add counts a page whose layer allows it to wait for interval.
+func (l *Load) add(due bool, waited, interval time.Duration) {
+	l.Pages++
+	if due {
+		l.Due++
+	}
+	if waited > interval {
+		l.Late++
+		l.Worst = max(l.Worst, Duration((waited - interval).Round(time.Millisecond)))
+	} else if waited <= interval/2 {
+		l.Recent++
+	}
 }
 
 // LayerLoad is the load of one layer.
@@ -79,19 +85,10 @@ func intervals(layers *config.Layers) (waits [realtime + 1]time.Duration) {
 	return waits
 }
 
-// hostLoad is the load of one host over all layers.
-type hostLoad struct {
-	Load
-	name  string
-	needs Rate
-}
-
-func (r *reader) schedule(status *Status) Schedule {
-	settings := r.settings()
-	layers, hosts := r.loads(intervals(&settings.Layers))
-	s := Schedule{Layers: layers, LateHosts: []LateHost{}, Overloaded: []Overload{}, Budget: Rate(settings.Layers.Budget)}
+func (r *reader) schedule(status *Status, counted census, settings *config.Config) Schedule {
+	s := Schedule{Layers: counted.layers, LateHosts: []LateHost{}, Overloaded: []Overload{}, Budget: Rate(settings.Layers.Budget)}
 	crawlDelays, obstacles := r.crawlDelays(&settings.Fetch), r.obstacles(&status.Summary)
-	for _, host := range hosts {
+	for _, host := range counted.hosts {
 		s.Least += host.needs
 		delay := max(settings.Fetch.Delay, crawlDelays[host.name])
 		late := LateHost{Host: host.name, Load: host.Load, Cause: "stopped", Why: "no crawl is running"}
@@ -119,42 +116,6 @@ func (r *reader) schedule(status *Status) Schedule {
 	slices.SortStableFunc(s.LateHosts, func(a, b LateHost) int { return cmp.Compare(b.Worst, a.Worst) })
 	slices.SortStableFunc(s.Overloaded, func(a, b Overload) int { return cmp.Compare(b.Needs/b.Allowed, a.Needs/a.Allowed) })
 	return s
-}
-
-// loads sums up the scheduled pages by layer and by host.
-func (r *reader) loads(waits [realtime + 1]time.Duration) (layers []LayerLoad, hosts []hostLoad) {
-	for _, layer := range Layers() {
-		layers = append(layers, LayerLoad{Layer: layer, Interval: Duration(waits[layer])})
-	}
-	var (
-		name            string
-		layer           Layer
-		load            Load
-		oldest, nextDue Time
-	)
-	r.each(`
-		SELECT (SELECT name FROM host WHERE id = p.host), layer, count(*), sum(due <= ?1),
-			sum(age > wait), sum(2 * age <= wait), min(visited_at), min(due)
-		FROM (SELECT *, ?1 - visited_at AS age, CASE layer WHEN 0 THEN ?2 WHEN 1 THEN ?3 ELSE ?4 END AS wait FROM page) p
-		WHERE due IS NOT NULL AND`+visible+`GROUP BY host, layer ORDER BY host, layer`,
-		args{r.now.UnixMilli(), waits[base].Milliseconds(), waits[daily].Milliseconds(), waits[realtime].Milliseconds()},
-		[]any{&name, &layer, &load.Pages, &load.Due, &load.Late, &load.Recent, &oldest, &nextDue}, func() {
-			if load.Worst = 0; load.Late > 0 {
-				load.Worst = Duration((r.now.Sub(oldest.Time) - waits[layer]).Round(time.Millisecond))
-			}
-			total := &layers[realtime-layer]
-			total.add(load)
-			if total.NextDue.IsZero() || nextDue.Before(total.NextDue.Time) {
-				total.NextDue = nextDue
-			}
-			if len(hosts) == 0 || hosts[len(hosts)-1].name != name {
-				hosts = append(hosts, hostLoad{name: name})
-			}
-			host := &hosts[len(hosts)-1]
-			host.add(load)
-			host.needs += perDay(load.Pages, waits[layer])
-		})
-	return layers, hosts
 }
 
 // crawlDelays returns, by host name, the delays that robots.txt files impose.

@@ -50,32 +50,25 @@ func (s *Status) Known() (n int) {
 	return n
 }
 
-// ReadStatus costs three passes over the pages.
+// ReadStatus costs two passes over the pages.
 func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	r := newReader(ctx, db)
-	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: r.pagesByState(), Summary: r.summary()}
-	s.Schedule = r.schedule(s)
+	settings := r.settings()
+	counted := r.census(intervals(&settings.Layers))
+	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Summary: r.summary()}
+	s.Schedule = r.schedule(s, counted, settings)
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
-	s.Workers = list(r, func(w *Worker) []any { return []any{&w.Name, &w.State, &w.Reason, &w.LastSeen, &w.Visits} },
-		`SELECT name, state, ifnull(reason, ''), 1000 * unixepoch(last_seen), visits FROM workers ORDER BY state, name`)
+	s.Workers = r.workers(s.Running)
 	r.get(`SELECT id, at FROM fetch_log ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
 	r.get(`SELECT CAST(value AS INTEGER) FROM memo WHERE name = 'ranked_at'`, nil, &s.RankedAt)
 	r.get(`SELECT value = 'null' FROM memo WHERE name = 'ranked'`, nil, &s.RanksStale)
 	return s, r.err
 }
 
-// pagesByState has a sum for each state, since GROUP BY would sort every row.
-func (r *reader) pagesByState() map[State]int {
-	var n [External + 1]int
-	r.get(`
-		SELECT count(*) FILTER (WHERE state = 0), count(*) FILTER (WHERE state = 1), count(*) FILTER (WHERE state = 2),
-			count(*) FILTER (WHERE state = 3), count(*) FILTER (WHERE state = 4), count(*) FILTER (WHERE state = 5),
-			count(*) FILTER (WHERE state = 6)
-		FROM page p WHERE`+visible, nil, &n[Queued], &n[OK], &n[Redirect], &n[Error], &n[Blocked], &n[Skipped], &n[External])
-	pages := map[State]int{}
-	for _, state := range States() {
-		pages[state] = n[state]
-	}
-	return pages
+// workers lists none as active without a crawl: one that was killed could not say that they are gone.
+func (r *reader) workers(running bool) []Worker {
+	return list(r, func(w *Worker) []any { return []any{&w.Name, &w.State, &w.Reason, &w.LastSeen, &w.Visits} }, `
+		SELECT name, iif(?1, state, 'gone'), ifnull(reason, iif(?1, '', 'the crawl ended')), 1000 * unixepoch(last_seen), visits
+		FROM workers ORDER BY state = 'gone', state, name`, running)
 }

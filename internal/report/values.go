@@ -101,16 +101,22 @@ func (r Rank) String() string {
 	case r >= 100:
 		return term.Number(int64(math.Round(float64(r))))
 	}
-	return fmt.Sprintf("%.2f", float64(r))
+	return fmt.Sprintf("%.2f", float64(r.shown()))
 }
+
+// shown returns the rank to the two decimals that are printed, so that printed figures add up.
+func (r Rank) shown() Rank { return Rank(math.Round(100*float64(r)) / 100) }
 
 // Share is a part of a whole, from 0 to 1.
 type Share float64
 
-// String rounds down, so that only the whole is 100%.
+// String gives 100% only for the whole.
 func (s Share) String() string {
-	const roundingError = 1e-9
-	return fmt.Sprintf("%.0f%%", math.Floor(100*float64(s)+roundingError))
+	percent := math.Round(100 * float64(s))
+	if s < 1 {
+		percent = min(percent, 99)
+	}
+	return fmt.Sprintf("%.0f%%", percent)
 }
 
 // Rate is a number of requests a day.

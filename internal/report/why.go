@@ -96,7 +96,7 @@ func (s *subject) whyRank() string {
 	case s.standsIn:
 		return links + " Its rank goes to the page that it leads to."
 	case s.Rank > 0:
-		return fmt.Sprintf("Its PageRank is %s, where the mean is 1. %s", s.Rank, links)
+		return fmt.Sprintf("Its PageRank is %s (the mean is 1). %s", s.Rank, links)
 	case s.State <= Redirect:
 		return "The rank job has not ranked it yet. " + links
 	}
@@ -118,12 +118,12 @@ func (s *subject) whyClass() string {
 		if s.Duplicate == "near" {
 			kind = fmt.Sprintf("a near copy (%s alike)", s.Similarity)
 		}
-		return fmt.Sprintf("It is %s of %s, the canonical of %s. %s%s",
+		return fmt.Sprintf("It is %s of %s, the canonical in a class of %s. %s%s",
 			kind, s.CanonicalURL, term.Count(s.class.Size, "page", "pages"), s.whyNotCanonical(), declared)
 	case len(s.class.Copies) == 0:
 		return "No other page has its content, so it is its own canonical." + declared
 	}
-	text := "It is the canonical of " + term.Count(s.class.Size-1, "copy", "copies") + "."
+	text := "It is a canonical, with " + term.Count(s.class.Size-1, "copy", "copies") + "."
 	if rival := s.class.Copies[0]; s.Bar > 0 && rival.Rank > 0 {
 		text += fmt.Sprintf(" A copy takes over with a PageRank above %s; the strongest has %s.", s.Bar, rival.Rank)
 	}
@@ -144,8 +144,8 @@ func (s *subject) whyNotCanonical() string {
 	case s.Rank > s.Bar:
 		return fmt.Sprintf("Its PageRank of %s is above the bar of %s, so it may take over at the next rank job.", s.Rank, s.Bar)
 	}
-	return fmt.Sprintf("The canonical has a PageRank of %s, so a copy takes over above %s; with %s, this one is %s short.",
-		canonical.Rank, s.Bar, s.Rank, max(s.Bar-s.Rank, 0.01))
+	return fmt.Sprintf("The canonical has a PageRank of %s, so a copy needs more than %s to take over; with %s, this one is %s short.",
+		canonical.Rank, s.Bar, s.Rank, max(s.Bar.shown()-s.Rank.shown(), 0.01))
 }
 
 func (s *subject) whyLayer() string {
@@ -210,7 +210,7 @@ func (s *subject) whyDue(now time.Time) string {
 	default:
 		text = "It came due " + s.NextFetch.Relative(now) + "."
 	}
-	if lateness := now.Sub(s.visited.Time) - intervals(&s.settings.Layers)[s.Layer]; !s.queued && lateness > 0 {
+	if lateness := now.Sub(s.visited.Time) - intervals(&s.settings.Layers)[s.Layer]; !s.queued && !s.visited.IsZero() && lateness > 0 {
 		text += fmt.Sprintf(" That makes it %s late for its layer.", Duration(lateness))
 	}
 	if s.failures > 0 {

@@ -1,4 +1,5 @@
 -- The audit views: each row is something that a site's owner may want to mend.
+-- The views of links can be long, so each has a private twin without URLs or order, to count.
 
 -- Each redirect, with the page at which its chain ends. The bound on hops ends
 -- a circle that the crawl is still trying.
@@ -24,7 +25,7 @@ SELECT e.start, final.url, final.status, final.reason
 FROM _redirect_ends e CROSS JOIN page final ON final.id = e.final
 WHERE final.state = 3;
 
--- One row for a pair of pages, although a pair may be linked both with and without nofollow.
+-- One row for a pair of different pages, although a pair may be linked both with and without nofollow.
 DROP VIEW IF EXISTS _linked;
 CREATE VIEW _linked AS
 SELECT source, target, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor
@@ -32,21 +33,24 @@ FROM link l
 WHERE source <> target AND NOT EXISTS (
     SELECT 1 FROM link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
 
+DROP VIEW IF EXISTS _broken_links;
+CREATE VIEW _broken_links AS
+SELECT l.source, l.target, l.anchor, b.final_url, b.status, b.reason
+FROM _broken b CROSS JOIN _linked l ON l.target = b.page;
+
 DROP VIEW IF EXISTS broken_links;
 CREATE VIEW broken_links AS
-SELECT source.url AS source_url, source.rank AS source_pagerank, target.url AS target_url, l.anchor,
-       b.final_url, b.status, b.reason
-FROM _broken b
-CROSS JOIN page target ON target.id = b.page
-CROSS JOIN _linked l ON l.target = b.page
-CROSS JOIN page source ON source.id = l.source
-ORDER BY source.rank DESC, source.id, target.id;
+SELECT source.url AS source_url, source.rank AS source_pagerank,
+       (SELECT url FROM page WHERE id = l.target) AS target_url,
+       l.anchor, l.final_url, l.status, l.reason
+FROM _broken_links l CROSS JOIN page source ON source.id = l.source
+ORDER BY source.rank DESC, source.id, l.target;
 
 -- The middle of a chain has a row of its own only if a page links to it.
 DROP VIEW IF EXISTS redirect_chains;
 CREATE VIEW redirect_chains AS
 SELECT p.url, final.url AS final_url, e.hops, e.chain, final.status AS final_status, final.reason AS final_reason,
-       (SELECT count(DISTINCT source) FROM link WHERE target = p.id) AS links
+       (SELECT count(*) FROM _linked WHERE target = p.id) AS links
 FROM _redirect_ends e
 CROSS JOIN page p ON p.id = e.start
 CROSS JOIN page final ON final.id = e.final
@@ -55,30 +59,30 @@ WHERE (e.hops > 1 OR final.reason LIKE 'a redirect loop%')
        OR NOT EXISTS (SELECT 1 FROM page earlier WHERE earlier.redirect_to = p.id AND earlier.state = 2))
 ORDER BY e.hops DESC, links DESC, p.id;
 
--- Each URL that leads to a copy: its own, and those that stand for it.
 DROP VIEW IF EXISTS _copies;
 CREATE VIEW _copies AS
-SELECT p.id AS target, k.canonical, k.content = c.id AS exact
+SELECT p.id AS page, k.canonical, k.content = c.id AS exact
 FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
-WHERE k.size > 1 AND p.id <> k.canonical
-UNION ALL
-SELECT alias.id, k.canonical, k.content = c.id
-FROM page alias
-CROSS JOIN page p ON p.id = alias.lands_on
-CROSS JOIN content c ON c.id = p.content
-CROSS JOIN class k ON k.id = c.class
-WHERE alias.lands_on IS NOT NULL AND p.id <> k.canonical;
+WHERE k.size > 1 AND p.id <> k.canonical;
+
+-- A link to a permanent redirect counts as one to the page where that ends.
+DROP VIEW IF EXISTS _links_to_copies;
+CREATE VIEW _links_to_copies AS
+SELECT l.source, l.target, l.anchor, copy.canonical, copy.exact
+FROM (SELECT page, canonical, exact FROM _copies
+      UNION ALL
+      SELECT alias.id, canonical, exact FROM _copies CROSS JOIN page alias ON alias.lands_on = _copies.page) copy
+CROSS JOIN _linked l ON l.target = copy.page;
 
 DROP VIEW IF EXISTS links_to_copies;
 CREATE VIEW links_to_copies AS
-SELECT source.url AS source_url, source.rank AS source_pagerank, target.url AS target_url, l.anchor,
-       canonical.url AS canonical_url, iif(copy.exact, 'exact', 'near') AS duplicate
-FROM _copies copy
-CROSS JOIN page target ON target.id = copy.target
-CROSS JOIN page canonical ON canonical.id = copy.canonical
-CROSS JOIN _linked l ON l.target = copy.target
-CROSS JOIN page source ON source.id = l.source
-ORDER BY source.rank DESC, source.id, target.id;
+SELECT source.url AS source_url, source.rank AS source_pagerank,
+       (SELECT url FROM page WHERE id = l.target) AS target_url,
+       l.anchor,
+       (SELECT url FROM page WHERE id = l.canonical) AS canonical_url,
+       iif(l.exact, 'exact', 'near') AS duplicate
+FROM _links_to_copies l CROSS JOIN page source ON source.id = l.source
+ORDER BY source.rank DESC, source.id, l.target;
 
 -- A declared page that is still queued is not judged.
 DROP VIEW IF EXISTS canonical_issues;
@@ -118,26 +122,24 @@ FROM (SELECT page, min(listing) AS listing FROM entry GROUP BY page) e
 CROSS JOIN page p ON p.id = e.page
 CROSS JOIN page listing ON listing.id = e.listing
 WHERE p.kind = 0 AND p.state <> 6 AND p.found > 2
-  AND NOT EXISTS (SELECT 1 FROM link WHERE target = p.id AND source <> p.id)
-  AND NOT EXISTS (SELECT 1 FROM page alias JOIN link ON target = alias.id WHERE alias.lands_on = p.id AND source <> p.id)
-  AND p.id NOT IN (SELECT final FROM _redirect_ends JOIN link ON target = start WHERE source <> final)
+  AND NOT EXISTS (SELECT 1 FROM _linked WHERE target = p.id)
+  AND NOT EXISTS (SELECT 1 FROM page alias JOIN _linked ON target = alias.id WHERE alias.lands_on = p.id AND source <> p.id)
+  AND p.id NOT IN (SELECT final FROM _redirect_ends JOIN _linked ON target = start WHERE source <> final)
 ORDER BY p.url;
 
 -- The hosts that the crawl has had work for; not those that are only linked to.
 DROP VIEW IF EXISTS hosts;
 CREATE VIEW hosts AS
-SELECT h.name AS host, count(*) AS pages,
-       sum(p.state = 0) AS queued, sum(p.state = 1) AS ok, sum(p.state = 2) AS redirects,
-       sum(p.state = 3) AS errors, sum(p.state = 4) AS blocked, sum(p.state = 5) AS skipped,
-       sum(p.id IN (SELECT page FROM document)) AS documents,
-       count(CASE WHEN k.canonical <> p.id THEN 1 END) AS copies,
-       sum(p.rank) AS pagerank,
-       datetime(max(p.fetched_at) / 1000, 'unixepoch') AS last_fetched,
+SELECT h.name AS host, n.pages, n.queued, n.ok, n.redirects, n.errors, n.blocked, n.skipped,
+       n.documents, n.copies, n.pagerank,
+       datetime(n.fetched_at / 1000, 'unixepoch') AS last_fetched,
        datetime(nullif(h.paused_until, 0) / 1000, 'unixepoch') AS paused_until
-FROM page p
-CROSS JOIN host h ON h.id = p.host
-LEFT JOIN content c ON c.id = p.content
-LEFT JOIN class k ON k.id = c.class
-WHERE h.crawled AND p.kind < 2 AND p.state <> 6
-GROUP BY p.host
-ORDER BY pages DESC, h.name;
+FROM (SELECT host, count(*) AS pages,
+             sum(state = 0) AS queued, sum(state = 1) AS ok, sum(state = 2) AS redirects,
+             sum(state = 3) AS errors, sum(state = 4) AS blocked, sum(state = 5) AS skipped,
+             sum(id IN (SELECT page FROM document)) AS documents, sum(id IN (SELECT page FROM _copies)) AS copies,
+             sum(rank) AS pagerank, max(fetched_at) AS fetched_at
+      FROM page WHERE kind < 2 AND state <> 6 GROUP BY host) n
+CROSS JOIN host h ON h.id = n.host
+WHERE h.crawled
+ORDER BY n.pages DESC, h.name;

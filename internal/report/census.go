@@ -1,0 +1,57 @@
+package report
+
+import "time"
+
+// census is what one pass over the pages counts.
+type census struct {
+	states map[State]int
+	layers []LayerLoad // fastest first
+	hosts  []*hostLoad // those with scheduled pages, by name
+}
+
+// hostLoad is the load of one host over all layers.
+type hostLoad struct {
+	Load
+	name  string
+	needs Rate
+}
+
+// census sums up in Go, since GROUP BY would sort every row.
+func (r *reader) census(waits [realtime + 1]time.Duration) census {
+	c := census{states: map[State]int{}}
+	for _, state := range States() {
+		c.states[state] = 0
+	}
+	for _, layer := range Layers() {
+		c.layers = append(c.layers, LayerLoad{Layer: layer, Interval: Duration(waits[layer])})
+	}
+	var (
+		hostID, state, layer int64 // other types are scanned by way of text
+		due, visited         Time
+		name                 string
+	)
+	hosts := map[int64]*hostLoad{}
+	r.each(`SELECT host, state, layer, due, ifnull(visited_at, due) FROM page p WHERE`+visible, nil,
+		[]any{&hostID, &state, &layer, &due, &visited}, func() {
+			if c.states[State(state)]++; due.IsZero() {
+				return
+			}
+			if hosts[hostID] == nil {
+				hosts[hostID] = &hostLoad{}
+			}
+			host, total := hosts[hostID], &c.layers[realtime-Layer(layer)]
+			isDue, waited := !due.After(r.now), r.now.Sub(visited.Time)
+			total.add(isDue, waited, waits[layer])
+			host.add(isDue, waited, waits[layer])
+			host.needs += perDay(1, waits[layer])
+			if total.NextDue.IsZero() || due.Before(total.NextDue.Time) {
+				total.NextDue = due
+			}
+		})
+	r.each(`SELECT id, name FROM host WHERE crawled ORDER BY name`, nil, []any{&hostID, &name}, func() {
+		if host, ok := hosts[hostID]; ok {
+			host.name, c.hosts = name, append(c.hosts, host)
+		}
+	})
+	return c
+}

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-9, 0)); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func find(t *testing.T, c *reporttest.Crawl, path string) Page {
+	t.Helper()
+	page, err := Find(t.Context(), c.DB, path)
+	must(t, err)
+	return page
+}
+
+func paths(c *reporttest.Crawl, pages []Page) (all []string) {
+	for _, page := range pages {
+		all = append(all, c.Local(page.URL))
+	}
+	return all
+}
+
+// later reads a crawl on a clock that is ahead.
+func later(t *testing.T, c *reporttest.Crawl, ahead time.Duration, read func(*testing.T, *storage.DB)) {
+	t.Helper()
+	then := time.Now().Add(ahead)
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(then))
+		db, err := storage.Open(t.Context(), c.Setup.Database)
+		must(t, err)
+		defer db.Close()
+		read(t, db)
+	})
+}
