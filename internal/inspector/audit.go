@@ -23,12 +23,10 @@ func (in *inspector) audit(r *http.Request) (screen, error) {
 	var summaries []checkSummary
 	for _, check := range report.Checks() {
 		latest := in.checks[check.Name].get(ctx)
-		switch {
-		case latest.err != nil:
+		if latest.err != nil {
 			return screen{}, latest.err
-		case latest.At.IsZero():
-			s.Reload = 1
-		default:
+		}
+		if s.Reload = max(s.Reload, latest.reload()); !latest.At.IsZero() {
 			check = latest.Value
 			check.Findings = first(check.Findings, examples)
 			if s.AsOf.IsZero() || latest.At.Before(s.AsOf) {
@@ -59,7 +57,7 @@ func (in *inspector) findings(r *http.Request) (screen, error) {
 	}
 	l := findingList{latest.Value, newPager(r, "from", rowsPerScreen)}
 	l.Findings = window(&l.Pager, l.Findings)
-	return screen{template: "findings", Title: check.Title, Section: "/audit", Data: l, AsOf: latest.At}, nil
+	return screen{template: "findings", Title: check.Title, Section: "/audit", Data: l, AsOf: latest.At, Reload: latest.reload()}, nil
 }
 
 type hostList struct {
@@ -77,5 +75,5 @@ func (in *inspector) hostList(r *http.Request) (screen, error) {
 	}
 	l := hostList{Pager: newPager(r, "from", rowsPerScreen)}
 	l.Hosts = window(&l.Pager, latest.Value)
-	return screen{template: "hosts", Title: title, Section: section, Data: l, AsOf: latest.At}, nil
+	return screen{template: "hosts", Title: title, Section: section, Data: l, AsOf: latest.At, Reload: latest.reload()}, nil
 }

@@ -14,6 +14,8 @@ const (
 	restPerReading = 10
 	// patience is how long a screen waits for new readings before it shows old ones.
 	patience = 150 * time.Millisecond
+	// shelfLife is the age from which a screen is loaded again for the reading under way.
+	shelfLife = time.Minute
 )
 
 // cache keeps the latest result of a costly report. It has at most one reading
@@ -31,7 +33,17 @@ type cache[T any] struct {
 type reading[T any] struct {
 	Value T
 	At    time.Time
-	err   error
+	// Busy says that a newer reading is under way.
+	Busy bool
+	err  error
+}
+
+// reload returns the seconds after which a screen of the reading should be loaded again, or 0.
+func (r reading[T]) reload() int {
+	if r.Busy && time.Since(r.At) > shelfLife {
+		return 1
+	}
+	return 0
 }
 
 func newCache[T any](ctx context.Context, db *storage.DB, read func(context.Context, *storage.DB) (T, error)) *cache[T] {
@@ -48,7 +60,9 @@ func (c *cache[T]) get(ctx context.Context) reading[T] {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.latest
+	latest := c.latest
+	latest.Busy = c.pending != nil
+	return latest
 }
 
 // refresh starts a reading if the latest has expired, and returns the one under way, if any.
@@ -68,7 +82,7 @@ func (c *cache[T]) take() {
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.latest, c.expires = reading[T]{value, start, err}, time.Now().Add(restPerReading*time.Since(start))
+	c.latest, c.expires = reading[T]{Value: value, At: start, err: err}, time.Now().Add(restPerReading*time.Since(start))
 	close(c.pending)
 	c.pending = nil
 }

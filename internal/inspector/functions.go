@@ -15,10 +15,12 @@ func functions() template.FuncMap {
 	return template.FuncMap{
 		"number":   term.Number[int],
 		"count":    term.Count[int],
+		"noun":     noun,
 		"relative": func(t report.Time) string { return t.Relative(time.Now()) },
 		"age":      age,
 		"origin":   weburl.Origin,
 		"path":     weburl.RequestURI,
+		"seenFrom": seenFrom,
 		"pageLink": pageLink,
 		"classLink": func(address string) string {
 			return "/class?url=" + url.QueryEscape(address)
@@ -32,7 +34,22 @@ func functions() template.FuncMap {
 	}
 }
 
+func noun(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
+}
+
 func pageLink(address string) string { return "/page?url=" + url.QueryEscape(address) }
+
+// seenFrom leaves out an address's origin if that is the base's.
+func seenFrom(base, address string) string {
+	if weburl.Origin(address) == weburl.Origin(base) {
+		return weburl.RequestURI(address)
+	}
+	return address
+}
 
 // age says how old a reading is, unless it is as good as new.
 func age(at time.Time) string {

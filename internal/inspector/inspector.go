@@ -33,6 +33,7 @@ type inspector struct {
 	status   *cache[*report.Status]
 	activity *cache[report.Activity]
 	hosts    *cache[[]report.Host]
+	index    *cache[[]storage.Match]
 	checks   map[string]*cache[report.Check]
 }
 
@@ -45,6 +46,7 @@ func New(ctx context.Context, db *storage.DB, opts Options) http.Handler {
 		status:    newCache(ctx, db, report.ReadStatus),
 		activity:  newCache(ctx, db, report.ReadActivity),
 		hosts:     newCache(ctx, db, report.Hosts),
+		index:     newCache(ctx, db, updateIndex),
 		checks:    map[string]*cache[report.Check]{},
 	}
 	for _, check := range report.Checks() {

@@ -46,9 +46,9 @@ func (in *inspector) overview(r *http.Request) (screen, error) {
 	}
 	o.States = stack(o.States, s.Known())
 	o.Content = stack([]segment{
-		{Label: "canonical", Tone: "ok", Count: s.Classes, Link: "/pages?role=document"},
-		{Label: "exact copies", Tone: "exact", Count: s.ExactCopies, Link: "/pages?role=copy"},
-		{Label: "near copies", Tone: "near", Count: s.NearCopies, Link: "/pages?role=near+copy"},
+		{Label: "canonical", Tone: "ok", Count: s.Classes, Link: "/pages?role=canonical"},
+		{Label: "exact", Tone: "exact", Count: s.ExactCopies, Link: "/pages?role=exact+copy"},
+		{Label: "near", Tone: "near", Count: s.NearCopies, Link: "/pages?role=near+copy"},
 	}, s.Classes+s.Copies())
 
 	largest := 0
@@ -67,7 +67,7 @@ func (in *inspector) overview(r *http.Request) (screen, error) {
 		})
 	}
 
-	shown := screen{template: "overview", Title: title, Section: "/", Data: o, AsOf: status.At}
+	shown := screen{template: "overview", Title: title, Section: "/", Data: o, AsOf: status.At, Reload: max(status.reload(), activity.reload())}
 	if o.Live {
 		shown.Reload = liveSeconds
 	}

@@ -26,6 +26,7 @@ type pageDetail struct {
 }
 
 type linkList struct {
+	Of    string // the page's URL
 	Links []report.Link
 	Pager pager
 	top   []report.Link // the first part, whichever is shown
@@ -41,7 +42,7 @@ func (in *inspector) page(r *http.Request) (screen, error) {
 		return screen{}, err
 	}
 	d := &pageDetail{HistoryPager: newPager(r, "fetches", rows)}
-	d.In.Pager, d.Out.Pager = newPager(r, "in", rows), newPager(r, "out", rows)
+	d.In, d.Out = linkList{Of: page.URL, Pager: newPager(r, "in", rows)}, linkList{Of: page.URL, Pager: newPager(r, "out", rows)}
 
 	group, ctx := errgroup.WithContext(r.Context())
 	group.Go(func() (err error) {

@@ -1,8 +1,10 @@
 package inspector
 
 import (
+	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -26,9 +28,25 @@ type piece struct {
 	Marked bool
 }
 
+// updateIndex brings the search index up to date, as any search does, and asks for no matches.
+func updateIndex(ctx context.Context, db *storage.DB) ([]storage.Match, error) {
+	return db.Search(ctx, "any", 0, 0)
+}
+
+// indexing reports whether the index is too far behind to wait for. It then catches up in the background.
+func (in *inspector) indexing(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return in.index.get(ctx).Busy
+}
+
 func (in *inspector) search(r *http.Request) (screen, error) {
 	const matchesPerScreen = 20
 	found := results{Query: strings.TrimSpace(r.URL.Query().Get("q")), Pager: newPager(r, "from", matchesPerScreen)}
+	if found.Query != "" && in.indexing(r.Context()) {
+		const wait = "The search index is catching up with the crawl. The results will appear by themselves."
+		return screen{template: "message", Title: "Search", Data: wait, Query: found.Query, Reload: 1}, nil
+	}
 	if strings.ContainsAny(found.Query, "./") {
 		found.Page, _ = report.Find(r.Context(), in.db, found.Query) // most queries are no URL
 	}

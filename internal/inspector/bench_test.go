@@ -1,0 +1,172 @@
+package inspector
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// largeSite is a generated site with a menu on every page. That gives the
+// costliest case: a page, a copy and a broken link that all others link to.
+func largeSite(b *testing.B, pages int) (seed string) {
+	b.Helper()
+	site := testweb.Generated{Pages: pages, Links: 4}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		site.ServeHTTP(w, r)
+		_, _ = io.WriteString(w, `<nav><a href="/0">Home</a> <a href="/17">About</a> <a href="/imprint">Imprint</a></nav>`)
+	}))
+	b.Cleanup(server.Close)
+	return server.URL + "/0"
+}
+
+func crawlOptions(database, seed string) crawler.Options {
+	return crawler.Options{
+		Setup: crawler.Setup{Database: database, Set: []string{"fetch.delay=0s", "fetch.per_host=16"}},
+		Seeds: []string{seed},
+	}
+}
+
+// benchScreens returns a name and an address for each screen of a crawl of largeSite.
+func benchScreens() [][2]string {
+	words := strings.Fields(testweb.Prose("words", 400))
+	wordOf := func(length int) string {
+		for _, word := range words {
+			if len(word) == length && !strings.HasSuffix(word, ".") {
+				return word
+			}
+		}
+		return ""
+	}
+	return [][2]string{
+		{"overview", "/"},
+		{"metrics", "/metrics"},
+		{"pages", "/pages"},
+		{"pages-deep", "/pages?from=50000"},
+		{"pages-by-text", "/pages?text=777"},
+		{"pages-errors", "/pages?state=error"},
+		{"pages-documents", "/pages?role=document"},
+		{"pages-copies", "/pages?role=copy&order=url"},
+		{"page", "/page?url=/5000"},
+		{"page-linked-by-all", "/page?url=/0"},
+		{"classes", "/classes"},
+		{"class", "/class?url=/17"},
+		{"audit", "/audit"},
+		{"audit-broken-links", "/audit/broken_links"},
+		{"audit-links-to-copies", "/audit/links_to_copies"},
+		{"hosts", "/hosts"},
+		{"search-rare", "/search?q=" + wordOf(6)},
+		{"search-in-half", "/search?q=" + wordOf(2)},
+		{"search-phrase", "/search?q=" + url.QueryEscape(`"ba ko"`)},
+	}
+}
+
+// BenchmarkScreens loads each screen on a crawl of 100,000 pages. ns/op is the
+// time until it is complete in a new inspector; ms-first is that to the first
+// answer, which may say that it is counting, and ms-again that of a reload.
+// The crawl is kept for another run if TIERCEL_BENCH_DB names a file.
+func BenchmarkScreens(b *testing.B) {
+	database := cmp.Or(os.Getenv("TIERCEL_BENCH_DB"), filepath.Join(b.TempDir(), "large.db"))
+	if _, err := os.Stat(database); err != nil {
+		if _, err := crawler.Crawl(b.Context(), crawlOptions(database, largeSite(b, 100_000))); err != nil {
+			b.Fatal(err)
+		}
+	}
+	db, err := storage.Open(b.Context(), database)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Search(b.Context(), "build the index", 1, 0); err != nil {
+		b.Fatal(err)
+	}
+	for _, screen := range benchScreens() {
+		b.Run(screen[0], func(b *testing.B) {
+			var first, complete, again time.Duration
+			for b.Loop() {
+				handler, start := inspect(b, db, Access{}), time.Now()
+				answer := send(handler, get(screen[1]))
+				if first += time.Since(start); isIncomplete(answer) {
+					answer = load(handler, screen[1])
+				}
+				if complete += time.Since(start); answer.Code != http.StatusOK {
+					b.Fatalf("status %d: %s", answer.Code, answer.Body)
+				}
+				start = time.Now()
+				send(handler, get(screen[1]))
+				again += time.Since(start)
+			}
+			b.ReportMetric(float64(complete)/float64(b.N), "ns/op")
+			b.ReportMetric(1000*first.Seconds()/float64(b.N), "ms-first")
+			b.ReportMetric(1000*again.Seconds()/float64(b.N), "ms-again")
+		})
+	}
+}
+
+// BenchmarkCrawlWhileInspected crawls 100,000 pages alone, and then beside a
+// visitor who loads one screen after another, five a second. The longest stall
+// is the longest time between two progress reports with different counts.
+func BenchmarkCrawlWhileInspected(b *testing.B) {
+	for _, name := range []string{"alone", "inspected"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				opts := crawlOptions(filepath.Join(b.TempDir(), "large.db"), largeSite(b, 100_000))
+				var (
+					visitor sync.WaitGroup
+					stall   time.Duration
+					last    crawler.Progress
+				)
+				done := make(chan struct{})
+				visit := sync.OnceFunc(func() { visitor.Go(func() { browse(b, opts.Database, done) }) })
+				opts.Progress = func(p crawler.Progress) {
+					if name == "inspected" {
+						visit()
+					}
+					if p.Fetched > last.Fetched {
+						stall, last = max(stall, p.Elapsed-last.Elapsed), p
+					}
+				}
+				_, err := crawler.Crawl(b.Context(), opts)
+				close(done)
+				visitor.Wait()
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(last.Fetched)/last.Elapsed.Seconds(), "pages/s")
+				b.ReportMetric(float64(stall.Milliseconds()), "ms-longest-stall")
+			}
+		})
+	}
+}
+
+func browse(b *testing.B, database string, done <-chan struct{}) {
+	b.Helper()
+	db, err := storage.Open(b.Context(), database)
+	if err != nil {
+		b.Error(err)
+		return
+	}
+	defer db.Close()
+	handler, screens := inspect(b, db, Access{}), benchScreens()
+	for i := 0; ; i++ {
+		select {
+		case <-done:
+			return
+		case <-time.After(200 * time.Millisecond):
+		}
+		if answer := send(handler, get(screens[i%len(screens)][1])); answer.Code == http.StatusInternalServerError {
+			b.Errorf("%s: %s", screens[i%len(screens)][0], answer.Body)
+		}
+	}
+}
