@@ -56,7 +56,7 @@ func (c *crawl) reloadConfig() (bool, error) {
 	next, err := c.setup.load()
 	if err != nil {
 		c.log.Warn("keeping the last good config: " + err.Error())
-		return false, nil
+		return false, nil //nolint:nilerr // a bad edit must not end the crawl
 	}
 	current := c.settings.Load()
 	merged, needRestart := current.Reload(next)

@@ -109,10 +109,10 @@ func (w *world) crawl(seeds ...string) Progress {
 }
 
 // refresh fetches every page again, a minute later.
-func (w *world) refresh() Progress {
+func (w *world) refresh() {
 	w.t.Helper()
 	time.Sleep(time.Minute)
-	return w.crawlWith(func(o *Options) { o.Refresh = true })
+	w.crawlWith(func(o *Options) { o.Refresh = true })
 }
 
 // watch crawls in the background until stop is called.

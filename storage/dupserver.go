@@ -53,13 +53,12 @@ func (w *Writer) joinClass(p *page, doc *visit.Document) bool {
 	var content, class int64
 	if !w.get(`SELECT id, class FROM content WHERE fingerprint = ?`, args{int64(doc.Fingerprint)}, &content, &class) {
 		var similarity float64
-		around := w.neighbourhoodOf(doc.Sketch)
-		class, similarity = w.nearestClass(doc.Sketch, around)
+		class, similarity = w.nearestClass(doc.Sketch)
 		if class == 0 {
 			class = w.nextClassID()
 			content = w.addContent(doc, class, 1)
 			w.exec(`UPDATE OR FAIL page SET content = ? WHERE id = ?`, content, p.id)
-			w.foundClass(class, p.id, p.url, content, 1, around)
+			w.foundClass(class, p.id, p.url, content, 1, doc.Sketch)
 			return false
 		}
 		content = w.addContent(doc, class, similarity)
@@ -77,9 +76,9 @@ func (w *Writer) addContent(doc *visit.Document, class int64, similarity float64
 
 func (w *Writer) nextClassID() int64 { return w.number(`SELECT max(id) FROM class`) + 1 }
 
-func (w *Writer) foundClass(class, canonical int64, url string, content, size int64, around neighbourhood) {
+func (w *Writer) foundClass(class, canonical int64, url string, content, size int64, sketch dedup.Sketch) {
 	w.exec(`INSERT OR FAIL INTO class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, classCode(url), size)
-	w.index(class, around)
+	w.near.add(class, sketch)
 }
 
 // leaveClass takes a page out of its class, if it has one. A canonical is
@@ -91,7 +90,7 @@ func (w *Writer) leaveClass(id int64, why string) {
 	}
 	w.exec(`UPDATE page SET content = NULL WHERE id = ?`, id)
 	if m.size == 1 {
-		w.unindex(m.class, w.sketchOf(m.content))
+		w.near.remove(m.class, w.sketchOf(m.content))
 		w.exec(`DELETE FROM class WHERE id = ?`, m.class)
 	} else {
 		w.exec(`UPDATE class SET size = size - 1 WHERE id = ?`, m.class)
@@ -137,8 +136,8 @@ func (w *Writer) recenter(class, center int64, nesting int) {
 		return
 	}
 	sketch := w.sketchOf(center)
-	w.unindex(class, w.sketchOf(former))
-	w.index(class, w.neighbourhoodOf(sketch))
+	w.near.remove(class, w.sketchOf(former))
+	w.near.add(class, sketch)
 	w.exec(`UPDATE class SET content = ? WHERE id = ?`, center, class)
 
 	var strays []int64
@@ -165,8 +164,7 @@ func (w *Writer) recenter(class, center int64, nesting int) {
 func (w *Writer) rehome(content int64, nesting int) {
 	sketch := w.sketchOf(content)
 	size := w.number(`SELECT count(*) FROM page WHERE content = ?`, content)
-	around := w.neighbourhoodOf(sketch)
-	if class, similarity := w.nearestClass(sketch, around); class != 0 {
+	if class, similarity := w.nearestClass(sketch); class != 0 {
 		w.exec(`UPDATE content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
 		w.exec(`UPDATE class SET size = size + ? WHERE id = ?`, size, class)
 		w.holdElection(class, nesting+1)
@@ -176,7 +174,7 @@ func (w *Writer) rehome(content int64, nesting int) {
 	w.exec(`UPDATE content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
 	if members := w.members(class); len(members) > 0 {
 		heir := w.load(dedup.Heir(members).ID)
-		w.foundClass(class, heir.id, heir.url, content, size, around)
+		w.foundClass(class, heir.id, heir.url, content, size, sketch)
 		w.touch(heir.id)
 	}
 }

@@ -247,6 +247,7 @@ func TestClassesOfDriftingTextsStaySound(t *testing.T) {
 	urls := pageURLs(12)
 	b, m, random := newBench(t, urls), newModel(urls), rand.New(rand.NewPCG(2, 2))
 	byURL := func(url string) *modelPage { return m.pages[slices.Index(urls, url)] }
+	b.near.capacity = 10
 	nearCopies := 0
 	for step := range propertySteps() {
 		ranked := b.randomStep(m, random, texts)
@@ -278,6 +279,7 @@ func TestNoKeyOfTheIndexCollectsATemplatesPages(t *testing.T) {
 	t.Parallel()
 	urls := pageURLs(300)
 	b := newBench(t, urls)
+	b.near.capacity = 50
 	var visits []*visit.Visit
 	for i, url := range urls {
 		visits = append(visits, textVisit(t, url, testweb.Prose("template", 300)+" "+testweb.Prose(i, 60)))

@@ -62,10 +62,12 @@ func (w *Writer) testAgainstWitness(pp *pathParams, p, before *page, names []str
 	}
 	for _, name := range blamed {
 		w.editParam(pp, name, func(q *param) {
-			if q.verdict == paramIgnored {
+			switch q.verdict {
+			case paramIgnored:
 				q.verdict = paramWithdrawn
-			} else if q.verdict == paramUndecided {
+			case paramUndecided:
 				q.verdict = paramMatters
+			default:
 			}
 		})
 	}

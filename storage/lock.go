@@ -54,7 +54,7 @@ func acquire(path string) (*fileLock, error) {
 		held, heldErr := file.Stat()
 		named, namedErr := os.Stat(file.Path())
 		if heldErr != nil || namedErr == nil && os.SameFile(held, named) {
-			return &fileLock{file}, nil
+			return &fileLock{file}, nil //nolint:nilerr // where a lock cannot be examined, holding it must do
 		}
 		if err := file.Unlock(); err != nil {
 			return nil, fmt.Errorf("lock %s: %w", path, err)

@@ -13,6 +13,7 @@ const (
 	memoRanked   memoName = "ranked"    // the damping of the stored ranks; null once the graph has changed
 	memoRankedAt memoName = "ranked_at" // when the rank job last ended
 	memoArrivals memoName = "arrivals"  // the last page.arrival given out
+	memoIndexed  memoName = "indexed"   // nearIndex.written
 	memoPruned   memoName = "pruned"    // the id up to which the change log has been thinned
 )
 

@@ -1,78 +1,133 @@
 package storage
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 )
 
-// classesPerKey bounds the work for a page, however many share its template.
-const classesPerKey = 8
+const (
+	// classesPerKey bounds the work for a page, however many share its template.
+	// It holds for the table, and again for the buffer.
+	classesPerKey = 8
 
-// similarity returns 0 for two sketches that are not near duplicates.
-func (w *Writer) similarity(a, b dedup.Sketch) float64 {
-	if s := dedup.Similarity(a, b); w.settings.Dedup.Near && s >= w.settings.Dedup.NearThreshold {
-		return s
+	bandKeyBits     = 48
+	bandRangeBits   = 6
+	bandRanges      = 1 << bandRangeBits
+	maxBufferedKeys = 128 << 10
+)
+
+// nearIndex finds the classes whose canonical shares a key with a sketch.
+//
+// Keys are random, so in a large table each new one would dirty a page of its
+// own. They wait in a buffer instead, and are written a range at a time. The
+// buffer is no truth of its own: it is read again from the sketches of the
+// classes that are newer than their range's last write.
+type nearIndex struct {
+	*session
+	written  [bandRanges]int64             // the classes up to this id are in the table
+	buffer   [bandRanges]map[int64][]int64 // the later ones, by key
+	capacity int
+}
+
+func openNearIndex(s *session) *nearIndex {
+	x := &nearIndex{session: s, written: recall[[bandRanges]int64](s, memoIndexed), capacity: maxBufferedKeys}
+	for scan := range s.rows(`SELECT k.id, sketch FROM class k JOIN content c ON c.id = k.content WHERE k.id > ?`,
+		slices.Min(x.written[:])) {
+		var (
+			class  int64
+			sketch dedup.Sketch
+		)
+		scan(&class, &sketch)
+		for _, key := range bandKeys(sketch) {
+			if class > x.written[rangeOf(key)] {
+				x.hold(key, class)
+			}
+		}
 	}
-	return 0
+	return x
 }
 
-func (w *Writer) sketchOf(content int64) dedup.Sketch {
-	var sketch dedup.Sketch
-	w.get(`SELECT sketch FROM content WHERE id = ?`, args{content}, &sketch)
-	return sketch
-}
-
-// neighbourhood is what the index holds under a sketch's keys.
-type neighbourhood struct {
-	classes  []int64
-	openKeys []int64 // those with room for one more class
-}
-
-func (w *Writer) neighbourhoodOf(sketch dedup.Sketch) (n neighbourhood) {
-	if !w.settings.Dedup.Near {
-		return n
-	}
+// candidates returns the classes in the order of their ids.
+func (x *nearIndex) candidates(sketch dedup.Sketch) (classes []int64) {
 	keys := bandKeys(sketch)
-	taken := make([]int, len(keys))
-	for scan := range w.rows(`SELECT keys.key, class FROM json_each(?) keys JOIN band ON band.key = value`, jsonNumbers(keys)) {
-		var i, class int64
-		scan(&i, &class)
-		taken[i]++
-		n.classes = append(n.classes, class)
+	if slices.Max(x.written[:]) > 0 {
+		classes = x.ids(`SELECT class FROM json_each(?) JOIN band ON band.key = value`, jsonNumbers(keys))
 	}
-	slices.Sort(n.classes)
-	n.classes = slices.Compact(n.classes)
-	for i, key := range keys {
-		if taken[i] < classesPerKey {
-			n.openKeys = append(n.openKeys, key)
+	for _, key := range keys {
+		classes = append(classes, x.buffer[rangeOf(key)][key]...)
+	}
+	slices.Sort(classes)
+	return slices.Compact(classes)
+}
+
+// add indexes a stored class under its canonical's sketch.
+func (x *nearIndex) add(class int64, sketch dedup.Sketch) {
+	for _, key := range bandKeys(sketch) {
+		if class > x.written[rangeOf(key)] {
+			x.hold(key, class)
+		} else {
+			x.write(key, class)
 		}
 	}
-	return n
+	x.makeRoom()
 }
 
-// nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
-func (w *Writer) nearestClass(sketch dedup.Sketch, n neighbourhood) (class int64, similarity float64) {
-	for _, candidate := range n.classes {
-		var other dedup.Sketch
-		w.get(`SELECT sketch FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`, args{candidate}, &other)
-		if s := w.similarity(sketch, other); s > similarity {
-			class, similarity = candidate, s
+func (x *nearIndex) remove(class int64, sketch dedup.Sketch) {
+	for _, key := range bandKeys(sketch) {
+		r := rangeOf(key)
+		if class <= x.written[r] {
+			x.exec(`DELETE FROM band WHERE key = ? AND class = ?`, key, class)
+		} else if rest := slices.DeleteFunc(x.buffer[r][key], func(c int64) bool { return c == class }); len(rest) > 0 {
+			x.buffer[r][key] = rest
+		} else {
+			delete(x.buffer[r], key)
 		}
 	}
-	return class, similarity
 }
 
-func (w *Writer) index(class int64, n neighbourhood) {
-	if len(n.openKeys) > 0 {
-		w.exec(`INSERT OR IGNORE INTO band SELECT value, ? FROM json_each(?)`, class, jsonNumbers(n.openKeys))
+func (x *nearIndex) clear() {
+	x.exec(`DELETE FROM band`)
+	*x = nearIndex{session: x.session, capacity: x.capacity}
+	remember(x.session, memoIndexed, x.written)
+}
+
+func (x *nearIndex) hold(key, class int64) {
+	r := rangeOf(key)
+	if x.buffer[r] == nil {
+		x.buffer[r] = map[int64][]int64{}
+	}
+	if classes := x.buffer[r][key]; len(classes) < classesPerKey {
+		x.buffer[r][key] = append(classes, class)
 	}
 }
 
-func (w *Writer) unindex(class int64, sketch dedup.Sketch) {
-	w.exec(`DELETE FROM band WHERE class = ? AND key IN (SELECT value FROM json_each(?))`, class, jsonNumbers(bandKeys(sketch)))
+func (x *nearIndex) write(key, class int64) {
+	x.exec(`INSERT OR IGNORE INTO band SELECT ?1, ?2 WHERE (SELECT count(*) FROM band WHERE key = ?1) < ?3`, key, class, classesPerKey)
 }
+
+// makeRoom writes the range that has waited longest, if the buffer is full.
+func (x *nearIndex) makeRoom() {
+	held := 0
+	for _, keys := range x.buffer {
+		held += len(keys)
+	}
+	if held <= x.capacity {
+		return
+	}
+	r := slices.Index(x.written[:], slices.Min(x.written[:]))
+	for _, key := range slices.Sorted(maps.Keys(x.buffer[r])) {
+		for _, class := range x.buffer[r][key] {
+			x.write(key, class)
+		}
+	}
+	x.buffer[r], x.written[r] = nil, max(x.written[r], x.number(`SELECT max(id) FROM class`))
+	remember(x.session, memoIndexed, x.written)
+}
+
+func rangeOf(key int64) int64 { return key >> (bandKeyBits - bandRangeBits) & (bandRanges - 1) }
 
 // bandKeys cuts a sketch's keys to the six bytes that SQLite then stores: a
 // chance match costs only a comparison.
@@ -80,7 +135,7 @@ func bandKeys(sketch dedup.Sketch) []int64 {
 	whole := sketch.Keys()
 	keys := make([]int64, len(whole))
 	for i, key := range whole {
-		keys[i] = int64(key) >> 16
+		keys[i] = int64(key) >> (64 - bandKeyBits)
 	}
 	return keys
 }

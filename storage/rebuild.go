@@ -31,7 +31,8 @@ func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pag
 			LEFT JOIN content c ON c.id = p.content LEFT JOIN class k ON k.id = c.class
 			WHERE r.body IS NOT NULL ORDER BY k.canonical IS p.id DESC, p.arrival`)
 		pages = len(order)
-		w.script(`DELETE FROM band; DELETE FROM class; DELETE FROM content;
+		w.near.clear()
+		w.script(`DELETE FROM class; DELETE FROM content;
 			UPDATE page SET content = NULL WHERE content IS NOT NULL`)
 		for ids := range slices.Chunk(order, batchSize) {
 			batch := w.readStored(ids)

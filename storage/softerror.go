@@ -2,6 +2,7 @@ package storage
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -70,7 +71,7 @@ func (w *Writer) demoteSoftErrors(o *origin) {
 		}
 	}
 	// The latest first, so that the class is not handed from one to the next.
-	for i := len(alike) - 1; i >= 0; i-- {
-		w.edit(alike[i], func(p *page) { w.turnInto(p, stateError, softErrorReason) })
+	for _, id := range slices.Backward(alike) {
+		w.edit(id, func(p *page) { w.turnInto(p, stateError, softErrorReason) })
 	}
 }

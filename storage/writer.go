@@ -23,6 +23,7 @@ type Writer struct {
 	now      int64 // when the transaction began
 
 	known    knownURLs
+	near     *nearIndex
 	places   places
 	params   map[string]*pathParams
 	planner  planner
@@ -54,6 +55,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		session:      s,
 		lock:         lock,
 		settings:     settings,
+		near:         openNearIndex(s),
 		places:       newPlaces(),
 		params:       map[string]*pathParams{},
 		planner:      planner{terms: recall[scheduler.Terms](s, memoTerms)},
@@ -149,8 +151,10 @@ func (w *Writer) touch(id int64) {
 // held in memory, so that it can edit any, and after all elections, so that the
 // change log shows none of the steps between.
 func (w *Writer) settle() {
-	for i := 0; i < len(w.rediscovered); i++ { // the list grows as it is worked
-		w.rediscover(w.rediscovered[i])
+	for len(w.rediscovered) > 0 { // the list grows as it is worked
+		next := w.rediscovered[0]
+		w.rediscovered = w.rediscovered[1:]
+		w.rediscover(next)
 	}
 	for _, id := range w.touched {
 		w.replan(id-1, id)

@@ -151,7 +151,7 @@ CREATE TABLE class (
 );
 CREATE INDEX class_shared ON class (id) WHERE size > 1;
 
--- The near-duplicate index, over the sketches of canonicals.
+-- The near-duplicate index, over the sketches of canonicals; see nearindex.go.
 CREATE TABLE band (
     key   INTEGER NOT NULL,
     class INTEGER NOT NULL,
