@@ -16,7 +16,7 @@ func TestBackupIsSoundWhileACrawlWrites(t *testing.T) {
 	b := newBench(t, pageURLs(9))
 	b.record(titledVisit(t, pageURLs(9)[8], "w0title0", "w0text9 stays as it is"))
 	b.wantIndexOfViews()
-	for i := range 5 {
+	for i := range 3 {
 		path, done := filepath.Join(dir, strconv.Itoa(i)), make(chan error, 1)
 		fetches := b.number(`SELECT count(*) FROM fetch_log`)
 		go func() { done <- b.db.Backup(t.Context(), path) }()

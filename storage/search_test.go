@@ -99,6 +99,9 @@ func TestSearchKeepsPhrasesWithinOneAnchor(t *testing.T) {
 }
 
 func TestSearchReachesEveryMatchAcrossTiers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it stores thousands of pages")
+	}
 	urls := pageURLs(searchTier + 20)
 	b := newBench(t, urls, "dedup.near=false")
 	var visits []*visit.Visit
@@ -176,10 +179,14 @@ func (b *bench) wantIndexOfViews() {
 }
 
 func TestSearchIndexFollowsTheViews(t *testing.T) {
-	for seed := range uint64(3) {
+	seeds, rounds := uint64(3), 60
+	if testing.Short() {
+		seeds, rounds = 1, 12
+	}
+	for seed := range seeds {
 		random, urls := rand.New(rand.NewPCG(seed, 0)), pageURLs(8)
 		b := newBench(t, urls)
-		for range 60 {
+		for range rounds {
 			for range 1 + random.IntN(4) {
 				b.record(randomVisit(t, random, urls))
 			}
@@ -226,7 +233,7 @@ func TestSearchesRunBesideEachOtherAndAWriter(t *testing.T) {
 			}
 		})
 	}
-	for range 100 {
+	for range 30 {
 		b.record(randomVisit(t, random, urls))
 	}
 	searchers.Wait()

@@ -140,17 +140,17 @@ func describeViews(s *session, statement string, withColumns bool) string {
 		scan(&name)
 		views = append(views, name)
 	}
-	var lines string
+	var lines []string
 	named := regexp.MustCompile(`\w+`).FindAllString(strings.ToLower(statement), -1)
 	for _, view := range views {
 		var columns string
 		if withColumns && slices.Contains(named, view) &&
 			s.get(`SELECT group_concat(name, ', ') FROM pragma_table_info(?)`, args{view}, &columns) {
-			lines += "\nThe view " + view + " has " + columns + "."
+			lines = append(lines, "\nThe view "+view+" has "+columns+".")
 		}
 	}
-	if lines == "" {
+	if len(lines) == 0 {
 		return "\nThe views are " + strings.Join(views, ", ") + "."
 	}
-	return lines
+	return strings.Join(lines, "")
 }

@@ -72,7 +72,11 @@ func TestChangesReplayToTheDocuments(t *testing.T) {
 	paths := []string{"/1", "/2", "/3", "/4", "/5", "/6"}
 	f.Set("/", testweb.Article("home", paths...))
 	var steady follower
-	for round := range 12 {
+	rounds := 12
+	if testing.Short() {
+		rounds = 3
+	}
+	for round := range rounds {
 		for _, path := range paths {
 			page := testweb.Article(random.IntN(4))
 			f.Set(path, []http.Handler{
