@@ -73,6 +73,8 @@ func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
 func advice(err error) string {
 	op, isNet := errors.AsType[*net.OpError](err)
 	switch {
+	case errors.Is(err, nats.ErrNoServers):
+		return "; is `nats-server -js` running there?"
 	case errors.Is(err, nats.ErrAuthorization):
 		return "; check the credentials in the URL, or NATS_USER and NATS_PASSWORD, NATS_TOKEN or NATS_CREDS"
 	case errors.Is(err, nats.ErrTLS), isNet && op.Op == "remote error":
