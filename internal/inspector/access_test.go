@@ -5,8 +5,6 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
-
-	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 )
 
 func TestAccessFollowsTheAddress(t *testing.T) {
@@ -21,9 +19,8 @@ func TestAccessFollowsTheAddress(t *testing.T) {
 	}
 }
 
-func TestLoopbackRefusesOtherHostNames(t *testing.T) {
-	t.Parallel()
-	handler := inspect(t, reporttest.Sample(t).DB, Access{LoopbackOnly: true})
+func (shared sample) testLoopbackRefusesOtherHostNames(t *testing.T) {
+	handler := inspect(t, shared.crawl.DB, Access{LoopbackOnly: true})
 	for host, want := range map[string]int{
 		"127.0.0.1:8437": 200, "[::1]:8437": 200, "LOCALHOST": 200, "localhost.:80": 200,
 		"other.test": 403, "localhost.other.test": 403, "127.0.0.1.other.test:8437": 403, "192.0.2.1": 403, "": 403,
@@ -38,9 +35,8 @@ func TestLoopbackRefusesOtherHostNames(t *testing.T) {
 	}
 }
 
-func TestToken(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testToken(t *testing.T) {
+	c := shared.crawl
 	handler := inspect(t, c.DB, Access{Token: "secret"})
 	with := func(target, header, value string) *http.Request {
 		request := get(target)
@@ -82,12 +78,11 @@ func TestToken(t *testing.T) {
 	}
 }
 
-func TestEveryAnswerForbidsScriptsAndFrames(t *testing.T) {
-	t.Parallel()
-	db := reporttest.Sample(t).DB
+func (shared sample) testEveryAnswerForbidsScriptsAndFrames(t *testing.T) {
+	db := shared.crawl.DB
 	for _, access := range []Access{{}, {Token: "secret"}, {LoopbackOnly: true}} {
 		handler := inspect(t, db, access)
-		for _, target := range append(sampleScreens(), "/nowhere", "/static/icon.svg") {
+		for _, target := range []string{"/", "/pages", "/metrics", "/nowhere", "/static/icon.svg"} {
 			header := load(handler, target).Header()
 			policy := header.Get("Content-Security-Policy")
 			contains(t, "the policy of "+target, policy, "default-src 'none'", "frame-ancestors 'none'")

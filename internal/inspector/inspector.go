@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
+	"sync"
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -49,8 +50,11 @@ func New(ctx context.Context, db *storage.DB, opts Options) http.Handler {
 		index:     newCache(ctx, db, updateIndex),
 		checks:    map[string]*cache[report.Check]{},
 	}
+	var oneCheck sync.Mutex // together they would take every core from a crawl
 	for _, check := range report.Checks() {
 		in.checks[check.Name] = newCache(ctx, db, func(ctx context.Context, db *storage.DB) (report.Check, error) {
+			oneCheck.Lock()
+			defer oneCheck.Unlock()
 			return check.Run(ctx, db, report.Window{Limit: maxFindings})
 		})
 	}

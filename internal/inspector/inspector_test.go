@@ -22,6 +22,20 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
+// sample has the tests that only read. They share a crawl, since one is slow under the race detector.
+type sample struct{ crawl *reporttest.Crawl }
+
+func TestSample(t *testing.T) {
+	t.Parallel()
+	shared := sample{reporttest.Sample(t)}
+	t.Run("LoopbackRefusesOtherHostNames", shared.testLoopbackRefusesOtherHostNames)
+	t.Run("Token", shared.testToken)
+	t.Run("EveryAnswerForbidsScriptsAndFrames", shared.testEveryAnswerForbidsScriptsAndFrames)
+	t.Run("ScreensShowTheCrawl", shared.testScreensShowTheCrawl)
+	t.Run("WhatIsNotThereIsSaid", shared.testWhatIsNotThereIsSaid)
+	t.Run("EveryLinkWorksAndNoneChangesTheCrawl", shared.testEveryLinkWorksAndNoneChangesTheCrawl)
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -93,9 +107,8 @@ func sampleScreens() []string {
 	return screens
 }
 
-func TestScreensShowTheCrawl(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testScreensShowTheCrawl(t *testing.T) {
+	c := shared.crawl
 	handler := inspect(t, c.DB, Access{})
 	for _, test := range []struct {
 		target, selector string
@@ -133,9 +146,8 @@ func TestScreensShowTheCrawl(t *testing.T) {
 	}
 }
 
-func TestWhatIsNotThereIsSaid(t *testing.T) {
-	t.Parallel()
-	handler := inspect(t, reporttest.Sample(t).DB, Access{})
+func (shared sample) testWhatIsNotThereIsSaid(t *testing.T) {
+	handler := inspect(t, shared.crawl.DB, Access{})
 	for target, want := range map[string]string{
 		"/nowhere":         "no such screen",
 		"/audit/pages":     "no such screen",
@@ -162,9 +174,11 @@ func tour(t *testing.T, handler http.Handler, word string, look func(target stri
 	}
 }
 
-func TestEveryLinkWorksAndNoneChangesTheCrawl(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testEveryLinkWorksAndNoneChangesTheCrawl(t *testing.T) {
+	c := shared.crawl
+	if testing.Short() {
+		t.Skip("it loads about a hundred screens")
+	}
 	state := func() (all []string) {
 		for row, err := range c.DB.Query(t.Context(), `
 			SELECT json_array(url, state, pagerank, canonical_url, next_fetch, fetch_count) FROM pages
@@ -250,7 +264,9 @@ func TestACrawlWithNothingFetchedHasEveryScreen(t *testing.T) {
 
 func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {
 	t.Parallel()
-	c := reporttest.Sample(t)
+	c := reporttest.New(t)
+	c.Set("/", testweb.Page{Text: "A tiercel is a male falcon."})
+	c.Run(crawler.Options{})
 	other, err := sql.Open("sqlite", c.Setup.Database+"?_txlock=immediate")
 	must(t, err)
 	defer other.Close()

@@ -22,9 +22,7 @@ func rows(t *testing.T, c *reporttest.Crawl, query string) []string {
 	return all
 }
 
-func TestAuditViews(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testAuditViews(t *testing.T) {
 	for query, want := range map[string][]string{
 		`SELECT format('%s %s "%s" %s %d', source_url, target_url, anchor, final_url, status) FROM broken_links ORDER BY 1`: {
 			`/ /gone "Old offer" /gone 404`, `/ /moved "" /gone 404`, `/story /gone "" /gone 404`,
@@ -46,13 +44,12 @@ func TestAuditViews(t *testing.T) {
 			`["127.0.0.1",20,0,14,3,1,1,1,10,2]`,
 		},
 	} {
-		equal(t, query, rows(t, c, query), want)
+		equal(t, query, rows(t, shared.crawl, query), want)
 	}
 }
 
-func TestChecksCountAllAndListTheGravest(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testChecksCountAllAndListTheGravest(t *testing.T) {
+	c := shared.crawl
 	counts := map[string]int{}
 	for _, check := range Checks() {
 		all, err := check.Run(t.Context(), c.DB, Window{})

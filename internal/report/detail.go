@@ -43,7 +43,7 @@ func Links(ctx context.Context, db *storage.DB, id int64, d Direction, w Window)
 	}
 	others := `(SELECT ` + far + ` FROM _linked WHERE ` + near + ` = ?1 ORDER BY 1 LIMIT ?2)`
 	r := newReader(ctx, db)
-	links = list(r, func(l *Link) []any { return append(l.Page.fields(), &l.Anchor) }, `
+	links = list(r, func(l *Link) []any { return append(l.fields(), &l.Anchor) }, `
 		SELECT`+pageColumns+`, (SELECT anchor FROM _linked WHERE `+near+` = ?1 AND `+far+` = p.id)
 		FROM page p`+withClass+`
 		WHERE p.id IN (SELECT id FROM page WHERE id IN `+others+` ORDER BY rank DESC, id`+w.sql()+`)

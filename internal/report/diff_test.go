@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -25,9 +24,8 @@ func changes(all []Passage) (lines []string) {
 	return lines
 }
 
-func TestDiffOfCrawledPages(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testDiffOfCrawledPages(t *testing.T) {
+	c := shared.crawl
 	id := func(path string) int64 { return find(t, c, path).ID }
 
 	near, err := Compare(t.Context(), c.DB, id("/story"), id("/reprint"))

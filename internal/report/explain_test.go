@@ -23,9 +23,8 @@ func sentences(c *reporttest.Crawl, why Why) string {
 	return c.Local(strings.Join([]string{why.Found, why.State, why.Rank, why.Class, why.Layer, why.Due}, "\n"))
 }
 
-func TestExplainSaysWhy(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testExplainSaysWhy(t *testing.T) {
+	c := shared.crawl
 	for path, want := range map[string][]string{
 		"/":                      {"It is a seed", "status 200, text/html", "1 page links to it", "its own canonical", "It is due in"},
 		"/best":                  {"through a link, 2 links from a seed", "7 pages link to it", "a canonical, with 1 copy"},
@@ -57,9 +56,8 @@ func TestExplainSaysWhy(t *testing.T) {
 	equal(t, "path", way, []string{"seed /", "link /hop-1", "redirect /hop-2"})
 }
 
-func TestExplainGivesTheMarginOfAnElection(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testExplainGivesTheMarginOfAnElection(t *testing.T) {
+	c := shared.crawl
 	best, first := find(t, c, "/best"), explain(t, c, "/first")
 	equal(t, "bar", float64(first.Bar), 1.25*float64(best.Rank))
 	if e := first.LastElection; e == nil || e.OldURL != first.URL || e.NewURL != best.URL {

@@ -5,13 +5,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 )
 
-func TestFindTakesURLsAsPeopleTypeThem(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testFindTakesURLsAsPeopleTypeThem(t *testing.T) {
+	c := shared.crawl
 	url := c.URL("/story")
 	bare := strings.TrimPrefix(url, "http://")
 	for _, typed := range []string{url, bare, "/story", "https://" + bare, url + "/", url + "#top", url + "?utm_source=mail", " <" + url + "> "} {
@@ -32,9 +29,8 @@ func TestFindTakesURLsAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
-func TestPagesPassAFilter(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testPagesPassAFilter(t *testing.T) {
+	c := shared.crawl
 	for filter, want := range map[Filter][]string{
 		{State: "redirect"}:                {"/hop-1", "/hop-2", "/moved"},
 		{State: "unknown"}:                 nil,
@@ -66,9 +62,8 @@ func TestPagesPassAFilter(t *testing.T) {
 	}
 }
 
-func TestWindowsCoverAllPagesInEachOrder(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testWindowsCoverAllPagesInEachOrder(t *testing.T) {
+	c := shared.crawl
 	firsts := map[string]string{"rank": "/best", "last changed": "/news", "first seen": "/", "url": "/"}
 	for _, order := range Orders() {
 		all, _, err := Pages(t.Context(), c.DB, Filter{Order: order}, Window{})
@@ -87,9 +82,8 @@ func TestWindowsCoverAllPagesInEachOrder(t *testing.T) {
 	}
 }
 
-func TestLinksAndFetchesOfAPage(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testLinksAndFetchesOfAPage(t *testing.T) {
+	c := shared.crawl
 	ends := func(path string, d Direction) (all []string) {
 		links, _, err := Links(t.Context(), c.DB, find(t, c, path).ID, d, Window{})
 		must(t, err)
@@ -108,9 +102,8 @@ func TestLinksAndFetchesOfAPage(t *testing.T) {
 	}
 }
 
-func TestClasses(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testClasses(t *testing.T) {
+	c := shared.crawl
 	var got [][]string
 	for class, err := range Classes(t.Context(), c.DB, Window{}, Window{}) {
 		must(t, err)

@@ -13,6 +13,26 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
+// sample has the tests that only read. They share a crawl, since one is slow under the race detector.
+type sample struct{ crawl *reporttest.Crawl }
+
+func TestSample(t *testing.T) {
+	t.Parallel()
+	shared := sample{reporttest.Sample(t)}
+	t.Run("AuditViews", shared.testAuditViews)
+	t.Run("ChecksCountAllAndListTheGravest", shared.testChecksCountAllAndListTheGravest)
+	t.Run("DiffOfCrawledPages", shared.testDiffOfCrawledPages)
+	t.Run("ExplainSaysWhy", shared.testExplainSaysWhy)
+	t.Run("ExplainGivesTheMarginOfAnElection", shared.testExplainGivesTheMarginOfAnElection)
+	t.Run("FindTakesURLsAsPeopleTypeThem", shared.testFindTakesURLsAsPeopleTypeThem)
+	t.Run("PagesPassAFilter", shared.testPagesPassAFilter)
+	t.Run("WindowsCoverAllPagesInEachOrder", shared.testWindowsCoverAllPagesInEachOrder)
+	t.Run("LinksAndFetchesOfAPage", shared.testLinksAndFetchesOfAPage)
+	t.Run("Classes", shared.testClasses)
+	t.Run("StatusCountsTheCrawl", shared.testStatusCountsTheCrawl)
+	t.Run("ActivityLeavesOutProbes", shared.testActivityLeavesOutProbes)
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

@@ -20,9 +20,8 @@ func statusOf(t *testing.T, db *storage.DB) *Status {
 	return status
 }
 
-func TestStatusCountsTheCrawl(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testStatusCountsTheCrawl(t *testing.T) {
+	c := shared.crawl
 	s := statusOf(t, c.DB)
 	equal(t, "states", s.Pages, map[State]int{Queued: 0, OK: 14, Redirect: 3, Error: 1, Blocked: 1, Skipped: 1, External: 1})
 	equal(t, "content", s.Content, Content{Documents: 10, Classes: 11, Shared: 2, ExactCopies: 1, NearCopies: 1})
@@ -39,9 +38,8 @@ func TestStatusCountsTheCrawl(t *testing.T) {
 	contains(t, string(text), `"ok":14`, `"layer":"realtime","interval_seconds":14400`, `"workers":[]`, `"late_hosts":[]`)
 }
 
-func TestActivityLeavesOutProbes(t *testing.T) {
-	t.Parallel()
-	c := reporttest.Sample(t)
+func (shared sample) testActivityLeavesOutProbes(t *testing.T) {
+	c := shared.crawl
 	activity, err := ReadActivity(t.Context(), c.DB)
 	must(t, err)
 	var total, changed, failed int
@@ -63,10 +61,9 @@ func TestStatusOfACrawlThatStoppedEarly(t *testing.T) {
 }
 
 // pinned returns a crawl of one page in realtime (4 hours) and two in daily.
-func pinned(t *testing.T, settings ...string) *reporttest.Crawl {
+func pinned(t *testing.T) *reporttest.Crawl {
 	t.Helper()
-	c := reporttest.New(t, append(settings, "scope.sitemaps=false",
-		"layers.pins=[{match: /live, layer: realtime}, {match: ., layer: daily}]")...)
+	c := reporttest.New(t, "scope.sitemaps=false", "layers.pins=[{match: /live, layer: realtime}, {match: ., layer: daily}]")
 	c.Set("/", testweb.Article("home", "/live", "/other"))
 	c.Set("/live", testweb.Article("live"))
 	c.Set("/other", testweb.Article("other"))
@@ -102,12 +99,12 @@ func TestLatenessIsCountedForEachLayerAndHost(t *testing.T) {
 
 func TestStatusNamesTheCauseOfLateness(t *testing.T) {
 	t.Parallel()
+	c := pinned(t)
 	for _, test := range []struct{ delay, cause, why string }{
 		{"0s", "behind", "the crawl is behind"},
 		{"2h", "politeness", "2h between two requests"},
 		{"6h", "politeness", "the intervals need 8 requests a day, and politeness (6h between two) allows 4"},
 	} {
-		c := pinned(t)
 		c.Setup.Set = append(c.Setup.Set, "fetch.delay="+test.delay)
 		release := c.Hold()
 		later(t, c, 7*time.Hour, func(t *testing.T, db *storage.DB) {
@@ -126,8 +123,11 @@ func TestStatusNamesTheCauseOfLateness(t *testing.T) {
 
 func TestStatusWarnsOfABudgetBelowTheIntervals(t *testing.T) {
 	t.Parallel()
+	c := pinned(t)
 	for budget, over := range map[int]bool{0: false, 7: true, 8: false} {
-		s := statusOf(t, pinned(t, fmt.Sprint("layers.budget=", budget)).DB)
+		c.Setup.Set = append(c.Setup.Set, fmt.Sprint("layers.budget=", budget))
+		c.Hold()() // which stores the settings
+		s := statusOf(t, c.DB)
 		equal(t, "requests a day", s.Least, 6+1+1)
 		equal(t, fmt.Sprint("over a budget of ", budget), s.OverBudget, over)
 	}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"log/slog"
+	"net/netip"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+// reportOn runs a command on a crawl, and returns its output without the site's origin.
+func reportOn(t *testing.T, c *reporttest.Crawl, command string) (string, error) {
+	t.Helper()
+	var out strings.Builder
+	root := (&app{console: newConsole(os.Stderr), log: slog.New(slog.DiscardHandler)}).rootCommand()
+	root.SetOut(&out)
+	root.SetArgs(append(strings.Fields(command), "--db", c.Setup.Database))
+	err := root.ExecuteContext(t.Context())
+	return c.Local(out.String()), err
+}
+
+func TestReportsInWords(t *testing.T) {
+	c := reporttest.Sample(t)
+	for command, want := range map[string][]string{
+		"status":                       {"21 URLs: 14 ok, 3 redirect, 1 error", "10 documents, with 2 copies of 2 pages (1 exact, 1 near)"},
+		"dupes --limit 1":              {"/best", "/first", "1 more class is left out"},
+		"dupes /news":                  {"/news has no copies."},
+		"explain /reprint":             {"near copy", "tiercel diff /story /reprint"},
+		"diff /news":                   {"~ A falcon costs [-ten-]{+twelve+} crowns today."},
+		"diff /story /reprint":         {"--- /story\n+++ /reprint\n", "+ Reprinted with permission."},
+		"audit --limit 1":              {"Broken links: 3.", "and 2 more: tiercel audit broken_links", "Hosts:"},
+		"audit repeated_titles --json": {`{"check":"repeated_titles"`, `"count":2`},
+	} {
+		out, err := reportOn(t, c, command)
+		for _, part := range want {
+			if err != nil || !strings.Contains(out, part) {
+				t.Errorf("%s gave %v, and no %q in:\n%s", command, err, part, out)
+			}
+		}
+	}
+}
+
+func TestAuditIsAGate(t *testing.T) {
+	c := reporttest.New(t)
+	c.Set("/", testweb.Article("home", "/gone"))
+	c.Run(crawler.Options{})
+	for command, want := range map[string]string{
+		"audit": "passed",
+		"audit --fail-on redirect_chains,sitemap_orphans": "passed",
+		"audit --fail-on broken-links":                    "failed",
+		"audit repeated_titles --fail-on any":             "failed",
+		"audit --fail-on broken":                          "refused",
+		"audit --fail-on=":                                "refused",
+	} {
+		_, err := reportOn(t, c, command)
+		got := "passed"
+		if _, isUsage := errors.AsType[usageError](err); isUsage {
+			got = "refused"
+		} else if err != nil && strings.Contains(err.Error(), "broken_links has 1 finding") {
+			got = "failed"
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if got != want {
+			t.Errorf("%s: %s, want %s", command, got, want)
+		}
+	}
+}
+
+func TestOnlyAMadeTokenIsPrinted(t *testing.T) {
+	everywhere := netip.MustParseAddrPort("[::]:8437")
+	if got := siteURL(everywhere, "made", ""); got != "http://localhost:8437/?token=made" {
+		t.Errorf("with a made token, the link is %s", got)
+	}
+	if got := siteURL(everywhere, "given", "given"); got != "http://localhost:8437/" {
+		t.Errorf("with a given token, the link is %s", got)
+	}
+}
