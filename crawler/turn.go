@@ -60,6 +60,7 @@ func (d *dispatcher) receive(r *request, now time.Time) {
 	d.inFlight--
 	v, answer := r.visit, scheduler.Answer{Host: r.turn.Host}
 	if v == nil {
+		answer.Health = scheduler.Unknown
 		d.queue.Finish(answer, now)
 		d.again(r, now)
 		return

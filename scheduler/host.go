@@ -31,6 +31,7 @@ const (
 	Healthy   Health = iota
 	Failing          // unreachable, or out of service
 	Throttled        // it asks for fewer requests
+	Unknown          // the request was never made
 )
 
 // Answer is what the queue needs to know of a request that has ended.
@@ -58,6 +59,10 @@ func (q *Queue) Finish(a Answer, now time.Time) (failures int) {
 	h.alone = h.alone && h.inFlight > 0
 	// The request may have waited for a worker, so the delay runs from its true start.
 	h.lastStart = latest(h.lastStart, now.Add(-a.Elapsed))
+	if a.Health == Unknown {
+		q.reposition(h)
+		return h.failures
+	}
 	h.latency += (a.Elapsed - h.latency) / 4
 	if a.CrawlDelay > 0 {
 		h.crawlDelay = a.CrawlDelay

@@ -187,3 +187,16 @@ func TestAFullQueueShedsOnlyHostsThatCanWait(t *testing.T) {
 		t.Errorf("it holds %v, want %v", got, want)
 	}
 }
+
+func TestARequestThatWasNeverMadeSaysNothingOfItsHost(t *testing.T) {
+	s := newShelf(t, 1, 0)
+	s.add(3, 1, Backlog, time.Time{})
+	var failures []int
+	for _, health := range []Health{Failing, Unknown, Failing} {
+		turn, _ := s.start()
+		failures = append(failures, s.queue.Finish(Answer{Host: turn.Host, Health: health}, s.now))
+	}
+	if want := []int{1, 1, 2}; !slices.Equal(failures, want) {
+		t.Errorf("failures in a row: %v, want %v", failures, want)
+	}
+}
