@@ -19,7 +19,6 @@ const (
 	formatVersion = 1
 
 	pageSize        = 8 << 10
-	cacheBytes      = 32 << 20
 	checkpointBytes = 64 << 20
 )
 
@@ -102,9 +101,8 @@ func openWriting(ctx context.Context, path string) (*session, error) {
 		PRAGMA journal_mode = wal;
 		PRAGMA synchronous = normal;
 		PRAGMA temp_store = memory;
-		PRAGMA cache_size = %d;
 		PRAGMA wal_autocheckpoint = %d;
-		PRAGMA journal_size_limit = %d`, pageSize, cacheBytes/pageSize, checkpointBytes/pageSize, 2*checkpointBytes))
+		PRAGMA journal_size_limit = %d`, pageSize, checkpointBytes/pageSize, 2*checkpointBytes))
 	if s.err != nil {
 		return nil, errors.Join(s.err, s.close())
 	}

@@ -1,7 +1,9 @@
 package storage
 
-// knownGeneration is how many URLs each half of the cache holds.
-const knownGeneration = 100_000
+import "github.com/zeebo/xxh3"
+
+// knownGeneration is how many URLs each half of the cache holds, in about 17 MB.
+const knownGeneration = 400_000
 
 // summary is enough of a page to tell that one more link to it changes nothing.
 type summary struct {
@@ -19,15 +21,17 @@ func (p *page) summary() summary {
 }
 
 // knownURLs caches the URLs that were used lately. Two generations come close
-// to least-recently-used eviction at the cost of a plain map.
+// to least-recently-used eviction at the cost of a plain map. Hashes as keys
+// take less room than URLs, and leave the garbage collector nothing to scan.
 type knownURLs struct {
-	young, old map[string]summary
+	young, old map[xxh3.Uint128]summary
 }
 
 func (k *knownURLs) get(url string) (summary, bool) {
-	s, ok := k.young[url]
+	key := xxh3.HashString128(url)
+	s, ok := k.young[key]
 	if !ok {
-		if s, ok = k.old[url]; ok {
+		if s, ok = k.old[key]; ok {
 			k.put(url, s)
 		}
 	}
@@ -36,9 +40,9 @@ func (k *knownURLs) get(url string) (summary, bool) {
 
 func (k *knownURLs) put(url string, s summary) {
 	if k.young == nil || len(k.young) >= knownGeneration {
-		k.young, k.old = map[string]summary{}, k.young
+		k.young, k.old = map[xxh3.Uint128]summary{}, k.young
 	}
-	k.young[url] = s
+	k.young[xxh3.HashString128(url)] = s
 }
 
 // lookUp finds a URL in the cache or the database.

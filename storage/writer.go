@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -28,6 +29,7 @@ type Writer struct {
 	params   map[string]*pathParams
 	planner  planner
 	arrivals int64
+	cacheMiB int64
 
 	circleTries map[int64]*int // see mayRetryCircle
 
@@ -112,6 +114,7 @@ func (w *Writer) update(body func()) error {
 	defer w.checkpointer.keepUp(w.session)
 	return w.transact(func() {
 		w.now = time.Now().UnixMilli()
+		w.fitCache()
 		body()
 		w.settle()
 		w.flushPlaces()
@@ -119,6 +122,15 @@ func (w *Writer) update(body func()) error {
 			w.params = map[string]*pathParams{}
 		}
 	})
+}
+
+// fitCache lets SQLite's cache grow with the indexes, up to a bound.
+func (w *Writer) fitCache() {
+	const stepMiB, maxMiB, pagesPerStep = 32, 96, 100_000
+	if size := min(stepMiB*(1+w.arrivals/pagesPerStep), maxMiB); size != w.cacheMiB {
+		w.cacheMiB = size
+		w.script(fmt.Sprintf(`PRAGMA cache_size = %d`, size<<20/pageSize))
+	}
 }
 
 // inChunks covers the ids in a table with short transactions, so that visits
