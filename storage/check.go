@@ -26,8 +26,8 @@ func structuralInvariants() []invariant {
 		{"the file is damaged", anyRow, `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'`},
 		{"a page refers to something that is missing", anyRow, pages + `
 			host NOT IN (SELECT id FROM host) OR via NOT IN (SELECT id FROM page) OR declared NOT IN (SELECT id FROM page)
-			OR text NOT IN (SELECT id FROM text) OR old_text NOT IN (SELECT id FROM text)
-			OR content NOT IN (SELECT content.id FROM content JOIN class ON class.id = class)`},
+			OR text NOTNULL AND text NOT IN (SELECT id FROM text) OR old_text NOTNULL AND old_text NOT IN (SELECT id FROM text)
+			OR content NOTNULL AND content NOT IN (SELECT content.id FROM content JOIN class ON class.id = class)`},
 		{"a page has text but no class, or the reverse", anyRow, pages + `(text IS NULL) <> (content IS NULL)`},
 		{"a page that is not ok has text or a response", anyRow, pages + `
 			state <> 1 AND (text IS NOT NULL OR id IN (SELECT page FROM response))`},

@@ -90,6 +90,10 @@ func TestEveryMigrationIsCounted(t *testing.T) {
 	}
 }
 
+func TestACrawlWithoutTextIsSound(t *testing.T) {
+	newBench(t, pageURLs(2)).wantSound()
+}
+
 func TestCheckFindsDamage(t *testing.T) {
 	for _, damage := range []string{
 		`UPDATE class SET size = size + 1`,
