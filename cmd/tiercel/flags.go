@@ -32,10 +32,10 @@ func (d *durationFlag) Set(text string) error {
 	return err
 }
 
-// settingFlag is a plain flag that stands for a --set.
+// settingFlag is --set, or a plain flag that stands for it. All add to one list, in the order given.
 type settingFlag struct {
 	set    *[]string
-	prefix string // the key with its = or +=
+	prefix string // the key with its = or +=; none for --set
 }
 
 func (settingFlag) Type() string   { return "value" }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/internal/version"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -65,7 +67,7 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.database, "db", defaultDatabase, "the crawl's SQLite `file`")
 	flags.StringVar(&a.configFile, "config", "", "a YAML `file` of settings (default: "+defaultConfig+", if there is one)")
-	flags.StringArrayVar(&a.set, "set", nil, "override a setting, as `key=value`; may be repeated")
+	flags.Var(settingFlag{set: &a.set}, "set", "override a setting, as `key=value`; may be repeated")
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log every request")
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("set", completeSetting))
@@ -128,9 +130,14 @@ func (a *app) withDB(ctx context.Context, read func(*storage.DB) error) error {
 
 // printJSON writes a value as one line.
 func printJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := out.Write(term.SafeJSON(line.Bytes()))
+	return err
 }
 
 // conclude prints a command's one result, as a sentence or as JSON.

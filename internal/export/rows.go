@@ -14,7 +14,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
@@ -103,29 +102,11 @@ func writeJSONLines(out io.Writer, columns []string, result rows) error {
 		}
 		line.Truncate(line.Len() - 1)
 		line.WriteString("}\n")
-		if _, err := out.Write(escapeControls(line.Bytes())); err != nil {
+		if _, err := out.Write(term.SafeJSON(line.Bytes())); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// escapeControls escapes in JSON the characters that could steer a terminal and
-// that the encoder leaves alone.
-func escapeControls(line []byte) []byte {
-	steers := func(r rune) bool { return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
-	if !bytes.ContainsFunc(line, steers) {
-		return line
-	}
-	var escaped []byte
-	for _, r := range string(line) {
-		if steers(r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, r)
-		} else {
-			escaped = utf8.AppendRune(escaped, r)
-		}
-	}
-	return escaped
 }
 
 func jsonValue(value any) any {

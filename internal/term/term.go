@@ -2,11 +2,13 @@
 package term
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Safe replaces the characters with which crawled text could steer a terminal
@@ -21,6 +23,24 @@ func Safe(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// SafeJSON escapes in JSON the characters that could steer a terminal and
+// that the encoder leaves alone.
+func SafeJSON(line []byte) []byte {
+	steers := func(r rune) bool { return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+	if !bytes.ContainsFunc(line, steers) {
+		return line
+	}
+	var escaped []byte
+	for _, r := range string(line) {
+		if steers(r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, r)
+		} else {
+			escaped = utf8.AppendRune(escaped, r)
+		}
+	}
+	return escaped
 }
 
 // Number groups digits, as in 1,234,567.
