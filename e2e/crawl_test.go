@@ -1,0 +1,93 @@
+package e2e
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+func TestBareCrawlResumes(t *testing.T) {
+	const pages = 20
+	f, site := newFolder(t), newTree(t, pages)
+	f.tiercel("crawl", site.URL("/0"), noDelay, "--max-pages", "7").exits(0).prints("7 pages")
+	f.wantStored(7)
+	for range 2 {
+		f.tiercel("crawl", noDelay).exits(0)
+		f.wantStored(pages)
+	}
+	for i := range pages {
+		if hits := site.Hits(fmt.Sprint("/", i)); len(hits) != 1 {
+			t.Errorf("page %d was requested %d times", i, len(hits))
+		}
+	}
+}
+
+func TestSeedsFromStandardInput(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 5)
+	cmd := f.command("crawl", "--seeds", "-", "--depth", "0", noDelay)
+	cmd.Stdin = strings.NewReader("\ufeff# mine\r\n" + site.URL("/1") + "\r\n\r\nhttp://[broken\r\nftp://files.test/\r\n" + site.URL("/2"))
+	launch(t, cmd).exits(0, "line 4", "line 5")
+	if got, want := f.stored(), []string{site.URL("/1"), site.URL("/2")}; !slices.Equal(got, want) {
+		t.Errorf("stored %v, want %v", got, want)
+	}
+}
+
+func TestCrawlFailsIfNoSeedCanBeFetched(t *testing.T) {
+	f, site := newFolder(t), testweb.NewSite(t)
+	f.write("seeds.txt", "http://[broken\n")
+	f.tiercel("crawl", "--seeds", "seeds.txt").exits(1, "line 1", "no seed could be fetched")
+	f.tiercel("crawl", site.URL("/gone"), noDelay).exits(1, "no seed could be fetched", "404")
+}
+
+func TestAddReachesARunningCrawl(t *testing.T) {
+	f, first, second := newFolder(t), newTree(t, 2), newTree(t, 3)
+	crawl := f.tiercel("crawl", first.URL("/0"), noDelay, "--watch")
+	crawl.await("the first site", func() bool { return len(f.stored()) == 2 })
+	f.tiercel("add", second.URL("/0")).exits(0).prints("1 seed")
+	crawl.await("the second site", func() bool { return len(f.stored()) == 5 })
+}
+
+func TestSecretsReachOnlyTheirHost(t *testing.T) {
+	const password, key = "correct-horse-7731", "key-battery-staple-9042"
+	login := base64.StdEncoding.EncodeToString([]byte("audit:" + password))
+	f, private, other := newFolder(t), testweb.NewSite(t), testweb.NewSite(t)
+	private.Set("/", testweb.Article("private", "/away", "/broken", other.URL("/linked")))
+	private.Set("/away", testweb.Redirect(http.StatusFound, other.URL("/landing")))
+	private.Set("/broken", testweb.Reply{Status: http.StatusUnauthorized})
+	for _, path := range []string{"/", "/linked", "/landing"} {
+		other.Set(path, testweb.Article(path))
+	}
+	f.env = append(f.env, "SITE_PASSWORD="+password, "SITE_KEY="+key)
+	f.write("tiercel.yaml", fmt.Sprintf(`fetch:
+  sites:
+    - {host: '%s', user: audit, password_env: SITE_PASSWORD, headers_env: {X-Key: SITE_KEY}}
+`, strings.TrimPrefix(private.URL(""), "http://")))
+
+	places := map[string]string{}
+	for _, args := range [][]string{
+		{"crawl", private.URL("/"), other.URL("/"), noDelay, "--verbose"}, {"config"}, {"config", "--json"}, {"export", "--format", "warc"},
+	} {
+		places["the output of "+strings.Join(args, " ")] = f.tiercel(args...).exits(0).String()
+	}
+	f.wantStored(4)
+	for _, hit := range private.Hits() {
+		if hit.Header.Get("Authorization") != "Basic "+login || hit.Header.Get("X-Key") != key {
+			t.Errorf("%s was requested without its secrets: %v", hit.Path, hit.Header)
+		}
+	}
+	places["a request to the other site"] = fmt.Sprint(other.Hits())
+	maps.Copy(places, f.files())
+	for place, content := range places {
+		for _, secret := range []string{password, login, key} {
+			if strings.Contains(content, secret) {
+				t.Errorf("%s holds the secret %s", place, secret)
+			}
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package e2e
+
+import (
+	"database/sql"
+	"testing"
+
+	_ "modernc.org/sqlite"
+)
+
+// openSQLite opens a file as another program would.
+func (f *folder) openSQLite(name string) *sql.DB {
+	f.t.Helper()
+	db, err := sql.Open("sqlite", f.path(name))
+	must(f.t, err)
+	f.t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func TestMissingDatabaseIsNotCreated(t *testing.T) {
+	f := newFolder(t)
+	f.staysAsItIs()
+	for _, args := range [][]string{{"status"}, {"dupes"}, {"search", "hawk"}, {"check"}, {"rank"}, {"rebuild"}, {"simulate"}} {
+		f.tiercel(args...).exits(1, "no crawl in "+database, "tiercel crawl URL")
+	}
+	f.tiercel("crawl", newTree(t, 1).URL("/0"), "--db", "absent/crawl.db").exits(1, "folder does not exist")
+}
+
+func TestOtherFilesAreRefusedUntouched(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 1)
+	edit := func(name, statement string) {
+		db := f.openSQLite(name)
+		_, err := db.ExecContext(t.Context(), statement)
+		must(t, err)
+		must(t, db.Close())
+	}
+	f.write("notes.txt", "These are my notes, and not a database of any kind.\n")
+	edit("foreign.db", `CREATE TABLE recipe (name)`)
+	edit("foreign-wal.db", `PRAGMA journal_mode = wal; CREATE TABLE recipe (name)`)
+	f.tiercel("crawl", site.URL("/0"), noDelay, "--db", "newer.db").exits(0)
+	edit("newer.db", `PRAGMA user_version = 999`)
+
+	before := f.files()
+	for name, reason := range map[string]string{
+		"notes.txt": "not a database", "foreign.db": "another program", "foreign-wal.db": "another program", "newer.db": "newer release",
+	} {
+		for _, args := range [][]string{{"crawl", site.URL("/0")}, {"add", site.URL("/0")}, {"rebuild"}, {"check"}, {"demo"}} {
+			f.tiercel(append(args, "--db", name)...).exits(1, name, reason)
+		}
+		if f.files()[name] != before[name] {
+			t.Errorf("%s was changed", name)
+		}
+	}
+}
+
+func TestOneWriterAtATime(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 3)
+	stalled := stall(site, "/2")
+	f.tiercel("crawl", site.URL("/0"), noDelay).await("a request in flight", stalled)
+
+	for _, command := range []string{"crawl", "rank", "rebuild"} {
+		f.tiercel(command).exits(1, "another crawl holds "+database)
+	}
+	f.tiercel("check").exits(0)
+}

@@ -1,0 +1,84 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestOneSignalStopsCleanly(t *testing.T) {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			const pages = 7
+			f, site := newFolder(t), newTree(t, pages)
+			stalled := stall(site, "/6")
+			crawl := f.tiercel("crawl", site.URL("/0"), noDelay)
+			crawl.await("all but one page", func() bool { return stalled() && len(f.stored()) == pages-1 })
+			crawl.signal(signal)
+			crawl.exits(0, "stopping").prints("6 pages")
+			if left := f.column(`SELECT url FROM pages WHERE state = 'queued'`); len(left) != 1 {
+				t.Errorf("%v are queued, want the page that was in flight", left)
+			}
+			if files := f.files(); len(files) != 1 {
+				t.Errorf("%d files are left, want the database alone", len(files))
+			}
+
+			site.Set("/6", treePage(6, pages))
+			f.tiercel("crawl", noDelay).exits(0)
+			f.wantStored(pages)
+		})
+	}
+}
+
+func TestSecondInterruptQuitsAtOnce(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 3)
+	f.tiercel("crawl", site.URL("/0"), noDelay, "--max-pages", "1").exits(0)
+
+	// A crawl cannot stop cleanly while it waits for a lock.
+	holder := f.openSQLite(database)
+	tx, err := holder.BeginTx(t.Context(), nil)
+	must(t, err)
+	_, err = tx.ExecContext(t.Context(), `CREATE TABLE held (x)`)
+	must(t, err)
+	crawl := f.tiercel("crawl", noDelay)
+	crawl.await("the crawl to begin", func() bool { return f.has(database + ".lock") })
+	crawl.signal(os.Interrupt)
+	crawl.awaitLog("Ctrl-C again")
+	crawl.signal(os.Interrupt)
+	crawl.exits(130)
+	must(t, tx.Rollback())
+
+	f.tiercel("crawl", noDelay).exits(0)
+	f.wantStored(3)
+}
+
+func TestConfigEditsApplyUnderWatch(t *testing.T) {
+	const config = "tiercel.yaml"
+	f, site := newFolder(t), newTree(t, 7)
+	stores := func(count int) func() bool { return func() bool { return len(f.stored()) == count } }
+	f.write(config, "scope: {max_depth: 0}\n")
+	crawl := f.tiercel("crawl", site.URL("/0"), noDelay, "--watch")
+	crawl.await("the seed", stores(1))
+
+	f.write(config, "scope: {max_depth: 1}\n")
+	crawl.await("an edit in place", stores(3))
+
+	const complaint = "keeping the last good config: " + config + ":1"
+	f.write(config, "scope: {max_dept: 2}\n")
+	crawl.awaitLog(complaint)
+	f.wantStored(3)
+
+	// The file is as it was, so only the signal can have it read again.
+	crawl.signal(syscall.SIGHUP)
+	crawl.await("a reload", func() bool { return strings.Count(crawl.stderr.String(), complaint) == 2 })
+
+	f.write("saved.yaml", "scope: {max_depth: 2}\ncontent: {exclude: [aside]}\n")
+	must(t, os.Rename(f.path("saved.yaml"), f.path(config)))
+	crawl.await("an edit by rename", stores(7))
+
+	crawl.signal(os.Interrupt)
+	crawl.exits(0, "applied the new config: scope.max_depth", "need a restart: content.exclude")
+}
