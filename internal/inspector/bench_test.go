@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -114,12 +115,17 @@ func BenchmarkScreens(b *testing.B) {
 	}
 }
 
-// BenchmarkCrawlWhileInspected crawls 100,000 pages alone, and then beside a
-// visitor who loads one screen after another, five a second. The longest stall
-// is the longest time between two progress reports with different counts.
+// BenchmarkCrawlWhileInspected crawls 100,000 pages alone, and beside a visitor
+// who loads five screens a second. Searches are apart, as they keep an index up.
+// The longest stall is the longest time in which the count of pages stood still.
 func BenchmarkCrawlWhileInspected(b *testing.B) {
-	for _, name := range []string{"alone", "inspected"} {
-		b.Run(name, func(b *testing.B) {
+	screens := benchScreens()
+	firstSearch := slices.IndexFunc(screens, func(screen [2]string) bool { return strings.HasPrefix(screen[0], "search") })
+	for _, visit := range []struct {
+		name    string
+		screens [][2]string
+	}{{"alone", nil}, {"browsed", screens[:firstSearch]}, {"searched", screens[firstSearch:]}} {
+		b.Run(visit.name, func(b *testing.B) {
 			for b.Loop() {
 				opts := crawlOptions(filepath.Join(b.TempDir(), "large.db"), largeSite(b, 100_000))
 				var (
@@ -128,10 +134,10 @@ func BenchmarkCrawlWhileInspected(b *testing.B) {
 					last    crawler.Progress
 				)
 				done := make(chan struct{})
-				visit := sync.OnceFunc(func() { visitor.Go(func() { browse(b, opts.Database, done) }) })
+				arrive := sync.OnceFunc(func() { visitor.Go(func() { browse(b, opts.Database, visit.screens, done) }) })
 				opts.Progress = func(p crawler.Progress) {
-					if name == "inspected" {
-						visit()
+					if visit.screens != nil {
+						arrive()
 					}
 					if p.Fetched > last.Fetched {
 						stall, last = max(stall, p.Elapsed-last.Elapsed), p
@@ -150,7 +156,7 @@ func BenchmarkCrawlWhileInspected(b *testing.B) {
 	}
 }
 
-func browse(b *testing.B, database string, done <-chan struct{}) {
+func browse(b *testing.B, database string, screens [][2]string, done <-chan struct{}) {
 	b.Helper()
 	db, err := storage.Open(b.Context(), database)
 	if err != nil {
@@ -158,7 +164,7 @@ func browse(b *testing.B, database string, done <-chan struct{}) {
 		return
 	}
 	defer db.Close()
-	handler, screens := inspect(b, db, Access{}), benchScreens()
+	handler := inspect(b, db, Access{})
 	for i := 0; ; i++ {
 		select {
 		case <-done:
