@@ -14,9 +14,9 @@ type Progress struct {
 	Elapsed time.Duration
 
 	// Fetched counts the visits to pages that have been stored. Of those,
-	// Changed found other main text than before, Duplicates found a new copy of
+	// Changed found other main text than before, NewCopies found a new copy of
 	// a known page, and Errors failed.
-	Fetched, Changed, Duplicates, Errors int
+	Fetched, Changed, NewCopies, Errors int
 
 	// Queued is the number of URLs that wait for their first fetch.
 	Queued int
@@ -46,7 +46,7 @@ func (m *meter) add(tally storage.Tally) {
 	defer m.mu.Unlock()
 	m.progress.Fetched += tally.Fetched
 	m.progress.Changed += tally.Changed
-	m.progress.Duplicates += tally.Duplicates
+	m.progress.NewCopies += tally.NewCopies
 	m.progress.Errors += tally.Errors
 }
 

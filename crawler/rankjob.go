@@ -21,12 +21,18 @@ func (c *crawl) rank(ctx context.Context) (elections int, err error) {
 		if elections, err = c.writer.Elect(ctx); err != nil {
 			return err
 		}
-		if err := c.writer.Replan(ctx, f, false); err != nil {
-			return err
-		}
-		return c.writer.Prune(ctx)
+		return c.writer.Replan(ctx, f, false)
 	})
 	return elections, err
+}
+
+// upkeep is what a crawl does beside fetching. Only a crawl prunes: a command
+// that was run without its config must not cost the history.
+func (c *crawl) upkeep(ctx context.Context) error {
+	if _, err := c.rank(ctx); err != nil {
+		return err
+	}
+	return c.writer.Prune(ctx)
 }
 
 func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {
@@ -63,7 +69,7 @@ func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, anno
 		case <-reconfigured:
 			err = c.applySettings(ctx)
 		case <-time.After(time.Until(lastRank.Add(wait))):
-			_, err = c.rank(ctx)
+			err = c.upkeep(ctx)
 			lastRank, wait = time.Now(), 2*wait
 		}
 		if err != nil {

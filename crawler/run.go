@@ -50,6 +50,9 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its own active
 		return err
 	}
+	if err := c.writer.Reconfigure(c.settings.Load()); err != nil {
+		return err
+	}
 	if err := c.applySettings(ctx); err != nil {
 		return err
 	}
@@ -150,7 +153,7 @@ func (c *crawl) closingRank(ctx context.Context) error {
 		case <-lenient.Done():
 		}
 	})()
-	_, err := c.rank(lenient)
+	err := c.upkeep(lenient)
 	if errors.Is(err, context.Canceled) {
 		c.log.Info("the rank job was left unfinished; the next crawl, or `tiercel rank`, runs it")
 		return nil

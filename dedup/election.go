@@ -8,13 +8,13 @@ const rankTolerance = 5e-4
 
 // Member is a page as an election sees it.
 type Member struct {
-	ID      int64
-	Arrival int64   // lower for a page that was first fetched earlier
-	Rank    float64 // its own PageRank; 0 if not ranked yet
-	NoIndex bool
-	Names   int64 // the other member that its rel=canonical names, or 0
-	Failing bool  // its latest visit failed
-	Lost    bool  // its visits have been failing for long
+	ID       int64
+	Arrival  int64   // lower for a page that was first fetched earlier
+	Rank     float64 // its own PageRank; 0 if not ranked yet
+	NoIndex  bool
+	Declared int64 // the other member that its rel=canonical names, or 0
+	Failing  bool  // its latest visit failed
+	Lost     bool  // its visits have been failing for long
 }
 
 // Margins are how far a challenger's rank must exceed the canonical's.
@@ -75,7 +75,7 @@ func Heir(members []Member) Member {
 // names has the advantage that a canonical has.
 func (m Margins) standIn(canonical, best Member, willing []Member) Member {
 	for _, named := range willing {
-		if named.ID == canonical.Names && named.reluctance() == best.reluctance() && !m.unseats(best, named) {
+		if named.ID == canonical.Declared && named.reluctance() == best.reluctance() && !m.unseats(best, named) {
 			return named
 		}
 	}
@@ -96,7 +96,7 @@ func (p Member) reluctance() int {
 		return 3
 	case p.Lost:
 		return 2
-	case p.Names != 0:
+	case p.Declared != 0:
 		return 1
 	}
 	return 0

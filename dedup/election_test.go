@@ -18,16 +18,16 @@ func TestElect(t *testing.T) {
 		{"the ratio without the margin", Member{Rank: 0.1}, []Member{{Rank: 0.19}}, 1},
 		{"an unranked canonical", Member{}, []Member{{Rank: 9}}, 1},
 		{"a challenger that is noindex", Member{Rank: 1}, []Member{{Rank: 9, NoIndex: true}}, 1},
-		{"a challenger that names the canonical", Member{Rank: 1}, []Member{{Rank: 9, Names: 1}, {Rank: 2}}, 3},
+		{"a challenger that names the canonical", Member{Rank: 1}, []Member{{Rank: 9, Declared: 1}, {Rank: 2}}, 3},
 		{"a challenger that is failing", Member{Rank: 1}, []Member{{Rank: 9, Failing: true}}, 1},
 		{"one failure of the canonical", Member{Rank: 1, Failing: true}, []Member{{Rank: 1}}, 1},
 		{"a lost canonical", Member{Rank: 9, Failing: true, Lost: true}, []Member{{Rank: 1}}, 2},
 		{"all failing", Member{Failing: true, Lost: true}, []Member{{Failing: true}}, 1},
 		{"a noindex canonical", Member{Rank: 9, NoIndex: true}, []Member{{}}, 2},
-		{"the named page before its equals", Member{Names: 3}, []Member{{Rank: 1.1}, {Rank: 1}}, 3},
-		{"but not before a clear winner", Member{Names: 3}, []Member{{Rank: 2}, {Rank: 1}}, 2},
-		{"naming each other", Member{Rank: 1, Names: 2}, []Member{{Rank: 1, Names: 1}}, 1},
-		{"naming a noindex page", Member{Names: 2}, []Member{{NoIndex: true}}, 1},
+		{"the named page before its equals", Member{Declared: 3}, []Member{{Rank: 1.1}, {Rank: 1}}, 3},
+		{"but not before a clear winner", Member{Declared: 3}, []Member{{Rank: 2}, {Rank: 1}}, 2},
+		{"naming each other", Member{Rank: 1, Declared: 2}, []Member{{Rank: 1, Declared: 1}}, 1},
+		{"naming a noindex page", Member{Declared: 2}, []Member{{NoIndex: true}}, 1},
 	} {
 		tt.canonical.ID = 1
 		for i := range tt.others {

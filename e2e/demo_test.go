@@ -14,7 +14,7 @@ func TestDemoRunsTwiceBesideACrawl(t *testing.T) {
 
 	var story struct {
 		Database  string
-		Elections []struct{ Bar float64 }
+		Elections []json.RawMessage
 	}
 	must(t, json.Unmarshal([]byte(f.tiercel("demo", "--json").exits(0).stdout.String()), &story))
 	if story.Database != "tiercel-demo.db" || len(story.Elections) != 3 {

@@ -82,7 +82,7 @@ func (w *Writer) rejudge(p *page, u urgency) {
 	case verdict == scope.Admitted && p.hold == holdScope:
 		p.hold = holdNone
 		if p.state == stateOK || p.state == stateRedirect {
-			p.reason = ""
+			p.reason = p.note
 		}
 	case verdict == scope.Admitted:
 	case unfetched || verdict == scope.Excluded:

@@ -32,7 +32,7 @@ func (w *Writer) storeDocument(p *page, v *visit.Visit) reading {
 
 // storeAnalysis keeps what the content filter found.
 func (w *Writer) storeAnalysis(p *page, doc *visit.Document) reading {
-	p.state, p.reason, p.redirectTo = stateOK, doc.Note, 0
+	p.state, p.reason, p.note, p.redirectTo = stateOK, doc.Note, doc.Note, 0
 	p.title, p.noindex, p.shape = doc.Title, doc.NoIndex, int64(doc.Shape)
 	w.looseTexts = append(w.looseTexts, p.text)
 	p.text = 0
@@ -72,7 +72,7 @@ func (w *Writer) withdraw(p *page, why string) {
 	}
 	w.exec(`DELETE FROM entry WHERE listing = ?`, p.id)
 	w.looseTexts = append(w.looseTexts, p.text, p.oldText)
-	p.title, p.declaredURL, p.noindex, p.declared = "", "", false, 0
+	p.title, p.note, p.declaredURL, p.noindex, p.declared = "", "", "", false, 0
 	p.text, p.oldText, p.shape, p.linksHash = 0, 0, 0, 0
 }
 

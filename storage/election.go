@@ -25,7 +25,7 @@ func scanMember(scan scanner) dedup.Member {
 		m        dedup.Member
 		failures int
 	)
-	scan(&m.ID, &m.Arrival, &m.Rank, &m.NoIndex, &failures, &m.Names)
+	scan(&m.ID, &m.Arrival, &m.Rank, &m.NoIndex, &failures, &m.Declared)
 	m.Failing, m.Lost = failures > 0, failures >= lastingFailures
 	return m
 }
@@ -45,16 +45,12 @@ func (w *Writer) member(id int64) (m dedup.Member) {
 	return m
 }
 
-func (w *Writer) margins() dedup.Margins {
-	return dedup.Margins{Ratio: w.settings.Dedup.SwitchRatio, Margin: w.settings.Dedup.SwitchMargin}
-}
-
 // challenge tests a newcomer against the canonical alone, so that the ten
 // thousandth copy costs what the first did. Only an upset calls all members.
 func (w *Writer) challenge(class, newcomer int64) {
 	canonical := w.member(w.number(`SELECT canonical FROM class WHERE id = ?`, class))
-	winner, _ := w.margins().Elect(canonical, []dedup.Member{w.member(newcomer)})
-	if winner.ID != canonical.ID || canonical.Names == newcomer {
+	winner, _ := w.settings.Dedup.Margins().Elect(canonical, []dedup.Member{w.member(newcomer)})
+	if winner.ID != canonical.ID || canonical.Declared == newcomer {
 		w.holdElection(class, 0)
 	}
 }
@@ -83,7 +79,7 @@ func (w *Writer) holdElection(class int64, nesting int) bool {
 			others = append(others, member)
 		}
 	}
-	winner, reason := w.margins().Elect(canonical, others)
+	winner, reason := w.settings.Dedup.Margins().Elect(canonical, others)
 	if winner.ID != canonical.ID {
 		w.crown(class, winner.ID, reason, nesting)
 	}

@@ -27,7 +27,8 @@ func (w *Writer) storeListing(p *page, v *visit.Visit) {
 	}
 	wasOK := p.state == stateOK
 	w.storeResponse(p, v)
-	p.kind, p.state, p.reason, p.redirectTo = kindListing, stateOK, v.Listing.Problem, 0
+	p.kind, p.state, p.redirectTo = kindListing, stateOK, 0
+	p.reason, p.note = v.Listing.Problem, v.Listing.Problem
 
 	stored := map[int64]int64{}
 	for scan := range w.rows(`SELECT page, modified FROM entry WHERE listing = ?`, p.id) {

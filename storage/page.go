@@ -92,7 +92,7 @@ type hurry uint8
 
 const (
 	unhurried hurry = iota
-	hurriedByUser
+	hurriedForRecheck
 	hurriedByLastmod
 )
 
@@ -106,6 +106,7 @@ type page struct {
 	state    state
 	hold     hold
 	reason   string
+	note     string
 
 	found       found
 	via         int64
@@ -139,7 +140,7 @@ type page struct {
 func (w *Writer) load(id int64) *page {
 	p := &page{id: id}
 	w.get(`
-		SELECT url, host, kind, state, hold, reason, found, via, depth, hops,
+		SELECT url, host, kind, state, hold, reason, note, found, via, depth, hops,
 			urgency, hurried, history, failures, failing_from,
 			arrival, visited_at, fetched_at, checked_at,
 			changed_at, fetch_count, change_count,
@@ -148,7 +149,7 @@ func (w *Writer) load(id int64) *page {
 			text, old_text, shape, links_hash,
 			layer, lands_on
 		FROM page WHERE id = ?`, args{id},
-		&p.url, &p.host, &p.kind, &p.state, &p.hold, &p.reason, &p.found, &p.via, &p.depth, &p.hops,
+		&p.url, &p.host, &p.kind, &p.state, &p.hold, &p.reason, &p.note, &p.found, &p.via, &p.depth, &p.hops,
 		&p.urgency, &p.hurried, &p.history, &p.failures, &p.failingFrom,
 		&p.arrival, &p.visitedAt, &p.fetchedAt, &p.checkedAt,
 		&p.changedAt, &p.fetchCount, &p.changeCount,
@@ -162,7 +163,7 @@ func (w *Writer) load(id int64) *page {
 // save stores a page's facts. What follows from them is done by settle.
 func (w *Writer) save(p *page) {
 	w.exec(`
-		UPDATE OR FAIL page SET kind = ?, state = ?, hold = ?, reason = nullif(?, ''),
+		UPDATE OR FAIL page SET kind = ?, state = ?, hold = ?, reason = nullif(?, ''), note = nullif(?, ''),
 			found = ?, via = nullif(?, 0), depth = ?, hops = ?,
 			urgency = nullif(?, 0), hurried = ?, history = ?, failures = ?, failing_from = nullif(?, 0),
 			arrival = nullif(?, 0), visited_at = nullif(?, 0), fetched_at = nullif(?, 0), checked_at = nullif(?, 0),
@@ -171,7 +172,7 @@ func (w *Writer) save(p *page) {
 			title = nullif(?, ''), declared_url = nullif(?, ''), noindex = ?, declared = nullif(?, 0),
 			text = nullif(?, 0), old_text = nullif(?, 0), shape = nullif(?, 0), links_hash = nullif(?, 0)
 		WHERE id = ?`,
-		p.kind, p.state, p.hold, p.reason,
+		p.kind, p.state, p.hold, p.reason, p.note,
 		p.found, p.via, p.depth, p.hops,
 		p.urgency, p.hurried, []byte(p.history), p.failures, p.failingFrom,
 		p.arrival, p.visitedAt, p.fetchedAt, p.checkedAt,

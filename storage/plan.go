@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -28,6 +27,8 @@ type planner struct {
 	policy   scheduler.Policy
 	terms    scheduler.Terms
 	realtime int // unpinned pages in that layer
+	// reshuffling lets pages enter realtime before those that lose their place have left; the bar keeps the cap.
+	reshuffling bool
 }
 
 // planned is a page as the planner sees it.
@@ -43,14 +44,19 @@ type planned struct {
 	failures       int
 }
 
-// readPlanned returns the visited pages with ids above from, up to and including to.
-func readPlanned(s *session, layers *config.Layers, from, to int64) []planned {
+// The pages that readPlanned can read.
+const (
+	onePage        = `id = ?`
+	visitedBetween = `id > ? AND id <= ? AND visited_at IS NOT NULL`
+)
+
+func readPlanned(s *session, layers *config.Layers, which string, ids ...any) []planned {
 	var pages []planned
 	for scan := range s.rows(`
 		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, hurried, failures,
 			visited_at, due, layer, rank, history,
 			(SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content)
-		FROM page p WHERE id > ?1 AND id <= ?2 AND (visited_at IS NOT NULL OR ?2 - ?1 = 1)`, from, to) {
+		FROM page p WHERE `+which, ids...) {
 		var (
 			p      page
 			q      planned
@@ -71,9 +77,9 @@ func readPlanned(s *session, layers *config.Layers, from, to int64) []planned {
 	return pages
 }
 
-// replan sets the layer and due time of the pages with ids above from, up to and including to.
-func (w *Writer) replan(from, to int64) {
-	for _, p := range readPlanned(w.session, &w.settings.Layers, from, to) {
+// replan sets the layer and due time of some pages.
+func (w *Writer) replan(which string, ids ...any) {
+	for _, p := range readPlanned(w.session, &w.settings.Layers, which, ids...) {
 		layer, due := w.planner.plan(p, w.now)
 		if !p.Pinned {
 			w.planner.realtime += count(layer == scheduler.Realtime) - count(p.storedLayer == scheduler.Realtime)
@@ -95,7 +101,7 @@ func (pl *planner) plan(p planned, now int64) (scheduler.Layer, int64) {
 		}
 		return scheduler.Base, 0
 	}
-	layer, wait := pl.policy.Plan(p.Page, pl.terms, pl.realtime >= pl.policy.RealtimeMaxPages)
+	layer, wait := pl.policy.Plan(p.Page, pl.terms, !pl.reshuffling && pl.realtime >= pl.policy.RealtimeMaxPages)
 	if p.watchesSite && !p.Pinned && layer == scheduler.Base {
 		// It is how new pages are found, so one quiet week must not put it to sleep.
 		p.Layer, p.Pinned = scheduler.Daily, true
@@ -133,16 +139,15 @@ func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged b
 		return frontier.err
 	}
 
-	// The bar now keeps the cap, so pages may enter before those that lose their place have left.
-	err := w.update(func() { w.planner.terms, w.planner.realtime = terms, math.MinInt/2 })
+	err := w.update(func() { w.planner.terms, w.planner.reshuffling = terms, true })
 	if err != nil {
 		return err
 	}
-	if err := w.inChunks(ctx, "page", w.replan); err != nil {
+	if err := w.inChunks(ctx, "page", func(from, to int64) { w.replan(visitedBetween, from, to) }); err != nil {
 		return err
 	}
 	return w.update(func() {
-		w.planner.realtime = w.countUnpinnedRealtime()
+		w.planner.realtime, w.planner.reshuffling = w.countUnpinnedRealtime(), false
 		remember(w.session, memoTerms, terms)
 		remember(w.session, memoLayers, current)
 	})
@@ -160,8 +165,8 @@ func (w *Writer) countUnpinnedRealtime() (n int) {
 }
 
 // ReadSchedule gives read the pages that have a due time, as the policy sees
-// them. It may go over them several times. It serves Tiercel's own commands.
-func (db *DB) ReadSchedule(ctx context.Context, layers *config.Layers, read func(iter.Seq[scheduler.Page])) error {
+// them. It may go over them several times.
+func ReadSchedule(ctx context.Context, db *DB, layers *config.Layers, read func(iter.Seq[scheduler.Page])) error {
 	f, err := openFrontier(ctx, db.path)
 	if err != nil {
 		return err
@@ -175,7 +180,7 @@ func (f *Frontier) scheduledPages(ctx context.Context, layers *config.Layers) it
 	return func(yield func(scheduler.Page) bool) {
 		last := f.number(`SELECT max(id) FROM page`)
 		for from := int64(0); from < last && ctx.Err() == nil; from += readChunk {
-			for _, p := range readPlanned(f.session, layers, from, from+readChunk) {
+			for _, p := range readPlanned(f.session, layers, visitedBetween, from, from+readChunk) {
 				if p.scheduled && !yield(p.Page) {
 					return
 				}
@@ -192,6 +197,6 @@ func (w *Writer) Refresh(ctx context.Context) error {
 	}
 	return w.inChunks(ctx, "page", func(from, to int64) {
 		w.exec(`UPDATE page SET hurried = ?, due = min(visited_at, ?) WHERE id > ? AND id <= ? AND due IS NOT NULL`,
-			hurriedByUser, w.now, from, to)
+			hurriedForRecheck, w.now, from, to)
 	})
 }

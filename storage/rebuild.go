@@ -31,6 +31,9 @@ func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pag
 			LEFT JOIN content c ON c.id = p.content LEFT JOIN class k ON k.id = c.class
 			WHERE r.body IS NOT NULL ORDER BY k.canonical IS p.id DESC, p.arrival`)
 		pages = len(order)
+		settings := w.withRankSettings()
+		settings.Content, settings.Dedup = w.settings.Content, w.settings.Dedup
+		w.storeSettings(settings)
 		w.near.clear()
 		w.script(`DELETE FROM class; DELETE FROM content;
 			UPDATE page SET content = NULL WHERE content IS NOT NULL`)

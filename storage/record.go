@@ -18,7 +18,7 @@ type Batch struct {
 
 // Tally counts what the visits to pages found.
 type Tally struct {
-	Fetched, Changed, Duplicates, Errors int
+	Fetched, Changed, NewCopies, Errors int
 }
 
 // Record stores a batch: for each visit its response, class, links,
@@ -96,7 +96,7 @@ func (w *Writer) recordVisit(v *visit.Visit, tally *Tally) {
 	if p.kind == kindPage && v.Outcome.Requested() {
 		tally.Fetched++
 		tally.Changed += count(changed)
-		tally.Duplicates += count(isCopy)
+		tally.NewCopies += count(isCopy)
 		tally.Errors += count(p.state == stateError || p.failures > 0)
 	}
 }
@@ -179,7 +179,7 @@ func (p *page) describe(v *visit.Visit) {
 
 func (w *Writer) noteSuccess(p *page) {
 	if p.failures > 0 && p.state == stateOK {
-		p.reason = ""
+		p.reason = p.note
 	}
 	p.failures, p.failingFrom = 0, 0
 	if p.kind != kindPage && !p.found.seed() {

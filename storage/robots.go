@@ -72,7 +72,7 @@ func (w *Writer) revive(origin string) {
 	for _, id := range w.ids(`
 		UPDATE page SET hurried = ?2
 		WHERE url >= ?1 || '/' AND url < ?1 || '0' AND due IS NOT NULL AND (hold = ?3 OR state = ?4)
-		RETURNING id`, origin, hurriedByUser, holdOutage, stateBlocked) {
+		RETURNING id`, origin, hurriedForRecheck, holdOutage, stateBlocked) {
 		w.touch(id)
 	}
 }

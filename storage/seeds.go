@@ -26,7 +26,7 @@ func (w *Writer) AddSeeds(ctx context.Context, list iter.Seq[seeds.Seed]) error 
 
 // LeaveSeeds stores seeds for the crawl that holds the file, or else the next
 // one, to take. It returns how many there were.
-func (db *DB) LeaveSeeds(ctx context.Context, list iter.Seq[seeds.Seed]) (total int, err error) {
+func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed]) (total int, err error) {
 	s, err := openWriting(ctx, db.path)
 	if err != nil {
 		return 0, err
@@ -94,7 +94,7 @@ func (w *Writer) addSeed(seed seeds.Seed) {
 	if id, isNew := w.discover(seed.URL, s); !isNew {
 		// Whoever types a seed again after a failure expects another try.
 		if w.exec(`UPDATE page SET hurried = ? WHERE id = ? AND state IN (?, ?) AND kind = ?`,
-			hurriedByUser, id, stateError, stateBlocked, kindPage) > 0 {
+			hurriedForRecheck, id, stateError, stateBlocked, kindPage) > 0 {
 			w.exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 			w.touch(id)
 		}

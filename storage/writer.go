@@ -60,13 +60,13 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		near:         openNearIndex(s),
 		places:       newPlaces(),
 		params:       map[string]*pathParams{},
-		planner:      planner{terms: recall[scheduler.Terms](s, memoTerms)},
+		planner:      planner{policy: settings.Layers.Policy(), terms: recall[scheduler.Terms](s, memoTerms)},
 		arrivals:     recall[int64](s, memoArrivals),
 		woken:        map[int64]struct{}{},
 	}
 	w.planner.realtime = w.countUnpinnedRealtime()
-	if err := w.Reconfigure(settings); err != nil {
-		return nil, errors.Join(err, w.Close())
+	if w.err != nil {
+		return nil, errors.Join(w.err, w.Close())
 	}
 	return w, nil
 }
@@ -74,17 +74,6 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 // Close releases the crawl.
 func (w *Writer) Close() error {
 	return errors.Join(w.checkpointer.close(), w.close(), w.lock.release())
-}
-
-// Reconfigure changes the settings for what is written from now on.
-// [Writer.Rescope] and [Writer.Replan] apply them to what is stored.
-func (w *Writer) Reconfigure(settings *config.Config) error {
-	return w.update(func() {
-		w.settings, w.planner.policy, w.places = settings, settings.Layers.Policy(), newPlaces()
-		shareable := *settings // a database gets passed around
-		shareable.Fetch.Sites, shareable.Fetch.Proxy, shareable.Fetch.CAFile = nil, "", ""
-		remember(w.session, memoSettings, string(shareable.YAML()))
-	})
 }
 
 // Woken returns the hosts whose agenda has changed since the last call.
@@ -169,7 +158,7 @@ func (w *Writer) settle() {
 		w.rediscover(next)
 	}
 	for _, id := range w.touched {
-		w.replan(id-1, id)
+		w.replan(onePage, id)
 		w.publish(id)
 	}
 	for _, id := range w.looseTexts {

@@ -34,7 +34,7 @@ func (a *app) addCommand() *cobra.Command {
 				return usagef("give a URL or --seeds")
 			}
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				added, err := db.LeaveSeeds(cmd.Context(), list.All(weburl.NewNormalizer(a.settings.Scope.DropParams)))
+				added, err := storage.LeaveSeeds(cmd.Context(), db, list.All(weburl.NewNormalizer(a.settings.Scope.DropParams)))
 				if err = cmp.Or(err, list.Err()); err != nil {
 					return err
 				}

@@ -23,8 +23,8 @@ func (a *app) crawlCommand() *cobra.Command {
 		GroupID: groupCrawl,
 		Short:   "Fetch all that is queued or due, find duplicates and rank the pages",
 		Long: `Fetch all that is queued or due, each URL once, then run the rank job and print
-a summary. Seeds are stored, so a bare crawl resumes. Settings are not: give the
-same flags again, or keep them in ` + defaultConfig + `.
+a summary. Seeds are stored, so a bare crawl resumes. Settings are not reused:
+give the same flags again, or keep them in ` + defaultConfig + `.
 
 Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 		Example: `  tiercel crawl https://example.com/

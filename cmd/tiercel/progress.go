@@ -51,6 +51,6 @@ func progressLine(since, p crawler.Progress) string {
 	}
 	return fmt.Sprintf("%s, %.*f/s | %s, %s | new %s, realtime %s, daily %s, base %s",
 		term.Count(p.Fetched, "page", "pages"), precision, rate,
-		term.Count(p.Duplicates, "dupe", "dupes"), term.Count(p.Errors, "error", "errors"),
+		term.Count(p.NewCopies, "copy", "copies"), term.Count(p.Errors, "error", "errors"),
 		term.Number(p.Queued), term.Number(p.DueRealtime), term.Number(p.DueDaily), term.Number(p.DueBase))
 }

@@ -1,22 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
 	"log/slog"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/internal/version"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -126,42 +120,4 @@ func (a *app) withDB(ctx context.Context, read func(*storage.DB) error) error {
 		return err
 	}
 	return cmp.Or(read(db), db.Close())
-}
-
-// printJSON writes a value as one line.
-func printJSON(out io.Writer, value any) error {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := out.Write(term.SafeJSON(line.Bytes()))
-	return err
-}
-
-// conclude prints a command's one result, as a sentence or as JSON.
-func (a *app) conclude(cmd *cobra.Command, result any, format string, args ...any) error {
-	if a.json {
-		return printJSON(cmd.OutOrStdout(), result)
-	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...)
-	return err
-}
-
-// invocation returns what to type to run a command on the same crawl.
-func (a *app) invocation(command string) string {
-	line := "tiercel " + command
-	if a.database != defaultDatabase {
-		line += " --db " + shellWord(a.database)
-	}
-	return line
-}
-
-// shellWord quotes text if a shell would otherwise take it apart.
-func shellWord(text string) string {
-	if text != "" && !strings.ContainsAny(text, " \t\"'`$&|;<>()[]{}*?!#~\\") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

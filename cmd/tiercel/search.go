@@ -4,13 +4,11 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
-	"io"
-	"os"
+	"math"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	xterm "golang.org/x/term"
 
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -31,12 +29,12 @@ a word go on. The first search builds an index in the database.`,
   tiercel search -- --enable-ssl`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			if limit < 1 || offset < 0 {
-				return usagef("--limit must be at least 1, and --offset at least 0")
+			if limit < 0 || offset < 0 {
+				return usagef("--limit and --offset must not be negative")
 			}
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
 				notice := time.AfterFunc(time.Second, func() { a.log.Info("bringing the search index up to date") })
-				matches, err := db.Search(cmd.Context(), strings.Join(words, " "), limit, offset)
+				matches, err := db.Search(cmd.Context(), strings.Join(words, " "), cmp.Or(limit, math.MaxInt), offset)
 				notice.Stop()
 				if err != nil {
 					return err
@@ -45,7 +43,7 @@ a word go on. The first search builds an index in the database.`,
 			})
 		},
 	}
-	cmd.Flags().IntVarP(&limit, "limit", "n", 10, "the most `results` to show")
+	cmd.Flags().IntVar(&limit, "limit", 10, "the most `results` to show; 0 for all")
 	cmd.Flags().IntVar(&offset, "offset", 0, "skip this many `results`")
 	return cmd
 }
@@ -95,14 +93,4 @@ func embolden(text string, marks [][2]int) string {
 		done = mark[1]
 	}
 	return out.String() + term.Safe(text[done:])
-}
-
-func showsBold(out io.Writer) bool {
-	name := os.Getenv("TERM") // unset in the Windows consoles that would show the escapes
-	return isTerminal(out) && name != "" && name != "dumb" && os.Getenv("NO_COLOR") == ""
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && xterm.IsTerminal(int(file.Fd()))
 }

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"math"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/simulate"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/scheduler"
@@ -82,7 +82,7 @@ func (a *app) replay(cmd *cobra.Command, tracePath, logPath string, horizon time
 
 func (a *app) forecast(ctx context.Context) (result simulate.Result, err error) {
 	err = a.withDB(ctx, func(db *storage.DB) error {
-		return db.ReadSchedule(ctx, &a.settings.Layers, func(pages iter.Seq[scheduler.Page]) {
+		return storage.ReadSchedule(ctx, db, &a.settings.Layers, func(pages iter.Seq[scheduler.Page]) {
 			result = simulate.Forecast(a.settings.Layers.Policy(), pages)
 		})
 	})
@@ -97,23 +97,16 @@ func printForecast(out io.Writer, result simulate.Result) error {
 		if row.Pages > 0 {
 			freshness = fmt.Sprintf("%.1f%%", 100*row.Freshness)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t\n", row.Layer, term.Number(row.Pages), perDay(row.RequestsPerDay), freshness)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t\n", row.Layer, term.Number(row.Pages), report.Rate(row.RequestsPerDay), freshness)
 	}
 	fmt.Fprintln(table, "\nFresh is the share of the time that a stored page is up to date, weighted by PageRank.")
 	if result.OverBudget {
 		fmt.Fprintf(table, "The layers' intervals alone need %s requests a day, which outranks the budget of %s.\n",
-			perDay(result.LeastRequestsPerDay), perDay(result.Budget))
+			report.Rate(result.LeastRequestsPerDay), report.Rate(result.Budget))
 	}
 	if result.FetchedOnce > 0 {
 		fmt.Fprintf(table, "For %s fetched only once, the pace of change is a guess. Most will slow down.\n",
 			term.Count(result.FetchedOnce, "page", "pages"))
 	}
 	return table.Flush()
-}
-
-func perDay(requests float64) string {
-	if requests < 10 {
-		return fmt.Sprintf("%.2g", requests)
-	}
-	return term.Number(int64(math.Round(requests)))
 }

@@ -14,11 +14,11 @@ import (
 
 // closing is what one run did, and what the crawl holds after it.
 type closing struct {
-	Elapsed    report.Duration `json:"seconds"`
-	Fetched    int             `json:"fetched"`
-	Changed    int             `json:"changed"`
-	Duplicates int             `json:"new_copies"`
-	Errors     int             `json:"errors"`
+	Elapsed   report.Duration `json:"elapsed_seconds"`
+	Fetched   int             `json:"fetched"`
+	Changed   int             `json:"changed"`
+	NewCopies int             `json:"new_copies"`
+	Errors    int             `json:"errors"`
 	report.Summary
 }
 
@@ -29,7 +29,7 @@ func (a *app) summarize(ctx context.Context, out io.Writer, p crawler.Progress) 
 		if err != nil {
 			return err
 		}
-		c := &closing{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.Duplicates, p.Errors, summary}
+		c := &closing{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, summary}
 		if a.json {
 			return printJSON(out, c)
 		}
@@ -47,7 +47,7 @@ func (c *closing) write(sheet *term.Sheet) {
 	for _, item := range []struct {
 		n         int
 		one, many string
-	}{{c.Changed, "had changed", "had changed"}, {c.Duplicates, "new copy", "new copies"}, {c.Errors, "error", "errors"}} {
+	}{{c.Changed, "had changed", "had changed"}, {c.NewCopies, "new copy", "new copies"}, {c.Errors, "error", "errors"}} {
 		if item.n > 0 {
 			news = append(news, term.Count(item.n, item.one, item.many))
 		}

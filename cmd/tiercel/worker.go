@@ -31,10 +31,10 @@ NATS_KEY name PEM files.`,
 			switch {
 			case opts.NATS == "":
 				return usagef("--nats needs the URL of a broker, such as nats://broker:4222")
-			case cmd.Flags().Changed("config"), cmd.Flags().Changed("set"):
-				return usagef("a worker takes its settings from the crawl; give --config and --set to `tiercel crawl`")
 			case opts.Concurrency < 1:
 				return usagef("--concurrency must be at least 1")
+			case cmd.Flags().Changed("config"), cmd.Flags().Changed("set"):
+				a.log.Warn("a worker takes its settings from the crawl, so --config and --set have no effect here")
 			}
 			opts.Logger = a.log
 			return crawler.Work(cmd.Context(), opts)

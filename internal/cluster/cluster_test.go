@@ -200,7 +200,7 @@ func TestStrayMessagesDoNoHarm(t *testing.T) {
 	}
 	r.awaitLog("dropped a task")
 	r.wantVisit(c, page)
-	if workers := c.Workers(false); len(workers) != 1 {
+	if workers := c.Workers(); len(workers) != 1 {
 		t.Errorf("got %+v", workers)
 	}
 }

@@ -93,8 +93,8 @@ func (c *Coordinator) Close() {
 	c.link.Close()
 }
 
-// Workers returns the workers that have been heard from. Once the crawl has ended, none is active.
-func (c *Coordinator) Workers(ended bool) []storage.Worker { return c.roster.list(ended) }
+// Workers returns the workers that have been heard from.
+func (c *Coordinator) Workers() []storage.Worker { return c.roster.list() }
 
 // Visit has a worker carry out a task. It returns nil if ctx ends first, or if
 // the task was given back or lost. It is safe for concurrent use.

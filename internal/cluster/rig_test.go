@@ -105,7 +105,7 @@ func (r *rig) awaitLog(words string) {
 func (r *rig) awaitWorker(c *Coordinator, name string, state storage.WorkerState) (found storage.Worker) {
 	r.t.Helper()
 	clustertest.Await(r.t, name+" to be "+string(state), func() bool {
-		for _, found = range c.Workers(false) {
+		for _, found = range c.Workers() {
 			if found.Name == name {
 				return found.State == state
 			}

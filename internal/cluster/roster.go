@@ -82,16 +82,12 @@ func (r *roster) expire(before time.Time) (active int) {
 	return active
 }
 
-func (r *roster) list(ended bool) []storage.Worker {
+func (r *roster) list() []storage.Worker {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	workers := make([]storage.Worker, 0, len(r.workers))
 	for _, w := range r.workers {
-		listed := *w
-		if ended && w.State == storage.WorkerActive {
-			listed.State, listed.Reason = storage.WorkerGone, "the crawl ended"
-		}
-		workers = append(workers, listed)
+		workers = append(workers, *w)
 	}
 	return workers
 }

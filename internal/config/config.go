@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
@@ -100,6 +101,11 @@ type Dedup struct {
 	NearThreshold float64
 	LearnParams   bool
 	SoftErrors    bool
+}
+
+// Margins returns the settings in the form that an election takes.
+func (d Dedup) Margins() dedup.Margins {
+	return dedup.Margins{Ratio: d.SwitchRatio, Margin: d.SwitchMargin}
 }
 
 // PageRank sets up the rank job.

@@ -20,12 +20,20 @@ func (l Layers) Policy() scheduler.Policy {
 	}
 }
 
-// Pin returns the layer of the first pin that matches a URL, if any does.
-func (l Layers) Pin(url string) (scheduler.Layer, bool) {
-	for _, pin := range l.Pins {
+// FirstPin returns the first pin that matches a URL, or nil.
+func (l Layers) FirstPin(url string) *Pin {
+	for i, pin := range l.Pins {
 		if pin.Match.MatchString(url) {
-			return pin.Layer, true
+			return &l.Pins[i]
 		}
+	}
+	return nil
+}
+
+// Pin returns the layer that a URL is pinned to, if it is.
+func (l Layers) Pin(url string) (scheduler.Layer, bool) {
+	if pin := l.FirstPin(url); pin != nil {
+		return pin.Layer, true
 	}
 	return scheduler.Base, false
 }

@@ -26,7 +26,7 @@ type Pair struct {
 	First Page `json:"first"` // fetched first, and so the canonical to begin with
 	Copy  Page `json:"copy"`
 	// Bar is the PageRank above which the copy takes over.
-	Bar       float64 `json:"bar"`
+	Bar       float64 `json:"switch_above"`
 	Canonical string  `json:"canonical_url"`
 	Class     string  `json:"class"`
 	// OldClass is the class's code before an election, if there was one.
@@ -58,7 +58,7 @@ func (c Career) hasStayed(layer string, n int) bool {
 }
 
 func readStory(ctx context.Context, db *storage.DB, settings *config.Config) (Story, error) {
-	s := Story{margins: dedup.Margins{Ratio: settings.Dedup.SwitchRatio, Margin: settings.Dedup.SwitchMargin}}
+	s := Story{margins: settings.Dedup.Margins()}
 	failed := scanOne(ctx, db, `SELECT sum(size), count(*) FROM classes`, nil, &s.Pages, &s.Classes)
 	pair := func(first, second string) Pair {
 		p, err := readPair(ctx, db, first, second)

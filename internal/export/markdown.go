@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // Markdown writes each page's main content to a file under root, and removes
@@ -64,13 +64,9 @@ type renderer struct {
 
 // newRenderer follows the crawl's settings, not the command's, so that the files agree with the documents.
 func (e Exporter) newRenderer(ctx context.Context) (*renderer, error) {
-	var yaml []byte
-	if err := e.get(ctx, `SELECT (SELECT value ->> '$' FROM memo WHERE name = 'settings')`, nil, &yaml); err != nil {
-		return nil, err
-	}
-	settings, err := config.Parse(yaml)
+	settings, err := storage.StoredSettings(ctx, e.DB)
 	if err != nil {
-		return nil, fmt.Errorf("read the settings that the crawl stored: %w", err)
+		return nil, err
 	}
 	contentFilter, err := filter.New(settings.Content.Include, settings.Content.Exclude)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -101,8 +100,7 @@ func (r *reader) class(id int64, copies Window, settings *config.Config) (c Clas
 		return c, false
 	}
 	if c.Canonical.Rank > 0 {
-		margins := dedup.Margins{Ratio: settings.Dedup.SwitchRatio, Margin: settings.Dedup.SwitchMargin}
-		c.Bar = Rank(margins.Bar(float64(c.Canonical.Rank)))
+		c.Bar = Rank(settings.Dedup.Margins().Bar(float64(c.Canonical.Rank)))
 	}
 	c.Copies = list(r, (*Page).fields, `
 		SELECT`+pageColumns+`FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id

@@ -12,7 +12,7 @@ type Comparison struct {
 	Old string `json:"old_url"`
 	New string `json:"new_url"`
 	// ChangedAt is set for a page's last change.
-	ChangedAt Time      `json:"changed_at,omitzero"`
+	ChangedAt Time      `json:"last_changed,omitzero"`
 	Same      bool      `json:"same"`
 	Passages  []Passage `json:"passages"`
 }

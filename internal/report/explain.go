@@ -19,6 +19,7 @@ type Explanation struct {
 
 	ContentType       string   `json:"content_type,omitzero"`
 	RedirectTo        string   `json:"redirect_to,omitzero"`
+	StandsFor         string   `json:"stands_for,omitzero"` // of a URL that a parameter rule skips
 	DeclaredCanonical string   `json:"declared_canonical,omitzero"`
 	FirstSeen         Time     `json:"first_seen"`
 	LastChanged       Time     `json:"last_changed,omitzero"`
@@ -114,7 +115,7 @@ type subject struct {
 type hurry uint8
 
 const (
-	hurriedByUser hurry = iota + 1
+	hurriedForRecheck hurry = iota + 1
 	hurriedByLastmod
 )
 
@@ -125,7 +126,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	s := subject{Explanation: e, settings: r.settings()}
 	r.get(`
 		SELECT ifnull(p.content_type, ''), ifnull((SELECT url FROM page WHERE id = p.redirect_to), ''), ifnull(p.declared_url, ''),
-			p.first_seen, p.changed_at, p.due, p.fetch_count, p.change_count,
+			p.first_seen, p.changed_at, iif(p.urgency IS NULL, p.due, p.first_seen), p.fetch_count, p.change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
 			p.kind = 1, p.urgency IS NOT NULL, p.lands_on IS NOT NULL, p.hurried, p.depth, p.failures, p.history, p.visited_at,
 			(SELECT paused_until FROM host WHERE id = p.host),
@@ -136,6 +137,9 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
 		&e.LinkedFrom, &s.listing, &s.queued, &s.standsIn, &s.hurried, &s.depth, &s.failures, &s.history, &s.visited,
 		&s.pausedUntil, &s.namesMember)
+	if e.State != Redirect {
+		e.RedirectTo, e.StandsFor = "", e.RedirectTo
+	}
 	credited := id
 	if class, ok := r.class(r.classID(id), Window{Limit: 1}, s.settings); ok {
 		s.class, credited = class, class.Canonical.ID
@@ -152,8 +156,8 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	if interval, ok := s.settings.Layers.Policy().ChangeInterval(scheduler.History(s.history)); ok {
 		e.ChangeInterval = Duration(interval)
 	}
-	if i := slices.IndexFunc(s.settings.Layers.Pins, func(pin config.Pin) bool { return pin.Match.MatchString(e.URL) }); i >= 0 {
-		e.Pin = s.settings.Layers.Pins[i].Match.String()
+	if pin := s.settings.Layers.FirstPin(e.URL); pin != nil {
+		e.Pin = pin.Match.String()
 	}
 	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyLayer(), s.whyDue(r.now)}
 	return e, nil

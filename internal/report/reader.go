@@ -4,8 +4,8 @@
 package report
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -67,23 +67,9 @@ func list[T any](r *reader, fields func(*T) []any, query string, params ...any) 
 
 // settings returns those that the crawl last ran with.
 func (r *reader) settings() *config.Config {
-	var (
-		memo []byte
-		text string
-	)
-	if !r.get(`SELECT value FROM memo WHERE name = 'settings'`, nil, &memo) {
-		return config.Default()
-	}
-	err := json.Unmarshal(memo, &text)
-	if err == nil {
-		var settings *config.Config
-		if settings, err = config.Parse([]byte(text)); err == nil {
-			return settings
-		}
-	}
-	// Not wrapped, or it would pass for a mistake in the user's config file.
-	r.err = fmt.Errorf("the settings stored with the crawl are unreadable; `tiercel rank` stores new ones: %s", err.Error())
-	return config.Default()
+	settings, err := storage.StoredSettings(r.ctx, r.db)
+	r.err = cmp.Or(r.err, err)
+	return settings
 }
 
 // Window selects part of a long list. A Limit of 0 means all.

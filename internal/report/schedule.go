@@ -53,7 +53,7 @@ type LayerLoad struct {
 	Layer    Layer    `json:"layer"`
 	Interval Duration `json:"interval_seconds"`
 	Load
-	NextDue Time `json:"next_due,omitzero"`
+	NextDue Time `json:"next_fetch,omitzero"`
 }
 
 // LateHost is a host with late pages.

@@ -19,7 +19,7 @@ type Status struct {
 
 	// Requests counts those for pages, sitemaps and probes. It starts again if all history is pruned.
 	Requests  int  `json:"requests"`
-	LastFetch Time `json:"last_fetch,omitzero"`
+	LastFetch Time `json:"last_fetched,omitzero"`
 	RankedAt  Time `json:"ranked_at,omitzero"`
 	// RanksStale says that links have changed since the last rank job.
 	RanksStale bool `json:"ranks_stale"`

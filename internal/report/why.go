@@ -43,7 +43,7 @@ func (s *subject) whyState(now time.Time) string {
 		return "Its last visit, " + s.visited.Relative(now) + ", failed: " + s.Reason + "."
 	case Blocked, Skipped, External:
 		if s.standsIn {
-			return "It is not fetched: " + s.Reason + ". It stands for " + s.RedirectTo
+			return "It is not fetched: " + s.Reason + ". It stands for " + s.StandsFor
 		}
 		if s.State == Skipped && s.Status != 0 {
 			return "It is not read: " + s.Reason + "."
@@ -203,8 +203,8 @@ func (s *subject) whyDue(now time.Time) string {
 		return "It is not scheduled."
 	case s.hurried == hurriedByLastmod:
 		text = "It is due now, because a sitemap or feed says that it has changed."
-	case s.hurried == hurriedByUser:
-		text = "It is due now, because of --refresh or a change in robots.txt."
+	case s.hurried == hurriedForRecheck:
+		text = "It is due now, for a recheck: after --refresh, being given as a seed again, an outage or a change in robots.txt."
 	case s.NextFetch.After(now):
 		text = fmt.Sprintf("It is due %s, at %s UTC.", s.NextFetch.Relative(now), s.NextFetch.Format(time.DateTime))
 	default:

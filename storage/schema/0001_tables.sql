@@ -59,6 +59,7 @@ CREATE TABLE page (
     state        INTEGER NOT NULL, -- 0 queued, 1 ok, 2 redirect, 3 error, 4 blocked, 5 skipped, 6 external
     hold         INTEGER NOT NULL DEFAULT 0, -- what keeps it from being fetched
     reason       TEXT,
+    note         TEXT, -- what is odd about its content; the reason while nothing else is
 
     found        INTEGER NOT NULL, -- how
     via          INTEGER,          -- on which page

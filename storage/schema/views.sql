@@ -104,7 +104,7 @@ DROP VIEW IF EXISTS fetches;
 CREATE VIEW fetches AS
 SELECT datetime(f.at / 1000, 'unixepoch') AS at, p.url, f.status, f.changed,
        CASE f.layer WHEN 0 THEN 'base' WHEN 1 THEN 'daily' ELSE 'realtime' END AS layer,
-       f.elapsed AS milliseconds
+       f.elapsed AS elapsed_ms
 FROM fetch_log f
 JOIN page p ON p.id = f.page
 WHERE p.kind < 2;

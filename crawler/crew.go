@@ -73,10 +73,10 @@ func (c *crawl) recordWorkers(ctx context.Context, coordinator *cluster.Coordina
 	for {
 		select {
 		case <-ctx.Done():
-			return c.writer.RecordWorkers(coordinator.Workers(true))
+			return cmp.Or(c.writer.RecordWorkers(coordinator.Workers()), c.writer.RecordWorkers(nil))
 		case <-ticker.C:
 		}
-		if err := c.writer.RecordWorkers(coordinator.Workers(false)); err != nil {
+		if err := c.writer.RecordWorkers(coordinator.Workers()); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"github.com/tiercel-crawler/tiercel/internal/term"
+)
+
+// printReport prints a result as JSON, or has write lay it out.
+func (a *app) printReport(cmd *cobra.Command, result any, write func(*term.Sheet)) error {
+	if a.json {
+		return printJSON(cmd.OutOrStdout(), result)
+	}
+	sheet := term.NewSheet(cmd.OutOrStdout())
+	write(sheet)
+	return sheet.Flush()
+}
+
+// writeFirst lays out the first few items of a list as a table, and says how many more there are.
+func writeFirst[T any](sheet *term.Sheet, heading, align string, items []T, row func(T) []any) {
+	const few = 10
+	if len(items) == 0 {
+		return
+	}
+	var rows [][]any
+	for _, item := range items[:min(len(items), few)] {
+		rows = append(rows, row(item))
+	}
+	sheet.Headingf("%s", heading)
+	sheet.Table(align, rows)
+	if len(items) > few {
+		sheet.Linef("  and %s more", term.Number(len(items)-few))
+	}
+}
+
+// printJSON writes a value as one line.
+func printJSON(out io.Writer, value any) error {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := out.Write(term.SafeJSON(line.Bytes()))
+	return err
+}
+
+// conclude prints a command's one result, as a sentence or as JSON.
+func (a *app) conclude(cmd *cobra.Command, result any, format string, args ...any) error {
+	if a.json {
+		return printJSON(cmd.OutOrStdout(), result)
+	}
+	_, err := fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...)
+	return err
+}
+
+// invocation returns what to type to run a command on the same crawl.
+func (a *app) invocation(command string) string {
+	line := "tiercel " + command
+	if a.database != defaultDatabase {
+		line += " --db " + shellWord(a.database)
+	}
+	return line
+}
+
+// shellWord quotes text if a shell would otherwise take it apart.
+func shellWord(text string) string {
+	if text != "" && !strings.ContainsAny(text, " \t\"'`$&|;<>()[]{}*?!#~\\") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+func showsBold(out io.Writer) bool {
+	name := os.Getenv("TERM") // unset in the Windows consoles that would show the escapes
+	return isTerminal(out) && name != "" && name != "dumb" && os.Getenv("NO_COLOR") == ""
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && xterm.IsTerminal(int(file.Fd()))
+}

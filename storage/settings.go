@@ -1,0 +1,54 @@
+package storage
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// Reconfigure changes the settings for what is written from now on, and stores them.
+// [Writer.Rescope] and [Writer.Replan] apply them to what is there.
+func (w *Writer) Reconfigure(settings *config.Config) error {
+	return w.update(func() {
+		w.settings, w.planner.policy, w.places = settings, settings.Layers.Policy(), newPlaces()
+		w.storeSettings(*settings)
+	})
+}
+
+// KeepRankSettings stores those of the writer's settings that the rank job
+// applies, and leaves the others as the last crawl had them.
+func (w *Writer) KeepRankSettings() error {
+	return w.update(func() { w.storeSettings(w.withRankSettings()) })
+}
+
+func (w *Writer) withRankSettings() config.Config {
+	settings := *storedSettings(w.session)
+	settings.Layers, settings.PageRank = w.settings.Layers, w.settings.PageRank
+	settings.Dedup.SwitchRatio, settings.Dedup.SwitchMargin = w.settings.Dedup.SwitchRatio, w.settings.Dedup.SwitchMargin
+	return settings
+}
+
+func (w *Writer) storeSettings(settings config.Config) {
+	settings.Fetch.Sites, settings.Fetch.Proxy, settings.Fetch.CAFile = nil, "", "" // a database gets passed around
+	remember(w.session, memoSettings, string(settings.YAML()))
+}
+
+func storedSettings(s *session) *config.Config {
+	settings, err := config.Parse([]byte(recall[string](s, memoSettings)))
+	if err != nil {
+		// Not wrapped, or it would pass for a mistake in the user's config file.
+		s.fail(fmt.Errorf("its stored settings are unreadable; the next crawl stores new ones: %s", err.Error()))
+		return config.Default()
+	}
+	return settings
+}
+
+// StoredSettings returns the settings under which a crawl came to be as it is.
+func StoredSettings(ctx context.Context, db *DB) (*config.Config, error) {
+	f, err := openFrontier(ctx, db.path)
+	if err != nil {
+		return config.Default(), err
+	}
+	return storedSettings(f.session), f.Close()
+}
