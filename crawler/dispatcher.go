@@ -31,6 +31,12 @@ type request struct {
 	visit *visit.Visit
 }
 
+// bulletin tells the dispatcher of what another goroutine has stored.
+type bulletin struct {
+	hosts    []int64 // whose agenda has changed
+	newSeeds bool
+}
+
 // dispatcher owns all that decides what is fetched when, on one goroutine. A
 // page stays claimed from its turn until its visit is committed, and its host's
 // agenda is read again only after that, so no page is handed out twice.
@@ -83,9 +89,8 @@ func (d *dispatcher) takeSettings() {
 	}
 }
 
-// run dispatches until all is done or ctx ends, and stores every visit that it
-// got. News brings the hosts whose agenda someone else has changed.
-func (d *dispatcher) run(ctx context.Context, visit visitFunc, news <-chan []int64) error {
+// run dispatches until all is done or ctx ends, and stores every visit that it got.
+func (d *dispatcher) run(ctx context.Context, visit visitFunc, bulletins <-chan bulletin) error {
 	concurrency := d.settings.Fetch.Concurrency
 	d.requests = make(chan *request, concurrency)
 	answers := make(chan *request, concurrency)
@@ -100,7 +105,7 @@ func (d *dispatcher) run(ctx context.Context, visit visitFunc, news <-chan []int
 		})
 	}
 
-	err := d.loop(ctx, answers, news)
+	err := d.loop(ctx, answers, bulletins)
 	abort()
 	close(d.requests)
 	visitors.Wait()
@@ -110,7 +115,7 @@ func (d *dispatcher) run(ctx context.Context, visit visitFunc, news <-chan []int
 	return cmp.Or(err, d.batcher.drain(d.meter))
 }
 
-func (d *dispatcher) loop(ctx context.Context, answers <-chan *request, news <-chan []int64) error {
+func (d *dispatcher) loop(ctx context.Context, answers <-chan *request, bulletins <-chan bulletin) error {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for ctx.Err() == nil {
@@ -135,8 +140,11 @@ func (d *dispatcher) loop(ctx context.Context, answers <-chan *request, news <-c
 			d.receive(r, time.Now())
 		case result := <-d.batcher.done:
 			err = d.committed(result)
-		case hosts := <-news:
-			err = d.window.refresh(hosts)
+		case news := <-bulletins:
+			if news.newSeeds {
+				d.gates.cache.Purge() // a seed that is given again has its robots.txt expire
+			}
+			err = d.window.refresh(news.hosts)
 		}
 		if err != nil {
 			return err

@@ -22,7 +22,9 @@ const (
 	maxRobotsRedirects = 5
 	// shortestOutage keeps a crawl whose layers are very fast from asking a dead host for each page.
 	shortestOutage = time.Second
-	maxSitemaps    = 1000 // named by one robots.txt
+	// longestHiccup is how long a crawl that does not watch waits before it leaves a site for the next.
+	longestHiccup = 30 * time.Second
+	maxSitemaps   = 1000 // named by one robots.txt
 )
 
 // gates caches the robots.txt of the origins that were used last.
@@ -55,6 +57,9 @@ type gate struct {
 	answer storage.Robots // without its body
 	rules  *robots.Rules
 
+	served  bool      // the origin has served a page since the answer
+	doubted time.Time // when the answer was put in doubt
+
 	// While robots.txt is being followed through redirects:
 	location  string
 	redirects int
@@ -71,10 +76,15 @@ func (g *gate) current(now time.Time, task visit.Task) bool {
 }
 
 // doubt has a robots.txt that was within reach asked for again.
-func (g *gate) doubt() {
-	if g.answer.Outcome == visit.Fetched {
-		g.answer.Expires = time.Time{}
+func (g *gate) doubt(now time.Time) {
+	if g.answer.Outcome == visit.Fetched && g.doubted.IsZero() {
+		g.answer.Expires, g.doubted = time.Time{}, now
 	}
+}
+
+// mayBeAHiccup reports whether a site that served pages has only just stopped answering.
+func (g *gate) mayBeAHiccup(now time.Time) bool {
+	return g.served && now.Sub(g.doubted) < longestHiccup
 }
 
 // task returns the next request for robots.txt, made on behalf of another task.

@@ -115,19 +115,19 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 		})
 	}
 
-	news := make(chan []int64)
-	announce := func() {
+	bulletins := make(chan bulletin)
+	announce := func(newSeeds bool) {
 		select {
-		case news <- c.writer.Woken():
+		case bulletins <- bulletin{c.writer.Woken(), newSeeds}:
 		case <-ctx.Done():
 		}
 	}
 	poll := cmp.Or(opts.pollInterval, defaultPollInterval)
-	beside(func() error { return c.watchSeeds(ctx, poll, announce) })
+	beside(func() error { return c.watchSeeds(ctx, poll, func() { announce(true) }) })
 	if opts.Watch {
 		reconfigured := make(chan struct{}, 1)
 		beside(func() error { return c.watchConfig(ctx, poll, opts.Reload, reconfigured) })
-		beside(func() error { return c.maintain(ctx, reconfigured, announce) })
+		beside(func() error { return c.maintain(ctx, reconfigured, func() { announce(false) }) })
 	}
 	if opts.Progress != nil {
 		opts.Progress(meter.snapshot())
@@ -137,7 +137,7 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 	}
 	group.Go(func() error {
 		defer stop()
-		return c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, news) })
+		return c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, bulletins) })
 	})
 	return group.Wait()
 }

@@ -105,3 +105,48 @@ func TestAHostWhoseLastmodProvesFalseIsNoLongerBelieved(t *testing.T) {
 		}
 	})
 }
+
+func TestRobotsMayNameASitemapOnAnotherHost(t *testing.T) {
+	inWorld(t, func(w *world) {
+		cdn, third := w.network.Site("cdn.test"), w.network.Site("third.test")
+		w.site.Set("/robots.txt", testweb.Reply{Body: "Sitemap: http://cdn.test/index.xml"})
+		cdn.Set("/index.xml", testweb.Reply{Body: `<sitemapindex><sitemap><loc>http://cdn.test/part.xml</loc></sitemap>
+			<sitemap><loc>http://third.test/part.xml</loc></sitemap></sitemapindex>`})
+		cdn.Set("/part.xml", w.sitemap(time.Time{}, "/a", "http://cdn.test/page"))
+		w.articles("/", "/a")
+		w.crawl("/")
+		w.wantDocuments("/", "/a")
+		if strays := append(third.Hits(), cdn.Hits("/page", "/sitemap.xml")...); len(strays) > 0 {
+			w.t.Errorf("requests beyond the sitemap: %v", strays)
+		}
+	})
+}
+
+func TestAFeedIsReadThoughAPageLinksToItOutsideTheScope(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("scope.include: /news/")
+		w.site.Set("/", testweb.Article("home", "/feed").WithHead(`<link rel=alternate type=application/rss+xml href=/feed>`))
+		w.site.Set("/feed", testweb.Reply{Body: `<rss><channel><item><link>/news/1</link></item></channel></rss>`})
+		w.articles("/news/1")
+		w.crawl("/")
+		w.wantDocuments("/", "/news/1")
+	})
+}
+
+func TestADateAloneAndARedirectDoNotHideAChange(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("layers: {realtime.interval: 1h, daily.interval: 1w, pins: [{match: xml, layer: realtime}]}")
+		midnight := time.Now()
+		time.Sleep(8 * time.Hour)
+		w.articles("/", "/a")
+		w.site.Set("/moved", testweb.Redirect(301, "/a"))
+		w.site.Set("/sitemap.xml", w.sitemap(midnight.Add(-day), "/moved"))
+		w.crawl("/")
+
+		time.Sleep(2 * time.Hour)
+		w.site.Set("/a", testweb.Article("edited"))
+		w.site.Set("/sitemap.xml", w.sitemap(midnight, "/moved"))
+		w.crawl()
+		w.wantField("/a", "change_count", "1")
+	})
+}

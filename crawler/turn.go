@@ -74,6 +74,8 @@ func (d *dispatcher) receive(r *request, now time.Time) {
 	case retry:
 		d.batcher.addAttempt(v, now)
 		d.again(r, now.Add(wait))
+	case r.job.Task.Want == visit.WantRobots && v.Outcome == visit.HostFailed && !d.watch && r.gate.mayBeAHiccup(now):
+		d.again(r, now) // the queue rests a host that fails
 	case r.job.Task.Want == visit.WantRobots:
 		d.receiveRobots(r, now)
 		answer.CrawlDelay = r.gate.crawlDelay(d.settings)
@@ -81,12 +83,13 @@ func (d *dispatcher) receive(r *request, now time.Time) {
 		if r.job.IsPage && (v.Listing != nil || !v.Outcome.Requested()) {
 			d.pagesLeft++
 		}
+		r.gate.served = r.gate.served || v.Outcome == visit.Fetched || v.Outcome == visit.Unchanged
 		d.batcher.addVisit(v, r.turn, now)
 	}
 
 	answer.Elapsed, answer.Health, answer.RetryAfter = v.Elapsed, healthShownBy(v), v.RetryAfter
 	if failures := d.queue.Finish(answer, now); failures > 0 && failures%healthCheckAfter == 0 {
-		r.gate.doubt()
+		r.gate.doubt(now)
 	}
 	if v.RetryAfter > patience {
 		d.log.Warn("a host asks for a pause", "host", weburl.Host(v.URL), "until", now.Add(v.RetryAfter).Format(time.DateTime))

@@ -59,7 +59,7 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 	v = &visit.Visit{URL: task.URL, Started: time.Now()}
 	defer func() {
 		if cause := recover(); cause != nil {
-			*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Gone, Reason: panicReason(cause)}
+			*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Unusable, Reason: panicReason(cause)}
 		}
 		if v != nil {
 			v.Elapsed = time.Since(v.Started)
@@ -88,7 +88,7 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 	case err != nil && ctx.Err() != nil:
 		return nil
 	case err != nil:
-		v.Outcome, v.Reason, v.Listing, v.Robots = outcomeOf(err), err.Error(), nil, nil
+		v.Outcome, v.Reason, v.Robots = outcomeOf(err), err.Error(), nil
 	case isDocument:
 		vr.analyser.complete(v, *buffer, task.Digest)
 	}
@@ -109,7 +109,7 @@ func outcomeOf(err error) visit.Outcome {
 	case failure.Kind == fetch.Private:
 		return visit.Private
 	}
-	return visit.Gone
+	return visit.Unusable
 }
 
 // readStatus takes a response's status and headers, and reports whether its body matters.
@@ -125,7 +125,7 @@ func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 	case r.Status/100 == 3 && location != "":
 		target, err := vr.analyser.normalizer.Base(v.URL, "").Resolve(location)
 		if v.Outcome, v.Location = visit.Redirected, target; err != nil {
-			v.Outcome, v.Reason = visit.Gone, fmt.Sprintf("it redirects to %.200q: %v", location, err)
+			v.Outcome, v.Reason = visit.Unusable, fmt.Sprintf("it redirects to %.200q: %v", location, err)
 		}
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
@@ -14,7 +15,7 @@ import (
 func (w *Writer) judge(p *page) (scope.Verdict, string) {
 	candidate := scope.Candidate{
 		URL:        p.url,
-		InSeedArea: w.inSeedArea(p.url),
+		InSeedArea: w.inSeedArea(p.url) || w.isSitemapOfASite(p),
 		Seed:       p.found.seed() || p.kind == kindProbe,
 		Auxiliary:  p.kind != kindPage,
 		Nofollow:   p.found == foundNofollow,
@@ -31,6 +32,16 @@ func (w *Writer) judge(p *page) (scope.Verdict, string) {
 		return scope.Skipped, "sitemaps and feeds are off (scope.sitemaps)"
 	}
 	return verdict, reason
+}
+
+// isSitemapOfASite reports whether a robots.txt of the crawl leads to a listing,
+// which the sitemap protocol lets it keep on any host.
+func (w *Writer) isSitemapOfASite(p *page) bool {
+	if p.kind != kindListing || p.depth < scope.Unlinked {
+		return false
+	}
+	return p.found == foundByCrawler || p.found == foundRedirect ||
+		p.found == foundListing && weburl.Origin(w.load(p.via).url) == weburl.Origin(p.url)
 }
 
 // enqueue puts a page, which has no content, in its host's backlog.
@@ -81,7 +92,7 @@ func (w *Writer) rejudge(p *page, u urgency) {
 		}
 	case verdict == scope.Admitted && p.hold == holdScope:
 		p.hold = holdNone
-		if p.state == stateOK || p.state == stateRedirect {
+		if p.worthKeeping() {
 			p.reason = p.note
 		}
 	case verdict == scope.Admitted:
@@ -91,7 +102,7 @@ func (w *Writer) rejudge(p *page, u urgency) {
 		p.refuse(verdict, reason)
 	default:
 		p.hold = holdScope
-		if p.state == stateOK || p.state == stateRedirect {
+		if p.worthKeeping() {
 			p.reason = "no longer fetched: " + reason
 		}
 	}
@@ -102,6 +113,7 @@ func (w *Writer) rejudge(p *page, u urgency) {
 func (w *Writer) Rescope(ctx context.Context) (changed bool, err error) {
 	var current, stored string
 	err = w.update(func() {
+		w.reviveIfRobotsReadDifferently()
 		current, stored = scopeSignature(w.settings), recall[string](w.session, memoScope)
 		if current == stored {
 			return

@@ -45,7 +45,7 @@ type rediscovery struct {
 // discover returns the id of a URL, adding it if it is new.
 func (w *Writer) discover(url string, s sighting) (id int64, isNew bool) {
 	if known, ok := w.lookUp(url); ok {
-		if s.improves(known) || s.kind == kindListing && known.provisional {
+		if s.improves(known) || s.kind == kindListing && (known.provisional || known.passedOver) {
 			better := s
 			w.rediscovered = append(w.rediscovered, rediscovery{known.id, &better})
 		}
@@ -84,6 +84,10 @@ func (w *Writer) rediscover(r rediscovery) {
 		}
 		if p.kind == kindGuess && s.kind == kindListing {
 			p.kind = kindListing
+		}
+		if p.passedOver() && s.kind == kindListing {
+			p.kind = kindListing
+			w.rejudge(p, s.urgency)
 		}
 		if !s.improves(p.summary()) {
 			return

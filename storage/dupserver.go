@@ -34,7 +34,7 @@ func (w *Writer) classify(p, before *page, doc *visit.Document) (isCopy bool) {
 	switch {
 	case m.class != 0 && m.fingerprint == int64(doc.Fingerprint):
 		if p.noindex != before.noindex || p.declared != before.declared {
-			w.holdElection(m.class, 0)
+			w.reconsiderMember(p.id)
 		}
 		return false
 	case m.canonical == p.id && doc.Fingerprint != 0 && w.keepCrown(p, m, doc, p.text == before.text):
@@ -95,7 +95,7 @@ func (w *Writer) leaveClass(id int64, why string) {
 	} else {
 		w.exec(`UPDATE class SET size = size - 1 WHERE id = ?`, m.class)
 		if m.canonical == id {
-			w.crown(m.class, dedup.Heir(w.members(m.class)).ID, why, 0)
+			w.heirs[w.crown(m.class, dedup.Heir(w.members(m.class)).ID, why, 0)] = true
 		}
 	}
 	w.freeContent(m.content)
@@ -120,7 +120,7 @@ func (w *Writer) keepCrown(p *page, m membership, doc *visit.Document, sameText 
 	w.exec(`UPDATE page SET content = ? WHERE id = ?`, content, p.id)
 	w.recenter(m.class, content, 0)
 	w.freeContent(m.content)
-	w.holdElectionAround(p.id)
+	w.reconsiderMember(p.id)
 	return true
 }
 

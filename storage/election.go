@@ -55,10 +55,14 @@ func (w *Writer) challenge(class, newcomer int64) {
 	}
 }
 
-// holdElectionAround holds an election in a page's class, if it shares one.
-func (w *Writer) holdElectionAround(id int64) {
-	if m := w.membershipOf(id); m.size > 1 {
+// reconsiderMember holds the election that a change in a page's own standing calls for.
+func (w *Writer) reconsiderMember(id int64) {
+	switch m := w.membershipOf(id); {
+	case m.size < 2:
+	case m.canonical == id:
 		w.holdElection(m.class, 0)
+	default:
+		w.challenge(m.class, id)
 	}
 }
 
@@ -86,12 +90,9 @@ func (w *Writer) holdElection(class int64, nesting int) bool {
 	return winner.ID != canonical.ID
 }
 
-// crown makes a member the canonical, gives the class its code, and logs why.
-func (w *Writer) crown(class, winner int64, reason string, nesting int) {
-	var (
-		url     string
-		content int64
-	)
+// crown makes a member the canonical, gives the class its code, and logs why. It returns the member's URL.
+func (w *Writer) crown(class, winner int64, reason string, nesting int) (url string) {
+	var content int64
 	w.get(`SELECT url, content FROM page WHERE id = ?`, args{winner}, &url, &content)
 	w.touch(w.number(`SELECT canonical FROM class WHERE id = ?`, class))
 	w.touch(winner)
@@ -101,6 +102,7 @@ func (w *Writer) crown(class, winner int64, reason string, nesting int) {
 		FROM class WHERE id = ?5`, w.now, winner, classCode(url), reason, class)
 	w.exec(`UPDATE class SET canonical = ?, code = ? WHERE id = ?`, winner, classCode(url), class)
 	w.recenter(class, content, nesting)
+	return url
 }
 
 // Elect tests the canonical of every class that has copies, and returns how many it replaced.

@@ -16,21 +16,20 @@ const (
 )
 
 // storeFailure records a failed visit. A page that has content or redirects
-// stays as it is until the failure is final or lasts.
+// stays as it is until it is gone or the failure lasts.
 func (w *Writer) storeFailure(p *page, v *visit.Visit, outcome visit.Outcome, reason string, previousTurn int64) {
 	// A page that once worked may come back soon even from a 404.
-	if outcome != visit.Gone || p.checkedAt != 0 {
-		if p.failures++; p.failures == 1 {
-			p.failingFrom = p.visitedAt
-		}
-	} else {
-		p.failures, p.failingFrom = 0, 0
+	if final := outcome == visit.Gone || outcome == visit.Unusable; final && p.checkedAt == 0 && p.state != stateRedirect {
+		p.forgetFailures()
+	} else if p.failures++; p.failures == 1 {
+		p.failingFrom = p.visitedAt
 	}
 	if outcome == visit.Postponed {
 		p.hold = holdOutage
+	} else if w.originOf(p.url).answeredAt >= previousTurn && p.failures > 0 {
+		p.strikes++
 	}
-	worthKeeping := p.state == stateOK || p.state == stateRedirect
-	if worthKeeping && outcome != visit.Gone && !w.failureLasts(p, outcome, previousTurn) {
+	if p.worthKeeping() && outcome != visit.Gone && !p.failureLasts() {
 		p.reason = "its last visit failed: " + reason
 		return
 	}
@@ -43,17 +42,16 @@ func (w *Writer) storeFailure(p *page, v *visit.Visit, outcome visit.Outcome, re
 	if outcome != visit.Postponed {
 		p.describe(v)
 	}
-	if p.found == foundGuessedSeed && p.checkedAt == 0 && v.Status == 0 {
-		w.fallBackToHTTP(p)
+	if p.checkedAt == 0 && v.Status == 0 {
+		w.tryOtherScheme(p)
 	}
 }
 
-// failureLasts tells a broken page from an outage of its site or of our own
-// network: the site must have served something else since the page last failed.
-func (w *Writer) failureLasts(p *page, outcome visit.Outcome, previousTurn int64) bool {
-	if p.failures < lastingFailures {
-		return false
-	}
-	siteIsUp := outcome != visit.Postponed && w.originOf(p.url).answeredAt >= previousTurn
-	return siteIsUp || p.visitedAt-p.failingFrom >= longestOutage.Milliseconds()
+func (p *page) worthKeeping() bool { return p.state == stateOK || p.state == stateRedirect }
+
+// failureLasts tells a broken page from an outage of its site or of our own network.
+func (p *page) failureLasts() bool {
+	return p.strikes >= lastingFailures || p.failures >= lastingFailures && p.visitedAt-p.failingFrom >= longestOutage.Milliseconds()
 }
+
+func (p *page) forgetFailures() { p.failures, p.strikes, p.failingFrom = 0, 0, 0 }

@@ -13,11 +13,17 @@ type summary struct {
 	// provisional marks a URL that was taken for something other than a page,
 	// and has not proved to be that.
 	provisional bool
+	// passedOver marks a page that the scope has kept from being fetched, which as a feed it might not.
+	passedOver bool
 }
 
 func (p *page) summary() summary {
 	provisional := p.kind.hidden() || p.kind == kindListing && p.state == stateError
-	return summary{id: p.id, depth: int32(p.depth), found: p.found, provisional: provisional}
+	return summary{id: p.id, depth: int32(p.depth), found: p.found, provisional: provisional, passedOver: p.passedOver()}
+}
+
+func (p *page) passedOver() bool {
+	return p.kind == kindPage && p.state == stateSkipped && p.hold == holdScope && p.visitedAt == 0
 }
 
 // knownURLs caches the URLs that were used lately. Two generations come close
@@ -51,8 +57,8 @@ func (w *Writer) lookUp(url string) (summary, bool) {
 		return s, true
 	}
 	var p page
-	if !w.get(`SELECT id, depth, found, kind, state FROM page WHERE url = ?`, args{url},
-		&p.id, &p.depth, &p.found, &p.kind, &p.state) {
+	if !w.get(`SELECT id, depth, found, kind, state, hold, visited_at FROM page WHERE url = ?`, args{url},
+		&p.id, &p.depth, &p.found, &p.kind, &p.state, &p.hold, &p.visitedAt) {
 		return summary{}, false
 	}
 	w.known.put(url, p.summary())

@@ -17,6 +17,7 @@ const (
 
 	// clockSkew is how far in the future a lastmod may lie: a local time is often written as UTC.
 	clockSkew = 15 * time.Hour
+	dayMillis = 24 * 60 * 60 * 1000
 )
 
 // storeListing keeps the entries of a sitemap or feed, adds the new URLs, and
@@ -42,7 +43,14 @@ func (w *Writer) storeListing(p *page, v *visit.Visit) {
 		if before, ok := stored[id]; !ok || before != modified {
 			changed = true
 			w.exec(`REPLACE INTO entry VALUES (?, ?, ?)`, p.id, id, modified)
+			if ok && before != 0 && modified > before && modified%dayMillis == 0 {
+				// A date alone says that it changed at some time on that day.
+				modified = max(modified, min(modified+dayMillis, w.now))
+			}
 			w.heedLastmod(id, entry.URL, modified)
+			if !ok && wasOK {
+				w.recheckError(id)
+			}
 		}
 		delete(stored, id)
 	}
@@ -77,6 +85,7 @@ func (w *Writer) heedLastmod(id int64, url string, modified int64) {
 	if !w.hostOf(url).believed() && urlKey(url)%lastmodSampleOneIn != uint64(modified/1000)%lastmodSampleOneIn {
 		return
 	}
+	id = w.number(`SELECT ifnull(lands_on, id) FROM page WHERE id = ?`, id)
 	if w.exec(`UPDATE page SET hurried = ? WHERE id = ? AND due IS NOT NULL AND NOT hurried AND visited_at < ?`,
 		hurriedByLastmod, id, modified) > 0 {
 		w.touch(id)

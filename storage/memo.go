@@ -8,6 +8,7 @@ type memoName string
 const (
 	memoScope    memoName = "scope"     // the settings under which URLs were last judged
 	memoLayers   memoName = "layers"    // the settings under which pages were last planned
+	memoRobots   memoName = "robots"    // the settings under which robots.txt was last applied
 	memoSettings memoName = "settings"  // the YAML of the last writer, for reports to judge by
 	memoTerms    memoName = "terms"     // scheduler.Terms
 	memoRanked   memoName = "ranked"    // the damping of the stored ranks; null once the graph has changed

@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"reflect"
+
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
@@ -116,6 +118,7 @@ type page struct {
 	hurried     hurry
 	history     scheduler.History
 	failures    int
+	strikes     int
 	failingFrom int64
 
 	arrival, visitedAt, fetchedAt, checkedAt, changedAt int64
@@ -141,7 +144,7 @@ func (w *Writer) load(id int64) *page {
 	p := &page{id: id}
 	w.get(`
 		SELECT url, host, kind, state, hold, reason, note, found, via, depth, hops,
-			urgency, hurried, history, failures, failing_from,
+			urgency, hurried, history, failures, strikes, failing_from,
 			arrival, visited_at, fetched_at, checked_at,
 			changed_at, fetch_count, change_count,
 			status, content_type, redirect_to,
@@ -150,7 +153,7 @@ func (w *Writer) load(id int64) *page {
 			layer, lands_on
 		FROM page WHERE id = ?`, args{id},
 		&p.url, &p.host, &p.kind, &p.state, &p.hold, &p.reason, &p.note, &p.found, &p.via, &p.depth, &p.hops,
-		&p.urgency, &p.hurried, &p.history, &p.failures, &p.failingFrom,
+		&p.urgency, &p.hurried, &p.history, &p.failures, &p.strikes, &p.failingFrom,
 		&p.arrival, &p.visitedAt, &p.fetchedAt, &p.checkedAt,
 		&p.changedAt, &p.fetchCount, &p.changeCount,
 		&p.status, &p.contentType, &p.redirectTo,
@@ -165,7 +168,7 @@ func (w *Writer) save(p *page) {
 	w.exec(`
 		UPDATE OR FAIL page SET kind = ?, state = ?, hold = ?, reason = nullif(?, ''), note = nullif(?, ''),
 			found = ?, via = nullif(?, 0), depth = ?, hops = ?,
-			urgency = nullif(?, 0), hurried = ?, history = ?, failures = ?, failing_from = nullif(?, 0),
+			urgency = nullif(?, 0), hurried = ?, history = ?, failures = ?, strikes = ?, failing_from = nullif(?, 0),
 			arrival = nullif(?, 0), visited_at = nullif(?, 0), fetched_at = nullif(?, 0), checked_at = nullif(?, 0),
 			changed_at = nullif(?, 0), fetch_count = ?, change_count = ?,
 			status = nullif(?, 0), content_type = nullif(?, ''), redirect_to = nullif(?, 0),
@@ -174,7 +177,7 @@ func (w *Writer) save(p *page) {
 		WHERE id = ?`,
 		p.kind, p.state, p.hold, p.reason, p.note,
 		p.found, p.via, p.depth, p.hops,
-		p.urgency, p.hurried, []byte(p.history), p.failures, p.failingFrom,
+		p.urgency, p.hurried, []byte(p.history), p.failures, p.strikes, p.failingFrom,
 		p.arrival, p.visitedAt, p.fetchedAt, p.checkedAt,
 		p.changedAt, p.fetchCount, p.changeCount,
 		p.status, p.contentType, p.redirectTo,
@@ -186,16 +189,18 @@ func (w *Writer) save(p *page) {
 	w.touch(p.id)
 }
 
-// edit loads a page, changes it and saves it.
+// edit loads a page, changes it and, if that made a difference, saves it.
 func (w *Writer) edit(id int64, change func(*page)) {
 	p := w.load(id)
 	if w.err != nil {
 		return
 	}
-	before := p.graphRole()
-	change(p)
+	before := *p
+	if change(p); reflect.DeepEqual(*p, before) {
+		return
+	}
 	w.save(p)
-	if p.graphRole() != before {
+	if p.graphRole() != before.graphRole() {
 		w.graphChanged()
 	}
 }

@@ -198,5 +198,8 @@ func (w *Writer) Refresh(ctx context.Context) error {
 	return w.inChunks(ctx, "page", func(from, to int64) {
 		w.exec(`UPDATE page SET hurried = ?, due = min(visited_at, ?) WHERE id > ? AND id <= ? AND due IS NOT NULL`,
 			hurriedForRecheck, w.now, from, to)
+		for _, id := range w.ids(`SELECT id FROM page WHERE id > ? AND id <= ? AND hold = ?`, from, to, holdPrivate) {
+			w.rediscovered = append(w.rediscovered, rediscovery{id: id})
+		}
 	})
 }

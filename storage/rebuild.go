@@ -82,6 +82,7 @@ func (w *Writer) reanalyse(id int64, doc *visit.Document) {
 			p.reason = reason
 		}
 	})
+	w.touch(id)
 	if w.err == nil && saved.text != 0 {
 		w.joinClass(saved, doc)
 	}

@@ -32,13 +32,29 @@ func (w *Writer) Record(batch Batch) (Tally, error) {
 		for _, robots := range batch.Robots {
 			w.recordRobots(robots)
 		}
-		for _, v := range batch.Visits {
-			w.settle()
-			w.recordVisit(v, &tally)
-		}
+		w.recordVisits(batch.Visits, &tally)
 		remember(w.session, memoArrivals, w.arrivals)
 	})
 	return tally, err
+}
+
+// recordVisits leaves the pages that have just inherited a class for last. When all
+// the copies of a class go, each heir would otherwise be the next to leave.
+func (w *Writer) recordVisits(visits []*visit.Visit, tally *Tally) {
+	clear(w.heirs)
+	var last []*visit.Visit
+	for _, v := range visits {
+		w.settle()
+		if w.heirs[v.URL] {
+			last = append(last, v)
+		} else {
+			w.recordVisit(v, tally)
+		}
+	}
+	for _, v := range last {
+		w.settle()
+		w.recordVisit(v, tally)
+	}
 }
 
 func (w *Writer) recordAttempt(v *visit.Visit) {
@@ -87,7 +103,7 @@ func (w *Writer) recordVisit(v *visit.Visit, tally *Tally) {
 	if p.state == stateOK && reading.document != nil {
 		isCopy = w.classify(p, &before, reading.document)
 	} else if p.failures == lastingFailures {
-		w.holdElectionAround(p.id)
+		w.reconsiderMember(p.id)
 	}
 	w.learnParams(p, &before, reading.newURLs)
 	w.watchForSoftErrors(p, reading)
@@ -139,13 +155,22 @@ func (w *Writer) apply(p *page, v *visit.Visit) reading {
 		w.noteAnswer(p, v)
 		w.turnInto(p, stateSkipped, reason)
 	case visit.Private:
-		w.turnInto(p, stateSkipped, reason)
-		p.hold = holdPrivate
+		if p.worthKeeping() { // a VPN or a forgotten setting must not cost it its content
+			w.storeFailure(p, v, visit.Postponed, reason, previousTurn)
+		} else {
+			w.turnInto(p, stateSkipped, reason)
+			p.hold = holdPrivate
+		}
 	case visit.Disallowed:
 		w.turnInto(p, stateBlocked, reason)
-		p.failures, p.failingFrom = 0, 0
+		p.forgetFailures()
 	default:
 		w.storeFailure(p, v, outcome, reason, previousTurn)
+		if v.Listing != nil {
+			for _, entry := range v.Listing.Entries {
+				w.discoverEntry(p, entry, false)
+			}
+		}
 	}
 	return r
 }
@@ -181,7 +206,7 @@ func (w *Writer) noteSuccess(p *page) {
 	if p.failures > 0 && p.state == stateOK {
 		p.reason = p.note
 	}
-	p.failures, p.failingFrom = 0, 0
+	p.forgetFailures()
 	if p.kind != kindPage && !p.found.seed() {
 		return
 	}

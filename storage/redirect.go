@@ -2,11 +2,13 @@ package storage
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 func (w *Writer) storeRedirect(p *page, v *visit.Visit) {
+	worked, formerTarget := p.worthKeeping(), p.redirectTo
 	w.withdraw(p, "the canonical now redirects")
 	w.noteAnswer(p, v)
 	p.state, p.reason = stateRedirect, ""
@@ -16,7 +18,18 @@ func (w *Writer) storeRedirect(p *page, v *visit.Visit) {
 		WITH RECURSIVE onward(id) AS (
 			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN page USING (id) WHERE state = ?3 AND id <> ?2)
 		SELECT id FROM onward WHERE EXISTS (SELECT 1 FROM onward WHERE id = ?2)`, p.redirectTo, p.id, stateRedirect)
+	// When a page moves, what is stored of its new address may be from before the move.
+	moved := worked && p.redirectTo != formerTarget
 	if len(circle) == 0 {
+		if moved {
+			w.recheckError(p.redirectTo)
+		}
+		return
+	}
+	if moved && p.redirectTo != p.id {
+		for _, id := range slices.DeleteFunc(circle, func(id int64) bool { return id == p.id }) {
+			w.edit(id, func(hop *page) { w.enqueue(hop, prompt) })
+		}
 		return
 	}
 	// A cookie gate sends the visitor back to where it came from.
@@ -25,6 +38,13 @@ func (w *Writer) storeRedirect(p *page, v *visit.Visit) {
 		return
 	}
 	w.turnInto(p, stateError, "a redirect loop, through "+v.Location)
+}
+
+// recheckError makes a page due if it is an error.
+func (w *Writer) recheckError(id int64) {
+	if w.exec(`UPDATE page SET hurried = ? WHERE id = ? AND state = ? AND due IS NOT NULL`, hurriedForRecheck, id, stateError) > 0 {
+		w.touch(id)
+	}
 }
 
 // mayRetryCircle counts a try at a circle of redirects. Its pages share one

@@ -1,6 +1,8 @@
 package storage
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/scope"
@@ -56,7 +58,7 @@ func (w *Writer) recordRobots(r Robots) {
 	if failedBefore || string(oldBody) != string(r.Body) {
 		w.revive(r.Origin)
 	}
-	if w.settings.Scope.Sitemaps {
+	if w.settings.Scope.Sitemaps && w.inSeedArea(r.Origin+"/") {
 		s := sighting{kind: kindListing, found: foundByCrawler, depth: scope.Unlinked, urgency: early}
 		for _, sitemap := range r.Sitemaps {
 			w.discover(sitemap, s)
@@ -73,6 +75,21 @@ func (w *Writer) revive(origin string) {
 		UPDATE page SET hurried = ?2
 		WHERE url >= ?1 || '/' AND url < ?1 || '0' AND due IS NOT NULL AND (hold = ?3 OR state = ?4)
 		RETURNING id`, origin, hurriedForRecheck, holdOutage, stateBlocked) {
+		w.touch(id)
+	}
+}
+
+// reviveIfRobotsReadDifferently gives all blocked pages another turn when the
+// settings under which they were blocked have changed.
+func (w *Writer) reviveIfRobotsReadDifferently() {
+	product, _, _ := strings.Cut(w.settings.Fetch.UserAgent, "/") // a new release is no new name
+	current := fmt.Sprint(w.settings.Fetch.ObeyRobots, " ", product)
+	if recall[string](w.session, memoRobots) == current {
+		return
+	}
+	remember(w.session, memoRobots, current)
+	w.exec(`UPDATE origin SET expires = 0 WHERE failures > 0`)
+	for _, id := range w.ids(`UPDATE page SET hurried = ? WHERE state = ? AND due IS NOT NULL RETURNING id`, hurriedForRecheck, stateBlocked) {
 		w.touch(id)
 	}
 }

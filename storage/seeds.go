@@ -101,8 +101,20 @@ func (w *Writer) addSeed(seed seeds.Seed) {
 	}
 }
 
-// fallBackToHTTP replaces a seed whose scheme was guessed, once https has failed.
-func (w *Writer) fallBackToHTTP(p *page) {
-	p.kind, p.hold = kindAbandoned, holdScope
-	w.addSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.url, "https")})
+// tryOtherScheme is for a page that has never been answered. A seed whose
+// scheme was guessed falls back from https to http. If that gets no answer
+// either, the fault may have been the network's, so https keeps its chance.
+func (w *Writer) tryOtherScheme(p *page) {
+	if p.found == foundGuessedSeed {
+		p.kind, p.hold = kindAbandoned, holdScope
+		w.addSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.url, "https")})
+		return
+	}
+	rest, isHTTP := strings.CutPrefix(p.url, "http://")
+	if !isHTTP || p.found != foundSeed {
+		return
+	}
+	if id := w.number(`SELECT id FROM page WHERE url = ? AND kind = ?`, "https://"+rest, kindAbandoned); id != 0 {
+		w.edit(id, func(secure *page) { secure.kind, secure.hold = kindPage, holdOutage })
+	}
 }

@@ -31,7 +31,8 @@ type Writer struct {
 	arrivals int64
 	cacheMiB int64
 
-	circleTries map[int64]*int // see mayRetryCircle
+	heirs       map[string]bool // by URL; see recordVisits
+	circleTries map[int64]*int  // see mayRetryCircle
 
 	// Work that waits until the page in hand is saved; see settle.
 	rediscovered []rediscovery
@@ -62,6 +63,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		params:       map[string]*pathParams{},
 		planner:      planner{policy: settings.Layers.Policy(), terms: recall[scheduler.Terms](s, memoTerms)},
 		arrivals:     recall[int64](s, memoArrivals),
+		heirs:        map[string]bool{},
 		woken:        map[int64]struct{}{},
 	}
 	w.planner.realtime = w.countUnpinnedRealtime()

@@ -40,7 +40,7 @@ func coherent(v *visit.Visit, want visit.Want) bool {
 	case v.Outcome == visit.Fetched && want != visit.WantRobots:
 		return isDocument != isListing
 	}
-	return !isDocument && !isListing
+	return !isDocument && (!isListing || v.Outcome >= visit.Unusable)
 }
 
 func (vt vetter) url(url string) error {

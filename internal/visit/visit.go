@@ -42,7 +42,8 @@ const (
 	Unchanged                 // a 304, or the stored response again
 	Redirected                // Location is set
 	Declined                  // not a kind of file that is read
-	Gone                      // a failure that asking again will not mend
+	Gone                      // the page says that it does not exist
+	Unusable                  // an answer that cannot be read, and asking again at once will not help
 	Failed                    // a failure of this page that may pass
 	HostFailed                // a failure of its host that may pass
 	Private                   // the address is private, and that is not allowed
@@ -76,7 +77,7 @@ type Visit struct {
 	Digest   uint64
 	Body     *Body
 	Document *Document
-	Listing  *Listing
+	Listing  *Listing // after a failure, the entries that came before it
 	Robots   []byte
 }
 

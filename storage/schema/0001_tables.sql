@@ -75,6 +75,7 @@ CREATE TABLE page (
     rank         REAL,
     history      BLOB,
     failures     INTEGER NOT NULL DEFAULT 0, -- in a row
+    strikes      INTEGER NOT NULL DEFAULT 0, -- those of them before which its site had served a page
     failing_from INTEGER,
 
     arrival      INTEGER, -- the order of first fetches

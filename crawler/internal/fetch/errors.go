@@ -19,7 +19,7 @@ type Kind uint8
 
 // The kinds of failure.
 const (
-	// Unreachable: the host gave no answer. It is worth a retry.
+	// Unreachable: the host gave no answer, or none over TLS. It is worth a retry.
 	Unreachable Kind = iota + 1
 	// Interrupted: the body was cut short or came too slowly. It is worth a retry.
 	Interrupted
@@ -57,7 +57,7 @@ func explain(err error) *Error {
 		return known
 	}
 	if reason := tlsReason(err); reason != "" {
-		return &Error{Rejected, reason}
+		return &Error{Unreachable, reason}
 	}
 	_, isNetwork := errors.AsType[net.Error](err)
 	// net/http has no types for the rest.

@@ -85,20 +85,20 @@ func TestHTTP2Failures(t *testing.T) {
 func TestTLSFailures(t *testing.T) {
 	server, trusting := serveTLS(t, echoProtocol)
 	_, err := get(t.Context(), newFetcher(t, defaults(), Options{}), local(server.URL))
-	wantError(t, err, Rejected, "fetch.ca_file")
+	wantError(t, err, Unreachable, "fetch.ca_file")
 
 	_, err = get(t.Context(), newFetcher(t, trusting, virtualHosts(server)), Request{URL: "https://other.test/"})
-	wantError(t, err, Rejected, "another host name")
+	wantError(t, err, Unreachable, "another host name")
 
 	_, err = get(t.Context(), newFetcher(t, trusting, virtualHosts(serve(t, echoProtocol))), Request{URL: "https://example.com/"})
-	wantError(t, err, Rejected, "does not speak TLS")
+	wantError(t, err, Unreachable, "does not speak TLS")
 
 	ancient := httptest.NewUnstartedServer(nil)
 	ancient.TLS = &tls.Config{MinVersion: tls.VersionTLS10, MaxVersion: tls.VersionTLS10}
 	ancient.StartTLS()
 	defer ancient.Close()
 	_, err = get(t.Context(), newFetcher(t, trusting, Options{}), local(ancient.URL))
-	wantError(t, err, Rejected, "handshake failed")
+	wantError(t, err, Unreachable, "handshake failed")
 }
 
 // colly's own client would keep two connections, and none with a proxy.

@@ -52,6 +52,7 @@ func (c *Crawl) Hold(workers ...storage.Worker) (release func()) {
 	c.must(err)
 	writer, err := storage.NewWriter(c.tb.Context(), c.Setup.Database, settings)
 	c.must(err)
+	c.must(writer.Reconfigure(settings))
 	c.must(writer.RecordWorkers(workers))
 	return func() { c.must(writer.Close()) }
 }
