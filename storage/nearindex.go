@@ -3,7 +3,6 @@ package storage
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 )
@@ -13,9 +12,10 @@ const (
 	// It holds for the table, and again for the buffer.
 	classesPerKey = 8
 
-	bandKeyBits     = 48
-	bandRangeBits   = 6
-	bandRanges      = 1 << bandRangeBits
+	// bandKeyBits is what SQLite stores in six bytes. A chance match costs only a comparison.
+	bandKeyBits     = 47
+	bandRanges      = 64
+	keysPerRange    = 1 << bandKeyBits / bandRanges
 	maxBufferedKeys = 128 << 10
 )
 
@@ -24,11 +24,13 @@ const (
 // Keys are random, so in a large table each new one would dirty a page of its
 // own. They wait in a buffer instead, and are written a range at a time. The
 // buffer is no truth of its own: it is read again from the sketches of the
-// classes that are newer than their range's last write.
+// classes that are newer than their range's last write. Most keys are new, and a
+// filter spares those the search of the table.
 type nearIndex struct {
 	*session
 	written  [bandRanges]int64             // the classes up to this id are in the table
 	buffer   [bandRanges]map[int64][]int64 // the later ones, by key
+	filters  [bandRanges]*keyFilter        // of the table; nil until this process has written the range
 	capacity int
 }
 
@@ -52,15 +54,19 @@ func openNearIndex(s *session) *nearIndex {
 
 // candidates returns the classes in the order of their ids.
 func (x *nearIndex) candidates(sketch dedup.Sketch) (classes []int64) {
-	keys := bandKeys(sketch)
-	if slices.Max(x.written[:]) > 0 {
-		classes = x.ids(`SELECT class FROM json_each(?) JOIN band ON band.key = value`, jsonNumbers(keys))
-	}
-	for _, key := range keys {
-		classes = append(classes, x.buffer[rangeOf(key)][key]...)
+	for _, key := range bandKeys(sketch) {
+		classes = slices.Concat(classes, x.stored(key), x.buffer[rangeOf(key)][key])
 	}
 	slices.Sort(classes)
 	return slices.Compact(classes)
+}
+
+// stored returns the classes that the table has under a key.
+func (x *nearIndex) stored(key int64) []int64 {
+	if r := rangeOf(key); x.written[r] == 0 || x.filters[r].lacks(key) {
+		return nil
+	}
+	return x.ids(`SELECT class FROM band WHERE key = ?`, key)
 }
 
 // add indexes a stored class under its canonical's sketch.
@@ -105,7 +111,10 @@ func (x *nearIndex) hold(key, class int64) {
 }
 
 func (x *nearIndex) write(key, class int64) {
-	x.exec(`INSERT OR IGNORE INTO band SELECT ?1, ?2 WHERE (SELECT count(*) FROM band WHERE key = ?1) < ?3`, key, class, classesPerKey)
+	if len(x.stored(key)) < classesPerKey {
+		x.exec(`INSERT OR IGNORE INTO band VALUES (?, ?)`, key, class)
+		x.filters[rangeOf(key)].add(key)
+	}
 }
 
 // makeRoom writes the range that has waited longest, if the buffer is full.
@@ -117,7 +126,13 @@ func (x *nearIndex) makeRoom() {
 	if held <= x.capacity {
 		return
 	}
-	r := slices.Index(x.written[:], slices.Min(x.written[:]))
+	r := int64(slices.Index(x.written[:], slices.Min(x.written[:])))
+	if x.filters[r] == nil {
+		x.filters[r] = new(keyFilter)
+		for _, key := range x.ids(`SELECT key FROM band WHERE key >= ? AND key < ?`, r*keysPerRange, (r+1)*keysPerRange) {
+			x.filters[r].add(key)
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(x.buffer[r])) {
 		for _, class := range x.buffer[r][key] {
 			x.write(key, class)
@@ -127,26 +142,13 @@ func (x *nearIndex) makeRoom() {
 	remember(x.session, memoIndexed, x.written)
 }
 
-func rangeOf(key int64) int64 { return key >> (bandKeyBits - bandRangeBits) & (bandRanges - 1) }
+func rangeOf(key int64) int64 { return key / keysPerRange }
 
-// bandKeys cuts a sketch's keys to the six bytes that SQLite then stores: a
-// chance match costs only a comparison.
 func bandKeys(sketch dedup.Sketch) []int64 {
 	whole := sketch.Keys()
 	keys := make([]int64, len(whole))
 	for i, key := range whole {
-		keys[i] = int64(key) >> (64 - bandKeyBits)
+		keys[i] = int64(key >> (64 - bandKeyBits))
 	}
 	return keys
-}
-
-func jsonNumbers(numbers []int64) string {
-	list := append(make([]byte, 0, 16*len(numbers)+2), '[')
-	for i, n := range numbers {
-		if i > 0 {
-			list = append(list, ',')
-		}
-		list = strconv.AppendInt(list, n, 10)
-	}
-	return string(append(list, ']'))
 }
