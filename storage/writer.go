@@ -127,7 +127,7 @@ func (w *Writer) fitCache() {
 // inChunks covers the ids in a table with short transactions, so that visits
 // are stored in between. Body gets the ids above from, up to and including to.
 func (w *Writer) inChunks(ctx context.Context, table string, body func(from, to int64)) error {
-	const chunk = 2000
+	const chunk = 8000
 	var last int64
 	if err := w.update(func() { last = w.number(`SELECT max(id) FROM ` + table) }); err != nil {
 		return err
