@@ -136,6 +136,8 @@ func (o *outline) isPeer(i, child, headline int32) bool {
 		return !isTitled && (i < child || !isPageLevel && c.role&(roleContent|roleBody) == 0)
 	case n.role&c.role&roleSection != 0:
 		return true
+	case i > child && !isPageLevel && n.links < n.prose && o.startWithLikeHeadings(i, child):
+		return true
 	case n.tag == atom.Section && o.nodes[c.parent].role&roleMain != 0:
 		return i > child && o.startsWithHeading(i)
 	default:
@@ -163,6 +165,11 @@ func (n *node) isNamesakeOf(other *node) bool {
 func (o *outline) startsWithHeading(i int32) bool {
 	n := &o.nodes[i]
 	return n.numBlocks() > 1 && isHeading(o.nodes[o.blocks[n.first].node].tag)
+}
+
+func (o *outline) startWithLikeHeadings(a, b int32) bool {
+	opening := func(i int32) atom.Atom { return o.nodes[o.blocks[o.nodes[i].first].node].tag }
+	return o.startsWithHeading(a) && o.startsWithHeading(b) && opening(a) == opening(b)
 }
 
 // isPageLevel reports whether an element's children are the regions of the

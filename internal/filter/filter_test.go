@@ -26,10 +26,11 @@ func requireSound(t *testing.T, f *filter.Filter, body, contentType string) {
 	if diff := cmp.Diff(newFilter(t, nil, nil).Read([]byte(body), contentType), page); diff != "" {
 		t.Fatalf("%q depends on earlier pages, or on its buffer:\n%s", body, diff)
 	}
-	texts := page.Title + page.Text
+	parts := []string{page.Title, page.Text}
 	for _, link := range page.Links {
-		texts += link.Anchor
+		parts = append(parts, link.Anchor)
 	}
+	texts := strings.Join(parts, "")
 	if !utf8.ValidString(texts) || strings.ContainsFunc(texts, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
 		t.Fatalf("%q gives unprintable text %q", body, texts)
 	}

@@ -128,7 +128,8 @@ func roleOfWord(word []byte) role {
 	switch string(word) {
 	case "footer", "cookie", "cookies", "consent", "gdpr", "breadcrumb", "breadcrumbs", "copyright", "colophon":
 		return roleFurniture
-	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination":
+	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination",
+		"navheader", "navfooter":
 		return roleMenu
 	case "ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo", "banner",
 		"share", "sharing", "sharedaddy", "social", "related", "recommended", "recommendations", "trending", "popular",

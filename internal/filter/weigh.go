@@ -121,6 +121,11 @@ func (o *outline) holdsArticle(i int32) bool {
 	})
 }
 
+// holdsReference reports whether an element holds code or a table with headings, as adverts do not.
+func (o *outline) holdsReference(i int32) bool {
+	return slices.ContainsFunc(o.nodes[i:o.nodes[i].end], func(n node) bool { return n.tag == atom.Th || n.tag == atom.Pre })
+}
+
 // belongsToText reports whether a labelled element is a part of the author's text.
 func (o *outline) belongsToText(i int32) bool {
 	n := &o.nodes[i]
@@ -134,6 +139,8 @@ func (o *outline) belongsToText(i int32) bool {
 		return parent.tag == atom.Blockquote
 	case n.tag == atom.Button: // as in an accordion of questions
 		return (isHeading(parent.tag) || parent.tag == atom.Dt) && n.size == parent.size
+	case label == roleClutter && n.tag != atom.Form: // named for its subject, which may be subscriptions
+		return n.links < n.prose && n.prose >= 2*sentenceBytes && o.holdsReference(i)
 	case label == roleMenu:
 		return n.isText() && n.prose >= sentenceBytes
 	case label == roleSidebar:
