@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,6 +42,29 @@ func TestRankAndRebuildWithoutTheConfigLoseNothing(t *testing.T) {
 		must(Rebuild(w.t.Context(), w.opts.Setup))(w.t)
 		w.wantStoredSelectors("[nav]")
 		w.want(`SELECT url FROM fetches`, "/")
+	})
+}
+
+func TestACrawlWarnsOfOtherSelectorsThanARebuildHad(t *testing.T) {
+	inWorld(t, func(w *world) {
+		page := testweb.Article("home")
+		w.site.Set("/", page)
+		w.crawl("/")
+		page.Text += "<p class=extra>" + testweb.Prose("extra", 30)
+		w.site.Set("/", page)
+		w.refresh()
+		w.want(`SELECT count(old_text) FROM page`, "1")
+
+		w.configure("content: {exclude: [.extra]}")
+		must(Rebuild(w.t.Context(), w.opts.Setup))(w.t)
+		w.want(`SELECT count(old_text) FROM page`, "0")
+		const warning = "other values of content.exclude"
+		w.crawl()
+		w.configure()
+		w.crawl()
+		if got := strings.Count(w.log.String(), warning); got != 1 {
+			w.t.Errorf("%d warnings, want one from the last crawl:\n%s", got, w.log.String())
+		}
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -49,6 +50,12 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its own active
 		return err
+	}
+	if keys, err := c.writer.Outdated(); err != nil {
+		return err
+	} else if len(keys) > 0 {
+		c.log.Warn("the stored pages were read with other values of " + strings.Join(keys, ", ") +
+			"; give those again, or apply the new ones with `tiercel rebuild`")
 	}
 	if err := c.writer.Reconfigure(c.settings.Load()); err != nil {
 		return err

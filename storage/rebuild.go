@@ -76,8 +76,11 @@ func (w *Writer) reanalyse(id int64, doc *visit.Document) {
 			w.turnInto(p, stateError, reason)
 			return
 		}
-		reason := p.reason
+		reason, text := p.reason, p.text
 		w.storeAnalysis(p, doc)
+		if p.text != text { // its former text was read by other rules, so a diff would blame the site
+			w.looseTexts, p.oldText = append(w.looseTexts, p.oldText), 0
+		}
 		if p.failures > 0 || p.hold != holdNone {
 			p.reason = reason
 		}

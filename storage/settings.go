@@ -16,6 +16,21 @@ func (w *Writer) Reconfigure(settings *config.Config) error {
 	})
 }
 
+// Outdated returns the settings that differ from those under which the stored
+// pages were analysed, and that only a rebuild would apply to them.
+func (w *Writer) Outdated() (keys []string, err error) {
+	err = w.update(func() {
+		if w.arrivals == 0 {
+			return
+		}
+		stored := storedSettings(w.session)
+		current := *stored
+		current.Content, current.Dedup.Near, current.Dedup.NearThreshold = w.settings.Content, w.settings.Dedup.Near, w.settings.Dedup.NearThreshold
+		keys = current.Changed(stored)
+	})
+	return keys, err
+}
+
 // KeepRankSettings stores those of the writer's settings that the rank job
 // applies, and leaves the others as the last crawl had them.
 func (w *Writer) KeepRankSettings() error {
@@ -38,7 +53,7 @@ func storedSettings(s *session) *config.Config {
 	settings, err := config.Parse([]byte(recall[string](s, memoSettings)))
 	if err != nil {
 		// Not wrapped, or it would pass for a mistake in the user's config file.
-		s.fail(fmt.Errorf("its stored settings are unreadable; the next crawl stores new ones: %s", err.Error()))
+		s.fail(fmt.Errorf("its stored settings are unreadable: %s", err.Error()))
 		return config.Default()
 	}
 	return settings

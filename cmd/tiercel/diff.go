@@ -58,7 +58,7 @@ func compare(ctx context.Context, db *storage.DB, urls []string) (report.Compari
 func writeComparison(sheet *term.Sheet, c report.Comparison) {
 	switch {
 	case c.Same && c.Old == c.New:
-		sheet.Linef("No change of %s is stored. To compare it with another page, name both.", c.Old)
+		sheet.Linef("No change in the main text of %s is stored. To compare it with another page, name both.", c.Old)
 	case c.Same:
 		sheet.Linef("%s and %s have the same main text.", c.Old, c.New)
 	case c.Old == c.New:
