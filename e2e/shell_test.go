@@ -38,7 +38,7 @@ func invocationsIn(script string) (found []invocation) {
 	for _, text := range token.FindAllString(script+"\n", -1) {
 		switch {
 		case text[0] == '#', text == "\\\n":
-		case strings.Contains("\n|&;", text):
+		case slices.Contains([]string{"\n", "|", "&", ";"}, text):
 			if one, ok := parseInvocation(words); ok {
 				for n, arg := range one.args {
 					one.args[n] = quoted.ReplaceAllString(arg, "$1$2")

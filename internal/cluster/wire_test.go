@@ -166,7 +166,7 @@ func TestVisitsOfTheWrongShapeAreRefused(t *testing.T) {
 		"redirect":          {visit.Visit{Outcome: visit.Redirected, Location: good}, true},
 		"fetched, but what": {visit.Visit{}, false},
 		"no body":           {visit.Visit{Document: &visit.Document{}}, false},
-		"gone listing":    {visit.Visit{Outcome: visit.Gone, Listing: &visit.Listing{}}, false},
+		"gone listing":      {visit.Visit{Outcome: visit.Gone, Listing: &visit.Listing{}}, false},
 		"unknown outcome":   {visit.Visit{Outcome: 200}, false},
 		"no location":       {visit.Visit{Outcome: visit.Redirected}, false},
 		"bad link":          {document(visit.Document{Links: []visit.Link{{URL: bad}}}), false},

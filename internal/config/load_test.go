@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -169,11 +170,11 @@ func TestMistakesAreExplained(t *testing.T) {
 }
 
 func TestAliasesCannotExplode(t *testing.T) {
-	content := "x-0: &a [x]\n"
+	content := []byte("x-0: &a [x]\n")
 	for name := range strings.SplitSeq("abcdefghijk", "") {
-		content += "x-" + name + ": &" + string(name[0]+1) + " [" + strings.Repeat("*"+name+", ", 9) + "]\n"
+		content = fmt.Appendf(content, "x-%s: &%c [%s]\n", name, name[0]+1, strings.Repeat("*"+name+", ", 9))
 	}
-	_, err := Parse([]byte(content))
+	_, err := Parse(content)
 	assertError(t, content, err, "more than")
 }
 

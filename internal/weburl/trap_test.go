@@ -8,9 +8,9 @@ import (
 )
 
 func TestRealURLsAreNoTraps(t *testing.T) {
-	facets := "/shop?page=2"
+	facets := []byte("/shop?page=2")
 	for size := range 16 {
-		facets += fmt.Sprintf("&size%%5B%%5D=%d", size)
+		facets = fmt.Appendf(facets, "&size%%5B%%5D=%d", size)
 	}
 	for _, path := range []string{
 		"/",
@@ -23,7 +23,7 @@ func TestRealURLsAreNoTraps(t *testing.T) {
 		"/?tag=a&tag=b&tag=c&tag=d&color=red&color=blue",
 		"/?q=why???????",
 		"/login?next=" + url.QueryEscape("/auth?to="+url.QueryEscape("/back?url="+url.QueryEscape("/search?q=a%20b"))),
-		facets,
+		string(facets),
 	} {
 		if reason, trapped := Trap("https://example.com" + path); trapped {
 			t.Errorf("%s: %s", path, reason)
