@@ -16,6 +16,9 @@ import (
 // postponed without a request each, which is what makes a dead host cheap.
 const healthCheckAfter = 8
 
+// notablePause is the shortest Retry-After that is logged.
+const notablePause = 5 * time.Second
+
 // play spends a page's turn: on the page, on the robots.txt that must come
 // first, or on noting why the page may not be fetched.
 func (d *dispatcher) play(turn scheduler.Turn, now time.Time) error {
@@ -91,7 +94,7 @@ func (d *dispatcher) receive(r *request, now time.Time) {
 	if failures := d.queue.Finish(answer, now); failures > 0 && failures%healthCheckAfter == 0 {
 		r.gate.doubt(now)
 	}
-	if v.RetryAfter > patience {
+	if v.RetryAfter >= notablePause {
 		d.log.Warn("a host asks for a pause", "host", weburl.Host(v.URL), "until", now.Add(v.RetryAfter).Format(time.DateTime))
 	}
 }
@@ -108,10 +111,13 @@ func (d *dispatcher) receiveRobots(r *request, now time.Time) {
 	if r.visit.RetryAfter > 0 {
 		d.batcher.addAttempt(r.visit, now)
 	}
+	wasDown := r.gate.answer.Failures > 0
 	if robots, settled := r.gate.learn(r.visit, d.settings, now); settled {
 		d.batcher.addRobots(robots, now)
 		if robots.Failures == 1 {
 			d.log.Warn(robots.Problem, "site", robots.Origin)
+		} else if wasDown && robots.Outcome == visit.Fetched {
+			d.log.Info("the site answers again", "site", robots.Origin)
 		}
 	}
 	d.again(r, now)

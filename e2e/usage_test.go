@@ -51,6 +51,27 @@ func TestPlainFlagsAndSetApplyInOrder(t *testing.T) {
 	f.wantStored(7)
 }
 
+func TestAForgottenConfigIsPointedOut(t *testing.T) {
+	f := newFolder(t)
+	f.write("news.yaml", "layers.budget: 500\n")
+	f.tiercel("crawl", newTree(t, 1).URL("/0"), noDelay, "--config", "news.yaml").exits(0)
+	for _, quiet := range [][]string{{"--config", "news.yaml"}, {"--set", "layers.budget=9"}} {
+		if p := f.tiercel(append(quiet, "simulate")...).exits(0); p.stderr.String() != "" {
+			t.Errorf("a needless warning: %s", p)
+		}
+	}
+	f.tiercel("simulate").exits(0, "defaults of layers.budget")
+	f.tiercel("rank").exits(0, "defaults of layers.budget")
+}
+
+func TestACrawlCanBeLookedAtWhileItsConfigIsHalfEdited(t *testing.T) {
+	f := newFolder(t)
+	f.tiercel("crawl", newTree(t, 1).URL("/0"), noDelay).exits(0)
+	f.write("tiercel.yaml", "layers: [")
+	f.tiercel("status").exits(0)
+	f.tiercel("crawl").exits(2, "tiercel.yaml")
+}
+
 func TestVersion(t *testing.T) {
 	p := newFolder(t).tiercel("--version").exits(0)
 	if !regexp.MustCompile(`^tiercel version (dev|\d+\.\d+\.\d+\S*)\n$`).MatchString(p.stdout.String()) {

@@ -49,8 +49,9 @@ func (c *console) WithAttrs(attrs []slog.Attr) slog.Handler {
 func (c *console) Handle(_ context.Context, record slog.Record) error {
 	var line strings.Builder
 	if !c.live {
-		line.WriteString(record.Time.Format(time.DateTime + " "))
+		line.WriteString(record.Time.Format(time.DateOnly + " "))
 	}
+	line.WriteString(record.Time.Format(time.TimeOnly + " "))
 	if record.Level >= slog.LevelWarn {
 		line.WriteString("warning: ")
 	}
@@ -74,12 +75,15 @@ func formatAttr(attr slog.Attr) string {
 	return " " + attr.Key + "=" + value
 }
 
-// setStatus replaces the status line, which must be plain ASCII.
-func (s *screen) setStatus(status string) {
+// setStatus replaces the status line by the first form that fits. They must be plain ASCII.
+func (s *screen) setStatus(status string, shorter ...string) {
 	if !s.live {
 		return
 	}
 	if width, _, err := xterm.GetSize(int(s.file.Fd())); err == nil && width > 0 {
+		for ; len(status) >= width && len(shorter) > 0; shorter = shorter[1:] {
+			status = shorter[0]
+		}
 		status = status[:min(len(status), width-1)] // a wrapped line could not be erased
 	}
 	s.mu.Lock()

@@ -33,24 +33,29 @@ func (v *progressView) show(p crawler.Progress) {
 		for v.recent = append(v.recent, p); p.Elapsed-v.recent[0].Elapsed > rateWindow; {
 			v.recent = v.recent[1:]
 		}
-		v.console.setStatus(progressLine(v.recent[0], p))
+		full, brief, least := progressLines(v.recent[0], p)
+		v.console.setStatus(full, brief, least)
 		return
 	}
 	wait := min(max(p.Elapsed/4, firstLogWait), longestLogWait)
 	if p.Elapsed-v.logged.Elapsed >= wait && p.Fetched != v.logged.Fetched {
-		v.log.Info(progressLine(v.logged, p))
+		full, _, _ := progressLines(v.logged, p)
+		v.log.Info(full)
 		v.logged = p
 	}
 }
 
-func progressLine(since, p crawler.Progress) string {
+// progressLines returns the same news at three lengths.
+func progressLines(since, p crawler.Progress) (full, brief, least string) {
 	rate := float64(p.Fetched-since.Fetched) / max((p.Elapsed-since.Elapsed).Seconds(), 1e-3)
 	precision := 0
 	if rate < 10 {
 		precision = 1
 	}
-	return fmt.Sprintf("%s, %.*f/s | %s, %s | new %s, realtime %s, daily %s, base %s",
-		term.Count(p.Fetched, "page", "pages"), precision, rate,
-		term.Count(p.NewCopies, "copy", "copies"), term.Count(p.Errors, "error", "errors"),
-		term.Number(p.Queued), term.Number(p.DueRealtime), term.Number(p.DueDaily), term.Number(p.DueBase))
+	pace := fmt.Sprintf("%s, %.*f/s", term.Count(p.Fetched, "page", "pages"), precision, rate)
+	found := term.Count(p.NewCopies, "copy", "copies") + ", " + term.Count(p.Errors, "error", "errors")
+	due := []any{term.Number(p.Queued), term.Number(p.DueRealtime), term.Number(p.DueDaily), term.Number(p.DueBase)}
+	return pace + " | " + found + fmt.Sprintf(" | due: %s new, %s realtime, %s daily, %s base", due...),
+		pace + " | " + found + fmt.Sprintf(" | due %s new %s rt %s d %s b", due...),
+		pace + ", " + term.Number(p.Queued+p.DueRealtime+p.DueDaily+p.DueBase) + " due"
 }

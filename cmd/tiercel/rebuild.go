@@ -19,6 +19,9 @@ interrupted, the crawl stays as it was.`,
   tiercel rebuild --set content.exclude=.comments`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := a.warnOfForgottenConfig(cmd.Context()); err != nil {
+				return err
+			}
 			pages, err := crawler.Rebuild(cmd.Context(), a.setup())
 			if err != nil {
 				return err

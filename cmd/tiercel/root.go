@@ -6,6 +6,8 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -94,11 +96,30 @@ func (a *app) start(cmd *cobra.Command, _ []string) (err error) {
 	if a.verbose {
 		a.console.level.Set(slog.LevelDebug)
 	}
-	if _, err := os.Stat(defaultConfig); a.configFile == "" && err == nil {
+	// Looking at a crawl needs no settings, and must work while their file is being edited.
+	if _, err := os.Stat(defaultConfig); a.configFile == "" && err == nil && cmd.GroupID != groupInspect {
 		a.configFile = defaultConfig
 	}
 	a.settings, err = config.Load(config.Source{File: a.configFile, Set: a.set})
 	return err
+}
+
+// warnOfForgottenConfig is for commands that apply the layers' settings to a
+// crawl, in case the crawl's own config was left out.
+func (a *app) warnOfForgottenConfig(ctx context.Context) error {
+	if a.configFile != "" {
+		return nil
+	}
+	return a.withDB(ctx, func(db *storage.DB) error {
+		stored, err := storage.StoredSettings(ctx, db)
+		keys := slices.DeleteFunc(stored.Changed(config.Default()), func(key string) bool {
+			return !strings.HasPrefix(key, "layers.") || slices.Contains(a.settings.Changed(config.Default()), key)
+		})
+		if err == nil && len(keys) > 0 {
+			a.log.Warn("using the defaults of " + strings.Join(keys, ", ") + ", which the crawl had set; give its --config to use those")
+		}
+		return err
+	})
 }
 
 func completeSetting(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

@@ -30,8 +30,9 @@ func (a *app) simulateCommand() *cobra.Command {
 		Long: `Show the requests a day and the freshness that the layer settings would give, by
 the crawler's own policy. It judges by what the crawl has learned of its pages,
 or replays a trace: one {"url", "pagerank", "changes": [seconds...]} a line.
+It assumes that hosts may be asked that often; status says where they may not.
 The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
-		Example: `  tiercel simulate --set layers.budget=5000
+		Example: `  tiercel simulate --config news.yaml --set layers.budget=5000
   tiercel simulate --trace changes.jsonl --days 90 --log fetches.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
@@ -81,6 +82,9 @@ func (a *app) replay(cmd *cobra.Command, tracePath, logPath string, horizon time
 }
 
 func (a *app) forecast(ctx context.Context) (result simulate.Result, err error) {
+	if err := a.warnOfForgottenConfig(ctx); err != nil {
+		return result, err
+	}
 	err = a.withDB(ctx, func(db *storage.DB) error {
 		return storage.ReadSchedule(ctx, db, &a.settings.Layers, func(pages iter.Seq[scheduler.Page]) {
 			result = simulate.Forecast(a.settings.Layers.Policy(), pages)

@@ -175,7 +175,7 @@ func TestAliasesCannotExplode(t *testing.T) {
 		content = fmt.Appendf(content, "x-%s: &%c [%s]\n", name, name[0]+1, strings.Repeat("*"+name+", ", 9))
 	}
 	_, err := Parse(content)
-	assertError(t, content, err, "more than")
+	assertError(t, string(content), err, "more than")
 }
 
 func TestUnreadableFile(t *testing.T) {
