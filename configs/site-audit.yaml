@@ -1,7 +1,11 @@
 # Audit a site of your own for duplicates, wrong canonicals and broken links:
 #
 #   tiercel crawl --config configs/site-audit.yaml https://www.example.com/
+#   tiercel audit
 #   tiercel dupes
+#
+# For a CI gate, crawl into a new database each time (--db). A reused one keeps
+# pages that nothing links to any more, and their faults would fail the build.
 
 scope:
   # Subdomains often hold forgotten copies of the main site.

@@ -52,7 +52,7 @@ export:
 			return a.withDB(cmd.Context(), func(db *storage.DB) error { return a.audit(cmd, db, shown, gates, limit) })
 		},
 	}
-	cmd.Flags().StringSliceVar(&failOn, "fail-on", nil, "exit 1 if one of these `checks` finds something; "+anyCheck+" stands for all")
+	cmd.Flags().StringSliceVar(&failOn, "fail-on", nil, "exit 1 if one of these `checks` finds something, or the crawl is unfinished or empty; "+anyCheck+" stands for all")
 	cmd.Flags().IntVar(&limit, "limit", briefLimit, fmt.Sprintf("show `N` findings of each check, or %d of a named one; 0 shows all", namedLimit))
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(append(checkNames(), anyCheck), cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
@@ -83,6 +83,11 @@ func checksNamed(typed []string) (names []string, err error) {
 
 // audit runs the checks that are shown, or all if none is, and those that gate.
 func (a *app) audit(cmd *cobra.Command, db *storage.DB, shown, gates []string, limit int) error {
+	// Asked first, since a running crawl may finish after the checks have missed its last pages.
+	gap, err := report.AuditGap(cmd.Context(), db)
+	if err != nil {
+		return err
+	}
 	var failed []string
 	for _, check := range report.Checks() {
 		gated := slices.Contains(gates, check.Name)
@@ -104,6 +109,11 @@ func (a *app) audit(cmd *cobra.Command, db *storage.DB, shown, gates []string, l
 		if err := a.printHosts(cmd, db); err != nil {
 			return err
 		}
+	}
+	if gap != "" && len(gates) > 0 {
+		failed = append(failed, gap)
+	} else if gap != "" {
+		a.log.Warn("the audit may miss faults, as " + gap)
 	}
 	if len(failed) > 0 {
 		return fmt.Errorf("the audit failed: %s", strings.Join(failed, ", "))

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"log/slog"
+	"net/http"
 	"net/netip"
 	"os"
 	"strings"
@@ -13,11 +14,11 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
-// reportOn runs a command on a crawl, and returns its output without the site's origin.
+// reportOn runs a command on a crawl, and returns its output and log without the site's origin.
 func reportOn(t *testing.T, c *reporttest.Crawl, command string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	root := (&app{console: newConsole(os.Stderr), log: slog.New(slog.DiscardHandler)}).rootCommand()
+	root := (&app{console: newConsole(os.Stderr), log: slog.New(slog.NewTextHandler(&out, nil))}).rootCommand()
 	root.SetOut(&out)
 	root.SetArgs(append(strings.Fields(command), "--db", c.Setup.Database))
 	err := root.ExecuteContext(t.Context())
@@ -70,6 +71,26 @@ func TestAuditIsAGate(t *testing.T) {
 			t.Errorf("%s: %s, want %s", command, got, want)
 		}
 	}
+}
+
+func TestAuditOfAnUnfitCrawlDoesNotPass(t *testing.T) {
+	c := reporttest.New(t)
+	expect := func(gap string) {
+		t.Helper()
+		if out, err := reportOn(t, c, "audit repeated_titles"); err != nil || !strings.Contains(out, gap) {
+			t.Errorf("audit gave %v, and no %q in:\n%s", err, gap, out)
+		}
+		if _, err := reportOn(t, c, "audit --fail-on repeated_titles"); err == nil || !strings.Contains(err.Error(), gap) {
+			t.Errorf("the gate gave %v, want %q", err, gap)
+		}
+	}
+	c.Set("/", testweb.Article("home", "/gone"))
+	c.Run(crawler.Options{MaxPages: 1})
+	expect("the crawl is unfinished")
+
+	c.Set("/", testweb.Reply{Status: http.StatusForbidden})
+	c.Run(crawler.Options{Refresh: true})
+	expect("the crawl has no page that works")
 }
 
 func TestOnlyAMadeTokenIsPrinted(t *testing.T) {

@@ -15,6 +15,11 @@ type checkSummary struct {
 	Counting bool
 }
 
+type auditSummary struct {
+	Gap    string
+	Checks []checkSummary
+}
+
 func (in *inspector) audit(r *http.Request) (screen, error) {
 	const examples = 3
 	ctx, cancel := context.WithTimeout(r.Context(), patience)
@@ -35,8 +40,9 @@ func (in *inspector) audit(r *http.Request) (screen, error) {
 		}
 		summaries = append(summaries, checkSummary{check, latest.At.IsZero()})
 	}
-	s.Data = summaries
-	return s, nil
+	gap, err := report.AuditGap(r.Context(), in.db)
+	s.Data = auditSummary{gap, summaries}
+	return s, err
 }
 
 type findingList struct {

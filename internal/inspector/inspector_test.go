@@ -129,7 +129,7 @@ func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 		{"/class?url=/first", ".members .url, .members .tag", []string{"/best", "canonical", "/first", "exact"}},
 		{"/class?url=/first", ".election .url", []string{"/best", "/first"}},
 		{"/class?url=/story", ".diff ins", []string{"Reprinted with permission."}},
-		{"/audit", ".tiles b", []string{"3", "1", "2", "3", "2", "1"}},
+		{"/audit", ".tiles b", []string{"3", "1", "2", "3", "2", "0", "1"}},
 		{"/audit/redirect_chains", "tbody td", []string{"/hop-1", "/story", "2 hops"}},
 		{"/hosts", "tbody tr", []string{"127.0.0.1 20 10 2 0 3 1 1"}},
 		{"/search?q=FALCON", "article h2, mark", []string{"News", "falcon"}},
@@ -260,6 +260,7 @@ func TestACrawlWithNothingFetchedHasEveryScreen(t *testing.T) {
 	if open(t, handler, "/?live", http.StatusOK).Find(`meta[http-equiv=refresh]`).Length() != 1 {
 		t.Error("the live overview does not load itself again")
 	}
+	contains(t, "the audit", open(t, handler, "/audit", http.StatusOK).Find(".lead.warning").Text(), "no page that works")
 }
 
 func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {

@@ -42,9 +42,10 @@ func Checks() []Check {
 		columns:  `source_url, ifnull(source_pagerank, 0), target_url, reason || iif(final_url = target_url, '', ', at ' || final_url)`,
 	}, {
 		Name: "redirect_chains", Title: "Redirect chains",
-		Advice:   "Redirect straight to the last URL: each hop costs a visitor a round trip.",
-		Headings: [3]string{"URL", "Ends at", "Length"},
-		columns:  `url, 0, final_url, hops || iif(hops = 1, ' hop', ' hops') || ifnull('; ' || final_reason, '')`,
+		Advice:   "Break each loop, and redirect straight to the last URL: each hop costs a visitor a round trip.",
+		Headings: [3]string{"URL", "Ends at", "Redirects"},
+		columns: `url, 0, ifnull(final_url, ''),
+			iif(final_url IS NULL, 'a loop: ' || chain, hops || ' hops' || ifnull('; ' || final_reason, ''))`,
 	}, {
 		Name: "links_to_copies", Title: "Links to copies",
 		Advice:   "Link to the canonical instead, so that one URL gathers the rank.",
@@ -62,6 +63,11 @@ func Checks() []Check {
 		Advice:   "These pages differ in content, so give each a title of its own.",
 		Headings: [3]string{"Page", "", "Title"},
 		columns:  `url, ifnull(pagerank, 0), '', title || ' (' || pages || ' pages)'`,
+	}, {
+		Name: "sitemap_issues", Title: "Sitemap issues",
+		Advice:   "List only canonical pages that work and may be indexed, and name only sitemaps that work.",
+		Headings: [3]string{"URL", "Listed in", "Problem"},
+		columns:  `url, 0, ifnull(sitemap_url, ''), iif(sitemap_url IS NULL, 'a sitemap that is ', '') || problem || ': ' || reason`,
 	}, {
 		Name: "sitemap_orphans", Title: "Sitemap orphans",
 		Advice:   "No page links to them. Add a link, or take them out of the sitemap.",
@@ -87,6 +93,17 @@ func (c Check) Run(ctx context.Context, db *storage.DB, findings Window) (Check,
 		`SELECT `+c.columns+` FROM `+c.Name+findings.sql())
 	c.Count = r.total(findings, len(c.Findings), `SELECT count(*) FROM `+cmp.Or(c.twin, c.Name))
 	return c, r.err
+}
+
+// AuditGap returns why the checks may miss faults of the site, or "" if the crawl is fit to be judged.
+func AuditGap(ctx context.Context, db *storage.DB) (string, error) {
+	r := newReader(ctx, db)
+	var gap string
+	r.get(`SELECT CASE
+		WHEN EXISTS (SELECT 1 FROM page p WHERE urgency IS NOT NULL AND`+visible+`) THEN 'the crawl is unfinished: URLs are still queued'
+		WHEN NOT EXISTS (SELECT 1 FROM page WHERE kind = 0 AND state = ? AND failures = 0) THEN 'the crawl has no page that works'
+		ELSE '' END`, args{OK}, &gap)
+	return gap, r.err
 }
 
 // Host is a row of the view hosts.

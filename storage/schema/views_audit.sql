@@ -1,29 +1,37 @@
 -- The audit views: each row is something that a site's owner may want to mend.
 -- The views of links can be long, so each has a private twin without URLs or order, to count.
 
--- Each redirect, with the page at which its chain ends. The bound on hops ends
--- a circle that the crawl is still trying.
+-- Each redirect, with the page at which its chain ends or last failed. The bound
+-- on hops ends a circle that the crawl is still trying.
 DROP VIEW IF EXISTS _redirect_ends;
 CREATE VIEW _redirect_ends AS
 WITH RECURSIVE walk(start, final, hops, chain) AS (
-    SELECT id, id, 0, url FROM page WHERE redirect_to IS NOT NULL AND state = 2 AND kind < 2
+    SELECT id, id, 0, url FROM page WHERE redirect_to IS NOT NULL AND state = 2 AND failures = 0 AND kind < 2
     UNION ALL
     SELECT walk.start, next.id, walk.hops + 1, walk.chain || ' -> ' || next.url
     FROM walk
-    JOIN page here ON here.id = walk.final AND here.state = 2
+    JOIN page here ON here.id = walk.final AND here.state = 2 AND here.failures = 0
     JOIN page next ON next.id = here.redirect_to
     WHERE walk.hops <= 20
 )
 SELECT start, final, max(hops) AS hops, chain FROM walk GROUP BY start;
 
--- Each URL that ends in an error, at once or after redirects.
+-- Each URL whose last visit failed. A page or redirect that is kept through a
+-- failure still has the status of its last success, so the log is asked.
+DROP VIEW IF EXISTS _failed;
+CREATE VIEW _failed AS
+SELECT id, url, reason,
+       iif(state = 3, status, (SELECT status FROM fetch_log WHERE page = p.id AND at = p.visited_at ORDER BY id DESC)) AS status
+FROM page p
+WHERE (state = 3 OR state IN (1, 2) AND failures > 0) AND kind < 2;
+
+-- Each URL that fails, at once or after redirects.
 DROP VIEW IF EXISTS _broken;
 CREATE VIEW _broken AS
-SELECT id AS page, url AS final_url, status, reason FROM page WHERE state = 3 AND kind < 2
+SELECT id AS page, url AS final_url, status, reason FROM _failed
 UNION ALL
 SELECT e.start, final.url, final.status, final.reason
-FROM _redirect_ends e CROSS JOIN page final ON final.id = e.final
-WHERE final.state = 3;
+FROM _redirect_ends e CROSS JOIN _failed final ON final.id = e.final;
 
 -- One row for a pair of different pages, although a pair may be linked both with and without nofollow.
 DROP VIEW IF EXISTS _linked;
@@ -46,17 +54,45 @@ SELECT source.url AS source_url, source.rank AS source_pagerank,
 FROM _broken_links l CROSS JOIN page source ON source.id = l.source
 ORDER BY source.rank DESC, source.id, l.target;
 
--- The middle of a chain has a row of its own only if a page links to it.
+-- The redirect that closes a loop is stored as an error, and only its reason says where it leads.
+DROP VIEW IF EXISTS _loop_closers;
+CREATE VIEW _loop_closers AS
+SELECT id, url, reason, substr(reason, length('a redirect loop, through ') + 1) AS location
+FROM page WHERE state = 3 AND kind < 2 AND reason GLOB 'a redirect loop, through *';
+
+-- Each URL in a loop or leading into one, with its chain up to the first URL that comes again.
+DROP VIEW IF EXISTS _redirect_loops;
+CREATE VIEW _redirect_loops AS
+WITH RECURSIVE looping(id, url, reason) AS (
+    SELECT id, url, reason FROM _loop_closers
+    UNION ALL
+    SELECT p.id, p.url, looping.reason FROM looping JOIN page p ON p.redirect_to = looping.id AND p.state = 2 AND p.failures = 0
+), walk(start, reason, at, hops, chain, closed) AS (
+    SELECT id, reason, id, 0, url, 0 FROM looping
+    UNION ALL
+    SELECT walk.start, walk.reason, next.id, walk.hops + 1, walk.chain || ' -> ' || next.url,
+           instr(' ' || walk.chain || ' ', ' ' || next.url || ' ')
+    FROM walk JOIN page next ON next.id = ifnull(
+        (SELECT redirect_to FROM page WHERE id = walk.at AND state = 2),
+        (SELECT page.id FROM _loop_closers closer JOIN page ON page.url = closer.location WHERE closer.id = walk.at))
+    WHERE NOT walk.closed
+)
+SELECT start, max(hops) AS hops, chain, reason FROM walk GROUP BY start;
+
+-- A loop has no final URL. The middle of a chain has a row of its own only if a page links to it.
 DROP VIEW IF EXISTS redirect_chains;
 CREATE VIEW redirect_chains AS
-SELECT p.url, final.url AS final_url, e.hops, e.chain, final.status AS final_status, final.reason AS final_reason,
+SELECT p.url, e.final_url, e.hops, e.chain, e.final_status, e.final_reason,
        (SELECT count(*) FROM _linked WHERE target = p.id) AS links
-FROM _redirect_ends e
+FROM (SELECT start, e.hops, chain, final.url AS final_url, final.reason AS final_reason,
+             iif(failed.id IS NULL, final.status, failed.status) AS final_status
+      FROM _redirect_ends e CROSS JOIN page final ON final.id = e.final LEFT JOIN _failed failed ON failed.id = e.final
+      WHERE e.hops > 1 AND NOT EXISTS (SELECT 1 FROM _loop_closers WHERE id = e.final)
+      UNION ALL
+      SELECT start, hops, chain, NULL, reason, NULL FROM _redirect_loops) e
 CROSS JOIN page p ON p.id = e.start
-CROSS JOIN page final ON final.id = e.final
-WHERE (e.hops > 1 OR final.reason LIKE 'a redirect loop%')
-  AND (links > 0 OR p.found < 2
-       OR NOT EXISTS (SELECT 1 FROM page earlier WHERE earlier.redirect_to = p.id AND earlier.state = 2))
+WHERE links > 0 OR p.found < 2
+   OR NOT EXISTS (SELECT 1 FROM page earlier WHERE earlier.redirect_to = p.id AND earlier.state = 2)
 ORDER BY e.hops DESC, links DESC, p.id;
 
 DROP VIEW IF EXISTS _copies;
@@ -84,27 +120,39 @@ SELECT source.url AS source_url, source.rank AS source_pagerank,
 FROM _links_to_copies l CROSS JOIN page source ON source.id = l.source
 ORDER BY source.rank DESC, source.id, l.target;
 
--- A declared page that is still queued is not judged.
+-- A declared URL is judged only if it was fetched, as a skipped one was if it has a status and no hold.
 DROP VIEW IF EXISTS canonical_issues;
 CREATE VIEW canonical_issues AS
-SELECT p.url, p.rank AS pagerank,
-       CASE WHEN p.declared IS NULL THEN 'invalid' WHEN final.state = 3 THEN 'broken' ELSE 'differs' END AS problem,
-       p.declared_url AS declared_canonical, canonical.url AS canonical_url,
-       CASE WHEN p.declared IS NULL THEN 'it is not a usable http or https URL'
-            WHEN final.state = 3 THEN final.reason
-            WHEN final.id <> p.declared THEN 'it redirects to ' || final.url
-            WHEN final.state > 3 THEN 'it was not fetched: ' || final.reason
-            WHEN (SELECT class FROM content WHERE id = final.content) = k.id THEN 'another copy was elected'
-            ELSE 'its content is not the same' END AS reason
-FROM page p
-LEFT JOIN _redirect_ends e ON e.start = p.declared
-LEFT JOIN page final ON final.id = ifnull(e.final, p.declared)
-LEFT JOIN content c ON c.id = p.content
-LEFT JOIN class k ON k.id = c.class
-LEFT JOIN page canonical ON canonical.id = k.canonical
-WHERE p.declared_url IS NOT NULL
-  AND (p.declared IS NULL OR final.state = 3 OR p.declared <> k.canonical AND final.state <> 0)
-ORDER BY p.rank DESC, p.id;
+SELECT url, pagerank, problem, declared_canonical, canonical_url,
+       CASE problem WHEN 'invalid' THEN 'it is not a usable http or https URL'
+                    WHEN 'broken' THEN failure
+                    WHEN 'redirect' THEN 'it redirects to ' || final_url
+                    WHEN 'noindex' THEN 'it asks not to be indexed; ' || outcome
+                    WHEN 'loop' THEN 'it declares this page in turn; ' || outcome
+                    WHEN 'chain' THEN 'it declares ' || onward_url || ' in turn; ' || outcome
+                    ELSE outcome END AS reason
+FROM (SELECT p.id, p.url, p.rank AS pagerank, p.declared_url AS declared_canonical, canonical.url AS canonical_url,
+             failed.reason AS failure, final.url AS final_url, final.declared_url AS onward_url,
+             CASE WHEN p.declared IS NULL THEN 'invalid'
+                  WHEN failed.id IS NOT NULL THEN 'broken'
+                  WHEN named.state = 2 THEN 'redirect'
+                  WHEN named.noindex THEN 'noindex'
+                  WHEN named.declared <> named.id THEN iif(named.declared = p.id, 'loop', 'chain')
+                  ELSE 'differs' END AS problem,
+             iif((SELECT class FROM content WHERE id = named.content) = k.id,
+                 canonical.url || ' was elected instead', 'its content is not the same') AS outcome
+      FROM page p
+      LEFT JOIN page named ON named.id = p.declared
+      LEFT JOIN _redirect_ends e ON e.start = p.declared
+      LEFT JOIN page final ON final.id = ifnull(e.final, p.declared)
+      LEFT JOIN _failed failed ON failed.id = final.id
+      LEFT JOIN content c ON c.id = p.content
+      LEFT JOIN class k ON k.id = c.class
+      LEFT JOIN page canonical ON canonical.id = k.canonical
+      WHERE p.declared_url IS NOT NULL
+        AND (p.declared IS NULL OR failed.id IS NOT NULL
+             OR p.declared <> k.canonical AND (named.state IN (1, 2) OR named.state = 5 AND named.status AND NOT named.hold)))
+ORDER BY pagerank DESC, id;
 
 DROP VIEW IF EXISTS repeated_titles;
 CREATE VIEW repeated_titles AS
@@ -114,6 +162,33 @@ JOIN document d ON d.title = repeated.title
 JOIN page p ON p.id = d.page
 ORDER BY repeated.pages DESC, d.title, p.rank DESC, p.id;
 
+-- No sitemap lists those that robots.txt names. A sitemap may redirect, if it ends well.
+DROP VIEW IF EXISTS sitemap_issues;
+CREATE VIEW sitemap_issues AS
+SELECT url, (SELECT url FROM page WHERE id = listing) AS sitemap_url, problem, status,
+       CASE problem WHEN 'redirect' THEN 'it redirects to ' || final_url
+                    WHEN 'noindex' THEN 'it asks not to be indexed'
+                    WHEN 'copy' THEN 'its canonical is ' || (SELECT url FROM page WHERE id = canonical)
+                    ELSE reason END AS reason
+FROM (SELECT p.url, listed.listing, k.canonical, (SELECT url FROM page WHERE id = e.final) AS final_url,
+             iif(failed.id IS NULL, p.status, failed.status) AS status, ifnull(failed.reason, p.reason) AS reason,
+             CASE WHEN failed.id IS NOT NULL THEN 'broken'
+                  WHEN p.state = 4 THEN 'blocked'
+                  WHEN p.kind = 1 THEN NULL
+                  WHEN p.state = 2 THEN 'redirect'
+                  WHEN p.state = 1 AND p.noindex THEN 'noindex'
+                  WHEN k.canonical <> p.id THEN 'copy' END AS problem
+      FROM (SELECT page, min(listing) AS listing
+            FROM (SELECT page, listing FROM entry UNION ALL SELECT id, NULL FROM page WHERE kind = 1 AND found = 7)
+            GROUP BY page) listed
+      CROSS JOIN page p ON p.id = listed.page
+      LEFT JOIN _redirect_ends e ON e.start = p.id
+      LEFT JOIN _failed failed ON failed.id = ifnull(e.final, p.id)
+      LEFT JOIN content c ON c.id = p.content
+      LEFT JOIN class k ON k.id = c.class)
+WHERE problem IS NOT NULL
+ORDER BY problem <> 'broken', problem, url;
+
 -- Seeds are where links start, so they are no orphans.
 DROP VIEW IF EXISTS sitemap_orphans;
 CREATE VIEW sitemap_orphans AS
@@ -121,7 +196,7 @@ SELECT p.url, listing.url AS sitemap_url, p.status, p.title
 FROM (SELECT page, min(listing) AS listing FROM entry GROUP BY page) e
 CROSS JOIN page p ON p.id = e.page
 CROSS JOIN page listing ON listing.id = e.listing
-WHERE p.kind = 0 AND p.state <> 6 AND p.found > 2
+WHERE p.kind = 0 AND p.state = 1 AND p.failures = 0 AND p.found > 2
   AND NOT EXISTS (SELECT 1 FROM _linked WHERE target = p.id)
   AND NOT EXISTS (SELECT 1 FROM page alias JOIN _linked ON target = alias.id WHERE alias.lands_on = p.id AND source <> p.id)
   AND p.id NOT IN (SELECT final FROM _redirect_ends JOIN _linked ON target = start WHERE source <> final)
