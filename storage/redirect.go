@@ -37,6 +37,7 @@ func (w *Writer) storeRedirect(p *page, v *visit.Visit) {
 		w.edit(p.redirectTo, func(gate *page) { w.enqueue(gate, prompt) })
 		return
 	}
+	// The view redirect_chains reads this reason.
 	w.turnInto(p, stateError, "a redirect loop, through "+v.Location)
 }
 
