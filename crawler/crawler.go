@@ -91,7 +91,7 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	defer crew.close()
 
 	bare := len(opts.Seeds) == 0 && opts.SeedList == nil
-	c, err := openCrawl(ctx, opts.Setup, settings, !bare)
+	c, err := openCrawl(context.WithoutCancel(ctx), opts.Setup, settings, !bare)
 	if bare && errors.Is(err, fs.ErrNotExist) {
 		return Progress{}, ErrNoSeeds
 	}

@@ -68,6 +68,16 @@ func TestACrawlWarnsOfOtherSelectorsThanARebuildHad(t *testing.T) {
 	})
 }
 
+func TestStoppingACrawlAsItStartsIsNoError(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.articles("/")
+		w.crawl("/")
+		stopped, stop := context.WithCancel(w.t.Context())
+		stop()
+		must(Crawl(stopped, w.opts))(w.t)
+	})
+}
+
 func TestAShellIsStillFlaggedAfterAPassingFailure(t *testing.T) {
 	inWorld(t, func(w *world) {
 		shell := testweb.Reply{Body: `<html><title>App</title><div id=root></div><script src=app.js></script>`}

@@ -91,6 +91,9 @@ func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) er
 	if errors.Is(err, crawler.ErrNoSeeds) {
 		return usagef("%s has no seeds yet; give a URL or --seeds", a.database)
 	}
+	if errors.Is(err, context.Canceled) {
+		return nil // stopped as asked, before it had reached its broker
+	}
 	if err != nil {
 		return err
 	}
