@@ -130,6 +130,7 @@ func TestRobotsByStatus(t *testing.T) {
 }
 
 func TestRobotsIsFollowedThroughRedirectsAndExpires(t *testing.T) {
+	skipIfShort(t)
 	inWorld(t, func(w *world) {
 		w.site.Set("/robots.txt", testweb.Redirect(301, "/r1"))
 		w.site.Set("/r1", testweb.Redirect(302, "/r2"))
@@ -185,9 +186,7 @@ func TestAnOutageCostsLittleAndEmptiesNothing(t *testing.T) {
 }
 
 func TestMoreHostsThanTheQueueHolds(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	skipIfShort(t)
 	inWorld(t, func(w *world) {
 		w.configure("fetch.retries: 0", "scope.sitemaps: false")
 		w.articles("/")

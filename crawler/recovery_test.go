@@ -174,6 +174,7 @@ func TestASeedWithoutASchemeKeepsBothWhileNeitherAnswers(t *testing.T) {
 }
 
 func TestCopiesThatAllGoCauseFewElections(t *testing.T) {
+	skipIfShort(t)
 	inWorld(t, func(w *world) {
 		paths := numbered("/%d", 300)
 		w.configure("fetch.delay: 0s")

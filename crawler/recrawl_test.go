@@ -61,6 +61,7 @@ func TestPinnedLayersKeepTheirPace(t *testing.T) {
 }
 
 func TestLayersFollowChangeAndRank(t *testing.T) {
+	skipIfShort(t)
 	inWorld(t, func(w *world) {
 		w.configure("layers.realtime.max_pages: 1", "pagerank.interval: 1h")
 		fans := numbered("/fan%d", 10)
@@ -83,6 +84,7 @@ func TestLayersFollowChangeAndRank(t *testing.T) {
 }
 
 func TestNoLaneStarvesAnother(t *testing.T) {
+	skipIfShort(t)
 	inWorld(t, func(w *world) {
 		w.configure("fetch.delay: 1s", "layers.realtime.interval: 10s", "layers.pins: [{match: /live, layer: realtime}]")
 		w.site.Set("/", testweb.Article("home", numbered("/%d", 2000)...))
@@ -162,9 +164,7 @@ func TestCopiesAndErrorsAreRecheckedRarelyButNeverDropped(t *testing.T) {
 
 // It measures the heap, so it does not run in parallel.
 func TestNinetyDaysLevelOff(t *testing.T) {
-	if testing.Short() {
-		t.Skip("slow")
-	}
+	skipIfShort(t)
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t)
 		w.configure("history.keep: 7d", "pagerank.interval: 12h", "layers.realtime.min_interval: 2h")

@@ -81,6 +81,7 @@ func itemURLs(items, sources int) (urls []string) {
 }
 
 func TestAParameterThatChangesNothingIsLearnedAndUnlearned(t *testing.T) {
+	skipIfShort(t)
 	inWorld(t, func(w *world) {
 		var fromMatters atomic.Bool
 		w.generate("/item", func(query func(string) string) testweb.Page {

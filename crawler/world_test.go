@@ -52,6 +52,13 @@ func inWorld(t *testing.T, test func(w *world)) {
 	})
 }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it makes many visits, which are slow under the race detector")
+	}
+}
+
 func newWorld(tb testing.TB) *world {
 	tb.Helper()
 	w := &world{t: tb, network: testweb.NewNetwork(tb)}
