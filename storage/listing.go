@@ -85,7 +85,7 @@ func (w *Writer) heedLastmod(id int64, url string, modified int64) {
 	if !w.hostOf(url).believed() && urlKey(url)%lastmodSampleOneIn != uint64(modified/1000)%lastmodSampleOneIn {
 		return
 	}
-	id = w.number(`SELECT ifnull(lands_on, id) FROM page WHERE id = ?`, id)
+	id = w.landingOf(id)
 	if w.exec(`UPDATE page SET hurried = ? WHERE id = ? AND due IS NOT NULL AND NOT hurried AND visited_at < ?`,
 		hurriedByLastmod, id, modified) > 0 {
 		w.touch(id)

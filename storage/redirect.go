@@ -89,11 +89,16 @@ func isTemporaryRedirect(status int) bool {
 	return status/100 == 3 && status != http.StatusMovedPermanently && status != http.StatusPermanentRedirect
 }
 
+// landingOf returns the page that links to a page count for, which is mostly itself.
+func (w *Writer) landingOf(id int64) int64 {
+	return w.number(`SELECT ifnull(lands_on, id) FROM page WHERE id = ?`, id)
+}
+
 // relink keeps lands_on true for a page that has been saved, and for those that forward to it.
 func (w *Writer) relink(p *page) {
 	var landsOn int64
 	if p.forwards() {
-		landsOn = w.number(`SELECT ifnull(lands_on, id) FROM page WHERE id = ?`, p.redirectTo)
+		landsOn = w.landingOf(p.redirectTo)
 	}
 	if landsOn == p.landsOn {
 		return

@@ -31,7 +31,7 @@ type screen struct {
 }
 
 func newConsole(file *os.File) *console {
-	return &console{screen: &screen{file: file, live: xterm.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}}
+	return &console{screen: &screen{file: file, live: isTerminal(file) && os.Getenv("TERM") != "dumb"}}
 }
 
 func (c *console) Enabled(_ context.Context, level slog.Level) bool { return level >= c.level.Level() }

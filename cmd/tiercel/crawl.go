@@ -97,7 +97,7 @@ func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) er
 	if err != nil {
 		return err
 	}
-	return a.summarize(context.WithoutCancel(ctx), cmd.OutOrStdout(), progress)
+	return a.summarize(context.WithoutCancel(ctx), cmd, progress)
 }
 
 // hangups sends a value for each SIGHUP until ctx ends.

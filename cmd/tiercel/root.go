@@ -112,8 +112,9 @@ func (a *app) warnOfForgottenConfig(ctx context.Context) error {
 	}
 	return a.withDB(ctx, func(db *storage.DB) error {
 		stored, err := storage.StoredSettings(ctx, db)
+		given := a.settings.Changed(config.Default())
 		keys := slices.DeleteFunc(stored.Changed(config.Default()), func(key string) bool {
-			return !strings.HasPrefix(key, "layers.") || slices.Contains(a.settings.Changed(config.Default()), key)
+			return !strings.HasPrefix(key, "layers.") || slices.Contains(given, key)
 		})
 		if err == nil && len(keys) > 0 {
 			a.log.Warn("using the defaults of " + strings.Join(keys, ", ") + ", which the crawl had set; give its --config to use those")

@@ -2,9 +2,10 @@ package main
 
 import (
 	"context"
-	"io"
 	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/report"
@@ -23,21 +24,18 @@ type closing struct {
 }
 
 // summarize says what a crawl found, and what to type next.
-func (a *app) summarize(ctx context.Context, out io.Writer, p crawler.Progress) error {
+func (a *app) summarize(ctx context.Context, cmd *cobra.Command, p crawler.Progress) error {
 	return a.withDB(ctx, func(db *storage.DB) error {
 		summary, err := report.ReadSummary(ctx, db)
 		if err != nil {
 			return err
 		}
 		c := &closing{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, summary}
-		if a.json {
-			return printJSON(out, c)
-		}
-		sheet := term.NewSheet(out)
-		c.write(sheet)
-		sheet.Headingf("Next:")
-		sheet.Table("ll", a.nextSteps(c))
-		return sheet.Flush()
+		return a.printReport(cmd, c, func(sheet *term.Sheet) {
+			c.write(sheet)
+			sheet.Headingf("Next:")
+			sheet.Table("ll", a.nextSteps(c))
+		})
 	})
 }
 
