@@ -2,137 +2,52 @@ package filter
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/net/html/atom"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-
-	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
+	"golang.org/x/net/html/charset"
 )
 
-const (
-	utf8BOM    = "\xef\xbb\xbf"
-	utf16LEBOM = "\xff\xfe"
-	utf16BEBOM = "\xfe\xff"
+const utf8BOM = "\xef\xbb\xbf"
 
-	// prescanBytes is how far to look for a meta charset. The standard asks for
-	// 1,024 bytes, but browsers also obey one that comes later.
-	prescanBytes = 64 << 10
-)
+// declarationBytes is how far into a page a charset declaration is obeyed.
+const declarationBytes = 64 << 10
 
-// decode returns body as valid UTF-8; that may be body itself.
-func decode(body []byte, contentType string, kind format) []byte {
-	enc, bomLength := encodingFromBOM(body)
-	body = body[bomLength:]
-	if enc == nil {
-		enc = encodingNamed(parameter(contentType, "charset"))
+var charsetDeclaration = regexp.MustCompile(`(?i)(?:(?:^|<meta\s)[^<>]*charset|<\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
+
+// DecodeText returns a body as valid UTF-8, which may be the body itself.
+func DecodeText(body []byte, contentType string) []byte {
+	text, _ := decode(body, contentType)
+	return text
+}
+
+// decode returns a body as valid UTF-8, and the name of the charset that it was in.
+func decode(body []byte, contentType string) (text []byte, name string) {
+	_, name, certain := charset.DetermineEncoding(body, contentType)
+	isUTF8 := utf8.Valid(body)
+	// The library guesses from the first 1,024 bytes and ignores XML declarations.
+	// Browsers read on, and real pages rely on that.
+	switch {
+	case name == "replacement": // It would turn the whole page into one U+FFFD.
+		name = "utf-8"
+	case certain || name == "utf-8":
+	case isUTF8 && (name == "windows-1252" || utf8.RuneCount(body) < len(body)):
+		name = "utf-8"
+	case name == "windows-1252":
+		head := append([]byte(contentType), body[:min(len(body), declarationBytes)]...)
+		if found := charsetDeclaration.FindSubmatch(head); found != nil {
+			_, name, _ = charset.DetermineEncoding([]byte("<meta charset="+string(found[1])+">"), "")
+		}
 	}
-	if enc == nil && kind != formatText {
-		enc = encodingFromMarkup(body[:min(len(body), prescanBytes)])
+	if name != "utf-8" || !isUTF8 {
+		enc, _ := charset.Lookup(name)
+		body, _ = enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
 	}
-	if (enc == nil || enc == unicode.UTF8) && utf8.Valid(body) {
-		return body
-	}
-	if enc == nil {
-		enc = charmap.Windows1252
-	}
-	decoded, _ := enc.NewDecoder().Bytes(body) // decoders replace what they cannot read
-	return decoded
+	return bytes.TrimPrefix(body, []byte(utf8BOM)), name
 }
 
 func isUTF16(prefix []byte, contentType string) bool {
-	enc, _ := encodingFromBOM(prefix)
-	if enc == nil {
-		enc = encodingNamed(parameter(contentType, "charset"))
-	}
-	return strings.HasPrefix(nameOf(enc), "utf-16")
-}
-
-func encodingFromBOM(body []byte) (enc encoding.Encoding, length int) {
-	switch {
-	case bytes.HasPrefix(body, []byte(utf8BOM)):
-		return unicode.UTF8, len(utf8BOM)
-	case bytes.HasPrefix(body, []byte(utf16LEBOM)):
-		return encodingNamed("utf-16le"), len(utf16LEBOM)
-	case bytes.HasPrefix(body, []byte(utf16BEBOM)):
-		return encodingNamed("utf-16be"), len(utf16BEBOM)
-	}
-	return nil, 0
-}
-
-// encodingFromMarkup reads a meta tag or else the XML declaration.
-func encodingFromMarkup(prefix []byte) encoding.Encoding {
-	enc := encodingFromMeta(prefix)
-	if enc == nil && bytes.HasPrefix(prefix, []byte("<?xml")) {
-		declaration, _, _ := bytes.Cut(prefix, []byte(">"))
-		enc = encodingNamed(parameter(string(declaration), "encoding"))
-	}
-	switch nameOf(enc) {
-	case "utf-16le", "utf-16be": // untrue, as it was just read as ASCII
-		return unicode.UTF8
-	case "x-user-defined":
-		return charmap.Windows1252
-	}
-	return enc
-}
-
-func encodingFromMeta(prefix []byte) encoding.Encoding {
-	var l lex.Lexer
-	l.Reset(prefix)
-	for kind := l.Next(); kind != lex.EOF; kind = l.Next() {
-		if kind != lex.StartTag {
-			continue
-		}
-		switch tag := l.Tag(); {
-		case tag == atom.Meta:
-			if enc := encodingNamed(metaCharset(&l)); enc != nil {
-				return enc
-			}
-		case tag == atom.Body && l.Offset() > 1024:
-			return nil
-		case lex.HoldsRawText(tag) && !l.SelfClosing():
-			l.RawText(tag)
-		}
-	}
-	return nil
-}
-
-func metaCharset(l *lex.Lexer) string {
-	if label, found := l.Attr("charset"); found {
-		return string(label)
-	}
-	if equiv, _ := l.Attr("http-equiv"); lex.EqualFold(equiv, "content-type") {
-		content, _ := l.Attr("content")
-		return parameter(string(content), "charset")
-	}
-	return ""
-}
-
-// parameter returns the value in name=value, however it is quoted and spaced.
-func parameter(s, name string) string {
-	_, value, _ := strings.Cut(strings.ToLower(s), name)
-	value = strings.TrimLeft(value, whiteSpace+`="'`)
-	if end := strings.IndexAny(value, whiteSpace+`;,"'`); end >= 0 {
-		return value[:end]
-	}
-	return value
-}
-
-// encodingNamed returns nil for a label that the Encoding standard lacks, or
-// that it maps to an encoding which would turn the page into one U+FFFD.
-func encodingNamed(label string) encoding.Encoding {
-	enc, err := htmlindex.Get(label)
-	if err != nil || enc == encoding.Replacement {
-		return nil
-	}
-	return enc
-}
-
-func nameOf(enc encoding.Encoding) string {
-	name, _ := htmlindex.Name(enc) // empty for nil
-	return name
+	_, name, certain := charset.DetermineEncoding(prefix, contentType)
+	return certain && strings.HasPrefix(name, "utf-16")
 }

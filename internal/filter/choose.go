@@ -21,13 +21,13 @@ type selection struct {
 
 // choose finds the main content and marks its blocks as kept.
 func (o *outline) choose(title string) selection {
-	o.weigh()
+	o.sumText()
 	headline, scope := o.findHeadline(title), o.largestMain()
-	o.mute(headline, scope, roleNotContent)
+	o.exclude(headline, scope, roleNotContent)
 	sel := o.selectWithin(scope, headline)
 	if o.proseIn(sel.first, sel.last) < 2*ownTextBytes && o.hasComments() {
 		// With so little else, as in a forum, the comments are the content.
-		o.mute(headline, scope, roleNotContent&^roleComments)
+		o.exclude(headline, scope, roleNotContent&^roleComments)
 		sel = o.selectWithin(scope, headline)
 	}
 	o.addListing(&sel, scope)
@@ -101,7 +101,7 @@ func (o *outline) regionBefore(core int32) int32 {
 		return 0
 	}
 	region := o.branchApart(previous, core)
-	if r := &o.nodes[region]; !r.muted && r.links < r.prose && o.isPageLevel(r.parent) {
+	if r := &o.nodes[region]; !r.excluded && r.links < r.prose && o.isPageLevel(r.parent) {
 		return region
 	}
 	return 0
@@ -109,7 +109,7 @@ func (o *outline) regionBefore(core int32) int32 {
 
 func (o *outline) proseIn(first, last int32) (prose int32) {
 	for i := first; i < last; i++ {
-		if b := &o.blocks[i]; !o.nodes[b.node].muted {
+		if b := &o.blocks[i]; !o.nodes[b.node].excluded {
 			prose += proseOf(b)
 		}
 	}
@@ -127,13 +127,13 @@ func (o *outline) isLabelled(i, outer int32, further role) bool {
 	return false
 }
 
-// keep marks the blocks of a selection that are neither muted nor navigation,
+// keep marks the blocks of a selection that are neither excluded nor navigation,
 // and reports whether there are any.
 func (o *outline) keep(sel selection) (found bool) {
 	for i := sel.first; i < sel.last; i++ {
 		b := &o.blocks[i]
 		isListed := sel.listing.start <= i && i < sel.listing.end
-		b.kept = !o.nodes[b.node].muted && (!b.isLinks() || isListed || o.isCitedLink(b, sel))
+		b.kept = !o.nodes[b.node].excluded && (!b.isLinks() || isListed || o.isCitedLink(b, sel))
 		found = found || b.kept
 	}
 	return found

@@ -43,7 +43,7 @@ func (r *reader) content(title string, sel selection) dedup.Content {
 func (o *outline) captionNear(block int32) []byte {
 	const reach = 3
 	for i := max(block-reach, 0); i < min(block+reach, int32(len(o.blocks))); i++ {
-		if n := &o.nodes[o.blocks[i].node]; n.role&roleTitle != 0 && !n.muted {
+		if n := &o.nodes[o.blocks[i].node]; n.role&roleTitle != 0 && !n.excluded {
 			return o.blockText(i)
 		}
 	}
@@ -74,10 +74,10 @@ func (o *outline) keptBytes(first, last int32) (size int32) {
 	return size
 }
 
-// appendProse appends the blocks of a range that are neither muted nor links.
+// appendProse appends the blocks of a range that are neither excluded nor links.
 func (o *outline) appendProse(dst []byte, first, last int32) []byte {
 	for i := first; i < last; i++ {
-		if b := &o.blocks[i]; !b.isLinks() && !o.nodes[b.node].muted {
+		if b := &o.blocks[i]; !b.isLinks() && !o.nodes[b.node].excluded {
 			dst = append(append(dst, '\n'), o.blockText(i)...)
 		}
 	}

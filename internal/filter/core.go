@@ -11,16 +11,16 @@ const minTeasers = 3
 func (o *outline) findCore(scope, headline int32) (core, last int32) {
 	core = o.densest(scope, headline)
 	last = o.nodes[core].last
-	var passed kin // what has not yet been enough to widen for
+	var passed siblingProse // what has not yet been enough to widen for
 	for child := core; child != scope && !o.isWholeArticle(child, headline); child = o.nodes[child].parent {
 		parent, prose := o.nodes[child].parent, o.nodes[core].prose
-		found := o.kinOf(child, headline)
+		found := o.siblingProseOf(child, headline)
 		if 2*prose < o.nodes[child].prose {
 			found.peers = 0 // they are peers of something else
 		}
-		passed = kin{found.peers, passed.others + found.others, max(passed.last, found.last)}
+		passed = siblingProse{found.peers, passed.others + found.others, max(passed.last, found.last)}
 		if passed.peers >= sentenceBytes || 2*passed.others > prose {
-			core, last, passed = parent, max(last, passed.last), kin{}
+			core, last, passed = parent, max(last, passed.last), siblingProse{}
 		}
 	}
 	return core, last
@@ -35,7 +35,7 @@ func (o *outline) densest(scope, headline int32) int32 {
 	for i := o.nodes[scope].first; i < o.nodes[scope].last; i++ {
 		b := &o.blocks[i]
 		at := b.node
-		if o.nodes[at].muted {
+		if o.nodes[at].excluded {
 			continue
 		}
 		credit := float32(proseOf(b))
@@ -80,19 +80,19 @@ func (o *outline) isWholeArticle(i, headline int32) bool {
 	return o.nodes[i].tag == atom.Article && o.contains(i, headline)
 }
 
-// kin is the prose beside an element that may belong to the same text.
-type kin struct {
+// siblingProse is the prose beside an element that may belong to the same text.
+type siblingProse struct {
 	peers  int32 // in siblings that are built like further parts of it
 	others int32 // in other siblings with few links
 	last   int32 // where the last of them ends
 }
 
-func (o *outline) kinOf(child, headline int32) kin {
+func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 	var (
-		k        kin
+		k        siblingProse
 		c        = &o.nodes[child]
 		p        = &o.nodes[c.parent]
-		inSeries = o.hasManyNamesakes(child)
+		inSeries = o.isInSeries(child)
 		next     = p.first
 		// Beside the headline's own region of the page stand sidebars and small print.
 		peersOnly = o.contains(child, headline) && o.isPageLevel(c.parent)
@@ -107,9 +107,9 @@ func (o *outline) kinOf(child, headline int32) kin {
 		addLooseText(n.first)
 		next = n.last
 		switch {
-		case i == child || n.muted || n.prose == 0 || n.end <= headline && headline < p.end:
+		case i == child || n.excluded || n.prose == 0 || n.end <= headline && headline < p.end:
 		case n.prose < sentenceBytes && n.first > max(k.last, c.last): // a stray label, beyond something else
-		case inSeries && n.isNamesakeOf(c) || n.links < 2*n.prose && o.isPeer(i, child, headline):
+		case inSeries && n.isSameKindAs(c) || n.links < 2*n.prose && o.isPeer(i, child, headline):
 			k.peers, k.last = k.peers+n.prose, n.last
 		case n.isText() && !peersOnly:
 			k.others, k.last = k.others+n.prose, n.last
@@ -146,19 +146,19 @@ func (o *outline) isPeer(i, child, headline int32) bool {
 	}
 }
 
-// hasManyNamesakes reports whether an element is one of a series, such as the
+// isInSeries reports whether an element is one of a series, such as the
 // posts of a thread.
-func (o *outline) hasManyNamesakes(child int32) bool {
+func (o *outline) isInSeries(child int32) bool {
 	c, count := &o.nodes[child], 0
 	for i := c.parent + 1; i < o.nodes[c.parent].end; i = o.nodes[i].end {
-		if n := &o.nodes[i]; n.prose > 0 && n.isNamesakeOf(c) {
+		if n := &o.nodes[i]; n.prose > 0 && n.isSameKindAs(c) {
 			count++
 		}
 	}
 	return count >= 3
 }
 
-func (n *node) isNamesakeOf(other *node) bool {
+func (n *node) isSameKindAs(other *node) bool {
 	return n.tag == other.tag && n.class.first == other.class.first && n.class.first != 0
 }
 

@@ -80,7 +80,7 @@ func (r *reader) read(body []byte, contentType string, selectors selectors) (pag
 	if kind == formatOther || len(body) > maxBodyBytes {
 		body, kind = nil, formatText
 	}
-	src = slices.Clip(decode(body, contentType, kind)) // appendCollapsed reads up to the capacity
+	src = slices.Clip(DecodeText(body, contentType)) // appendCollapsed reads up to the capacity
 	if kind == formatText {
 		r.scanPlain(src, page)
 		return page, src, r.chooseAll(0)

@@ -64,7 +64,7 @@ func mediaType(contentType string) string {
 
 func sniffFormat(prefix []byte) format {
 	if isUTF16(prefix, "") {
-		prefix = decode(prefix, "", formatText)
+		prefix = DecodeText(prefix, "")
 	}
 	prefix = bytes.TrimLeft(bytes.TrimPrefix(prefix, []byte(utf8BOM)), whiteSpace)
 	switch mediaType(http.DetectContentType(prefix)) {

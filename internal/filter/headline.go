@@ -63,7 +63,7 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	for a := n; a != &o.nodes[0]; a = &o.nodes[a.parent] {
 		around |= a.role
 	}
-	if around&roleFurniture != 0 {
+	if around&roleBoilerplate != 0 {
 		score /= 3
 	}
 	if around&(roleMain|roleContent) != 0 {

@@ -51,7 +51,7 @@ func (o *outline) containerOfBrief(sel selection, scope int32) int32 {
 
 func (o *outline) linksIn(first, last int32) (links int32) {
 	for i := first; i < last; i++ {
-		if b := &o.blocks[i]; b.isLinks() && !o.nodes[b.node].muted {
+		if b := &o.blocks[i]; b.isLinks() && !o.nodes[b.node].excluded {
 			links += b.text.len()
 		}
 	}
@@ -62,7 +62,7 @@ func (o *outline) linksIn(first, last int32) (links int32) {
 func (o *outline) contentsAfter(sel selection) int32 {
 	const maxLinesBetween = 8
 	for i := sel.core; int(i) < len(o.nodes) && o.nodes[i].first <= sel.last+maxLinesBetween; i++ {
-		if n := &o.nodes[i]; n.role&roleContents != 0 && !n.muted && n.first >= sel.last {
+		if n := &o.nodes[i]; n.role&roleContents != 0 && !n.excluded && n.first >= sel.last {
 			return i
 		}
 	}
@@ -81,7 +81,7 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 		if n.first == sel.last && n.numBlocks() > 0 && o.isPageLevel(n.parent) && o.contains(sel.core, sel.headline) {
 			break // the headline's region has ended
 		}
-		if !n.muted && n.links > 0 && n.size > bestSize && o.isGrid(i) {
+		if !n.excluded && n.links > 0 && n.size > bestSize && o.isGrid(i) {
 			best, bestSize = i, n.size
 		}
 	}
@@ -93,7 +93,7 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 func (o *outline) isGrid(i int32) bool {
 	var cards, size int32
 	for c := i + 1; c < o.nodes[i].end; c = o.nodes[c].end {
-		if n := &o.nodes[c]; n.links > 0 && n.size > n.links && !n.muted && n.numBlocks() <= 12 {
+		if n := &o.nodes[c]; n.links > 0 && n.size > n.links && !n.excluded && n.numBlocks() <= 12 {
 			cards, size = cards+1, size+n.size
 		}
 	}

@@ -61,7 +61,7 @@ func (r *reader) omissions(sel selection) []span {
 	}
 	omitted = append(omitted, span{0, wanted.start}, span{wanted.end, r.nodes[0].source.end})
 	for _, n := range r.nodes[1:] {
-		isDropped := n.muted || n.numBlocks() > 0 && layoutOf(n.tag) != layoutCell
+		isDropped := n.excluded || n.numBlocks() > 0 && layoutOf(n.tag) != layoutCell
 		if isDropped && keptBefore[n.first] == keptBefore[n.last] {
 			omitted = append(omitted, n.source)
 		}

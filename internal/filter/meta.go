@@ -35,7 +35,7 @@ func isFeedType(contentType string) bool {
 
 func (s *scanner) noteMetaTag() {
 	if equiv, _ := s.lexer.Attr("http-equiv"); lex.EqualFold(bytes.TrimSpace(equiv), "refresh") {
-		if !s.inside.backup && s.page.Refresh == "" {
+		if !s.inside.noscript && s.page.Refresh == "" {
 			s.page.Refresh = instantRefreshTarget(s.attr("content"))
 		}
 		return

@@ -21,7 +21,7 @@ func (s *scanner) push(e element, class classHash) {
 	in := &s.inside
 	in.inert = in.inert || tag == atom.Template
 	in.svg = in.svg || tag == atom.Svg
-	in.backup = in.backup || tag == atom.Noscript
+	in.noscript = in.noscript || tag == atom.Noscript
 	if s.reveal && !in.inert && !in.svg {
 		role &^= roleHidden
 	}
@@ -73,7 +73,7 @@ func (s *scanner) findOpen(tag atom.Atom) int {
 		switch open := s.open[i].tag; {
 		case open == tag || isHeading(tag) && isHeading(open):
 			return i
-		case shields(open, tag) && tag != atom.Template:
+		case limitsScope(open, tag) && tag != atom.Template:
 			return -1
 		}
 	}
@@ -88,7 +88,7 @@ func (s *scanner) closeImplied(tag atom.Atom) {
 		switch e := &s.open[i]; {
 		case endedBy(e.tag, tag):
 			s.closeFrom(i, s.offset())
-		case !isItem || shields(e.tag, tag):
+		case !isItem || limitsScope(e.tag, tag):
 			return
 		}
 	}

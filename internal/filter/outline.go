@@ -21,9 +21,9 @@ type node struct {
 	first, last int32 // its blocks are blocks[first:last]
 	source      span
 	role        role
-	muted       bool // it is, or lies within, something other than content
+	excluded    bool // it is, or lies within, something other than content
 
-	// Sums over the subtree. Those but size leave out muted descendants.
+	// Sums over the subtree. Those but size leave out excluded descendants.
 	size, prose, links int32   // bytes
 	teasers            int32   // headings that are links
 	score              float32 // how much it looks like the parent of the main paragraphs

@@ -12,13 +12,13 @@ import (
 type role uint16
 
 const (
-	roleFurniture role = 1 << iota // navigation, footers, dialogs, controls
-	roleMenu                       // named like navigation, which a restaurant's menu is too
-	roleClutter                    // named like an advert, a share bar or a teaser
-	roleSidebar                    // named like a sidebar, which books also have within their text
-	roleComments                   // readers' comments
-	roleAside                      // a caption or a hint for screen readers, which may also be inline
-	roleHidden                     // not displayed
+	roleBoilerplate role = 1 << iota // navigation, footers, dialogs, controls
+	roleMenu                         // named like navigation, which a restaurant's menu is too
+	rolePromotion                    // named like an advert, a share bar or a teaser
+	roleSidebar                      // named like a sidebar, which books also have within their text
+	roleComments                     // readers' comments
+	roleAside                        // a caption or a hint for screen readers, which may also be inline
+	roleHidden                       // not displayed
 
 	roleComment  // named "comment", which the descriptions in API references are too
 	roleContent  // named like content
@@ -30,15 +30,15 @@ const (
 	roleTitle    // named like a heading
 	roleModifier // a word such as "has", after which a name describes something else
 
-	roleNotContent = roleFurniture | roleMenu | roleClutter | roleSidebar | roleComments | roleAside
+	roleNotContent = roleBoilerplate | roleMenu | rolePromotion | roleSidebar | roleComments | roleAside
 )
 
 func roleOfTag(tag atom.Atom) role {
 	switch tag {
 	case atom.Nav, atom.Aside, atom.Footer, atom.Dialog, atom.Menu, atom.Search, atom.Button, atom.Select:
-		return roleFurniture
+		return roleBoilerplate
 	case atom.Form, atom.Header:
-		return roleClutter
+		return rolePromotion
 	case atom.Figcaption:
 		return roleAside
 	case atom.Noscript, atom.Noframes, atom.Template, atom.Datalist, atom.Svg, atom.Audio, atom.Video, atom.Canvas, atom.Rp, atom.Annotation:
@@ -58,7 +58,7 @@ func roleOfARIA(value []byte) role {
 	switch string(value) {
 	case "navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog", "search", "menu",
 		"menubar", "toolbar", "tablist", "tooltip", "timer":
-		return roleFurniture
+		return roleBoilerplate
 	case "main":
 		return roleMain
 	case "article":
@@ -127,7 +127,7 @@ func roleOfName(name []byte) role {
 func roleOfWord(word []byte) role {
 	switch string(word) {
 	case "footer", "cookie", "cookies", "consent", "gdpr", "breadcrumb", "breadcrumbs", "copyright", "colophon":
-		return roleFurniture
+		return roleBoilerplate
 	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination",
 		"navheader", "navfooter":
 		return roleMenu
@@ -135,7 +135,7 @@ func roleOfWord(word []byte) role {
 		"share", "sharing", "sharedaddy", "social", "related", "recommended", "recommendations", "trending", "popular",
 		"newsletter", "subscribe", "subscription", "signup", "login", "modal", "popup", "overlay", "tooltip",
 		"tags", "bio", "disclaimer", "clock", "ticker", "skip", "nocontent", "noprint":
-		return roleClutter
+		return rolePromotion
 	case "sidebar", "aside", "rail":
 		return roleSidebar
 	case "comment":

@@ -51,8 +51,8 @@ type openElement struct {
 
 // A context is what an element's content inherits.
 type context struct {
-	node                            int32
-	hidden, inert, pre, svg, backup bool // inert: a template; backup: noscript
+	node                              int32
+	hidden, inert, pre, svg, noscript bool // inert: a template; noscript: noscript
 }
 
 func (s *scanner) reset(page *Page, kind format) {

@@ -131,9 +131,9 @@ func endedBy(open, next atom.Atom) bool {
 	}
 }
 
-// shields reports whether an open element keeps a tag within it from ending
+// limitsScope reports whether an open element keeps a tag within it from ending
 // anything outside it.
-func shields(open, tag atom.Atom) bool {
+func limitsScope(open, tag atom.Atom) bool {
 	switch open {
 	case atom.Table, atom.Template:
 		return true

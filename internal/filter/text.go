@@ -30,7 +30,7 @@ func (s *scanner) decodeText(raw []byte) []byte {
 }
 
 func (s *scanner) addText(text []byte) {
-	if s.links.reading && (!s.inside.hidden || s.linkIsHidden || s.inside.backup || s.inside.svg) {
+	if s.links.reading && (!s.inside.hidden || s.linkIsHidden || s.inside.noscript || s.inside.svg) {
 		s.links.addAnchorText(text)
 	}
 	before := len(s.text)

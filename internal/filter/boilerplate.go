@@ -22,8 +22,8 @@ func proseOf(b *block) int32 {
 	}
 }
 
-// weigh fills in each node's sums.
-func (o *outline) weigh() {
+// sumText fills in each node's sums.
+func (o *outline) sumText() {
 	for i := range o.nodes {
 		n := &o.nodes[i]
 		n.size, n.prose, n.links, n.teasers = 0, 0, 0, 0
@@ -44,7 +44,7 @@ func (o *outline) weigh() {
 		n := &o.nodes[i]
 		parent := &o.nodes[n.parent]
 		parent.size += n.size
-		if !n.muted || parent.muted {
+		if !n.excluded || parent.excluded {
 			parent.prose += n.prose
 			parent.links += n.links
 			parent.teasers += n.teasers
@@ -52,20 +52,20 @@ func (o *outline) weigh() {
 	}
 }
 
-// mute marks what is labelled as something other than content. Labels mislead:
+// exclude marks what is labelled as something other than content. Labels mislead:
 // a page may be wrapped in a form, or in a div named "sidebar-layout".
-func (o *outline) mute(headline, main int32, unwanted role) {
+func (o *outline) exclude(headline, main int32, unwanted role) {
 	for i := int32(1); int(i) < len(o.nodes); i++ {
 		n := &o.nodes[i]
-		o.spotComments(i)
-		n.muted = o.nodes[n.parent].muted ||
+		o.markComments(i)
+		n.excluded = o.nodes[n.parent].excluded ||
 			n.role&unwanted != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
 	}
-	o.weigh()
+	o.sumText()
 }
 
-// spotComments takes an element named "comment" for a reader's if it is one of a list.
-func (o *outline) spotComments(i int32) {
+// markComments takes an element named "comment" for a reader's if it is one of a list.
+func (o *outline) markComments(i int32) {
 	n := &o.nodes[i]
 	if n.role&roleComment == 0 {
 		return
@@ -100,8 +100,8 @@ func (o *outline) wrapsContent(i, headline, main int32) bool {
 	case n.role&roleBody != 0 || o.contains(i, main) || n.size == page.size:
 		return true
 	case o.contains(i, headline):
-		return n.role&roleFurniture == 0 || 2*n.prose > page.prose
-	case n.role&(roleFurniture|roleComments) != 0 || main != 0 && !o.contains(main, i):
+		return n.role&roleBoilerplate == 0 || 2*n.prose > page.prose
+	case n.role&(roleBoilerplate|roleComments) != 0 || main != 0 && !o.contains(main, i):
 		return false
 	case 2*n.prose <= o.nodes[main].prose:
 		return false
@@ -134,12 +134,12 @@ func (o *outline) belongsToText(i int32) bool {
 	case n.tag == atom.Aside:
 		return n.role&roleNote != 0
 	case n.tag == atom.Header:
-		return label == roleClutter && (parent.role&roleSection != 0 || parent.tag == atom.Article)
+		return label == rolePromotion && (parent.role&roleSection != 0 || parent.tag == atom.Article)
 	case n.tag == atom.Footer:
 		return parent.tag == atom.Blockquote
 	case n.tag == atom.Button: // as in an accordion of questions
 		return (isHeading(parent.tag) || parent.tag == atom.Dt) && n.size == parent.size
-	case label == roleClutter && n.tag != atom.Form: // named for its subject, which may be subscriptions
+	case label == rolePromotion && n.tag != atom.Form: // named for its subject, which may be subscriptions
 		return n.links < n.prose && n.prose >= 2*sentenceBytes && o.holdsReference(i)
 	case label == roleMenu:
 		return n.isText() && n.prose >= sentenceBytes
