@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"mime"
 	"net/http"
@@ -27,10 +28,10 @@ type analyser struct {
 	normalizer *weburl.Normalizer
 	packer     *visit.Packer
 	agent      string
-	recent     recentBodies
+	cache      analysisCache
 	resolvers  sync.Pool // of *linkResolver
-	// cores admits one body for each, since more at once would only take memory.
-	cores chan struct{}
+	// slots limits analyses to one for each core, since more at once would only take memory.
+	slots chan struct{}
 }
 
 func newAnalyser(settings *config.Config) (*analyser, error) {
@@ -47,42 +48,56 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 		normalizer: weburl.NewNormalizer(settings.Scope.DropParams),
 		agent:      robots.Token(settings.Fetch.UserAgent),
 		resolvers:  sync.Pool{New: func() any { return new(linkResolver) }},
-		cores:      make(chan struct{}, runtime.GOMAXPROCS(0)),
+		slots:      make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}, nil
 }
 
-// complete fills in a visit from its body, unless that is the stored one again.
-func (a *analyser) complete(v *visit.Visit, body []byte, storedDigest uint64) {
+// analyse fills in a visit from its body, or marks it as unchanged if the response
+// has the stored digest. It fails only if ctx ends.
+func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64) error {
 	key := bodyKey{visit.HashOf(body), v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
-		[]string{string(key.hash[:]), key.contentType, declaredInHeader(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
+		[]string{string(key.hash[:]), key.contentType, canonicalInHeader(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
 	if v.Digest == storedDigest {
 		v.Outcome = visit.Unchanged
-		return
+		return nil
 	}
 
-	a.cores <- struct{}{}
-	defer func() { <-a.cores }()
-	read := a.recent.get(key)
+	select {
+	case a.slots <- struct{}{}:
+		defer func() { <-a.slots }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	read := a.cache.get(key)
 	if read == nil {
-		read = a.read(body, key.contentType)
+		var err error
+		if read, err = a.read(ctx, body, key.contentType); err != nil {
+			return err
+		}
 		read.body = &visit.Body{Hash: key.hash, Packed: a.packer.Pack(body)}
-		a.recent.put(key, read)
+		a.cache.put(key, read)
 	}
 	base := a.normalizer.Base(v.URL, read.page.Base)
 	if target, err := base.Resolve(read.page.Refresh); read.page.Refresh != "" && err == nil && target != v.URL {
 		v.Outcome, v.Location = visit.Redirected, target
-		return
+		return nil
 	}
 	v.Body, v.Document = read.body, a.document(v.URL, v.Header, base, read)
+	return nil
 }
 
-func (a *analyser) read(body []byte, contentType string) *readBody {
+// read runs the content filter on a body.
+func (a *analyser) read(ctx context.Context, body []byte, contentType string) (*analysedBody, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	page := a.filter.Read(body, contentType)
-	return &readBody{page: page, textHash: visit.HashOfText(page.Text)}
+	return &analysedBody{page: page, textHash: visit.HashOfText(page.Text)}, nil
 }
 
-func (a *analyser) document(url string, header http.Header, base *weburl.Base, read *readBody) *visit.Document {
+// document combines an analysed body with what depends on its URL and its headers.
+func (a *analyser) document(url string, header http.Header, base *weburl.Base, read *analysedBody) *visit.Document {
 	page := read.page
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
@@ -99,7 +114,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 			doc.Feeds = append(doc.Feeds, feed)
 		}
 	}
-	if doc.Canonical = cmp.Or(page.Canonical, declaredInHeader(header)); doc.Canonical != "" {
+	if doc.Canonical = cmp.Or(page.Canonical, canonicalInHeader(header)); doc.Canonical != "" {
 		if canonical, err := base.Resolve(doc.Canonical); err == nil {
 			doc.Canonical, doc.CanonicalValid = canonical, true
 		} else {
@@ -122,17 +137,18 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	return doc
 }
 
-// shapeOf takes in the title, which is all that tells the pages of a gallery apart.
+// shapeOf hashes a short page so that error pages made from one template can be
+// recognised. It includes the title, which is all that tells the pages of a gallery apart.
 func shapeOf(page *filter.Page, url string) uint64 {
-	const neverBrief = 8 << 10 // spares long texts the copy
-	if len(page.Text) > neverBrief {
+	const maxTextBytes = 8 << 10 // a longer text has no shape, so it need not be copied
+	if len(page.Text) > maxTextBytes {
 		return 0
 	}
 	return filter.Shape(page.Title+"\n"+page.Text, url)
 }
 
-// declaredInHeader returns the target of a Link header with rel=canonical, or "".
-func declaredInHeader(header http.Header) string {
+// canonicalInHeader returns the target of a Link header with rel=canonical, or "".
+func canonicalInHeader(header http.Header) string {
 	for _, value := range header.Values("Link") {
 		for link := range strings.SplitSeq(value, "<") {
 			target, params, _ := strings.Cut(link, ">")
@@ -145,6 +161,7 @@ func declaredInHeader(header http.Header) string {
 	return ""
 }
 
+// resolveListing makes the entries of a sitemap or feed absolute and distinct.
 func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
 	listing := &visit.Listing{Problem: read.Problem}
 	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0

@@ -10,38 +10,40 @@ import (
 
 const (
 	// A batch goes to the writer once it is this large or old, or at once when
-	// nothing is in flight. Larger ones write fewer index pages for a visit.
+	// nothing is in flight. Larger batches write fewer index pages per visit.
 	batchBytes  = 4 << 20
 	batchLinger = 100 * time.Millisecond
 	// No request starts while this much waits for the writer.
 	pendingBytes = 12 << 20
 )
 
-// batcher gathers the next batch while the writer stores the last.
+// batcher collects the next batch of visits while the writer commits the previous one.
 type batcher struct {
 	writer  *storage.Writer
-	done    chan written
-	writing bool // until the owner has received from done
+	done    chan commitResult
+	writing bool // until the dispatcher has received from done
 
-	batch storage.Batch
-	turns []scheduler.Turn
-	bytes int
-	since time.Time // when the batch was begun; zero while it is empty
+	batch  storage.Batch
+	claims []scheduler.Turn
+	bytes  int
+	since  time.Time // when the batch was begun; zero while it is empty
 }
 
-// written is the result of storing a batch.
-type written struct {
-	turns []scheduler.Turn
-	woken []int64
-	tally storage.Tally
-	err   error
+// commitResult is what came of storing a batch.
+type commitResult struct {
+	claims []scheduler.Turn
+	hosts  []int64 // whose due times have changed
+	tally  storage.Tally
+	err    error
 }
 
-func (b *batcher) addVisit(v *visit.Visit, turn scheduler.Turn, now time.Time) {
-	b.batch.Visits, b.turns = append(b.batch.Visits, v), append(b.turns, turn)
+// addVisit adds the visit that ends a page's claim.
+func (b *batcher) addVisit(v *visit.Visit, claim scheduler.Turn, now time.Time) {
+	b.batch.Visits, b.claims = append(b.batch.Visits, v), append(b.claims, claim)
 	b.grow(v.Size(), now)
 }
 
+// addAttempt adds a visit that is only logged, and does not change its page.
 func (b *batcher) addAttempt(v *visit.Visit, now time.Time) {
 	b.batch.Attempts = append(b.batch.Attempts, v)
 	b.grow(v.Size(), now)
@@ -62,7 +64,8 @@ func (b *batcher) full() bool { return b.bytes >= pendingBytes }
 
 func (b *batcher) idle() bool { return !b.writing && b.since.IsZero() }
 
-// deadline returns when the batch must go, or the zero time if it cannot.
+// deadline returns when the batch is due for writing. It returns the zero time if
+// the batch is empty or the writer is busy.
 func (b *batcher) deadline() time.Time {
 	if b.writing || b.since.IsZero() {
 		return time.Time{}
@@ -70,16 +73,17 @@ func (b *batcher) deadline() time.Time {
 	return b.since.Add(batchLinger)
 }
 
+// flushIfReady starts committing the batch in the background. The result arrives on b.done.
 func (b *batcher) flushIfReady(now time.Time, nothingInFlight bool) {
 	deadline := b.deadline()
 	if deadline.IsZero() || !nothingInFlight && b.bytes < batchBytes && now.Before(deadline) {
 		return
 	}
-	batch, turns := b.batch, b.turns
+	batch, claims := b.batch, b.claims
 	*b = batcher{writer: b.writer, done: b.done, writing: true}
-	go func(writer *storage.Writer, done chan<- written) {
+	go func(writer *storage.Writer, done chan<- commitResult) {
 		tally, err := writer.Record(batch)
-		done <- written{turns, writer.Woken(), tally, err}
+		done <- commitResult{claims, writer.Woken(), tally, err}
 	}(b.writer, b.done)
 }
 

@@ -1,10 +1,16 @@
 // Package crawler runs a crawl: it fetches pages, files them in classes of
 // duplicates and ranks them, all in one SQLite file that package storage reads.
 //
-// One goroutine, the dispatcher, takes pages from the scheduler's queue and
-// passes them through robots.txt to a pool of visitors, which fetch and analyse
-// them. It gathers their results in batches for the one writer. Beside these
-// run the rank job and a watch for new settings and seeds.
+// A page passes through these files in order:
+//
+//  1. dispatcher.go claims it from the scheduler's queue, on a single goroutine.
+//  2. request.go checks it against robots.txt and hands it to the worker pool.
+//  3. visitor.go fetches it, in this process or on a remote worker.
+//  4. analyser.go turns its body into a document.
+//  5. result.go decides whether to try it again or to store the visit.
+//  6. batcher.go commits it together with other visits, which ends the claim.
+//
+// The rank job and the watchers for new settings and seeds run alongside.
 package crawler
 
 import (
@@ -84,21 +90,21 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
-	crew, err := newCrew(ctx, settings, opts)
+	pool, err := newWorkerPool(ctx, settings, opts)
 	if err != nil {
 		return Progress{}, err
 	}
-	defer crew.close()
+	defer pool.close()
 
-	bare := len(opts.Seeds) == 0 && opts.SeedList == nil
-	c, err := openCrawl(context.WithoutCancel(ctx), opts.Setup, settings, !bare)
-	if bare && errors.Is(err, fs.ErrNotExist) {
+	noSeeds := len(opts.Seeds) == 0 && opts.SeedList == nil
+	c, err := openCrawl(context.WithoutCancel(ctx), opts.Setup, settings, !noSeeds)
+	if noSeeds && errors.Is(err, fs.ErrNotExist) {
 		return Progress{}, ErrNoSeeds
 	}
 	if err != nil {
 		return Progress{}, err
 	}
-	progress, err := crew.run(ctx, c)
+	progress, err := pool.run(ctx, c)
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
@@ -161,7 +167,7 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 	return c, nil
 }
 
-// read runs a job with a connection of its own.
+// read runs a job with its own read connection to the database.
 func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) error {
 	frontier, err := c.writer.Frontier(context.WithoutCancel(ctx))
 	if err != nil {

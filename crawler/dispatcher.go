@@ -15,31 +15,24 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// patience is the longest pause of a host that a crawl which does not watch sits out.
-const patience = 2 * time.Minute
+// maxPauseWait is the longest that a crawl without Watch waits for a host that asked for a pause.
+const maxPauseWait = 2 * time.Minute
 
 // visitFunc carries out a task. It returns nil if it could not, because ctx
-// ended or a worker was lost, and the task then counts as never given.
+// ended or a worker was lost, and the page is then queued again.
 type visitFunc func(context.Context, visit.Task) *visit.Visit
 
-// request is a task under way. A request for robots.txt is made on the turn of
-// the page that needs it.
-type request struct {
-	turn  scheduler.Turn
-	job   storage.Job
-	gate  *gate
-	visit *visit.Visit
-}
-
-// bulletin tells the dispatcher of what another goroutine has stored.
-type bulletin struct {
-	hosts    []int64 // whose agenda has changed
+// queueUpdate tells the dispatcher that another goroutine has changed the database.
+type queueUpdate struct {
+	hosts    []int64 // whose due times have changed
 	newSeeds bool
 }
 
-// dispatcher owns all that decides what is fetched when, on one goroutine. A
-// page stays claimed from its turn until its visit is committed, and its host's
-// agenda is read again only after that, so no page is handed out twice.
+// dispatcher decides what is fetched when. Only one goroutine uses it.
+//
+// A page is claimed (a [scheduler.Turn]) from when the queue hands it out until
+// its visit is committed. Its host's due times are read again only after that,
+// so no page is handed out twice.
 type dispatcher struct {
 	crawl    *crawl
 	log      *slog.Logger
@@ -50,8 +43,8 @@ type dispatcher struct {
 
 	frontier *storage.Frontier
 	queue    *scheduler.Queue
-	window   window
-	gates    *gates
+	hosts    hostLoader
+	robots   *robotsCache
 	cookies  *fetch.Cookies
 	retries  retries
 	batcher  batcher
@@ -71,18 +64,18 @@ func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *me
 		crawl: c, log: c.log, meter: meter, watch: opts.Watch, remote: opts.NATS != "",
 		frontier:  frontier,
 		queue:     scheduler.NewQueue(frontier.Waiting, horizon),
-		gates:     newGates(frontier),
+		robots:    newRobotsCache(frontier),
 		cookies:   fetch.NewCookies(),
 		retries:   retries{tries: map[int64]int{}},
-		batcher:   batcher{writer: c.writer, done: make(chan written, 1)},
+		batcher:   batcher{writer: c.writer, done: make(chan commitResult, 1)},
 		pagesLeft: cmp.Or(opts.MaxPages, math.MaxInt),
 	}
-	d.window = window{frontier: frontier, queue: d.queue, watch: opts.Watch, owed: true}
-	d.takeSettings()
+	d.hosts = hostLoader{frontier: frontier, queue: d.queue, watch: opts.Watch, scanNeeded: true}
+	d.loadSettings()
 	return d
 }
 
-func (d *dispatcher) takeSettings() {
+func (d *dispatcher) loadSettings() {
 	if settings := d.crawl.settings.Load(); settings != d.settings {
 		d.settings = settings
 		d.queue.SetPoliteness(settings.Fetch.PerHost, settings.Fetch.Delay)
@@ -90,32 +83,33 @@ func (d *dispatcher) takeSettings() {
 }
 
 // run dispatches until all is done or ctx ends, and stores every visit that it got.
-func (d *dispatcher) run(ctx context.Context, visit visitFunc, bulletins <-chan bulletin) error {
+func (d *dispatcher) run(ctx context.Context, visit visitFunc, updates <-chan queueUpdate) error {
 	concurrency := d.settings.Fetch.Concurrency
 	d.requests = make(chan *request, concurrency)
-	answers := make(chan *request, concurrency)
+	results := make(chan *request, concurrency)
 	visiting, abort := context.WithCancel(ctx)
 	var visitors sync.WaitGroup
 	for range concurrency {
 		visitors.Go(func() {
 			for r := range d.requests {
 				r.visit = visit(visiting, r.job.Task)
-				answers <- r
+				results <- r
 			}
 		})
 	}
 
-	err := d.loop(ctx, answers, bulletins)
+	err := d.loop(ctx, results, updates)
 	abort()
 	close(d.requests)
 	visitors.Wait()
 	for range d.inFlight {
-		d.receive(<-answers, time.Now())
+		d.handleResult(<-results, time.Now())
 	}
 	return cmp.Or(err, d.batcher.drain(d.meter))
 }
 
-func (d *dispatcher) loop(ctx context.Context, answers <-chan *request, bulletins <-chan bulletin) error {
+// loop alternates between starting work and waiting for the next event.
+func (d *dispatcher) loop(ctx context.Context, results <-chan *request, updates <-chan queueUpdate) error {
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for ctx.Err() == nil {
@@ -136,15 +130,15 @@ func (d *dispatcher) loop(ctx context.Context, answers <-chan *request, bulletin
 		select {
 		case <-ctx.Done():
 		case <-timer.C:
-		case r := <-answers:
-			d.receive(r, time.Now())
+		case r := <-results:
+			d.handleResult(r, time.Now())
 		case result := <-d.batcher.done:
 			err = d.committed(result)
-		case news := <-bulletins:
-			if news.newSeeds {
-				d.gates.cache.Purge() // a seed that is given again has its robots.txt expire
+		case update := <-updates:
+			if update.newSeeds {
+				d.robots.entries.Purge() // adding a seed again expires its stored robots.txt
 			}
-			err = d.window.refresh(news.hosts)
+			err = d.hosts.reload(update.hosts)
 		}
 		if err != nil {
 			return err
@@ -153,24 +147,24 @@ func (d *dispatcher) loop(ctx context.Context, answers <-chan *request, bulletin
 	return nil
 }
 
-// advance does all that can be done now without waiting.
+// advance starts as many requests as it can, and a commit if one is due.
 func (d *dispatcher) advance(now time.Time) error {
-	d.takeSettings()
+	d.loadSettings()
 	if err := d.release(d.retries.due(now), nil); err != nil {
 		return err
 	}
-	if err := d.window.sweep(now); err != nil {
+	if err := d.hosts.scan(now); err != nil {
 		return err
 	}
 	for d.hasRoom() {
-		turn, ok, err := d.queue.Next(now)
+		claim, ok, err := d.queue.Next(now)
 		if err != nil {
 			return err
 		}
 		if !ok {
 			break
 		}
-		if err := d.play(turn, now); err != nil {
+		if err := d.startRequest(claim, now); err != nil {
 			return err
 		}
 	}
@@ -192,11 +186,11 @@ func (d *dispatcher) finished(now time.Time) bool {
 		return false
 	case d.pagesLeft == 0:
 		return true
-	case d.watch || !d.window.complete():
+	case d.watch || !d.hosts.complete():
 		return false
 	}
 	wake, hasWork := d.queue.Wake()
-	deadline := now.Add(patience)
+	deadline := now.Add(maxPauseWait)
 	if hasWork && wake.After(deadline) && !d.queue.WorthWaitingFor(deadline) {
 		d.log.Warn("the pages that are left are on hosts that asked for a pause; crawl again after " + wake.Format(time.DateTime))
 		return true
@@ -206,7 +200,7 @@ func (d *dispatcher) finished(now time.Time) bool {
 
 // nextWake returns when advance next has something to do, or the zero time.
 func (d *dispatcher) nextWake() (wake time.Time) {
-	times := [...]time.Time{d.batcher.deadline(), d.retries.next(), d.window.next(), {}}
+	times := [...]time.Time{d.batcher.deadline(), d.retries.next(), d.hosts.next(), {}}
 	if d.hasRoom() {
 		times[len(times)-1], _ = d.queue.Wake()
 	}
@@ -218,20 +212,21 @@ func (d *dispatcher) nextWake() (wake time.Time) {
 	return wake
 }
 
-func (d *dispatcher) committed(result written) error {
+// committed ends the claims of a batch that the writer has stored.
+func (d *dispatcher) committed(result commitResult) error {
 	d.batcher.writing = false
 	d.meter.add(result.tally)
 	if result.err != nil {
 		return result.err
 	}
-	return d.release(result.turns, result.woken)
+	return d.release(result.claims, result.hosts)
 }
 
-// release ends claims, and reads the agendas of their hosts and of some others.
-func (d *dispatcher) release(turns []scheduler.Turn, hosts []int64) error {
-	for _, turn := range turns {
-		d.queue.Release(turn)
-		hosts = append(hosts, turn.Host)
+// release ends claims, and reloads their hosts and the given ones.
+func (d *dispatcher) release(claims []scheduler.Turn, hosts []int64) error {
+	for _, claim := range claims {
+		d.queue.Release(claim)
+		hosts = append(hosts, claim.Host)
 	}
-	return d.window.refresh(hosts)
+	return d.hosts.reload(hosts)
 }

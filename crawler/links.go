@@ -11,30 +11,30 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// linkResolver holds the room for resolving one page's links, and is used again for the next.
+// linkResolver holds the buffers for resolving one page's links, which are reused for the next page.
 type linkResolver struct {
-	// Each pair is for followed links and for nofollow ones, and holds places in links.
-	byHref [2]map[string]int // spares resolving a target for each of its fragments
-	byURL  [2]map[string]int
-	links  []visit.Link
-	places []int // of each written link
+	// The maps hold indexes into links. In each pair, the first is for followed links and the second for nofollow ones.
+	byHref  [2]map[string]int // saves resolving a target again for each of its fragments
+	byURL   [2]map[string]int
+	links   []visit.Link
+	indexes []int // into links, for each link as written
 }
 
-// unusable is the place of a link that leads to no http or https URL.
+// unusable is the index of a link that leads to no http or https URL.
 const unusable = -1
 
 // resolve groups a page's links by target, in the order of their first
-// appearance, and hashes them. Jumps within the page are no links.
+// appearance, and hashes them. It leaves out links that only jump within the page.
 func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollowAll bool) ([]visit.Link, uint64) {
 	r.reset()
 	for _, link := range written {
-		r.places = append(r.places, r.place(base, link.Href, link.Nofollow || nofollowAll))
+		r.indexes = append(r.indexes, r.indexOf(base, link.Href, link.Nofollow || nofollowAll))
 	}
 	links := slices.Clone(r.links)
 
 	sizes := make([]int, len(links))
 	total := 0
-	for _, i := range r.places {
+	for _, i := range r.indexes {
 		if i != unusable {
 			sizes[i]++
 			total++
@@ -44,13 +44,13 @@ func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollo
 	for i, size := range sizes {
 		links[i].Anchors, anchors = anchors[:0:size], anchors[size:]
 	}
-	for n, i := range r.places {
+	for n, i := range r.indexes {
 		if i != unusable {
 			links[i].Anchors = append(links[i].Anchors, written[n].Anchor)
 		}
 	}
 
-	// A sum, as the order of the links makes no difference to what is stored.
+	// The hash is a sum, because the order of the links makes no difference to what is stored.
 	var hash uint64
 	for i := range links {
 		link := &links[i]
@@ -69,18 +69,19 @@ func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollo
 }
 
 func (r *linkResolver) reset() {
-	const large = 1000 // a map is cleared at the cost of its largest size
-	if r.byHref[0] == nil || len(r.places) > large {
+	const large = 1000 // clearing a map that once was large costs more than making a new one
+	if r.byHref[0] == nil || len(r.indexes) > large {
 		*r = linkResolver{byHref: [2]map[string]int{{}, {}}, byURL: [2]map[string]int{{}, {}}}
 	}
 	for i := range r.byHref {
 		clear(r.byHref[i])
 		clear(r.byURL[i])
 	}
-	r.links, r.places = r.links[:0], r.places[:0]
+	r.links, r.indexes = r.links[:0], r.indexes[:0]
 }
 
-func (r *linkResolver) place(base *weburl.Base, href string, nofollow bool) int {
+// indexOf returns the index of a link's target in r.links, adding it if it is new.
+func (r *linkResolver) indexOf(base *weburl.Base, href string, nofollow bool) int {
 	target, _, _ := strings.Cut(href, "#")
 	if strings.TrimSpace(target) == "" {
 		return unusable

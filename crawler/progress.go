@@ -24,7 +24,7 @@ type Progress struct {
 	DueRealtime, DueDaily, DueBase int
 }
 
-// meter keeps a run's Progress for several goroutines.
+// meter counts a run's Progress. It is safe for concurrent use.
 type meter struct {
 	started time.Time
 
@@ -50,7 +50,7 @@ func (m *meter) add(tally storage.Tally) {
 	m.progress.Errors += tally.Errors
 }
 
-func (m *meter) measureLoad(f *storage.Frontier) error {
+func (m *meter) countDue(f *storage.Frontier) error {
 	queued, due, err := f.Load(time.Now())
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -60,9 +60,9 @@ func (m *meter) measureLoad(f *storage.Frontier) error {
 }
 
 // report calls show until ctx ends. Counting a large frontier takes a while, so
-// it is done just so often that it costs a fiftieth of a core.
+// counts are spaced to cost about a fiftieth of a core.
 func (m *meter) report(ctx context.Context, f *storage.Frontier, show func(Progress)) error {
-	const every, restPerCount = 250 * time.Millisecond, 50
+	const every, pauseFactor = 250 * time.Millisecond, 50
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()
 	var nextCount time.Time
@@ -73,10 +73,10 @@ func (m *meter) report(ctx context.Context, f *storage.Frontier, show func(Progr
 		case <-ticker.C:
 		}
 		if start := time.Now(); start.After(nextCount) {
-			if err := m.measureLoad(f); err != nil {
+			if err := m.countDue(f); err != nil {
 				return err
 			}
-			nextCount = start.Add(restPerCount * time.Since(start))
+			nextCount = start.Add(pauseFactor * time.Since(start))
 		}
 		show(m.snapshot())
 	}

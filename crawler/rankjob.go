@@ -8,7 +8,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// firstRankWait gives a new crawl ranks long before pagerank.interval has passed.
+// firstRankWait is the wait before the first rank job. It doubles up to
+// pagerank.interval, so that a new crawl gets its ranks early.
 const firstRankWait = 30 * time.Second
 
 // rank is the rank job. It writes in short transactions, so fetching goes on meanwhile.
@@ -26,9 +27,9 @@ func (c *crawl) rank(ctx context.Context) (elections int, err error) {
 	return elections, err
 }
 
-// upkeep is what a crawl does beside fetching. Only a crawl prunes: a command
-// that was run without its config must not cost the history.
-func (c *crawl) upkeep(ctx context.Context) error {
+// rankAndPrune runs the rank job and deletes old history. Only a crawl prunes,
+// because another command may be run without the config that says what to keep.
+func (c *crawl) rankAndPrune(ctx context.Context) error {
 	if _, err := c.rank(ctx); err != nil {
 		return err
 	}
@@ -57,8 +58,8 @@ func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {
 }
 
 // maintain repeats the rank job, and applies new settings to the stored pages.
-// It calls announce after either.
-func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, announce func()) error {
+// It calls notify after either.
+func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, notify func()) error {
 	lastRank, wait := time.Now(), firstRankWait
 	for {
 		var err error
@@ -69,12 +70,12 @@ func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, anno
 		case <-reconfigured:
 			err = c.applySettings(ctx)
 		case <-time.After(time.Until(lastRank.Add(wait))):
-			err = c.upkeep(ctx)
+			err = c.rankAndPrune(ctx)
 			lastRank, wait = time.Now(), 2*wait
 		}
 		if err != nil {
 			return err
 		}
-		announce()
+		notify()
 	}
 }

@@ -20,7 +20,8 @@ func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 		if err != nil {
 			return err
 		}
-		if pages, err = c.writer.Rebuild(ctx, analyser.reanalyse); err != nil {
+		reanalyse := func(batch []storage.Stored) error { return analyser.reanalyse(ctx, batch) }
+		if pages, err = c.writer.Rebuild(ctx, reanalyse); err != nil {
 			return err
 		}
 		_, err = c.rank(ctx)
@@ -30,7 +31,7 @@ func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 }
 
 // reanalyse sets the Document of each stored response.
-func (a *analyser) reanalyse(batch []storage.Stored) error {
+func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range batch {
@@ -45,7 +46,10 @@ func (a *analyser) reanalyse(batch []storage.Stored) error {
 			if err != nil {
 				return fmt.Errorf("%s: %w", stored.URL, err)
 			}
-			read := a.read(body, stored.Header.Get("Content-Type"))
+			read, err := a.read(ctx, body, stored.Header.Get("Content-Type"))
+			if err != nil {
+				return err
+			}
 			stored.Document = a.document(stored.URL, stored.Header, a.normalizer.Base(stored.URL, read.page.Base), read)
 			return nil
 		})

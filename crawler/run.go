@@ -15,10 +15,10 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// rankGrace is how long the closing rank job may hold up a crawl that was told to stop.
+// rankGrace is how long the final rank job may hold up a crawl that was told to stop.
 const rankGrace = 3 * time.Second
 
-// run takes an open crawl from its seeds to its closing rank job.
+// run takes an open crawl from its seeds to its final rank job.
 func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progress, error) {
 	if err := c.prepare(ctx, opts); err != nil {
 		return Progress{}, err
@@ -27,17 +27,17 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 	if err := c.fetchAll(ctx, opts, visit, meter); err != nil {
 		return meter.snapshot(), err
 	}
-	if err := c.closingRank(ctx); err != nil {
+	if err := c.finalRank(ctx); err != nil {
 		return meter.snapshot(), err
 	}
 	err := c.read(ctx, func(f *storage.Frontier) error {
-		if err := meter.measureLoad(f); err != nil {
+		if err := meter.countDue(f); err != nil {
 			return err
 		}
 		_, fetched, problem, err := f.Seeds()
-		sofar := meter.snapshot()
-		// A limit that came before any seed had its answer is no failure.
-		stoppedEarly := ctx.Err() != nil || sofar.Queued > 0 && sofar.Errors == 0 && (opts.MaxPages > 0 || opts.For > 0)
+		progress := meter.snapshot()
+		// It is not an error if a limit stopped the crawl before any seed was answered.
+		stoppedEarly := ctx.Err() != nil || progress.Queued > 0 && progress.Errors == 0 && (opts.MaxPages > 0 || opts.For > 0)
 		if err == nil && !fetched && !stoppedEarly {
 			return fmt.Errorf("no seed could be fetched: %s", problem)
 		}
@@ -48,7 +48,7 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 
 // prepare brings the stored crawl in line with the settings and the options.
 func (c *crawl) prepare(ctx context.Context, opts Options) error {
-	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its own active
+	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its workers marked as active
 		return err
 	}
 	if keys, err := c.writer.Outdated(); err != nil {
@@ -92,7 +92,7 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	return c.writer.RetryOutages()
 }
 
-// applySettings judges and plans the stored pages again, where the settings for that have changed.
+// applySettings applies changes of the scope and of the layers to the stored pages.
 func (c *crawl) applySettings(ctx context.Context) error {
 	changed, err := c.writer.Rescope(ctx)
 	if err != nil {
@@ -112,8 +112,8 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 		defer time.AfterFunc(opts.For, stop).Stop()
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	// The dispatcher ends the others by stop, so that is no failure of theirs.
-	beside := func(job func() error) {
+	// The dispatcher cancels the background jobs when it is done, which is not an error.
+	background := func(job func() error) {
 		group.Go(func() error {
 			if err := job(); !errors.Is(err, context.Canceled) {
 				return err
@@ -122,45 +122,45 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 		})
 	}
 
-	bulletins := make(chan bulletin)
-	announce := func(newSeeds bool) {
+	updates := make(chan queueUpdate)
+	notify := func(newSeeds bool) {
 		select {
-		case bulletins <- bulletin{c.writer.Woken(), newSeeds}:
+		case updates <- queueUpdate{c.writer.Woken(), newSeeds}:
 		case <-ctx.Done():
 		}
 	}
 	poll := cmp.Or(opts.pollInterval, defaultPollInterval)
-	beside(func() error { return c.watchSeeds(ctx, poll, func() { announce(true) }) })
+	background(func() error { return c.watchSeeds(ctx, poll, func() { notify(true) }) })
 	if opts.Watch {
 		reconfigured := make(chan struct{}, 1)
-		beside(func() error { return c.watchConfig(ctx, poll, opts.Reload, reconfigured) })
-		beside(func() error { return c.maintain(ctx, reconfigured, func() { announce(false) }) })
+		background(func() error { return c.watchConfig(ctx, poll, opts.Reload, reconfigured) })
+		background(func() error { return c.maintain(ctx, reconfigured, func() { notify(false) }) })
 	}
 	if opts.Progress != nil {
 		opts.Progress(meter.snapshot())
-		beside(func() error {
+		background(func() error {
 			return c.read(ctx, func(f *storage.Frontier) error { return meter.report(ctx, f, opts.Progress) })
 		})
 	}
 	group.Go(func() error {
 		defer stop()
-		return c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, bulletins) })
+		return c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, updates) })
 	})
 	return group.Wait()
 }
 
-// closingRank runs the rank job, which a request to stop cuts short only if it takes long.
-func (c *crawl) closingRank(ctx context.Context) error {
-	lenient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+// finalRank runs the rank job, which a request to stop cuts short only if it takes long.
+func (c *crawl) finalRank(ctx context.Context) error {
+	graceCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
 		select {
 		case <-time.After(rankGrace):
 			cancel()
-		case <-lenient.Done():
+		case <-graceCtx.Done():
 		}
 	})()
-	err := c.upkeep(lenient)
+	err := c.rankAndPrune(graceCtx)
 	if errors.Is(err, context.Canceled) {
 		c.log.Info("the rank job was left unfinished; the next crawl, or `tiercel rank`, runs it")
 		return nil

@@ -24,7 +24,7 @@ import (
 const (
 	longestRetryAfter = 24 * time.Hour
 	sniffBytes        = 4 << 10
-	// maxPooledBuffer keeps one huge page from pinning its buffer.
+	// A buffer larger than maxPooledBuffer is not reused, so that one huge page does not hold memory for good.
 	maxPooledBuffer = 2 << 20
 )
 
@@ -54,7 +54,7 @@ func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error
 
 func (vr *visitor) close() { vr.fetcher.Close() }
 
-// visit is a visitFunc.
+// visit fetches a task's URL and analyses the response. It returns nil if ctx ends first.
 func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) {
 	v = &visit.Visit{URL: task.URL, Started: time.Now()}
 	defer func() {
@@ -84,13 +84,14 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 		}
 		return err
 	})
+	if err == nil && isDocument {
+		err = vr.analyser.analyse(ctx, v, *buffer, task.Digest)
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil
 	case err != nil:
 		v.Outcome, v.Reason, v.Robots = outcomeOf(err), err.Error(), nil
-	case isDocument:
-		vr.analyser.complete(v, *buffer, task.Digest)
 	}
 	return v
 }
@@ -145,8 +146,8 @@ func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 	return false
 }
 
-// readBody reads a robots.txt, sitemap or feed, declines what is no document,
-// and otherwise reports that a document is waiting to be read.
+// readBody reads the body if it is a robots.txt, a sitemap or a feed. Otherwise it
+// only looks at the first bytes, and reports whether they begin a document.
 func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) (isDocument bool, err error) {
 	if task.Want == visit.WantRobots {
 		v.Robots, err = io.ReadAll(io.LimitReader(r.Body, robots.MaxSize))

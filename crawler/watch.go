@@ -75,8 +75,8 @@ func (c *crawl) reloadConfig() (bool, error) {
 	return true, nil
 }
 
-// watchSeeds takes the seeds that other processes leave, and then calls announce.
-func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, announce func()) error {
+// watchSeeds takes the seeds that other processes add, and then calls notify.
+func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func()) error {
 	return c.read(ctx, func(f *storage.Frontier) error {
 		ticker := time.NewTicker(every)
 		defer ticker.Stop()
@@ -96,7 +96,7 @@ func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, announce fu
 				return err
 			}
 			c.log.Info("took new seeds", "count", taken)
-			announce()
+			notify()
 		}
 	})
 }

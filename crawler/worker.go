@@ -73,7 +73,7 @@ func (o WorkOptions) check() error {
 	return nil
 }
 
-// prepare returns a visitor that sees only the variables on offer.
+// prepare returns a visitor that can read only the environment variables named in o.Secrets.
 func (o WorkOptions) prepare(settings cluster.Settings) (cluster.VisitFunc, func(), error) {
 	var withheld string
 	network := o.network

@@ -14,35 +14,36 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
-// crew makes a crawl's visits, on this machine or through a broker.
-type crew struct {
+// workerPool carries out a crawl's tasks, in this process or on remote workers.
+type workerPool struct {
 	run   func(context.Context, *crawl) (Progress, error)
 	close func()
 }
 
-// newCrew comes before the database is opened, so that a mistake leaves no file.
-func newCrew(ctx context.Context, settings *config.Config, opts Options) (crew, error) {
+// newWorkerPool is called before the database is opened, so that a mistake in
+// the settings leaves no file behind.
+func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (workerPool, error) {
 	if opts.NATS == "" {
 		visitor, err := newVisitor(settings, opts.network)
 		if err != nil {
-			return crew{}, err
+			return workerPool{}, err
 		}
 		run := func(ctx context.Context, c *crawl) (Progress, error) { return c.run(ctx, opts, visitor.visit) }
-		return crew{run, visitor.close}, nil
+		return workerPool{run, visitor.close}, nil
 	}
 	authorities, err := fetch.ReadAuthorities(settings.Fetch.CAFile)
 	if err != nil {
-		return crew{}, &config.Error{Err: err}
+		return workerPool{}, &config.Error{Err: err}
 	}
 	coordinator, err := cluster.NewCoordinator(ctx,
 		cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		cluster.Settings{Config: settings, Authorities: authorities},
 		opts.pace, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
 	if err != nil {
-		return crew{}, err
+		return workerPool{}, err
 	}
 	run := func(ctx context.Context, c *crawl) (Progress, error) { return c.coordinate(ctx, opts, coordinator) }
-	return crew{run, coordinator.Close}, nil
+	return workerPool{run, coordinator.Close}, nil
 }
 
 func environment(network fetch.Options) func(string) (string, bool) {
@@ -66,7 +67,7 @@ func (c *crawl) coordinate(ctx context.Context, opts Options, coordinator *clust
 	return progress, cmp.Or(group.Wait(), err)
 }
 
-// recordWorkers keeps the workers view current until ctx ends, and leaves none active.
+// recordWorkers keeps the workers view current until ctx ends, and then marks all workers as gone.
 func (c *crawl) recordWorkers(ctx context.Context, coordinator *cluster.Coordinator, every time.Duration) error {
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()

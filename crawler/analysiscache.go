@@ -1,0 +1,65 @@
+package crawler
+
+import (
+	"sync"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// A generation of the cache stays small until it has had a hit, since many sites have no copies.
+const (
+	smallGenerationBytes = 2 << 20
+	largeGenerationBytes = 12 << 20
+)
+
+type bodyKey struct {
+	hash        visit.Hash
+	contentType string
+}
+
+// analysedBody is the part of an analysis that depends on the body alone, and not
+// on its URL. Visits share it, so it must not be changed.
+type analysedBody struct {
+	page     *filter.Page
+	textHash visit.Hash
+	body     *visit.Body
+}
+
+func (a *analysedBody) size() int {
+	const perBody, perLink = 512, 96
+	return perBody + cap(a.body.Packed) + len(a.page.Text) + len(a.page.Sketch) + perLink*len(a.page.Links)
+}
+
+// analysisCache saves analysing identical bodies twice. It keeps two
+// generations, and drops the older when the younger is full.
+type analysisCache struct {
+	mu         sync.Mutex
+	young, old map[bodyKey]*analysedBody
+	bytes      int  // in young
+	hadHit     bool // a body was found since young began
+}
+
+func (c *analysisCache) get(key bodyKey) *analysedBody {
+	c.mu.Lock()
+	entry, isYoung := c.young[key]
+	if !isYoung {
+		entry = c.old[key]
+	}
+	c.hadHit = c.hadHit || entry != nil
+	c.mu.Unlock()
+	if entry != nil && !isYoung {
+		c.put(key, entry)
+	}
+	return entry
+}
+
+func (c *analysisCache) put(key bodyKey, entry *analysedBody) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.young == nil || c.bytes > largeGenerationBytes || c.bytes > smallGenerationBytes && !c.hadHit {
+		c.young, c.old, c.bytes, c.hadHit = map[bodyKey]*analysedBody{}, c.young, 0, false
+	}
+	c.young[key] = entry
+	c.bytes += entry.size()
+}

@@ -1,0 +1,60 @@
+package crawler
+
+import (
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// request is a task in flight. A request for robots.txt holds the claim of the
+// page that is waiting for it.
+type request struct {
+	claim  scheduler.Turn
+	job    storage.Job
+	robots *siteRobots
+	visit  *visit.Visit // set by the worker pool; nil if the task was not carried out
+}
+
+// startRequest hands a claimed page to the worker pool. If the site's robots.txt
+// is not at hand, it requests that instead, and the page is queued again afterwards.
+// A page that may not be fetched goes straight to the batch, with the reason.
+func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
+	job, stillDue, err := d.frontier.Job(claim.Page, now)
+	if err != nil {
+		return err
+	}
+	if !stillDue {
+		d.queue.Release(claim)
+		return nil
+	}
+	job.Task.AllowPrivate = job.Task.AllowPrivate || d.settings.Fetch.AllowPrivate
+	robots, err := d.robots.get(weburl.Origin(job.Task.URL), d.settings)
+	if err != nil {
+		return err
+	}
+
+	if !robots.fresh(now, job.Task) {
+		job.Task, job.IsPage = robots.task(job.Task, d.settings), false
+	} else if refusal := robots.refusal(job.Task.URL, d.settings, now); refusal != nil {
+		d.logVisit(refusal)
+		d.retries.forget(claim)
+		d.batcher.addVisit(refusal, claim, now)
+		return nil
+	}
+	if job.IsPage {
+		d.pagesLeft--
+	}
+	job.Task.Cookie = d.cookies.Header(job.Task.URL)
+	start := scheduler.Request{Host: claim.Host, CrawlDelay: robots.crawlDelay(d.settings)}
+	// When a remote worker began a request is known only once it has finished, so
+	// a host with a delay gets one request at a time.
+	spaced := d.settings.Fetch.Delay > 0 || start.CrawlDelay > 0
+	start.Alone = job.Task.Want == visit.WantRobots || d.remote && spaced
+	d.queue.Start(start, now)
+	d.inFlight++
+	d.requests <- &request{claim: claim, job: job, robots: robots}
+	return nil
+}

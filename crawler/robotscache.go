@@ -1,0 +1,155 @@
+package crawler
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+const (
+	// RFC 9309 sets these two limits.
+	robotsTTL          = 24 * time.Hour
+	maxRobotsRedirects = 5
+	// minFailureTTL is the shortest time for which a failure to read robots.txt is
+	// cached. Without it, a crawl with very short intervals would ask a dead host once for each page.
+	minFailureTTL = time.Second
+	// outageGrace is how long a crawl without Watch keeps trying a site that has
+	// stopped answering, before it leaves the site's pages to the next crawl.
+	outageGrace = 30 * time.Second
+	maxSitemaps = 1000 // named by one robots.txt
+)
+
+// robotsCache holds the robots.txt of the origins that were used last.
+type robotsCache struct {
+	frontier *storage.Frontier
+	entries  *simplelru.LRU[string, *siteRobots]
+}
+
+func newRobotsCache(frontier *storage.Frontier) *robotsCache {
+	cache, _ := simplelru.NewLRU[string, *siteRobots](2*scheduler.MaxHosts, nil) // only a size below 1 fails
+	return &robotsCache{frontier, cache}
+}
+
+// get returns an origin's entry, which it loads from the database if need be.
+func (c *robotsCache) get(origin string, settings *config.Config) (*siteRobots, error) {
+	if cached, ok := c.entries.Get(origin); ok {
+		return cached, nil
+	}
+	stored, err := c.frontier.Robots(origin)
+	if err != nil {
+		return nil, err
+	}
+	loaded := &siteRobots{}
+	loaded.set(stored, settings)
+	c.entries.Add(origin, loaded)
+	return loaded, nil
+}
+
+// siteRobots is an origin's robots.txt, against which every request to it is checked.
+//
+// It is also the origin's circuit breaker. After many failed requests the file
+// is fetched again, and while that fails, pages are postponed without a request.
+type siteRobots struct {
+	answer storage.Robots // without its body
+	rules  *robots.Rules
+
+	servedPage   bool      // the origin has served a page since the answer
+	failingSince time.Time // when failed requests made the answer expire early
+
+	// While robots.txt is being followed through redirects:
+	location  string
+	redirects int
+}
+
+func (s *siteRobots) set(answer storage.Robots, settings *config.Config) {
+	*s = siteRobots{answer: answer, rules: robots.Parse(answer.Body, settings.Fetch.UserAgent)}
+	s.answer.Body = nil
+}
+
+// fresh reports whether a task can be checked without fetching robots.txt first.
+func (s *siteRobots) fresh(now time.Time, task visit.Task) bool {
+	return now.Before(s.answer.Expires) && (s.answer.Outcome != visit.Private || !task.AllowPrivate)
+}
+
+// expire has robots.txt fetched again as a health check, unless the last attempt failed too.
+func (s *siteRobots) expire(now time.Time) {
+	if s.answer.Outcome == visit.Fetched && s.failingSince.IsZero() {
+		s.answer.Expires, s.failingSince = time.Time{}, now
+	}
+}
+
+// inOutageGrace reports whether a site that served pages has only just stopped answering.
+func (s *siteRobots) inOutageGrace(now time.Time) bool {
+	return s.servedPage && now.Sub(s.failingSince) < outageGrace
+}
+
+// task returns the next request for robots.txt, which a page is waiting for.
+func (s *siteRobots) task(page visit.Task, settings *config.Config) visit.Task {
+	url := cmp.Or(s.location, s.answer.Origin+"/robots.txt")
+	sameHost := weburl.Host(url) == weburl.Host(page.URL)
+	return visit.Task{URL: url, Want: visit.WantRobots, AllowPrivate: settings.Fetch.AllowPrivate || page.AllowPrivate && sameHost}
+}
+
+// update takes a visit to robots.txt and returns the answer to store. The answer
+// is not final if a redirect has to be followed first.
+func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Time) (answer storage.Robots, final bool) {
+	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, Expires: now.Add(robotsTTL)}
+	unavailable := v.Status/100 == 3 || v.Status/100 == 4 && v.Status != http.StatusTooManyRequests
+	switch {
+	case v.Outcome == visit.Redirected && s.redirects < maxRobotsRedirects:
+		s.location = v.Location
+		s.redirects++
+		return answer, false
+	case v.Outcome == visit.Fetched, unavailable:
+	case v.Outcome == visit.Private && s.redirects == 0:
+		answer.Outcome, answer.Problem = visit.Private, v.Reason
+	case !settings.Fetch.ObeyRobots && v.Status != 0:
+	default:
+		answer.Outcome, answer.Failures = visit.Postponed, s.answer.Failures+1
+		answer.Problem = "the site cannot be reached: " + v.Reason
+		if v.Status != 0 {
+			answer.Problem = "robots.txt cannot be read, which forbids all for now: " + v.Reason
+		}
+		// It expires a little before the postponed pages are due, so that they find it expired.
+		wait := min(max(settings.Layers.Policy().Backoff(answer.Failures), minFailureTTL), robotsTTL)
+		answer.Expires = now.Add(max(wait*9/10, v.RetryAfter))
+	}
+	s.set(answer, settings)
+
+	answer.CrawlDelay = s.crawlDelay(settings)
+	base := weburl.NewNormalizer(settings.Scope.DropParams).Base(v.URL, "")
+	for _, written := range s.rules.Sitemaps[:min(len(s.rules.Sitemaps), maxSitemaps)] {
+		if url, err := base.Resolve(written); err == nil {
+			answer.Sitemaps = append(answer.Sitemaps, url)
+		}
+	}
+	return answer, true
+}
+
+// refusal returns the visit to store for a URL that may not be fetched, or nil if it may.
+func (s *siteRobots) refusal(url string, settings *config.Config, now time.Time) *visit.Visit {
+	if s.answer.Outcome != visit.Fetched {
+		return &visit.Visit{URL: url, Started: now, Outcome: s.answer.Outcome, Status: s.answer.Status, Reason: s.answer.Problem}
+	}
+	if allowed, rule := s.rules.Check(weburl.RequestURI(url)); !allowed && settings.Fetch.ObeyRobots {
+		return &visit.Visit{URL: url, Started: now, Outcome: visit.Disallowed, Reason: fmt.Sprintf("robots.txt says %q", rule)}
+	}
+	return nil
+}
+
+func (s *siteRobots) crawlDelay(settings *config.Config) time.Duration {
+	if !settings.Fetch.ObeyRobots {
+		return 0
+	}
+	return min(s.rules.CrawlDelay, settings.Fetch.MaxCrawlDelay)
+}
