@@ -20,18 +20,16 @@ scope:
   follow_nofollow: false
   # Parameters to remove from every URL. A final * matches any ending.
   drop_params: [utm_*, gclid, gclsrc, gbraid, wbraid, dclid, gad_source, gad_campaignid,
-    srsltid, _ga, _gl, fbclid, igshid, msclkid, twclid, ttclid, yclid, ysclid,
-    li_fat_id, mc_cid, mc_eid, mkt_tok, _hsenc, _hsmi, __hstc, __hssc, __hsfp,
-    hsctatracking, mtm_*, pk_campaign, pk_kwd, s_kwcid, vero_id, vero_conv,
-    oly_anon_id, oly_enc_id, _openstat, jsessionid, phpsessid, aspsessionid*, cfid,
-    cftoken, oscsid, zenid]
+    srsltid, _ga, _gl, fbclid, igshid, msclkid, twclid, ttclid, yclid, ysclid, li_fat_id,
+    mc_cid, mc_eid, mkt_tok, _hsenc, _hsmi, __hstc, __hssc, __hsfp, hsctatracking,
+    mtm_*, pk_campaign, pk_kwd, s_kwcid, vero_id, vero_conv, oly_anon_id, oly_enc_id,
+    _openstat, jsessionid, phpsessid, aspsessionid*, cfid, cftoken, oscsid, zenid]
   # Links to files with these endings are not fetched.
-  skip_extensions: [jpg, jpeg, png, gif, webp, avif, heic, bmp, tif, tiff, ico, svg, svgz, psd,
-    eps, mp3, m4a, aac, ogg, oga, opus, flac, wav, wma, mp4, m4v, mov, avi, mkv,
-    webm, ogv, wmv, flv, mpg, mpeg, swf, zip, rar, '7z', tar, tgz, bz2, xz, zst,
-    woff, woff2, ttf, otf, eot, css, pdf, epub, mobi, doc, docx, xls, xlsx, ppt,
-    pptx, odt, ods, odp, rtf, exe, msi, dll, dmg, iso, apk, deb, rpm, jar, whl,
-    wasm]
+  skip_extensions: [jpg, jpeg, png, gif, webp, avif, heic, bmp, tif, tiff, ico, svg,
+    svgz, psd, eps, mp3, m4a, aac, ogg, oga, opus, flac, wav, wma, mp4, m4v, mov,
+    avi, mkv, webm, ogv, wmv, flv, mpg, mpeg, swf, zip, rar, 7z, tar, tgz, bz2, xz,
+    zst, woff, woff2, ttf, otf, eot, css, pdf, epub, mobi, doc, docx, xls, xlsx, ppt,
+    pptx, odt, ods, odp, rtf, exe, msi, dll, dmg, iso, apk, deb, rpm, jar, whl, wasm]
 
 fetch:
   # Its first word selects the robots.txt group. tiercel/VERSION stands for the
@@ -55,8 +53,8 @@ fetch:
   allow_private: false
   # Obey robots.txt. Turn this off only for sites of your own.
   obey_robots: true
-  # Such as socks5://user:${PROXY_PASSWORD}@host:1080. If empty, HTTP_PROXY and its
-  # kin apply.
+  # Such as socks5://user:${PROXY_PASSWORD}@host:1080. If empty, HTTP_PROXY,
+  # HTTPS_PROXY and NO_PROXY apply.
   proxy: ''
   # A PEM file of certificate authorities to trust besides the system's.
   ca_file: ''

@@ -2,6 +2,7 @@ package config
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"net"
 	"net/http"
@@ -23,56 +24,56 @@ import (
 const variableName = `[A-Za-z_][A-Za-z0-9_]*`
 
 func proxy() codec[string] {
-	return secretScalar(func(text string) (string, error) {
+	return secretText(func(text string) (string, error) {
 		if text == "" {
 			return "", nil
 		}
-		const standIn = "variable"
-		u, err := url.Parse(regexp.MustCompile(`\$\{`+variableName+`\}`).ReplaceAllString(text, standIn))
+		const placeholder = "variable"
+		u, err := url.Parse(regexp.MustCompile(`\$\{`+variableName+`\}`).ReplaceAllString(text, placeholder))
 		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) ||
 			strings.Trim(u.RequestURI(), "/")+u.Fragment != "" || strings.LastIndex(text, "${") > strings.LastIndex(text, "@") {
 			return "", errors.New("expected a URL such as http://host:3128 or socks5://user:${PROXY_PASSWORD}@host:1080")
 		}
-		if password, ok := u.User.Password(); ok && (password != standIn || !strings.Contains(text, "}@")) {
+		if password, ok := u.User.Password(); ok && (password != placeholder || !strings.Contains(text, "}@")) {
 			return "", errors.New("keep the password in an environment variable, and write http://user:${PROXY_PASSWORD}@host:3128")
 		}
 		return text, nil
-	}, quote)
+	})
 }
 
-// site reads an item that is to follow those in earlier.
-func site(earlier *[]Site) codec[Site] {
-	const example = "{host: example.com, bearer_env: EXAMPLE_TOKEN}"
-	return codec[Site]{
-		decode: func(node *yaml.Node) (Site, error) {
-			var s Site
-			if err := decodeRecord(node, example, s.members()); err != nil {
-				return Site{}, err
-			}
-			switch {
-			case s.Host == "":
-				return Site{}, mistake(node, "a site needs a host, as in %s", example)
-			case slices.ContainsFunc(*earlier, func(other Site) bool { return other.Host == s.Host }):
-				return Site{}, mistake(node, "%s is listed twice; join the two items", s.Host)
-			case (s.User == "") != (s.PasswordEnv == ""):
-				return Site{}, mistake(node, "%s needs both user and password_env, or neither", s.Host)
-			case s.User != "" && s.BearerEnv != "":
-				return Site{}, mistake(node, "%s can have a user or a bearer_env, not both", s.Host)
-			}
-			return s, nil
-		},
-		encode: func(s Site) string { return encodeRecord(s.members()) },
+// Site holds what is sent to one named host and to no other.
+type Site struct {
+	Host        string            // a host name, or host:port
+	Headers     map[string]string // header name to value
+	HeadersEnv  map[string]string // header name to the variable that holds its value
+	User        string
+	PasswordEnv string
+	BearerEnv   string
+}
+
+const siteExample = "{host: example.com, bearer_env: EXAMPLE_TOKEN}"
+
+// checkSite checks a site that is about to be added to f.Sites.
+func (f *Fetch) checkSite(s Site) error {
+	switch {
+	case slices.ContainsFunc(f.Sites, func(other Site) bool { return other.Host == s.Host }):
+		return fmt.Errorf("%s is listed twice; join the two items", s.Host)
+	case (s.User == "") != (s.PasswordEnv == ""):
+		return fmt.Errorf("%s needs both user and password_env, or neither", s.Host)
+	case s.User != "" && s.BearerEnv != "":
+		return fmt.Errorf("%s can have a user or a bearer_env, not both", s.Host)
 	}
+	return nil
 }
 
 func (s *Site) members() []member {
 	return []member{
-		{"host", bind(&s.Host, secretScalar(parseSiteHost, quote))},
-		{"headers", bind(&s.Headers, headers(headerValue(), "Authorization", "Cookie", "Proxy-Authorization"))},
-		{"headers_env", bind(&s.HeadersEnv, headers(environmentVariable()))},
-		{"user", bind(&s.User, secretScalar(parseUser, quote))},
-		{"password_env", bind(&s.PasswordEnv, environmentVariable())},
-		{"bearer_env", bind(&s.BearerEnv, environmentVariable())},
+		required("host", bind(&s.Host, secretText(parseSiteHost))),
+		optional("headers", bind(&s.Headers, headers(headerValue(), "Authorization", "Cookie", "Proxy-Authorization"))),
+		optional("headers_env", bind(&s.HeadersEnv, headers(environmentVariable()))),
+		optional("user", bind(&s.User, secretText(parseUser))),
+		optional("password_env", bind(&s.PasswordEnv, environmentVariable())),
+		optional("bearer_env", bind(&s.BearerEnv, environmentVariable())),
 	}
 }
 
@@ -99,24 +100,24 @@ func parseUser(text string) (string, error) {
 }
 
 func environmentVariable() codec[string] {
-	return secretScalar(func(text string) (string, error) {
+	return secretText(func(text string) (string, error) {
 		if !regexp.MustCompile(`^` + variableName + `$`).MatchString(text) {
 			return "", errors.New("expected the name of an environment variable, such as SITE_TOKEN, without a $")
 		}
 		return text, nil
-	}, quote)
+	})
 }
 
 func headerValue() codec[string] {
-	return secretScalar(func(text string) (string, error) {
+	return secretText(func(text string) (string, error) {
 		if !httpguts.ValidHeaderFieldValue(text) {
 			return "", errors.New("expected one line of text")
 		}
 		return text, nil
-	}, quote)
+	})
 }
 
-// headers reads a map from header names, other than the secret ones, to values.
+// headers reads a map from header names to values, and refuses the names in secret.
 func headers(values codec[string], secret ...string) codec[map[string]string] {
 	decode := func(node *yaml.Node) (map[string]string, error) {
 		if node.Kind != yaml.MappingNode {
@@ -147,12 +148,12 @@ func headers(values codec[string], secret ...string) codec[map[string]string] {
 		}
 		return byName, nil
 	}
-	encode := func(byName map[string]string) string {
-		var parts []string
+	encode := func(byName map[string]string) *yaml.Node {
+		mapping := &yaml.Node{Kind: yaml.MappingNode, Style: yaml.FlowStyle}
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
-			parts = append(parts, quote(name)+": "+values.encode(byName[name]))
+			mapping.Content = append(mapping.Content, literal(name), values.encode(byName[name]))
 		}
-		return "{" + strings.Join(parts, ", ") + "}"
+		return mapping
 	}
 	return codec[map[string]string]{decode, encode}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v4"
@@ -40,7 +41,7 @@ func mistake(node *yaml.Node, format string, args ...any) error {
 	return &Error{Line: node.Line, Err: fmt.Errorf(format, args...)}
 }
 
-// under puts a key, or a parent of the key that is there, on an error.
+// under puts key in front of the key that an error has so far.
 func under(key string, err error) error {
 	e := asError(err)
 	e.Key = joinKey(key, e.Key)
@@ -75,7 +76,7 @@ func show(value string) string {
 	if runes := []rune(value); len(runes) > most {
 		value = string(runes[:most]) + "..."
 	}
-	if isPrintable(value) {
+	if utf8.ValidString(value) && !strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return `"` + value + `"`
 	}
 	return strconv.Quote(value)
@@ -89,8 +90,8 @@ func unknownKey(node *yaml.Node, key string, known []string) error {
 	return mistake(node, "unknown key %s; did you mean %s?", show(key), nearest(key, known))
 }
 
-// nearest weighs the last part of a key most, which also finds a key that was
-// put in the wrong section or written in short.
+// nearest returns the known key that is most like key. The last part counts most,
+// so that it also finds a key that was put in the wrong section or shortened.
 func nearest(key string, known []string) string {
 	key = strings.ToLower(key[:min(len(key), 100)])
 	distance := func(candidate string) int {

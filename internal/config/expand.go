@@ -16,7 +16,7 @@ const (
 
 // expander copies a tree, replacing aliases and merge keys by what they stand
 // for. The YAML library does that only when it decodes into Go values, which
-// have no line numbers. On the way it refuses what is valid YAML but surely a slip.
+// have no line numbers. On the way it refuses what is valid YAML but surely a typing mistake.
 type expander struct {
 	nodes int
 }

@@ -2,12 +2,53 @@ package config
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
-
-	"go.yaml.in/yaml/v4"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
+
+// Layers decides how often pages are fetched again.
+type Layers struct {
+	Realtime         scheduler.Band
+	Daily            scheduler.Band
+	Base             scheduler.Band
+	RealtimeMaxPages int
+	Budget           float64 // refetches a day; 0 for none
+	Pins             []Pin
+}
+
+// Pin fixes the layer of the URLs that it matches.
+type Pin struct {
+	Match *regexp.Regexp
+	Layer scheduler.Layer
+}
+
+func defaultLayers() Layers {
+	return Layers{
+		Realtime:         scheduler.Band{MinInterval: 5 * time.Minute, Interval: 4 * time.Hour},
+		Daily:            scheduler.Band{MinInterval: 4 * time.Hour, Interval: day},
+		Base:             scheduler.Band{MinInterval: day, Interval: 30 * day},
+		RealtimeMaxPages: 10_000,
+	}
+}
+
+func (l *Layers) settings() []setting {
+	wait := duration(time.Millisecond)
+	return []setting{
+		{"layers.realtime.interval", live, bind(&l.Realtime.Interval, wait), "The longest that a page of this layer waits."},
+		{"layers.realtime.min_interval", live, bind(&l.Realtime.MinInterval, wait), "The shortest, for pages that merit it. " +
+			"Where interval is given alone, every page of the layer is fetched at just that pace."},
+		{"layers.realtime.max_pages", live, bind(&l.RealtimeMaxPages, integer(0, maxCount)), "The most pages that may rise to this layer."},
+		{"layers.daily.interval", live, bind(&l.Daily.Interval, wait), ""},
+		{"layers.daily.min_interval", live, bind(&l.Daily.MinInterval, wait), ""},
+		{"layers.base.interval", live, bind(&l.Base.Interval, wait), ""},
+		{"layers.base.min_interval", live, bind(&l.Base.MinInterval, wait), ""},
+		{"layers.budget", live, bind(&l.Budget, number(0, 1e12)), "Refetches a day to aim for. 0: none. Each layer's interval outranks it."},
+		{"layers.pins", live, records(&l.Pins, pinExample, (*Pin).members, nil), "Fixed layers, such as [{match: /news/$, layer: realtime}]. The first match counts."},
+	}
+}
 
 // Policy returns the settings in the form that the scheduler takes.
 func (l Layers) Policy() scheduler.Policy {
@@ -38,34 +79,18 @@ func (l Layers) Pin(url string) (scheduler.Layer, bool) {
 	return scheduler.Base, false
 }
 
-func pin() codec[Pin] {
-	const example = "{match: /news/, layer: realtime}"
-	return codec[Pin]{
-		decode: func(node *yaml.Node) (Pin, error) {
-			var p Pin
-			if err := decodeRecord(node, example, p.members()); err != nil {
-				return Pin{}, err
-			}
-			for _, m := range p.members() {
-				if !hasMember(node, m.name) {
-					return Pin{}, mistake(node, "a pin needs a %s, as in %s", m.name, example)
-				}
-			}
-			return p, nil
-		},
-		encode: func(p Pin) string { return encodeRecord(p.members()) },
-	}
-}
+const pinExample = "{match: /news/, layer: realtime}"
 
 func (p *Pin) members() []member {
 	return []member{
-		{"match", bind(&p.Match, pattern())},
-		{"layer", bind(&p.Layer, oneOf(scheduler.Realtime, scheduler.Daily, scheduler.Base))},
+		required("match", bind(&p.Match, pattern())),
+		required("layer", bind(&p.Layer, oneOf(scheduler.Realtime, scheduler.Daily, scheduler.Base))),
 	}
 }
 
-// settleBands applies the rules that tie each min_interval to its interval.
-func (l *loader) settleBands() error {
+// completeBands gives a layer whose interval is given alone the same min_interval,
+// and refuses a min_interval above the interval.
+func (l *loader) completeBands() error {
 	layers := &l.config.Layers
 	for layer, band := range []*scheduler.Band{
 		scheduler.Base: &layers.Base, scheduler.Daily: &layers.Daily, scheduler.Realtime: &layers.Realtime,

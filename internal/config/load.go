@@ -64,7 +64,7 @@ func load(source Source, content []byte) (*Config, error) {
 			return nil, inFile(setFlag, err)
 		}
 	}
-	if err := l.settleBands(); err != nil {
+	if err := l.completeBands(); err != nil {
 		return nil, err
 	}
 	return l.config, nil
@@ -75,17 +75,17 @@ type loader struct {
 	config   *Config
 	fields   map[string]field
 	sections []string
-	file     string           // where the values being applied come from
-	given    map[string]place // where each key was last set
+	file     string              // where the values being applied come from
+	given    map[string]position // where each key was last set
 }
 
-type place struct {
+type position struct {
 	file string
 	line int
 }
 
 func newLoader(file string) *loader {
-	l := &loader{config: Default(), fields: make(map[string]field), file: file, given: make(map[string]place)}
+	l := &loader{config: Default(), fields: make(map[string]field), file: file, given: make(map[string]position)}
 	for _, s := range l.config.settings() {
 		l.fields[s.key] = s.field
 		l.sections = append(l.sections, sectionsOf(s.key)...)
@@ -104,7 +104,7 @@ func (l *loader) applySection(section string, node *yaml.Node) error {
 	}
 	for name, value := range entries(node) {
 		if section == "" && strings.HasPrefix(name.Value, "x-") {
-			continue // a place for anchors
+			continue // such keys only hold anchors
 		}
 		if err := l.apply(joinKey(section, name.Value), name, value); err != nil {
 			return err
@@ -113,7 +113,7 @@ func (l *loader) applySection(section string, node *yaml.Node) error {
 	return nil
 }
 
-// apply sets the key or section that the node called name names.
+// apply sets a key or a whole section. Errors point to the line of name.
 func (l *loader) apply(key string, name, value *yaml.Node) error {
 	if slices.Contains(l.sections, key) {
 		return l.applySection(key, value)
@@ -128,7 +128,7 @@ func (l *loader) apply(key string, name, value *yaml.Node) error {
 		}
 		return nil
 	}
-	here := place{file: l.file}
+	here := position{file: l.file}
 	if l.file != setFlag {
 		here.line = name.Line
 		if first, repeated := l.given[key]; repeated {

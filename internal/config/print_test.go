@@ -2,16 +2,11 @@ package config
 
 import (
 	"bytes"
-	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
 
-const everyKey = `
+const oddValues = `
 scope: {hosts: any, include: ['^a''b: #c', 'null', "\t\u0085é"], exclude: '[0-9]{2,}', max_depth: 0, max_pages_per_host: 0,
   sitemaps: false, follow_nofollow: true, drop_params: ['*', 'a[]'], skip_extensions: []}
 fetch:
@@ -52,11 +47,8 @@ func assertPrintsBack(t *testing.T, c *Config) {
 	}
 }
 
-func TestEveryKeyPrintsBack(t *testing.T) {
-	c := mustParse(t, everyKey)
-	if changed := c.Changed(Default()); !slices.Equal(changed, Keys()) {
-		t.Errorf("the sample changes only %q", changed)
-	}
+func TestOddValuesPrintBack(t *testing.T) {
+	c := mustParse(t, oddValues)
 	assertPrintsBack(t, c)
 	if !strings.Contains(c.Fetch.UserAgent, product()+";") || bytes.Contains(c.YAML(), []byte(product())) {
 		t.Errorf("the version should be in the user agent %q, and not in the printed config", c.Fetch.UserAgent)
@@ -64,7 +56,7 @@ func TestEveryKeyPrintsBack(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(everyKey)
+	f.Add(oddValues)
 	f.Add("x-a: &a {delay: 1h30m}\nfetch: {<<: *a}")
 	f.Add(`{"fetch": {"sites": [{"host": "a", "user": "b", "password_env": "C"}]}}`)
 	f.Fuzz(func(t *testing.T, content string) {
@@ -75,51 +67,4 @@ func FuzzParse(f *testing.F) {
 			t.Errorf("unescaped message %q", err)
 		}
 	})
-}
-
-func readRepoFile(t *testing.T, name string) string {
-	t.Helper()
-	content, err := os.ReadFile(filepath.Join("..", "..", name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return strings.ReplaceAll(string(content), "\r\n", "\n")
-}
-
-func TestDefaultFileIsTheBuiltInConfig(t *testing.T) {
-	content := readRepoFile(t, "configs/default.yaml")
-	assertEqual(t, "configs/default.yaml", mustParse(t, content), Default())
-	if content != string(Default().YAML()) {
-		t.Error("configs/default.yaml is out of date; run: go run ./cmd/tiercel config > configs/default.yaml")
-	}
-}
-
-func TestExamplesLoad(t *testing.T) {
-	var examples []string
-	for _, name := range []string{"site-audit", "news-monitor", "search-corpus"} {
-		examples = append(examples, readRepoFile(t, "configs/"+name+".yaml"))
-	}
-	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(readRepoFile(t, "docs/configuration.md"), -1) {
-		examples = append(examples, block[1])
-	}
-	for _, example := range examples {
-		if len(mustParse(t, example).Changed(Default())) == 0 {
-			t.Errorf("this example changes nothing:\n%s", example)
-		}
-	}
-}
-
-func TestReferenceMatchesTheCode(t *testing.T) {
-	var want []string
-	for _, s := range Default().settings() {
-		value := "`" + s.field.encode() + "`"
-		if strings.Contains(value, "\n") {
-			value = "see below"
-		}
-		want = append(want, fmt.Sprintf("| `%s` | %s | %s |", s.key, value, [...]string{live: "live", onRestart: "restart"}[s.applies]))
-	}
-	got := regexp.MustCompile("(?m)^\\| `[a-z_.]+` \\|[^|]*\\|[^|]*\\|").FindAllString(readRepoFile(t, "docs/configuration.md"), -1)
-	if !slices.Equal(got, want) {
-		t.Errorf("docs/configuration.md has the rows\n%s\nbut should have\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-	}
 }

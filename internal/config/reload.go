@@ -1,13 +1,16 @@
 package config
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+)
 
 // Changed returns the dotted keys whose values differ from those in old.
 func (c *Config) Changed(old *Config) []string {
 	var keys []string
 	before := old.settings()
 	for i, s := range c.settings() {
-		if s.field.encode() != before[i].field.encode() {
+		if !reflect.DeepEqual(s.field.encode(), before[i].field.encode()) {
 			keys = append(keys, s.key)
 		}
 	}

@@ -18,21 +18,37 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/version"
 )
 
-// scalar makes a codec for single values. They are read from their text, whatever
-// type YAML sees in it, so 8 and "8" are the same. The errors of parse say what is expected.
+// scalar makes a codec for numbers, durations and the like. They are read from their text,
+// whatever type YAML sees in it, so 8 and "8" are the same. The errors of parse say what is expected.
 func scalar[T any](parse func(string) (T, error), format func(T) string) codec[T] {
-	return secretScalar(func(text string) (T, error) {
+	return codec[T]{decodeScalar(namingValue(parse)), func(value T) *yaml.Node {
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: format(value)}
+	}}
+}
+
+// checkedText makes a codec for strings, which parse checks and may normalise.
+func checkedText(parse func(string) (string, error)) codec[string] {
+	return secretText(namingValue(parse))
+}
+
+// secretText is checkedText for values that may hold a secret, which no message repeats.
+func secretText(parse func(string) (string, error)) codec[string] {
+	return codec[string]{decodeScalar(parse), literal}
+}
+
+// namingValue adds the value to the errors of parse.
+func namingValue[T any](parse func(string) (T, error)) func(string) (T, error) {
+	return func(text string) (T, error) {
 		value, err := parse(text)
 		if err != nil {
 			err = fmt.Errorf("bad value %s: %w", show(text), err)
 		}
 		return value, err
-	}, format)
+	}
 }
 
-// secretScalar is scalar for values that may hold a secret, which no message repeats.
-func secretScalar[T any](parse func(string) (T, error), format func(T) string) codec[T] {
-	decode := func(node *yaml.Node) (value T, err error) {
+func decodeScalar[T any](parse func(string) (T, error)) func(*yaml.Node) (T, error) {
+	return func(node *yaml.Node) (value T, err error) {
 		if node.Kind != yaml.ScalarNode {
 			return value, mistake(node, "expected a single value, not %s; text with [ ], { } or a colon needs quotes", kindOf(node))
 		}
@@ -41,11 +57,10 @@ func secretScalar[T any](parse func(string) (T, error), format func(T) string) c
 		}
 		return value, nil
 	}
-	return codec[T]{decode, format}
 }
 
 func anyText() codec[string] {
-	return scalar(func(text string) (string, error) { return text, nil }, quote)
+	return checkedText(func(text string) (string, error) { return text, nil })
 }
 
 func boolean() codec[bool] {
@@ -137,7 +152,7 @@ func formatSize(n int64) string {
 }
 
 func pattern() codec[*regexp.Regexp] {
-	return scalar(func(text string) (*regexp.Regexp, error) {
+	parse := func(text string) (*regexp.Regexp, error) {
 		if text == "" {
 			return nil, errors.New("an empty pattern would match every URL")
 		}
@@ -149,36 +164,37 @@ func pattern() codec[*regexp.Regexp] {
 			return nil, fmt.Errorf("expected a regular expression: %s", bad.Code)
 		}
 		return re, err
-	}, func(re *regexp.Regexp) string { return quote(re.String()) })
+	}
+	return codec[*regexp.Regexp]{decodeScalar(namingValue(parse)), func(re *regexp.Regexp) *yaml.Node { return literal(re.String()) }}
 }
 
 // selector compiles each selector now, because goquery lets a bad one match nothing.
 func selector() codec[string] {
-	return scalar(func(text string) (string, error) {
+	return checkedText(func(text string) (string, error) {
 		if _, err := cascadia.Compile(text); err != nil {
 			return "", fmt.Errorf("expected a CSS selector: %w", err)
 		}
 		return text, nil
-	}, quote)
+	})
 }
 
 func paramName() codec[string] {
-	return scalar(func(text string) (string, error) {
+	return checkedText(func(text string) (string, error) {
 		if text == "" || !isURLText(text) || strings.ContainsAny(strings.TrimSuffix(text, "*"), "*,&=?#") {
 			return "", errors.New("expected one parameter name as URLs spell it, such as ref, or its start, such as utm_*")
 		}
 		return strings.ToLower(text), nil
-	}, quote)
+	})
 }
 
 func extension() codec[string] {
-	return scalar(func(text string) (string, error) {
+	return checkedText(func(text string) (string, error) {
 		name := strings.TrimPrefix(strings.TrimPrefix(text, "*"), ".")
 		if name == "" || !isURLText(name) || strings.ContainsAny(name, "*,./?#") {
 			return "", errors.New("expected the last ending of a file name, such as pdf")
 		}
 		return strings.ToLower(name), nil
-	}, quote)
+	})
 }
 
 func isURLText(s string) bool {
@@ -191,12 +207,14 @@ const productPlaceholder = "tiercel/VERSION"
 func product() string { return "tiercel/" + version.String() }
 
 func userAgent() codec[string] {
-	return scalar(func(text string) (string, error) {
+	c := checkedText(func(text string) (string, error) {
 		if text = strings.TrimSpace(text); text == "" || !httpguts.ValidHeaderFieldValue(text) {
 			return "", errors.New("expected one line of text, such as mybot/1.0 (+https://example.com/bot)")
 		}
 		return replaceWord(text, productPlaceholder, product()), nil
-	}, func(agent string) string { return quote(replaceWord(agent, product(), productPlaceholder)) })
+	})
+	c.encode = func(agent string) *yaml.Node { return literal(replaceWord(agent, product(), productPlaceholder)) }
+	return c
 }
 
 func replaceWord(text, old, replacement string) string {

@@ -29,7 +29,7 @@ func (l *loader) applyAssignment(assignment string) error {
 	if err != nil {
 		return under(key, err)
 	}
-	if target, isList := l.fields[key].(appender); appending && isList {
+	if target, isList := l.fields[key].(anyList); appending && isList {
 		if err := target.add(value); err != nil {
 			return under(key, err)
 		}
@@ -43,30 +43,17 @@ func (l *loader) applyAssignment(assignment string) error {
 
 // parseValue takes the text as typed, unless the key calls for a list or for keys with values.
 func (l *loader) parseValue(key, text string, appending bool) (*yaml.Node, error) {
-	f := l.fields[key]
-	_, isList := f.(appender)
+	target, isList := l.fields[key].(anyList)
 	switch {
 	case isList && !appending && text == "":
 		return &yaml.Node{Kind: yaml.SequenceNode}, nil
-	case holdsRecords(f) || slices.Contains(l.sections, key):
+	case isList && target.holdsRecords() || slices.Contains(l.sections, key):
 		return parseYAML(text)
 	case isList && !appending && strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]"):
-		// [a-z]+[0-9] is no list, but one with commas that YAML refuses must not pass for a pattern.
+		// Text that YAML refuses may be a pattern, such as [a-z]+[0-9]. With a comma, it is more likely a mistyped list.
 		if node, err := parseYAML(text); err == nil || strings.Contains(text, ",") {
 			return node, err
 		}
 	}
 	return literal(text), nil
-}
-
-func holdsRecords(f field) bool {
-	switch f.(type) {
-	case list[Pin], list[Site]:
-		return true
-	}
-	return false
-}
-
-func literal(text string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
 }
