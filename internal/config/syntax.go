@@ -7,13 +7,12 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tiercel-crawler/tiercel/internal/charset"
 )
 
 // parseFile returns the tree of a config file, in whichever encoding it was saved.
@@ -21,25 +20,11 @@ func parseFile(content []byte) (*yaml.Node, error) {
 	if len(content) > maxFileSize {
 		return nil, fmt.Errorf("a config file may have at most %s", formatSize(maxFileSize))
 	}
-	decoded, _, err := transform.Bytes(utf.BOMOverride(guessEncoding(content).NewDecoder()), content)
+	decoded, _, err := transform.Bytes(charset.Decoder(content, encoding.Nop), content)
 	if err != nil || bytes.IndexByte(decoded, 0) >= 0 {
 		return nil, errors.New("expected YAML or JSON, but this is not a text file")
 	}
-	return parseYAML(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)))
-}
-
-// guessEncoding is for files without a byte order mark. Their first character is ASCII.
-func guessEncoding(content []byte) encoding.Encoding {
-	switch bytes.IndexByte(content, 0) {
-	case 0:
-		return utf.UTF16(utf.BigEndian, utf.IgnoreBOM)
-	case 1:
-		return utf.UTF16(utf.LittleEndian, utf.IgnoreBOM)
-	}
-	if utf8.Valid(content) {
-		return utf.UTF8
-	}
-	return charmap.Windows1252
+	return parseYAML(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(charset.String(decoded)))
 }
 
 // parseYAML returns the tree of one document, free of aliases and merge keys.

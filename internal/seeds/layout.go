@@ -12,10 +12,10 @@ type layout struct {
 	firstLine int      // the lines above it are titles and headers
 	column    int      // where hosts without a scheme are taken from
 	named     bool     // the header calls that column URL or the like, so the others are ignored
-	header    []string // it comes again where files were joined
+	header    []string // kept, since it is repeated where files were joined
 }
 
-// detectLayout judges by a file's first lines.
+// detectLayout finds the separator, the header and the URL column in a file's first lines.
 func detectLayout(sample []line) layout {
 	if len(sample) == 0 {
 		return layout{}

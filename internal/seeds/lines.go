@@ -5,9 +5,8 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"github.com/tiercel-crawler/tiercel/internal/charset"
 )
 
 const (
@@ -31,7 +30,7 @@ type lineReader struct {
 	window []line
 	number int
 	ended  bool
-	err    error // why it ended early
+	err    error // the read error that ended the file early
 }
 
 func newLineReader(r io.Reader) (*lineReader, error) {
@@ -74,25 +73,14 @@ func (r *lineReader) read() line {
 	}
 	if r.ended = err != nil; r.ended && !errors.Is(err, io.EOF) {
 		r.err = err
-		return line{} // half a URL is another URL
+		return line{} // a URL that was cut short must not become a seed
 	}
 	if len(r.buffer) > maxLineLength {
 		return line{number: r.number, tooLong: true}
 	}
-	return line{number: r.number, text: strings.TrimPrefix(decodeLine(r.buffer), "\ufeff")}
-}
-
-// decodeLine chooses between UTF-8 and Windows-1252 for each line, since a
-// file's first accent may come after a million lines.
-func decodeLine(raw []byte) string {
-	if utf8.Valid(raw) {
-		return string(raw)
-	}
-	var text strings.Builder
-	for _, c := range raw {
-		text.WriteRune(charmap.Windows1252.DecodeByte(c))
-	}
-	return text.String()
+	// Lines are decoded one by one, since a file's first accent may come after a million of them.
+	// Files that were joined have a byte order mark in the middle.
+	return line{number: r.number, text: strings.TrimPrefix(charset.String(r.buffer), "\ufeff")}
 }
 
 func isComment(text string) bool {

@@ -24,14 +24,14 @@ func separators() []string { return []string{"\t", ";", "|", ",", " "} }
 func detectSeparator(sample []line) string {
 	best, strongest := "", none
 	for _, separator := range separators() {
-		if e := weigh(splitRows(sample, separator), separator); e > strongest {
+		if e := evidenceFor(splitRows(sample, separator), separator); e > strongest {
 			best, strongest = separator, e
 		}
 	}
 	return best
 }
 
-func weigh(rows []row, separator string) evidence {
+func evidenceFor(rows []row, separator string) evidence {
 	if hasHeader(rows, separator) {
 		return header
 	}

@@ -9,9 +9,10 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch/gunzip"
+	"github.com/tiercel-crawler/tiercel/internal/charset"
 )
 
 const (
@@ -33,9 +34,8 @@ func open(r io.Reader, contentType string) (*bufio.Reader, error) {
 		}
 		text = limited(gunzipper{unzipped})
 	}
-	if charset := detectCharset(peek(text), contentType); charset != unicode.UTF8 {
-		text = bufio.NewReaderSize(&watchedReader{r: charset.NewDecoder().Reader(text)}, peekSize)
-	}
+	decoder := charset.Decoder(peek(text), declaredEncoding(peek(text), contentType))
+	text = bufio.NewReaderSize(&watchedReader{r: transform.NewReader(text, decoder)}, peekSize)
 	for {
 		start := peek(text)
 		blank := len(start) - len(bytes.TrimLeft(start, " \t\r\n\uFEFF"))
@@ -76,31 +76,27 @@ func skipNoise(text *bufio.Reader) {
 	}
 }
 
-// detectCharset trusts the XML declaration over the header, which is often a server's default.
-func detectCharset(start []byte, contentType string) encoding.Encoding {
-	switch {
-	case len(start) < 2, bytes.HasPrefix(start, []byte("\uFEFF")):
-		return unicode.UTF8
-	case start[0] == 0xff && start[1] == 0xfe, start[0] != 0 && start[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case start[0] == 0xfe && start[1] == 0xff, start[0] == 0 && start[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
+// declaredEncoding trusts the XML declaration over the header, which is often a server's default.
+func declaredEncoding(start []byte, contentType string) encoding.Encoding {
 	var declaration []byte
 	if start = bytes.TrimSpace(start); bytes.HasPrefix(start, []byte("<?xml")) {
 		declaration, _, _ = bytes.Cut(start, []byte(">"))
 	}
 	for _, label := range []string{parameter(string(declaration), "encoding"), parameter(contentType, "charset")} {
-		charset, err := htmlindex.Get(label)
+		declared, err := htmlindex.Get(label)
 		if err != nil {
 			continue
 		}
-		// Text that really is UTF-16 was recognised above.
-		if name, _ := htmlindex.Name(charset); !strings.HasPrefix(name, "utf-16") && name != "replacement" {
-			return charset
+		switch name, _ := htmlindex.Name(declared); name {
+		case "utf-8":
+			return encoding.Nop // a decoder would replace the stray bytes in a URL
+		case "utf-16le", "utf-16be", "replacement":
+			// Text that really is UTF-16 is recognised by its bytes, so this label is wrong.
+		default:
+			return declared
 		}
 	}
-	return unicode.UTF8
+	return encoding.Nop
 }
 
 // parameter returns the value that follows name= in text, with or without quotes.

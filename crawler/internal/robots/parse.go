@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // MaxSize is how many bytes of a robots.txt count. RFC 9309 asks for at least 500 KiB.
@@ -31,14 +32,11 @@ func Parse(body []byte, userAgent string) *Rules {
 func decode(body []byte) string {
 	cut := len(body) >= MaxSize
 	body = body[:min(len(body), MaxSize)]
-	if bytes.HasPrefix(body, []byte("\xff\xfe")) || bytes.HasPrefix(body, []byte("\xfe\xff")) {
-		// The decoder fails only without a byte order mark.
-		body, _ = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(body)
-	}
+	body, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), body) // these decoders never fail
 	if cut {
 		body = body[:bytes.LastIndexAny(body, "\r\n")+1] // half a rule would cover too much
 	}
-	// A UTF-8 byte order mark, or what an editor left of one.
+	// Some editors leave part of a UTF-8 byte order mark.
 	for _, b := range []byte("\uFEFF") {
 		if len(body) == 0 || body[0] != b {
 			break

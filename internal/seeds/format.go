@@ -8,8 +8,9 @@ import (
 	"regexp"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
+
+	"github.com/tiercel-crawler/tiercel/internal/charset"
 )
 
 const headSize = 1024
@@ -24,13 +25,13 @@ var (
 
 // openText undoes UTF-16 and UTF-32, and refuses files that are no list.
 func openText(r io.Reader) (*bufio.Reader, error) {
-	text := bufio.NewReader(r)
-	head, err := peekHead(text)
-	if wide := wideEncoding(head); err == nil && wide != nil {
-		text = bufio.NewReader(wide.NewDecoder().Reader(text))
-		head, err = peekHead(text)
-	}
+	raw := bufio.NewReader(r)
+	head, err := peekHead(raw)
 	if err != nil {
+		return nil, err
+	}
+	text := bufio.NewReader(transform.NewReader(raw, charset.Decoder(head, encoding.Nop)))
+	if head, err = peekHead(text); err != nil {
 		return nil, err
 	}
 	return text, checkFormat(head)
@@ -44,29 +45,8 @@ func peekHead(r *bufio.Reader) ([]byte, error) {
 	return head, err
 }
 
-// wideEncoding returns nil for text in single bytes. Without a byte order mark,
-// UTF-16 shows in the zero bytes beside the ASCII characters of the URLs.
-func wideEncoding(head []byte) encoding.Encoding {
-	var zeros [2]int
-	for i, c := range head {
-		if c == 0 {
-			zeros[i%2]++
-		}
-	}
-	many := max(3, len(head)/8)
-	switch {
-	case hasPrefix(head, "\xff\xfe\x00\x00", "\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case hasPrefix(head, "\xff\xfe", "\xfe\xff"), zeros[1] > many && zeros[1] > 8*zeros[0]:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case zeros[0] > many && zeros[0] > 8*zeros[1]:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
-}
-
 func checkFormat(head []byte) error {
-	start := bytes.TrimLeft(bytes.TrimPrefix(head, []byte("\ufeff")), " \t\r\n")
+	start := bytes.TrimLeft(head, " \t\r\n")
 	switch {
 	case hasPrefix(head, "PK\x03\x04", "\xd0\xcf\x11\xe0"):
 		return errSpreadsheet
