@@ -70,7 +70,7 @@ func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) er
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	if opts.Watch {
-		opts.Reload = hangups(ctx)
+		opts.Reload = reloadSignals(ctx)
 	}
 	view := newProgressView(a.console, a.log)
 	opts.Progress = view.show
@@ -100,8 +100,8 @@ func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) er
 	return a.summarize(context.WithoutCancel(ctx), cmd, progress)
 }
 
-// hangups sends a value for each SIGHUP until ctx ends.
-func hangups(ctx context.Context) <-chan struct{} {
+// reloadSignals sends a value for each SIGHUP until ctx ends.
+func reloadSignals(ctx context.Context) <-chan struct{} {
 	signals, reload := make(chan os.Signal, 1), make(chan struct{}, 1)
 	signal.Notify(signals, syscall.SIGHUP)
 	go func() {

@@ -45,7 +45,7 @@ explore, replacing that of an earlier demo but never any other.`,
 					demo.Story
 				}{a.database, story})
 			}
-			return a.tellDemo(cmd.OutOrStdout(), story)
+			return a.printDemo(cmd.OutOrStdout(), story)
 		},
 	}
 	// This hides the common --db, whose default is the user's own crawl.
@@ -53,10 +53,10 @@ explore, replacing that of an earlier demo but never any other.`,
 	return cmd
 }
 
-func (a *app) tellDemo(out io.Writer, story demo.Story) error {
-	unseated := story.Elections[len(story.Elections)-1].First.URL
+func (a *app) printDemo(out io.Writer, story demo.Story) error {
+	formerCanonical := story.Elections[len(story.Elections)-1].First.URL
 	var next strings.Builder
-	for _, command := range []string{"status", "dupes", "explain " + unseated, "search falcon", "serve"} {
+	for _, command := range []string{"status", "dupes", "explain " + formerCanonical, "search falcon", "serve"} {
 		next.WriteString("  " + a.invocation(command) + "\n")
 	}
 	_, err := fmt.Fprintf(out, `

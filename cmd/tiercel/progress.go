@@ -45,7 +45,7 @@ func (v *progressView) show(p crawler.Progress) {
 	}
 }
 
-// progressLines returns the same news at three lengths.
+// progressLines returns the same figures at three lengths, for terminals of any width.
 func progressLines(since, p crawler.Progress) (full, brief, least string) {
 	rate := float64(p.Fetched-since.Fetched) / max((p.Elapsed-since.Elapsed).Seconds(), 1e-3)
 	precision := 0

@@ -132,7 +132,7 @@ func (a *app) serve(ctx context.Context, site boundSite, db *storage.DB) error {
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       time.Minute,
 	}
-	// No request changes the crawl, so none is worth waiting for.
+	// Requests only read the crawl, so the server need not wait for them to finish.
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	if err := server.Serve(site.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

@@ -13,8 +13,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// closing is what one run did, and what the crawl holds after it.
-type closing struct {
+// crawlSummary is what one run did, and what the crawl holds after it.
+type crawlSummary struct {
 	Elapsed   report.Duration `json:"elapsed_seconds"`
 	Fetched   int             `json:"fetched"`
 	Changed   int             `json:"changed"`
@@ -30,7 +30,7 @@ func (a *app) summarize(ctx context.Context, cmd *cobra.Command, p crawler.Progr
 		if err != nil {
 			return err
 		}
-		c := &closing{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, summary}
+		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, summary}
 		return a.printReport(cmd, c, func(sheet *term.Sheet) {
 			c.write(sheet)
 			sheet.Headingf("Next:")
@@ -39,24 +39,24 @@ func (a *app) summarize(ctx context.Context, cmd *cobra.Command, p crawler.Progr
 	})
 }
 
-func (c *closing) write(sheet *term.Sheet) {
+func (c *crawlSummary) write(sheet *term.Sheet) {
 	const topReasons = 5
-	var news []string
+	var counts []string
 	for _, item := range []struct {
 		n         int
 		one, many string
 	}{{c.Changed, "had changed", "had changed"}, {c.NewCopies, "new copy", "new copies"}, {c.Errors, "error", "errors"}} {
 		if item.n > 0 {
-			news = append(news, term.Count(item.n, item.one, item.many))
+			counts = append(counts, term.Count(item.n, item.one, item.many))
 		}
 	}
 	switch fetched := term.Count(c.Fetched, "page", "pages"); {
 	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Outages) == 0:
 		sheet.Linef("Fetched no pages: none was due.")
-	case len(news) == 0:
+	case len(counts) == 0:
 		sheet.Linef("Fetched %s in %s.", fetched, c.Elapsed)
 	default:
-		sheet.Linef("Fetched %s in %s: %s.", fetched, c.Elapsed, strings.Join(news, ", "))
+		sheet.Linef("Fetched %s in %s: %s.", fetched, c.Elapsed, strings.Join(counts, ", "))
 	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(c.Documents, "document", "documents"), describeCopies(c.Content))
 	if c.NeedRendering > 0 {
@@ -69,7 +69,7 @@ func (c *closing) write(sheet *term.Sheet) {
 	writeObstacles(sheet, &c.Summary, time.Now())
 }
 
-func (a *app) nextSteps(c *closing) (steps [][]any) {
+func (a *app) nextSteps(c *crawlSummary) (steps [][]any) {
 	offer := func(worthIt bool, command, why string) {
 		if worthIt {
 			steps = append(steps, []any{a.invocation(command), "# " + why})

@@ -12,8 +12,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// makeRoom removes the database of an earlier demo, and refuses any other.
-func makeRoom(ctx context.Context, path string) error {
+// removeEarlierDemo removes the database of an earlier demo, and refuses any other.
+func removeEarlierDemo(ctx context.Context, path string) error {
 	db, err := storage.Open(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -24,7 +24,7 @@ func makeRoom(ctx context.Context, path string) error {
 	if err := cmp.Or(checkDisposable(ctx, db, path), db.Close()); err != nil {
 		return err
 	}
-	// The log goes first: left behind, it would be taken for the new file's.
+	// The write-ahead log goes first: if it were left, SQLite would apply it to the new file.
 	for _, suffix := range []string{"-wal", "-shm", ""} {
 		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("replace the last demo: %w", err)

@@ -21,13 +21,13 @@ import (
 
 const (
 	pollInterval = 100 * time.Millisecond
-	// patience ends a demo whose pages never settle in their layers.
-	patience = time.Minute
+	// timeLimit ends a demo whose pages never reach their layers.
+	timeLimit = time.Minute
 )
 
 // Run crawls the site into a database, which must be new or an earlier demo's.
 func Run(ctx context.Context, database string, log *slog.Logger) (Story, error) {
-	if err := makeRoom(ctx, database); err != nil {
+	if err := removeEarlierDemo(ctx, database); err != nil {
 		return Story{}, err
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -65,7 +65,7 @@ func Run(ctx context.Context, database string, log *slog.Logger) (Story, error) 
 
 // settings shrinks the layers' hours and days to seconds. The site's server is
 // also the proxy, so no name is looked up, no request can go elsewhere, and
-// HTTP_PROXY and its kin play no part.
+// HTTP_PROXY and HTTPS_PROXY have no effect.
 func settings(server net.Addr) []string {
 	return []string{
 		"fetch.proxy=http://" + server.String(),
@@ -76,8 +76,8 @@ func settings(server net.Addr) []string {
 	}
 }
 
-// crawlOriginalsFirst stops once short of the copies, since the first page
-// fetched is the canonical and requests may overtake each other.
+// crawlOriginalsFirst crawls in two runs and leaves the copies to the second,
+// since the first page fetched is the canonical and requests may overtake each other.
 func crawlOriginalsFirst(ctx context.Context, setup crawler.Setup) error {
 	for _, depth := range []string{"1", "-1"} {
 		opts := crawler.Options{Setup: setup, Seeds: []string{origin + "/"}}
@@ -91,7 +91,7 @@ func crawlOriginalsFirst(ctx context.Context, setup crawler.Setup) error {
 
 // watch recrawls until the busy page and the quiet one have found their layers.
 func watch(ctx context.Context, setup crawler.Setup, db *storage.DB) error {
-	ctx, stop := context.WithTimeoutCause(ctx, patience, errors.New("the demo's pages did not settle in their layers"))
+	ctx, stop := context.WithTimeoutCause(ctx, timeLimit, errors.New("the demo's pages did not settle in their layers"))
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -101,7 +101,7 @@ func watch(ctx context.Context, setup crawler.Setup, db *storage.DB) error {
 	group.Go(func() error {
 		defer stop()
 		for {
-			if done, err := settled(ctx, db); ctx.Err() != nil {
+			if done, err := layersAreStable(ctx, db); ctx.Err() != nil {
 				return context.Cause(ctx)
 			} else if done || err != nil {
 				return err
@@ -112,9 +112,9 @@ func watch(ctx context.Context, setup crawler.Setup, db *storage.DB) error {
 	return group.Wait()
 }
 
-// settled waits for enough fetches in each layer to show its pace.
-func settled(ctx context.Context, db *storage.DB) (bool, error) {
-	busy, busyErr := readCareer(ctx, db, busyPage)
-	quiet, quietErr := readCareer(ctx, db, quietPage)
+// layersAreStable reports whether both pages were fetched often enough in their layers to show their pace.
+func layersAreStable(ctx context.Context, db *storage.DB) (bool, error) {
+	busy, busyErr := readLayerHistory(ctx, db, busyPage)
+	quiet, quietErr := readLayerHistory(ctx, db, quietPage)
 	return busy.hasStayed("realtime", 8) && quiet.hasStayed("base", 2), cmp.Or(busyErr, quietErr)
 }

@@ -30,10 +30,10 @@ func TestStoryShowsEveryCase(t *testing.T) {
 	if p := lower; p.Copy.Rank > p.First.Rank-gap || p.Canonical != p.First.URL || p.OldClass != "" {
 		t.Errorf("want a lower copy that changes nothing, got %+v", p)
 	}
-	if p := slightlyHigher; p.Copy.Rank < p.First.Rank+gap || p.Copy.Rank > p.Bar-gap || p.Canonical != p.First.URL || p.OldClass != "" {
+	if p := slightlyHigher; p.Copy.Rank < p.First.Rank+gap || p.Copy.Rank > p.Threshold-gap || p.Canonical != p.First.URL || p.OldClass != "" {
 		t.Errorf("want a copy between the canonical and the bar, got %+v", p)
 	}
-	if p := winner; p.Copy.Rank < p.Bar+gap || p.Canonical != p.Copy.URL || p.OldClass == "" || p.OldClass == p.Class {
+	if p := winner; p.Copy.Rank < p.Threshold+gap || p.Canonical != p.Copy.URL || p.OldClass == "" || p.OldClass == p.Class {
 		t.Errorf("want a copy that takes over, got %+v", p)
 	}
 	if p := story.Near; p.Similarity >= 1 || p.Canonical != p.First.URL {
@@ -99,7 +99,7 @@ func TestMakeRoom(t *testing.T) {
 				t.Fatal(err)
 			}
 			before, _ := os.ReadFile(path)
-			err := makeRoom(t.Context(), path)
+			err := removeEarlierDemo(t.Context(), path)
 			after, _ := os.ReadFile(path)
 			switch {
 			case test.refusal == "" && (err != nil || after != nil):

@@ -21,7 +21,7 @@ times %g, and at least %g more.
 `, s.margins.Ratio, s.margins.Margin)
 	for i, pair := range s.Elections {
 		fmt.Fprintf(&out, "\n  %d. %s\n", i+1, pair.verdict())
-		fmt.Fprintf(&out, "     first  %-18s PageRank %.2f, so the bar is %.2f\n", pair.First.path(), pair.First.Rank, pair.Bar)
+		fmt.Fprintf(&out, "     first  %-18s PageRank %.2f, so the bar is %.2f\n", pair.First.path(), pair.First.Rank, pair.Threshold)
 		fmt.Fprintf(&out, "     copy   %-18s PageRank %.2f\n", pair.Copy.path(), pair.Copy.Rank)
 		if pair.OldClass != "" {
 			fmt.Fprintf(&out, "     The class takes its code: %s becomes %s.\n", pair.OldClass, pair.Class)
@@ -60,6 +60,6 @@ func (p Pair) verdict() string {
 func (p Page) path() string { return strings.TrimPrefix(p.URL, origin) }
 
 // route names the layers that the page has been in.
-func (c Career) route() string {
+func (c LayerHistory) route() string {
 	return strings.Join(slices.Compact(append(slices.Clone(c.Fetches), c.Layer)), " -> ")
 }

@@ -45,7 +45,7 @@ func newSite() http.Handler {
 	} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { render(w, name, nil) })
 	}
-	// It changes by the request, not by the clock, so a slow machine sees the same.
+	// This page changes with each request, not with the clock, so a slow machine gets the same result.
 	var reports atomic.Int64
 	mux.HandleFunc(busyPage, func(w http.ResponseWriter, _ *http.Request) {
 		render(w, "sightings", newSighting(int(reports.Add(1))))

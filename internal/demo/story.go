@@ -12,11 +12,11 @@ import (
 
 // Story is what a demo's database shows.
 type Story struct {
-	Pages     int      `json:"pages"`
-	Classes   int      `json:"classes"`
-	Elections []Pair   `json:"elections"`
-	Near      Pair     `json:"near"`
-	Layers    []Career `json:"layers"`
+	Pages     int            `json:"pages"`
+	Classes   int            `json:"classes"`
+	Elections []Pair         `json:"elections"`
+	Near      Pair           `json:"near"`
+	Layers    []LayerHistory `json:"layers"`
 
 	margins dedup.Margins
 }
@@ -25,8 +25,8 @@ type Story struct {
 type Pair struct {
 	First Page `json:"first"` // fetched first, and so the canonical to begin with
 	Copy  Page `json:"copy"`
-	// Bar is the PageRank above which the copy takes over.
-	Bar       float64 `json:"switch_above"`
+	// Threshold is the PageRank above which the copy takes over.
+	Threshold float64 `json:"switch_above"`
 	Canonical string  `json:"canonical_url"`
 	Class     string  `json:"class"`
 	// OldClass is the class's code before an election, if there was one.
@@ -40,8 +40,8 @@ type Page struct {
 	Rank float64 `json:"pagerank"`
 }
 
-// Career is a page's way through the layers.
-type Career struct {
+// LayerHistory is the layers that a page has been in.
+type LayerHistory struct {
 	Page
 	Layer   string `json:"layer"`
 	Changes int    `json:"changes"`
@@ -50,7 +50,7 @@ type Career struct {
 }
 
 // hasStayed reports whether the page is in a layer, and was at its last n fetches.
-func (c Career) hasStayed(layer string, n int) bool {
+func (c LayerHistory) hasStayed(layer string, n int) bool {
 	for i := len(c.Fetches) - 1; i >= 0 && c.Fetches[i] == layer; i-- {
 		n--
 	}
@@ -62,18 +62,18 @@ func readStory(ctx context.Context, db *storage.DB, settings *config.Config) (St
 	failed := scanOne(ctx, db, `SELECT sum(size), count(*) FROM classes`, nil, &s.Pages, &s.Classes)
 	pair := func(first, second string) Pair {
 		p, err := readPair(ctx, db, first, second)
-		p.Bar = s.margins.Bar(p.First.Rank)
+		p.Threshold = s.margins.Bar(p.First.Rank)
 		failed = errors.Join(failed, err)
 		return p
 	}
-	career := func(path string) Career {
-		c, err := readCareer(ctx, db, path)
+	history := func(path string) LayerHistory {
+		c, err := readLayerHistory(ctx, db, path)
 		failed = errors.Join(failed, err)
 		return c
 	}
 	s.Elections = []Pair{pair(kestrel, kestrelCopy), pair(merlin, merlinCopy), pair(peregrine, peregrineCopy)}
 	s.Near = pair(owl, owlReprint)
-	s.Layers = []Career{career(busyPage), career(quietPage)}
+	s.Layers = []LayerHistory{history(busyPage), history(quietPage)}
 	return s, failed
 }
 
@@ -90,8 +90,8 @@ func readPair(ctx context.Context, db *storage.DB, first, second string) (Pair, 
 	return p, nil
 }
 
-func readCareer(ctx context.Context, db *storage.DB, path string) (Career, error) {
-	c := Career{Page: Page{URL: origin + path}}
+func readLayerHistory(ctx context.Context, db *storage.DB, path string) (LayerHistory, error) {
+	c := LayerHistory{Page: Page{URL: origin + path}}
 	for row, err := range db.Query(ctx, `
 		SELECT p.pagerank, p.layer, p.change_count, f.layer
 		FROM pages p JOIN fetches f USING (url) WHERE url = ? ORDER BY f.at`, c.URL) {

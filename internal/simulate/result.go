@@ -36,11 +36,11 @@ type Row struct {
 	Freshness float64 `json:"freshness"`
 }
 
-// tally adds up a Row.
+// tally holds the sums from which a Row is computed.
 type tally struct {
 	pages          int
 	requestsPerDay float64
-	weight, stale  float64 // in any one unit, times rank
+	weight, stale  float64 // time observed and time out of date, each weighted by rank
 }
 
 func (t tally) row(layer string) Row {
@@ -57,12 +57,12 @@ type tallies [scheduler.Realtime + 1]tally
 func (ts *tallies) result(policy scheduler.Policy, pages iter.Seq[scheduler.Page]) Result {
 	result := Result{Budget: policy.Budget}
 	// A page costs least when it is dormant and past its first, shortened wait.
-	settled := policy.Observe(nil, policy.Base.Interval, false)
+	unchanged := policy.Observe(nil, policy.Base.Interval, false)
 	for page := range pages {
 		if len(page.History) == 0 {
 			result.FetchedOnce++
 		}
-		page.Dormant, page.History = true, settled
+		page.Dormant, page.History = true, unchanged
 		_, wait := policy.Plan(page, scheduler.Terms{}, false)
 		result.LeastRequestsPerDay += perDay(wait)
 	}

@@ -123,8 +123,8 @@ func (c *crawl) known(yield func(scheduler.Page) bool) {
 	}
 }
 
-// layerJob settles new terms and plans every page under them. It returns the
-// requests a day that the new waits come to.
+// layerJob recomputes the policy's terms and plans every page under them, as the
+// rank job does. It returns the requests a day that the new intervals add up to.
 func (c *crawl) layerJob() (requests float64) {
 	c.terms = c.policy.Settle(c.known)
 	for _, p := range c.pages {
