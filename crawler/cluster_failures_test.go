@@ -37,7 +37,7 @@ func TestClusterWorkersJoinAndLeave(t *testing.T) {
 
 func TestClusterWorkerIsKilled(t *testing.T) {
 	f := newFleet(t)
-	f.opts.pace.Silence = briefSilence
+	f.opts.timing.Silence = briefSilence
 	paths := f.hub(10)
 	release := f.stall("/3", testweb.Article("/3"))
 	crawl, victim := f.start("/"), f.hire("victim")
@@ -55,7 +55,7 @@ func TestClusterBrokerRestarts(t *testing.T) {
 	for _, keepsStore := range []bool{true, false} {
 		t.Run(fmt.Sprint("keeps its store: ", keepsStore), func(t *testing.T) {
 			f := newFleet(t)
-			f.opts.pace.Silence = briefSilence
+			f.opts.timing.Silence = briefSilence
 			paths := f.hub(10)
 			release := f.stall("/0", testweb.Article("/0"))
 			f.hire("w", oneAtATime)
@@ -76,7 +76,7 @@ func TestClusterBrokerRestarts(t *testing.T) {
 
 func TestClusterCoordinatorIsKilledAndResumed(t *testing.T) {
 	f := newFleet(t)
-	f.opts.pace.Silence = briefSilence
+	f.opts.timing.Silence = briefSilence
 	paths := f.hub(10)
 	release := f.stall("/3", testweb.Article("/3"))
 	f.hire("w")
@@ -130,7 +130,7 @@ func TestClusterRepeatedAndLateMessagesChangeNothing(t *testing.T) {
 
 func TestClusterPageThatKillsWorkersEndsAsAnError(t *testing.T) {
 	f := newFleet(t)
-	f.opts.pace.Silence = briefSilence
+	f.opts.timing.Silence = briefSilence
 	f.configure("fetch: {delay: 0s, per_host: 4, retries: 1}")
 	f.site.Set("/", testweb.Article("home", "/bystander", "/poison"))
 	// The bystander dies with the first two workers, and would with the third if they shared it.
@@ -176,7 +176,7 @@ func TestClusterWaitsForWorkersWithABoundedBacklog(t *testing.T) {
 	crawl := f.start(seeds...)
 	f.awaitLog("waiting for a worker; start one with `tiercel worker --nats " + crawl.line.URL)
 	clustertest.Await(t, "the backlog", func() bool { return f.broker.Usage().Messages >= 5 })
-	time.Sleep(5 * f.opts.pace.Tick)
+	time.Sleep(5 * f.opts.timing.Tick)
 	if backlog := f.broker.Usage().Messages; backlog != 5 {
 		t.Errorf("%d tasks wait in the broker", backlog)
 	}

@@ -41,7 +41,7 @@ func newFleet(t *testing.T, changes ...func(*server.Options)) *fleet {
 func fleetOn(t *testing.T, broker *clustertest.Broker) *fleet {
 	t.Helper()
 	f := &fleet{newWorld(t), broker}
-	f.opts.NATS, f.opts.pace = broker.URL, cluster.Pace{Tick: 20 * time.Millisecond, Silence: steadySilence}
+	f.opts.NATS, f.opts.timing = broker.URL, cluster.Timing{Tick: 20 * time.Millisecond, Silence: steadySilence}
 	f.opts.network = fetch.Options{LookupEnv: variables(nil)}
 	f.configure(unspaced)
 	t.Cleanup(func() {
@@ -91,7 +91,7 @@ func (p *process) stop() {
 	p.wait()
 }
 
-// kill leaves it no last word.
+// kill stops it without letting it send anything more.
 func (p *process) kill() {
 	p.line.Cut()
 	p.cancel()

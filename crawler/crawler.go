@@ -32,6 +32,11 @@ import (
 // ErrNoSeeds is returned by Crawl when it is given no seeds and has none stored.
 var ErrNoSeeds = errors.New("there are no seeds to crawl")
 
+// ConfigError is a mistake in the settings, or a config file that cannot be read.
+// Test for it with errors.As and a *ConfigError. Its fields are File, Line and
+// Key, each zero where it does not apply, and the cause, Err.
+type ConfigError = config.Error
+
 // Setup names a crawl and its settings.
 type Setup struct {
 	// Database is the path of the SQLite file.
@@ -76,12 +81,13 @@ type Options struct {
 	// For tests.
 	network      fetch.Options
 	pollInterval time.Duration
-	pace         cluster.Pace
+	timing       cluster.Timing
 }
 
 // Crawl fetches all that is queued or due, each URL once unless it watches, and
 // then runs the rank job. It creates the database if need be, and fails if
-// another crawl holds it or if no seed has ever been fetched.
+// another crawl holds it or if no seed has ever been fetched. A mistake in the
+// settings gives a [*ConfigError].
 //
 // Cancelling ctx stops it cleanly and is no error: what has been fetched is
 // stored, and the next Crawl goes on from there.

@@ -44,7 +44,7 @@ func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error
 	}
 	fetcher, err := fetch.New(settings.Fetch, network)
 	if err != nil {
-		return nil, &config.Error{Err: err}
+		return nil, &ConfigError{Err: err}
 	}
 	return &visitor{
 		settings: settings, fetcher: fetcher, analyser: analyser,

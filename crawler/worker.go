@@ -11,7 +11,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/cluster"
-	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
 const (
@@ -42,7 +41,7 @@ type WorkOptions struct {
 // Cancelling ctx stops it cleanly and is no error: its tasks go to other workers.
 func Work(ctx context.Context, opts WorkOptions) error {
 	if err := opts.check(); err != nil {
-		return &config.Error{Err: err}
+		return &ConfigError{Err: err}
 	}
 	host, _ := os.Hostname() // a worker can do without
 	worker := cluster.Worker{

@@ -33,12 +33,12 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 	}
 	authorities, err := fetch.ReadAuthorities(settings.Fetch.CAFile)
 	if err != nil {
-		return workerPool{}, &config.Error{Err: err}
+		return workerPool{}, &ConfigError{Err: err}
 	}
 	coordinator, err := cluster.NewCoordinator(ctx,
 		cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		cluster.Settings{Config: settings, Authorities: authorities},
-		opts.pace, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
+		opts.timing, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
 	if err != nil {
 		return workerPool{}, err
 	}

@@ -28,15 +28,15 @@ type Broker struct {
 	LookupEnv func(name string) (string, bool)
 }
 
-// link is a connection that mends itself.
-type link struct {
+// connection is a connection to the broker that reconnects by itself.
+type connection struct {
 	*nats.Conn
 	address string        // without credentials
-	closed  chan struct{} // it is past mending
+	closed  chan struct{} // closed once it has given up reconnecting
 }
 
 // connect returns a *config.Error for a mistake in how the broker is named.
-func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
+func (b Broker) connect(name string, log *slog.Logger) (*connection, error) {
 	address, err := publicAddress(b.URL)
 	if err != nil {
 		return nil, &config.Error{Err: err}
@@ -45,14 +45,14 @@ func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
 	if err := b.secure(&options); err != nil {
 		return nil, &config.Error{Err: err}
 	}
-	l := &link{address: address, closed: make(chan struct{})}
+	c := &connection{address: address, closed: make(chan struct{})}
 	for server := range strings.SplitSeq(b.URL, ",") {
 		options.Servers = append(options.Servers, strings.TrimSpace(server))
 	}
 	options.Timeout = brokerTimeout
 	options.Name, options.PingInterval = name, pingInterval
 	options.MaxReconnect, options.ReconnectWait, options.IgnoreAuthErrorAbort = -1, reconnectWait, true
-	options.ReconnectBufSize = -1 // what was said during an outage would be stale after it
+	options.ReconnectBufSize = -1 // messages buffered during an outage would be stale after it
 	options.DisconnectedErrCB = func(_ *nats.Conn, err error) {
 		if err != nil {
 			log.Warn("lost the broker; waiting for it to come back", "broker", address, "cause", err)
@@ -62,11 +62,11 @@ func (b Broker) connect(name string, log *slog.Logger) (*link, error) {
 	options.AsyncErrorCB = func(_ *nats.Conn, _ *nats.Subscription, err error) {
 		log.Warn("trouble with the broker: "+err.Error(), "broker", address)
 	}
-	options.ClosedCB = func(*nats.Conn) { close(l.closed) }
-	if l.Conn, err = options.Connect(); err != nil {
+	options.ClosedCB = func(*nats.Conn) { close(c.closed) }
+	if c.Conn, err = options.Connect(); err != nil {
 		return nil, fmt.Errorf("connect to the broker at %s: %w%s", address, err, advice(err))
 	}
-	return l, nil
+	return c, nil
 }
 
 // advice names what to look at after an error in connecting.
@@ -83,8 +83,8 @@ func advice(err error) string {
 	return ""
 }
 
-func (l *link) closedError() error {
-	return fmt.Errorf("the broker at %s closed the connection for good: %w", l.address, l.LastError())
+func (c *connection) closedError() error {
+	return fmt.Errorf("the broker at %s closed the connection for good: %w", c.address, c.LastError())
 }
 
 // secure applies the credentials and certificates that the environment names.

@@ -43,8 +43,9 @@ func TestATaskAboveTheMessageLimitFails(t *testing.T) {
 }
 
 func TestAResultAboveTheLimitIsNotSent(t *testing.T) {
-	s := shift{maxResult: 1 << 20}
-	v, err := decode(s.pack(&visit.Visit{Status: 200, Robots: make([]byte, 1<<20)}), visitFields)
+	s := session{codec: newCodec(), maxResult: 1 << 20}
+	var v visit.Visit
+	err := s.codec.decode(s.encodeVisit(&visit.Visit{Status: 200, Robots: make([]byte, 1<<20)}), &v)
 	if err != nil || v.Outcome != visit.Gone || v.Status != 200 || !strings.Contains(v.Reason, "over 1 MiB") {
 		t.Errorf("got %+v, %v", v, err)
 	}
@@ -60,9 +61,9 @@ func TestAnUnusableResultFailsItsPageAndNamesTheWorker(t *testing.T) {
 
 func TestASlowVisitIsNotTakenForALostWorker(t *testing.T) {
 	r := newRig(t)
-	r.pace.Silence = time.Second
+	r.timing.Silence = time.Second
 	r.background(r.worker("slow", func(ctx context.Context, task visit.Task) *visit.Visit {
-		sleep(ctx, r.pace.Silence*3/2)
+		sleep(ctx, r.timing.Silence*3/2)
 		return unchanged(ctx, task)
 	}).Run)
 	r.wantVisit(r.coordinate(), page)
@@ -186,12 +187,19 @@ func TestAWorkerWithAnotherProtocolIsToldWhy(t *testing.T) {
 	}
 }
 
+func TestAWorkerWithOtherFieldsIsRefused(t *testing.T) {
+	c := Coordinator{schema: schemaHash()}
+	if got := c.mismatch(heartbeat{Protocol: protocol, Fingerprint: dedup.Version, Schema: c.schema + 1}); !strings.Contains(got, "other fields") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestStrayMessagesDoNoHarm(t *testing.T) {
 	r := newRig(t)
 	r.background(r.worker("w", unchanged).Run)
 	c, conn := r.coordinate(), r.Connect()
 	r.awaitWorker(c, "w", storage.WorkerActive)
-	for _, subject := range []string{announceSubject, c.run.subject(verbReport), c.run.subject(verbClaim), c.run.subject(verbPart), c.run.taskSubject("x")} {
+	for _, subject := range []string{announceSubject, c.run.subject(verbHeartbeat), c.run.subject(verbClaim), c.run.subject(verbPart), c.run.taskSubject("x")} {
 		for _, data := range []string{"", "\xff\xff", "{}", `{"run": "A"}`, `{"run": "a.>", "pace": {"tick": 1000000, "silence": 2000000}}`} {
 			if err := conn.Publish(subject, []byte(data)); err != nil {
 				t.Fatal(err)
@@ -205,8 +213,8 @@ func TestStrayMessagesDoNoHarm(t *testing.T) {
 	}
 }
 
-func TestTheRosterKeepsThoseSeenLast(t *testing.T) {
-	r := roster{log: new(rig).logger(), workers: map[string]*storage.Worker{}}
+func TestTheWorkerListKeepsThoseSeenLast(t *testing.T) {
+	r := workerList{log: new(rig).logger(), workers: map[string]*storage.Worker{}}
 	for i := range storage.MaxWorkers + 1 {
 		r.note(fmt.Sprint(i), storage.WorkerActive, "", time.Unix(int64(i), 0))
 	}

@@ -20,92 +20,96 @@ import (
 const (
 	// brokerTimeout is how long the broker may take to answer a question.
 	brokerTimeout = 5 * time.Second
-	// remindEvery spaces the repeats of a warning whose cause lasts.
+	// remindEvery is the time between the repeats of a warning whose cause lasts.
 	remindEvery = time.Minute
 )
 
-// Coordinator is a crawl's end of the cluster. Its Visit makes headway only during Run.
+// Coordinator is a crawl's end of the cluster. Visit makes progress only while Run is running.
 type Coordinator struct {
-	log     *slog.Logger
-	link    *link
-	run     runID
-	pace    Pace
-	welcome welcome // for a worker that joins
+	log       *slog.Logger
+	conn      *connection
+	run       runID
+	timing    Timing
+	codec     codec
+	schema    uint64
+	joinReply heartbeatReply
 
-	queue  *queue
-	ledger *ledger
-	roster *roster
-	vetter vetter
+	queue     *queue
+	tasks     *taskTable
+	workers   *workerList
+	validator validator
 }
 
 // NewCoordinator connects to a broker and sets up a queue there. The caller must close it.
-func NewCoordinator(ctx context.Context, broker Broker, settings Settings, pace Pace, log *slog.Logger) (*Coordinator, error) {
-	link, err := broker.connect("tiercel crawl", log)
+func NewCoordinator(ctx context.Context, broker Broker, settings Settings, timing Timing, log *slog.Logger) (*Coordinator, error) {
+	conn, err := broker.connect("tiercel crawl", log)
 	if err != nil {
 		return nil, err
 	}
-	shared := *settings.Config // less the long lists that only the coordinator reads
+	shared := *settings.Config // without the long lists that only the coordinator reads
 	shared.Scope.Include, shared.Scope.Exclude, shared.Layers.Pins = nil, nil, nil
-	pace = pace.orUsual()
+	timing = timing.orDefault()
 	c := &Coordinator{
-		log: log, link: link, run: runID(rand.Text()), pace: pace,
-		welcome: welcome{Settings: shared.YAML(), Authorities: settings.Authorities},
-		ledger:  newLedger(maxResultBytes(shared.Fetch.MaxBody), pace),
-		roster:  &roster{log: log, workers: map[string]*storage.Worker{}},
-		vetter:  vetter{weburl.NewNormalizer(nil)},
+		log: log, conn: conn, run: runID(rand.Text()), timing: timing,
+		codec: newCodec(), schema: schemaHash(),
+		joinReply: heartbeatReply{Settings: shared.YAML(), Authorities: settings.Authorities},
+		tasks:     newTaskTable(maxResultBytes(shared.Fetch.MaxBody), timing),
+		workers:   &workerList{log: log, workers: map[string]*storage.Worker{}},
+		validator: validator{weburl.NewNormalizer(nil)},
 	}
 	if err := c.open(ctx); err != nil {
-		link.Close()
-		return nil, fmt.Errorf("the broker at %s: %w", link.address, err)
+		conn.Close()
+		return nil, fmt.Errorf("the broker at %s: %w", conn.address, err)
 	}
 	return c, nil
 }
 
 func (c *Coordinator) open(ctx context.Context) error {
-	if size := len(toJSON(c.welcome)); int64(size) > c.link.MaxPayload() {
-		return fmt.Errorf("its max_payload is %d bytes, and the settings need %d", c.link.MaxPayload(), size)
+	if size := len(toJSON(c.joinReply)); int64(size) > c.conn.MaxPayload() {
+		return fmt.Errorf("its max_payload is %d bytes, and the settings need %d", c.conn.MaxPayload(), size)
 	}
-	js, err := jetstream.New(c.link.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
+	js, err := jetstream.New(c.conn.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
 	if err != nil {
 		return err
 	}
-	c.queue = &queue{js: js, run: c.run, ackWait: c.pace.Silence}
+	c.queue = &queue{js: js, codec: c.codec, run: c.run, ackWait: c.timing.Silence}
 	if err := c.queue.open(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
 		return errors.New("JetStream is off; start it with `nats-server -js`")
 	} else if err != nil {
 		return fmt.Errorf("set up the stream %s: %w", streamName, err)
 	}
-	for verb, handler := range map[string]nats.MsgHandler{verbReport: c.onReport, verbClaim: c.onClaim, verbPart: c.onPart} {
-		if _, err := c.link.Subscribe(c.run.subject(verb), handler); err != nil {
+	for verb, handler := range map[string]nats.MsgHandler{verbHeartbeat: c.onHeartbeat, verbClaim: c.onClaim, verbPart: c.onPart} {
+		if _, err := c.conn.Subscribe(c.run.subject(verb), handler); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Close lets the workers go and clears the queue. What it cannot tell the broker expires there.
+// Close tells the workers that the crawl has ended, and clears the queue. If the
+// broker cannot be reached, the queue expires there by itself.
 func (c *Coordinator) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), c.pace.parting())
+	ctx, cancel := context.WithTimeout(context.Background(), c.timing.shutdownGrace())
 	defer cancel()
 	if err := errors.Join(c.announce(true), c.queue.remove(ctx)); err != nil {
 		c.log.Debug("could not clear the queue: " + err.Error())
 	}
-	c.link.Close()
+	c.conn.Close()
 }
 
 // Workers returns the workers that have been heard from.
-func (c *Coordinator) Workers() []storage.Worker { return c.roster.list() }
+func (c *Coordinator) Workers() []storage.Worker { return c.workers.list() }
 
 // Visit has a worker carry out a task. It returns nil if ctx ends first, or if
 // the task was given back or lost. It is safe for concurrent use.
 func (c *Coordinator) Visit(ctx context.Context, task visit.Task) *visit.Visit {
-	e, solo, err := c.ledger.add(task.URL)
+	e, solo, err := c.tasks.add(task.URL)
 	if err != nil {
 		return failure(task, err)
 	}
-	defer c.ledger.drop(e)
-	// After any other error the audit finds the task missing, once the broker is back.
-	if err := c.queue.put(&order{e.id, solo, task}); errors.Is(err, nats.ErrMaxPayload) {
+	defer c.tasks.drop(e)
+	// After any other error reconcile finds the task missing, once the broker is back.
+	if err := c.queue.put(&queuedTask{e.id, solo, task}); errors.Is(err, nats.ErrMaxPayload) {
 		return failure(task, errors.New("the request is larger than the broker's max_payload"))
 	}
 	select {
@@ -115,16 +119,20 @@ func (c *Coordinator) Visit(ctx context.Context, task visit.Task) *visit.Visit {
 		if r.release == nil {
 			return nil
 		}
-		defer r.release() // only now, so that the worker's next claim meets any pause
+		defer r.release() // after accept, so that any pause applies to the worker's next claim
 		return c.accept(task, e, r)
 	}
 }
 
+// accept decodes and checks the result of a task.
 func (c *Coordinator) accept(task visit.Task, e *entry, r result) *visit.Visit {
-	worker := tidy(e.claim.worker, MaxNameBytes)
-	var v *visit.Visit
+	worker := truncate(e.claim.Worker, MaxNameBytes)
+	v := new(visit.Visit)
 	if r.err == nil {
-		v, r.err = c.vetter.read(r.data, task)
+		r.err = c.codec.decode(r.data, v)
+	}
+	if r.err == nil {
+		r.err = c.validator.check(v, task.Want)
 	}
 	if r.err != nil {
 		c.log.Warn("a worker's result is unusable: "+r.err.Error(), "worker", worker, "url", task.URL)
@@ -132,12 +140,13 @@ func (c *Coordinator) accept(task visit.Task, e *entry, r result) *visit.Visit {
 	}
 	now := time.Now()
 	v.Elapsed = min(max(v.Elapsed, 0), now.Sub(e.claimedAt))
-	v.Started = now.Add(-v.Elapsed)
-	// No task waits beside a request for robots.txt, which may have led to a host that the scheduler does not pause.
+	v.URL, v.Started = task.URL, now.Add(-v.Elapsed)
+	// A request for robots.txt runs alone, so no task is queued behind it. It may
+	// also have been redirected to a host that the scheduler does not pause.
 	if v.RetryAfter > 0 && task.Want != visit.WantRobots {
-		c.ledger.pause(weburl.Host(task.URL), now.Add(v.RetryAfter))
+		c.tasks.pause(weburl.Host(task.URL), now.Add(v.RetryAfter))
 	}
-	c.roster.credit(worker)
+	c.workers.countVisit(worker)
 	return v
 }
 
@@ -147,66 +156,67 @@ func failure(task visit.Task, cause error) *visit.Visit {
 
 // Run announces the crawl and looks after its queue until ctx ends, or the broker is lost for good.
 func (c *Coordinator) Run(ctx context.Context) error {
-	ticker := time.NewTicker(c.pace.Tick)
+	ticker := time.NewTicker(c.timing.Tick)
 	defer ticker.Stop()
-	moment := 2 * c.pace.Tick // for workers that are there to answer
-	unstaffed := reminder{time.Now().Add(moment)}
-	var troubled, lossy reminder
+	joinTime := 2 * c.timing.Tick // time enough for a running worker to answer
+	noWorkers := logLimiter{time.Now().Add(joinTime)}
+	var queueFailed, tasksLost logLimiter
 	for {
-		withdrawn, err := c.audit(ctx)
+		withdrawn, err := c.reconcile(ctx)
 		now := time.Now()
-		active := c.roster.expire(now.Add(-c.pace.Silence))
-		if active > 0 || !c.link.IsConnected() {
-			unstaffed.due = now.Add(moment)
+		active := c.workers.expire(now.Add(-c.timing.Silence))
+		if active > 0 || !c.conn.IsConnected() {
+			noWorkers.due = now.Add(joinTime)
 		}
 		switch {
-		case ctx.Err() != nil, !c.link.IsConnected(): // the link reports an outage
-		case err != nil && troubled.ring(now):
-			c.log.Warn("waiting for the broker's queue: "+err.Error(), "broker", c.link.address)
-		case withdrawn > 0 && active > 0 && lossy.ring(now): // without workers, tasks just expire
+		case ctx.Err() != nil, !c.conn.IsConnected(): // the connection logs an outage itself
+		case err != nil && queueFailed.allow(now):
+			c.log.Warn("waiting for the broker's queue: "+err.Error(), "broker", c.conn.address)
+		case withdrawn > 0 && active > 0 && tasksLost.allow(now): // without workers, tasks just expire
 			c.log.Info("the broker has lost some tasks, which are handed out again", "count", withdrawn)
-		case unstaffed.ring(now):
-			c.log.Warn("waiting for a worker; start one with `tiercel worker --nats " + c.link.address + "`")
+		case noWorkers.allow(now):
+			c.log.Warn("waiting for a worker; start one with `tiercel worker --nats " + c.conn.address + "`")
 		}
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-c.link.closed:
-			return c.link.closedError()
+		case <-c.conn.closed:
+			return c.conn.closedError()
 		case <-ticker.C:
 		}
 	}
 }
 
-func (c *Coordinator) audit(ctx context.Context) (withdrawn int, err error) {
+// reconcile announces the crawl, and withdraws the tasks that neither the broker nor a worker has.
+func (c *Coordinator) reconcile(ctx context.Context) (withdrawn int, err error) {
 	if err := c.announce(false); err != nil {
 		return 0, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, c.pace.Silence) // a broker that restarts forgets the question
+	ctx, cancel := context.WithTimeout(ctx, c.timing.Silence) // a broker that restarts never answers
 	defer cancel()
 	held, err := c.queue.held(ctx)
 	if err != nil {
 		return 0, err
 	}
-	return c.ledger.audit(held, time.Now()), nil
+	return c.tasks.reconcile(held, time.Now()), nil
 }
 
 func (c *Coordinator) announce(ended bool) error {
-	return c.link.Publish(announceSubject, toJSON(announcement{c.run, c.pace, ended}))
+	return c.conn.Publish(announceSubject, toJSON(announcement{c.run, c.timing, ended}))
 }
 
-// reminder lets a warning through now and then.
-type reminder struct{ due time.Time }
+// logLimiter lets a repeated warning through once in each remindEvery.
+type logLimiter struct{ due time.Time }
 
-func (r *reminder) ring(now time.Time) bool {
-	if now.Before(r.due) {
+func (l *logLimiter) allow(now time.Time) bool {
+	if now.Before(l.due) {
 		return false
 	}
-	r.due = now.Add(remindEvery)
+	l.due = now.Add(remindEvery)
 	return true
 }
 
-func toJSON[T announcement | report | welcome](message T) []byte {
+func toJSON[T announcement | heartbeat | heartbeatReply](message T) []byte {
 	data, _ := json.Marshal(message) // these types hold nothing that could fail
 	return data
 }

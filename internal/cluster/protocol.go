@@ -2,7 +2,7 @@
 // through a NATS broker.
 //
 // A Coordinator announces its crawl once a tick and puts tasks in a JetStream
-// work queue. A worker that hears it asks for the settings, and then for each task:
+// work queue. A worker that sees the announcement asks for the settings, and then for each task:
 //
 //  1. pulls it from the queue, and keeps it from redelivery while it holds it;
 //  2. claims it from the coordinator, which grants each task once;
@@ -24,23 +24,24 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// protocol changes with any message, and with any type in package visit.
-const protocol = 1
+// protocol must be raised when a message changes its form or meaning. New fields
+// of tasks and visits need not raise it, since schemaHash covers those.
+const protocol = 2
 
-// Pace sets all waits of a crawl and its workers. The zero value is the usual one.
-type Pace struct {
-	// Tick is the time between two announcements, reports or checks of the queue.
+// Timing sets the intervals and timeouts of a crawl and its workers. The zero value means the defaults.
+type Timing struct {
+	// Tick is the time between two announcements, heartbeats or checks of the queue.
 	Tick time.Duration `json:"tick"`
 	// Silence is how long a worker may be silent before it counts as lost.
 	Silence time.Duration `json:"silence"`
 }
 
-func (p Pace) orUsual() Pace { return cmp.Or(p, Pace{500 * time.Millisecond, 5 * time.Second}) }
+func (t Timing) orDefault() Timing { return cmp.Or(t, Timing{500 * time.Millisecond, 5 * time.Second}) }
 
-func (p Pace) silentTicks() int { return int(p.Silence / p.Tick) }
+func (t Timing) silentTicks() int { return int(t.Silence / t.Tick) }
 
-// parting is how long a goodbye may hold up a process that is stopping.
-func (p Pace) parting() time.Duration { return p.Silence / 2 }
+// shutdownGrace is how long a process that is stopping may take to send its last messages.
+func (t Timing) shutdownGrace() time.Duration { return t.Silence / 2 }
 
 // Settings is what a crawl tells its workers.
 type Settings struct {
@@ -49,14 +50,15 @@ type Settings struct {
 	Authorities []byte
 }
 
-// The announcement, the report and its welcome are JSON, and keep their subjects
+// The announcement, the heartbeat and its reply are JSON, and keep their subjects
 // and fields in every protocol, so that any worker can be told why it is refused.
+// All other messages are CBOR.
 const (
 	announceSubject = "tiercel.crawls"
 
-	verbReport = "report"
-	verbClaim  = "claim"
-	verbPart   = "part"
+	verbHeartbeat = "report"
+	verbClaim     = "claim"
+	verbPart      = "part"
 )
 
 // runID names one run of a crawl, so that nothing meant for another reaches it.
@@ -69,15 +71,17 @@ func (r runID) taskSubject(id string) string { return taskSubjects + string(r) +
 // VisitFunc carries out a task, or returns nil if no visit came of it.
 type VisitFunc = func(context.Context, visit.Task) *visit.Visit
 
+// announcement tells workers that a crawl is running, or has ended.
 type announcement struct {
-	Run   runID `json:"run"`
-	Pace  Pace  `json:"pace"`
-	Ended bool  `json:"ended,omitempty"`
+	Run    runID  `json:"run"`
+	Timing Timing `json:"pace"`
+	Ended  bool   `json:"ended,omitempty"`
 }
 
-// report is what a worker tells a crawl once a tick.
-type report struct {
+// heartbeat is what a worker tells a crawl once a tick.
+type heartbeat struct {
 	Protocol    int    `json:"protocol"`
+	Schema      uint64 `json:"schema"`
 	Fingerprint int    `json:"fingerprint"`
 	Worker      string `json:"worker"`
 
@@ -87,38 +91,38 @@ type report struct {
 	Holds   []uint64 `json:"holds,omitempty"`   // task ids
 }
 
-// welcome answers a report.
-type welcome struct {
+// heartbeatReply has the settings for a worker that is joining, or the reason why it is refused.
+type heartbeatReply struct {
 	Refusal     string `json:"refusal,omitempty"`
 	Settings    []byte `json:"settings,omitempty"` // YAML
 	Authorities []byte `json:"authorities,omitempty"`
 }
 
-// order is a task in the queue.
-type order struct {
-	id   uint64
-	solo bool // it may be what kills workers, so nothing else is to run beside it
-	task visit.Task
+// queuedTask is a task as the broker holds it.
+type queuedTask struct {
+	ID   uint64
+	Solo bool // it may be what kills workers, so nothing else is to run beside it
+	Task visit.Task
 }
 
-// ticket names one delivery of a task.
-type ticket struct{ id, token uint64 }
+// delivery names one delivery of a task: the task's ID and a random token.
+type delivery struct{ ID, Token uint64 }
 
-// claim asks for leave to carry out a task.
+// claim asks for permission to carry out a task.
 type claim struct {
-	ticket
-	worker string
+	delivery
+	Worker string
 }
 
-// part is a piece of an encoded visit. A total of zero gives the task back.
+// part is a piece of an encoded visit. A Total of zero gives the task back.
 type part struct {
-	ticket
-	offset, total int64
-	data          []byte
+	delivery
+	Offset, Total int64
+	Data          []byte
 }
 
 // proceed answers a claim that is granted, or a part whose successor is wanted.
-// Any other answer is empty, and ends the worker's business with the task.
+// Any other answer is empty, and tells the worker that it is done with the task.
 const proceed = "+"
 
 // maxResultBytes bounds an encoded visit. Text can take three times the room in

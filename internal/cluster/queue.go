@@ -18,14 +18,15 @@ const (
 
 	maxStreamBytes = 64 << 20
 	maxWorkers     = 10_000
-	// leftoverLife is how long the broker keeps what a killed coordinator left.
+	// leftoverTTL is how long the broker keeps what a killed coordinator left.
 	// A live one replaces whatever expires.
-	leftoverLife = 10 * time.Minute
+	leftoverTTL = 10 * time.Minute
 )
 
 // queue is a run's share of the work queue. Only put is safe for concurrent use.
 type queue struct {
 	js      jetstream.JetStream
+	codec   codec
 	run     runID
 	ackWait time.Duration
 	stream  jetstream.Stream
@@ -39,7 +40,7 @@ func (q *queue) open(ctx context.Context) error {
 		stream, err = q.js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: streamName, Subjects: []string{taskSubjects + ">"},
 			Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
-			MaxBytes: maxStreamBytes, Discard: jetstream.DiscardNew, MaxAge: leftoverLife,
+			MaxBytes: maxStreamBytes, Discard: jetstream.DiscardNew, MaxAge: leftoverTTL,
 		})
 	}
 	if errors.Is(err, nats.ErrNoResponders) {
@@ -52,19 +53,18 @@ func (q *queue) open(ctx context.Context) error {
 	_, err = stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 		Durable: string(q.run), FilterSubject: q.run.taskSubject("*"),
 		AckPolicy: jetstream.AckExplicitPolicy, AckWait: q.ackWait,
-		MaxAckPending: -1, MaxWaiting: maxWorkers, InactiveThreshold: leftoverLife,
+		MaxAckPending: -1, MaxWaiting: maxWorkers, InactiveThreshold: leftoverTTL,
 	})
 	return err
 }
 
-// put does not wait for the broker to confirm: held shows a task that never
-// arrived just as it shows one that was lost later.
-func (q *queue) put(o *order) error {
-	const usualSize = 256
-	return q.js.Conn().Publish(q.run.taskSubject(strconv.FormatUint(o.id, 10)), encode(o, orderFields, usualSize))
+// put does not wait for the broker to confirm. A task that never arrived is
+// noticed in the same way as one that was lost later: held does not list it.
+func (q *queue) put(t *queuedTask) error {
+	return q.js.Conn().Publish(q.run.taskSubject(strconv.FormatUint(t.ID, 10)), q.codec.encode(t))
 }
 
-// held returns the ids of the tasks that the broker has, and first mends the queue if need be.
+// held returns the ids of the tasks that the broker has, and first creates the queue again if it is gone.
 func (q *queue) held(ctx context.Context) (map[uint64]bool, error) {
 	_, err := q.stream.Consumer(ctx, string(q.run))
 	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) {

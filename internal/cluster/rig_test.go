@@ -20,17 +20,17 @@ import (
 // rig is a broker, on which a test starts a coordinator and workers with scripted visits.
 type rig struct {
 	*clustertest.Broker
-	t    *testing.T
-	env  map[string]string
-	pace Pace
-	log  clustertest.Record
+	t      *testing.T
+	env    map[string]string
+	timing Timing
+	log    clustertest.Record
 }
 
 func newRig(t *testing.T, changes ...func(*server.Options)) *rig {
 	t.Helper()
 	t.Parallel()
 	// So long a silence that no load makes a worker seem lost.
-	return &rig{Broker: clustertest.NewBroker(t, changes...), t: t, pace: Pace{20 * time.Millisecond, 15 * time.Second}}
+	return &rig{Broker: clustertest.NewBroker(t, changes...), t: t, timing: Timing{20 * time.Millisecond, 15 * time.Second}}
 }
 
 func (r *rig) broker(url string) Broker {
@@ -40,7 +40,7 @@ func (r *rig) broker(url string) Broker {
 func (r *rig) logger() *slog.Logger { return slog.New(slog.NewTextHandler(&r.log, nil)) }
 
 func (r *rig) open(url string) (*Coordinator, error) {
-	return NewCoordinator(r.t.Context(), r.broker(url), Settings{Config: config.Default()}, r.pace, r.logger())
+	return NewCoordinator(r.t.Context(), r.broker(url), Settings{Config: config.Default()}, r.timing, r.logger())
 }
 
 // background runs a job until stop is called or the test ends.

@@ -1,101 +1,80 @@
 package cluster
 
 import (
-	"encoding/binary"
 	"errors"
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/fxamacker/cbor/v2"
+	"github.com/zeebo/xxh3"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// maxItems bounds the lists of one message together, so that a short message
-// cannot claim much memory. A page has at most 100,000 links.
+// maxItems bounds each list in a message. A page has at most 100,000 links.
 const maxItems = 1 << 20
 
 var errMalformed = errors.New("the message is malformed")
 
-// wire writes or reads a message. One function lists a type's fields for both
-// directions, so the two cannot disagree. After a fault, reading finds zeros.
-type wire struct {
-	data    []byte // written so far, or left to read
-	reading bool
-	items   uint64
-	faulty  bool
+// codec turns tasks, claims, parts and visits into CBOR and back. It carries
+// every exported field, so a new field in package visit needs no code here.
+type codec struct {
+	encoder cbor.EncMode
+	decoder cbor.DecMode
 }
 
-func encode[T any](value *T, fields func(*wire, *T), sizeHint int) []byte {
-	w := wire{data: make([]byte, 0, sizeHint)}
-	fields(&w, value)
-	return w.data
+func newCodec() codec {
+	// Only invalid options fail.
+	encoder, _ := cbor.EncOptions{Time: cbor.TimeRFC3339Nano}.EncMode()
+	decoder, _ := cbor.DecOptions{
+		MaxArrayElements: maxItems, MaxMapPairs: maxItems,
+		UTF8: cbor.UTF8DecodeInvalid, // a header may hold any bytes
+	}.DecMode()
+	return codec{encoder, decoder}
 }
 
-// decode returns a value whose byte slices share memory with data.
-func decode[T any](data []byte, fields func(*wire, *T)) (*T, error) {
-	w, value := wire{data: data, reading: true}, new(T)
-	fields(&w, value)
-	if w.faulty || len(w.data) > 0 {
-		return nil, errMalformed
+func (c codec) encode(message any) []byte {
+	data, err := c.encoder.Marshal(message)
+	if err != nil {
+		panic(err) // a field of a type that CBOR cannot hold, which the tests would find
 	}
-	return value, nil
+	return data
 }
 
-func (w *wire) fail() { w.data, w.faulty = nil, true }
-
-func number[N ~int | ~int64 | ~uint8 | ~uint64](w *wire, n *N) {
-	if !w.reading {
-		w.data = binary.AppendUvarint(w.data, uint64(*n))
-		return
+func (c codec) decode(data []byte, message any) error {
+	if err := c.decoder.Unmarshal(data, message); err != nil {
+		return fmt.Errorf("%w: %w", errMalformed, err)
 	}
-	value, size := binary.Uvarint(w.data)
-	if size <= 0 || uint64(N(value)) != value {
-		w.fail()
-		return
-	}
-	*n, w.data = N(value), w.data[size:]
+	return nil
 }
 
-func flag(w *wire, b *bool) {
-	var n uint8
-	if *b {
-		n = 1
-	}
-	if number(w, &n); w.reading {
-		*b = n != 0
-	}
+// schemaHash changes with any field of a task or a visit. A worker whose hash
+// differs is refused, because CBOR would drop the fields that it does not know.
+func schemaHash() uint64 {
+	hash := xxh3.New()
+	describeType(hash, reflect.TypeFor[queuedTask](), map[reflect.Type]bool{})
+	describeType(hash, reflect.TypeFor[visit.Visit](), map[reflect.Type]bool{})
+	return hash.Sum64()
 }
 
-// blob copies a string as it reads it, so that a URL in a cache keeps no whole message alive.
-func blob[B ~string | ~[]byte](w *wire, b *B) {
-	size := uint64(len(*b))
-	switch number(w, &size); {
-	case !w.reading:
-		w.data = append(w.data, *b...)
-	case size > uint64(len(w.data)):
-		w.fail()
-	case size > 0:
-		*b, w.data = B(w.data[:size:size]), w.data[size:]
-	}
-}
-
-func list[T any](w *wire, items *[]T, fields func(*wire, *T)) {
-	count := uint64(len(*items))
-	if number(w, &count); w.reading && count > 0 {
-		if count > min(uint64(len(w.data)), maxItems-w.items) {
-			w.fail()
+// describeType writes the names and kinds of a type's exported fields, at any depth.
+func describeType(w io.Writer, t reflect.Type, seen map[reflect.Type]bool) {
+	fmt.Fprint(w, t.Kind(), " ")
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		describeType(w, t.Elem(), seen)
+	case reflect.Struct:
+		if seen[t] {
 			return
 		}
-		w.items += count
-		*items = make([]T, count)
+		seen[t] = true
+		for field := range t.Fields() {
+			if field.IsExported() {
+				fmt.Fprint(w, field.Name, " ")
+				describeType(w, field.Type, seen)
+			}
+		}
+	default:
 	}
-	for i := range *items {
-		fields(w, &(*items)[i])
-	}
-}
-
-func optional[T any](w *wire, value **T, fields func(*wire, *T)) {
-	present := *value != nil
-	if flag(w, &present); !present {
-		return
-	}
-	if w.reading {
-		*value = new(T)
-	}
-	fields(w, *value)
 }

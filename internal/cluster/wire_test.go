@@ -1,14 +1,15 @@
 package cluster
 
 import (
-	"encoding/binary"
+	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/zeebo/xxh3"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -55,7 +56,7 @@ func (f *filler) fill(v reflect.Value) {
 		for i := range v.Len() {
 			f.fill(v.Index(i))
 		}
-	case kind == reflect.Map: // of one entry, so that the encoding is always the same
+	case kind == reflect.Map:
 		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 		f.fill(key)
 		f.fill(value)
@@ -66,91 +67,54 @@ func (f *filler) fill(v reflect.Value) {
 	}
 }
 
-// switches returns the bools in a value.
-func switches(v reflect.Value) (found []reflect.Value) {
-	switch v.Kind() {
-	case reflect.Bool:
-		if v.CanSet() {
-			found = append(found, v)
-		}
-	case reflect.Pointer:
-		return switches(v.Elem())
-	case reflect.Struct:
-		for _, field := range v.Fields() {
-			found = append(found, switches(field)...)
-		}
-	case reflect.Slice:
-		for i := range v.Len() {
-			found = append(found, switches(v.Index(i))...)
-		}
-	default:
-	}
-	return found
-}
-
-func fullVisit(tb testing.TB) *visit.Visit {
-	tb.Helper()
-	v := filled[visit.Visit](tb)
-	v.URL, v.Started, v.SentCookie = "", time.Time{}, false // the coordinator sets these
-	return &v
-}
-
-func survives[T any](t *testing.T, sent *T, fields func(*wire, *T)) {
+func survives[T any](t *testing.T, sent T) {
 	t.Helper()
-	got, err := decode(encode(sent, fields, 0), fields)
-	if err != nil {
+	var got T
+	c := newCodec()
+	if err := c.decode(c.encode(sent), &got); err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(sent, got, cmp.AllowUnexported(order{}, claim{}, part{}, ticket{})); diff != "" {
-		t.Fatalf("fields.go loses a field of %T (-sent +got):\n%s", sent, diff)
+	if diff := cmp.Diff(sent, got, cmp.AllowUnexported(claim{}, part{})); diff != "" {
+		t.Fatalf("a field of %T is lost (-sent +got):\n%s", sent, diff)
 	}
 }
 
 func TestEveryFieldSurvivesTheWire(t *testing.T) {
-	o, v := &order{1 << 63, true, filled[visit.Task](t)}, fullVisit(t)
-	survives(t, o, orderFields)
-	survives(t, v, visitFields)
-	// One at a time, in case two of them were mixed up.
-	for _, b := range append(switches(reflect.ValueOf(&o.task)), switches(reflect.ValueOf(v))...) {
-		b.SetBool(false)
-		survives(t, o, orderFields)
-		survives(t, v, visitFields)
-	}
-	survives(t, &order{}, orderFields)
-	survives(t, &visit.Visit{}, visitFields)
-	survives(t, &visit.Visit{Listing: &visit.Listing{Entries: []visit.Entry{{URL: "undated"}}}}, visitFields)
-	survives(t, &claim{ticket{1, 2}, "w"}, claimFields)
-	survives(t, &part{ticket{1, 2}, 3, 4, []byte("5")}, partFields)
+	survives(t, filled[queuedTask](t))
+	survives(t, filled[visit.Visit](t))
+	survives(t, queuedTask{})
+	survives(t, visit.Visit{})
+	survives(t, visit.Visit{Listing: &visit.Listing{Entries: []visit.Entry{{URL: "undated"}}}})
+	survives(t, claim{delivery{1, 2}, "w"})
+	survives(t, part{delivery{1, 2}, 3, 4, []byte("5")})
 }
 
-func TestProtocolChangesWithTheWire(t *testing.T) {
-	sum := xxh3.New()
-	for _, message := range [][]byte{
-		encode(&order{1, true, filled[visit.Task](t)}, orderFields, 0),
-		encode(&claim{ticket{1, 2}, "w"}, claimFields, 0),
-		encode(&part{ticket{1, 2}, 3, 4, []byte("5")}, partFields, 0),
-		encode(fullVisit(t), visitFields, 0),
-	} {
-		_, _ = sum.Write(message)
+func TestPartOverheadCoversTheFieldsBesideTheData(t *testing.T) {
+	p := part{delivery{math.MaxUint64, math.MaxUint64}, math.MaxInt64, math.MaxInt64, make([]byte, maxPartBytes)}
+	if overhead := len(newCodec().encode(p)) - maxPartBytes; overhead > partOverhead {
+		t.Errorf("the overhead is %d bytes", overhead)
 	}
-	sums := map[int]uint64{1: 0xb97b3c574dd992c4}
-	if sum.Sum64() != sums[protocol] {
-		t.Errorf("the messages are not those of protocol %d; raise it, and list the sum %#x", protocol, sum.Sum64())
+}
+
+func TestANestedFieldChangesTheSchema(t *testing.T) {
+	describe := func(value any) string {
+		var description strings.Builder
+		describeType(&description, reflect.TypeOf(value), map[reflect.Type]bool{})
+		return description.String()
+	}
+	before, after := describe(struct{ A []*struct{ B int } }{}), describe(struct{ A []*struct{ B, C int } }{})
+	if before == after {
+		t.Errorf("both are described as %q", before)
 	}
 }
 
 func TestDamagedMessagesAreRefused(t *testing.T) {
-	whole := encode(fullVisit(t), visitFields, 0)
-	for size := range whole {
-		if _, err := decode(whole[:size], visitFields); err == nil {
-			t.Fatalf("took the first %d of %d bytes for a visit", size, len(whole))
+	c := newCodec()
+	whole := c.encode(filled[visit.Visit](t))
+	for _, damaged := range [][]byte{nil, whole[:len(whole)-1], append(whole, 0)} {
+		if err := c.decode(damaged, new(visit.Visit)); !errors.Is(err, errMalformed) {
+			t.Errorf("%d of %d bytes: got %v", len(damaged), len(whole), err)
 		}
-	}
-	if _, err := decode(append(whole, 0), visitFields); err == nil {
-		t.Error("took a visit with a byte to spare")
-	}
-	if _, err := decode(binary.AppendUvarint(nil, 1<<40), listingFields); err == nil {
-		t.Error("took a list that is longer than its message")
 	}
 }
 
@@ -174,20 +138,21 @@ func TestVisitsOfTheWrongShapeAreRefused(t *testing.T) {
 		"bad canonical":     {document(visit.Document{Canonical: bad, CanonicalValid: true}), false},
 		"bad entry":         {visit.Visit{Listing: &visit.Listing{Entries: []visit.Entry{{URL: bad}}}}, false},
 	} {
-		_, err := vetter{weburl.NewNormalizer(nil)}.read(encode(&c.visit, visitFields, 0), visit.Task{URL: good})
+		err := validator{weburl.NewNormalizer(nil)}.check(&c.visit, visit.WantPage)
 		if (err == nil) != c.ok {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }
 
-func FuzzRead(f *testing.F) {
-	f.Add(encode(fullVisit(f), visitFields, 0))
-	f.Add(encode(&visit.Visit{Outcome: visit.Unchanged}, visitFields, 0))
-	vetter := vetter{weburl.NewNormalizer(nil)}
+func FuzzDecodeAndCheck(f *testing.F) {
+	c, vd := newCodec(), validator{weburl.NewNormalizer(nil)}
+	f.Add(c.encode(filled[visit.Visit](f)))
+	f.Add(c.encode(visit.Visit{Outcome: visit.Unchanged}))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if v, err := vetter.read(data, visit.Task{}); err == nil {
-			survives(t, v, visitFields)
+		var v visit.Visit
+		if c.decode(data, &v) == nil && vd.check(&v, visit.WantPage) == nil {
+			survives(t, v)
 		}
 	})
 }

@@ -32,26 +32,26 @@ type Worker struct {
 // Run works until ctx ends, and then gives back the tasks that it holds. It
 // waits for a broker that is down, but fails if one turns it away.
 func (w *Worker) Run(ctx context.Context) error {
-	link, err := w.connect(ctx)
-	if link == nil {
+	conn, err := w.connect(ctx)
+	if conn == nil {
 		return err
 	}
-	defer link.Close()
-	js, err := jetstream.New(link.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
+	defer conn.Close()
+	js, err := jetstream.New(conn.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
 	if err != nil {
 		return err
 	}
 	const backlog = 1024
 	announcements := make(chan *nats.Msg, backlog)
-	if _, err := link.ChanSubscribe(announceSubject, announcements); err != nil {
+	if _, err := conn.ChanSubscribe(announceSubject, announcements); err != nil {
 		return err
 	}
-	w.Log.Info("waiting for crawls", "broker", link.address, "worker", w.Name)
+	w.Log.Info("waiting for crawls", "broker", conn.address, "worker", w.Name)
 
 	var (
-		running sync.WaitGroup
-		floor   sync.RWMutex
-		shifts  = map[runID]*shift{}
+		running  sync.WaitGroup
+		soloLock sync.RWMutex
+		sessions = map[runID]*session{}
 	)
 	defer running.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -61,18 +61,18 @@ func (w *Worker) Run(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-link.closed:
-			return link.closedError()
+		case <-conn.closed:
+			return conn.closedError()
 		case run := <-finished:
-			delete(shifts, run)
+			delete(sessions, run)
 		case msg := <-announcements:
 			switch a, ok := readAnnouncement(msg.Data); {
 			case !ok:
-			case a.Ended && shifts[a.Run] != nil:
-				shifts[a.Run].end()
-			case !a.Ended && shifts[a.Run] == nil:
-				s := newShift(w, js, a, &floor)
-				shifts[a.Run] = s
+			case a.Ended && sessions[a.Run] != nil:
+				sessions[a.Run].end()
+			case !a.Ended && sessions[a.Run] == nil:
+				s := newSession(w, js, a, &soloLock)
+				sessions[a.Run] = s
 				running.Go(func() {
 					s.serve(ctx)
 					select {
@@ -85,15 +85,15 @@ func (w *Worker) Run(ctx context.Context) error {
 	}
 }
 
-// connect returns neither a link nor an error if ctx ends first.
-func (w *Worker) connect(ctx context.Context) (*link, error) {
-	var down reminder
+// connect returns neither a connection nor an error if ctx ends first.
+func (w *Worker) connect(ctx context.Context) (*connection, error) {
+	var down logLimiter
 	for {
-		link, err := w.Broker.connect("tiercel worker "+w.Name, w.Log)
+		conn, err := w.Broker.connect("tiercel worker "+w.Name, w.Log)
 		if !isOutage(err) {
-			return link, err
+			return conn, err
 		}
-		if down.ring(time.Now()) {
+		if down.allow(time.Now()) {
 			w.Log.Warn("will keep trying to " + err.Error())
 		}
 		if !sleep(ctx, reconnectWait) {
@@ -117,7 +117,7 @@ func readAnnouncement(data []byte) (a announcement, ok bool) {
 		runAlphabet                  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	)
 	ok = json.Unmarshal(data, &a) == nil &&
-		shortestTick <= a.Pace.Tick && a.Pace.Tick < a.Pace.Silence && a.Pace.Silence <= longestSilence &&
+		shortestTick <= a.Timing.Tick && a.Timing.Tick < a.Timing.Silence && a.Timing.Silence <= longestSilence &&
 		a.Run != "" && len(a.Run) <= maxRunBytes && strings.Trim(string(a.Run), runAlphabet) == ""
 	return a, ok
 }

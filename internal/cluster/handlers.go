@@ -12,53 +12,56 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// This file answers what workers ask of a coordinator. An answer that cannot be
-// sent needs no care, as the worker asks again.
+// This file handles the requests that workers send to a coordinator. A reply that
+// cannot be sent is ignored, because the worker asks again.
 
-func (c *Coordinator) onReport(msg *nats.Msg) {
-	var r report
+func (c *Coordinator) onHeartbeat(msg *nats.Msg) {
+	var r heartbeat
 	if json.Unmarshal(msg.Data, &r) != nil || r.Worker == "" {
 		return
 	}
-	now, answer := time.Now(), welcome{Refusal: mismatch(r)}
+	now, answer := time.Now(), heartbeatReply{Refusal: c.mismatch(r)}
 	switch refusal := cmp.Or(answer.Refusal, r.Refusal); {
 	case r.Leaving:
-		c.roster.note(r.Worker, storage.WorkerGone, "it was stopped", now)
+		c.workers.note(r.Worker, storage.WorkerGone, "it was stopped", now)
 	case refusal != "":
-		c.roster.note(r.Worker, storage.WorkerRefused, refusal, now)
+		c.workers.note(r.Worker, storage.WorkerRefused, refusal, now)
 	case r.Joining:
-		answer = c.welcome
+		answer = c.joinReply
 	default:
-		c.roster.note(r.Worker, storage.WorkerActive, "", now)
-		c.ledger.vouch(r.Holds, now)
+		c.workers.note(r.Worker, storage.WorkerActive, "", now)
+		c.tasks.confirm(r.Holds, now)
 	}
 	_ = msg.Respond(toJSON(answer))
 }
 
 // mismatch says why a worker's visits would not fit this crawl, or returns "".
-func mismatch(r report) string {
+func (c *Coordinator) mismatch(r heartbeat) string {
 	const format = "the worker has %s version %d and the crawl has %d; run the same release of Tiercel on both"
 	switch {
 	case r.Protocol != protocol:
 		return fmt.Sprintf(format, "message", r.Protocol, protocol)
 	case r.Fingerprint != dedup.Version:
 		return fmt.Sprintf(format, "fingerprint", r.Fingerprint, dedup.Version)
+	case r.Schema != c.schema:
+		return "the worker's messages have other fields than the crawl's; run the same release of Tiercel on both"
 	}
 	return ""
 }
 
 func (c *Coordinator) onClaim(msg *nats.Msg) {
-	claim, err := decode(msg.Data, claimFields)
-	respond(msg, err == nil && c.ledger.grant(claim, time.Now()))
+	var request claim
+	err := c.codec.decode(msg.Data, &request)
+	respond(msg, err == nil && c.tasks.grant(&request, time.Now()))
 }
 
 func (c *Coordinator) onPart(msg *nats.Msg) {
-	part, err := decode(msg.Data, partFields)
-	if err != nil {
+	var p part
+	if err := c.codec.decode(msg.Data, &p); err != nil {
 		respond(msg, false)
 		return
 	}
-	c.ledger.take(part, func(more bool) { respond(msg, more) })
+	c.tasks.addPart(&p, func(more bool) { respond(msg, more) })
 }
 
 func respond(msg *nats.Msg, goOn bool) {

@@ -8,20 +8,20 @@ import (
 
 const page = "http://a.test/"
 
-// books is a ledger on a clock that the test moves.
-type books struct {
-	*ledger
+// clockedTable is a taskTable on a clock that the test moves.
+type clockedTable struct {
+	*taskTable
 	t   *testing.T
 	now time.Time
 }
 
-func newBooks(t *testing.T) *books {
+func newClockedTable(t *testing.T) *clockedTable {
 	t.Helper()
 	const maxResult = 1 << 20
-	return &books{newLedger(maxResult, Pace{}.orUsual()), t, time.Now()}
+	return &clockedTable{newTaskTable(maxResult, Timing{}.orDefault()), t, time.Now()}
 }
 
-func (b *books) enter(url string) *entry {
+func (b *clockedTable) enter(url string) *entry {
 	b.t.Helper()
 	e, _, err := b.add(url)
 	if err != nil {
@@ -30,19 +30,19 @@ func (b *books) enter(url string) *entry {
 	return e
 }
 
-func (b *books) claim(e *entry, token uint64, want bool) {
+func (b *clockedTable) claim(e *entry, token uint64, want bool) {
 	b.t.Helper()
-	if got := b.grant(&claim{ticket: ticket{e.id, token}}, b.now); got != want {
+	if got := b.grant(&claim{delivery: delivery{e.id, token}}, b.now); got != want {
 		b.t.Fatalf("claim %d granted = %t", token, got)
 	}
 }
 
-func (b *books) send(e *entry, token uint64, offset, total int64, data string) (more bool) {
-	b.take(&part{ticket{e.id, token}, offset, total, []byte(data)}, func(answer bool) { more = answer })
+func (b *clockedTable) send(e *entry, token uint64, offset, total int64, data string) (more bool) {
+	b.addPart(&part{delivery{e.id, token}, offset, total, []byte(data)}, func(answer bool) { more = answer })
 	return more
 }
 
-func (b *books) wantEnded(e *entry, want bool) {
+func (b *clockedTable) wantEnded(e *entry, want bool) {
 	b.t.Helper()
 	if got := len(e.done) > 0; got != want {
 		b.t.Fatalf("the task has ended = %t", got)
@@ -50,7 +50,7 @@ func (b *books) wantEnded(e *entry, want bool) {
 }
 
 func TestRepeatedMessagesMakeOneResult(t *testing.T) {
-	b := newBooks(t)
+	b := newClockedTable(t)
 	e := b.enter(page)
 	b.send(e, 1, 0, 2, "no") // before any claim
 	b.claim(e, 1, true)
@@ -70,10 +70,10 @@ func TestRepeatedMessagesMakeOneResult(t *testing.T) {
 }
 
 func TestALostWorkersLateResultIsIgnored(t *testing.T) {
-	b := newBooks(t)
+	b := newClockedTable(t)
 	first := b.enter(page)
 	b.claim(first, 1, true)
-	b.now = b.now.Add(b.pace.Silence)
+	b.now = b.now.Add(b.timing.Silence)
 	b.claim(first, 2, false)
 	second := b.enter(page)
 	b.claim(second, 3, true)
@@ -86,27 +86,27 @@ func TestALostWorkersLateResultIsIgnored(t *testing.T) {
 }
 
 func TestUnusableParts(t *testing.T) {
-	for cause, p := range map[string]part{"malformed": {offset: 1, total: 9}, "limit of 1 MiB": {total: 2 << 20}} {
-		b := newBooks(t)
+	for cause, p := range map[string]part{"malformed": {Offset: 1, Total: 9}, "limit of 1 MiB": {Total: 2 << 20}} {
+		b := newClockedTable(t)
 		e := b.enter(page)
 		b.claim(e, 1, true)
-		b.send(e, 1, p.offset, p.total, "x")
+		b.send(e, 1, p.Offset, p.Total, "x")
 		if r := <-e.done; r.err == nil || !strings.Contains(r.err.Error(), cause) {
 			t.Errorf("got %v, want %q", r.err, cause)
 		}
 	}
 }
 
-func TestAuditWithdrawsWhatNobodyHas(t *testing.T) {
-	b := newBooks(t)
+func TestReconcileWithdrawsWhatNobodyHas(t *testing.T) {
+	b := newClockedTable(t)
 	queued, lost, held, orphan := b.enter(page+"1"), b.enter(page+"2"), b.enter(page+"3"), b.enter(page+"4")
 	b.claim(held, 1, true)
 	b.claim(orphan, 2, true)
-	for tick := 1; tick <= b.pace.silentTicks(); tick++ {
+	for tick := 1; tick <= b.timing.silentTicks(); tick++ {
 		b.wantEnded(lost, tick > missingTicks)
 		b.wantEnded(orphan, false)
-		b.vouch([]uint64{held.id}, b.now)
-		b.audit(map[uint64]bool{queued.id: true}, b.now)
+		b.confirm([]uint64{held.id}, b.now)
+		b.reconcile(map[uint64]bool{queued.id: true}, b.now)
 	}
 	b.wantEnded(orphan, true)
 	b.wantEnded(queued, false)
@@ -114,19 +114,19 @@ func TestAuditWithdrawsWhatNobodyHas(t *testing.T) {
 }
 
 func TestAURLThatWasGivenUpGetsAnotherChanceLater(t *testing.T) {
-	b := newBooks(t)
+	b := newClockedTable(t)
 	for range maxLosses {
 		b.lose(b.enter(page), b.now)
 	}
 	if _, _, err := b.add(page); err == nil {
 		t.Fatal("it was not given up")
 	}
-	b.audit(nil, b.now.Add(lossMemory+time.Second))
+	b.reconcile(nil, b.now.Add(lossMemory+time.Second))
 	b.claim(b.enter(page), 1, true)
 }
 
 func TestAPauseWithdrawsOnlyItsHostsTasks(t *testing.T) {
-	b := newBooks(t)
+	b := newClockedTable(t)
 	paused, later, other := b.enter(page+"1"), b.enter(page+"2"), b.enter("http://b.test/")
 	b.pause("a.test", b.now.Add(time.Minute))
 	b.claim(paused, 1, false)

@@ -1,0 +1,179 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+)
+
+// session is a worker's side of one run of a crawl.
+type session struct {
+	worker   *Worker
+	log      *slog.Logger
+	js       jetstream.JetStream
+	codec    codec
+	schema   uint64
+	run      runID
+	timing   Timing
+	soloLock *sync.RWMutex // held by every task of the worker, and exclusively by a solo task
+
+	// messaging bounds all messages to the coordinator. It ends with the crawl, or
+	// shortly after the worker is told to stop, which leaves time to give tasks back.
+	messaging context.Context
+	end       context.CancelFunc
+
+	unanswered int // heartbeats in a row for which no coordinator was listening
+	visit      VisitFunc
+	maxResult  int64
+
+	mu    sync.Mutex
+	holds map[jetstream.Msg]uint64 // to task ids
+}
+
+func newSession(w *Worker, js jetstream.JetStream, a announcement, soloLock *sync.RWMutex) *session {
+	const shown = 6
+	s := &session{
+		worker: w, log: w.Log.With("crawl", truncate(string(a.Run), shown)), js: js, run: a.Run, timing: a.Timing,
+		codec: newCodec(), schema: schemaHash(), soloLock: soloLock, holds: map[jetstream.Msg]uint64{},
+	}
+	s.messaging, s.end = context.WithCancel(context.Background())
+	return s
+}
+
+// serve returns once the crawl or ctx has ended.
+func (s *session) serve(ctx context.Context) {
+	defer s.end()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(s.timing.shutdownGrace(), s.end) })()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	context.AfterFunc(s.messaging, stop)
+
+	answer, ok := s.sendHeartbeat(heartbeat{Joining: true})
+	if !ok {
+		return // its next announcement brings another try
+	}
+	var (
+		status  heartbeat
+		pulling sync.WaitGroup
+	)
+	if release, err := s.prepare(answer); err != nil {
+		status.Refusal = truncate(err.Error(), maxRefusalBytes)
+		s.log.Warn("refused for a crawl: " + status.Refusal)
+	} else {
+		defer release()
+		s.log.Info("joined a crawl")
+		defer s.log.Info("left a crawl")
+	}
+	s.sendHeartbeat(status)
+	if status.Refusal == "" {
+		pulling.Go(func() { s.pull(ctx) })
+	}
+	for sleep(ctx, s.timing.Tick) {
+		status.Holds = s.extendHolds()
+		s.sendHeartbeat(status)
+	}
+	pulling.Wait()
+	s.sendHeartbeat(heartbeat{Leaving: true})
+}
+
+func (s *session) prepare(answer heartbeatReply) (release func(), err error) {
+	if answer.Refusal != "" {
+		return nil, errors.New(answer.Refusal)
+	}
+	settings, err := config.Parse(answer.Settings)
+	if err != nil {
+		return nil, err
+	}
+	s.maxResult = maxResultBytes(settings.Fetch.MaxBody)
+	s.visit, release, err = s.worker.Prepare(Settings{settings, answer.Authorities})
+	return release, err
+}
+
+// sendHeartbeat also ends the session once the broker has said for a while that
+// no coordinator is listening. An outage of the broker does not count.
+func (s *session) sendHeartbeat(r heartbeat) (answer heartbeatReply, ok bool) {
+	// The timeout is well within the silence allowed, because no hold is extended meanwhile.
+	ctx, cancel := context.WithTimeout(s.messaging, s.timing.Silence/2)
+	defer cancel()
+	r.Protocol, r.Schema, r.Fingerprint, r.Worker = protocol, s.schema, s.worker.Fingerprint, s.worker.Name
+	msg, err := s.js.Conn().RequestWithContext(ctx, s.run.subject(verbHeartbeat), toJSON(r))
+	if errors.Is(err, nats.ErrNoResponders) {
+		if s.unanswered++; s.unanswered >= s.timing.silentTicks() {
+			s.end()
+		}
+	}
+	if err != nil {
+		return answer, false
+	}
+	s.unanswered = 0
+	ok = json.Unmarshal(msg.Data, &answer) == nil
+	return answer, ok
+}
+
+// extendHolds puts off the redelivery of the tasks in hand, and returns their ids.
+func (s *session) extendHolds() (ids []uint64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for msg, id := range s.holds {
+		_ = msg.InProgress() // the next tick tries again
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+func (s *session) hold(msg jetstream.Msg, id uint64) (release func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.holds[msg] = id
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.holds, msg)
+	}
+}
+
+// pull takes tasks until ctx ends, and waits for them. It asks only for as many
+// as it can start at once, which leaves the rest to other workers.
+func (s *session) pull(ctx context.Context) {
+	consumer, err := s.js.Consumer(ctx, streamName, string(s.run))
+	for queueFailed := (logLimiter{time.Now().Add(s.timing.Silence)}); err != nil; {
+		if !sleep(ctx, s.timing.Tick) {
+			return
+		}
+		if queueFailed.allow(time.Now()) {
+			s.log.Warn("waiting for the broker's queue: " + err.Error())
+		}
+		consumer, err = s.js.Consumer(ctx, streamName, string(s.run))
+	}
+
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	busy := make(chan struct{}, s.worker.Concurrency)
+	for ctx.Err() == nil {
+		busy <- struct{}{} // waits for a free slot
+		<-busy
+		// The request is left to expire, because cancelling it would strand a task that is on its way here.
+		batch, err := consumer.Fetch(cap(busy)-len(busy), jetstream.FetchMaxWait(s.timing.Tick))
+		if err == nil {
+			for msg := range batch.Messages() {
+				busy <- struct{}{}
+				tasks.Go(func() {
+					s.handle(ctx, msg)
+					<-busy
+				})
+			}
+			err = batch.Error()
+		}
+		if err != nil {
+			sleep(ctx, s.timing.Tick) // the coordinator creates a lost queue again
+		}
+	}
+}

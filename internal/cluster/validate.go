@@ -1,0 +1,72 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// validator checks what storage assumes of a visit, so that a faulty worker
+// fails one page and not the crawl. It does not check the page's content.
+type validator struct{ normalizer *weburl.Normalizer }
+
+// check returns what is wrong with a visit, or nil.
+func (vd validator) check(v *visit.Visit, want visit.Want) error {
+	switch {
+	case !coherent(v, want):
+		return errors.New("its parts do not fit its outcome")
+	case v.Outcome == visit.Redirected:
+		return vd.url(v.Location)
+	case v.Document != nil:
+		return vd.document(v.Document)
+	case v.Listing != nil:
+		return vd.listing(v.Listing)
+	}
+	return nil
+}
+
+func coherent(v *visit.Visit, want visit.Want) bool {
+	isDocument, isListing := v.Document != nil, v.Listing != nil
+	switch {
+	case v.Outcome > visit.Private, isDocument != (v.Body != nil):
+		return false
+	case v.Outcome == visit.Fetched && want != visit.WantRobots:
+		return isDocument != isListing
+	}
+	return !isDocument && (!isListing || v.Outcome >= visit.Unusable)
+}
+
+func (vd validator) url(url string) error {
+	if normal, err := vd.normalizer.Parse(url); err != nil || normal != url {
+		return fmt.Errorf("%.200q is not a normalised URL", url)
+	}
+	return nil
+}
+
+func (vd validator) document(d *visit.Document) error {
+	for _, link := range d.Links {
+		if err := vd.url(link.URL); err != nil {
+			return err
+		}
+	}
+	for _, feed := range d.Feeds {
+		if err := vd.url(feed); err != nil {
+			return err
+		}
+	}
+	if d.CanonicalValid {
+		return vd.url(d.Canonical)
+	}
+	return nil
+}
+
+func (vd validator) listing(l *visit.Listing) error {
+	for _, entry := range l.Entries {
+		if err := vd.url(entry.URL); err != nil {
+			return err
+		}
+	}
+	return nil
+}
