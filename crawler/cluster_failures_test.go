@@ -176,7 +176,7 @@ func TestClusterWaitsForWorkersWithABoundedBacklog(t *testing.T) {
 	crawl := f.start(seeds...)
 	f.awaitLog("waiting for a worker; start one with `tiercel worker --nats " + crawl.line.URL)
 	clustertest.Await(t, "the backlog", func() bool { return f.broker.Usage().Messages >= 5 })
-	time.Sleep(5 * f.opts.timing.Tick)
+	f.broker.AwaitRounds(2)
 	if backlog := f.broker.Usage().Messages; backlog != 5 {
 		t.Errorf("%d tasks wait in the broker", backlog)
 	}

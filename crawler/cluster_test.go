@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/pem"
+	"errors"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -20,6 +21,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/internal/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 func TestClusterStoresWhatOneMachineWould(t *testing.T) {
@@ -58,35 +60,62 @@ func TestClusterStoresWhatOneMachineWould(t *testing.T) {
 	f.wantDocuments("/", "/large", "/listed")
 }
 
-func TestClusterKeepsTheDelayAlsoAfterTasksHaveWaited(t *testing.T) {
-	const delay = 60 * time.Millisecond
+func TestTheDelayHoldsAlsoAfterTasksHaveWaitedForAWorker(t *testing.T) {
 	for name, c := range map[string]struct{ setting, robots string }{
-		"fetch.delay": {"fetch: {delay: 60ms, per_host: 4}", ""},
-		"Crawl-delay": {unspaced, "User-agent: *\nCrawl-delay: 0.06"},
+		"fetch.delay": {"fetch: {delay: 1s, per_host: 4}", ""},
+		"Crawl-delay": {unspaced, "User-agent: *\nCrawl-delay: 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := newFleet(t)
-			f.configure(c.setting)
-			f.site.Set("/robots.txt", testweb.Reply{Type: "text/plain", Body: c.robots})
-			paths := f.hub(6)
-			crawl, first := f.start("/"), f.hire("first")
-			f.awaitHits("/0", 1)
-			first.stop()
-			time.Sleep(5 * delay)
+			inWorld(t, func(w *world) {
+				w.configure(c.setting)
+				w.site.Set("/robots.txt", testweb.Reply{Type: "text/plain", Body: c.robots})
+				paths := numbered("/%d", 6)
+				w.articles(paths...)
+				w.site.Set("/", testweb.Article("home", paths...))
+				workerReturns := time.Now().Add(time.Minute)
+				w.crawlRemotely(func() {
+					if len(w.site.Hits("/")) > 0 {
+						time.Sleep(time.Until(workerReturns))
+					}
+				}, "/")
 
-			before, hired := len(f.site.Hits()), time.Now()
-			for _, name := range []string{"a", "b", "c"} {
-				f.hire(name)
-			}
-			f.finish(crawl)
-			f.wantRecordedOnce(paths...)
-			// Load can delay one request towards the next, but bring none before its earliest time.
-			for i, hit := range f.site.Hits()[before:] {
-				if after := hit.At.Sub(hired); after < time.Duration(i)*delay {
-					t.Errorf("request %d came %s after the workers", i, after)
+				w.wantDocuments(append(paths, "/")...)
+				hits := w.site.Hits()
+				for i, hit := range hits[1:] {
+					if gap := hit.At.Sub(hits[i].At); gap < time.Second {
+						t.Errorf("request %d came %s after the one before", i+1, gap)
+					}
 				}
-			}
+			})
 		})
+	}
+}
+
+// crawlRemotely dispatches as a coordinator does, but on the simulated clock,
+// which a broker cannot share. It calls queued where a task would wait in the broker.
+func (w *world) crawlRemotely(queued func(), seed string) {
+	w.t.Helper()
+	opts := w.opts
+	opts.Seeds, opts.NATS = []string{w.url(seed)}, "unused"
+	settings, err := opts.load()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	visitor, err := newVisitor(settings, opts.network)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	defer visitor.close()
+	c, err := openCrawl(w.t.Context(), opts.Setup, settings, true)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	_, err = c.run(w.t.Context(), opts, func(ctx context.Context, task visit.Task) *visit.Visit {
+		queued()
+		return visitor.visit(ctx, task)
+	})
+	if err := errors.Join(err, c.writer.Close()); err != nil {
+		w.t.Fatal(err)
 	}
 }
 
@@ -94,19 +123,22 @@ func TestClusterKeepsTheLimitForAHost(t *testing.T) {
 	f := newFleet(t)
 	f.configure("fetch: {delay: 0s, per_host: 2}")
 	paths := f.hub(12)
-	var open atomic.Int64
-	f.network.Serve("a.test", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if n := open.Add(1); n > 2 {
-			t.Errorf("%d requests at once", n)
-		}
-		time.Sleep(10 * time.Millisecond)
-		open.Add(-1)
-		f.site.ServeHTTP(w, r)
-	}))
+	release := []func(){f.stall("/0", testweb.Article("/0")), f.stall("/1", testweb.Article("/1"))}
 	for _, name := range []string{"a", "b", "c"} {
 		f.hire(name)
 	}
-	f.finish(f.start("/"))
+	crawl := f.start("/")
+	f.awaitHits("/0", 1)
+	f.awaitHits("/1", 1)
+	before := len(f.site.Hits())
+	f.broker.AwaitRounds(2)
+	if more := len(f.site.Hits()) - before; more > 0 {
+		t.Errorf("%d more requests while two were open", more)
+	}
+	for _, release := range release {
+		release()
+	}
+	f.finish(crawl)
 	f.wantRecordedOnce(paths...)
 }
 

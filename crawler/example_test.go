@@ -2,6 +2,7 @@ package crawler_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"net/http"
@@ -58,4 +59,12 @@ func ExampleCrawl() {
 	// Output:
 	// 3 pages
 	// /tiercel/print is a copy of /tiercel
+}
+
+func ExampleConfigError() {
+	_, err := crawler.Crawl(context.Background(), crawler.Options{Setup: crawler.Setup{Set: []string{"fetch.delay=soon"}}})
+	if mistake, ok := errors.AsType[*crawler.ConfigError](err); ok {
+		fmt.Println("check the setting", mistake.Key)
+	}
+	// Output: check the setting fetch.delay
 }

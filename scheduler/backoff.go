@@ -3,7 +3,7 @@ package scheduler
 import "time"
 
 // Backoff returns the wait after a number of failed visits in a row. It starts
-// at five minutes, or at the pace of the fastest layer if that is shorter.
+// at five minutes, or at the interval of the fastest layer if that is shorter.
 func (p Policy) Backoff(failures int) time.Duration {
 	const first, growthBits, maxSteps = 5 * time.Minute, 2, 12
 	wait := min(first, p.Realtime.Interval, p.Daily.Interval, p.Base.Interval)

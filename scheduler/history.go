@@ -11,16 +11,16 @@ import (
 // [Policy]. Nil, and bytes that are no History, stand for a page fetched once.
 type History []byte
 
-// A History holds, in order: its format; the slowest pace of its scale; the
-// recent, watched and quiet of a record; and for each pace the likelihood of
-// what was seen, as the square root of its share of the greatest. Likelihoods,
-// unlike beliefs, owe next to nothing to the policy's prior.
+// A History holds, in order: its format; scale.slowest; the fields recent,
+// watched and quiet of a record; and for each level the likelihood of what was
+// seen, as the square root of its ratio to the greatest. It stores likelihoods
+// because, unlike beliefs, they hardly depend on the policy's prior.
 const (
 	historyFormat = 1
 	headerBytes   = 11
 )
 
-// A page may take up a new pace at any time. These are the chances of that for
+// A page's change rate may shift at any time. These are the chances of that for
 // each fetch, and for each Interval of Base that passes.
 const (
 	forgetPerFetch = 0.01
@@ -52,10 +52,10 @@ func (p Policy) Observe(h History, elapsed time.Duration, changed bool) History 
 	rec, prior := h.decode(r.scale), r.scale.prior()
 
 	kept := (1 - forgetPerFetch) * math.Exp(-forgetPerBase*seconds/r.bands[Base].longest)
-	var likelihood [maxPaces]float64
+	var likelihood [maxLevels]float64
 	rate := r.scale.rate()
-	for i := range rec.paces {
-		// Only ratios matter, and this one to pace 0 cannot underflow everywhere.
+	for i := range rec.levels {
+		// Only ratios matter. Dividing by the likelihood of level 0 keeps that one from underflowing.
 		seen := math.Exp((r.scale.rate() - rate) * seconds)
 		if changed {
 			seen = -math.Expm1(-rate * seconds)
@@ -71,7 +71,7 @@ func (p Policy) Observe(h History, elapsed time.Duration, changed bool) History 
 		rec.recent |= 1
 		rec.quiet = 0
 	}
-	return rec.encode(likelihood[:rec.paces])
+	return rec.encode(likelihood[:rec.levels])
 }
 
 // ChangeInterval estimates the mean time between a page's changes. It reports
@@ -121,12 +121,12 @@ func (h History) decode(s scale) record {
 	}
 	rec.recent, rec.watched, rec.quiet = h[2], float64(watched), float64(quiet)
 
-	// Paces beyond either end of the stored scale are as likely as that end.
+	// Levels beyond either end of the stored scale are as likely as that end.
 	stored := h[headerBytes:]
 	shift, last := int(int8(h[1]))-s.slowest, len(stored)/2-1
-	for i := range s.paces {
+	for i := range s.levels {
 		root := float64(binary.LittleEndian.Uint16(stored[2*min(max(i+shift, 0), last):]))
-		rec.chance[i] *= root*root + 0.01 // rounding must not rule a pace out
+		rec.chance[i] *= root*root + 0.01 // rounding must not rule a level out
 	}
 	rec.normalize()
 	return rec

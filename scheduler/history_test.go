@@ -76,7 +76,7 @@ func TestLongPauseIsOnlyOneObservation(t *testing.T) {
 		if layer, _ := p.Plan(page, Terms{}, false); layer != Base {
 			t.Errorf("in %v after years without a change", layer)
 		}
-		if fetches := fetchesUntil(p, &page, Terms{}, true, Realtime); fetches > restlessStreak {
+		if fetches := fetchesUntil(p, &page, Terms{}, true, Realtime); fetches > volatileStreak {
 			t.Errorf("%d fetches to return to realtime", fetches)
 		}
 	}

@@ -3,11 +3,11 @@ package scheduler
 import "time"
 
 const (
-	// After this many failures in a row, each further one doubles a host's rest.
+	// After this many failures in a row, each further one doubles a host's backoff.
 	failuresTolerated = 3
-	firstRest         = 100 * time.Millisecond
-	longestRest       = 2 * time.Second
-	// A host that says it has too many requests, but not for how long, rests longer.
+	firstBackoff      = 100 * time.Millisecond
+	longestBackoff    = 2 * time.Second
+	// A host that says it has too many requests, but not for how long, gets a longer backoff.
 	firstThrottle   = time.Second
 	longestThrottle = time.Minute
 	// A host whose answers take this long gets one request at a time.
@@ -75,16 +75,16 @@ func (q *Queue) Finish(a Answer, now time.Time) (failures int) {
 	case a.RetryAfter > 0:
 		h.pause(now.Add(a.RetryAfter))
 	case a.Health == Throttled:
-		h.pause(now.Add(restAfter(firstThrottle, h.failures-1, longestThrottle)))
+		h.pause(now.Add(doubled(firstThrottle, h.failures-1, longestThrottle)))
 	case h.failures > failuresTolerated:
-		h.pause(now.Add(restAfter(firstRest, h.failures-failuresTolerated-1, longestRest)))
+		h.pause(now.Add(doubled(firstBackoff, h.failures-failuresTolerated-1, longestBackoff)))
 	}
 	q.reposition(h)
 	return h.failures
 }
 
-// WorthWaitingFor reports whether some host has work that it is not paused
-// beyond a deadline for.
+// WorthWaitingFor reports whether any host has work by a deadline and is not
+// paused beyond it.
 func (q *Queue) WorthWaitingFor(deadline time.Time) bool {
 	for _, h := range q.hosts {
 		if !h.pausedUntil.After(deadline) && h.hasWorkBy(deadline) {
@@ -94,10 +94,11 @@ func (q *Queue) WorthWaitingFor(deadline time.Time) bool {
 	return false
 }
 
-func restAfter(first time.Duration, doublings int, limit time.Duration) time.Duration {
+func doubled(first time.Duration, doublings int, limit time.Duration) time.Duration {
 	return min(first<<min(doublings, 20), limit)
 }
 
+// host is the queue's state for one host.
 type host struct {
 	id     int64
 	lanes  [lanes]lane
@@ -113,13 +114,13 @@ type host struct {
 	failures    int           // in a row
 }
 
-// lane caches the head of a line of pages as of the host's last Update.
+// lane caches the first pages of a Lane as of the host's last Update.
 type lane struct {
 	due    time.Time // from when it may have an unclaimed page; zero for never
 	buffer []Entry
 	more   bool // the store has pages beyond the buffer
 
-	ready time.Time // due, or when the host opens if that is later: the heap's key
+	ready time.Time // due, or the host's next start if that is later: the heap's key
 	index int       // in the heap, or -1
 }
 
@@ -142,8 +143,8 @@ func (h *host) available(perHost int) bool {
 	return !h.alone && h.inFlight < perHost
 }
 
-// opens returns the earliest start of the host's next request.
-func (h *host) opens(delay time.Duration) time.Time {
+// nextStart returns the earliest start of the host's next request.
+func (h *host) nextStart(delay time.Duration) time.Time {
 	return latest(h.pausedUntil, h.lastStart.Add(max(delay, h.crawlDelay)))
 }
 
@@ -156,14 +157,15 @@ func (h *host) hasWorkBy(at time.Time) bool {
 	return false
 }
 
-// dispensable reports whether forgetting the host delays no page before a time
-// and breaks no politeness. A long pause is one that the store knows.
-func (h *host) dispensable(now, before time.Time, delay time.Duration) bool {
+// evictable reports whether the host can be forgotten without delaying a page
+// that is due before a time, and without asking the host too soon. A long pause
+// does not prevent that, since it is stored and will be loaded again.
+func (h *host) evictable(now, before time.Time, delay time.Duration) bool {
 	if h.claims > 0 || h.inFlight > 0 {
 		return false
 	}
 	if h.pausedUntil.After(latest(before, now.Add(longestThrottle))) {
 		return true
 	}
-	return !h.opens(delay).After(now) && h.lanes[Realtime].due.IsZero() && !h.hasWorkBy(before)
+	return !h.nextStart(delay).After(now) && h.lanes[Realtime].due.IsZero() && !h.hasWorkBy(before)
 }

@@ -1,8 +1,11 @@
 package scheduler
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
-// Layer is one of the three paces at which pages are fetched again.
+// Layer is one of three ranges of intervals at which pages are fetched again.
 type Layer uint8
 
 // The layers, slowest first. The numbers are stored in databases.
@@ -12,9 +15,15 @@ const (
 	Realtime
 )
 
+// Layers returns all layers, fastest first, which is the order in which they are shown.
+func Layers() []Layer { return []Layer{Realtime, Daily, Base} }
+
 // String returns the name that configs and views use.
 func (l Layer) String() string {
-	return [...]string{"base", "daily", "realtime"}[l]
+	if l > Realtime {
+		return fmt.Sprintf("Layer(%d)", l)
+	}
+	return [...]string{Base: "base", Daily: "daily", Realtime: "realtime"}[l]
 }
 
 // Band is the range of waits that a layer allows.

@@ -15,20 +15,21 @@ const (
 	// A first wait is cut by up to this share as well, or pages that were found
 	// together would come due together.
 	firstSpread = 0.6
-	// Without a price, rank divides a wait by its square root, at most by
-	// maxRankBoost; before that, it is at most maxBackoff times the time watched.
+	// Without a budget, a page's wait is its estimated time between changes, but at
+	// most maxBackoff times as long as it has been watched. That is then divided by
+	// the square root of its rank, or by maxRankBoost if that is less.
 	maxRankBoost = 8
 	maxBackoff   = 3
 )
 
 // Fetching a page that is always changing gains next to no freshness, but its
 // versions matter if its rank is high. So a page of highRank that changed at
-// each of its last restlessStreak fetches is restless: it is held in Realtime,
-// as long as the price is under restlessWorth times its rank times the interval.
+// each of its last volatileStreak fetches is volatile: it is held in Realtime,
+// as long as the price is under volatileWorth times its rank times the interval.
 const (
 	highRank       = 2.0
-	restlessStreak = 4
-	restlessWorth  = 2.0
+	volatileStreak = 4
+	volatileWorth  = 2.0
 )
 
 // Plan returns a page's layer, and how long after its last fetch it is due.
@@ -43,116 +44,116 @@ func (p Policy) Plan(page Page, terms Terms, realtimeFull bool) (Layer, time.Dur
 	if realtimeFull && page.Layer != Realtime {
 		terms.Bar = math.Inf(1)
 	}
-	o := r.assess(page)
-	layer, wait := r.place(&o, terms)
+	a := r.assess(page)
+	layer, wait := r.choose(&a, terms)
 	return layer, duration(wait)
 }
 
-// outlook is all that can be said of a page before the terms are known.
-type outlook struct {
-	rank     float64
-	layer    Layer
-	fixed    bool    // the layer is not open to choice
-	allowed  band    // the waits that the page may ask for
-	natural  float64 // the wait that it asks for when there is no price
-	gains    gains   // only under a budget
-	merit    float64 // its claim to a place in Realtime, or 0
-	holdsOut float64 // if it is restless, the price at which it leaves Realtime
-	margin   float64 // 1 for a page that has not earned its layer yet
-	spread   float64 // shortens a first wait
-	jitter   float64 // shortens every wait
+// assessment is the part of a page's plan that does not depend on the Terms.
+type assessment struct {
+	rank      float64
+	layer     Layer
+	fixed     bool    // the layer is not open to choice
+	allowed   band    // the waits that the page may ask for
+	natural   float64 // the wait that it asks for when there is no price
+	gains     gains   // only under a budget
+	merit     float64 // its score in the contest for Realtime, or 0 if it takes no part
+	exitPrice float64 // if it is volatile, the price at which it leaves Realtime
+	margin    float64 // hysteresis for changing layer; 1, which is none, for a new page
+	spread    float64 // shortens a first wait
+	jitter    float64 // shortens every wait
 }
 
-func (r *rules) assess(page Page) outlook {
+func (r *rules) assess(page Page) assessment {
 	rec := page.History.decode(r.scale)
-	o := outlook{rank: 1, layer: min(page.Layer, Realtime), margin: margin, spread: 1}
+	a := assessment{rank: 1, layer: min(page.Layer, Realtime), margin: margin, spread: 1}
 	if page.Rank > 0 {
-		o.rank = min(page.Rank, math.MaxFloat32)
+		a.rank = min(page.Rank, math.MaxFloat32)
 	}
-	patience := max(r.bands[Daily].longest, maxBackoff*rec.watched)
-	o.natural = min(rec.changeInterval(), patience) / min(math.Sqrt(o.rank), maxRankBoost)
+	longestWait := max(r.bands[Daily].longest, maxBackoff*rec.watched)
+	a.natural = min(rec.changeInterval(), longestWait) / min(math.Sqrt(a.rank), maxRankBoost)
 	if r.budgeted {
-		o.gains = rec.gains()
+		a.gains = rec.gains()
 	}
 
 	static := rec.quiet >= r.bands[Base].longest
 	switch {
 	case page.Pinned:
-		o.fixed, o.allowed = true, r.bands[o.layer]
+		a.fixed, a.allowed = true, r.bands[a.layer]
 	case page.Dormant, static:
-		o.layer, o.fixed, o.allowed = Base, true, r.bands[Base]
+		a.layer, a.fixed, a.allowed = Base, true, r.bands[Base]
 	case rec.hasChanged() && r.realtime:
-		o.allowed = band{0, r.bands[Base].longest}
-		r.claimRealtime(&o, &rec, page.Key)
+		a.allowed = band{0, r.bands[Base].longest}
+		r.scoreForRealtime(&a, &rec, page.Key)
 	default:
-		o.allowed = band{min(r.bands[Daily].shortest, r.bands[Base].shortest), r.bands[Base].longest}
+		a.allowed = band{min(r.bands[Daily].shortest, r.bands[Base].shortest), r.bands[Base].longest}
 	}
 
-	luck := uniform(page.Key ^ math.Float64bits(rec.watched))
-	o.jitter = 1 - minJitter - (maxJitter-minJitter)*luck
+	random := uniform(page.Key ^ math.Float64bits(rec.watched))
+	a.jitter = 1 - minJitter - (maxJitter-minJitter)*random
 	// A refresh right after the first fetch leaves the page as good as new.
-	if !rec.hasChanged() && rec.watched < o.allowed.shortest/2 {
-		o.margin, o.spread = 1, 1-firstSpread*luck
-		o.allowed.shortest = o.allowed.clamp(o.allowed.shortest / (1 - firstSpread))
+	if !rec.hasChanged() && rec.watched < a.allowed.shortest/2 {
+		a.margin, a.spread = 1, 1-firstSpread*random
+		a.allowed.shortest = a.allowed.clamp(a.allowed.shortest / (1 - firstSpread))
 	}
 	if page.Dormant {
-		o.allowed.shortest = o.allowed.longest
+		a.allowed.shortest = a.allowed.longest
 	}
-	return o
+	return a
 }
 
-// claimRealtime sets the merit of a page that may enter or stay in Realtime.
-func (r *rules) claimRealtime(o *outlook, rec *record, key uint64) {
-	rank, misses := o.rank, 0
-	if o.layer == Realtime {
+// scoreForRealtime sets the merit of a page that may enter or stay in Realtime.
+func (r *rules) scoreForRealtime(a *assessment, rec *record, key uint64) {
+	rank, misses := a.rank, 0
+	if a.layer == Realtime {
 		rank, misses = rank*margin, 1
 	}
 	interval := r.bands[Realtime].longest
-	changes := bits.OnesCount8(rec.recent & (1<<restlessStreak - 1))
-	if rank >= highRank && changes+misses >= restlessStreak {
-		o.holdsOut = restlessWorth * rank * interval
-	} else if !r.budgeted && r.layerFor(o, o.allowed.clamp(o.natural)) != Realtime {
-		return // it would not use a place
+	changes := bits.OnesCount8(rec.recent & (1<<volatileStreak - 1))
+	if rank >= highRank && changes+misses >= volatileStreak {
+		a.exitPrice = volatileWorth * rank * interval
+	} else if !r.budgeted && r.layerFor(a, a.allowed.clamp(a.natural)) != Realtime {
+		return // its wait is too long for Realtime anyway
 	}
 	tieBreak := 1 + 1e-6*uniform(key)
-	o.merit = rank * rec.changeWithin(interval) * tieBreak
+	a.merit = rank * rec.changeWithin(interval) * tieBreak
 }
 
-// place returns the layer and the wait, in seconds, of a page under terms.
-func (r *rules) place(o *outlook, terms Terms) (Layer, float64) {
-	wait, price := o.natural, 0.0
+// choose returns the layer and the wait, in seconds, of a page under terms.
+func (r *rules) choose(a *assessment, terms Terms) (Layer, float64) {
+	wait, price := a.natural, 0.0
 	if r.budgeted && terms.Price > 0 {
-		price = terms.Price / o.jitter // or like pages would all change layer at one price
-		wait = o.gains.waitFor(price / o.rank)
+		price = terms.Price / a.jitter // or similar pages would all change layer at the same price
+		wait = a.gains.waitFor(price / a.rank)
 	}
-	wait = o.allowed.clamp(wait) * o.spread
+	wait = a.allowed.clamp(wait) * a.spread
 
-	layer := r.layerFor(o, wait)
+	layer := r.layerFor(a, wait)
 	switch {
-	case o.fixed:
-		layer = o.layer
-	case o.merit <= max(terms.Bar, 0):
+	case a.fixed:
+		layer = a.layer
+	case a.merit <= max(terms.Bar, 0):
 		layer = min(layer, Daily)
-	case price < o.holdsOut:
+	case price < a.exitPrice:
 		layer = Realtime
 	}
 	b := r.bands[layer]
 	if b.shortest == b.longest {
-		return layer, b.longest * o.jitter
+		return layer, b.longest * a.jitter
 	}
-	return layer, max(b.clamp(wait)*o.jitter, b.shortest)
+	return layer, max(b.clamp(wait)*a.jitter, b.shortest)
 }
 
 // layerFor returns the layer that suits a wait, favouring the current one.
-func (r *rules) layerFor(o *outlook, wait float64) Layer {
+func (r *rules) layerFor(a *assessment, wait float64) Layer {
 	for layer := Realtime; layer > Base; layer-- {
 		// A gap between two bands is split in the middle.
 		longest := r.bands[layer].longest
 		border := max(longest, math.Sqrt(longest*r.bands[layer-1].shortest))
-		if o.layer >= layer {
-			border *= o.margin
+		if a.layer >= layer {
+			border *= a.margin
 		} else {
-			border /= o.margin
+			border /= a.margin
 		}
 		if wait <= border {
 			return layer

@@ -229,7 +229,7 @@ func TestHighRankingPageRisesAndFalls(t *testing.T) {
 			}
 			fall := fetchesUntil(p, &page, terms, false, Base)
 			quiet := duration(page.History.decode(p.rules().scale).quiet)
-			if rise > restlessStreak || quiet > p.Base.Interval+p.Daily.Interval {
+			if rise > volatileStreak || quiet > p.Base.Interval+p.Daily.Interval {
 				t.Errorf("%s, rank %v: %d fetches to reach realtime; %d, in %v, to reach base", name, rank, rise, fall, quiet)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 // MaxHosts is how many hosts a Queue holds at once.
 const MaxHosts = 20_000
 
-// Lane is one of a host's four lines of pages: a Layer, or the Backlog.
+// Lane is one of a host's four queues of pages: a Layer, or the Backlog.
 type Lane uint8
 
 // Backlog is the lane of the pages that wait for their first fetch.
@@ -30,7 +30,7 @@ type Entry struct {
 	Due  time.Time
 }
 
-// Turn is a page's claim to be fetched now.
+// Turn is a claim on a page, which is to be fetched now.
 type Turn struct{ Host, Page int64 }
 
 // Queue hands out pages so that no host is asked too often, no host or lane
@@ -103,7 +103,7 @@ func (q *Queue) Update(a Agenda) bool {
 // do before a time.
 func (q *Queue) Shed(now, before time.Time) {
 	for id, h := range q.hosts {
-		if h.dispensable(now, before, q.delay) {
+		if h.evictable(now, before, q.delay) {
 			h.alone = true // takes it out of the heaps
 			q.reposition(h)
 			delete(q.hosts, id)
@@ -119,8 +119,8 @@ func (q *Queue) Next(now time.Time) (Turn, bool, error) {
 		if !ok {
 			return Turn{}, false, nil
 		}
-		// The lane chooses the host, but the host's own shares choose the page:
-		// it is the host's turns that are scarce when it is the bottleneck.
+		// The queue's shares pick the host, and the host's own shares then pick the lane.
+		// So the lanes also get their shares of a host that is the bottleneck.
 		h := q.heaps[lane].hosts[0]
 		lane, _ = h.shares.pick(func(lane Lane) bool { return h.lanes[lane].dueBy(now) })
 		page, ok, err := q.take(h, lane, now)
@@ -157,7 +157,7 @@ func (q *Queue) take(h *host, lane Lane, now time.Time) (page int64, ok bool, er
 }
 
 func (q *Queue) refill(h *host, lane Lane) error {
-	// The claims measure the host's speed, so a slow host takes little memory.
+	// The buffer grows with the number of claims, so a slow host takes little memory.
 	const minBuffer, maxBuffer = 4, 256
 	limit := h.claims + min(max(h.claims, minBuffer), maxBuffer)
 	entries, err := q.waiting(h.id, lane, limit)
@@ -201,10 +201,10 @@ func (q *Queue) Wake() (time.Time, bool) {
 
 // reposition restores the heaps after any change to a host.
 func (q *Queue) reposition(h *host) {
-	available, opens := h.available(q.perHost), h.opens(q.delay)
+	available, nextStart := h.available(q.perHost), h.nextStart(q.delay)
 	for lane := range h.lanes {
 		l, hosts := &h.lanes[lane], &q.heaps[lane]
-		l.ready = latest(l.due, opens)
+		l.ready = latest(l.due, nextStart)
 		switch wanted := available && !l.due.IsZero(); {
 		case wanted && l.index < 0:
 			heap.Push(hosts, h)

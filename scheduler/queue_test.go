@@ -150,7 +150,7 @@ func TestQueueRestsAHostThatFails(t *testing.T) {
 		want   []time.Duration // the rests between requests
 	}{
 		{"healthy", Answer{}, []time.Duration{0, 0, 0, 0, 0}},
-		{"failing", Answer{Health: Failing}, []time.Duration{0, 0, 0, firstRest, 2 * firstRest}},
+		{"failing", Answer{Health: Failing}, []time.Duration{0, 0, 0, firstBackoff, 2 * firstBackoff}},
 		{"throttled", Answer{Health: Throttled}, []time.Duration{time.Second, 2 * time.Second, 4 * time.Second}},
 		{"told how long", Answer{Health: Throttled, RetryAfter: time.Hour}, []time.Duration{time.Hour, time.Hour}},
 	} {

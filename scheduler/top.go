@@ -6,7 +6,7 @@ import "container/heap"
 type top[T any] struct {
 	size        int
 	kept        lowestFirst[T]
-	bestRefused float64 // the highest score that is not kept, or 0
+	bestDropped float64 // the highest score that is not kept, or 0
 }
 
 func (t *top[T]) offer(value T, score float64) {
@@ -17,11 +17,11 @@ func (t *top[T]) offer(value T, score float64) {
 			heap.Init(&t.kept)
 		}
 	case len(t.kept) > 0 && score > t.kept[0].score:
-		t.bestRefused = t.kept[0].score
+		t.bestDropped = t.kept[0].score
 		t.kept[0] = scored[T]{value, score}
 		heap.Fix(&t.kept, 0)
 	default:
-		t.bestRefused = max(t.bestRefused, score)
+		t.bestDropped = max(t.bestDropped, score)
 	}
 }
 

@@ -71,7 +71,7 @@ func (c *Cookies) Store(rawURL string, setCookies []string) (changed bool) {
 	if !known {
 		jar = newSiteJar()
 	}
-	// A site has no room for more, and each one costs a look through its jar.
+	// A site cannot keep more cookies than this, and storing each one scans its jar.
 	for _, line := range setCookies[:min(len(setCookies), maxSiteCookies)] {
 		if cookie, ok := parseCookie(line, u); ok && jar.set(u, cookie) {
 			changed = true

@@ -33,7 +33,7 @@ type borrowed struct {
 	item any
 }
 
-// borrow returns an item of the pool, or a fresh one, until b is released.
+// borrow returns an item of the pool, or a fresh one. Releasing b puts it back.
 func borrow[T any](b *body, pool *sync.Pool, fresh func() T) T {
 	item, ok := pool.Get().(T)
 	if !ok {

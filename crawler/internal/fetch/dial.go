@@ -130,7 +130,7 @@ func (d *dialer) race(ctx context.Context, addrs []string) (net.Conn, error) {
 	return nil, firstErr
 }
 
-// countedConn takes itself off its dialer's books when it is closed.
+// countedConn lowers its dialer's count of open connections when it is closed.
 type countedConn struct {
 	net.Conn
 	open   *atomic.Int64

@@ -22,7 +22,7 @@ type proxy struct {
 	secrets secrets
 }
 
-// newProxy sends everything through the configured proxy, or without one follows HTTP_PROXY and its kin.
+// newProxy sends everything through the configured proxy, or without one follows HTTP_PROXY and the related variables.
 func newProxy(setting string, lookupEnv func(string) (string, bool)) (proxy, error) {
 	if setting == "" {
 		return proxyFromEnvironment()

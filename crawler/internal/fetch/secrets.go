@@ -11,7 +11,7 @@ import (
 )
 
 // minDistinctSecret is the length from which a secret is unlikely to turn up by
-// chance. A password such as "html" must not cost every page its type or its tags.
+// chance. Masking a password such as "html" would destroy every page's type and tags.
 const minDistinctSecret = 8
 
 // secrets are strings that a server was sent, and that must not be stored if it repeats them.

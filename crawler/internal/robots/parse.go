@@ -60,7 +60,7 @@ func splitLine(line string) (key, value string) {
 	return strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
 }
 
-// audience says whom a run of User-agent lines addresses.
+// audience says which crawlers a run of User-agent lines addresses.
 type audience struct {
 	own, everyone bool
 	complete      bool // the next User-agent line starts a new run

@@ -99,6 +99,14 @@ func (b *Broker) Listen(subject string, take func(*nats.Conn, *nats.Msg)) {
 	}
 }
 
+// AwaitRounds returns once a coordinator has checked its queue n more times.
+func (b *Broker) AwaitRounds(n int) {
+	b.tb.Helper()
+	var rounds atomic.Int64
+	b.Listen("tiercel.crawls", func(*nats.Conn, *nats.Msg) { rounds.Add(1) })
+	Await(b.tb, "the coordinator's rounds", func() bool { return rounds.Load() >= int64(n) })
+}
+
 // Tap returns a record of all that passes through the broker from now on.
 func (b *Broker) Tap() *Record {
 	b.tb.Helper()

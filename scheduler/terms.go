@@ -10,28 +10,28 @@ import (
 // within a few percent for any number of pages.
 const sampleSize = 1 << 13
 
-// Settle sets the price at which the pages' waits add up to the budget, or come
-// as near as the bands allow, and the bar that only the RealtimeMaxPages most
-// deserving unpinned pages exceed. It reads pages once, keeps no History, and
-// needs a few megabytes however many there are.
+// Settle computes the [Terms] for a set of pages. Price is the one at which their
+// refetches add up to the budget, or come as near as the bands allow. Bar is the
+// score that only the best RealtimeMaxPages unpinned pages exceed. It reads pages
+// once, keeps no History, and needs a few megabytes however many there are.
 //
 // Planning the same pages under the result, with realtimeFull false, leaves at
 // most RealtimeMaxPages unpinned ones in Realtime.
 func (p Policy) Settle(pages iter.Seq[Page]) Terms {
 	r := p.rules()
 	merits := top[struct{}]{size: p.RealtimeMaxPages}
-	sample := top[outlook]{size: sampleSize}
+	sample := top[assessment]{size: sampleSize}
 	for page := range pages {
-		o := r.assess(page)
-		if o.merit > 0 {
-			merits.offer(struct{}{}, o.merit)
+		a := r.assess(page)
+		if a.merit > 0 {
+			merits.offer(struct{}{}, a.merit)
 		}
 		if r.budgeted {
 			// Priority sampling: the pages likely to cost most are surest to be kept.
-			sample.offer(o, r.likelyCost(&o)/(1-uniform(^page.Key)))
+			sample.offer(a, r.likelyCost(&a)/(1-uniform(^page.Key)))
 		}
 	}
-	terms := Terms{Bar: merits.bestRefused}
+	terms := Terms{Bar: merits.bestDropped}
 	if len(sample.kept) > 0 {
 		terms.Price = r.findPrice(&sample, terms.Bar, p.Budget/(24*time.Hour).Seconds())
 	}
@@ -40,28 +40,28 @@ func (p Policy) Settle(pages iter.Seq[Page]) Terms {
 
 // likelyCost guesses a page's share of the budget before the price is known.
 // Most pages get fetches as the square root of their rank times their rate.
-func (r *rules) likelyCost(o *outlook) float64 {
-	_, wait := r.place(o, Terms{})
-	return math.Sqrt(math.Sqrt(o.rank) / wait)
+func (r *rules) likelyCost(a *assessment) float64 {
+	_, wait := r.choose(a, Terms{})
+	return math.Sqrt(math.Sqrt(a.rank) / wait)
 }
 
 // findPrice bisects for the lowest price at which the sampled pages, and those
 // that they stand for, need no more than budget fetches a second.
-func (r *rules) findPrice(sample *top[outlook], bar, budget float64) float64 {
-	standsFor := make([]float64, len(sample.kept))
+func (r *rules) findPrice(sample *top[assessment], bar, budget float64) float64 {
+	weight := make([]float64, len(sample.kept))
 	for i := range sample.kept {
-		standsFor[i] = max(1, sample.bestRefused/r.likelyCost(&sample.kept[i].value))
+		weight[i] = max(1, sample.bestDropped/r.likelyCost(&sample.kept[i].value))
 	}
 	// A fetch gains at most its wait times the rank, so these bounds are ample.
-	// They are fixed and the steps are coarse, so that one job mostly finds the
-	// very price of the one before, and no due time moves.
+	// They are fixed and the steps are coarse, so that successive runs usually
+	// find exactly the same price, and no due time moves.
 	low, high := r.bands[Realtime].shortest*1e-12, r.bands[Base].longest*1e12
 	for high > low*1.01 {
 		terms := Terms{Price: math.Sqrt(low * high), Bar: bar}
 		var cost float64
 		for i := range sample.kept {
-			_, wait := r.place(&sample.kept[i].value, terms)
-			cost += standsFor[i] / wait
+			_, wait := r.choose(&sample.kept[i].value, terms)
+			cost += weight[i] / wait
 		}
 		if cost > budget {
 			low = terms.Price

@@ -1,0 +1,12 @@
+package scheduler
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestLayerNames(t *testing.T) {
+	if got := fmt.Sprint(append(Layers(), 3)); got != "[realtime daily base Layer(3)]" {
+		t.Errorf("got %s", got)
+	}
+}
