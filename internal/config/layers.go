@@ -84,7 +84,7 @@ const pinExample = "{match: /news/, layer: realtime}"
 func (p *Pin) members() []member {
 	return []member{
 		required("match", bind(&p.Match, pattern())),
-		required("layer", bind(&p.Layer, oneOf(scheduler.Realtime, scheduler.Daily, scheduler.Base))),
+		required("layer", bind(&p.Layer, oneOf(scheduler.Layers()...))),
 	}
 }
 

@@ -59,10 +59,9 @@ func (f *fixture) forgetHistory() {
 	f.t.Helper()
 	settings, err := config.Load(config.Source{})
 	noError(f.t, err)
-	settings.History.Keep = time.Millisecond
+	settings.History.Keep = -time.Hour // even what was logged this millisecond has expired
 	w, err := storage.NewWriter(f.t.Context(), f.path, settings)
 	noError(f.t, err)
-	time.Sleep(5 * time.Millisecond)
 	noError(f.t, w.Prune(f.t.Context()))
 	noError(f.t, w.Close())
 }
@@ -119,8 +118,8 @@ func TestChangesRefuseWhatTheLogCannotAnswer(t *testing.T) {
 
 func TestChangesSinceATime(t *testing.T) {
 	f := crawled(t)
-	time.Sleep(2 * time.Millisecond)
-	between := time.Now()
+	logged := decodeLines[struct{ At int64 }](t, f.query(`SELECT max(at) AS at FROM change_log`, JSONLines))
+	between := time.UnixMilli(logged[0].At + 1)
 	f.Set("/", testweb.Article("news", "/a", "/hidden", "/missing"))
 	f.crawl("pagerank.damping=0.01")
 	got := f.changes(Feed{From: between})

@@ -13,7 +13,7 @@ const day = 24 * time.Hour
 
 // Result is the cost and the freshness of a crawl under some settings.
 type Result struct {
-	Layers []Row `json:"layers"` // realtime, daily, base
+	Layers []Row `json:"layers"` // in the order of scheduler.Layers
 	Total  Row   `json:"total"`
 	// FetchedOnce counts the pages whose pace of change is only a guess. Without
 	// a budget they are soon fetched again, and most then slow down.
@@ -68,7 +68,7 @@ func (ts *tallies) result(policy scheduler.Policy, pages iter.Seq[scheduler.Page
 	}
 	result.OverBudget = policy.Budget > 0 && result.LeastRequestsPerDay > policy.Budget
 	var total tally
-	for _, layer := range []scheduler.Layer{scheduler.Realtime, scheduler.Daily, scheduler.Base} {
+	for _, layer := range scheduler.Layers() {
 		t := ts[layer]
 		result.Layers = append(result.Layers, t.row(layer.String()))
 		total.pages += t.pages
