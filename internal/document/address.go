@@ -1,0 +1,39 @@
+package document
+
+import (
+	"slices"
+
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// A resolver makes a document's addresses absolute, as a browser would.
+type resolver struct{ base *whatwg.Url }
+
+func newResolver(url, declaredBase string) resolver {
+	base, err := whatwg.Parse(url)
+	if err != nil {
+		return resolver{}
+	}
+	if declared, err := base.Parse(declaredBase); err == nil && (declared.Scheme() == "http" || declared.Scheme() == "https") {
+		base = declared
+	}
+	return resolver{base}
+}
+
+// resolve returns "" for an address that is malformed, runs a script or embeds data.
+func (r resolver) resolve(address string) string {
+	parse := whatwg.Parse
+	if r.base != nil {
+		parse = r.base.Parse
+	}
+	u, err := parse(address)
+	if err != nil || !slices.Contains([]string{"http", "https", "mailto", "tel", "ftp"}, u.Scheme()) {
+		return ""
+	}
+	return u.Href(false)
+}
+
+// addressBudget returns how many bytes of absolute addresses are made for content
+// of a size. A long base, or a link around many blocks, is repeated in each, which
+// would take quadratic space without a bound.
+func addressBudget(size int) int { return 1<<20 + 32*size }

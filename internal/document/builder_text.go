@@ -1,0 +1,251 @@
+package document
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Text adds text. Outside code blocks, each stretch of white space becomes one
+// space. Control characters are dropped, and invalid UTF-8 is replaced.
+func (b *Builder) Text(text string) { b.TextBytes([]byte(text)) }
+
+// TextBytes is like Text, and keeps no reference to its argument.
+func (b *Builder) TextBytes(text []byte) {
+	if b.scope.block.kind == codeBlock {
+		b.addVerbatim(text)
+		return
+	}
+	for len(text) > 0 {
+		size := plainPrefix(text)
+		if size > 0 {
+			b.write(text[:size])
+		} else {
+			var r rune
+			if r, size = utf8.DecodeRune(text); unicode.IsSpace(r) {
+				b.addGap(spaceGap)
+			} else if r == utf8.RuneError {
+				b.write([]byte("\uFFFD"))
+			}
+		}
+		text = text[size:]
+	}
+}
+
+// LineBreak starts a new line within a block. Two in a row start a new block.
+func (b *Builder) LineBreak() {
+	switch {
+	case b.scope.block.kind == codeBlock:
+		b.addVerbatim([]byte("\n"))
+	case b.scope.block.kind == headingBlock || b.gap == lineGap:
+		b.BlockBreak()
+	default:
+		b.addGap(lineGap)
+	}
+}
+
+// plainPrefix returns how many bytes need no change: visible characters, with
+// single spaces between them.
+func plainPrefix(text []byte) (end int) {
+	for i := 0; i < len(text); {
+		switch c := text[i]; {
+		case c-'!' <= '~'-'!':
+			i++
+			end = i
+		case c == ' ' && i == end && i > 0:
+			i++
+		default:
+			r, size := utf8.DecodeRune(text[i:])
+			if !isVisible(r) {
+				return end
+			}
+			i += size
+			end = i
+		}
+	}
+	return end
+}
+
+// isVisible excludes white space, control characters, what stands for invalid
+// UTF-8, and the invisible characters that would split a word for a search index.
+func isVisible(r rune) bool {
+	return !unicode.IsSpace(r) && !unicode.IsControl(r) && r != utf8.RuneError && r != '\u00ad' && r != '\u200b' && r != '\ufeff'
+}
+
+func (b *Builder) addGap(g gap) {
+	b.textGap = max(b.textGap, g)
+	switch {
+	case !b.inBlock:
+	case b.gap == noGap:
+		b.gap, b.gapFormat = g, b.scope.format
+	default:
+		b.gap, b.gapFormat = max(b.gap, g), b.gapFormat.shared(b.scope.format)
+	}
+}
+
+// write adds text that needs no cleaning.
+func (b *Builder) write(text []byte) {
+	if b.extendsLastRun() {
+		if b.gap == spaceGap {
+			b.text = append(b.text, ' ')
+		}
+		b.text, b.gap, b.textGap = append(b.text, text...), noGap, noGap
+		b.runs[len(b.runs)-1].text.end = int32(len(b.text))
+		return
+	}
+	b.prepareRun()
+	b.separateText()
+	b.markScript(text)
+	start := len(b.text)
+	b.text = append(b.text, text...)
+	b.addRun(run{format: b.scope.format, text: span{int32(start), int32(len(b.text))}})
+}
+
+func (b *Builder) extendsLastRun() bool {
+	if !b.inBlock {
+		return false
+	}
+	last := &b.runs[len(b.runs)-1]
+	return last.format == b.scope.format && last.image.isEmpty() &&
+		(b.gap == noGap || b.gap == spaceGap && b.gapFormat.shared(last.format) == last.format)
+}
+
+// prepareRun starts a block if none is open, and adds the gap that precedes the next run.
+func (b *Builder) prepareRun() {
+	if !b.inBlock {
+		b.addBlock(b.scope.block)
+		b.inBlock, b.blockHasText = true, false
+	}
+	if b.gap != noGap {
+		// No style starts or ends with white space, which Markdown could not express.
+		around := b.gapFormat.shared(b.runs[len(b.runs)-1].format).shared(b.scope.format)
+		if b.gap == lineGap {
+			around.style &^= code
+		}
+		at := int32(len(b.text))
+		b.addRun(run{format: around, text: span{at, at}, gap: b.gap})
+		b.gap = noGap
+	}
+}
+
+func (b *Builder) addRun(r run) {
+	b.runs = append(b.runs, r)
+	b.blocks[len(b.blocks)-1].runs.end++
+}
+
+// separateText writes the white space that the plain text has before its next word.
+func (b *Builder) separateText() {
+	switch {
+	case len(b.text) == 0:
+	case !b.blockHasText:
+		b.text = append(b.text, b.blockSeparator()...)
+	case b.textGap == spaceGap:
+		b.text = append(b.text, ' ')
+	case b.textGap == lineGap:
+		b.text = append(b.text, '\n')
+	}
+	b.text = append(b.text, b.checkbox.checkbox()...)
+	b.blockHasText, b.textGap, b.lastCell, b.checkbox = true, noGap, b.scope.cell, noTask
+}
+
+// blockSeparator returns a line break, or within a table's row a tab for each
+// column, so that the text tells which column a value is in.
+func (b *Builder) blockSeparator() string {
+	const tabs = "\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t"
+	if b.lastCell != none && b.scope.cell != none && b.lastCell != b.scope.cell {
+		last, next := &b.containers[b.lastCell], &b.containers[b.scope.cell]
+		if last.parent == next.parent && last.row == next.row {
+			return tabs[:min(max(int(next.column-last.column), 1), len(tabs))]
+		}
+	}
+	return "\n"
+}
+
+// markScript keeps a superscript or subscript from fusing with the word before
+// it in the plain text, as in 10^4 and 101_2. H2O and 1st stay as they are read.
+func (b *Builder) markScript(text []byte) {
+	started := b.scope.style & (raised | lowered)
+	if started == 0 || b.blocks[len(b.blocks)-1].runs.isEmpty() {
+		return
+	}
+	started &^= b.runs[len(b.runs)-1].style
+	before, _ := utf8.DecodeLastRune(b.text)
+	first, _ := utf8.DecodeRune(text)
+	switch {
+	case started&lowered != 0 && unicode.IsDigit(before) && unicode.IsDigit(first):
+		b.text = append(b.text, '_')
+	case started&raised != 0 && (isWordRune(before) || before == ')') &&
+		(isWordRune(first) || strings.ContainsRune("+-−", first)) && !isRaisedEnding(text):
+		b.text = append(b.text, '^')
+	}
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isRaisedEnding covers the endings of English, French and Spanish ordinals.
+func isRaisedEnding(text []byte) bool {
+	switch string(text) {
+	case "st", "nd", "rd", "th", "e", "er", "re", "ère", "ème", "o", "º", "ª":
+		return true
+	}
+	return false
+}
+
+// addVerbatim adds to a code block, which starts at its first line that is not blank.
+func (b *Builder) addVerbatim(text []byte) {
+	start := len(b.verbatim)
+	b.verbatim = appendVerbatim(b.verbatim, text)
+	if !b.inBlock {
+		added := b.verbatim[start:]
+		visible := bytes.TrimLeft(added, " \t\n")
+		if lineEnd := bytes.LastIndexByte(added[:len(added)-len(visible)], '\n'); lineEnd >= 0 {
+			b.verbatim = append(b.verbatim[:0], added[lineEnd+1:]...)
+		}
+		if len(visible) == 0 {
+			return
+		}
+	}
+	if len(b.verbatim) > 0 {
+		b.scope.format = format{style: b.scope.style & (struck | relativeTime)}
+		b.write(b.verbatim)
+		b.verbatim = b.verbatim[:0]
+	}
+}
+
+// appendVerbatim appends text with its layout, but without control characters
+// other than \n and \t.
+func appendVerbatim(dst, text []byte) []byte {
+	for i := 0; i < len(text); {
+		start := i
+		for i < len(text) && (text[i]-' ' <= '~'-' ' || text[i] == '\n' || text[i] == '\t') {
+			i++
+		}
+		dst = append(dst, text[start:i]...)
+		if i == len(text) {
+			break
+		}
+		r, size := utf8.DecodeRune(text[i:])
+		i += size
+		switch {
+		case r == '\r' && i < len(text) && text[i] == '\n':
+		case r == '\r' || r == '\f' || r == '\v' || r == '\u0085':
+			dst = append(dst, '\n')
+		case r == '\u00a0':
+			dst = append(dst, ' ')
+		case isVisible(r) || unicode.IsSpace(r) || r == utf8.RuneError:
+			dst = utf8.AppendRune(dst, r)
+		}
+	}
+	return dst
+}
+
+// trimCode drops the white space at the end of a code block.
+func (b *Builder) trimCode(finished *block) {
+	b.text = bytes.TrimRight(b.text, " \t\n")
+	end := int32(len(b.text))
+	for b.runs[len(b.runs)-1].text.start >= end {
+		b.runs = b.runs[:len(b.runs)-1]
+	}
+	b.runs[len(b.runs)-1].text.end, finished.runs.end = end, int32(len(b.runs))
+}

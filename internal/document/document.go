@@ -1,0 +1,199 @@
+// Package document is the one model of content that every reader produces,
+// whether it reads HTML, a PDF or a spreadsheet. Plain text, Markdown and change
+// detection all come from it, so they cannot disagree.
+//
+// A Document is its plain text and three flat lists that describe it: blocks,
+// such as paragraphs; the runs of equally styled text within them; and the
+// containers around them, such as list items. Nothing recurses over the
+// input's nesting, so every operation takes linear time.
+package document
+
+import "iter"
+
+// A Document is the main content of a page or file. A Builder makes it.
+type Document struct {
+	Title string
+	// Base is what addresses are relative to, as a page's <base> writes it.
+	// Without one they are relative to the document's URL.
+	Base string
+	// Source is the content as its author wrote it, if that was in Markdown.
+	Source string
+
+	text       string
+	attributes string // addresses, anchors, languages and descriptions of images
+	blocks     []block
+	runs       []run
+	containers []container
+}
+
+// Text returns the plain text: valid UTF-8 with no control characters but \n and
+// \t. Each block has its own line, tabs separate cells, and code keeps its layout.
+func (d *Document) Text() string { return d.text }
+
+// Headline returns the text of the first heading, or "".
+func (d *Document) Headline() string {
+	for i := range d.blocks {
+		if b := &d.blocks[i]; b.kind == headingBlock && d.textOf(b) != "" {
+			return d.textOf(b)
+		}
+	}
+	return ""
+}
+
+// Links yields the address of each link, as written, and its text.
+func (d *Document) Links() iter.Seq2[string, string] {
+	return func(yield func(address, text string) bool) {
+		for runs := d.runs; len(runs) > 0; {
+			first, n := runs[0], 1
+			for n < len(runs) && runs[n].link == first.link {
+				n++
+			}
+			if !first.link.isEmpty() && !yield(first.link.in(d.attributes), d.textOfRuns(runs[:n])) {
+				return
+			}
+			runs = runs[n:]
+		}
+	}
+}
+
+// A span is a range of bytes, or of a list.
+type span struct{ start, end int32 }
+
+func (s span) isEmpty() bool { return s.start == s.end }
+
+func (s span) in(text string) string { return text[s.start:s.end] }
+
+// A block is a paragraph or the like. It holds runs, and never other blocks.
+type block struct {
+	blockType
+	container int32 // the innermost one, or none
+	runs      span
+	source    int32 // the offset in Document.Source of the top-level block that it is part of
+}
+
+type blockType struct {
+	kind      blockKind
+	level     uint8 // of a heading
+	attribute span  // a heading's anchor, or the language of code
+}
+
+type blockKind uint8
+
+const (
+	paragraphBlock blockKind = iota
+	labelBlock
+	headingBlock
+	codeBlock
+	formulaBlock
+	ruleBlock
+)
+
+// A run is one of three things: a piece of equally styled text, an image, or the
+// white space between two other runs.
+type run struct {
+	format
+	text       span // empty for an image or a gap, but still in its place
+	image, alt span // in the attributes
+	gap        gap
+}
+
+// A gap is white space within a block.
+type gap uint8
+
+const (
+	noGap gap = iota
+	spaceGap
+	lineGap
+)
+
+// A format is how a run is styled, and where it links to.
+type format struct {
+	style style
+	link  span // in the attributes
+}
+
+// shared returns what two formats have in common.
+func (f format) shared(other format) format {
+	if f.style &= other.style; f.link != other.link {
+		f.style &^= linked
+	}
+	if f.style&linked == 0 {
+		f.link = span{}
+	}
+	return f
+}
+
+// A style is a set of the flags below. Markdown nests those that cover the same
+// text in this order, the first outermost.
+type style uint16
+
+const (
+	struck style = 1 << iota
+	strong
+	emphasised
+	linked
+	raised
+	lowered
+	formula
+	code
+	relativeTime
+)
+
+// A container is a quotation, a list item, a table or a table's cell.
+type container struct {
+	kind   containerKind
+	parent int32 // or none
+
+	// Of an item.
+	list   int32 // equal for the items of one list
+	number int32 // or bullet
+	task   taskState
+
+	// Of a cell, whose parent is its table.
+	row, column int32
+	isHeader    bool
+
+	// Of a table: it holds what no Markdown table can, so its cells are written one after another.
+	isLayout bool
+}
+
+// none stands for no container. The first of the list is unused.
+const none = 0
+
+// bullet is the number of an item in an unordered list.
+const bullet = -1
+
+type containerKind uint8
+
+const (
+	quoteContainer containerKind = iota + 1
+	itemContainer
+	tableContainer
+	cellContainer
+)
+
+// A taskState says whether an item has a checkbox, and whether that is ticked.
+type taskState uint8
+
+const (
+	noTask taskState = iota
+	openTask
+	doneTask
+)
+
+func (t taskState) checkbox() string { return [...]string{"", "[ ] ", "[x] "}[t] }
+
+func (d *Document) runsOf(b *block) []run { return d.runs[b.runs.start:b.runs.end] }
+
+func (d *Document) textOf(b *block) string { return d.textOfRuns(d.runsOf(b)) }
+
+// textOfRuns returns the plain text from the first of some runs to the last.
+func (d *Document) textOfRuns(runs []run) string {
+	for len(runs) > 0 && runs[0].text.isEmpty() {
+		runs = runs[1:]
+	}
+	if len(runs) == 0 {
+		return ""
+	}
+	return d.text[runs[0].text.start:runs[len(runs)-1].text.end]
+}
