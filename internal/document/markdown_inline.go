@@ -101,7 +101,9 @@ func (w *inlineWriter) writeRuns(runs []run, open style, next rune) {
 		} else {
 			w.writeStyled(runs[:n], s, open|s, after)
 		}
-		runs = runs[n:]
+		if runs = runs[n:]; len(runs) > 0 && runs[0].style&^open&linked != 0 && bytes.HasSuffix(w.out, []byte("!")) {
+			w.out = append(w.out[:len(w.out)-1], `\!`...) // or the link would be an image
+		}
 	}
 }
 
@@ -155,9 +157,6 @@ func (w *inlineWriter) writeStyled(runs []run, s, open style, next rune) {
 	case formula:
 		w.out = append(w.out, "$"+inertTeX(w.literalText(runs))+"$"...)
 	case linked:
-		if bytes.HasSuffix(w.out, []byte("!")) {
-			w.out = append(w.out[:start-1], `\!`...)
-		}
 		w.writeBetween("[", runs, open, "]("+w.address(runs[0].link)+")")
 	case raised:
 		w.writeBetween("<sup>", runs, open, "</sup>")
