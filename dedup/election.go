@@ -3,18 +3,20 @@ package dedup
 import "fmt"
 
 // rankTolerance is the relative difference below which two ranks tie. It is
-// above the error of the solver and of ranks that were left unwritten.
+// above the error of the solver and of stored ranks, which are not updated for tiny changes.
 const rankTolerance = 5e-4
 
 // Member is a page as an election sees it.
 type Member struct {
-	ID       int64
-	Arrival  int64   // lower for a page that was first fetched earlier
-	Rank     float64 // its own PageRank; 0 if not ranked yet
-	NoIndex  bool
-	Declared int64 // the other member that its rel=canonical names, or 0
-	Failing  bool  // its latest visit failed
-	Lost     bool  // its visits have been failing for long
+	ID          int64
+	Arrival     int64   // lower for a page that was first fetched earlier
+	Rank        float64 // its own PageRank; 0 if not ranked yet
+	NoIndex     bool
+	Declared    int64 // the other member that its rel=canonical names, or 0
+	Failing     bool  // its latest visit failed
+	Lost        bool  // its visits have been failing for long
+	NamesItself bool  // in its rel=canonical
+	File        bool  // it is not HTML
 }
 
 // Margins are how far a challenger's rank must exceed the canonical's.
@@ -23,28 +25,31 @@ type Margins struct {
 	Margin float64
 }
 
-// Bar returns the rank that a challenger must exceed to unseat a canonical of the given rank.
+// Bar returns the rank that a challenger must exceed to replace a canonical of the given rank.
 func (m Margins) Bar(canonicalRank float64) float64 {
 	return max(canonicalRank*m.Ratio, canonicalRank+m.Margin)
 }
 
 // Elect returns the canonical of a class, given its present one and its other
 // members. If that is a new one, reason says why in plain words.
+//
+// A member that yields to another (see YieldsTo) loses to it whatever their
+// ranks. Between the rest, a challenger needs a rank above the Bar.
 func (m Margins) Elect(canonical Member, others []Member) (winner Member, reason string) {
-	var willing []Member
+	var candidates []Member
 	for _, other := range others {
-		if !other.Failing && other.reluctance() <= canonical.reluctance() {
-			willing = append(willing, other)
+		if !other.Failing && other.drawbacks() <= canonical.drawbacks() {
+			candidates = append(candidates, other)
 		}
 	}
-	if len(willing) == 0 {
+	if len(candidates) == 0 {
 		return canonical, ""
 	}
-	best := Heir(willing)
+	best := Heir(candidates)
 	switch {
-	case best.reluctance() < canonical.reluctance():
-		return m.standIn(canonical, best, willing), canonical.excuse()
-	case m.unseats(best, canonical):
+	case best.drawbacks() < canonical.drawbacks():
+		return m.replacement(canonical, best, candidates), "the canonical " + canonical.YieldsTo(best)
+	case m.outranks(best, canonical):
 		return best, fmt.Sprintf("its PageRank %.4g is above %.4g, the bar for a canonical with %.4g",
 			best.Rank, m.Bar(canonical.Rank), canonical.Rank)
 	}
@@ -52,18 +57,18 @@ func (m Margins) Elect(canonical Member, others []Member) (winner Member, reason
 }
 
 // Heir returns the member that takes over a class whose canonical has left:
-// the best-ranked of those most willing, and of equals the first fetched.
-// There must be at least one member.
+// the best-ranked of those that yield to no other, and of equals the first
+// fetched. There must be at least one member.
 func Heir(members []Member) Member {
 	top := members[0]
 	for _, member := range members[1:] {
-		if member.reluctance() < top.reluctance() || member.reluctance() == top.reluctance() && member.Rank > top.Rank {
+		if member.drawbacks() < top.drawbacks() || member.drawbacks() == top.drawbacks() && member.Rank > top.Rank {
 			top = member
 		}
 	}
 	heir := top
 	for _, member := range members {
-		tied := member.reluctance() == top.reluctance() && member.Rank >= top.Rank*(1-rankTolerance)
+		tied := member.drawbacks() == top.drawbacks() && member.Rank >= top.Rank*(1-rankTolerance)
 		if tied && member.Arrival < heir.Arrival {
 			heir = member
 		}
@@ -71,43 +76,19 @@ func Heir(members []Member) Member {
 	return heir
 }
 
-// standIn picks who replaces a canonical that steps aside. The page that it
-// names has the advantage that a canonical has.
-func (m Margins) standIn(canonical, best Member, willing []Member) Member {
-	for _, named := range willing {
-		if named.ID == canonical.Declared && named.reluctance() == best.reluctance() && !m.unseats(best, named) {
+// replacement picks the successor of a canonical that yields. The page that it
+// names in rel=canonical wins unless another clears the Bar against that page.
+func (m Margins) replacement(canonical, best Member, candidates []Member) Member {
+	for _, named := range candidates {
+		if named.ID == canonical.Declared && named.drawbacks() == best.drawbacks() && !m.outranks(best, named) {
 			return named
 		}
 	}
 	return best
 }
 
-// unseats is the test on rank. An unranked page is unknown rather than poor,
-// so it neither wins nor loses.
-func (m Margins) unseats(challenger, canonical Member) bool {
+// outranks reports whether a challenger clears the Bar. A page that has not been
+// ranked yet neither wins nor loses, since its rank is unknown rather than low.
+func (m Margins) outranks(challenger, canonical Member) bool {
 	return canonical.Rank > 0 && challenger.Rank > m.Bar(canonical.Rank)
-}
-
-// reluctance orders the reasons to step aside. A noindex canonical hides the
-// whole class from the documents, so anything else is better.
-func (p Member) reluctance() int {
-	switch {
-	case p.NoIndex:
-		return 3
-	case p.Lost:
-		return 2
-	case p.Declared != 0:
-		return 1
-	}
-	return 0
-}
-
-func (p Member) excuse() string {
-	switch {
-	case p.NoIndex:
-		return "the canonical is noindex"
-	case p.Lost:
-		return "the canonical keeps failing"
-	}
-	return "the canonical names another member in rel=canonical"
 }

@@ -28,6 +28,13 @@ func TestElect(t *testing.T) {
 		{"but not before a clear winner", Member{Declared: 3}, []Member{{Rank: 2}, {Rank: 1}}, 2},
 		{"naming each other", Member{Rank: 1, Declared: 2}, []Member{{Rank: 1, Declared: 1}}, 1},
 		{"naming a noindex page", Member{Declared: 2}, []Member{{NoIndex: true}}, 1},
+		{"HTML against a file", Member{Rank: 9, File: true, NamesItself: true}, []Member{{Rank: 1}}, 2},
+		{"a file against HTML", Member{Rank: 1}, []Member{{Rank: 9, File: true}}, 1},
+		{"a file that the page names", Member{Rank: 9, Declared: 2}, []Member{{Rank: 1, File: true}}, 2},
+		{"naming itself against naming nothing", Member{Rank: 9}, []Member{{Rank: 5}, {NamesItself: true}}, 3},
+		{"naming nothing against naming itself", Member{Rank: 1, NamesItself: true}, []Member{{Rank: 9}}, 1},
+		{"both naming themselves", Member{Rank: 1, NamesItself: true}, []Member{{Rank: 9, NamesItself: true}}, 2},
+		{"naming itself, but noindex", Member{Rank: 9, NamesItself: true, NoIndex: true}, []Member{{Rank: 1, File: true}}, 2},
 	} {
 		tt.canonical.ID = 1
 		for i := range tt.others {
@@ -49,5 +56,21 @@ func TestHeirIsTheBestRankedAndThenTheFirstFetched(t *testing.T) {
 	}
 	if heir := Heir(members); heir.ID != 4 {
 		t.Errorf("%d inherits, want 4", heir.ID)
+	}
+}
+
+func TestYieldsToNamesTheReasonThatDecides(t *testing.T) {
+	for _, tt := range []struct {
+		member, other Member
+		want          string
+	}{
+		{Member{NoIndex: true, File: true}, Member{Declared: 1}, "is noindex"},
+		{Member{NoIndex: true, File: true}, Member{NoIndex: true}, "is a file, and another member is HTML"},
+		{Member{File: true}, Member{NoIndex: true}, ""},
+		{Member{Rank: 1}, Member{Rank: 9}, ""},
+	} {
+		if got := tt.member.YieldsTo(tt.other); got != tt.want {
+			t.Errorf("%+v against %+v: got %q, want %q", tt.member, tt.other, got, tt.want)
+		}
 	}
 }

@@ -17,6 +17,15 @@ const (
 // whose headlines or openings show that they are different pages, however much
 // text they share: variants of a product, or short notes above long small print.
 func Similarity(a, b Sketch) float64 {
+	overlap := Overlap(a, b)
+	if overlap == 0 || a.template() == b.template() && haveOwnSubjects(a, b) {
+		return 0
+	}
+	return overlap
+}
+
+// Overlap is like Similarity, but takes no account of headlines and openings.
+func Overlap(a, b Sketch) float64 {
 	if !a.isValid() || !b.isValid() {
 		return 0
 	}
@@ -25,17 +34,15 @@ func Similarity(a, b Sketch) float64 {
 		filled += int(bit(a[bin]|b[bin] != 0))
 		same += int(bit(a[bin] == b[bin]) & bit(a[bin] != 0))
 	}
-	if same == 0 || a.template() == b.template() && areSiblings(a, b) {
-		return 0
-	}
-	return float64(same) / float64(filled)
+	return float64(same) / float64(max(filled, 1))
 }
 
-// areSiblings reports whether two pages in one template each have their own subject.
-func areSiblings(a, b Sketch) bool {
+// haveOwnSubjects reports whether two pages in one template each have their own subject.
+func haveOwnSubjects(a, b Sketch) bool {
 	headA, headB := a.headline(), b.headline()
 	ownA, ownB := headA.missingFrom(headB), headB.missingFrom(headA)
-	// A copy is retitled as a whole; "Kettle, red" and "Kettle, blue" are a series.
+	// A copy keeps its headline or gets a wholly new one. Headlines that differ in
+	// part, such as "Kettle, red" and "Kettle, blue", belong to a series of pages.
 	if ownA > 0 && ownB > 0 && (3*ownA <= 2*headA.len() || 3*ownB <= 2*headB.len()) {
 		return true
 	}
@@ -50,14 +57,14 @@ func areSiblings(a, b Sketch) bool {
 }
 
 // ownOpening returns the longest run of pairs in a's opening that b's lacks.
-// It spares the last ones, which an insertion in b would push out of sight.
+// It ignores a's last pairs, which b may have just beyond its recorded opening.
 func ownOpening(a, b Sketch) (longest int) {
 	opening, run, wasShared := a.opening(), 0, false
 	for i := range min(opening.len(), max(openingWords, opening.len()-openingWords)) {
 		isShared := b.opening().contains(opening.at(i))
 		if !isShared {
 			run++
-		} else if wasShared { // one shared pair is chance, as "of the" is
+		} else if wasShared { // a single shared pair, such as "of the", may be chance
 			run = 0
 		}
 		longest, wasShared = max(longest, run), isShared

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/internal/script"
 )
 
 // A word is a hash of a normalised word. Its lowest bit says that it has no letter.
@@ -64,7 +66,7 @@ func (r *wordReader) readASCII(buf []word) (n int) {
 // readPending reads one normalised character, and returns how many words that ends.
 func (r *wordReader) readPending(buf []word) int {
 	c, size := utf8.DecodeRune(r.pending)
-	standsAlone := isUnspaced(c)
+	standsAlone := script.IsUnspaced(c)
 	if standsAlone && r.partial != 0 {
 		return r.endWord(buf)
 	}
@@ -100,12 +102,6 @@ func (p partialWord) add(bytes uint64, size int) partialWord {
 func (p partialWord) word() word {
 	const notInDigits = 0xC0 * ones
 	return word(mix(uint64(p))<<1) | word(bit(p&notInDigits == 0))
-}
-
-// isUnspaced covers Thai, Lao, Myanmar, Khmer, kana and Han.
-func isUnspaced(r rune) bool {
-	return r >= 0x0E00 && (r < 0x0F00 || 0x1000 <= r && r < 0x10A0 || 0x1780 <= r && r < 0x1800 ||
-		0x3040 <= r && r < 0x3100 || 0x3400 <= r && r < 0xA000 || 0x20000 <= r && r < 0x40000)
 }
 
 // multiplier is 2^64 divided by the golden ratio.

@@ -5,6 +5,8 @@ import (
 	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/tiercel-crawler/tiercel/internal/script"
 )
 
 // Op is what a difference does to a stretch of text.
@@ -193,8 +195,7 @@ func appendSpan(spans []Span, op Op, tokens []string) []Span {
 func tokens(text string) (result []string) {
 	start, inWord := 0, false
 	for i, r := range text {
-		joins := unicode.In(r, unicode.Letter, unicode.Number) &&
-			!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+		joins := unicode.In(r, unicode.Letter, unicode.Number) && !script.IsUnspaced(r)
 		if unicode.IsMark(r) {
 			continue
 		}

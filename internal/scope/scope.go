@@ -26,7 +26,7 @@ type Candidate struct {
 	Seed       bool // or where a seed redirects to
 	Auxiliary  bool // a sitemap, feed or probe
 	Nofollow   bool // only nofollow links lead to it
-	DeadEnd    bool // only a chain of pages that brings nothing new leads to it
+	DeadEnd    bool // only a long chain of pages without new content leads to it
 	Depth      int
 	Redirects  int // in a row, to reach it
 	HostPages  int // other URLs of its host that the crawl has taken
@@ -39,7 +39,7 @@ type Verdict uint8
 const (
 	Admitted Verdict = iota
 	External
-	Excluded // by name, so even a page that has been fetched must go
+	Excluded // by scope.exclude, which also removes a page that is already stored
 	Skipped
 )
 
@@ -57,14 +57,14 @@ func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
 	if c.Seed {
 		return Admitted, ""
 	}
-	if reason := objection(rules, c); reason != "" {
+	if reason := skipReason(rules, c); reason != "" {
 		return Skipped, reason
 	}
 	return Admitted, ""
 }
 
-// objection applies the rules from which seeds are exempt.
-func objection(rules *config.Scope, c Candidate) string {
+// skipReason applies the rules from which seeds are exempt.
+func skipReason(rules *config.Scope, c Candidate) string {
 	if reason, trapped := weburl.Trap(c.URL); trapped {
 		return "a trap: " + reason
 	}

@@ -13,7 +13,7 @@ type Document struct {
 	TextHash    Hash
 	Fingerprint dedup.Fingerprint // 0 for a page without text
 	Sketch      dedup.Sketch
-	Shape       uint64 // of a brief text without its digits and its URL's words; else 0
+	Shape       uint64 // equal for short texts that differ only in numbers and in words of their URLs; 0 for long ones
 
 	Links     []Link
 	LinksHash uint64

@@ -149,7 +149,7 @@ func trimLink(href string) string {
 	return href
 }
 
-// hasOtherScheme spots mailto:, javascript:, data: and their kin without the cost of parsing them.
+// hasOtherScheme spots mailto:, javascript:, data: and the like without the cost of parsing them.
 func hasOtherScheme(href string) bool {
 	for i := range len(href) {
 		if href[i] == ':' {

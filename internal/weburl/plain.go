@@ -7,7 +7,7 @@ import (
 
 // This file is the fast path. Most links need no escaping and can be resolved by
 // joining two strings, some forty times faster than by the WHATWG parser. Any
-// link that raises a doubt is left to that parser, and tests hold the two equal.
+// other link is left to that parser, and tests check that the two agree.
 
 // byteClasses tells, for each byte, where normalising leaves it as it is.
 type byteClasses [256]struct{ inPath, inQuery bool }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// A trap with two growing links a page doubles at each step, so repeats are
-// counted over the whole URL and their limits lie just above real use.
+// If each page of a trap has two links that grow, its URLs double at each step. So
+// repeats are counted over the whole URL, and their limits lie just above real use.
 const (
 	maxSegments       = 32
 	maxSegmentRepeats = 4 // /2024/01/01/01/01/01/ has four
