@@ -3,6 +3,8 @@ package document
 import (
 	"slices"
 	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 // maxDepth is how deeply quotations, lists and tables nest. The content of
@@ -30,8 +32,6 @@ const (
 	Strike
 	Superscript
 	Subscript
-	// RelativeTime is text, such as "3 hours ago", that changes by itself.
-	RelativeTime
 )
 
 // A Builder makes a Document from calls in reading order. End closes what the
@@ -120,7 +120,7 @@ func (b *Builder) Start(element Element) {
 	default:
 		b.startStyle([...]style{
 			Emphasis: emphasised, Strong: strong, Code: code, Strike: struck,
-			Superscript: raised, Subscript: lowered, RelativeTime: relativeTime,
+			Superscript: raised, Subscript: lowered,
 		}[element])
 	}
 }
@@ -139,6 +139,11 @@ func (b *Builder) StartCodeBlock(language string) {
 // StartLink opens a link to an address as the document writes it.
 func (b *Builder) StartLink(address string) {
 	b.startStyle(0)
+	if email, isHidden := weburl.CutHiddenEmail(address); isHidden && email == "" {
+		return
+	} else if isHidden {
+		address = "mailto:" + email
+	}
 	if link := b.attribute(address); !link.isEmpty() {
 		b.scope.style, b.scope.link = b.scope.style|linked, link
 	}

@@ -207,7 +207,7 @@ func (b *Builder) addVerbatim(text []byte) {
 		}
 	}
 	if len(b.verbatim) > 0 {
-		b.scope.format = format{style: b.scope.style & (struck | relativeTime)}
+		b.scope.format = format{style: b.scope.style & struck}
 		b.write(b.verbatim)
 		b.verbatim = b.verbatim[:0]
 	}

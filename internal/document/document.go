@@ -109,7 +109,8 @@ const (
 // A format is how a run is styled, and where it links to.
 type format struct {
 	style style
-	link  span // in the attributes
+	day   uint8 // of the month, if the run is part of a time that gives it
+	link  span  // in the attributes
 }
 
 // shared returns what two formats have in common.
@@ -120,7 +121,14 @@ func (f format) shared(other format) format {
 	if f.style&linked == 0 {
 		f.link = span{}
 	}
+	if f.style&timed == 0 {
+		f.day = 0
+	}
 	return f
+}
+
+func (f format) isSameTime(other format) bool {
+	return f.style&other.style&timed != 0 && f.day == other.day
 }
 
 // A style is a set of the flags below. Markdown nests those that cover the same
@@ -136,7 +144,7 @@ const (
 	lowered
 	formula
 	code
-	relativeTime
+	timed
 )
 
 // A container is a quotation, a list item, a table or a table's cell.

@@ -54,7 +54,7 @@ func (w *inlineWriter) selectRuns(b *block) {
 		if r.style = (r.style | added) &^ removed; !isUsable {
 			r.style, r.link = r.style&^linked, span{}
 		}
-		if !r.image.isEmpty() {
+		if r.day = 0; !r.image.isEmpty() {
 			r.style &^= code | formula
 		}
 		switch {
@@ -77,13 +77,13 @@ func (w *inlineWriter) selectRuns(b *block) {
 func blockStyles(b *block) (added, removed style) {
 	switch b.kind {
 	case labelBlock:
-		return strong, relativeTime
+		return strong, timed
 	case headingBlock:
-		return 0, relativeTime | strong
+		return 0, timed | strong
 	case codeBlock:
-		return code, relativeTime
+		return code, timed
 	default:
-		return 0, relativeTime
+		return 0, timed
 	}
 }
 
@@ -166,13 +166,20 @@ func (w *inlineWriter) writeStyled(runs []run, s, open style, next rune) {
 		if w.writeRuns(runs, open, next); !w.delimit(start, "~~", next) {
 			w.out = append(slices.Insert(w.out, start, []byte("<del>")...), "</del>"...)
 		}
-	case strong:
-		w.writeRuns(runs, open, next)
-		w.delimit(start, "**", next)
 	default:
 		w.writeRuns(runs, open, next)
-		w.delimit(start, "*", next)
+		// Within other asterisks, those that follow no space could be taken for the end of them.
+		if isNested := open&strong != 0 && open&emphasised != 0; !isNested || start == 0 || w.out[start-1] == ' ' {
+			w.delimit(start, asterisks(s), next)
+		}
 	}
+}
+
+func asterisks(s style) string {
+	if s == strong {
+		return "**"
+	}
+	return "*"
 }
 
 func (w *inlineWriter) writeBetween(opener string, runs []run, open style, closer string) {

@@ -55,6 +55,8 @@ func startTag(b *Builder, tag html.Token) {
 		b.Formula(attrs["tex"])
 	case "equation":
 		b.DisplayFormula(attrs["tex"])
+	case "time":
+		b.StartTime(attrs["datetime"])
 	case "br":
 		b.LineBreak()
 	case "hr":
@@ -62,7 +64,7 @@ func startTag(b *Builder, tag html.Token) {
 	default:
 		b.Start(map[string]Element{
 			"p": Paragraph, "label": Label, "q": Quote, "ul": List, "li": Item, "table": Table, "tr": Row, "i": Emphasis,
-			"b": Strong, "code": Code, "s": Strike, "sup": Superscript, "sub": Subscript, "time": RelativeTime,
+			"b": Strong, "code": Code, "s": Strike, "sup": Superscript, "sub": Subscript,
 		}[tag.Data])
 	}
 }

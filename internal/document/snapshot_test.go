@@ -1,0 +1,74 @@
+package document
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+func snapshot(markup string) Snapshot {
+	doc := build(markup)
+	return Snapshot{doc.Text(), doc.Marks(weburl.NewNormalizer(nil).Base(pageURL, "").Target)}
+}
+
+func TestWhatIsAChange(t *testing.T) {
+	for name, test := range map[string]struct {
+		before, after string
+		changed       bool
+	}{
+		"a word":             {"in stock", "sold out", true},
+		"a link's target":    {"<a href=/march>report</a>", "<a href=/april>report</a>", true},
+		"a new link":         {"report", "<a href=/april>report</a>", true},
+		"swapped links":      {"<a href=/1>a</a> <a href=/2>b</a>", "<a href=/2>a</a> <a href=/1>b</a>", true},
+		"a new image":        {"a<img src=1.png>", "a<img src=2.png>", true},
+		"a linked image":     {"a<a href=/1><img src=1.png></a>", "a<a href=/2><img src=1.png></a>", true},
+		"striking out":       {"a b", "a <s>b</s>", true},
+		"a value's column":   {"<table><td>a</td><td>x</td><td></td>", "<table><td>a</td><td></td><td>x</td>", true},
+		"emphasis":           {"a b", "<b>a</b> <i>b</i>", false},
+		"a token":            {"<a href=/r?token=1>a</a>", "<a href=/r?token=2>a</a>", false},
+		"an absolute link":   {"<a href=x>a</a>", "<a href=http://a.test/dir/x>a</a>", false},
+		"a divided style":    {"<s><a href=x>a b</a></s>", "<s><a href=x>a</a></s> <s><a href=x>b</a></s>", false},
+		"a hidden e-mail":    {"<a href=/cdn-cgi/l/email-protection#2a4b6a48>a</a>", "<a href=/cdn-cgi/l/email-protection#01604163>a</a>", false},
+		"relative times":     {"seen 59 minutes ago and just now.", "seen about an hour ago and 2m ago.", false},
+		"several units":      {"1 day, 23 hours ago", "2 days ago", false},
+		"other languages":    {"vor 3 Stunden, il y a 2 jours, 5分钟前", "vor einem Tag, il y a 3 jours, 1小时前", false},
+		"a time and a word":  {"3 hours ago: up", "4 hours ago: down", true},
+		"a time to come":     {"ships in 3 days", "ships in 9 days", true},
+		"an age":             {"3 years old", "4 years old", true},
+		"a marked time":      {"<a href=x><time datetime=2026-03-03T10:00Z>3 tuntia sitten</time></a>.", "<a href=x><time datetime=2026-03-03T10:00Z>eilen</time></a>.", false},
+		"a time grown old":   {"<time>Heute 10:32</time> <time>6d</time>", "<time>Gestern 10:32</time> <time>1 March 2026</time>", false},
+		"a marked date":      {"<time>1 March 2026</time>", "<time>1 April 2026</time>", true},
+		"a date of any kind": {"<time datetime=2026-03-01>1. maaliskuuta</time>", "<time datetime=2026-04-02>2. huhtikuuta</time>", true},
+		"opening hours":      {"<time>9:00</time>", "<time>10:00</time>", true},
+		"a duration":         {"<time datetime=PT30M>30 min</time>", "<time datetime=PT45M>45 min</time>", true},
+	} {
+		before, after := snapshot(test.before), snapshot(test.after)
+		if before.Same(after) == test.changed || after.Same(before) == test.changed {
+			t.Errorf("%s: from %q to %q, want changed to be %v", name, before.Annotated(), after.Annotated(), test.changed)
+		}
+	}
+}
+
+func TestAnnotated(t *testing.T) {
+	got := snapshot(`<img src=/a.png>Read <a href=/ab#c>the <time>report</time></a>, <s>not <a href=//b.test>this</a></s> <img src=/b.png>`).Annotated()
+	if want := "[image </a.png>] Read the report </ab#c>, ~~not this <http://b.test/>~~ [image </b.png>]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestMarksDecodeToTheirEndAndNoFurther(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 0))
+	for range 500 {
+		s := snapshot(randomMarkup(random, strings.Fields(inlineTags+blockTags+" time todo"), 3))
+		if len(s.Marks) == 0 {
+			continue
+		}
+		whole, cut := slices.Collect(s.Marks.all(len(s.Text))), slices.Collect(s.Marks[:len(s.Marks)-1].all(len(s.Text)))
+		if len(cut) != len(whole)-1 {
+			t.Fatalf("%q has %d marks, and %d without their last byte", s.Text, len(whole), len(cut))
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package document
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// StartTime opens text that the markup calls a time, in any language. The
+// argument is the same time as machines read it, in ISO 8601, or "".
+func (b *Builder) StartTime(datetime string) {
+	b.startStyle(0)
+	if datetime = strings.TrimSpace(datetime); strings.HasPrefix(datetime, "P") {
+		return // a duration, such as a recipe's, does not age
+	}
+	b.scope.style, b.scope.day = b.scope.style|timed, 0
+	if date, err := time.Parse(time.DateOnly, datetime[:min(len(datetime), len(time.DateOnly))]); err == nil {
+		b.scope.day = uint8(date.Day())
+	}
+}
+
+// showsDay reports whether one of the numbers in a text is the given day of the month.
+func showsDay(text string, day uint8) bool {
+	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		if n, err := strconv.Atoi(number); err == nil && day != 0 && n == int(day) {
+			return true
+		}
+	}
+	return false
+}
+
+// A shownTime is a time as a page shows it.
+type shownTime struct {
+	text     string
+	showsDay bool
+}
+
+var (
+	datePattern  = regexp.MustCompile(`\d{4}|\d[./-]\d\d?[./-]|\d/\d|(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d\w* (?:january|february|march|april|may|june|july|august|september|october|november|december)\b`)
+	clockPattern = regexp.MustCompile(`\d\d?:\d\d|(?i)\d\d? ?[ap]\.?m\b`)
+)
+
+// differsFrom reports whether two times name different dates or hours of the day.
+// Any other difference is taken to come from a relative time having aged, since
+// its words could be those of any language.
+func (t shownTime) differsFrom(other shownTime) bool {
+	if t.text == other.text {
+		return false
+	}
+	if t.isDate() && other.isDate() {
+		return true
+	}
+	clock, otherClock := clockPattern.FindString(t.text), clockPattern.FindString(other.text)
+	return clock != otherClock && clock != "" && otherClock != ""
+}
+
+func (t shownTime) isDate() bool { return t.showsDay || datePattern.MatchString(t.text) }
+
+// relativeTimePattern finds a time that is counted back from now, where no markup
+// says so. One that is counted forward is left alone: "ships in 3 days" is a fact.
+var relativeTimePattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
+	`(?:(?:about|over|almost|around|less than|more than) )?(?:(?:\d+ ?|\b(?:an?|one|(?:a )?few|several) )` +
+		`(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r|moment|[smhdwy])s?\.?,? (?:and )?){1,3}ago\b`,
+	`\b(?:just now|(?:moments|seconds) ago|today|yesterday|last (?:week|month|year))\b`,
+	`\bvor (?:\d+|eine[mr]) (?:Sekunde|Minute|Stunde|Tag|Woche|Monat|Jahr)(?:e?n)?`,
+	`\b(?:il y a|hace|há) (?:\d+|un[ae]?|uma?) (?:se[cg][ou]nd[eo]|minut[eo]|heure|hora|jour|d[ií]a|semaine|semana|mois|m[eê]s(?:es)?|an|a[ñn]o)s?`,
+	`\d+ (?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b`,
+	`\d+ \pL+ (?:geleden|temu|назад|önce)`,
+	`\d+ ?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週間?|个月|個月|[かヶ]月|年)前`,
+	`\d+(?:초|분|시간|일|주|개월|년) 전`,
+}, "|"))
+
+// equalButForRelativeTimes looks for a relative time only where the texts part,
+// so that it costs little and stops at the first real difference.
+func equalButForRelativeTimes(a, b string) bool {
+	for a != b {
+		at := commonPrefix(a, b)
+		endA, foundA := relativeTimeEnd(a, at)
+		endB, foundB := relativeTimeEnd(b, at)
+		if !foundA || !foundB {
+			return false
+		}
+		a, b = a[endA:], b[endB:]
+	}
+	return true
+}
+
+// relativeTimeEnd returns the end of the relative time that covers an offset.
+func relativeTimeEnd(text string, offset int) (end int, found bool) {
+	const reach = 64 // bytes, more than a relative time has
+	start := max(offset-reach, 0)
+	for _, match := range relativeTimePattern.FindAllStringIndex(text[start:min(offset+reach, len(text))], -1) {
+		if start+match[0] <= offset && offset < start+match[1] {
+			return start + match[1], true
+		}
+	}
+	return 0, false
+}
