@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -68,34 +67,7 @@ func writeComparison(sheet *term.Sheet, c report.Comparison) {
 		sheet.Linef("--- %s", c.Old)
 		sheet.Linef("+++ %s", c.New)
 	}
-	for _, passage := range c.Passages {
-		switch passage.Op {
-		case report.Omitted:
-			sheet.Linef("@@ %s @@", term.Count(passage.Paragraphs, "equal paragraph", "equal paragraphs"))
-		case report.Kept:
-			sheet.Wrap("  ", markEdits(passage.Spans))
-		case report.Removed:
-			sheet.Wrap("- ", passage.Spans[0].Text)
-		case report.Added:
-			sheet.Wrap("+ ", passage.Spans[0].Text)
-		case report.Edited:
-			sheet.Wrap("~ ", markEdits(passage.Spans))
-		}
+	for _, line := range c.Lines() {
+		sheet.Wrap(line.Sign, line.Text)
 	}
-}
-
-// markEdits writes spans as git's word diff does.
-func markEdits(spans []report.Span) string {
-	var text strings.Builder
-	for _, span := range spans {
-		switch span.Op {
-		case report.Removed:
-			text.WriteString("[-" + span.Text + "-]")
-		case report.Added:
-			text.WriteString("{+" + span.Text + "+}")
-		default:
-			text.WriteString(span.Text)
-		}
-	}
-	return text.String()
 }

@@ -1,6 +1,9 @@
 package inspector
 
-import "github.com/tiercel-crawler/tiercel/internal/report"
+import (
+	"github.com/tiercel-crawler/tiercel/internal/diff"
+	"github.com/tiercel-crawler/tiercel/internal/report"
+)
 
 // diffTable is a comparison in two columns.
 type diffTable struct {
@@ -15,23 +18,29 @@ type diffRow struct {
 }
 
 type diffCell struct {
-	Op    report.Op
-	Spans []report.Span
+	Op    diff.Op
+	Spans []diff.Span
 }
 
 // sideBySide sets added paragraphs beside the removed ones just before them.
 func sideBySide(c report.Comparison) diffTable {
 	const maxRows = 300
 	var rows []diffRow
-	unpaired := 0 // the rows from here on have an empty right side
+	if c.Title != nil {
+		title := diff.Passage{Op: diff.Edited, Spans: []diff.Span{
+			{Op: diff.Kept, Text: "Title: "}, {Op: diff.Removed, Text: c.Title.Old}, {Op: diff.Added, Text: c.Title.New},
+		}}
+		rows = append(rows, diffRow{Old: half(title, diff.Added), New: half(title, diff.Removed)})
+	}
+	unpaired := len(rows) // the rows from here on have an empty right side
 	for _, p := range c.Passages {
-		row := diffRow{Omitted: p.Paragraphs, Old: half(p, report.Added), New: half(p, report.Removed)}
-		if p.Op == report.Added && unpaired < len(rows) {
+		row := diffRow{Omitted: p.Paragraphs, Old: half(p, diff.Added), New: half(p, diff.Removed)}
+		if p.Op == diff.Added && unpaired < len(rows) {
 			rows[unpaired].New = row.New
 			unpaired++
 			continue
 		}
-		if rows = append(rows, row); p.Op != report.Removed {
+		if rows = append(rows, row); p.Op != diff.Removed {
 			unpaired = len(rows)
 		}
 	}
@@ -39,7 +48,7 @@ func sideBySide(c report.Comparison) diffTable {
 }
 
 // half returns a passage without what belongs to the other side.
-func half(p report.Passage, other report.Op) (cell diffCell) {
+func half(p diff.Passage, other diff.Op) (cell diffCell) {
 	for _, span := range p.Spans {
 		if span.Op != other {
 			cell.Op, cell.Spans = p.Op, append(cell.Spans, span)

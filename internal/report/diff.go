@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 
+	"github.com/tiercel-crawler/tiercel/internal/diff"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -12,17 +13,23 @@ type Comparison struct {
 	Old string `json:"old_url"`
 	New string `json:"new_url"`
 	// ChangedAt is set for a page's last change.
-	ChangedAt Time      `json:"last_changed,omitzero"`
-	Same      bool      `json:"same"`
-	Passages  []Passage `json:"passages"`
+	ChangedAt Time `json:"last_changed,omitzero"`
+	Same      bool `json:"same"`
+	diff.Result
+}
+
+func (c *Comparison) compare(before, after diff.Version) {
+	c.Result = diff.Compare(before, after)
+	c.Same = c.IsEmpty()
 }
 
 // Compare sets the main texts of two pages against each other.
 func Compare(ctx context.Context, db *storage.DB, oldID, newID int64) (Comparison, error) {
 	r := newReader(ctx, db)
 	oldPage, newPage := r.page(oldID), r.page(newID)
-	oldText, newText := r.text(oldPage), r.text(newPage)
-	return Comparison{Old: oldPage.URL, New: newPage.URL, Same: oldText == newText, Passages: passages(oldText, newText)}, r.err
+	c := Comparison{Old: oldPage.URL, New: newPage.URL}
+	c.compare(diff.Version{Text: r.text(oldPage)}, diff.Version{Text: r.text(newPage)})
+	return c, r.err
 }
 
 // LastChange sets a page's main text against what it was before. If no change
@@ -39,7 +46,7 @@ func LastChange(ctx context.Context, db *storage.DB, id int64) (Comparison, erro
 	if !changed {
 		r.text(page) // to refuse a page that has none
 	}
-	c.Same, c.Passages = oldText == newText, passages(oldText, newText)
+	c.compare(diff.Version{Text: oldText}, diff.Version{Text: newText})
 	return c, r.err
 }
 

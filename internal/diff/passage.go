@@ -1,12 +1,9 @@
-package report
+package diff
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
-
-	"github.com/tiercel-crawler/tiercel/internal/script"
 )
 
 // Op is what a difference does to a stretch of text.
@@ -52,10 +49,10 @@ func passages(oldText, newText string) []Passage {
 		return result
 	}
 	before, after := paragraphs(oldText), paragraphs(newText)
-	done := 0
-	for _, d := range differences(before, after) {
+	done, search := 0, &searcher{steps: maxSteps}
+	for _, d := range search.differences(before, after) {
 		result = append(result, surroundings(before[done:d.Start], done > 0 || len(result) > 0, true)...)
-		result = append(result, replacement(before[d.Start:d.End], after[d.ReplStart:d.ReplEnd])...)
+		result = append(result, search.replacement(before[d.Start:d.End], after[d.ReplStart:d.ReplEnd])...)
 		done = d.End
 	}
 	return append(result, surroundings(before[done:], true, false)...)
@@ -63,26 +60,6 @@ func passages(oldText, newText string) []Passage {
 
 func paragraphs(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
-}
-
-// differences works around lcs, which stops searching after 100 edits and calls
-// all that lies between them one difference: it searches again in there.
-func differences(a, b []string) []lcs.Diff {
-	var all []lcs.Diff
-	for _, d := range lcs.DiffLines(a, b) {
-		oldPart, newPart := a[d.Start:d.End], b[d.ReplStart:d.ReplEnd]
-		if len(oldPart) == 0 || len(newPart) == 0 || len(oldPart)+len(newPart) == len(a)+len(b) {
-			all = append(all, d)
-			continue
-		}
-		for _, inner := range differences(oldPart, newPart) {
-			all = append(all, lcs.Diff{
-				Start: d.Start + inner.Start, End: d.Start + inner.End,
-				ReplStart: d.ReplStart + inner.ReplStart, ReplEnd: d.ReplStart + inner.ReplEnd,
-			})
-		}
-	}
-	return all
 }
 
 // surroundings shows equal paragraphs only where they touch a change.
@@ -104,10 +81,10 @@ func surroundings(equal []string, afterChange, beforeChange bool) []Passage {
 }
 
 // replacement pairs old paragraphs with the new ones that are edits of them.
-func replacement(before, after []string) []Passage {
+func (s *searcher) replacement(before, after []string) []Passage {
 	var result, removed []Passage
 	for _, old := range before {
-		spans, at := firstEdit(old, after[:min(len(after), lookAhead)])
+		spans, at := s.firstEdit(old, after[:min(len(after), lookAhead)])
 		if spans == nil {
 			removed = append(removed, whole(Removed, old)...)
 			continue
@@ -128,10 +105,16 @@ func whole(op Op, paragraphs ...string) (result []Passage) {
 
 // firstEdit returns the edits that turn a paragraph into the first candidate
 // that is like it, and that one's index; or nil.
-func firstEdit(old string, candidates []string) ([]Span, int) {
+func (s *searcher) firstEdit(old string, candidates []string) ([]Span, int) {
+	if len(candidates) == 0 || s.steps <= 0 {
+		return nil, 0
+	}
 	before := tokens(old)
 	for i, candidate := range candidates {
-		if spans, kept := edits(before, tokens(candidate)); float64(2*kept) >= minKept*float64(len(old)+len(candidate)) {
+		if float64(2*min(len(old), len(candidate))) < minKept*float64(len(old)+len(candidate)) {
+			continue
+		}
+		if spans, kept := s.edits(before, tokens(candidate)); float64(2*kept) >= minKept*float64(len(old)+len(candidate)) {
 			return spans, i
 		}
 	}
@@ -139,7 +122,7 @@ func firstEdit(old string, candidates []string) ([]Span, int) {
 }
 
 // edits also returns the bytes that are kept.
-func edits(before, after []string) (spans []Span, kept int) {
+func (s *searcher) edits(before, after []string) (spans []Span, kept int) {
 	done := 0
 	keep := func(end int, beforeChange bool) {
 		for _, token := range before[done:end] {
@@ -147,7 +130,7 @@ func edits(before, after []string) (spans []Span, kept int) {
 		}
 		spans = append(spans, shorten(before[done:end], len(spans) > 0, beforeChange)...)
 	}
-	for _, d := range joinAcrossSpaces(differences(before, after), before) {
+	for _, d := range joinAcrossSpaces(s.differences(before, after), before) {
 		keep(d.Start, true)
 		spans = appendSpan(appendSpan(spans, Removed, before[d.Start:d.End]), Added, after[d.ReplStart:d.ReplEnd])
 		done = d.End
@@ -188,21 +171,4 @@ func appendSpan(spans []Span, op Op, tokens []string) []Span {
 		return spans
 	}
 	return append(spans, Span{op, strings.Join(tokens, "")})
-}
-
-// tokens cuts text into words and the characters between them. In scripts
-// without spaces, each character is a word.
-func tokens(text string) (result []string) {
-	start, inWord := 0, false
-	for i, r := range text {
-		joins := unicode.In(r, unicode.Letter, unicode.Number) && !script.IsUnspaced(r)
-		if unicode.IsMark(r) {
-			continue
-		}
-		if i > 0 && (!joins || !inWord) {
-			result, start = append(result, text[start:i]), i
-		}
-		inWord = joins
-	}
-	return append(result, text[start:])
 }
