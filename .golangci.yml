@@ -42,8 +42,19 @@ linters:
             - {pkg: github.com/tiercel-crawler/tiercel, desc: "dedup, scheduler and pagerank stand alone"}
             - {pkg: database/sql, desc: "rules know nothing of SQL"}
             - {pkg: net/http, desc: "rules know nothing of HTTP"}
+        url-states-know-no-sql:
+          files: ["**/internal/urlstate/*.go"]
+          deny:
+            - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "rules work on plain values"}
+            - {pkg: database/sql, desc: "rules work on plain values"}
+        parts-of-storage-stand-apart:
+          files: ["**/storage/internal/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/tiercel-crawler/tiercel/storage/internal/sqlite]
+          deny:
+            - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only package sqlite"}
         storage-is-below-the-crawler:
-          files: ["**/storage/*.go", "!$test"]
+          files: ["**/storage/**", "!$test"]
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "the crawler calls storage"}
             - {pkg: github.com/tiercel-crawler/tiercel/pagerank, desc: "the crawler runs the solver"}
@@ -52,7 +63,7 @@ linters:
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "exports, reports and the inspector only read"}
         only-storage-opens-sqlite:
-          files: ["!**/storage/*.go", "!$test"]
+          files: ["!**/storage/internal/sqlite/*.go", "!$test"]
           deny:
             - {pkg: modernc.org/sqlite, desc: "go through package storage"}
   exclusions:

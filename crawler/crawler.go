@@ -121,6 +121,9 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 // It returns the number of canonicals that were replaced.
 func Rank(ctx context.Context, setup Setup) (elections int, err error) {
 	err = withCrawl(ctx, setup, func(c *crawl) (err error) {
+		if err := c.resumeAnalysis(ctx); err != nil {
+			return err
+		}
 		if err := c.writer.KeepRankSettings(); err != nil {
 			return err
 		}

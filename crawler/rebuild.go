@@ -7,20 +7,21 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // Rebuild redoes all analysis from the stored bodies under the current
 // settings, without fetching, and then runs the rank job. It returns the number
-// of pages. If it is interrupted, the crawl stays as it was.
+// of pages. It works in steps, so if it is interrupted, the next crawl, rank
+// job or rebuild finishes it.
 func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 	err = withCrawl(ctx, setup, func(c *crawl) error {
-		analyser, err := newAnalyser(c.settings.Load())
+		reanalyse, err := newReanalyser(ctx, c.settings.Load())
 		if err != nil {
 			return err
 		}
-		reanalyse := func(batch []storage.Stored) error { return analyser.reanalyse(ctx, batch) }
 		if pages, err = c.writer.Rebuild(ctx, reanalyse); err != nil {
 			return err
 		}
@@ -28,6 +29,23 @@ func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 		return err
 	})
 	return pages, err
+}
+
+// resumeAnalysis finishes what an upgrade or an interrupted rebuild has left to
+// analyse. It goes by the stored settings, so a forgotten config spoils nothing.
+func (c *crawl) resumeAnalysis(ctx context.Context) error {
+	return c.writer.ResumeAnalysis(ctx, func(pages int, stored *config.Config) (func([]storage.Stored) error, error) {
+		c.log.Info("reading the stored pages again, without fetching; if this is stopped, it goes on the next time", "pages", pages)
+		return newReanalyser(ctx, stored)
+	})
+}
+
+func newReanalyser(ctx context.Context, settings *config.Config) (func([]storage.Stored) error, error) {
+	analyser, err := newAnalyser(settings)
+	if err != nil {
+		return nil, err
+	}
+	return func(batch []storage.Stored) error { return analyser.reanalyse(ctx, batch) }, nil
 }
 
 // reanalyse sets the Document of each stored response.

@@ -19,7 +19,7 @@ import (
 
 // For each released format, testdata holds a crawl of the site below and what
 // its views showed. Those files never change. To add the pair for a new format,
-// run TestCurrentFormatHasAFixture with this variable set.
+// run TestWriteFixture with this variable set.
 const writeFixtureVariable = "TIERCEL_WRITE_FIXTURE"
 
 // viewDump is a view's columns, and its rows as JSON arrays.
@@ -98,22 +98,16 @@ func readViews(tb testing.TB, fixture string) (views map[string]viewDump) {
 	return views
 }
 
-// A view may change only with the format, or older files would never get the change.
-func TestCurrentFormatHasAFixture(t *testing.T) {
+func TestWriteFixture(t *testing.T) {
+	if os.Getenv(writeFixtureVariable) == "" {
+		t.Skip("it writes the fixture of a new format")
+	}
 	inWorld(t, func(w *world) {
 		w.serveFixtureSite()
 		w.crawl("/")
 		w.site.Set("/news", testweb.Article("later news"))
 		w.refresh()
-		if os.Getenv(writeFixtureVariable) != "" {
-			w.writeFixture()
-		}
-		pinned := readViews(w.t, w.fixtureName())
-		for view, dump := range w.dumpViews() {
-			if got, want := fmt.Sprint(dump.Columns), fmt.Sprint(pinned[view].Columns); got != want {
-				w.t.Errorf("the view %s has the columns %s, but this format has %s", view, got, want)
-			}
-		}
+		w.writeFixture()
 	})
 }
 

@@ -51,6 +51,9 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its workers marked as active
 		return err
 	}
+	if err := c.resumeAnalysis(ctx); err != nil {
+		return err
+	}
 	if keys, err := c.writer.Outdated(); err != nil {
 		return err
 	} else if len(keys) > 0 {

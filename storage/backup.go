@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // Backup writes a compact copy of the crawl, as of one moment, without holding
@@ -26,20 +27,11 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	// The readers' query_only forbids VACUUM INTO.
-	pool, err := connect(db.path, "rw")
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
 	return atomicfile.Replace(path, func(draft string) error {
 		// Made here, so that a private crawl's copy is never readable by others.
 		if err := os.WriteFile(draft, nil, source.Mode().Perm()|0o600); err != nil {
 			return err
 		}
-		if _, err := pool.ExecContext(ctx, `VACUUM INTO ?`, draft); err != nil {
-			return explain(path, err)
-		}
-		return nil
+		return sqlite.Explain(path, sqlite.Copy(ctx, db.path, draft))
 	})
 }

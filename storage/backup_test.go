@@ -13,13 +13,13 @@ import (
 
 func TestBackupIsSoundWhileACrawlWrites(t *testing.T) {
 	random, urls, dir := rand.New(rand.NewPCG(1, 0)), pageURLs(8), t.TempDir()
-	b := newBench(t, pageURLs(9))
+	b := newTestCrawl(t, pageURLs(9))
 	b.record(titledVisit(t, pageURLs(9)[8], "w0title0", "w0text9 stays as it is"))
 	b.wantIndexOfViews()
 	for i := range 3 {
 		path, done := filepath.Join(dir, strconv.Itoa(i)), make(chan error, 1)
-		fetches := b.number(`SELECT count(*) FROM fetch_log`)
-		go func() { done <- b.db.Backup(t.Context(), path) }()
+		fetches := b.db.Int(`SELECT count(*) FROM fetch_log`)
+		go func() { done <- b.reader.Backup(t.Context(), path) }()
 		for len(done) == 0 {
 			b.record(randomVisit(t, random, urls), randomVisit(t, random, urls))
 		}
@@ -29,10 +29,10 @@ func TestBackupIsSoundWhileACrawlWrites(t *testing.T) {
 		noError(t, err)
 		db, err := Open(t.Context(), path)
 		noError(t, err)
-		copied := &bench{t, w, db}
+		copied := &testCrawl{t, w, db}
 		copied.wantSound()
 		copied.wantIndexOfViews()
-		if got := copied.number(`SELECT count(*) FROM fetch_log`); got < fetches {
+		if got := copied.db.Int(`SELECT count(*) FROM fetch_log`); got < fetches {
 			t.Errorf("the copy has %d of the %d fetches before it", got, fetches)
 		}
 		noError(t, errors.Join(db.Close(), w.Close()))
@@ -40,12 +40,12 @@ func TestBackupIsSoundWhileACrawlWrites(t *testing.T) {
 }
 
 func TestFailedBackupLeavesTheOldFile(t *testing.T) {
-	b, dir := newBench(t, pageURLs(1)), t.TempDir()
+	b, dir := newTestCrawl(t, pageURLs(1)), t.TempDir()
 	path := filepath.Join(dir, "copy.db")
 	noError(t, os.WriteFile(path, []byte("old"), 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := b.db.Backup(ctx, path); !errors.Is(err, context.Canceled) {
+	if err := b.reader.Backup(ctx, path); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the cancellation", err)
 	}
 	content, _ := os.ReadFile(path)
@@ -55,8 +55,8 @@ func TestFailedBackupLeavesTheOldFile(t *testing.T) {
 }
 
 func TestBackupRefusesADatabaseInUse(t *testing.T) {
-	b, other := newBench(t, pageURLs(1)), newBench(t, pageURLs(1))
-	if err := b.db.Backup(t.Context(), other.path); err == nil || !strings.Contains(err.Error(), "in use") {
+	b, other := newTestCrawl(t, pageURLs(1)), newTestCrawl(t, pageURLs(1))
+	if err := b.reader.Backup(t.Context(), other.db.Path()); err == nil || !strings.Contains(err.Error(), "in use") {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }

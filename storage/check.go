@@ -8,6 +8,8 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // maxExamples is how many breaches of one invariant Check names.
@@ -30,18 +32,20 @@ func structuralInvariants() []invariant {
 			OR content NOTNULL AND content NOT IN (SELECT content.id FROM content JOIN class ON class.id = class)`},
 		{"a page has text but no class, or the reverse", anyRow, pages + `(text IS NULL) <> (content IS NULL)`},
 		{"a page that is not ok has text or a response", anyRow, pages + `
-			state <> 1 AND (text IS NOT NULL OR id IN (SELECT page FROM response))`},
-		{"a page that is ok has no stored response", anyRow, pages + `state = 1 AND NOT EXISTS (
-			SELECT 1 FROM response WHERE page = p.id AND (p.kind <> 0 OR body IN (SELECT id FROM body)))`},
-		{"a page is neither queued, due nor held", anyRow, pages + `urgency IS NULL AND due IS NULL AND hold IN (0, 4)`},
+			state <> {state.ok} AND (text IS NOT NULL OR id IN (SELECT page FROM response))`},
+		{"a page that is ok has no stored response", anyRow, pages + `state = {state.ok} AND NOT EXISTS (
+			SELECT 1 FROM response WHERE page = p.id AND (p.kind <> {kind.page} OR body IN (SELECT id FROM body)))`},
+		{"a page is neither queued, due nor held", anyRow, pages + `urgency IS NULL AND due IS NULL AND hold IN ({hold.none}, {hold.robots})`},
 		{"a page is both queued and due", anyRow, pages + `urgency IS NOT NULL AND due IS NOT NULL`},
-		{"a page's state disagrees with the backlog", anyRow, pages + `(state = 0) <> (urgency IS NOT NULL)`},
+		{"a page's state disagrees with the backlog", anyRow, pages + `(state = {state.queued}) <> (urgency IS NOT NULL)`},
 		{"a page waits on a host that is never looked at", anyRow, pages + `
 			ifnull(urgency, due) IS NOT NULL AND host NOT IN (SELECT id FROM host WHERE crawled)`},
-		{"a page was not fetched, and has no reason", anyRow, pages + `state >= 3 AND reason IS NULL`},
-		{"a redirect has no target", anyRow, pages + `(state = 2 OR hold = 3) <> ifnull(redirect_to IN (SELECT id FROM page), 0)`},
+		{"a page was not fetched, and has no reason", anyRow, pages + `
+			state NOT IN ({state.queued}, {state.ok}, {state.redirect}) AND reason IS NULL`},
+		{"a redirect has no target", anyRow, pages + `
+			(state = {state.redirect} OR hold = {hold.param}) <> ifnull(redirect_to IN (SELECT id FROM page), 0)`},
 		{"links to a page are not credited to the end of its redirects", anyRow, pages + `lands_on IS NOT CASE
-			WHEN hold = 3 OR state = 2 AND (status IN (301, 308) OR status < 300)
+			WHEN hold = {hold.param} OR state = {state.redirect} AND (status IN (301, 308) OR status < 300)
 			THEN (SELECT ifnull(lands_on, id) FROM page WHERE id = p.redirect_to) END`},
 		{"a class's canonical is not its member", anyRow, `
 			SELECT printf('%016x', code) FROM class k WHERE NOT EXISTS (
@@ -54,10 +58,10 @@ func structuralInvariants() []invariant {
 		{"a document is out of date", anyRow, `
 			SELECT url FROM document d JOIN page p ON p.id = d.page WHERE d.text IS NOT p.text OR d.title <> ifnull(p.title, '')`},
 		{"the change log does not replay to the documents", anyRow, pages + `(id IN (SELECT page FROM document))
-			<> ifnull((SELECT kind <> 2 FROM change_log WHERE page = p.id ORDER BY id DESC LIMIT 1), 0)`},
+			<> ifnull((SELECT kind <> {change.removed} FROM change_log WHERE page = p.id ORDER BY id DESC LIMIT 1), 0)`},
 		{"a link has a missing end, or a source that is not ok", anyRow, `
 			SELECT source || ' to ' || target FROM link
-			WHERE source NOT IN (SELECT id FROM page WHERE state = 1) OR target NOT IN (SELECT id FROM page)`},
+			WHERE source NOT IN (SELECT id FROM page WHERE state = {state.ok}) OR target NOT IN (SELECT id FROM page)`},
 		{"something is stored that nothing uses", anyRow, `
 			SELECT 'body ' || id FROM body b WHERE NOT EXISTS (SELECT 1 FROM response WHERE body = b.id)
 			UNION ALL SELECT 'content ' || id FROM content c WHERE NOT EXISTS (SELECT 1 FROM page WHERE content = c.id)
@@ -90,7 +94,8 @@ func computedInvariants(packer *visit.Packer) []invariant {
 	return []invariant{
 		{"a member's similarity is not that to its canonical", wrongSimilarity, `
 			SELECT (SELECT url FROM page WHERE content = c.id), c.similarity, c.sketch, center.sketch
-			FROM class k JOIN content center ON center.id = k.content JOIN content c ON c.class = k.id AND c.id <> k.content`},
+			FROM class k JOIN content center ON center.id = k.content JOIN content c ON c.class = k.id AND c.id <> k.content
+			WHERE NOT EXISTS (SELECT 1 FROM reanalysis) -- until then, sketches may be of other rules`},
 		{"a class's code is not its canonical's", wrongCode, `SELECT url, code FROM class JOIN page ON page.id = canonical`},
 		{"a stored body is damaged", func(row Row) (string, error) { return damagedBody(row, packer) }, `
 			SELECT ifnull((SELECT url FROM response JOIN page ON page.id = page WHERE body = b.id), 'unused'), hash, packed FROM body b`},
@@ -100,7 +105,7 @@ func computedInvariants(packer *visit.Packer) []invariant {
 // breaches returns the first few things that break a rule.
 func (db *DB) breaches(ctx context.Context, rule invariant) ([]string, error) {
 	var examples []string
-	for row, err := range db.Query(ctx, rule.query) {
+	for row, err := range db.Query(ctx, sqlite.Expand(rule.query)) {
 		if err != nil {
 			return nil, err
 		}
@@ -141,7 +146,7 @@ func wrongCode(row Row) (string, error) {
 		url  string
 		code int64
 	)
-	if err := row.Scan(&url, &code); err != nil || code == classCode(url) {
+	if err := row.Scan(&url, &code); err != nil || code == dupserver.Code(url) {
 		return "", err
 	}
 	return url, nil

@@ -1,12 +1,8 @@
 package storage
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,97 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
-
-// bench is a Writer that is fed visits directly.
-type bench struct {
-	tb testing.TB
-	*Writer
-	db *DB
-}
-
-func newBench(tb testing.TB, urls []string, settings ...string) *bench {
-	tb.Helper()
-	loaded, err := config.Load(config.Source{Set: settings})
-	noError(tb, err)
-	path := filepath.Join(tb.TempDir(), "crawl.db")
-	w, err := NewWriter(tb.Context(), path, loaded)
-	noError(tb, err)
-	db, err := Open(tb.Context(), path)
-	noError(tb, err)
-	tb.Cleanup(func() { noError(tb, errors.Join(db.Close(), w.Close())) })
-
-	var list []seeds.Seed
-	for _, url := range urls {
-		list = append(list, seeds.Seed{URL: url})
-	}
-	noError(tb, w.AddSeeds(tb.Context(), slices.Values(list)))
-	return &bench{tb, w, db}
-}
-
-func noError(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
-func pageURLs(n int) []string {
-	urls := make([]string, n)
-	for i := range urls {
-		urls[i] = fmt.Sprintf("http://a.test/%d", i)
-	}
-	return urls
-}
-
-func sketch(text string) dedup.Sketch { return dedup.NewSketch(dedup.Content{Body: []byte(text)}) }
-
-func textVisit(tb testing.TB, url, text string) *visit.Visit {
-	tb.Helper()
-	// A frame of one raw block spares each visit an encoder.
-	header := len(text)<<3 | 1
-	frame := append([]byte{0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, byte(header), byte(header >> 8), byte(header >> 16)}, text...)
-	return &visit.Visit{
-		URL: url, Started: time.Now(), Status: http.StatusOK, Header: http.Header{},
-		Body: &visit.Body{Hash: visit.HashOfText(text), Packed: frame},
-		Document: &visit.Document{
-			Text: text, TextHash: visit.HashOfText(text),
-			Fingerprint: dedup.FingerprintOf(text), Sketch: sketch(text),
-		},
-	}
-}
-
-func (b *bench) record(visits ...*visit.Visit) {
-	b.tb.Helper()
-	_, err := b.Record(Batch{Visits: visits})
-	noError(b.tb, err)
-}
-
-// canonicals maps each page with a class to its canonical.
-func (b *bench) canonicals() map[string]string {
-	b.tb.Helper()
-	canonicals := map[string]string{}
-	for scan := range b.rows(`SELECT url, canonical_url FROM pages WHERE class IS NOT NULL`) {
-		var url, canonical string
-		scan(&url, &canonical)
-		canonicals[url] = canonical
-	}
-	noError(b.tb, b.err)
-	return canonicals
-}
-
-func (b *bench) wantSound() {
-	b.tb.Helper()
-	problems, err := b.db.Check(b.tb.Context())
-	noError(b.tb, err)
-	if len(problems) > 0 {
-		b.tb.Fatal(strings.Join(problems, "\n"))
-	}
-}
 
 // modelPage is what the model knows of a page. It has no class while text is "".
 type modelPage struct {
@@ -175,7 +83,7 @@ func (m *model) set(p *modelPage, text string, noindex bool) {
 
 // randomStep makes one page arrive, change or go, or runs a rank job, in the
 // database and in the model.
-func (b *bench) randomStep(m *model, random *rand.Rand, texts []string) (ranked bool) {
+func (b *testCrawl) randomStep(m *model, random *rand.Rand, texts []string) (ranked bool) {
 	p := m.pages[random.IntN(len(m.pages))]
 	switch random.IntN(8) {
 	case 0:
@@ -184,7 +92,7 @@ func (b *bench) randomStep(m *model, random *rand.Rand, texts []string) (ranked 
 	case 1:
 		for _, p := range m.pages {
 			p.rank = []float64{0, 0.2, 0.28, 1, 1.2, 3}[random.IntN(6)]
-			b.exec(`UPDATE page SET rank = nullif(?, 0) WHERE url = ?`, p.rank, p.url)
+			b.db.Exec(`UPDATE page SET rank = nullif(?, 0) WHERE url = ?`, p.rank, p.url)
 		}
 		_, err := b.Elect(b.tb.Context())
 		noError(b.tb, err)
@@ -213,7 +121,7 @@ func TestExactCopiesAreElectedAsInTheModel(t *testing.T) {
 	t.Parallel()
 	urls := pageURLs(9)
 	texts := []string{testweb.Prose(1, 100), testweb.Prose(2, 100), testweb.Prose(3, 100)}
-	b, m, random := newBench(t, urls), newModel(urls), rand.New(rand.NewPCG(1, 1))
+	b, m, random := newTestCrawl(t, urls), newModel(urls), rand.New(rand.NewPCG(1, 1))
 	for step := range propertySteps() {
 		b.randomStep(m, random, texts)
 		b.wantSound()
@@ -245,9 +153,8 @@ func TestClassesOfDriftingTextsStaySound(t *testing.T) {
 		texts = append(texts, strings.Join(words[14*i:14*i+400], " "))
 	}
 	urls := pageURLs(12)
-	b, m, random := newBench(t, urls), newModel(urls), rand.New(rand.NewPCG(2, 2))
+	b, m, random := newTestCrawl(t, urls), newModel(urls), rand.New(rand.NewPCG(2, 2))
 	byURL := func(url string) *modelPage { return m.pages[slices.Index(urls, url)] }
-	b.near.capacity = 10
 	nearCopies := 0
 	for step := range propertySteps() {
 		ranked := b.randomStep(m, random, texts)
@@ -261,7 +168,9 @@ func TestClassesOfDriftingTextsStaySound(t *testing.T) {
 				continue
 			}
 			canonical := byURL(canonicals[p.url])
-			nearCopies += count(p.text != canonical.text)
+			if p.text != canonical.text {
+				nearCopies++
+			}
 			if s := dedup.Similarity(sketch(p.text), sketch(canonical.text)); s < 0.85 {
 				t.Fatalf("step %d: %s is only %.2f like its canonical", step, p.url, s)
 			}
@@ -270,53 +179,8 @@ func TestClassesOfDriftingTextsStaySound(t *testing.T) {
 			}
 		}
 	}
-	if nearCopies == 0 || b.number(`SELECT count(*) FROM elections`) == 0 {
+	if nearCopies == 0 || b.db.Int(`SELECT count(*) FROM elections`) == 0 {
 		t.Error("the steps made no near copy or no election")
-	}
-}
-
-func TestNoKeyOfTheIndexCollectsATemplatesPages(t *testing.T) {
-	t.Parallel()
-	urls := pageURLs(300)
-	b := newBench(t, urls)
-	b.near.capacity = 50
-	var visits []*visit.Visit
-	for i, url := range urls {
-		visits = append(visits, textVisit(t, url, testweb.Prose("template", 300)+" "+testweb.Prose(i, 60)))
-	}
-	b.record(visits...)
-	if got := b.number(`SELECT count(*) FROM documents`); got != int64(len(urls)) {
-		t.Errorf("%d documents, want %d", got, len(urls))
-	}
-	if got := b.number(`SELECT max(n) FROM (SELECT count(*) AS n FROM band GROUP BY key)`); got != classesPerKey {
-		t.Errorf("the fullest key has %d classes, want %d", got, classesPerKey)
-	}
-}
-
-func TestAnInterruptedRebuildChangesNothing(t *testing.T) {
-	t.Parallel()
-	urls := pageURLs(100)
-	b := newBench(t, urls)
-	for i, url := range urls {
-		b.record(textVisit(t, url, testweb.Prose(i/2, 50)))
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	_, err := b.Rebuild(ctx, func(batch []Stored) error {
-		for i := range batch {
-			batch[i].Document = textVisit(t, "", "all the same").Document
-		}
-		cancel()
-		return nil
-	})
-	if !errors.Is(err, context.Canceled) {
-		t.Fatalf("Rebuild returned %v", err)
-	}
-	b.wantSound()
-	for row, err := range b.db.Query(t.Context(), `SELECT count(*) FROM documents`) {
-		var documents int
-		if noError(t, errors.Join(err, row.Scan(&documents))); documents != 50 {
-			t.Errorf("%d documents, want 50", documents)
-		}
 	}
 }
 
@@ -334,7 +198,7 @@ func BenchmarkArrival(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
 					urls := pageURLs(pages)
-					crawl, visits := newBench(b, urls), make([]*visit.Visit, pages)
+					crawl, visits := newTestCrawl(b, urls), make([]*visit.Visit, pages)
 					for i, url := range urls {
 						visits[i] = textVisit(b, url, text(i))
 					}

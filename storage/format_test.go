@@ -3,18 +3,17 @@ package storage
 import (
 	"bytes"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 func runSQL(t *testing.T, path, script string) {
@@ -30,8 +29,10 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 		"not a database":  func(path string) { noError(t, os.WriteFile(path, bytes.Repeat([]byte("notes\n"), 500), 0o600)) },
 		"another program": func(path string) { runSQL(t, path, `CREATE TABLE page (url)`) },
 		"newer release": func(path string) {
-			noError(t, upgrade(t.Context(), path))
-			runSQL(t, path, fmt.Sprintf(`PRAGMA user_version = %d`, formatVersion+1))
+			w, err := NewWriter(t.Context(), path, config.Default())
+			noError(t, err)
+			noError(t, w.Close())
+			runSQL(t, path, fmt.Sprintf(`PRAGMA user_version = %d`, sqlite.FormatVersion+1))
 		},
 	} {
 		path := filepath.Join(t.TempDir(), "file")
@@ -83,15 +84,8 @@ func TestOneWriterAtATimeAndOneFileAfterwards(t *testing.T) {
 	}
 }
 
-func TestEveryMigrationIsCounted(t *testing.T) {
-	names, err := fs.Glob(schema, "schema/[0-9]*.sql")
-	if noError(t, err); len(names) != formatVersion {
-		t.Errorf("formatVersion is %d, but the migrations are %v", formatVersion, names)
-	}
-}
-
 func TestACrawlWithoutTextIsSound(t *testing.T) {
-	newBench(t, pageURLs(2)).wantSound()
+	newTestCrawl(t, pageURLs(2)).wantSound()
 }
 
 func TestCheckFindsDamage(t *testing.T) {
@@ -112,23 +106,12 @@ func TestCheckFindsDamage(t *testing.T) {
 		`INSERT INTO band VALUES (1, 99)`,
 	} {
 		urls := pageURLs(4)
-		b, text := newBench(t, urls), testweb.Prose(1, 300)
+		b, text := newTestCrawl(t, urls), testweb.Prose(1, 300)
 		b.record(textVisit(t, urls[0], text), textVisit(t, urls[1], text), textVisit(t, urls[2], text+" more"))
 		b.wantSound()
-		b.exec(damage)
-		if problems, err := b.db.Check(t.Context()); b.err != nil || err != nil || len(problems) == 0 {
-			t.Errorf("%s went unnoticed (%v, %v)", damage, b.err, err)
+		b.db.Exec(damage)
+		if problems, err := b.reader.Check(t.Context()); b.db.Err() != nil || err != nil || len(problems) == 0 {
+			t.Errorf("%s went unnoticed (%v, %v)", damage, b.db.Err(), err)
 		}
 	}
-}
-
-func FuzzJSONArray(f *testing.F) {
-	f.Add(`say "hi" \`, "\x00\n\u2028é")
-	f.Fuzz(func(t *testing.T, a, b string) {
-		want := []string{strings.ToValidUTF8(a, "?"), strings.ToValidUTF8(b, "?")}
-		var got []string
-		if err := json.Unmarshal([]byte(jsonArray(want)), &got); err != nil || !slices.Equal(got, want) {
-			t.Errorf("%q came back as %q, %v", want, got, err)
-		}
-	})
 }

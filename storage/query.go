@@ -7,7 +7,7 @@ import (
 	"iter"
 )
 
-// Row is the current row of a query. It is valid for one turn of the loop that got it.
+// Row is the current row of a query. It is valid for one iteration of the loop that got it.
 type Row struct{ rows *sql.Rows }
 
 // Scan copies the row's columns into variables, by the rules of [sql.Rows.Scan].

@@ -1,18 +1,17 @@
 package storage
 
 import (
-	"mime"
-	"time"
-
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 )
 
 // Batch is what one transaction stores.
 type Batch struct {
 	Robots []Robots
 	Visits []*visit.Visit
-	// Attempts are requests that settle no page: failures that will be tried
-	// again, and requests for robots.txt.
+	// Attempts are requests that leave their page as it is: failures that will
+	// be tried again, and requests for robots.txt.
 	Attempts []*visit.Visit
 }
 
@@ -27,214 +26,157 @@ func (w *Writer) Record(batch Batch) (Tally, error) {
 	var tally Tally
 	err := w.update(func() {
 		for _, v := range batch.Attempts {
-			w.recordAttempt(v)
+			w.pauseHost(v)
+			if id, ok := w.frontier.Pages.Find(v.URL); ok {
+				w.content.LogFetch(id, v, false)
+			}
 		}
 		for _, robots := range batch.Robots {
-			w.recordRobots(robots)
+			w.frontier.StoreRobots(frontier.Robots(robots))
 		}
-		w.recordVisits(batch.Visits, &tally)
-		remember(w.session, memoArrivals, w.arrivals)
+		w.storeVisits(batch.Visits, &tally)
 	})
 	return tally, err
 }
 
-// recordVisits leaves the pages that have just inherited a class for last. When all
-// the copies of a class go, each heir would otherwise be the next to leave.
-func (w *Writer) recordVisits(visits []*visit.Visit, tally *Tally) {
-	clear(w.heirs)
-	var last []*visit.Visit
+// storeVisits leaves the pages that have just inherited a class for last. When
+// all the copies in a class go, each heir would otherwise be the next to leave.
+func (w *Writer) storeVisits(visits []*visit.Visit, tally *Tally) {
+	w.dups.ForgetHeirs()
+	var heirs []*visit.Visit
 	for _, v := range visits {
-		w.settle()
-		if w.heirs[v.URL] {
-			last = append(last, v)
+		if id, _ := w.frontier.Pages.Find(v.URL); w.dups.IsHeir(id) {
+			heirs = append(heirs, v)
 		} else {
-			w.recordVisit(v, tally)
+			w.storeVisit(v, tally)
 		}
 	}
-	for _, v := range last {
-		w.settle()
-		w.recordVisit(v, tally)
+	for _, v := range heirs {
+		w.storeVisit(v, tally)
 	}
 }
 
-func (w *Writer) recordAttempt(v *visit.Visit) {
-	w.recordPause(v)
-	if known, ok := w.lookUp(v.URL); ok {
-		w.logFetch(known.id, v, false)
+// storeVisit stores one visit with all that follows from it.
+func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
+	w.propagate()
+	id, known := w.frontier.Pages.Find(v.URL)
+	if !known {
+		return
+	}
+	w.pauseHost(v)
+
+	// Decide what the visit does to the page's state.
+	before := w.frontier.Pages.Load(id)
+	t := urlstate.Visit(*before, w.frontier.Hosts.Site(v.URL), v, w.rules())
+	p, wasOK := &t.Page, before.State == urlstate.OK
+	w.frontier.Hosts.SetSite(v.URL, t.Site)
+	if t.Withdrawn != "" {
+		w.withdraw(before, t.Withdrawn)
+	}
+
+	// Store what it brought, and discover the URLs in that.
+	var newURLs []string
+	switch t.Effect {
+	case urlstate.StoreDocument:
+		w.frontier.NoteDocument(p)
+		w.content.StoreResponse(before, v)
+		newURLs = w.storeAnalysis(p, v.Document)
+		changed := wasOK && p.Text != before.Text
+		if changed {
+			w.content.ReleaseText(p.OldText)
+			p.OldText = before.Text
+		}
+		w.frontier.Planner.Observe(p, changed)
+	case urlstate.StoreListing:
+		w.content.StoreResponse(before, v)
+		changed := w.frontier.StoreListing(p, v.Listing, wasOK)
+		w.frontier.Planner.Observe(p, wasOK && changed)
+	case urlstate.StoreUnchanged:
+		w.content.RefreshResponse(id, v)
+		w.frontier.Planner.Observe(p, false)
+	case urlstate.StoreRedirect:
+		w.frontier.FollowRedirect(p, before, v)
+	case urlstate.StoreFailure:
+		w.frontier.NoteFailure(p, v)
+	case urlstate.StoreNothing:
+	}
+	w.frontier.Pages.Save(p, before)
+	if before.Hold == urlstate.HoldScope { // it fell out of scope while it was being fetched
+		w.frontier.Review(id)
+	}
+
+	// Decide its class.
+	isNewCopy := false
+	if t.Effect == urlstate.StoreDocument {
+		isNewCopy = w.dups.Classify(p, before, v.Document)
+	} else if p.Failures == urlstate.LastingFailures {
+		w.dups.Reconsider(id)
+	}
+
+	// Learn what it shows about other pages.
+	w.frontier.Learn(p, before, newURLs)
+	w.detectSoftErrors(p, t.Effect)
+
+	if v.Outcome.Requested() {
+		changed := p.ChangeCount > before.ChangeCount
+		w.content.LogFetch(id, v, changed)
+		tally.add(p, changed, isNewCopy)
 	}
 }
 
-func (w *Writer) recordPause(v *visit.Visit) {
+func (w *Writer) rules() urlstate.Rules {
+	return urlstate.Rules{SoftErrors: w.settings.Dedup.SoftErrors}
+}
+
+func (w *Writer) pauseHost(v *visit.Visit) {
 	if v.RetryAfter > 0 {
-		until := v.Started.Add(v.Elapsed + v.RetryAfter).UnixMilli()
-		w.exec(`UPDATE host SET paused_until = max(paused_until, ?) WHERE id = ?`, until, w.hostOf(v.URL).id)
+		w.frontier.Hosts.Pause(v.URL, v.Started.Add(v.Elapsed+v.RetryAfter))
 	}
 }
 
-func (w *Writer) logFetch(id int64, v *visit.Visit, changed bool) {
-	w.exec(`INSERT OR FAIL INTO fetch_log (at, page, status, changed, layer, elapsed)
-		VALUES (?1, ?2, nullif(?3, 0), ?4, (SELECT layer FROM page WHERE id = ?2), ?5)`,
-		v.Started.UnixMilli(), id, v.Status, changed, v.Elapsed.Milliseconds())
+// storeAnalysis keeps a document's text and links, and returns the URLs among
+// those that the crawl had not seen.
+func (w *Writer) storeAnalysis(p *urlstate.Page, doc *visit.Document) (newURLs []string) {
+	w.content.ReleaseText(p.Text)
+	p.Text = w.content.StoreText(doc)
+	if int64(doc.LinksHash) != p.LinksHash {
+		var targets []int64
+		targets, newURLs = w.frontier.DiscoverLinks(p, doc.Links)
+		w.content.StoreLinks(p, doc, targets)
+	}
+	w.frontier.DiscoverDeclared(p, doc)
+	return newURLs
 }
 
-func (w *Writer) recordVisit(v *visit.Visit, tally *Tally) {
-	known, ok := w.lookUp(v.URL)
-	if !ok {
-		return
-	}
-	w.recordPause(v)
-	var before, after page
-	var reading reading
-	w.edit(known.id, func(p *page) {
-		before = *p
-		reading = w.apply(p, v)
-		if before.hold == holdScope { // it fell out of scope while it was being fetched
-			w.rejudge(p, inTurn)
-		}
-		after = *p
-	})
-	p := &after
-	changed := p.changeCount > before.changeCount
-	if v.Outcome.Requested() {
-		w.logFetch(p.id, v, changed)
-	}
-
-	isCopy := false
-	if p.state == stateOK && reading.document != nil {
-		isCopy = w.classify(p, &before, reading.document)
-	} else if p.failures == lastingFailures {
-		w.reconsiderMember(p.id)
-	}
-	w.learnParams(p, &before, reading.newURLs)
-	w.watchForSoftErrors(p, reading)
-	w.weighLastmod(p, &before)
-
-	if p.kind == kindPage && v.Outcome.Requested() {
-		tally.Fetched++
-		tally.Changed += count(changed)
-		tally.NewCopies += count(isCopy)
-		tally.Errors += count(p.state == stateError || p.failures > 0)
-	}
-}
-
-// reading is what a visit gave that is used once its page has been saved.
-type reading struct {
-	document *visit.Document
-	newURLs  []string
-}
-
-// apply changes a page's facts to what a visit found.
-func (w *Writer) apply(p *page, v *visit.Visit) reading {
-	previousTurn := p.visitedAt
-	p.visitedAt = v.Started.UnixMilli()
-	p.urgency, p.hurried, p.hold = notQueued, unhurried, holdNone
-	if p.state != stateRedirect {
-		p.redirectTo = 0
-	}
-	if v.Outcome.Requested() {
-		p.fetchedAt = p.visitedAt
-		p.fetchCount++
-	}
-
-	var r reading
-	switch outcome, reason := w.interpret(p, v); outcome {
-	case visit.Fetched:
-		w.noteAnswer(p, v)
-		if v.Listing != nil {
-			w.storeListing(p, v)
-		} else {
-			r = w.storeDocument(p, v)
-		}
-	case visit.Unchanged:
-		w.noteSuccess(p)
-		w.refreshResponse(p, v)
-		w.observe(p, false)
-	case visit.Redirected:
-		w.storeRedirect(p, v)
-	case visit.Declined:
-		w.noteAnswer(p, v)
-		w.turnInto(p, stateSkipped, reason)
-	case visit.Private:
-		if p.worthKeeping() { // a VPN or a forgotten setting must not cost it its content
-			w.storeFailure(p, v, visit.Postponed, reason, previousTurn)
-		} else {
-			w.turnInto(p, stateSkipped, reason)
-			p.hold = holdPrivate
-		}
-	case visit.Disallowed:
-		w.turnInto(p, stateBlocked, reason)
-		p.forgetFailures()
-	default:
-		w.storeFailure(p, v, outcome, reason, previousTurn)
-		if v.Listing != nil {
-			for _, entry := range v.Listing.Entries {
-				w.discoverEntry(p, entry, false)
-			}
-		}
-	}
-	return r
-}
-
-// interpret returns what a visit means for this page, which may be less than it seemed.
-func (w *Writer) interpret(p *page, v *visit.Visit) (visit.Outcome, string) {
+// detectSoftErrors sends a site's probe when one is needed, and applies its
+// answer to the pages that were stored before it came.
+func (w *Writer) detectSoftErrors(p *urlstate.Page, effect urlstate.Effect) {
 	switch {
-	case v.Outcome == visit.Unchanged && p.state != stateOK:
-		return visit.Failed, "the server said that it is unchanged, but no copy is stored"
-	case p.kind == kindProbe && v.Outcome.Requested() && !v.Outcome.Passing():
-		w.editOrigin(p.url).errorShape = probeShape(v)
-		return visit.Declined, "a probe for soft 404s"
-	case v.Document == nil:
-		return v.Outcome, v.Reason
-	case p.kind != kindPage && p.found != foundSeed && p.found != foundGuessedSeed:
-		return visit.Gone, "it is not a sitemap or feed"
+	case !w.settings.Dedup.SoftErrors:
+	case effect == urlstate.StoreDocument && p.NeedsProbe():
+		w.frontier.Probe(p.URL)
+	case p.Kind == urlstate.KindProbe:
+		for _, id := range w.frontier.SoftErrors(p) {
+			w.frontier.Pages.Edit(id, func(alike *urlstate.Page) {
+				w.withdraw(alike, urlstate.ReasonGone(urlstate.ReasonSoft404))
+				alike.Become(urlstate.Error, urlstate.ReasonSoft404)
+			})
+		}
 	}
-	return w.symptom(p, v.Document)
 }
 
-// noteAnswer records the status and type of an answer that is no failure.
-func (w *Writer) noteAnswer(p *page, v *visit.Visit) {
-	p.describe(v)
-	w.noteSuccess(p)
-}
-
-func (p *page) describe(v *visit.Visit) {
-	p.status = v.Status
-	p.contentType, _, _ = mime.ParseMediaType(v.Header.Get("Content-Type")) // a malformed type is no type
-}
-
-func (w *Writer) noteSuccess(p *page) {
-	if p.failures > 0 && p.state == stateOK {
-		p.reason = p.note
-	}
-	p.forgetFailures()
-	if p.kind != kindPage && !p.found.seed() {
+func (t *Tally) add(p *urlstate.Page, changed, isNewCopy bool) {
+	if p.Kind != urlstate.KindPage {
 		return
 	}
-	o := w.editOrigin(p.url)
-	o.answeredAt = max(o.answeredAt, p.visitedAt)
-}
-
-// observe adds to what is known of how often a page changes.
-func (w *Writer) observe(p *page, changed bool) {
-	if p.checkedAt != 0 {
-		p.history = w.planner.policy.Observe(p.history, time.Duration(p.visitedAt-p.checkedAt)*time.Millisecond, changed)
-	}
-	p.checkedAt = p.visitedAt
+	t.Fetched++
 	if changed {
-		p.changedAt = p.visitedAt
-		p.changeCount++
+		t.Changed++
 	}
-}
-
-// turnInto gives a page a state in which it has no content.
-func (w *Writer) turnInto(p *page, s state, reason string) {
-	w.withdraw(p, "the canonical is gone: "+reason)
-	p.state, p.reason, p.redirectTo = s, reason, 0
-}
-
-func count(condition bool) int {
-	if condition {
-		return 1
+	if isNewCopy {
+		t.NewCopies++
 	}
-	return 0
+	if p.State == urlstate.Error || p.Failures > 0 {
+		t.Errors++
+	}
 }

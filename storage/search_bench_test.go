@@ -13,7 +13,7 @@ import (
 // BenchmarkSearch searches 100,000 documents of 200 words and 10 links each.
 func BenchmarkSearch(b *testing.B) {
 	urls := pageURLs(100_000)
-	crawl := newBench(b, urls, "dedup.near=false")
+	crawl := newTestCrawl(b, urls, "dedup.near=false")
 	n := 0
 	for batch := range slices.Chunk(urls, 1000) {
 		var visits []*visit.Visit
@@ -29,7 +29,7 @@ func BenchmarkSearch(b *testing.B) {
 		}
 		crawl.record(visits...)
 	}
-	noError(b, crawl.update(func() { crawl.exec(`UPDATE page SET rank = 1000.0 / (1 + id * 7919 % 10007)`) }))
+	noError(b, crawl.update(func() { crawl.db.Exec(`UPDATE page SET rank = 1000.0 / (1 + id * 7919 % 10007)`) }))
 	began := time.Now()
 	crawl.found("rare1")
 	b.Logf("the first search, giving way to a writer, took %v", time.Since(began))
@@ -39,7 +39,7 @@ func BenchmarkSearch(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if matches, err := crawl.db.Search(b.Context(), query, 20, 0); err != nil || len(matches) != 20 {
+				if matches, err := crawl.reader.Search(b.Context(), query, 20, 0); err != nil || len(matches) != 20 {
 					b.Fatal(len(matches), err)
 				}
 			}

@@ -31,9 +31,9 @@ func titledVisit(tb testing.TB, url, title, text string, links ...visit.Link) *v
 	return v
 }
 
-func (b *bench) found(query string) []string {
+func (b *testCrawl) found(query string) []string {
 	b.tb.Helper()
-	matches, err := b.db.Search(b.tb.Context(), query, 100, 0)
+	matches, err := b.reader.Search(b.tb.Context(), query, 100, 0)
 	noError(b.tb, err)
 	var urls []string
 	for _, match := range matches {
@@ -42,7 +42,7 @@ func (b *bench) found(query string) []string {
 	return urls
 }
 
-func (b *bench) wantFound(query string, want ...string) {
+func (b *testCrawl) wantFound(query string, want ...string) {
 	b.tb.Helper()
 	if diff := cmp.Diff(want, b.found(query)); diff != "" {
 		b.tb.Errorf("search %q (-want +got):\n%s", query, diff)
@@ -55,7 +55,7 @@ func TestSearchTakesAnyText(t *testing.T) {
 		"これはリバースプロキシの設定です。", "Apache模块的反向代理", "패키지를 설치", "ΟΔΌΣ Ёлка", "hy\u00adphen ＦＵＬＬ ﬁne",
 	}
 	urls := pageURLs(len(texts))
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	for i, text := range texts {
 		b.record(textVisit(t, urls[i], text))
 	}
@@ -75,14 +75,14 @@ func TestSearchTakesAnyText(t *testing.T) {
 
 func TestSearchWeighsTitleAndTheRankOfTheClass(t *testing.T) {
 	urls := pageURLs(5)
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	text := func(i int) string { return "heron " + testweb.Prose(i, 100) }
 	b.record(textVisit(t, urls[0], text(0)), textVisit(t, urls[1], text(1)), textVisit(t, urls[2], text(2)),
 		textVisit(t, urls[3], text(2)), titledVisit(t, urls[4], "Heron", text(4)))
-	noError(t, b.update(func() { b.exec(`UPDATE page SET rank = iif(url = ?, 1.5, 1)`, urls[1]) }))
+	noError(t, b.update(func() { b.db.Exec(`UPDATE page SET rank = iif(url = ?, 1.5, 1)`, urls[1]) }))
 
 	b.wantFound("heron", urls[4], urls[2], urls[1], urls[0])
-	matches, err := b.db.Search(t.Context(), "heron", 1, 1)
+	matches, err := b.reader.Search(t.Context(), "heron", 1, 1)
 	noError(t, err)
 	if len(matches) != 1 || matches[0].URL != urls[2] || matches[0].Copies != 1 {
 		t.Errorf("second result: got %+v, want %s with one copy", matches, urls[2])
@@ -91,7 +91,7 @@ func TestSearchWeighsTitleAndTheRankOfTheClass(t *testing.T) {
 
 func TestSearchKeepsPhrasesWithinOneAnchor(t *testing.T) {
 	urls := pageURLs(2)
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "target"),
 		titledVisit(t, urls[1], "", "source", visit.Link{URL: urls[0], Anchors: []string{"grey heron", "nest site"}}))
 	b.wantFound(`"grey heron" nest`, urls[0])
@@ -102,8 +102,9 @@ func TestSearchReachesEveryMatchAcrossTiers(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it stores thousands of pages")
 	}
+	const searchTier = 3000 // how many matches are scored together
 	urls := pageURLs(searchTier + 20)
-	b := newBench(t, urls, "dedup.near=false")
+	b := newTestCrawl(t, urls, "dedup.near=false")
 	var visits []*visit.Visit
 	for _, url := range urls {
 		visits = append(visits, textVisit(t, url, "heron at "+url))
@@ -112,7 +113,7 @@ func TestSearchReachesEveryMatchAcrossTiers(t *testing.T) {
 	last.Document.Title = "Heron"
 	b.record(visits...)
 
-	all, err := b.db.Search(t.Context(), "heron", 2*searchTier, 0)
+	all, err := b.reader.Search(t.Context(), "heron", 2*searchTier, 0)
 	noError(t, err)
 	seen := map[string]bool{}
 	for _, match := range all {
@@ -121,7 +122,7 @@ func TestSearchReachesEveryMatchAcrossTiers(t *testing.T) {
 	if len(all) != len(urls) || len(seen) != len(urls) || all[0].URL != last.URL {
 		t.Fatalf("got %d matches of %d pages, first %s; want %d, first %s", len(all), len(seen), all[0].URL, len(urls), last.URL)
 	}
-	across, err := b.db.Search(t.Context(), "heron", 10, searchTier-5)
+	across, err := b.reader.Search(t.Context(), "heron", 10, searchTier-5)
 	noError(t, err)
 	if diff := cmp.Diff(all[searchTier-5:searchTier+5], across); diff != "" {
 		t.Errorf("a page of results across two tiers (-want +got):\n%s", diff)
@@ -152,25 +153,25 @@ func randomVisit(tb testing.TB, random *rand.Rand, urls []string) *visit.Visit {
 }
 
 // wantIndexOfViews compares every word in the index with the public views.
-func (b *bench) wantIndexOfViews() {
+func (b *testCrawl) wantIndexOfViews() {
 	b.tb.Helper()
 	b.found("w0")
 	var want, got []string
-	for scan := range b.rows(`
+	for scan := range b.db.Rows(`
 		SELECT url, 'title', title FROM documents UNION SELECT url, 'text', substr(text, 1, 7) FROM documents
 		UNION SELECT url, 'anchors', anchor FROM anchors WHERE url IN (SELECT url FROM documents)`) {
 		var url, column, word string
 		scan(&url, &column, &word)
 		want = append(want, url+" "+column+" "+word)
 	}
-	b.script(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, search_words, instance)`)
-	for scan := range b.rows(`
+	b.db.Script(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, search_words, instance)`)
+	for scan := range b.db.Rows(`
 		SELECT url || ' ' || col || ' ' || term FROM vocabulary JOIN page ON id = doc WHERE term >= 'w0' AND term < 'w1'`) {
 		var entry string
 		scan(&entry)
 		got = append(got, entry)
 	}
-	noError(b.tb, b.err)
+	noError(b.tb, b.db.Err())
 	slices.Sort(want)
 	slices.Sort(got)
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -185,13 +186,13 @@ func TestSearchIndexFollowsTheViews(t *testing.T) {
 	}
 	for seed := range seeds {
 		random, urls := rand.New(rand.NewPCG(seed, 0)), pageURLs(8)
-		b := newBench(t, urls)
+		b := newTestCrawl(t, urls)
 		for range rounds {
 			for range 1 + random.IntN(4) {
 				b.record(randomVisit(t, random, urls))
 			}
 			if random.IntN(5) == 0 {
-				noError(t, b.update(func() { b.exec(`UPDATE page SET rank = (id * ?) % 7`, random.IntN(100)) }))
+				noError(t, b.update(func() { b.db.Exec(`UPDATE page SET rank = (id * ?) % 7`, random.IntN(100)) }))
 				_, err := b.Elect(t.Context())
 				noError(t, err)
 			}
@@ -203,7 +204,7 @@ func TestSearchIndexFollowsTheViews(t *testing.T) {
 
 func TestSearchFollowsARebuildThatSplitsAClass(t *testing.T) {
 	urls := pageURLs(3)
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	source := titledVisit(t, urls[2], "", "source", visit.Link{URL: urls[1], Anchors: []string{"heron"}})
 	b.record(textVisit(t, urls[0], "same"), textVisit(t, urls[1], "same"), source)
 	b.wantFound("heron", urls[0])
@@ -222,12 +223,12 @@ func TestSearchFollowsARebuildThatSplitsAClass(t *testing.T) {
 
 func TestSearchesRunBesideEachOtherAndAWriter(t *testing.T) {
 	random, urls := rand.New(rand.NewPCG(1, 0)), pageURLs(8)
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	var searchers sync.WaitGroup
 	for range 3 {
 		searchers.Go(func() {
 			for range 10 {
-				if _, err := b.db.Search(t.Context(), "w0*", 10, 0); err != nil {
+				if _, err := b.reader.Search(t.Context(), "w0*", 10, 0); err != nil {
 					t.Error(err)
 				}
 			}
@@ -241,11 +242,11 @@ func TestSearchesRunBesideEachOtherAndAWriter(t *testing.T) {
 }
 
 func TestSearchCanBeCancelledWhileAnotherJobWrites(t *testing.T) {
-	b := newBench(t, pageURLs(1))
+	b := newTestCrawl(t, pageURLs(1))
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	noError(t, b.update(func() {
-		if _, err := b.db.Search(ctx, "heron", 1, 0); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := b.reader.Search(ctx, "heron", 1, 0); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v, want the deadline", err)
 		}
 	}))
@@ -253,23 +254,23 @@ func TestSearchCanBeCancelledWhileAnotherJobWrites(t *testing.T) {
 
 func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
 	urls := pageURLs(1)
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "heron"))
-	if n := b.number(`SELECT count(*) FROM sqlite_schema WHERE name GLOB 'search_*'`); n != 0 {
+	if n := b.db.Int(`SELECT count(*) FROM sqlite_schema WHERE name GLOB 'search_*'`); n != 0 {
 		t.Errorf("the crawl made %d parts of the index", n)
 	}
 	b.wantFound("heron", urls[0])
 	noError(t, b.update(func() {
-		b.exec(`INSERT INTO search_words (search_words) VALUES ('delete-all')`)
-		remember(b.session, memoSearch, "other rules")
+		b.db.Exec(`INSERT INTO search_words (search_words) VALUES ('delete-all')`)
+		b.db.Exec(`UPDATE meta SET value = '"other rules"' WHERE name = 'search'`)
 	}))
 	b.wantFound("heron", urls[0])
 }
 
 func TestSearchOfAReadOnlyFile(t *testing.T) {
-	b := newBench(t, pageURLs(1))
-	path := b.path + ".copy"
-	noError(t, b.db.Backup(t.Context(), path))
+	b := newTestCrawl(t, pageURLs(1))
+	path := b.db.Path() + ".copy"
+	noError(t, b.reader.Backup(t.Context(), path))
 	noError(t, os.Chmod(path, 0o444))
 	if file, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
 		noError(t, file.Close())
@@ -288,10 +289,10 @@ func TestSearchIndexSurvivesTheShell(t *testing.T) {
 		t.Skip("there is no sqlite3 shell")
 	}
 	urls := pageURLs(1)
-	b := newBench(t, urls)
+	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "heron"))
 	b.wantFound("heron", urls[0])
-	out, err := exec.Command("sqlite3", "-bail", b.path, "PRAGMA quick_check", "VACUUM", "SELECT * FROM search_words", ".dump").CombinedOutput()
+	out, err := exec.Command("sqlite3", "-bail", b.db.Path(), "PRAGMA quick_check", "VACUUM", "SELECT * FROM search_words", ".dump").CombinedOutput()
 	if err != nil || !strings.HasPrefix(string(out), "ok") || !strings.HasSuffix(strings.TrimSpace(string(out)), "COMMIT;") {
 		t.Fatalf("sqlite3: %v\n%s", err, out)
 	}

@@ -2,28 +2,39 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
+
+// metaSettings is the YAML of the settings under which the crawl came to be as it is.
+const metaSettings sqlite.Meta[string] = "settings"
 
 // Reconfigure changes the settings for what is written from now on, and stores them.
 // [Writer.Rescope] and [Writer.Replan] apply them to what is there.
 func (w *Writer) Reconfigure(settings *config.Config) error {
 	return w.update(func() {
-		w.settings, w.planner.policy, w.places = settings, settings.Layers.Policy(), newPlaces()
+		w.configure(settings)
 		w.storeSettings(*settings)
 	})
+}
+
+func (w *Writer) configure(settings *config.Config) {
+	w.settings = settings
+	w.frontier.Configure(settings)
+	w.dups.Configure(settings.Dedup)
 }
 
 // Outdated returns the settings that differ from those under which the stored
 // pages were analysed, and that only a rebuild would apply to them.
 func (w *Writer) Outdated() (keys []string, err error) {
 	err = w.update(func() {
-		if w.arrivals == 0 {
+		if w.frontier.Pages.Arrivals() == 0 {
 			return
 		}
-		stored := storedSettings(w.session)
+		stored := storedSettings(w.db)
 		current := *stored
 		current.Content, current.Dedup.Near, current.Dedup.NearThreshold = w.settings.Content, w.settings.Dedup.Near, w.settings.Dedup.NearThreshold
 		keys = current.Changed(stored)
@@ -38,7 +49,7 @@ func (w *Writer) KeepRankSettings() error {
 }
 
 func (w *Writer) withRankSettings() config.Config {
-	settings := *storedSettings(w.session)
+	settings := *storedSettings(w.db)
 	settings.Layers, settings.PageRank = w.settings.Layers, w.settings.PageRank
 	settings.Dedup.SwitchRatio, settings.Dedup.SwitchMargin = w.settings.Dedup.SwitchRatio, w.settings.Dedup.SwitchMargin
 	return settings
@@ -46,14 +57,14 @@ func (w *Writer) withRankSettings() config.Config {
 
 func (w *Writer) storeSettings(settings config.Config) {
 	settings.Fetch.Sites, settings.Fetch.Proxy, settings.Fetch.CAFile = nil, "", "" // a database gets passed around
-	remember(w.session, memoSettings, string(settings.YAML()))
+	metaSettings.Store(w.db, string(settings.YAML()))
 }
 
-func storedSettings(s *session) *config.Config {
-	settings, err := config.Parse([]byte(recall[string](s, memoSettings)))
+func storedSettings(db *sqlite.Conn) *config.Config {
+	settings, err := config.Parse([]byte(metaSettings.Load(db)))
 	if err != nil {
 		// Not wrapped, or it would pass for a mistake in the user's config file.
-		s.fail(fmt.Errorf("its stored settings are unreadable: %s", err.Error()))
+		db.Fail(fmt.Errorf("its stored settings are unreadable: %s", err.Error()))
 		return config.Default()
 	}
 	return settings
@@ -61,9 +72,10 @@ func storedSettings(s *session) *config.Config {
 
 // StoredSettings returns the settings under which a crawl came to be as it is.
 func StoredSettings(ctx context.Context, db *DB) (*config.Config, error) {
-	f, err := openFrontier(ctx, db.path)
+	conn, err := sqlite.Open(ctx, db.path)
 	if err != nil {
 		return config.Default(), err
 	}
-	return storedSettings(f.session), f.Close()
+	settings := storedSettings(conn)
+	return settings, errors.Join(conn.Err(), conn.Close())
 }

@@ -3,124 +3,112 @@ package storage
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
-	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/internal/content"
+	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
+	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/internal/linkgraph"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// Writer is the one writer of a crawl, and holds its lock. Each method is one
-// or more transactions, and goroutines take turns between those. After an
-// error every method fails, since the caches may be ahead of the file.
+// Writer is the one writer of a crawl, and holds its lock. It owns the
+// transactions, and in them calls the parts of the storage in order.
+//
+// Each method is one or more transactions, and may be called from any
+// goroutine. After an error every method fails, since the caches may be ahead
+// of the file.
 type Writer struct {
-	*session
-	lock         *fileLock
-	checkpointer *checkpointer
+	lock         *sqlite.Lock
+	checkpointer *sqlite.Checkpointer
 
-	turn     sync.Mutex
-	settings *config.Config
-	now      int64 // when the transaction began
-
-	known    knownURLs
-	near     *nearIndex
-	places   places
-	params   map[string]*pathParams
-	planner  planner
-	arrivals int64
-	cacheMiB int64
-
-	heirs       map[string]bool // by URL; see recordVisits
-	circleTries map[int64]*int  // see mayRetryCircle
-
-	// Work that waits until the page in hand is saved; see settle.
-	rediscovered []rediscovery
-	touched      []int64
-	looseTexts   []int64
-
-	graphIsDirty bool
-	woken        map[int64]struct{} // hosts whose agenda has changed
+	mu        sync.Mutex // held for each transaction; it guards all below
+	db        *sqlite.Conn
+	cacheSize int64
+	settings  *config.Config
+	frontier  *frontier.Frontier
+	content   *content.Store
+	dups      *dupserver.Server
+	ranks     *linkgraph.Ranks
 }
 
 // NewWriter locks the crawl in a file, creating or upgrading it as needed.
 func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writer, error) {
-	s, lock, err := openExclusive(ctx, path)
+	db, lock, err := sqlite.OpenExclusive(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	checkpointer, err := newCheckpointer(ctx, path)
+	checkpointer, err := sqlite.NewCheckpointer(ctx, db)
 	if err != nil {
-		return nil, errors.Join(err, s.close(), lock.release())
+		return nil, errors.Join(err, db.Close(), lock.Release())
 	}
 	w := &Writer{
-		checkpointer: checkpointer,
-		session:      s,
-		lock:         lock,
-		settings:     settings,
-		near:         openNearIndex(s),
-		places:       newPlaces(),
-		params:       map[string]*pathParams{},
-		planner:      planner{policy: settings.Layers.Policy(), terms: recall[scheduler.Terms](s, memoTerms)},
-		arrivals:     recall[int64](s, memoArrivals),
-		heirs:        map[string]bool{},
-		woken:        map[int64]struct{}{},
+		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
+		frontier: frontier.New(db, settings),
+		content:  content.New(db),
+		dups:     dupserver.New(db, settings.Dedup),
+		ranks:    linkgraph.NewRanks(db),
 	}
-	w.planner.realtime = w.countUnpinnedRealtime()
-	if w.err != nil {
-		return nil, errors.Join(w.err, w.Close())
+	if err := w.update(w.queueOutdatedAnalyses); err != nil {
+		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
 }
 
 // Close releases the crawl.
 func (w *Writer) Close() error {
-	return errors.Join(w.checkpointer.close(), w.close(), w.lock.release())
-}
-
-// Woken returns the hosts whose agenda has changed since the last call.
-func (w *Writer) Woken() []int64 {
-	w.turn.Lock()
-	defer w.turn.Unlock()
-	hosts := make([]int64, 0, len(w.woken))
-	for id := range w.woken {
-		hosts = append(hosts, id)
-	}
-	w.woken = map[int64]struct{}{}
-	return hosts
-}
-
-// wake notes that a host has work. Past any window of hosts that a scheduler
-// keeps, its sweeps find the rest.
-func (w *Writer) wake(host int64) {
-	if len(w.woken) < scheduler.MaxHosts*2 {
-		w.woken[host] = struct{}{}
-	}
+	return errors.Join(w.checkpointer.Close(), w.db.Close(), w.lock.Release())
 }
 
 // update runs body in a transaction, and finishes the work that it leaves.
 func (w *Writer) update(body func()) error {
-	w.turn.Lock()
-	defer w.turn.Unlock()
-	defer w.checkpointer.keepUp(w.session)
-	return w.transact(func() {
-		w.now = time.Now().UnixMilli()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	defer w.checkpointer.AfterCommit()
+	return w.db.Transact(func() {
 		w.fitCache()
 		body()
-		w.settle()
-		w.flushPlaces()
-		if len(w.params) > maxCachedPaths {
-			w.params = map[string]*pathParams{}
-		}
+		w.propagate()
+		w.frontier.Finish()
 	})
+}
+
+// propagate brings all that is derived from pages in line with the changes so
+// far: the scope of other URLs, due times, the documents and their change log.
+// It runs after a step's elections, so the log shows their result and no states
+// between. It may edit any page, so the caller must hold none that it has yet to save.
+func (w *Writer) propagate() {
+	for _, p := range w.frontier.Flush() {
+		w.withdraw(&p, urlstate.ReasonExcluded)
+	}
+	pages := w.frontier.Pages
+	pages.MarkChanged(w.dups.TakeChanged()...)
+	for _, id := range pages.TakeChanged() {
+		w.frontier.Planner.Plan(id)
+		w.content.Publish(id)
+	}
+	w.content.FreeTexts()
+	if nodes, links := pages.TakeGraphChange(), w.content.TakeGraphChange(); nodes || links {
+		w.ranks.Invalidate()
+	}
+}
+
+// withdraw drops all that a page had by being OK. It takes the page as it was
+// then. If it was a canonical, the election of its successor gives why as the reason.
+func (w *Writer) withdraw(p *urlstate.Page, why string) {
+	w.dups.Remove(p.ID, why)
+	w.content.Drop(p)
+	w.frontier.DropEntries(p.ID)
 }
 
 // fitCache lets SQLite's cache grow with the indexes, up to a bound.
 func (w *Writer) fitCache() {
-	const stepMiB, maxMiB, pagesPerStep = 32, 96, 100_000
-	if size := min(stepMiB*(1+w.arrivals/pagesPerStep), maxMiB); size != w.cacheMiB {
-		w.cacheMiB = size
-		w.script(fmt.Sprintf(`PRAGMA cache_size = %d`, size<<20/pageSize))
+	const step, limit, pagesPerStep = 32 << 20, 96 << 20, 100_000
+	if size := min(step*(1+w.frontier.Pages.Arrivals()/pagesPerStep), limit); size != w.cacheSize {
+		w.cacheSize = size
+		w.db.SetCacheSize(size)
 	}
 }
 
@@ -129,7 +117,7 @@ func (w *Writer) fitCache() {
 func (w *Writer) inChunks(ctx context.Context, table string, body func(from, to int64)) error {
 	const chunk = 8000
 	var last int64
-	if err := w.update(func() { last = w.number(`SELECT max(id) FROM ` + table) }); err != nil {
+	if err := w.update(func() { last = w.db.Int(`SELECT max(id) FROM ` + table) }); err != nil {
 		return err
 	}
 	for from := int64(0); from < last; from += chunk {
@@ -143,36 +131,15 @@ func (w *Writer) inChunks(ctx context.Context, table string, body func(from, to 
 	return nil
 }
 
-// touch asks for a page to be planned and published again.
-func (w *Writer) touch(id int64) {
-	if n := len(w.touched); n == 0 || w.touched[n-1] != id {
-		w.touched = append(w.touched, id)
+// inSteps repeats a transaction for as long as it reports that there is more to do.
+func (w *Writer) inSteps(ctx context.Context, step func() (more bool)) error {
+	for more := true; more; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := w.update(func() { more = step() }); err != nil {
+			return err
+		}
 	}
-}
-
-// settle does what follows from the changes so far. It runs when no page is
-// held in memory, so that it can edit any, and after all elections, so that the
-// change log shows none of the steps between.
-func (w *Writer) settle() {
-	for len(w.rediscovered) > 0 { // the list grows as it is worked
-		next := w.rediscovered[0]
-		w.rediscovered = w.rediscovered[1:]
-		w.rediscover(next)
-	}
-	for _, id := range w.touched {
-		w.replan(onePage, id)
-		w.publish(id)
-	}
-	for _, id := range w.looseTexts {
-		w.freeText(id)
-	}
-	w.rediscovered, w.touched, w.looseTexts = nil, w.touched[:0], w.looseTexts[:0]
-}
-
-// graphChanged notes that the stored ranks are out of date.
-func (w *Writer) graphChanged() {
-	if !w.graphIsDirty {
-		w.graphIsDirty = true
-		remember[*float64](w.session, memoRanked, nil)
-	}
+	return nil
 }

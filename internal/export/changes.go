@@ -22,7 +22,7 @@ type Feed struct {
 }
 
 // prunedSQL is the id up to which the log has been thinned.
-const prunedSQL = `ifnull((SELECT CAST(value AS INTEGER) FROM memo WHERE name = 'pruned'), 0)`
+const prunedSQL = `ifnull((SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'pruned'), 0)`
 
 // An entry's cursor is its id, but the last one's also passes the entries that
 // were pruned after it. Else a reader that has all there is would be told that it is behind.

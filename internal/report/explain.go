@@ -128,7 +128,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 		SELECT ifnull(p.content_type, ''), ifnull((SELECT url FROM page WHERE id = p.redirect_to), ''), ifnull(p.declared_url, ''),
 			p.first_seen, p.changed_at, iif(p.urgency IS NULL, p.due, p.first_seen), p.fetch_count, p.change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
-			p.kind = 1, p.urgency IS NOT NULL, p.lands_on IS NOT NULL, p.hurried, p.depth, p.failures, p.history, p.visited_at,
+			p.kind = 1, p.urgency IS NOT NULL, p.lands_on IS NOT NULL, p.recheck, p.depth, p.failures, p.history, p.visited_at,
 			(SELECT paused_until FROM host WHERE id = p.host),
 			EXISTS (SELECT 1 FROM page declared
 				JOIN page named ON named.id = ifnull(declared.lands_on, declared.id) JOIN content its ON its.id = named.content

@@ -61,8 +61,8 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
 	s.Workers = r.workers(s.Running)
 	r.get(`SELECT id, at FROM fetch_log ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
-	r.get(`SELECT CAST(value AS INTEGER) FROM memo WHERE name = 'ranked_at'`, nil, &s.RankedAt)
-	r.get(`SELECT value = 'null' FROM memo WHERE name = 'ranked'`, nil, &s.RanksStale)
+	r.get(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'ranked_at'`, nil, &s.RankedAt)
+	r.get(`SELECT value = 'null' FROM meta WHERE name = 'ranked'`, nil, &s.RanksStale)
 	return s, r.err
 }
 

@@ -6,6 +6,10 @@ import (
 	"github.com/tiercel-crawler/tiercel/dedup"
 )
 
+// AnalysisVersion names the rules by which a body becomes a Document. A release
+// that reads pages differently raises it, and stored crawls are then analysed again.
+const AnalysisVersion = 0
+
 // Document is what the content filter made of a page.
 type Document struct {
 	Title       string

@@ -1,0 +1,56 @@
+package urlstate
+
+import (
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+const (
+	// LastingFailures is how many visits in a row must fail before a page is
+	// given up, or steps aside as a canonical.
+	LastingFailures = 3
+
+	// longestSilence is how long a page is kept while its whole site answers nothing.
+	longestSilence = 30 * 24 * time.Hour
+)
+
+// failed records a failed visit. A page that has content or redirects stays as
+// it is until it is gone or the failure lasts.
+func (t *Transition) failed(v *visit.Visit, outcome visit.Outcome, reason string, previousVisit int64) {
+	p := &t.Page
+	t.Effect = StoreFailure
+
+	// Failures are counted to retry soon. That is worth it even after a 404, if the page has ever worked.
+	if final := outcome == visit.Gone || outcome == visit.Unusable; final && p.CheckedAt == 0 && p.State != Redirect {
+		p.forgetFailures()
+	} else if p.Failures++; p.Failures == 1 {
+		p.FailingSince = p.VisitedAt
+	}
+	if outcome == visit.Postponed {
+		p.Hold = HoldRobots
+	} else if t.Site.AnsweredAt >= previousVisit && p.Failures > 0 {
+		p.OwnFailures++
+	}
+	if p.Answered() && outcome != visit.Gone && !p.failureLasts() {
+		p.Reason = "its last visit failed: " + reason
+		return
+	}
+
+	if outcome == visit.Postponed && v.Status != 0 {
+		t.become(Blocked, reason)
+	} else {
+		t.become(Error, reason)
+	}
+	if outcome != visit.Postponed {
+		p.describe(v)
+	}
+}
+
+// failureLasts tells a broken page from an outage of its site or of our own network.
+func (p *Page) failureLasts() bool {
+	return p.OwnFailures >= LastingFailures ||
+		p.Failures >= LastingFailures && p.VisitedAt-p.FailingSince >= longestSilence.Milliseconds()
+}
+
+func (p *Page) forgetFailures() { p.Failures, p.OwnFailures, p.FailingSince = 0, 0, 0 }

@@ -1,0 +1,38 @@
+// Package content keeps what pages hold: their responses and bodies, main texts
+// and links, and the documents with the log of their changes.
+//
+// It works in a transaction that the caller has begun.
+package content
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Store keeps the content of pages. Equal bodies and equal texts are stored
+// once, and go when the last page that uses them lets go of them.
+type Store struct {
+	db *sqlite.Conn
+
+	releasedTexts []int64
+	graphChanged  bool
+}
+
+// New returns the content of a crawl.
+func New(db *sqlite.Conn) *Store { return &Store{db: db} }
+
+// Drop removes all that a page had by being OK. It takes the page as it was then.
+func (s *Store) Drop(p *urlstate.Page) {
+	s.dropResponse(p.ID)
+	if s.db.Exec(`DELETE FROM link WHERE source = ?`, p.ID) > 0 {
+		s.graphChanged = true
+	}
+	s.ReleaseText(p.Text)
+	s.ReleaseText(p.OldText)
+}
+
+// TakeGraphChange reports whether links have come or gone since the last call.
+func (s *Store) TakeGraphChange() (changed bool) {
+	changed, s.graphChanged = s.graphChanged, false
+	return changed
+}

@@ -1,0 +1,45 @@
+package content
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// metaPruned is the id up to which the change log has been thinned.
+const metaPruned sqlite.Meta[int64] = "pruned"
+
+// LogFetch adds a request to a page's history.
+func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
+	s.db.Exec(`INSERT OR FAIL INTO fetch_log (at, page, status, changed, layer, elapsed)
+		VALUES (?1, ?2, nullif(?3, 0), ?4, (SELECT layer FROM page WHERE id = ?2), ?5)`,
+		v.Started.UnixMilli(), id, v.Status, changed, v.Elapsed.Milliseconds())
+}
+
+// PruneLogs drops some of the entries from before a time, in Unix milliseconds,
+// and reports whether more may be left. The change log keeps the latest entry
+// of each document, so it still replays to the documents.
+func (s *Store) PruneLogs(before int64) (more bool) {
+	for _, log := range []string{"fetch_log", "election_log"} {
+		if last := s.lastExpired(log, 0, before); last != 0 {
+			s.db.Exec(`DELETE FROM `+log+` WHERE id <= ?`, last)
+			more = true
+		}
+	}
+	pruned := metaPruned.Load(s.db)
+	if last := s.lastExpired("change_log", pruned, before); last != 0 {
+		s.db.Exec(`
+			DELETE FROM change_log WHERE id IN (
+				SELECT older.id FROM change_log aged JOIN change_log older ON older.page = aged.page
+				WHERE aged.id > ?1 AND aged.id <= ?2 AND (older.id < aged.id OR older.id = aged.id AND aged.kind = {change.removed}))`,
+			pruned, last)
+		metaPruned.Store(s.db, last)
+		more = true
+	}
+	return more
+}
+
+// lastExpired returns the id of the last expired entry among the next few of a log, or 0.
+func (s *Store) lastExpired(log string, after, before int64) int64 {
+	const chunk = 5000
+	return s.db.Int(`SELECT max(id) FROM (SELECT id, at FROM `+log+` WHERE id > ? ORDER BY id LIMIT ?) WHERE at < ?`, after, chunk, before)
+}

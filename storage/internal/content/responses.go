@@ -1,0 +1,59 @@
+package content
+
+import (
+	"bufio"
+	"net/http"
+	"net/textproto"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// StoreResponse keeps a visit's response in place of any that the page had before it.
+func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
+	var body, oldBody int64
+	if v.Body != nil {
+		if body = s.db.Int(`SELECT id FROM body WHERE hash = ?`, v.Body.Hash[:]); body == 0 {
+			body = s.db.Insert(`INSERT OR FAIL INTO body (hash, packed) VALUES (?, ?)`, v.Body.Hash[:], v.Body.Packed)
+		}
+	}
+	if before.State == urlstate.OK {
+		oldBody = s.db.Int(`SELECT body FROM response WHERE page = ?`, before.ID)
+	}
+	var header strings.Builder
+	s.db.Fail(v.Header.Write(&header))
+	s.db.Exec(`REPLACE INTO response VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))`, before.ID, v.Started.UnixMilli(), v.Status,
+		header.String(), v.Header.Get("ETag"), v.Header.Get("Last-Modified"), int64(v.Digest), body)
+	s.freeBody(oldBody)
+}
+
+// RefreshResponse takes the validators of a response that brought the stored body again.
+func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
+	if v.Status != http.StatusNotModified {
+		s.db.Exec(`UPDATE response SET etag = ?2, last_modified = ?3 WHERE page = ?1 AND (etag <> ?2 OR last_modified <> ?3)`,
+			id, v.Header.Get("ETag"), v.Header.Get("Last-Modified"))
+	}
+}
+
+// Response returns the header and the packed body that are stored for a page.
+func (s *Store) Response(id int64) (header http.Header, packed []byte) {
+	var text string
+	s.db.Get(`SELECT header, packed FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed)
+	parsed, err := textproto.NewReader(bufio.NewReader(strings.NewReader(text + "\r\n"))).ReadMIMEHeader()
+	s.db.Fail(err)
+	return http.Header(parsed), packed
+}
+
+func (s *Store) dropResponse(id int64) {
+	body := s.db.Int(`SELECT body FROM response WHERE page = ?`, id)
+	s.db.Exec(`DELETE FROM response WHERE page = ?`, id)
+	s.freeBody(body)
+}
+
+func (s *Store) freeBody(id int64) {
+	if id != 0 {
+		s.db.Exec(`DELETE FROM body WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM response WHERE body = ?1)`, id)
+	}
+}

@@ -1,0 +1,32 @@
+package content
+
+import "github.com/tiercel-crawler/tiercel/internal/visit"
+
+// StoreText returns the id of a document's main text, or 0 if it has none.
+func (s *Store) StoreText(doc *visit.Document) int64 {
+	if doc.Fingerprint == 0 {
+		return 0
+	}
+	if id := s.db.Int(`SELECT id FROM text WHERE hash = ?`, doc.TextHash[:]); id != 0 {
+		return id
+	}
+	return s.db.Insert(`INSERT OR FAIL INTO text (hash, text) VALUES (?, ?)`, doc.TextHash[:], doc.Text)
+}
+
+// ReleaseText notes that a page may no longer use a text.
+func (s *Store) ReleaseText(id int64) {
+	if id != 0 {
+		s.releasedTexts = append(s.releasedTexts, id)
+	}
+}
+
+// FreeTexts deletes the released texts that no page uses. The documents must
+// have been published first, since they refer to texts too.
+func (s *Store) FreeTexts() {
+	for _, id := range s.releasedTexts {
+		s.db.Exec(`DELETE FROM text WHERE id = ?1
+			AND NOT EXISTS (SELECT 1 FROM page WHERE text = ?1)
+			AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = ?1)`, id)
+	}
+	s.releasedTexts = s.releasedTexts[:0]
+}

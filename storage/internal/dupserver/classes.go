@@ -1,0 +1,143 @@
+package dupserver
+
+import (
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// membership is where a page stands. It is zero for a page without a class.
+type membership struct {
+	content, fingerprint   int64
+	class, canonical, size int64
+}
+
+func (s *Server) membershipOf(page int64) membership {
+	var m membership
+	s.db.Get(`
+		SELECT c.id, c.fingerprint, k.id, k.canonical, k.size
+		FROM page p JOIN content c ON c.id = p.content JOIN class k ON k.id = c.class
+		WHERE p.id = ?`, sqlite.Args{page}, &m.content, &m.fingerprint, &m.class, &m.canonical, &m.size)
+	return m
+}
+
+// findContent returns zeros if no page has the fingerprint.
+func (s *Server) findContent(fingerprint dedup.Fingerprint) (content, class int64) {
+	s.db.Get(`SELECT id, class FROM content WHERE fingerprint = ?`, sqlite.Args{int64(fingerprint)}, &content, &class)
+	return content, class
+}
+
+func (s *Server) addContent(doc *visit.Document, class int64, similarity float64) int64 {
+	return s.db.Insert(`INSERT OR FAIL INTO content (fingerprint, class, similarity, sketch) VALUES (?, ?, ?, ?)`,
+		int64(doc.Fingerprint), class, similarity, []byte(doc.Sketch))
+}
+
+func (s *Server) setContent(page, content int64) {
+	s.db.Exec(`UPDATE OR FAIL page SET content = nullif(?, 0) WHERE id = ?`, content, page)
+}
+
+func (s *Server) freeContent(id int64) {
+	s.db.Exec(`DELETE FROM content WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM page WHERE content = ?1)`, id)
+}
+
+func (s *Server) sketchOf(content int64) dedup.Sketch {
+	var sketch dedup.Sketch
+	s.db.Get(`SELECT sketch FROM content WHERE id = ?`, sqlite.Args{content}, &sketch)
+	return sketch
+}
+
+func (s *Server) nextClassID() int64 { return s.db.Int(`SELECT max(id) FROM class`) + 1 }
+
+func (s *Server) addClass(class, canonical, content, size int64, sketch dedup.Sketch) {
+	s.db.Exec(`INSERT OR FAIL INTO class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, s.codeFor(canonical), size)
+	s.index.add(class, sketch)
+}
+
+func (s *Server) dropClass(class, center int64) {
+	s.index.remove(class, s.sketchOf(center))
+	s.db.Exec(`DELETE FROM class WHERE id = ?`, class)
+}
+
+// Code returns the code of a class whose canonical is at url.
+func Code(url string) int64 { return int64(urlstate.Key(url)) }
+
+func (s *Server) codeFor(canonical int64) int64 {
+	var url string
+	s.db.Get(`SELECT url FROM page WHERE id = ?`, sqlite.Args{canonical}, &url)
+	return Code(url)
+}
+
+// similarity returns 0 for two sketches that are not near duplicates.
+func (s *Server) similarity(a, b dedup.Sketch) float64 {
+	if similarity := dedup.Similarity(a, b); s.rules.Near && similarity >= s.rules.NearThreshold {
+		return similarity
+	}
+	return 0
+}
+
+// nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
+func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64) {
+	if !s.rules.Near {
+		return 0, 0
+	}
+	for _, candidate := range s.index.candidates(sketch) {
+		var other dedup.Sketch
+		s.db.Get(`SELECT sketch FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`, sqlite.Args{candidate}, &other)
+		if similarity := s.similarity(sketch, other); similarity > best {
+			class, best = candidate, similarity
+		}
+	}
+	return class, best
+}
+
+// recenter makes a content the one that a class is measured against. The
+// contents that are not near it leave for other classes.
+func (s *Server) recenter(class, center int64, nesting int) {
+	former := s.db.Int(`SELECT content FROM class WHERE id = ?`, class)
+	if former == center {
+		return
+	}
+	sketch := s.sketchOf(center)
+	s.index.remove(class, s.sketchOf(former))
+	s.index.add(class, sketch)
+	s.db.Exec(`UPDATE class SET content = ? WHERE id = ?`, center, class)
+
+	var leaving []int64
+	for _, content := range s.db.IDs(`
+		SELECT id FROM content WHERE class = ? AND EXISTS (SELECT 1 FROM page WHERE content = content.id)`, class) {
+		similarity := 1.0
+		if content != center {
+			similarity = s.similarity(sketch, s.sketchOf(content))
+		}
+		if similarity > 0 {
+			s.db.Exec(`UPDATE content SET similarity = ? WHERE id = ?`, similarity, content)
+			continue
+		}
+		leaving = append(leaving, content)
+		s.db.Exec(`UPDATE content SET class = 0 WHERE id = ?`, content)
+		s.db.Exec(`UPDATE class SET size = size - (SELECT count(*) FROM page WHERE content = ?) WHERE id = ?`, content, class)
+	}
+	for _, content := range leaving {
+		s.reclassify(content, nesting)
+	}
+}
+
+// reclassify finds a class for a content that has pages but no class.
+func (s *Server) reclassify(content int64, nesting int) {
+	sketch := s.sketchOf(content)
+	size := s.db.Int(`SELECT count(*) FROM page WHERE content = ?`, content)
+	if class, similarity := s.nearestClass(sketch); class != 0 {
+		s.db.Exec(`UPDATE content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
+		s.db.Exec(`UPDATE class SET size = size + ? WHERE id = ?`, size, class)
+		s.elect(class, nesting+1)
+		return
+	}
+	class := s.nextClassID()
+	s.db.Exec(`UPDATE content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
+	if members := s.members(class); len(members) > 0 {
+		canonical := dedup.Heir(members).ID
+		s.addClass(class, canonical, content, size, sketch)
+		s.changed = append(s.changed, canonical)
+	}
+}

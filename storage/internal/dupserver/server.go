@@ -1,0 +1,152 @@
+// Package dupserver puts pages of the same content into a class, and elects one
+// canonical for each class.
+//
+// A page belongs to the content that has its fingerprint, so exact copies are
+// never split, and a content belongs to a class. Every content in a class is
+// near the canonical's own, so similarity never chains.
+//
+// [Server.Classify] decides a page's class, and election.go has the elections.
+// The rules of similarity and of elections are in package dedup.
+package dupserver
+
+import (
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Server is the DupServer. It works in a transaction that the caller has begun,
+// on pages that have been saved.
+type Server struct {
+	db    *sqlite.Conn
+	rules config.Dedup
+	index *nearIndex
+
+	changed []int64
+	heirs   map[int64]bool
+}
+
+// New returns the DupServer of a crawl.
+func New(db *sqlite.Conn, rules config.Dedup) *Server {
+	return &Server{db: db, rules: rules, index: openNearIndex(db), heirs: map[int64]bool{}}
+}
+
+// Configure changes the rules for what is classified from now on.
+func (s *Server) Configure(rules config.Dedup) { s.rules = rules }
+
+// TakeChanged returns the pages that have become or ceased to be canonicals
+// since the last call, other than by being classified themselves.
+func (s *Server) TakeChanged() (ids []int64) {
+	ids, s.changed = s.changed, nil
+	return ids
+}
+
+// Classify puts a page in the class of its document, and reports whether it is
+// a new page that has turned out to be a copy.
+func (s *Server) Classify(p, before *urlstate.Page, doc *visit.Document) (isNewCopy bool) {
+	var m membership
+	if before.Text != 0 {
+		m = s.membershipOf(p.ID)
+	}
+	switch {
+	case m.class != 0 && m.fingerprint == int64(doc.Fingerprint):
+		if p.NoIndex != before.NoIndex || p.Declared != before.Declared {
+			s.Reconsider(p.ID)
+		}
+		return false
+	case m.canonical == p.ID && doc.Fingerprint != 0 && s.staysCanonical(p.ID, m, doc, p.Text == before.Text):
+		return false
+	case m.class != 0:
+		s.Remove(p.ID, urlstate.ReasonContentChanged)
+	}
+	return s.Add(p.ID, doc) && before.Text == 0
+}
+
+// Add puts a page that has no class into the class of its exact copies, else
+// into the nearest class, else into a new one. It reports whether the class had
+// members already. A page without text gets no class.
+func (s *Server) Add(page int64, doc *visit.Document) (joined bool) {
+	if doc.Fingerprint == 0 {
+		return false
+	}
+	content, class := s.findContent(doc.Fingerprint)
+	if content == 0 {
+		var similarity float64
+		if class, similarity = s.nearestClass(doc.Sketch); class == 0 {
+			class = s.nextClassID()
+			content = s.addContent(doc, class, 1)
+			s.setContent(page, content)
+			s.addClass(class, page, content, 1, doc.Sketch)
+			return false
+		}
+		content = s.addContent(doc, class, similarity)
+	}
+	s.setContent(page, content)
+	s.db.Exec(`UPDATE OR FAIL class SET size = size + 1 WHERE id = ?`, class)
+	s.challenge(class, page)
+	return true
+}
+
+// Remove takes a page out of its class, if it has one. If it was the canonical,
+// why is the reason that its successor's election gives.
+func (s *Server) Remove(page int64, why string) {
+	m := s.membershipOf(page)
+	if m.class == 0 {
+		return
+	}
+	s.setContent(page, 0)
+	if m.size == 1 {
+		s.dropClass(m.class, m.content)
+	} else {
+		s.db.Exec(`UPDATE class SET size = size - 1 WHERE id = ?`, m.class)
+		if m.canonical == page {
+			s.succeed(m.class, why)
+		}
+	}
+	s.freeContent(m.content)
+}
+
+// staysCanonical keeps a canonical in its class through an edit that leaves it
+// near its former self, and reports whether it did. Otherwise a fixed typo would
+// make the original a copy of its stale mirror.
+func (s *Server) staysCanonical(page int64, m membership, doc *visit.Document, sameText bool) bool {
+	if m.size == 1 || !s.rules.Near {
+		return false
+	}
+	if !sameText && dedup.Similarity(s.sketchOf(m.content), doc.Sketch) < s.rules.NearThreshold {
+		return false
+	}
+	content, class := s.findContent(doc.Fingerprint)
+	if content == 0 {
+		content = s.addContent(doc, m.class, 1)
+	} else if class != m.class {
+		return false
+	}
+	s.setContent(page, content)
+	s.recenter(m.class, content, 0)
+	s.freeContent(m.content)
+	s.Reconsider(page)
+	return true
+}
+
+// Dissolve takes apart the class of a page, so that its members can be added
+// again. It returns them with the canonical first, or only the page if it has no class.
+func (s *Server) Dissolve(page int64) (members []int64) {
+	m := s.membershipOf(page)
+	if m.class == 0 {
+		return []int64{page}
+	}
+	members = s.db.IDs(`
+		SELECT p.id FROM content c JOIN page p ON p.content = c.id WHERE c.class = ? ORDER BY p.id <> ?, p.arrival`,
+		m.class, m.canonical)
+	s.dropClass(m.class, s.db.Int(`SELECT content FROM class WHERE id = ?`, m.class))
+	s.db.Exec(`UPDATE page SET content = NULL WHERE content IN (SELECT id FROM content WHERE class = ?)`, m.class)
+	s.db.Exec(`DELETE FROM content WHERE class = ?`, m.class)
+	return members
+}
+
+// ClearIndex keeps pages from joining any present class as near copies. It is
+// for when all classes are about to be dissolved, as their sketches may be of other rules.
+func (s *Server) ClearIndex() { s.index.clear() }

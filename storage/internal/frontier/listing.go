@@ -1,0 +1,56 @@
+package frontier
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// StoreListing keeps the entries of a sitemap or feed, adds the new URLs, and
+// makes the pages due that it says have changed. It reports whether the entries
+// differ from the stored ones. If the listing was known, its new entries are news, and fetched early.
+func (f *Frontier) StoreListing(p *urlstate.Page, listing *visit.Listing, wasKnown bool) (changed bool) {
+	stored := map[int64]int64{}
+	for scan := range f.db.Rows(`SELECT page, modified FROM entry WHERE listing = ?`, p.ID) {
+		var id, modified int64
+		scan(&id, &modified)
+		stored[id] = modified
+	}
+	for _, entry := range listing.Entries {
+		id := f.discoverEntry(p, entry, wasKnown)
+		var modified int64
+		if !entry.Modified.IsZero() {
+			modified = entry.Modified.UnixMilli()
+		}
+		before, wasListed := stored[id]
+		delete(stored, id)
+		if wasListed && before == modified {
+			continue
+		}
+		changed = true
+		f.db.Exec(`REPLACE INTO entry VALUES (?, ?, ?)`, p.ID, id, modified)
+		f.applyLastmod(id, entry.URL, latestMeaning(modified, before, f.db.Now()))
+		if !wasListed && wasKnown {
+			f.Pages.recheckError(id)
+		}
+	}
+	for id := range stored {
+		f.db.Exec(`DELETE FROM entry WHERE listing = ? AND page = ?`, p.ID, id)
+	}
+	return changed || len(stored) > 0
+}
+
+// DropEntries forgets what a page listed.
+func (f *Frontier) DropEntries(id int64) { f.db.Exec(`DELETE FROM entry WHERE listing = ?`, id) }
+
+func (f *Frontier) discoverEntry(p *urlstate.Page, entry visit.Entry, isNews bool) int64 {
+	d := foundOn(p, urlstate.FoundListing)
+	if entry.Nested {
+		// Each level counts as a hop, so the limit on redirects also ends a chain of sitemap indexes.
+		d.kind, d.depth, d.hops = urlstate.KindListing, p.Depth, p.Hops+1
+	}
+	if entry.Nested || isNews {
+		d.urgency = max(d.urgency, urlstate.Early)
+	}
+	id, _ := f.discover(entry.URL, d)
+	return id
+}

@@ -1,0 +1,76 @@
+package frontier
+
+import (
+	"context"
+	"iter"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// siteFeedDepth takes in a site's own feeds, but not one for each article's comments.
+const siteFeedDepth = 1
+
+// planned is a page as the planner sees it.
+type planned struct {
+	scheduler.Page
+	id, host       int64
+	storedLayer    scheduler.Layer
+	visitedAt, due int64
+	scheduled      bool // it should have a due time
+	recheck        bool
+	blocked        bool
+	listsSite      bool // a sitemap or a site's own feed
+	failures       int
+}
+
+// The pages that readPlanned can read.
+const (
+	onePage        = `id = ?`
+	visitedBetween = `id > ? AND id <= ? AND visited_at IS NOT NULL`
+)
+
+func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...any) []planned {
+	var pages []planned
+	for scan := range db.Rows(`
+		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck <> {recheck.none}, failures,
+			visited_at, due, layer, rank, history,
+			(SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content)
+		FROM page p WHERE `+which, ids...) {
+		var (
+			p      urlstate.Page
+			q      planned
+			isCopy bool
+		)
+		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
+			&q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &isCopy)
+		q.Key = urlstate.Key(p.URL)
+		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
+		q.blocked = p.State == urlstate.Blocked
+		q.Dormant = isCopy || p.Forwards() || !p.Answered()
+		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && (p.Depth <= siteFeedDepth || p.Depth == scope.Unlinked)
+		if q.Layer, q.Pinned = layers.Pin(p.URL); !q.Pinned || p.Kind.Hidden() {
+			q.Layer, q.Pinned = q.storedLayer, false
+		}
+		pages = append(pages, q)
+	}
+	return pages
+}
+
+// ScheduledPages yields the pages that have a due time, as the policy sees
+// them. It ends early if ctx does, or on an error.
+func (r *Reader) ScheduledPages(ctx context.Context, layers *config.Layers) iter.Seq[scheduler.Page] {
+	return func(yield func(scheduler.Page) bool) {
+		last := r.db.Int(`SELECT max(id) FROM page`)
+		for from := int64(0); from < last && ctx.Err() == nil; from += sqlite.ReadChunk {
+			for _, p := range readPlanned(r.db, layers, visitedBetween, from, from+sqlite.ReadChunk) {
+				if p.scheduled && !yield(p.Page) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package frontier
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+const (
+	// blockedRecheck is the life of a robots.txt. A recheck costs no request for the page.
+	blockedRecheck = 24 * time.Hour
+	// replanSlack is the share of a wait by which a stored due time may be too
+	// early. Without it, each rank job would rewrite nearly every page.
+	replanSlack = 0.03
+
+	// metaLayers is the signature of the settings under which all pages were last planned.
+	metaLayers sqlite.Meta[string]          = "layers"
+	metaTerms  sqlite.Meta[scheduler.Terms] = "terms"
+)
+
+// Planner gives pages their layers and due times, by the recrawl policy.
+type Planner struct {
+	db     *sqlite.Conn
+	layers *config.Layers
+	policy scheduler.Policy
+	terms  scheduler.Terms
+
+	realtime int // unpinned pages in that layer
+	// replanning lifts the cap on realtime while all pages are planned again,
+	// since some enter it before others have left. The new terms keep to the cap.
+	replanning bool
+
+	woken map[int64]struct{}
+}
+
+func newPlanner(db *sqlite.Conn, layers *config.Layers) *Planner {
+	pl := &Planner{db: db, terms: metaTerms.Load(db), woken: map[int64]struct{}{}}
+	pl.configure(layers)
+	pl.countRealtime()
+	return pl
+}
+
+func (pl *Planner) configure(layers *config.Layers) { pl.layers, pl.policy = layers, layers.Policy() }
+
+// Observe records that a visit saw a page's content, and whether that had changed.
+func (pl *Planner) Observe(p *urlstate.Page, changed bool) { p.Observe(pl.policy, changed) }
+
+// Plan sets the layer and due time of a page.
+func (pl *Planner) Plan(id int64) { pl.store(readPlanned(pl.db, pl.layers, onePage, id)) }
+
+// PlanBetween plans the visited pages with ids above from, up to and including to.
+func (pl *Planner) PlanBetween(from, to int64) {
+	pl.store(readPlanned(pl.db, pl.layers, visitedBetween, from, to))
+}
+
+func (pl *Planner) store(pages []planned) {
+	for _, p := range pages {
+		layer, due := pl.plan(p, pl.db.Now())
+		if !p.Pinned && layer == scheduler.Realtime {
+			pl.realtime++
+		}
+		if !p.Pinned && p.storedLayer == scheduler.Realtime {
+			pl.realtime--
+		}
+		slack := int64(replanSlack * float64(due-p.visitedAt))
+		if layer == p.storedLayer && p.due <= due && p.due >= due-max(slack, 0) {
+			continue
+		}
+		pl.db.Exec(`UPDATE OR FAIL page SET layer = ?, due = nullif(?, 0) WHERE id = ?`, layer, due, p.id)
+		pl.wake(p.host)
+	}
+}
+
+// plan returns a page's layer and due time, which is 0 for none.
+func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
+	if !p.scheduled {
+		if p.Pinned {
+			return p.Layer, 0
+		}
+		return scheduler.Base, 0
+	}
+	layer, wait := pl.policy.Plan(p.Page, pl.terms, !pl.replanning && pl.realtime >= pl.policy.RealtimeMaxPages)
+	if p.listsSite && !p.Pinned && layer == scheduler.Base {
+		// New pages are found through it, so it stays daily even after a quiet week.
+		p.Layer, p.Pinned = scheduler.Daily, true
+		layer, wait = pl.policy.Plan(p.Page, pl.terms, false)
+	}
+	switch {
+	case p.recheck:
+		return layer, min(p.visitedAt, now)
+	case p.failures > 0:
+		wait = min(wait, pl.policy.Backoff(p.failures))
+	case p.blocked:
+		wait = min(wait, blockedRecheck)
+	}
+	return layer, p.visitedAt + max(wait.Milliseconds(), 1)
+}
+
+// IsCurrent reports whether all pages were planned under the present settings.
+func (pl *Planner) IsCurrent() bool { return metaLayers.Load(pl.db) == layersSignature(pl.layers) }
+
+// BeginReplanning takes new terms, under which the caller then plans every page.
+func (pl *Planner) BeginReplanning(terms scheduler.Terms) { pl.terms, pl.replanning = terms, true }
+
+// EndReplanning stores the terms, and the settings from which they were derived.
+func (pl *Planner) EndReplanning(layers *config.Layers) {
+	pl.replanning = false
+	pl.countRealtime()
+	metaTerms.Store(pl.db, pl.terms)
+	metaLayers.Store(pl.db, layersSignature(layers))
+}
+
+func layersSignature(layers *config.Layers) string {
+	return fmt.Sprint(layers.Policy(), pinsSignature(layers))
+}
+
+func (pl *Planner) countRealtime() {
+	pl.realtime = 0
+	for _, url := range sqlite.Column[string](pl.db, `
+		SELECT url FROM host CROSS JOIN page ON host = host.id WHERE crawled AND layer = {layer.realtime} AND due IS NOT NULL`) {
+		if _, pinned := pl.layers.Pin(url); !pinned {
+			pl.realtime++
+		}
+	}
+}
+
+// wake notes that a host's agenda has changed. The list is bounded, since a
+// scheduler holds only so many hosts, and finds the others by itself.
+func (pl *Planner) wake(host int64) {
+	if len(pl.woken) < scheduler.MaxHosts*2 {
+		pl.woken[host] = struct{}{}
+	}
+}
+
+// TakeWoken returns the hosts whose agenda has changed since the last call.
+func (pl *Planner) TakeWoken() []int64 {
+	hosts := slices.Collect(maps.Keys(pl.woken))
+	pl.woken = map[int64]struct{}{}
+	return hosts
+}

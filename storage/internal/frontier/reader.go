@@ -1,0 +1,136 @@
+package frontier
+
+import (
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Reader reads what there is to fetch, as of the last commit. It is for one
+// goroutine. After an error every method fails.
+type Reader struct{ db *sqlite.Conn }
+
+// NewReader returns a Reader that uses a connection other than the writer's.
+func NewReader(db *sqlite.Conn) *Reader { return &Reader{db} }
+
+// Hosts returns, in order, up to limit hosts above a given id that have had work.
+func (r *Reader) Hosts(after int64, limit int) ([]int64, error) {
+	return r.db.IDs(`SELECT id FROM host WHERE crawled AND id > ? ORDER BY id LIMIT ?`, after, limit), r.db.Err()
+}
+
+// Agenda returns when a host next has work.
+func (r *Reader) Agenda(host int64) (scheduler.Agenda, error) {
+	agenda := scheduler.Agenda{Host: host}
+	var (
+		due    [3]int64
+		paused int64
+	)
+	r.db.Get(`
+		SELECT paused_until,
+			(SELECT min(due) FROM page WHERE host = ?1 AND layer = {layer.base} AND due IS NOT NULL),
+			(SELECT min(due) FROM page WHERE host = ?1 AND layer = {layer.daily} AND due IS NOT NULL),
+			(SELECT min(due) FROM page WHERE host = ?1 AND layer = {layer.realtime} AND due IS NOT NULL),
+			EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
+		FROM host WHERE id = ?1`, sqlite.Args{host}, &paused, &due[scheduler.Base], &due[scheduler.Daily], &due[scheduler.Realtime], &agenda.Backlog)
+	agenda.PausedUntil = timeOf(paused)
+	for layer, at := range due {
+		agenda.Due[layer] = timeOf(at)
+	}
+	return agenda, r.db.Err()
+}
+
+// Waiting returns the first pages in one of a host's lanes, due or not.
+func (r *Reader) Waiting(host int64, lane scheduler.Lane, limit int) ([]scheduler.Entry, error) {
+	rows := r.db.Rows(`SELECT id, 0 FROM page WHERE host = ? AND urgency IS NOT NULL ORDER BY urgency DESC, rank DESC, id LIMIT ?`,
+		host, limit)
+	if lane != scheduler.Backlog {
+		rows = r.db.Rows(`SELECT id, due FROM page WHERE host = ? AND layer = ? AND due IS NOT NULL ORDER BY due LIMIT ?`,
+			host, lane, limit)
+	}
+	var entries []scheduler.Entry
+	for scan := range rows {
+		var id, due int64
+		scan(&id, &due)
+		entries = append(entries, scheduler.Entry{Page: id, Due: timeOf(due)})
+	}
+	return entries, r.db.Err()
+}
+
+// Job is what to fetch for a page.
+type Job struct {
+	// Task allows private addresses if a seed has the host's name.
+	Task visit.Task
+	// IsPage is false for a sitemap, feed or probe.
+	IsPage bool
+}
+
+// Job returns what to ask for to visit a page. It reports false if the page
+// is no longer queued or due by now.
+func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
+	var (
+		task   visit.Task
+		kind   urlstate.Kind
+		found  urlstate.Found
+		digest int64
+	)
+	ok := r.db.Get(`
+		SELECT url, kind, found, seeded, etag, last_modified, digest
+		FROM page p JOIN host h ON h.id = p.host LEFT JOIN response r ON r.page = p.id
+		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, sqlite.Args{id, now.UnixMilli()},
+		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest)
+	task.Digest = uint64(digest)
+	if kind == urlstate.KindListing || kind == urlstate.KindGuess {
+		task.Want = visit.WantListing
+	} else if found.Seed() {
+		task.Want = visit.WantSeed
+	}
+	return Job{Task: task, IsPage: kind == urlstate.KindPage}, ok, r.db.Err()
+}
+
+// Robots returns what is stored for an origin. If that is nothing, it has expired.
+func (r *Reader) Robots(origin string) (Robots, error) {
+	robots := Robots{Origin: origin}
+	var expires int64
+	r.db.Get(`SELECT robots, expires, outcome, status, problem, failures FROM origin WHERE url = ?`, sqlite.Args{origin},
+		&robots.Body, &expires, &robots.Outcome, &robots.Status, &robots.Problem, &robots.Failures)
+	robots.Expires = time.UnixMilli(expires)
+	return robots, r.db.Err()
+}
+
+// HasNewSeeds reports whether another process has left seeds.
+func (r *Reader) HasNewSeeds() (bool, error) {
+	return r.db.Int(`SELECT 1 FROM inbox LIMIT 1`) != 0, r.db.Err()
+}
+
+// Seeds reports whether the crawl has seeds, and whether any has been fetched.
+// If none has, problem says what became of the first.
+func (r *Reader) Seeds() (exist, fetched bool, problem string, err error) {
+	const seed = ` FROM page WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
+		AND kind IN ({kind.page}, {kind.listing})`
+	fetched = r.db.Int(`SELECT 1`+seed+` AND (checked_at IS NOT NULL OR state = {state.skipped} AND status BETWEEN 200 AND 299) LIMIT 1`) != 0
+	exist = fetched || r.db.Get(`SELECT url || ': ' || ifnull(reason, 'it is still queued')`+seed+` ORDER BY state = {state.redirect}, id LIMIT 1`,
+		nil, &problem)
+	return exist, fetched, problem, r.db.Err()
+}
+
+// Load counts the pages that wait: those in the backlog, and for each layer those due by now.
+func (r *Reader) Load(now time.Time) (backlog int, due [3]int, err error) {
+	backlog = int(r.db.Int(`SELECT count(*) FROM page WHERE urgency IS NOT NULL`))
+	for layer := range due {
+		due[layer] = int(r.db.Int(`
+			SELECT count(*) FROM host CROSS JOIN page ON host = host.id WHERE crawled AND layer = ? AND due <= ?`,
+			layer, now.UnixMilli()))
+	}
+	return backlog, due, r.db.Err()
+}
+
+// timeOf returns the zero time for 0.
+func timeOf(milliseconds int64) time.Time {
+	if milliseconds == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds)
+}

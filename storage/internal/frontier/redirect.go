@@ -1,0 +1,78 @@
+package frontier
+
+import (
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// FollowRedirect adds the target of a page that redirects. If the redirect
+// closes a loop, it has the loop tried again or makes the page an error.
+func (f *Frontier) FollowRedirect(p, before *urlstate.Page, v *visit.Visit) {
+	p.RedirectTo = f.discoverRedirectTarget(p, v.Location)
+	loop := f.db.IDs(`
+		WITH RECURSIVE onward(id) AS (
+			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN page USING (id) WHERE state = {state.redirect} AND id <> ?2)
+		SELECT id FROM onward WHERE EXISTS (SELECT 1 FROM onward WHERE id = ?2)`, p.RedirectTo, p.ID)
+
+	// When a page has just moved, what is stored of its new address may be from before the move.
+	moved := before.Answered() && p.RedirectTo != before.RedirectTo
+	toItself := p.RedirectTo == p.ID
+	switch {
+	case len(loop) == 0:
+		if moved {
+			f.Pages.recheckError(p.RedirectTo)
+		}
+	case moved && !toItself:
+		f.requeue(slices.DeleteFunc(loop, func(id int64) bool { return id == p.ID })...)
+	case (len(v.SetCookies) > 0 || v.SentCookie) && !toItself && f.mayRetryLoop(loop):
+		// A site that insists on a cookie sets it on a detour, and sends the visitor back.
+		f.requeue(p.RedirectTo)
+	default:
+		p.LoopsTo = p.RedirectTo
+		p.Become(urlstate.Error, "a redirect loop, through "+v.Location)
+	}
+}
+
+func (f *Frontier) requeue(redirects ...int64) {
+	for _, id := range redirects {
+		f.Pages.Edit(id, func(p *urlstate.Page) { f.enqueue(p, urlstate.Immediate) })
+	}
+}
+
+// mayRetryLoop counts a try at a loop of redirects. Its pages share one count,
+// which starts again when any of them gives a document.
+func (f *Frontier) mayRetryLoop(loop []int64) bool {
+	const maxCounted = 10_000
+	tries := f.loopTries[loop[0]]
+	if tries == nil {
+		if tries = new(int); f.loopTries == nil || len(f.loopTries) > maxCounted {
+			f.loopTries = map[int64]*int{}
+		}
+	}
+	for _, id := range loop {
+		f.loopTries[id] = tries
+	}
+	*tries++
+	return *tries <= 2*len(loop)
+}
+
+// NoteDocument records that a page has been fetched and is a document.
+func (f *Frontier) NoteDocument(p *urlstate.Page) {
+	f.Pages.NumberArrival(p)
+	if tries := f.loopTries[p.ID]; tries != nil {
+		*tries = 0
+	}
+}
+
+// discoverRedirectTarget treats the target as the page itself under another name.
+func (f *Frontier) discoverRedirectTarget(p *urlstate.Page, target string) int64 {
+	d := discovery{kind: p.Kind, found: urlstate.FoundRedirect, via: p.ID, depth: p.Depth, hops: p.Hops + 1, urgency: urlstate.Early}
+	if p.Found.Seed() {
+		d.found = urlstate.FoundSeedRedirect
+		f.widenSeedArea(target)
+	}
+	id, _ := f.discover(target, d)
+	return id
+}

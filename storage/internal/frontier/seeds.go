@@ -1,0 +1,71 @@
+package frontier
+
+import (
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/seeds"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// AddSeed adds a seed, and takes its site into the crawl.
+func (f *Frontier) AddSeed(seed seeds.Seed) {
+	d := discovery{found: urlstate.FoundSeed, urgency: urlstate.Early}
+	if seed.GuessedScheme {
+		d.found = urlstate.FoundGuessedSeed
+	}
+	f.widenSeedArea(seed.URL)
+	if h := f.Hosts.hostOf(seed.URL); !h.seeded {
+		f.Hosts.edit(seed.URL).seeded = true
+		if h.crawled {
+			f.reviewHost(weburl.Host(seed.URL))
+		}
+	}
+	// Whoever gives a seed again after a failure expects another try.
+	if id, isNew := f.discover(seed.URL, d); !isNew &&
+		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}) AND kind = {kind.page}`, id) > 0 {
+		f.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
+	}
+}
+
+// LeaveSeed stores a seed for the process that holds the crawl to add.
+func LeaveSeed(db *sqlite.Conn, seed seeds.Seed) {
+	db.Exec(`INSERT INTO inbox (url, guessed_scheme) VALUES (?, ?)`, seed.URL, seed.GuessedScheme)
+}
+
+// TakeSeeds adds up to limit of the seeds that were left, and returns how many it added.
+func (f *Frontier) TakeSeeds(limit int) int {
+	var (
+		taken []seeds.Seed
+		last  int64
+	)
+	for scan := range f.db.Rows(`SELECT id, url, guessed_scheme FROM inbox ORDER BY id LIMIT ?`, limit) {
+		var seed seeds.Seed
+		scan(&last, &seed.URL, &seed.GuessedScheme)
+		taken = append(taken, seed)
+	}
+	for _, seed := range taken {
+		f.AddSeed(seed)
+	}
+	f.db.Exec(`DELETE FROM inbox WHERE id <= ?`, last)
+	return len(taken)
+}
+
+// tryOtherScheme is for a page that has never been answered. A seed whose
+// scheme was guessed falls back from https to http. If that gets no answer
+// either, the fault may have been the network's, so https is tried again later.
+func (f *Frontier) tryOtherScheme(p *urlstate.Page) {
+	if p.Found == urlstate.FoundGuessedSeed {
+		p.Kind, p.Hold = urlstate.KindAbandoned, urlstate.HoldScope
+		f.AddSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.URL, "https")})
+		return
+	}
+	rest, isHTTP := strings.CutPrefix(p.URL, "http://")
+	if !isHTTP || p.Found != urlstate.FoundSeed {
+		return
+	}
+	if id := f.db.Int(`SELECT id FROM page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest); id != 0 {
+		f.Pages.Edit(id, func(secure *urlstate.Page) { secure.Kind, secure.Hold = urlstate.KindPage, urlstate.HoldRobots })
+	}
+}

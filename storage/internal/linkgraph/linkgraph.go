@@ -1,0 +1,108 @@
+// Package linkgraph reads the stored links as a graph for PageRank, and stores the ranks.
+package linkgraph
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// liveStates are the states of the pages that may be nodes.
+const liveStates = `{state.queued}, {state.ok}, {state.redirect}`
+
+// Nodes numbers the pages that PageRank covers, in the order of their ids.
+type Nodes struct {
+	// Ranks holds each node's stored rank, or 0.
+	Ranks []float64
+
+	node     []int32         // by page id: the node that a link to it counts for, or -1
+	own      []bool          // by page id: that node is the page itself
+	redirect map[int64]int64 // temporary redirects, and their targets
+}
+
+// ReadNodes reads the graph's nodes, in short transactions.
+func ReadNodes(ctx context.Context, db *sqlite.Conn) (*Nodes, error) {
+	last := db.Int(`SELECT max(id) FROM page`)
+	n := &Nodes{node: make([]int32, last+1), own: make([]bool, last+1), redirect: map[int64]int64{}}
+	for id := range n.node {
+		n.node[id] = -1
+	}
+	var forwards [][2]int64
+	for from := int64(0); from < last && ctx.Err() == nil; from += sqlite.ReadChunk {
+		for scan := range db.Rows(`
+			SELECT id, rank, ifnull(lands_on, -redirect_to) FROM page
+			WHERE id > ? AND id <= ? AND kind = {kind.page} AND (state IN (`+liveStates+`) OR lands_on IS NOT NULL)`,
+			from, min(from+sqlite.ReadChunk, last)) {
+			var (
+				id, onward int64 // where it lands, or the negated target of its temporary redirect
+				rank       float64
+			)
+			if scan(&id, &rank, &onward); onward > 0 {
+				forwards = append(forwards, [2]int64{id, onward})
+				continue
+			}
+			if onward < 0 {
+				n.redirect[id] = -onward
+			}
+			n.node[id], n.own[id] = int32(len(n.Ranks)), true
+			n.Ranks = append(n.Ranks, rank)
+		}
+	}
+	for _, forward := range forwards {
+		n.node[forward[0]] = n.nodeOf(forward[1])
+	}
+	return n, cmp.Or(db.Err(), ctx.Err())
+}
+
+// nodeOf returns -1 for a page that is no node, or is newer than the nodes.
+func (n *Nodes) nodeOf(id int64) int32 {
+	if id >= int64(len(n.node)) {
+		return -1
+	}
+	return n.node[id]
+}
+
+// ReadEdges calls add for each node, in order, with the nodes that it links to.
+// The slice is reused.
+func (n *Nodes) ReadEdges(ctx context.Context, db *sqlite.Conn, add func(source int32, targets []int32)) error {
+	const chunk = 500
+	var targets []int32
+	link := func(id int64) {
+		if node := n.nodeOf(id); node >= 0 {
+			targets = append(targets, node)
+		}
+	}
+	last := int64(len(n.node) - 1)
+	for from := int64(0); from < last && ctx.Err() == nil; from += chunk {
+		to := min(from+chunk, last)
+		// A row for each source costs a fraction of one for each link.
+		var lists [chunk + 1]string
+		for scan := range db.Rows(`
+			SELECT source, group_concat(target) FROM link WHERE source > ? AND source <= ? AND NOT nofollow GROUP BY source`, from, to) {
+			var (
+				source int64
+				list   string
+			)
+			scan(&source, &list)
+			lists[source-from] = list
+		}
+		for id := from + 1; id <= to; id++ {
+			targets = targets[:0]
+			if target, ok := n.redirect[id]; ok {
+				link(target)
+			}
+			for number := range strings.FieldsFuncSeq(lists[id-from], func(r rune) bool { return r == ',' }) {
+				target, err := strconv.ParseInt(number, 10, 64)
+				db.Fail(err)
+				link(target)
+			}
+			if n.own[id] && len(targets) > 0 {
+				add(n.node[id], targets)
+			}
+		}
+	}
+	return cmp.Or(db.Err(), ctx.Err())
+}

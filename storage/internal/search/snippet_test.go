@@ -1,0 +1,51 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func markedSnippet(text, query string) string {
+	passage, marks := snippet(text, parseTerms(query))
+	for _, mark := range slices.Backward(marks) {
+		passage = passage[:mark[0]] + "[" + passage[mark[0]:mark[1]] + "]" + passage[mark[1]:]
+	}
+	return passage
+}
+
+func TestSnippet(t *testing.T) {
+	filler := strings.Repeat("word ", 100)
+	for _, test := range []struct{ text, query, want string }{
+		{"Il CAFFÈ\n\tè <b>buono</b>", "caffe buon*", "Il [CAFFÈ] è <b>[buono]</b>"},
+		{"grey sky, grey heron", `"grey heron" heron`, "grey sky, [grey heron]"},
+		{"反向代理服务器", "代理 服务", "反向[代理服务]器"},
+		{"found by its title", "heron", "found by its title"},
+		{"heron " + filler + "\nA heron's nest", "heron nest", "A [heron]'s [nest]"},
+		{filler + "heron " + filler, "heron", "…" + strings.Repeat("word ", 9) + "[heron]" + strings.Repeat(" word", 33) + "…"},
+	} {
+		if got := markedSnippet(test.text, test.query); got != test.want {
+			t.Errorf("%q:\n got %q\nwant %q", test.query, got, test.want)
+		}
+	}
+}
+
+func FuzzSnippet(f *testing.F) {
+	f.Add("a b\n"+strings.Repeat("代理 ", 200)+"é", `"a b" 理 e*`)
+	f.Add(strings.Repeat("x", 500)+" y", "x* y")
+	f.Add("\u0301ﷺ ㈱ ½", "ﷺ ½")
+	f.Fuzz(func(t *testing.T, text, query string) {
+		passage, marks := snippet(strings.ToValidUTF8(text, ""), parseTerms(query))
+		if !utf8.ValidString(passage) || strings.Contains(passage, "\n") {
+			t.Errorf("%q is not one line of text", passage)
+		}
+		done := -1
+		for _, mark := range marks {
+			if mark[0] <= done || mark[1] <= mark[0] || mark[1] > len(passage) || !utf8.ValidString(passage[mark[0]:mark[1]]) {
+				t.Fatalf("bad marks %v in %q", marks, passage)
+			}
+			done = mark[1]
+		}
+	})
+}

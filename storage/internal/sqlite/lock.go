@@ -1,0 +1,69 @@
+package sqlite
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Lock lets one process at a time write a crawl. It is held on a file beside
+// the database, because closing any handle of the database itself would drop
+// SQLite's own locks. The system releases it when the process dies.
+type Lock struct{ file *flock.Flock }
+
+// lockRetryWait is longer than [Locked] holds the lock to test it.
+const lockRetryWait = 100 * time.Millisecond
+
+func lockPath(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return path + ".lock"
+}
+
+// Locked reports whether a crawl, or another job that writes, holds the file.
+func Locked(path string) bool {
+	file := flock.New(lockPath(path), flock.SetFlag(os.O_RDONLY))
+	defer file.Close()
+	free, err := file.TryRLock()
+	return !free && err == nil
+}
+
+func acquire(path string) (*Lock, error) {
+	for {
+		file := flock.New(lockPath(path))
+		locked, err := file.TryLock()
+		if !locked && err == nil {
+			time.Sleep(lockRetryWait)
+			locked, err = file.TryLock()
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("cannot create %s: its folder does not exist", path)
+		case err != nil:
+			return nil, fmt.Errorf("lock %s: %w", path, err)
+		case !locked:
+			return nil, fmt.Errorf("another crawl holds %s; stop it first, or give it more seeds with `tiercel add`", path)
+		}
+		// The last holder may have removed the file after we opened it.
+		held, heldErr := file.Stat()
+		named, namedErr := os.Stat(file.Path())
+		if heldErr != nil || namedErr == nil && os.SameFile(held, named) {
+			return &Lock{file}, nil //nolint:nilerr // where a lock cannot be examined, holding it must do
+		}
+		if err := file.Unlock(); err != nil {
+			return nil, fmt.Errorf("lock %s: %w", path, err)
+		}
+	}
+}
+
+// Release lets another process write the crawl.
+func (l *Lock) Release() error {
+	_ = os.Remove(l.file.Path()) // Windows refuses while it is open; a leftover is harmless
+	return l.file.Unlock()
+}

@@ -1,0 +1,55 @@
+package sqlite
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+)
+
+// Expand puts the stored numbers of enumerations into SQL, so that no statement
+// or view has to repeat them:
+//
+//	{state.ok}            the number of that value
+//	{state.name p.state}  an expression for the name of the value in a column
+//	{depth.unlinked}      scope.Unlinked
+//
+// The enumerations are those of [urlstate.Names], and "layer". An unknown name
+// is left as it is, which SQLite reports as a syntax error.
+func Expand(sql string) string {
+	if !strings.Contains(sql, "{") {
+		return sql
+	}
+	enumerations := urlstate.Names()
+	enumerations["layer"] = make([]string, len(scheduler.Layers()))
+	for _, layer := range scheduler.Layers() {
+		enumerations["layer"][layer] = layer.String()
+	}
+	sql = strings.ReplaceAll(sql, "{depth.unlinked}", strconv.Itoa(scope.Unlinked))
+
+	placeholder := regexp.MustCompile(`\{(\w+)\.(\w+)(?: ([\w.]+))?\}`)
+	return placeholder.ReplaceAllStringFunc(sql, func(written string) string {
+		parts := placeholder.FindStringSubmatch(written)
+		names, value, column := enumerations[parts[1]], parts[2], parts[3]
+		if value == "name" && column != "" && names != nil {
+			return nameOf(column, names)
+		}
+		if number := slices.Index(names, value); number >= 0 && column == "" {
+			return strconv.Itoa(number)
+		}
+		return written
+	})
+}
+
+func nameOf(column string, names []string) string {
+	var cases strings.Builder
+	for number, name := range names {
+		fmt.Fprintf(&cases, " WHEN %d THEN '%s'", number, name)
+	}
+	return "CASE " + column + cases.String() + " END"
+}

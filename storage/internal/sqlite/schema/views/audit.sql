@@ -1,0 +1,203 @@
+-- The audit views: each row is something that a site's owner may want to mend.
+-- The views of links can be long, so each has a private twin without URLs or order, to count.
+
+-- Each redirect, with the page at which its chain ends or last failed. The bound
+-- on hops ends a circle that the crawl is still trying.
+CREATE VIEW _redirect_ends AS
+WITH RECURSIVE walk(start, final, hops, chain) AS (
+    SELECT id, id, 0, url FROM page WHERE redirect_to IS NOT NULL AND state = {state.redirect} AND failures = 0 AND kind IN ({kind.page}, {kind.listing})
+    UNION ALL
+    SELECT walk.start, next.id, walk.hops + 1, walk.chain || ' -> ' || next.url
+    FROM walk
+    JOIN page here ON here.id = walk.final AND here.state = {state.redirect} AND here.failures = 0
+    JOIN page next ON next.id = here.redirect_to
+    WHERE walk.hops <= 20
+)
+SELECT start, final, max(hops) AS hops, chain FROM walk GROUP BY start;
+
+-- Each URL whose last visit failed. A page or redirect that is kept through a
+-- failure still has the status of its last success, so the log is asked.
+CREATE VIEW _failed AS
+SELECT id, url, reason,
+       iif(state = {state.error}, status, (SELECT status FROM fetch_log WHERE page = p.id AND at = p.visited_at ORDER BY id DESC)) AS status
+FROM page p
+WHERE (state = {state.error} OR state IN ({state.ok}, {state.redirect}) AND failures > 0) AND kind IN ({kind.page}, {kind.listing});
+
+-- Each URL that fails, at once or after redirects.
+CREATE VIEW _broken AS
+SELECT id AS page, url AS final_url, status, reason FROM _failed
+UNION ALL
+SELECT e.start, final.url, final.status, final.reason
+FROM _redirect_ends e CROSS JOIN _failed final ON final.id = e.final;
+
+-- One row for a pair of different pages, although a pair may be linked both with and without nofollow.
+CREATE VIEW _linked AS
+SELECT source, target, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor
+FROM link l
+WHERE source <> target AND NOT EXISTS (
+    SELECT 1 FROM link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
+
+CREATE VIEW _broken_links AS
+SELECT l.source, l.target, l.anchor, b.final_url, b.status, b.reason
+FROM _broken b CROSS JOIN _linked l ON l.target = b.page;
+
+CREATE VIEW broken_links AS
+SELECT source.url AS source_url, source.rank AS source_pagerank,
+       (SELECT url FROM page WHERE id = l.target) AS target_url,
+       l.anchor, l.final_url, l.status, l.reason
+FROM _broken_links l CROSS JOIN page source ON source.id = l.source
+ORDER BY source.rank DESC, source.id, l.target;
+
+-- The redirect that closes a loop is stored as an error.
+CREATE VIEW _loop_closers AS
+SELECT id, url, reason, loops_to
+FROM page WHERE state = {state.error} AND kind IN ({kind.page}, {kind.listing}) AND loops_to IS NOT NULL;
+
+-- Each URL in a loop or leading into one, with its chain up to the first URL that comes again.
+CREATE VIEW _redirect_loops AS
+WITH RECURSIVE looping(id, url, reason) AS (
+    SELECT id, url, reason FROM _loop_closers
+    UNION ALL
+    SELECT p.id, p.url, looping.reason FROM looping JOIN page p ON p.redirect_to = looping.id AND p.state = {state.redirect} AND p.failures = 0
+), walk(start, reason, at, hops, chain, closed) AS (
+    SELECT id, reason, id, 0, url, 0 FROM looping
+    UNION ALL
+    SELECT walk.start, walk.reason, next.id, walk.hops + 1, walk.chain || ' -> ' || next.url,
+           instr(' ' || walk.chain || ' ', ' ' || next.url || ' ')
+    FROM walk JOIN page next ON next.id = ifnull(
+        (SELECT redirect_to FROM page WHERE id = walk.at AND state = {state.redirect}),
+        (SELECT loops_to FROM _loop_closers WHERE id = walk.at))
+    WHERE NOT walk.closed
+)
+SELECT start, max(hops) AS hops, chain, reason FROM walk GROUP BY start;
+
+-- A loop has no final URL. The middle of a chain has a row of its own only if a page links to it.
+CREATE VIEW redirect_chains AS
+SELECT p.url, e.final_url, e.hops, e.chain, e.final_status, e.final_reason,
+       (SELECT count(*) FROM _linked WHERE target = p.id) AS links
+FROM (SELECT start, e.hops, chain, final.url AS final_url, final.reason AS final_reason,
+             iif(failed.id IS NULL, final.status, failed.status) AS final_status
+      FROM _redirect_ends e CROSS JOIN page final ON final.id = e.final LEFT JOIN _failed failed ON failed.id = e.final
+      WHERE e.hops > 1 AND NOT EXISTS (SELECT 1 FROM _loop_closers WHERE id = e.final)
+      UNION ALL
+      SELECT start, hops, chain, NULL, reason, NULL FROM _redirect_loops) e
+CROSS JOIN page p ON p.id = e.start
+WHERE links > 0 OR p.found IN ({found.seed}, {found.guessed_seed})
+   OR NOT EXISTS (SELECT 1 FROM page earlier WHERE earlier.redirect_to = p.id AND earlier.state = {state.redirect})
+ORDER BY e.hops DESC, links DESC, p.id;
+
+CREATE VIEW _copies AS
+SELECT p.id AS page, k.canonical, k.content = c.id AS exact
+FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
+WHERE k.size > 1 AND p.id <> k.canonical;
+
+-- A link to a permanent redirect counts as one to the page where that ends.
+CREATE VIEW _links_to_copies AS
+SELECT l.source, l.target, l.anchor, copy.canonical, copy.exact
+FROM (SELECT page, canonical, exact FROM _copies
+      UNION ALL
+      SELECT alias.id, canonical, exact FROM _copies CROSS JOIN page alias ON alias.lands_on = _copies.page) copy
+CROSS JOIN _linked l ON l.target = copy.page;
+
+CREATE VIEW links_to_copies AS
+SELECT source.url AS source_url, source.rank AS source_pagerank,
+       (SELECT url FROM page WHERE id = l.target) AS target_url,
+       l.anchor,
+       (SELECT url FROM page WHERE id = l.canonical) AS canonical_url,
+       iif(l.exact, 'exact', 'near') AS duplicate
+FROM _links_to_copies l CROSS JOIN page source ON source.id = l.source
+ORDER BY source.rank DESC, source.id, l.target;
+
+-- A declared URL is judged only if it was fetched, as a skipped one was if it has a status and no hold.
+CREATE VIEW canonical_issues AS
+SELECT url, pagerank, problem, declared_canonical, canonical_url,
+       CASE problem WHEN 'invalid' THEN 'it is not a usable http or https URL'
+                    WHEN 'broken' THEN failure
+                    WHEN 'redirect' THEN 'it redirects to ' || final_url
+                    WHEN 'noindex' THEN 'it asks not to be indexed; ' || outcome
+                    WHEN 'loop' THEN 'it declares this page in turn; ' || outcome
+                    WHEN 'chain' THEN 'it declares ' || onward_url || ' in turn; ' || outcome
+                    ELSE outcome END AS reason
+FROM (SELECT p.id, p.url, p.rank AS pagerank, p.declared_url AS declared_canonical, canonical.url AS canonical_url,
+             failed.reason AS failure, final.url AS final_url, final.declared_url AS onward_url,
+             CASE WHEN p.declared IS NULL THEN 'invalid'
+                  WHEN failed.id IS NOT NULL THEN 'broken'
+                  WHEN named.state = {state.redirect} THEN 'redirect'
+                  WHEN named.noindex THEN 'noindex'
+                  WHEN named.declared <> named.id THEN iif(named.declared = p.id, 'loop', 'chain')
+                  ELSE 'differs' END AS problem,
+             iif((SELECT class FROM content WHERE id = named.content) = k.id,
+                 canonical.url || ' was elected instead', 'its content is not the same') AS outcome
+      FROM page p
+      LEFT JOIN page named ON named.id = p.declared
+      LEFT JOIN _redirect_ends e ON e.start = p.declared
+      LEFT JOIN page final ON final.id = ifnull(e.final, p.declared)
+      LEFT JOIN _failed failed ON failed.id = final.id
+      LEFT JOIN content c ON c.id = p.content
+      LEFT JOIN class k ON k.id = c.class
+      LEFT JOIN page canonical ON canonical.id = k.canonical
+      WHERE p.declared_url IS NOT NULL
+        AND (p.declared IS NULL OR failed.id IS NOT NULL
+             OR p.declared <> k.canonical AND (named.state IN ({state.ok}, {state.redirect}) OR named.state = {state.skipped} AND named.status AND named.hold = {hold.none})))
+ORDER BY pagerank DESC, id;
+
+CREATE VIEW repeated_titles AS
+SELECT d.title, repeated.pages, p.url, p.rank AS pagerank
+FROM (SELECT title, count(*) AS pages FROM document WHERE title <> '' GROUP BY title HAVING pages > 1) repeated
+JOIN document d ON d.title = repeated.title
+JOIN page p ON p.id = d.page
+ORDER BY repeated.pages DESC, d.title, p.rank DESC, p.id;
+
+-- No sitemap lists those that robots.txt names. A sitemap may redirect, if it ends well.
+CREATE VIEW sitemap_issues AS
+SELECT url, (SELECT url FROM page WHERE id = listing) AS sitemap_url, problem, status,
+       CASE problem WHEN 'redirect' THEN 'it redirects to ' || final_url
+                    WHEN 'noindex' THEN 'it asks not to be indexed'
+                    WHEN 'copy' THEN 'its canonical is ' || (SELECT url FROM page WHERE id = canonical)
+                    ELSE reason END AS reason
+FROM (SELECT p.url, listed.listing, k.canonical, (SELECT url FROM page WHERE id = e.final) AS final_url,
+             iif(failed.id IS NULL, p.status, failed.status) AS status, ifnull(failed.reason, p.reason) AS reason,
+             CASE WHEN failed.id IS NOT NULL THEN 'broken'
+                  WHEN p.state = {state.blocked} THEN 'blocked'
+                  WHEN p.kind = {kind.listing} THEN NULL
+                  WHEN p.state = {state.redirect} THEN 'redirect'
+                  WHEN p.state = {state.ok} AND p.noindex THEN 'noindex'
+                  WHEN k.canonical <> p.id THEN 'copy' END AS problem
+      FROM (SELECT page, min(listing) AS listing
+            FROM (SELECT page, listing FROM entry UNION ALL SELECT id, NULL FROM page WHERE kind = {kind.listing} AND found = {found.crawler})
+            GROUP BY page) listed
+      CROSS JOIN page p ON p.id = listed.page
+      LEFT JOIN _redirect_ends e ON e.start = p.id
+      LEFT JOIN _failed failed ON failed.id = ifnull(e.final, p.id)
+      LEFT JOIN content c ON c.id = p.content
+      LEFT JOIN class k ON k.id = c.class)
+WHERE problem IS NOT NULL
+ORDER BY problem <> 'broken', problem, url;
+
+-- Seeds are where links start, so they are no orphans.
+CREATE VIEW sitemap_orphans AS
+SELECT p.url, listing.url AS sitemap_url, p.status, p.title
+FROM (SELECT page, min(listing) AS listing FROM entry GROUP BY page) e
+CROSS JOIN page p ON p.id = e.page
+CROSS JOIN page listing ON listing.id = e.listing
+WHERE p.kind = {kind.page} AND p.state = {state.ok} AND p.failures = 0 AND p.found NOT IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
+  AND NOT EXISTS (SELECT 1 FROM _linked WHERE target = p.id)
+  AND NOT EXISTS (SELECT 1 FROM page alias JOIN _linked ON target = alias.id WHERE alias.lands_on = p.id AND source <> p.id)
+  AND p.id NOT IN (SELECT final FROM _redirect_ends JOIN _linked ON target = start WHERE source <> final)
+ORDER BY p.url;
+
+-- The hosts that the crawl has had work for; not those that are only linked to.
+CREATE VIEW hosts AS
+SELECT h.name AS host, n.pages, n.queued, n.ok, n.redirects, n.errors, n.blocked, n.skipped,
+       n.documents, n.copies, n.pagerank,
+       datetime(n.fetched_at / 1000, 'unixepoch') AS last_fetched,
+       datetime(nullif(h.paused_until, 0) / 1000, 'unixepoch') AS paused_until
+FROM (SELECT host, count(*) AS pages,
+             sum(state = {state.queued}) AS queued, sum(state = {state.ok}) AS ok, sum(state = {state.redirect}) AS redirects,
+             sum(state = {state.error}) AS errors, sum(state = {state.blocked}) AS blocked, sum(state = {state.skipped}) AS skipped,
+             sum(id IN (SELECT page FROM document)) AS documents, sum(id IN (SELECT page FROM _copies)) AS copies,
+             sum(rank) AS pagerank, max(fetched_at) AS fetched_at
+      FROM page WHERE kind IN ({kind.page}, {kind.listing}) AND state <> {state.external} GROUP BY host) n
+CROSS JOIN host h ON h.id = n.host
+WHERE h.crawled
+ORDER BY n.pages DESC, h.name;

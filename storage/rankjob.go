@@ -1,0 +1,54 @@
+package storage
+
+import (
+	"context"
+
+	"github.com/tiercel-crawler/tiercel/storage/internal/linkgraph"
+)
+
+// Nodes numbers the pages that PageRank covers, in the order of their ids. Its
+// field Ranks holds each node's stored rank, or 0.
+type Nodes linkgraph.Nodes
+
+// NeedsRanking reports whether the graph or the damping has changed since the
+// stored ranks were computed. If so, it watches for changes from now on.
+func (w *Writer) NeedsRanking(damping float64) (needed bool, err error) {
+	err = w.update(func() { needed = w.ranks.Begin(damping) })
+	return needed, err
+}
+
+// Nodes reads the graph's nodes.
+func (f *Frontier) Nodes(ctx context.Context) (*Nodes, error) {
+	nodes, err := linkgraph.ReadNodes(ctx, f.db)
+	return (*Nodes)(nodes), err
+}
+
+// Edges calls add for each node, in order, with the nodes that it links to.
+// The slice is reused.
+func (f *Frontier) Edges(ctx context.Context, n *Nodes, add func(source int32, targets []int32)) error {
+	return (*linkgraph.Nodes)(n).ReadEdges(ctx, f.db, add)
+}
+
+// StoreRanks writes the ranks that have moved, and clears those of pages that are no longer nodes.
+func (w *Writer) StoreRanks(ctx context.Context, n *Nodes, ranks []float64, damping float64) error {
+	err := w.inChunks(ctx, "page", func(from, to int64) { w.ranks.StoreBetween(from, to, (*linkgraph.Nodes)(n), ranks) })
+	if err != nil {
+		return err
+	}
+	return w.update(func() { w.ranks.End(damping) })
+}
+
+// Elect tests the canonical of every class that has copies, and returns how many it replaced.
+func (w *Writer) Elect(ctx context.Context) (replaced int, err error) {
+	err = w.inChunks(ctx, "class", func(from, to int64) { replaced += w.dups.ElectBetween(from, to) })
+	return replaced, err
+}
+
+// Prune drops the history that is older than history.keep. The change log
+// keeps the latest entry of each document, so it still replays to the documents.
+func (w *Writer) Prune(ctx context.Context) error {
+	return w.inSteps(ctx, func() bool {
+		keep := w.settings.History.Keep
+		return keep != 0 && w.content.PruneLogs(w.db.Now()-keep.Milliseconds())
+	})
+}

@@ -1,0 +1,155 @@
+package storage
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Stored bodies are analysed again from a queue, the table reanalysis. Each
+// transaction takes a few pages from it, so the job resumes where it was stopped.
+// A class is always taken whole, with its canonical first: that one then stays
+// the canonical where the rules allow, and the change log shows no states between.
+
+const (
+	// reanalysisStep is about how many pages one transaction takes.
+	reanalysisStep = 512
+	// reanalysisBatch is how many bodies are in memory at a time.
+	reanalysisBatch = 64
+
+	// metaAnalysis is the visit.AnalysisVersion of the pages that are not in the queue.
+	metaAnalysis sqlite.Meta[int] = "analysis"
+)
+
+// Stored is a page's stored response. The analysis sets Document.
+type Stored struct {
+	URL      string
+	Header   http.Header
+	Packed   []byte
+	Document *visit.Document
+}
+
+// Rebuild has every stored response analysed again under the writer's settings,
+// a few at a time, and forms the classes anew. It returns the number of pages.
+// If it is interrupted, [Writer.ResumeAnalysis] does the rest.
+func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pages int, err error) {
+	err = w.update(func() {
+		settings := w.withRankSettings()
+		settings.Content, settings.Dedup = w.settings.Content, w.settings.Dedup
+		w.storeSettings(settings)
+		pages = w.queueAllAnalyses()
+	})
+	if err != nil {
+		return 0, err
+	}
+	return pages, w.drainAnalyses(ctx, analyse)
+}
+
+// ResumeAnalysis analyses the stored responses that an upgrade or an
+// interrupted rebuild has left waiting, if there are any. It gives prepare their
+// number and the crawl's stored settings, which hold instead of the writer's
+// until it returns. So it must not run beside other methods.
+func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, settings *config.Config) (analyse func([]Stored) error, err error)) error {
+	var (
+		pages       int
+		own, stored *config.Config
+	)
+	err := w.update(func() {
+		if pages = int(w.db.Int(`SELECT count(*) FROM reanalysis`)); pages > 0 {
+			own, stored = w.settings, storedSettings(w.db)
+		}
+	})
+	if err != nil || pages == 0 {
+		return err
+	}
+	analyse, err := prepare(pages, stored)
+	if err != nil {
+		return err
+	}
+	w.configure(stored)
+	defer w.configure(own)
+	return w.drainAnalyses(ctx, analyse)
+}
+
+// queueOutdatedAnalyses queues every page if the stored ones were analysed by
+// a release that reads pages differently.
+func (w *Writer) queueOutdatedAnalyses() {
+	if metaAnalysis.Load(w.db) != visit.AnalysisVersion {
+		w.queueAllAnalyses()
+		metaAnalysis.Store(w.db, visit.AnalysisVersion)
+	}
+}
+
+func (w *Writer) queueAllAnalyses() (pages int) {
+	w.dups.ClearIndex()
+	return int(w.db.Exec(`REPLACE INTO reanalysis SELECT page FROM response WHERE body IS NOT NULL`))
+}
+
+// drainAnalyses works through the queue.
+func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]Stored) error) error {
+	return w.inSteps(ctx, func() (more bool) {
+		ids := w.takeQueuedClasses()
+		for batch := range slices.Chunk(ids, reanalysisBatch) {
+			pages, stored := make([]*urlstate.Page, len(batch)), make([]Stored, len(batch))
+			for i, id := range batch {
+				pages[i] = w.frontier.Pages.Load(id)
+				stored[i].URL = pages[i].URL
+				stored[i].Header, stored[i].Packed = w.content.Response(id)
+			}
+			if w.db.Err() == nil {
+				w.db.Fail(analyse(stored))
+			}
+			for i := 0; i < len(pages) && w.db.Err() == nil; i++ {
+				w.replaceAnalysis(pages[i], stored[i].Document)
+			}
+		}
+		return len(ids) > 0
+	})
+}
+
+// takeQueuedClasses dissolves the classes of the next pages in the queue, and returns their members.
+func (w *Writer) takeQueuedClasses() (pages []int64) {
+	for len(pages) < reanalysisStep && w.db.Err() == nil {
+		var (
+			next    int64
+			hasBody bool
+		)
+		if !w.db.Get(`SELECT page, body IS NOT NULL FROM reanalysis LEFT JOIN response USING (page) ORDER BY page LIMIT 1`, nil, &next, &hasBody) {
+			break
+		}
+		members := w.dups.Dissolve(next)
+		for _, id := range members {
+			w.db.Exec(`DELETE FROM reanalysis WHERE page = ?`, id)
+		}
+		if hasBody { // it may have lost its content since it was queued
+			pages = append(pages, members...)
+		}
+	}
+	return pages
+}
+
+// replaceAnalysis gives a page, which has no class, a new analysis of the same
+// body. That is no change of the page.
+func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
+	t := urlstate.Reanalyse(*before, w.frontier.Hosts.Site(before.URL), doc, w.rules())
+	p := &t.Page
+	w.frontier.Hosts.SetSite(p.URL, t.Site)
+	if t.Withdrawn != "" {
+		w.withdraw(before, t.Withdrawn)
+		w.frontier.Pages.Save(p, before)
+		return
+	}
+	w.storeAnalysis(p, doc)
+	if p.Text != before.Text { // its former text was read by other rules, so a diff would blame the site
+		w.content.ReleaseText(p.OldText)
+		p.OldText = 0
+	}
+	w.frontier.Pages.Save(p, before)
+	w.frontier.Pages.MarkChanged(p.ID)
+	w.dups.Add(p.ID, doc)
+}

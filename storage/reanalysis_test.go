@@ -1,0 +1,114 @@
+package storage
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// reopen stands for a new process with other settings.
+func (b *testCrawl) reopen(settings ...string) {
+	b.tb.Helper()
+	loaded, err := config.Load(config.Source{Set: settings})
+	noError(b.tb, err)
+	noError(b.tb, b.Close())
+	b.Writer, err = NewWriter(b.tb.Context(), b.db.Path(), loaded)
+	noError(b.tb, err)
+}
+
+// pairedCrawl has pages that are copies in pairs. Its analyser reads each a little differently.
+func pairedCrawl(t *testing.T, pages int) (b *testCrawl, analyse func([]Stored) error) {
+	t.Helper()
+	urls := pageURLs(pages)
+	b = newTestCrawl(t, urls, "content.exclude=[aside]")
+	noError(t, b.Reconfigure(b.settings))
+	var visits []*visit.Visit
+	reread := map[string]*visit.Document{}
+	for i, url := range urls {
+		visits = append(visits, textVisit(t, url, testweb.Prose(i/2, 20)))
+		reread[url] = textVisit(t, url, "Reread. "+testweb.Prose(fmt.Sprint("new", i/2), 20)).Document
+	}
+	b.record(visits...)
+	return b, func(batch []Stored) error {
+		for i := range batch {
+			batch[i].Document = reread[batch[i].URL]
+		}
+		return nil
+	}
+}
+
+// resume returns how many pages were waiting.
+func (b *testCrawl) resume(analyse func([]Stored) error) (waiting int) {
+	b.tb.Helper()
+	noError(b.tb, b.ResumeAnalysis(b.tb.Context(), func(pages int, settings *config.Config) (func([]Stored) error, error) {
+		if waiting = pages; fmt.Sprint(settings.Content.Exclude) != "[aside]" {
+			b.tb.Errorf("the pages are to be read without %v", settings.Content.Exclude)
+		}
+		return analyse, nil
+	}))
+	return waiting
+}
+
+// wantRereadOnce checks that each document has its new text, and that the log shows nothing else.
+func (b *testCrawl) wantRereadOnce(canonicals map[string]string) {
+	b.tb.Helper()
+	b.wantSound()
+	if diff := cmp.Diff(canonicals, b.canonicals()); diff != "" {
+		b.tb.Errorf("canonicals (-before +after):\n%s", diff)
+	}
+	documents := int64(len(canonicals) / 2)
+	for query, want := range map[string]int64{
+		`SELECT count(*) FROM documents WHERE text LIKE 'Reread.%'`:                     documents,
+		`SELECT count(*) FROM changes WHERE kind = 'changed'`:                           documents,
+		`SELECT count(*) FROM changes WHERE kind <> 'changed'`:                          documents,
+		`SELECT count(*) FROM pages WHERE change_count > 0 OR last_changed IS NOT NULL`: 0,
+		`SELECT count(*) FROM elections`:                                                0,
+	} {
+		if got := b.db.Int(query); got != want {
+			b.tb.Errorf("%s: got %d, want %d", query, got, want)
+		}
+	}
+}
+
+func TestAnInterruptedRebuildIsSoundAndGoesOn(t *testing.T) {
+	t.Parallel()
+	const left = 20
+	b, analyse := pairedCrawl(t, reanalysisStep+left)
+	canonicals := b.canonicals()
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := b.Rebuild(ctx, func(batch []Stored) error {
+		cancel()
+		return analyse(batch)
+	})
+	if !errors.Is(err, context.Canceled) {
+		t.Fatalf("Rebuild returned %v", err)
+	}
+	b.wantSound()
+
+	b.reopen()
+	if got := b.resume(analyse); got != left {
+		t.Errorf("%d pages were left, want %d", got, left)
+	}
+	b.wantRereadOnce(canonicals)
+}
+
+func TestPagesReadByAnotherReleaseAreAnalysedAgainOnce(t *testing.T) {
+	t.Parallel()
+	b, analyse := pairedCrawl(t, 10)
+	canonicals := b.canonicals()
+	metaAnalysis.Store(b.db, visit.AnalysisVersion-1)
+	for _, want := range []int{10, 0} {
+		b.reopen()
+		if got := b.resume(analyse); got != want {
+			t.Errorf("%d pages were waiting, want %d", got, want)
+		}
+	}
+	b.wantRereadOnce(canonicals)
+}

@@ -1,0 +1,83 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"iter"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+)
+
+// Woken returns the hosts whose agenda has changed since the last call.
+func (w *Writer) Woken() []int64 {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.frontier.Planner.TakeWoken()
+}
+
+// Rescope judges all known URLs again if the settings that admit them have
+// changed since it last ran, and reports whether they had.
+func (w *Writer) Rescope(ctx context.Context) (changed bool, err error) {
+	var job *frontier.Rescoping
+	err = w.update(func() {
+		w.frontier.ApplyRobotsSettings()
+		job = w.frontier.BeginRescoping()
+	})
+	if err != nil || job == nil {
+		return false, err
+	}
+	if err := w.inChunks(ctx, "page", job.Step); err != nil {
+		return true, err
+	}
+	return !job.First, w.update(job.End)
+}
+
+// Replan shares out the budget and the places in realtime, and plans every
+// page again. With onlyIfChanged it does so only if the layers' settings are
+// not those of its last run.
+func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged bool) error {
+	var (
+		planner = w.frontier.Planner
+		layers  *config.Layers
+		current bool
+	)
+	if err := w.update(func() { layers, current = &w.settings.Layers, planner.IsCurrent() }); err != nil || onlyIfChanged && current {
+		return err
+	}
+	terms := layers.Policy().Settle(frontier.reader.ScheduledPages(ctx, layers))
+	if err := frontier.db.Err(); err != nil {
+		return err
+	}
+	if err := w.update(func() { planner.BeginReplanning(terms) }); err != nil {
+		return err
+	}
+	if err := w.inChunks(ctx, "page", planner.PlanBetween); err != nil {
+		return err
+	}
+	return w.update(func() { planner.EndReplanning(layers) })
+}
+
+// Refresh makes every known page due, and every robots.txt.
+func (w *Writer) Refresh(ctx context.Context) error {
+	if err := w.update(w.frontier.ExpireRobots); err != nil {
+		return err
+	}
+	return w.inChunks(ctx, "page", w.frontier.Refresh)
+}
+
+// RetryOutages makes the pages due whose robots.txt was out of reach, unless it
+// has been so for long. It is for the start of a run.
+func (w *Writer) RetryOutages() error { return w.update(w.frontier.RetryRobots) }
+
+// ReadSchedule gives read the pages that have a due time, as the policy sees
+// them. It may go over them several times.
+func ReadSchedule(ctx context.Context, db *DB, layers *config.Layers, read func(iter.Seq[scheduler.Page])) error {
+	f, err := openFrontier(ctx, db.path)
+	if err != nil {
+		return err
+	}
+	read(f.reader.ScheduledPages(ctx, layers))
+	return cmp.Or(f.Close(), ctx.Err())
+}
