@@ -58,8 +58,8 @@ func (a *app) showClass(cmd *cobra.Command, db *storage.DB, url string, copies r
 			return
 		}
 		a.writeClass(sheet, class)
-		if class.Bar > 0 {
-			sheet.Headingf("A copy takes over with a PageRank above %s.", class.Bar)
+		if class.Threshold > 0 {
+			sheet.Headingf("A copy takes over with a PageRank above %s.", class.Threshold)
 		}
 	})
 }

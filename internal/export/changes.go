@@ -21,16 +21,13 @@ type Feed struct {
 	Content bool
 }
 
-// prunedSQL is the id up to which the log has been thinned.
-const prunedSQL = `ifnull((SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'pruned'), 0)`
-
 // An entry's cursor is its id, but the last one's also passes the entries that
 // were pruned after it. Else a reader that has all there is would be told that it is behind.
 const changesSQL = `
 	SELECT c.id, c.at, c.kind, c.url,
-		iif(c.id = (SELECT max(id) FROM change_log), max(c.id, ` + prunedSQL + `), c.id), d.title, t.text
-	FROM changes c JOIN change_log entry USING (id)
-	LEFT JOIN document d ON ?3 AND d.page = entry.page AND c.kind <> 'removed' LEFT JOIN text t ON t.id = d.text
+		iif(c.id = (SELECT max(id) FROM _changes), max(c.id, (SELECT pruned FROM _crawl)), c.id), d.title, d.text
+	FROM changes c JOIN _changes entry USING (id)
+	LEFT JOIN _documents d ON ?3 AND d.page = entry.page AND c.kind <> 'removed'
 	WHERE c.id > ?1 AND entry.at >= ?2 ORDER BY c.id`
 
 // Changes writes entries of the change log in order, and returns their number.
@@ -85,11 +82,11 @@ func (e Exporter) checkFeed(ctx context.Context, feed Feed) error {
 		wholeFrom    sql.NullInt64 // the logs are pruned by the same age, so either's first time bounds what is gone
 	)
 	err := e.get(ctx, `
-		SELECT pruned, ifnull((SELECT seq FROM sqlite_sequence WHERE name = 'change_log'), 0), (
+		SELECT pruned, last_change, (
 			SELECT min(at) FROM (
-				SELECT (SELECT at FROM change_log WHERE id >= pruned ORDER BY id LIMIT 1) AS at
-				UNION ALL SELECT (SELECT at FROM fetch_log ORDER BY id LIMIT 1)))
-		FROM (SELECT `+prunedSQL+` AS pruned)`, nil, &pruned, &last, &wholeFrom)
+				SELECT (SELECT at FROM _changes WHERE id >= pruned ORDER BY id LIMIT 1) AS at
+				UNION ALL SELECT (SELECT at FROM _fetches ORDER BY id LIMIT 1)))
+		FROM _crawl`, nil, &pruned, &last, &wholeFrom)
 	switch {
 	case err != nil:
 		return err

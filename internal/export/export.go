@@ -36,7 +36,7 @@ const (
 // condition is the selection in SQL, for a response r.
 func (p Pages) condition() string {
 	if p == Documents {
-		return `EXISTS (SELECT 1 FROM document WHERE page = r.page)`
+		return `EXISTS (SELECT 1 FROM _documents WHERE page = r.page)`
 	}
 	return `true`
 }

@@ -25,9 +25,7 @@ func (e Exporter) Markdown(ctx context.Context, root string, pages Pages) (Tally
 		return Tally{}, err
 	}
 	for row, err := range e.DB.Query(ctx, `
-		SELECT p.url, ifnull(p.title, ''), ifnull(p.changed_at, p.first_seen), r.header, b.packed
-		FROM response r CROSS JOIN page p ON p.id = r.page CROSS JOIN body b ON b.id = r.body
-		WHERE p.kind = 0 AND p.text IS NOT NULL AND `+pages.condition()) {
+		SELECT url, ifnull(title, ''), updated_at, header, packed FROM _responses r WHERE has_text AND `+pages.condition()) {
 		var (
 			p       storedPage
 			content []byte

@@ -42,8 +42,8 @@ func (e Exporter) Sitemap(ctx context.Context, to Sitemap) (count int, err error
 	defer w.discard()
 	var tooLong, foreign int
 	for row, err := range e.DB.Query(ctx, `
-		SELECT p.url, ifnull(p.changed_at, 0), ifnull(r.last_modified, '')
-		FROM page p CROSS JOIN document d ON d.page = p.id LEFT JOIN response r ON r.page = p.id
+		SELECT p.url, ifnull(p.changed_at, 0), ifnull((SELECT last_modified FROM _responses WHERE page = p.id), '')
+		FROM _pages p CROSS JOIN _documents d ON d.page = p.id
 		WHERE substr(p.url, 1, length(?1)) = ?1 ORDER BY p.url`, to.Base) {
 		var (
 			address, lastModified string

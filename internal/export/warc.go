@@ -35,9 +35,8 @@ func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress
 	}
 	// In this order, only the last body has to be remembered.
 	for row, err := range e.DB.Query(ctx, `
-		SELECT p.url, r.at, r.status, r.header, r.body, b.packed
-		FROM response r CROSS JOIN page p ON p.id = r.page CROSS JOIN body b ON b.id = r.body
-		WHERE p.kind = 0 AND `+pages.condition()+` ORDER BY r.body, r.at`) {
+		SELECT url, at, status, header, body_id, packed FROM _responses r
+		WHERE `+pages.condition()+` ORDER BY body_id, at`) {
 		var r response
 		if err == nil {
 			err = row.Scan(&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed)

@@ -22,7 +22,7 @@ type auditSummary struct {
 
 func (in *inspector) audit(r *http.Request) (screen, error) {
 	const examples = 3
-	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	s := screen{template: "audit", Title: "Audit", Section: "/audit"}
 	var summaries []checkSummary
@@ -55,7 +55,7 @@ func (in *inspector) findings(r *http.Request) (screen, error) {
 	if !ok {
 		return screen{}, errNoScreen
 	}
-	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	latest := in.checks[check.Name].get(ctx)
 	if latest.err != nil || latest.At.IsZero() {
@@ -73,7 +73,7 @@ type hostList struct {
 
 func (in *inspector) hostList(r *http.Request) (screen, error) {
 	const title, section = "Hosts", "/hosts"
-	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	latest := in.hosts.get(ctx)
 	if latest.err != nil || latest.At.IsZero() {

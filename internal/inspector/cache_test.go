@@ -11,23 +11,23 @@ import (
 func TestACostlyReadingIsSharedAndNeverWaitedFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const cost = time.Second
-		var readings atomic.Int64
+		var results atomic.Int64
 		c := &cache[int64]{read: func() (int64, error) {
 			time.Sleep(cost)
-			return readings.Add(1), nil
+			return results.Add(1), nil
 		}}
 		look := func(when string, want int64, wantReload int) {
 			t.Helper()
-			ctx, cancel := context.WithTimeout(t.Context(), patience)
+			ctx, cancel := context.WithTimeout(t.Context(), maxWait)
 			defer cancel()
 			start := time.Now()
-			if got := c.get(ctx); got.Value != want || got.reload() != wantReload || time.Since(start) > patience {
-				t.Errorf("%s: got reading %d and reload %d after %s, want %d and %d", when, got.Value, got.reload(), time.Since(start), want, wantReload)
+			if got := c.get(ctx); got.Value != want || got.reload() != wantReload || time.Since(start) > maxWait {
+				t.Errorf("%s: got result %d and reload %d after %s, want %d and %d", when, got.Value, got.reload(), time.Since(start), want, wantReload)
 			}
 		}
 		look("at first", 0, 1)
-		look("during the first reading", 0, 1)
-		time.Sleep(restPerReading * cost)
+		look("during the first result", 0, 1)
+		time.Sleep(lifetimeFactor * cost)
 		look("while it rests", 1, 0)
 		time.Sleep(cost)
 		look("when it has just expired", 1, 0)

@@ -31,11 +31,11 @@ func (in *inspector) classes(r *http.Request) (screen, error) {
 
 type classDetail struct {
 	report.Class
-	Members   []member
-	BarAt     percent
-	Pager     pager
-	Elections []report.Election
-	Diff      diffTable
+	Members     []member
+	ThresholdAt percent
+	Pager       pager
+	Elections   []report.Election
+	Diff        diffTable
 }
 
 type member struct {
@@ -74,8 +74,8 @@ func (in *inspector) class(r *http.Request) (screen, error) {
 
 	members := append([]report.Page{d.Canonical}, d.Copies...)
 	highest := slices.MaxFunc(members, func(a, b report.Page) int { return cmp.Compare(a.Rank, b.Rank) })
-	scale := headroom * max(highest.Rank, d.Bar)
-	d.BarAt = share(d.Bar, scale)
+	scale := headroom * max(highest.Rank, d.Threshold)
+	d.ThresholdAt = share(d.Threshold, scale)
 	for _, p := range members {
 		d.Members = append(d.Members, member{p, share(p.Rank, scale), p.ID == page.ID})
 	}

@@ -51,7 +51,7 @@ func seenFrom(base, address string) string {
 	return address
 }
 
-// age says how old a reading is, unless it is as good as new.
+// age says how old a cached result is, unless it is as good as new.
 func age(at time.Time) string {
 	if since := time.Since(at); !at.IsZero() && since >= time.Second {
 		return term.Span(since)

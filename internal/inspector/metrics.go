@@ -13,11 +13,11 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/report"
 )
 
-// scrapePatience is under the ten seconds that Prometheus waits by default.
-const scrapePatience = 8 * time.Second
+// maxScrapeWait is under the ten seconds that Prometheus waits by default.
+const maxScrapeWait = 8 * time.Second
 
 func (in *inspector) metrics(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), scrapePatience)
+	ctx, cancel := context.WithTimeout(r.Context(), maxScrapeWait)
 	defer cancel()
 	latest := in.status.get(ctx)
 	switch {

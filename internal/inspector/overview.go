@@ -29,7 +29,7 @@ func (in *inspector) overview(r *http.Request) (screen, error) {
 		liveSeconds = 3
 		fewRows     = 10
 	)
-	ctx, cancel := context.WithTimeout(r.Context(), patience)
+	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	in.activity.refresh()
 	status, activity := in.status.get(ctx), in.activity.get(ctx)

@@ -22,12 +22,12 @@ type screen struct {
 	Section  string // the path of its entry in the menu
 	Data     any
 	Query    string    // for the search box
-	AsOf     time.Time // of the oldest cached reading in it
+	AsOf     time.Time // of the oldest cached result in it
 	Reload   int       // seconds after which the browser loads it again
 	Locked   bool      // it must tell nothing of the crawl
 }
 
-// counting stands in for a screen until its first reading is done.
+// counting stands in for a screen until its first result is ready.
 func counting(title, section string) screen {
 	return screen{template: "message", Title: title, Section: section, Data: "Counting. This screen will fill in by itself.", Reload: 1}
 }

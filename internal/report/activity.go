@@ -28,7 +28,7 @@ const (
 // ReadActivity covers the last 100,000 requests, in at most 60 periods. It
 // leaves out probes, which are meant to fail.
 func ReadActivity(ctx context.Context, db *storage.DB) (Activity, error) {
-	const latest = ` FROM fetch_log WHERE id > (SELECT max(id) FROM fetch_log) - ?1 `
+	const latest = ` FROM _fetches WHERE id > (SELECT max(id) FROM _fetches) - ?1 `
 	r := newReader(ctx, db)
 	var first, last Time
 	if r.get(`SELECT min(at), max(at)`+latest, args{activityRequests}, &first, &last); first.IsZero() {
@@ -44,7 +44,7 @@ func ReadActivity(ctx context.Context, db *storage.DB) (Activity, error) {
 	)
 	r.each(`
 		SELECT (at - ?2) / ?3, count(*), sum(status IS 304), sum(changed), sum(ifnull(status >= 400, 1))`+latest+`
-		AND at BETWEEN ?2 AND ?4 AND page NOT IN (SELECT id FROM page p WHERE NOT`+visible+`) GROUP BY 1`,
+		AND at BETWEEN ?2 AND ?4 AND NOT made_up GROUP BY 1`,
 		args{activityRequests, a.Start.UnixMilli(), step.Milliseconds(), last.UnixMilli()},
 		[]any{&index, &total, &p.Unchanged, &p.Changed, &p.Failed}, func() {
 			p.Fetched = total - p.Unchanged - p.Changed - p.Failed

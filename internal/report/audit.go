@@ -20,8 +20,8 @@ type Check struct {
 	// Headings name the URL, Target and Detail of its findings.
 	Headings [3]string `json:"-"`
 
-	columns string // of the view, for a Finding
-	twin    string // a view with the same rows that is cheaper to count, if there is one
+	columns   string // of the view, for a Finding
+	countView string // a view with the same rows that is cheaper to count, if there is one
 }
 
 // Finding is one row of an audit view. URL is the page to mend, and Target another known URL.
@@ -36,10 +36,10 @@ type Finding struct {
 func Checks() []Check {
 	return []Check{{
 		Name: "broken_links", Title: "Broken links",
-		Advice:   "Mend or remove them, on the pages of highest rank first.",
-		Headings: [3]string{"Page", "Links to", "Problem"},
-		twin:     "_broken_links",
-		columns:  `source_url, ifnull(source_pagerank, 0), target_url, reason || iif(final_url = target_url, '', ', at ' || final_url)`,
+		Advice:    "Mend or remove them, on the pages of highest rank first.",
+		Headings:  [3]string{"Page", "Links to", "Problem"},
+		countView: "_broken_links",
+		columns:   `source_url, ifnull(source_pagerank, 0), target_url, reason || iif(final_url = target_url, '', ', at ' || final_url)`,
 	}, {
 		Name: "redirect_chains", Title: "Redirect chains",
 		Advice:   "Break each loop, and redirect straight to the last URL: each hop costs a visitor a round trip.",
@@ -48,10 +48,10 @@ func Checks() []Check {
 			iif(final_url IS NULL, 'a loop: ' || chain, hops || ' hops' || ifnull('; ' || final_reason, ''))`,
 	}, {
 		Name: "links_to_copies", Title: "Links to copies",
-		Advice:   "Link to the canonical instead, so that one URL gathers the rank.",
-		Headings: [3]string{"Page", "Links to", "Which is"},
-		twin:     "_links_to_copies",
-		columns:  `source_url, ifnull(source_pagerank, 0), target_url, iif(duplicate = 'near', 'a near', 'an exact') || ' copy of ' || canonical_url`,
+		Advice:    "Link to the canonical instead, so that one URL gathers the rank.",
+		Headings:  [3]string{"Page", "Links to", "Which is"},
+		countView: "_links_to_copies",
+		columns:   `source_url, ifnull(source_pagerank, 0), target_url, iif(duplicate = 'near', 'a near', 'an exact') || ' copy of ' || canonical_url`,
 	}, {
 		Name: "canonical_issues", Title: "Canonical issues",
 		Advice:   "In rel=canonical, name a working URL with the same content, and the same one on every copy.",
@@ -91,7 +91,7 @@ func (c Check) Run(ctx context.Context, db *storage.DB, findings Window) (Check,
 	r := newReader(ctx, db)
 	c.Findings = list(r, func(f *Finding) []any { return []any{&f.URL, &f.Rank, &f.Target, &f.Detail} },
 		`SELECT `+c.columns+` FROM `+c.Name+findings.sql())
-	c.Count = r.total(findings, len(c.Findings), `SELECT count(*) FROM `+cmp.Or(c.twin, c.Name))
+	c.Count = r.total(findings, len(c.Findings), `SELECT count(*) FROM `+cmp.Or(c.countView, c.Name))
 	return c, r.err
 }
 
@@ -100,8 +100,8 @@ func AuditGap(ctx context.Context, db *storage.DB) (string, error) {
 	r := newReader(ctx, db)
 	var gap string
 	r.get(`SELECT CASE
-		WHEN EXISTS (SELECT 1 FROM page p WHERE urgency IS NOT NULL AND`+visible+`) THEN 'the crawl is unfinished: URLs are still queued'
-		WHEN NOT EXISTS (SELECT 1 FROM page WHERE kind = 0 AND state = ? AND failures = 0) THEN 'the crawl has no page that works'
+		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued) THEN 'the crawl is unfinished: URLs are still queued'
+		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE NOT is_listing AND state = ? AND failures = 0) THEN 'the crawl has no page that works'
 		ELSE '' END`, args{OK}, &gap)
 	return gap, r.err
 }

@@ -14,9 +14,9 @@ type Class struct {
 	Code      string `json:"class"`
 	Size      int    `json:"size"`
 	Canonical Page   `json:"canonical"`
-	// Bar is the rank above which a copy takes over, or 0 if the canonical has none.
-	Bar    Rank   `json:"switch_above,omitzero"`
-	Copies []Page `json:"copies"` // highest rank first
+	// Threshold is the rank above which a copy takes over, or 0 if the canonical has no rank.
+	Threshold Rank   `json:"switch_above,omitzero"`
+	Copies    []Page `json:"copies"` // highest rank first
 
 	id int64
 }
@@ -32,8 +32,7 @@ type Election struct {
 }
 
 const classesWithCanonical = `
-	SELECT k.id, printf('%016x', k.code), k.size,` + pageColumns + `
-	FROM class k CROSS JOIN page p ON p.id = k.canonical LEFT JOIN content c ON c.id = p.content `
+	SELECT k.id, k.code, k.size,` + pageColumns + `FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical `
 
 func (c *Class) fields() []any {
 	return append([]any{&c.id, &c.Code, &c.Size}, c.Canonical.fields()...)
@@ -52,7 +51,7 @@ func Classes(ctx context.Context, db *storage.DB, classes, copies Window) iter.S
 		r := newReader(ctx, db)
 		settings := r.settings()
 		for _, id := range list(r, single[int64], `
-			SELECT k.id FROM class k CROSS JOIN page p ON p.id = k.canonical
+			SELECT k.id FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical
 			WHERE k.size > 1 ORDER BY k.size DESC, p.rank DESC, k.id`+classes.sql()) {
 			// A running crawl may have dissolved it since.
 			if class, ok := r.class(id, copies, settings); ok && r.err == nil && !yield(class, nil) {
@@ -91,7 +90,7 @@ func (e *NoTextError) Error() string {
 }
 
 func (r *reader) classID(page int64) (id int64) {
-	r.get(`SELECT c.class FROM page p JOIN content c ON c.id = p.content WHERE p.id = ?`, args{page}, &id)
+	r.get(`SELECT ifnull(class_id, 0) FROM _pages WHERE id = ?`, args{page}, &id)
 	return id
 }
 
@@ -100,11 +99,12 @@ func (r *reader) class(id int64, copies Window, settings *config.Config) (c Clas
 		return c, false
 	}
 	if c.Canonical.Rank > 0 {
-		c.Bar = Rank(settings.Dedup.Margins().Bar(float64(c.Canonical.Rank)))
+		c.Threshold = Rank(settings.Dedup.Margins().Bar(float64(c.Canonical.Rank)))
 	}
 	c.Copies = list(r, (*Page).fields, `
-		SELECT`+pageColumns+`FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
-		WHERE k.id = ? AND p.id <> k.canonical ORDER BY p.rank DESC, p.arrival`+copies.sql(), id)
+		SELECT`+pageColumns+`FROM _pages p
+		WHERE p.id IN (SELECT page FROM _members WHERE class = ? AND page <> ? ORDER BY rank DESC, arrival`+copies.sql()+`)
+		ORDER BY p.rank DESC, p.arrival`, id, c.Canonical.ID)
 	return c, true
 }
 
@@ -115,17 +115,18 @@ func Elections(ctx context.Context, db *storage.DB, canonical int64, limit int) 
 	return elections, r.err
 }
 
-// elections follows the line of succession back, as the log does not name
-// classes. A page that has lost an election since it won leads another class now.
+// elections walks back from each canonical to the one that it replaced, because
+// the log does not name classes. If the page has lost an election since it last
+// won one, those elections were about another class, and none is returned.
 func (r *reader) elections(canonical int64, limit int) []Election {
 	return list(r, func(e *Election) []any { return []any{&e.At, &e.OldURL, &e.NewURL, &e.OldRank, &e.NewRank, &e.Reason} }, `
 		WITH RECURSIVE line(id) AS (
-			SELECT won FROM (SELECT max(id) AS won FROM election_log WHERE new_page = ?1)
-			WHERE NOT EXISTS (SELECT 1 FROM election_log WHERE id > won AND old_page = ?1)
+			SELECT won FROM (SELECT max(id) AS won FROM _elections WHERE new_page = ?1)
+			WHERE NOT EXISTS (SELECT 1 FROM _elections WHERE id > won AND old_page = ?1)
 			UNION ALL
-			SELECT (SELECT max(id) FROM election_log WHERE new_page = e.old_page AND id < e.id)
-			FROM line JOIN election_log e USING (id) LIMIT ?2)
-		SELECT e.at, old.url, new.url, ifnull(e.old_rank, 0), ifnull(e.new_rank, 0), e.reason
-		FROM line JOIN election_log e USING (id) JOIN page old ON old.id = e.old_page JOIN page new ON new.id = e.new_page
+			SELECT (SELECT max(id) FROM _elections WHERE new_page = e.old_page AND id < e.id)
+			FROM line JOIN _elections e USING (id) LIMIT ?2)
+		SELECT e.at, e.old_url, e.new_url, ifnull(e.old_rank, 0), ifnull(e.new_rank, 0), e.reason
+		FROM line JOIN _elections e USING (id)
 		ORDER BY e.id DESC`, canonical, limit)
 }

@@ -31,7 +31,7 @@ type Fetch struct {
 }
 
 // MaxLinks is how many of a page's links are listed or tallied: those to or
-// from the pages that were found first. A menu's target has one from every page.
+// from the pages that were found first. A page that a menu links to has as many as the site has pages.
 const MaxLinks = 10_000
 
 // Links returns some of the other pages that a page links to or is linked
@@ -45,8 +45,8 @@ func Links(ctx context.Context, db *storage.DB, id int64, d Direction, w Window)
 	r := newReader(ctx, db)
 	links = list(r, func(l *Link) []any { return append(l.fields(), &l.Anchor) }, `
 		SELECT`+pageColumns+`, (SELECT anchor FROM _linked WHERE `+near+` = ?1 AND `+far+` = p.id)
-		FROM page p`+withClass+`
-		WHERE p.id IN (SELECT id FROM page WHERE id IN `+others+` ORDER BY rank DESC, id`+w.sql()+`)
+		FROM _pages p
+		WHERE p.id IN (SELECT id FROM _pages WHERE id IN `+others+` ORDER BY rank DESC, id`+w.sql()+`)
 		ORDER BY p.rank DESC, p.id`, id, MaxLinks)
 	return links, r.total(w, len(links), `SELECT count(*) FROM `+others, id, MaxLinks), r.err
 }
@@ -55,8 +55,8 @@ func Links(ctx context.Context, db *storage.DB, id int64, d Direction, w Window)
 func Fetches(ctx context.Context, db *storage.DB, id int64, w Window) (fetches []Fetch, total int, err error) {
 	r := newReader(ctx, db)
 	fetches = list(r, func(f *Fetch) []any { return []any{&f.At, &f.Status, &f.Changed, &f.Layer, &f.Elapsed} },
-		`SELECT at, ifnull(status, 0), changed, layer, elapsed * 1000000 FROM fetch_log WHERE page = ? ORDER BY id DESC`+w.sql(), id)
-	return fetches, r.total(w, len(fetches), `SELECT count(*) FROM fetch_log WHERE page = ?`, id), r.err
+		`SELECT at, ifnull(status, 0), changed, layer, elapsed * 1000000 FROM _fetches WHERE page = ? ORDER BY id DESC`+w.sql(), id)
+	return fetches, r.total(w, len(fetches), `SELECT count(*) FROM _fetches WHERE page = ?`, id), r.err
 }
 
 // Text returns a page's main text, which may be empty.
@@ -66,4 +66,4 @@ func Text(ctx context.Context, db *storage.DB, id int64) (text string, err error
 	return text, r.err
 }
 
-const textOfPage = `SELECT t.text FROM page p JOIN text t ON t.id = p.text WHERE p.id = ?`
+const textOfPage = `SELECT text FROM _texts WHERE page = ? AND text IS NOT NULL`

@@ -40,9 +40,7 @@ func LastChange(ctx context.Context, db *storage.DB, id int64) (Comparison, erro
 	c := Comparison{Old: page.URL, New: page.URL}
 	var oldText, newText string
 	changed := r.get(`
-		SELECT p.changed_at, ifnull(old.text, ''), ifnull(new.text, '')
-		FROM page p LEFT JOIN text old ON old.id = p.old_text LEFT JOIN text new ON new.id = p.text
-		WHERE p.id = ? AND p.old_text IS NOT NULL`, args{id}, &c.ChangedAt, &oldText, &newText)
+		SELECT changed_at, old_text, ifnull(text, '') FROM _texts WHERE page = ? AND old_text IS NOT NULL`, args{id}, &c.ChangedAt, &oldText, &newText)
 	if !changed {
 		r.text(page) // to refuse a page that has none
 	}

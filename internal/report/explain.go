@@ -32,7 +32,7 @@ type Explanation struct {
 
 	Class        string    `json:"class,omitzero"`
 	CanonicalURL string    `json:"canonical_url,omitzero"`
-	Bar          Rank      `json:"switch_above,omitzero"`
+	Threshold    Rank      `json:"switch_above,omitzero"`
 	LastElection *Election `json:"last_election,omitzero"`
 	// Anchors are those credited to the page's canonical, commonest first, of at most MaxLinks links.
 	Anchors []Anchor `json:"anchors"`
@@ -97,18 +97,19 @@ func (f found) String() string {
 
 func (f found) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
-// subject is a page with the stored facts that only its sentences show.
-type subject struct {
+// explainer writes the sentences of an Explanation, from stored facts that it does not show otherwise.
+type explainer struct {
 	*Explanation
 	settings *config.Config
 
-	listing, queued, standsIn bool
-	hurried                   hurry
-	depth, failures           int
-	history                   []byte
-	visited, pausedUntil      Time
-	class                     Class // with its strongest copy
-	namesMember               bool  // its rel=canonical names another member of its class
+	listing, queued      bool
+	isAlias              bool // links to it count for another page
+	hurried              hurry
+	depth, failures      int
+	history              []byte
+	visited, pausedUntil Time
+	class                Class // with its strongest copy
+	namesMember          bool  // its rel=canonical names another member of its class
 }
 
 // hurry is why a page is due ahead of its plan. The numbers are the stored ones.
@@ -123,19 +124,16 @@ const (
 func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error) {
 	r := newReader(ctx, db)
 	e := &Explanation{Page: r.page(id), Path: r.path(id)}
-	s := subject{Explanation: e, settings: r.settings()}
+	s := explainer{Explanation: e, settings: r.settings()}
 	r.get(`
-		SELECT ifnull(p.content_type, ''), ifnull((SELECT url FROM page WHERE id = p.redirect_to), ''), ifnull(p.declared_url, ''),
-			p.first_seen, p.changed_at, iif(p.urgency IS NULL, p.due, p.first_seen), p.fetch_count, p.change_count,
+		SELECT ifnull(content_type, ''), ifnull((SELECT url FROM _pages WHERE id = p.redirect_to), ''), ifnull(declared_url, ''),
+			first_seen, changed_at, iif(queued, first_seen, due), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
-			p.kind = 1, p.urgency IS NOT NULL, p.lands_on IS NOT NULL, p.recheck, p.depth, p.failures, p.history, p.visited_at,
-			(SELECT paused_until FROM host WHERE id = p.host),
-			EXISTS (SELECT 1 FROM page declared
-				JOIN page named ON named.id = ifnull(declared.lands_on, declared.id) JOIN content its ON its.id = named.content
-				WHERE declared.id = p.declared AND named.id <> p.id AND its.class = k.id)
-		FROM page p`+withClass+`WHERE p.id = ?`, args{id},
+			is_listing, queued, lands_on IS NOT NULL, hurried, depth, failures, history, visited_at,
+			(SELECT paused_until FROM _hosts WHERE id = p.host_id), names_member
+		FROM _pages p WHERE id = ?`, args{id},
 		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
-		&e.LinkedFrom, &s.listing, &s.queued, &s.standsIn, &s.hurried, &s.depth, &s.failures, &s.history, &s.visited,
+		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.hurried, &s.depth, &s.failures, &s.history, &s.visited,
 		&s.pausedUntil, &s.namesMember)
 	if e.State != Redirect {
 		e.RedirectTo, e.StandsFor = "", e.RedirectTo
@@ -143,7 +141,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	credited := id
 	if class, ok := r.class(r.classID(id), Window{Limit: 1}, s.settings); ok {
 		s.class, credited = class, class.Canonical.ID
-		e.Class, e.CanonicalURL, e.Bar = class.Code, class.Canonical.URL, class.Bar
+		e.Class, e.CanonicalURL, e.Threshold = class.Code, class.Canonical.URL, class.Threshold
 		if elections := r.elections(credited, 1); len(elections) > 0 {
 			e.LastElection = &elections[0]
 		}
@@ -163,16 +161,16 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	return e, nil
 }
 
-func (s *subject) unlinked() bool { return s.depth >= scope.Unlinked }
+func (s *explainer) unlinked() bool { return s.depth >= scope.Unlinked }
 
 // path follows the pages on which each was found, up to a seed.
 func (r *reader) path(id int64) []Step {
 	const maxSteps = 25
 	steps := list(r, func(s *Step) []any { return []any{&s.URL, &s.By} }, `
 		WITH RECURSIVE way(id, url, found, via) AS (
-			SELECT id, url, found, via FROM page WHERE id = ?
+			SELECT id, url, found, via FROM _pages WHERE id = ?
 			UNION
-			SELECT p.id, p.url, p.found, p.via FROM way JOIN page p ON p.id = way.via WHERE`+visible+`LIMIT ?)
+			SELECT p.id, p.url, p.found, p.via FROM way JOIN _pages p ON p.id = way.via LIMIT ?)
 		SELECT url, found FROM way`, id, maxSteps)
 	slices.Reverse(steps)
 	return steps
@@ -185,7 +183,7 @@ func (r *reader) anchors(id int64) []Anchor {
 	return list(r, func(a *Anchor) []any { return []any{&a.Text, &a.Links} }, `
 		SELECT anchor.value, sum(links) FROM (
 			SELECT anchors, count(*) AS links FROM (
-				SELECT anchors FROM link WHERE target IN (SELECT target FROM _credit WHERE page = ?) LIMIT ?)
+				SELECT anchors FROM _link_anchors WHERE target IN (SELECT target FROM _credit WHERE page = ?) LIMIT ?)
 			GROUP BY anchors) l
 		JOIN json_each(l.anchors) anchor WHERE anchor.value <> '' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`, id, MaxLinks, top)
 }

@@ -59,7 +59,7 @@ func (shared sample) testExplainSaysWhy(t *testing.T) {
 func (shared sample) testExplainGivesTheMarginOfAnElection(t *testing.T) {
 	c := shared.crawl
 	best, first := find(t, c, "/best"), explain(t, c, "/first")
-	equal(t, "bar", float64(first.Bar), 1.25*float64(best.Rank))
+	equal(t, "bar", float64(first.Threshold), 1.25*float64(best.Rank))
 	if e := first.LastElection; e == nil || e.OldURL != first.URL || e.NewURL != best.URL {
 		t.Errorf("the last election is %+v, want /best over /first", e)
 	}

@@ -29,9 +29,9 @@ func Roles() []string {
 func roleCondition(role string) string {
 	switch role {
 	case "document":
-		return `p.id IN (SELECT page FROM document)`
+		return `p.id IN (SELECT page FROM _documents)`
 	case "canonical":
-		return `p.id IN (SELECT canonical FROM class)`
+		return `p.id IN (SELECT canonical FROM _classes)`
 	case "copy":
 		return `p.id IN (SELECT page FROM _copies)`
 	case "exact copy":
@@ -43,9 +43,9 @@ func roleCondition(role string) string {
 	case "noindex":
 		return `p.noindex`
 	case "needs rendering":
-		return needsRendering
+		return `p.needs_rendering`
 	case "sitemap or feed":
-		return `p.kind = 1`
+		return `p.is_listing`
 	}
 	return `FALSE`
 }
@@ -56,7 +56,7 @@ func Orders() []string { return []string{"rank", "url", "last fetched", "last ch
 func (f Filter) orderBy() string {
 	switch f.Order {
 	case "url":
-		return ` ORDER BY p.url`
+		return ` ORDER BY +p.url`
 	case "last fetched":
 		return ` ORDER BY p.fetched_at DESC, p.id`
 	case "last changed":
@@ -67,10 +67,10 @@ func (f Filter) orderBy() string {
 	return ` ORDER BY p.rank DESC, p.id`
 }
 
-// from returns the FROM and WHERE clauses. They read the table in its own order:
-// by way of an index, most of its rows cost several times as much.
+// from returns the FROM and WHERE clauses. A unary + keeps SQLite from using a
+// column's index: when most rows match, a plain scan is several times as fast.
 func (f Filter) from() (clause string, params []any) {
-	clause = ` FROM page p NOT INDEXED WHERE` + visible
+	clause = ` FROM _pages p WHERE TRUE`
 	and := func(given, condition string, values ...any) {
 		if given != "" {
 			clause, params = clause+` AND `+condition, append(params, values...)
@@ -78,9 +78,9 @@ func (f Filter) from() (clause string, params []any) {
 	}
 	pattern := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(f.Text) + "%"
 	and(f.State, `p.state = ?`, slices.IndexFunc(States(), func(s State) bool { return s.String() == f.State }))
-	and(f.Layer, `p.due IS NOT NULL AND p.layer = ?`,
+	and(f.Layer, `+p.due IS NOT NULL AND p.layer = ?`,
 		slices.Index([]string{base.String(), daily.String(), realtime.String()}, f.Layer))
-	and(f.Host, `p.host = (SELECT id FROM host WHERE name = lower(?))`, f.Host)
+	and(f.Host, `+p.host_id = (SELECT id FROM _hosts WHERE name = lower(?))`, f.Host)
 	and(f.Reason, `p.reason = ?`, f.Reason)
 	and(f.Role, roleCondition(f.Role))
 	and(f.Text, `(p.url LIKE ? ESCAPE '\' OR p.title LIKE ? ESCAPE '\')`, pattern, pattern)
@@ -92,7 +92,7 @@ func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Pag
 	r := newReader(ctx, db)
 	from, params := f.from()
 	// Only ids are sorted, which costs a fraction of sorting whole rows.
-	pages = list(r, (*Page).fields, `SELECT`+pageColumns+`FROM page p`+withClass+
-		`WHERE p.id IN (SELECT p.id`+from+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
+	pages = list(r, (*Page).fields, `SELECT`+pageColumns+`FROM _pages p
+		WHERE p.id IN (SELECT p.id`+from+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
 	return pages, r.total(w, len(pages), `SELECT count(*)`+from, params...), r.err
 }

@@ -30,16 +30,9 @@ type Page struct {
 	LastFetched Time   `json:"last_fetched,omitzero"`
 }
 
-// A query for a Page selects pageColumns from a page p that is joined withClass.
-const (
-	pageColumns = ` p.id, p.url, ifnull(p.title, ''), p.state, ifnull(p.reason, ''), ifnull(p.status, 0), p.layer,
-		ifnull(p.rank, 0), iif(k.canonical <> p.id, iif(k.content = p.content, 'exact', 'near'), ''),
-		iif(k.canonical <> p.id, c.similarity, 0), p.noindex, ifnull(k.size, 0), p.fetched_at `
-	withClass = ` LEFT JOIN content c ON c.id = p.content LEFT JOIN class k ON k.id = c.class `
-
-	// visible leaves out the URLs that are the crawler's own idea, as the views do.
-	visible = ` p.kind < 2 `
-)
+// pageColumns selects a Page from _pages p.
+const pageColumns = ` p.id, p.url, ifnull(p.title, ''), p.state, ifnull(p.reason, ''), ifnull(p.status, 0), p.layer,
+	ifnull(p.rank, 0), ifnull(p.duplicate, ''), ifnull(p.similarity, 0), p.noindex, ifnull(p.class_size, 0), p.fetched_at `
 
 func (p *Page) fields() []any {
 	return []any{
@@ -50,7 +43,7 @@ func (p *Page) fields() []any {
 
 // page fails the report if there is no such page.
 func (r *reader) page(id int64) (p Page) {
-	found := r.get(`SELECT`+pageColumns+`FROM page p`+withClass+`WHERE p.id = ? AND`+visible, args{id}, p.fields()...)
+	found := r.get(`SELECT`+pageColumns+`FROM _pages p WHERE p.id = ?`, args{id}, p.fields()...)
 	if !found && r.err == nil {
 		r.err = fmt.Errorf("page %d is %w", id, ErrNotFound)
 	}
@@ -66,7 +59,7 @@ func Find(ctx context.Context, db *storage.DB, typed string) (Page, error) {
 	candidates := r.spellings(typed)
 	for _, url := range candidates {
 		var id int64
-		if r.get(`SELECT id FROM page p WHERE url = ? AND`+visible, args{url}, &id) {
+		if r.get(`SELECT id FROM _pages WHERE url = ?`, args{url}, &id) {
 			page := r.page(id)
 			return page, r.err
 		}
@@ -115,7 +108,7 @@ func (r *reader) spellings(typed string) []string {
 
 // seeds returns the first few seeds and where they redirect to.
 func (r *reader) seeds() []string {
-	return list(r, single[string], `SELECT url FROM page p WHERE found <= ? AND`+visible+`LIMIT 20`, foundSeedRedirect)
+	return list(r, single[string], `SELECT url FROM _pages WHERE is_seed LIMIT 20`)
 }
 
 func single[T any](value *T) []any { return []any{value} }
@@ -146,8 +139,8 @@ func (r *reader) hint(candidates []string) string {
 	nearest, longest := "", 0
 	for _, url := range candidates {
 		for _, neighbour := range list(r, single[string], `
-			SELECT * FROM (SELECT url FROM page p WHERE url >= ?1 AND`+visible+`ORDER BY url LIMIT 1) UNION ALL
-			SELECT * FROM (SELECT url FROM page p WHERE url < ?1 AND`+visible+`ORDER BY url DESC LIMIT 1)`, url) {
+			SELECT * FROM (SELECT url FROM _pages WHERE url >= ?1 ORDER BY url LIMIT 1) UNION ALL
+			SELECT * FROM (SELECT url FROM _pages WHERE url < ?1 ORDER BY url DESC LIMIT 1)`, url) {
 			shared := sharedPrefix(url, neighbour) - len(weburl.Origin(url))
 			if shared > max(longest, len(weburl.RequestURI(url))/2) {
 				nearest, longest = neighbour, shared

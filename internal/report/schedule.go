@@ -11,7 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// Schedule says whether the layers keep their promise.
+// Schedule says whether pages are fetched as often as their layers require.
 type Schedule struct {
 	Layers []LayerLoad `json:"layers"` // fastest first
 	// LateHosts is ordered by lateness, and Overloaded by excess.
@@ -24,7 +24,7 @@ type Schedule struct {
 }
 
 // Load counts pages that have a due time. One is late once its layer's
-// interval has passed since its last turn.
+// interval has passed since its last visit.
 type Load struct {
 	Pages int      `json:"pages"`
 	Due   int      `json:"due"`
@@ -85,7 +85,7 @@ func intervals(layers *config.Layers) (waits [realtime + 1]time.Duration) {
 	return waits
 }
 
-func (r *reader) schedule(status *Status, counted census, settings *config.Config) Schedule {
+func (r *reader) schedule(status *Status, counted pageCounts, settings *config.Config) Schedule {
 	s := Schedule{Layers: counted.layers, LateHosts: []LateHost{}, Overloaded: []Overload{}, Budget: Rate(settings.Layers.Budget)}
 	crawlDelays, obstacles := r.crawlDelays(&settings.Fetch), r.obstacles(&status.Summary)
 	for _, host := range counted.hosts {
@@ -125,7 +125,7 @@ func (r *reader) crawlDelays(fetch *config.Fetch) map[string]time.Duration {
 		millis int64
 	)
 	delays := map[string]time.Duration{}
-	r.each(`SELECT url, crawl_delay FROM origin WHERE crawl_delay > 0 AND ?`, args{fetch.ObeyRobots}, []any{&origin, &millis}, func() {
+	r.each(`SELECT url, crawl_delay FROM _origins WHERE crawl_delay > 0 AND ?`, args{fetch.ObeyRobots}, []any{&origin, &millis}, func() {
 		host := weburl.Host(origin + "/")
 		delays[host] = max(delays[host], min(time.Duration(millis)*time.Millisecond, fetch.MaxCrawlDelay))
 	})

@@ -54,15 +54,14 @@ func (s *Status) Known() (n int) {
 func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	r := newReader(ctx, db)
 	settings := r.settings()
-	counted := r.census(intervals(&settings.Layers))
+	counted := r.countPages(intervals(&settings.Layers))
 	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Summary: r.summary()}
 	s.Schedule = r.schedule(s, counted, settings)
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
 	s.Workers = r.workers(s.Running)
-	r.get(`SELECT id, at FROM fetch_log ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
-	r.get(`SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'ranked_at'`, nil, &s.RankedAt)
-	r.get(`SELECT value = 'null' FROM meta WHERE name = 'ranked'`, nil, &s.RanksStale)
+	r.get(`SELECT id, at FROM _fetches ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
+	r.get(`SELECT ranked_at, ranks_stale FROM _crawl`, nil, &s.RankedAt, &s.RanksStale)
 	return s, r.err
 }
 

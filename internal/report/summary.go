@@ -54,9 +54,6 @@ type Outage struct {
 // maxReasons bounds Summary.Reasons, as some reasons name a URL.
 const maxReasons = 10
 
-// needsRendering matches the reason of a page that is an empty shell.
-const needsRendering = ` p.reason LIKE 'needs rendering%' `
-
 // ReadSummary costs one pass over the pages.
 func ReadSummary(ctx context.Context, db *storage.DB) (Summary, error) {
 	r := newReader(ctx, db)
@@ -67,20 +64,20 @@ func ReadSummary(ctx context.Context, db *storage.DB) (Summary, error) {
 func (r *reader) summary() Summary {
 	s := Summary{
 		Content: r.content(),
-		Queued:  r.count(`SELECT count(*) FROM page p WHERE urgency IS NOT NULL AND` + visible),
+		Queued:  r.count(`SELECT count(*) FROM _pages WHERE queued`),
 		Reasons: []Reason{},
 		Paused: list(r, func(p *Pause) []any { return []any{&p.Host, &p.Until} },
-			`SELECT name, paused_until FROM host WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
+			`SELECT name, paused_until FROM _hosts WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
 		Outages: list(r, func(o *Outage) []any { return []any{&o.Origin, &o.Problem} }, `
-			SELECT url, problem FROM origin WHERE failures > 0 AND outcome <> 0 AND EXISTS (
-				SELECT 1 FROM page p WHERE p.url >= origin.url || '/' AND p.url < origin.url || '0' AND`+visible+`)`),
+			SELECT url, problem FROM _origins o WHERE unreachable AND EXISTS (
+				SELECT 1 FROM _pages p WHERE p.url >= o.url || '/' AND p.url < o.url || '0')`),
 	}
 	var reason Reason
 	r.each(`
-		SELECT state, reason, count(*), min(url) FROM page p
-		WHERE reason IS NOT NULL AND (state BETWEEN ? AND ? OR`+needsRendering+`) AND`+visible+`
+		SELECT state, reason, count(*), min(url) FROM _pages
+		WHERE reason IS NOT NULL AND (state IN (?, ?, ?) OR needs_rendering)
 		GROUP BY state, reason ORDER BY count(*) DESC, state, reason`,
-		args{Error, Skipped}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
+		args{Error, Blocked, Skipped}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
 			if reason.State == OK {
 				s.NeedRendering += reason.Pages
 			} else if len(s.Reasons) < maxReasons {
@@ -93,9 +90,9 @@ func (r *reader) summary() Summary {
 func (r *reader) content() (c Content) {
 	var copies int
 	r.get(`
-		SELECT (SELECT count(*) FROM document), (SELECT count(*) FROM class), count(*), ifnull(sum(size - 1), 0),
-			ifnull(sum((SELECT count(*) - 1 FROM page WHERE content = k.content)), 0)
-		FROM class k WHERE size > 1`, nil, &c.Documents, &c.Classes, &c.Shared, &copies, &c.ExactCopies)
+		SELECT (SELECT count(*) FROM _documents), (SELECT count(*) FROM _classes), count(*), ifnull(sum(size - 1), 0),
+			ifnull(sum(exact_copies), 0)
+		FROM _classes WHERE size > 1`, nil, &c.Documents, &c.Classes, &c.Shared, &copies, &c.ExactCopies)
 	c.NearCopies = copies - c.ExactCopies
 	return c
 }

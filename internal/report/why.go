@@ -8,7 +8,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-func (s *subject) whyFound(now time.Time) string {
+func (s *explainer) whyFound(now time.Time) string {
 	var how string
 	switch s.Path[len(s.Path)-1].By {
 	case foundSeed, foundGuessedSeed:
@@ -35,14 +35,14 @@ func (s *subject) whyFound(now time.Time) string {
 	return fmt.Sprintf("It was found %s %s, %s.", s.FirstSeen.Relative(now), how, distance)
 }
 
-func (s *subject) whyState(now time.Time) string {
+func (s *explainer) whyState(now time.Time) string {
 	switch s.State {
 	case Queued:
 		return "It waits in its host's queue, where pages of higher rank go first."
 	case Error:
 		return "Its last visit, " + s.visited.Relative(now) + ", failed: " + s.Reason + "."
 	case Blocked, Skipped, External:
-		if s.standsIn {
+		if s.isAlias {
 			return "It is not fetched: " + s.Reason + ". It stands for " + s.StandsFor
 		}
 		if s.State == Skipped && s.Status != 0 {
@@ -58,7 +58,7 @@ func (s *subject) whyState(now time.Time) string {
 	}
 	if s.State == Redirect {
 		kind := "temporarily"
-		if s.standsIn {
+		if s.isAlias {
 			kind = "for good"
 		}
 		how := fmt.Sprint("status ", s.Status)
@@ -85,7 +85,7 @@ func prefixed(prefix, text string) string {
 	return prefix + text
 }
 
-func (s *subject) whyRank() string {
+func (s *explainer) whyRank() string {
 	links := "No other page links to it."
 	if s.LinkedFrom > 0 {
 		links = term.Count(s.LinkedFrom, "page links", "pages link") + " to it."
@@ -93,7 +93,7 @@ func (s *subject) whyRank() string {
 	switch {
 	case s.listing:
 		return ""
-	case s.standsIn:
+	case s.isAlias:
 		return links + " Its rank goes to the page that it leads to."
 	case s.Rank > 0:
 		return fmt.Sprintf("Its PageRank is %s (the mean is 1). %s", s.Rank, links)
@@ -103,7 +103,7 @@ func (s *subject) whyRank() string {
 	return links + " A page in this state has no rank."
 }
 
-func (s *subject) whyClass() string {
+func (s *explainer) whyClass() string {
 	declared := ""
 	if s.DeclaredCanonical != "" && s.DeclaredCanonical != s.CanonicalURL {
 		declared = " Its rel=canonical names " + s.DeclaredCanonical
@@ -124,13 +124,13 @@ func (s *subject) whyClass() string {
 		return "No other page has its content, so it is its own canonical." + declared
 	}
 	text := "It is a canonical, with " + term.Count(s.class.Size-1, "copy", "copies") + "."
-	if rival := s.class.Copies[0]; s.Bar > 0 && rival.Rank > 0 {
-		text += fmt.Sprintf(" A copy takes over with a PageRank above %s; the strongest has %s.", s.Bar, rival.Rank)
+	if rival := s.class.Copies[0]; s.Threshold > 0 && rival.Rank > 0 {
+		text += fmt.Sprintf(" A copy takes over with a PageRank above %s; the strongest has %s.", s.Threshold, rival.Rank)
 	}
 	return text + declared
 }
 
-func (s *subject) whyNotCanonical() string {
+func (s *explainer) whyNotCanonical() string {
 	canonical := s.class.Canonical
 	switch {
 	case s.NoIndex && !canonical.NoIndex:
@@ -139,16 +139,16 @@ func (s *subject) whyNotCanonical() string {
 		return "It steps aside because it names another member in rel=canonical."
 	case s.failures > 0:
 		return "It cannot take over while its visits fail."
-	case s.Rank == 0 || s.Bar == 0:
+	case s.Rank == 0 || s.Threshold == 0:
 		return "It cannot take over until the rank job has ranked both."
-	case s.Rank > s.Bar:
-		return fmt.Sprintf("Its PageRank of %s is above the bar of %s, so it may take over at the next rank job.", s.Rank, s.Bar)
+	case s.Rank > s.Threshold:
+		return fmt.Sprintf("Its PageRank of %s is above the bar of %s, so it may take over at the next rank job.", s.Rank, s.Threshold)
 	}
 	return fmt.Sprintf("The canonical has a PageRank of %s, so a copy needs more than %s to take over; with %s, this one is %s short.",
-		canonical.Rank, s.Bar, s.Rank, max(s.Bar.shown()-s.Rank.shown(), 0.01))
+		canonical.Rank, s.Threshold, s.Rank, max(s.Threshold.shown()-s.Rank.shown(), 0.01))
 }
 
-func (s *subject) whyLayer() string {
+func (s *explainer) whyLayer() string {
 	var why string
 	switch {
 	case s.NextFetch.IsZero() && s.Pin == "":
@@ -157,18 +157,18 @@ func (s *subject) whyLayer() string {
 		why = "It is pinned there by the pattern " + s.Pin + " (layers.pins)."
 	case s.Duplicate != "":
 		why = "Copies are rechecked rarely."
-	case s.State == Redirect && s.standsIn:
+	case s.State == Redirect && s.isAlias:
 		why = "Permanent redirects are rechecked rarely."
 	case s.State > Redirect:
 		why = "Pages that could not be read are rechecked rarely."
 	default:
-		why = s.pace()
+		why = s.whyInterval()
 	}
 	return fmt.Sprintf("It is in %s, where a page waits at most %s. %s", s.Layer, Duration(intervals(&s.settings.Layers)[s.Layer]), why)
 }
 
-// pace says what the policy goes by for a page that is free to move.
-func (s *subject) pace() string {
+// whyInterval says what sets the interval of a page whose layer is not fixed.
+func (s *explainer) whyInterval() string {
 	var text string
 	switch refetches := s.Fetches - 1; {
 	case s.ChangeInterval > 0:
@@ -194,7 +194,7 @@ func (s *subject) pace() string {
 	return text
 }
 
-func (s *subject) whyDue(now time.Time) string {
+func (s *explainer) whyDue(now time.Time) string {
 	var text string
 	switch {
 	case s.queued:

@@ -2,8 +2,8 @@ package report
 
 import "time"
 
-// census is what one pass over the pages counts.
-type census struct {
+// pageCounts is what one pass over the pages counts.
+type pageCounts struct {
 	states map[State]int
 	layers []LayerLoad // fastest first
 	hosts  []*hostLoad // those with scheduled pages, by name
@@ -16,9 +16,9 @@ type hostLoad struct {
 	needs Rate
 }
 
-// census sums up in Go, since GROUP BY would sort every row.
-func (r *reader) census(waits [realtime + 1]time.Duration) census {
-	c := census{states: map[State]int{}}
+// countPages sums up in Go, since GROUP BY would sort every row.
+func (r *reader) countPages(waits [realtime + 1]time.Duration) pageCounts {
+	c := pageCounts{states: map[State]int{}}
 	for _, state := range States() {
 		c.states[state] = 0
 	}
@@ -26,12 +26,12 @@ func (r *reader) census(waits [realtime + 1]time.Duration) census {
 		c.layers = append(c.layers, LayerLoad{Layer: layer, Interval: Duration(waits[layer])})
 	}
 	var (
-		hostID, state, layer int64 // other types are scanned by way of text
+		hostID, state, layer int64 // database/sql would scan a named type by way of text, which is slow
 		due, visited         Time
 		name                 string
 	)
 	hosts := map[int64]*hostLoad{}
-	r.each(`SELECT host, state, layer, due, ifnull(visited_at, due) FROM page p WHERE`+visible, nil,
+	r.each(`SELECT host_id, state, layer, due, ifnull(visited_at, due) FROM _pages`, nil,
 		[]any{&hostID, &state, &layer, &due, &visited}, func() {
 			if c.states[State(state)]++; due.IsZero() {
 				return
@@ -48,7 +48,7 @@ func (r *reader) census(waits [realtime + 1]time.Duration) census {
 				total.NextDue = due
 			}
 		})
-	r.each(`SELECT id, name FROM host WHERE crawled ORDER BY name`, nil, []any{&hostID, &name}, func() {
+	r.each(`SELECT id, name FROM _hosts WHERE crawled ORDER BY name`, nil, []any{&hostID, &name}, func() {
 		if host, ok := hosts[hostID]; ok {
 			host.name, c.hosts = name, append(c.hosts, host)
 		}
