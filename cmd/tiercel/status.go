@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -46,7 +47,7 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	sheet.Linef("%s: %s. Last fetch: %s. Last rank job: %s%s.", a.database, activity, s.LastFetch.Relative(s.At), s.RankedAt.Relative(s.At), stale)
 
 	var states []string
-	for _, state := range report.States() {
+	for _, state := range urlstate.States() {
 		if n := s.Pages[state]; n > 0 {
 			states = append(states, term.Number(n)+" "+state.String())
 		}

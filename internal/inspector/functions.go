@@ -7,6 +7,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
@@ -27,7 +28,7 @@ func functions() template.FuncMap {
 		},
 		"tone":   tone,
 		"menu":   menu,
-		"states": report.States,
+		"states": urlstate.States,
 		"layers": report.Layers,
 		"roles":  report.Roles,
 		"orders": report.Orders,

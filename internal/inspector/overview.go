@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
 
 type overview struct {
@@ -40,8 +41,8 @@ func (in *inspector) overview(r *http.Request) (screen, error) {
 	s := *status.Value
 	s.Rules, s.LateHosts, s.Overloaded = first(s.Rules, fewRows), first(s.LateHosts, fewRows), first(s.Overloaded, fewRows)
 	s.Paused, s.Outages = first(s.Paused, fewRows), first(s.Outages, fewRows)
-	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Errors: s.Pages[report.Error], Progress: progressChart(activity.Value)}
-	for _, state := range report.States() {
+	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Errors: s.Pages[urlstate.Error], Progress: progressChart(activity.Value)}
+	for _, state := range urlstate.States() {
 		o.States = append(o.States, segment{Label: state.String(), Tone: state.String(), Count: s.Pages[state], Link: "/pages?state=" + state.String()})
 	}
 	o.States = stack(o.States, s.Known())

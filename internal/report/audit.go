@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -102,7 +103,7 @@ func AuditGap(ctx context.Context, db *storage.DB) (string, error) {
 	r.get(`SELECT CASE
 		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued) THEN 'the crawl is unfinished: URLs are still queued'
 		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE NOT is_listing AND state = ? AND failures = 0) THEN 'the crawl has no page that works'
-		ELSE '' END`, args{OK}, &gap)
+		ELSE '' END`, args{urlstate.OK}, &gap)
 	return gap, r.err
 }
 

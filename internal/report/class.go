@@ -6,6 +6,7 @@ import (
 	"iter"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -80,7 +81,7 @@ type NoTextError struct{ Page Page }
 
 func (e *NoTextError) Error() string {
 	why := "its state is " + e.Page.State.String()
-	if e.Page.State == OK {
+	if e.Page.State == urlstate.OK {
 		why = "it is empty, or a sitemap or feed"
 	}
 	if e.Page.Reason != "" {

@@ -1,10 +1,14 @@
 package report
 
-import "time"
+import (
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+)
 
 // pageCounts is what one pass over the pages counts.
 type pageCounts struct {
-	states map[State]int
+	states map[urlstate.State]int
 	layers []LayerLoad // fastest first
 	hosts  []*hostLoad // those with scheduled pages, by name
 }
@@ -18,8 +22,8 @@ type hostLoad struct {
 
 // countPages sums up in Go, since GROUP BY would sort every row.
 func (r *reader) countPages(waits [realtime + 1]time.Duration) pageCounts {
-	c := pageCounts{states: map[State]int{}}
-	for _, state := range States() {
+	c := pageCounts{states: map[urlstate.State]int{}}
+	for _, state := range urlstate.States() {
 		c.states[state] = 0
 	}
 	for _, layer := range Layers() {
@@ -33,7 +37,7 @@ func (r *reader) countPages(waits [realtime + 1]time.Duration) pageCounts {
 	hosts := map[int64]*hostLoad{}
 	r.each(`SELECT host_id, state, layer, due, ifnull(visited_at, due) FROM _pages`, nil,
 		[]any{&hostID, &state, &layer, &due, &visited}, func() {
-			if c.states[State(state)]++; due.IsZero() {
+			if c.states[urlstate.State(state)]++; due.IsZero() {
 				return
 			}
 			if hosts[hostID] == nil {

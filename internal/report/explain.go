@@ -6,6 +6,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -51,7 +52,7 @@ type Why struct {
 // Step is one URL on the way from a seed.
 type Step struct {
 	URL string `json:"url"`
-	By  found  `json:"by"`
+	By  Way    `json:"by"`
 }
 
 // Anchor is a text of links.
@@ -60,42 +61,30 @@ type Anchor struct {
 	Links int    `json:"links"`
 }
 
-// found is how a URL came to be known. The numbers are the stored ones.
-type found uint8
+// Way is how a URL was found, in the word that a path shows.
+type Way urlstate.Found
 
-const (
-	foundSeed found = iota
-	foundGuessedSeed
-	foundSeedRedirect
-	foundLink
-	foundRedirect
-	foundCanonical
-	foundListing
-	foundByCrawler
-	foundNofollow
-	foundDeadEnd
-)
-
-func (f found) String() string {
-	switch f {
-	case foundSeed, foundGuessedSeed:
+func (w Way) String() string {
+	switch urlstate.Found(w) {
+	case urlstate.FoundSeed, urlstate.FoundGuessedSeed:
 		return "seed"
-	case foundSeedRedirect, foundRedirect:
+	case urlstate.FoundSeedRedirect, urlstate.FoundRedirect:
 		return "redirect"
-	case foundCanonical:
+	case urlstate.FoundCanonical:
 		return "rel=canonical"
-	case foundListing:
+	case urlstate.FoundListing:
 		return "entry"
-	case foundByCrawler:
+	case urlstate.FoundByCrawler:
 		return "sitemap"
-	case foundNofollow:
+	case urlstate.FoundNofollow:
 		return "nofollow"
-	case foundLink, foundDeadEnd:
+	default:
+		return "link"
 	}
-	return "link"
 }
 
-func (f found) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+// MarshalText gives the word.
+func (w Way) MarshalText() ([]byte, error) { return []byte(w.String()), nil }
 
 // explainer writes the sentences of an Explanation, from stored facts that it does not show otherwise.
 type explainer struct {
@@ -104,21 +93,13 @@ type explainer struct {
 
 	listing, queued      bool
 	isAlias              bool // links to it count for another page
-	hurried              hurry
+	recheck              urlstate.Recheck
 	depth, failures      int
 	history              []byte
 	visited, pausedUntil Time
 	class                Class // with its strongest copy
 	namesMember          bool  // its rel=canonical names another member of its class
 }
-
-// hurry is why a page is due ahead of its plan. The numbers are the stored ones.
-type hurry uint8
-
-const (
-	hurriedForRecheck hurry = iota + 1
-	hurriedByLastmod
-)
 
 // Explain tells how a page was found, and why it has its state, class and layer.
 func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error) {
@@ -129,13 +110,13 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 		SELECT ifnull(content_type, ''), ifnull((SELECT url FROM _pages WHERE id = p.redirect_to), ''), ifnull(declared_url, ''),
 			first_seen, changed_at, iif(queued, first_seen, due), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
-			is_listing, queued, lands_on IS NOT NULL, hurried, depth, failures, history, visited_at,
+			is_listing, queued, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
 			(SELECT paused_until FROM _hosts WHERE id = p.host_id), names_member
 		FROM _pages p WHERE id = ?`, args{id},
 		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
-		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.hurried, &s.depth, &s.failures, &s.history, &s.visited,
+		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
 		&s.pausedUntil, &s.namesMember)
-	if e.State != Redirect {
+	if e.State != urlstate.Redirect {
 		e.RedirectTo, e.StandsFor = "", e.RedirectTo
 	}
 	credited := id

@@ -2,9 +2,10 @@ package report
 
 import (
 	"context"
-	"slices"
+	"fmt"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -77,14 +78,26 @@ func (f Filter) from() (clause string, params []any) {
 		}
 	}
 	pattern := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(f.Text) + "%"
-	and(f.State, `p.state = ?`, slices.IndexFunc(States(), func(s State) bool { return s.String() == f.State }))
-	and(f.Layer, `+p.due IS NOT NULL AND p.layer = ?`,
-		slices.Index([]string{base.String(), daily.String(), realtime.String()}, f.Layer))
+	and(f.State, `p.state = ?`, numberOf(urlstate.States(), f.State))
+	and(f.Layer, `+p.due IS NOT NULL AND p.layer = ?`, numberOf(Layers(), f.Layer))
 	and(f.Host, `+p.host_id = (SELECT id FROM _hosts WHERE name = lower(?))`, f.Host)
 	and(f.Reason, `p.reason = ?`, f.Reason)
 	and(f.Role, roleCondition(f.Role))
 	and(f.Text, `(p.url LIKE ? ESCAPE '\' OR p.title LIKE ? ESCAPE '\')`, pattern, pattern)
 	return clause, params
+}
+
+// numberOf returns the stored number of the value that has a name, or -1.
+func numberOf[T interface {
+	~uint8
+	fmt.Stringer
+}](values []T, name string) int {
+	for _, value := range values {
+		if value.String() == name {
+			return int(value)
+		}
+	}
+	return -1
 }
 
 // Pages returns some of the pages that pass a filter, and how many pass it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -15,19 +16,19 @@ var ErrNotFound = errors.New("not in the crawl")
 
 // Page is a URL as lists show it.
 type Page struct {
-	ID          int64  `json:"-"`
-	URL         string `json:"url"`
-	Title       string `json:"title,omitzero"`
-	State       State  `json:"state"`
-	Reason      string `json:"reason,omitzero"`
-	Status      int    `json:"status,omitzero"`
-	Layer       Layer  `json:"layer"`
-	Rank        Rank   `json:"pagerank,omitzero"`
-	Duplicate   string `json:"duplicate,omitzero"`  // "exact" or "near" for a copy
-	Similarity  Share  `json:"similarity,omitzero"` // of a copy to its canonical
-	NoIndex     bool   `json:"noindex,omitzero"`
-	ClassSize   int    `json:"-"` // 0 without a class
-	LastFetched Time   `json:"last_fetched,omitzero"`
+	ID          int64          `json:"-"`
+	URL         string         `json:"url"`
+	Title       string         `json:"title,omitzero"`
+	State       urlstate.State `json:"state"`
+	Reason      string         `json:"reason,omitzero"`
+	Status      int            `json:"status,omitzero"`
+	Layer       Layer          `json:"layer"`
+	Rank        Rank           `json:"pagerank,omitzero"`
+	Duplicate   string         `json:"duplicate,omitzero"`  // "exact" or "near" for a copy
+	Similarity  Share          `json:"similarity,omitzero"` // of a copy to its canonical
+	NoIndex     bool           `json:"noindex,omitzero"`
+	ClassSize   int            `json:"-"` // 0 without a class
+	LastFetched Time           `json:"last_fetched,omitzero"`
 }
 
 // pageColumns selects a Page from _pages p.

@@ -4,14 +4,15 @@ import (
 	"context"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // Status is the overview of a crawl.
 type Status struct {
-	At      time.Time     `json:"at"`
-	Running bool          `json:"running"`
-	Pages   map[State]int `json:"pages"`
+	At      time.Time              `json:"at"`
+	Running bool                   `json:"running"`
+	Pages   map[urlstate.State]int `json:"pages"`
 	Summary
 	Schedule
 	Rules   []Rule   `json:"url_rules"`

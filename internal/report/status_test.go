@@ -10,6 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -23,7 +24,9 @@ func statusOf(t *testing.T, db *storage.DB) *Status {
 func (shared sample) testStatusCountsTheCrawl(t *testing.T) {
 	c := shared.crawl
 	s := statusOf(t, c.DB)
-	equal(t, "states", s.Pages, map[State]int{Queued: 0, OK: 14, Redirect: 3, Error: 1, Blocked: 1, Skipped: 1, External: 1})
+	equal(t, "states", s.Pages, map[urlstate.State]int{
+		urlstate.Queued: 0, urlstate.OK: 14, urlstate.Redirect: 3, urlstate.Error: 1, urlstate.Blocked: 1, urlstate.Skipped: 1, urlstate.External: 1,
+	})
 	equal(t, "content", s.Content, Content{Documents: 10, Classes: 11, Shared: 2, ExactCopies: 1, NearCopies: 1})
 	var reasons []string
 	for _, r := range s.Reasons {
@@ -57,7 +60,7 @@ func TestStatusOfACrawlThatStoppedEarly(t *testing.T) {
 	c.Set("/", testweb.Article("home", "/a", "/b"))
 	c.Run(crawler.Options{MaxPages: 1})
 	s := statusOf(t, c.DB)
-	equal(t, "queued", []int{s.Queued, s.Pages[Queued], s.Known()}, []int{2, 2, 3})
+	equal(t, "queued", []int{s.Queued, s.Pages[urlstate.Queued], s.Known()}, []int{2, 2, 3})
 }
 
 // pinned returns a crawl of one page in realtime (4 hours) and two in daily.

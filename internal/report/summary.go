@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -33,10 +34,10 @@ func (c Content) Copies() int { return c.ExactCopies + c.NearCopies }
 
 // Reason is one cause of a state.
 type Reason struct {
-	State   State  `json:"state"`
-	Reason  string `json:"reason"`
-	Pages   int    `json:"pages"`
-	Example string `json:"example"`
+	State   urlstate.State `json:"state"`
+	Reason  string         `json:"reason"`
+	Pages   int            `json:"pages"`
+	Example string         `json:"example"`
 }
 
 // Pause is a host that asked for a rest with Retry-After.
@@ -77,8 +78,8 @@ func (r *reader) summary() Summary {
 		SELECT state, reason, count(*), min(url) FROM _pages
 		WHERE reason IS NOT NULL AND (state IN (?, ?, ?) OR needs_rendering)
 		GROUP BY state, reason ORDER BY count(*) DESC, state, reason`,
-		args{Error, Blocked, Skipped}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
-			if reason.State == OK {
+		args{urlstate.Error, urlstate.Blocked, urlstate.Skipped}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
+			if reason.State == urlstate.OK {
 				s.NeedRendering += reason.Pages
 			} else if len(s.Reasons) < maxReasons {
 				s.Reasons = append(s.Reasons, reason)

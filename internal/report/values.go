@@ -10,30 +10,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
-// State is what became of a URL. The numbers are the stored ones.
-type State uint8
-
-// The states.
-const (
-	Queued State = iota
-	OK
-	Redirect
-	Error
-	Blocked
-	Skipped
-	External
-)
-
-func (s State) String() string {
-	return [...]string{"queued", "ok", "redirect", "error", "blocked", "skipped", "external"}[min(s, External)]
-}
-
-// MarshalText gives the name that the views use.
-func (s State) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// States returns all states in order.
-func States() []State { return []State{Queued, OK, Redirect, Error, Blocked, Skipped, External} }
-
 // Layer is a [scheduler.Layer] that JSON shows by name.
 type Layer scheduler.Layer
 
@@ -49,7 +25,12 @@ func (l Layer) String() string { return scheduler.Layer(l).String() }
 func (l Layer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
 // Layers returns all layers, fastest first.
-func Layers() []Layer { return []Layer{realtime, daily, base} }
+func Layers() (layers []Layer) {
+	for _, layer := range scheduler.Layers() {
+		layers = append(layers, Layer(layer))
+	}
+	return layers
+}
 
 // Time is a stored time in UTC, or zero for none.
 type Time struct{ time.Time }

@@ -6,26 +6,27 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
 
 func (s *explainer) whyFound(now time.Time) string {
 	var how string
-	switch s.Path[len(s.Path)-1].By {
-	case foundSeed, foundGuessedSeed:
+	switch urlstate.Found(s.Path[len(s.Path)-1].By) {
+	case urlstate.FoundSeed, urlstate.FoundGuessedSeed:
 		return "It is a seed, added " + s.FirstSeen.Relative(now) + "."
-	case foundSeedRedirect:
+	case urlstate.FoundSeedRedirect:
 		return "A seed redirects to it. It was first seen " + s.FirstSeen.Relative(now) + "."
-	case foundByCrawler:
+	case urlstate.FoundByCrawler:
 		return "It is named in robots.txt, or is where sitemaps usually are. It was first seen " + s.FirstSeen.Relative(now) + "."
-	case foundRedirect:
+	case urlstate.FoundRedirect:
 		how = "through a redirect"
-	case foundCanonical:
+	case urlstate.FoundCanonical:
 		how = "in a rel=canonical tag"
-	case foundListing:
+	case urlstate.FoundListing:
 		how = "in a sitemap or feed"
-	case foundNofollow:
+	case urlstate.FoundNofollow:
 		how = "through a nofollow link"
-	case foundLink, foundDeadEnd:
+	default:
 		how = "through a link"
 	}
 	distance := term.Count(s.depth, "link", "links") + " from a seed"
@@ -37,26 +38,26 @@ func (s *explainer) whyFound(now time.Time) string {
 
 func (s *explainer) whyState(now time.Time) string {
 	switch s.State {
-	case Queued:
+	case urlstate.Queued:
 		return "It waits in its host's queue, where pages of higher rank go first."
-	case Error:
+	case urlstate.Error:
 		return "Its last visit, " + s.visited.Relative(now) + ", failed: " + s.Reason + "."
-	case Blocked, Skipped, External:
+	case urlstate.Blocked, urlstate.Skipped, urlstate.External:
 		if s.isAlias {
 			return "It is not fetched: " + s.Reason + ". It stands for " + s.StandsFor
 		}
-		if s.State == Skipped && s.Status != 0 {
+		if s.State == urlstate.Skipped && s.Status != 0 {
 			return "It is not read: " + s.Reason + "."
 		}
 		return "It is not fetched: " + s.Reason + "."
-	case OK, Redirect:
+	case urlstate.OK, urlstate.Redirect:
 	}
 
 	note := ""
 	if s.Reason != "" {
 		note = " (" + s.Reason + ")"
 	}
-	if s.State == Redirect {
+	if s.State == urlstate.Redirect {
 		kind := "temporarily"
 		if s.isAlias {
 			kind = "for good"
@@ -97,7 +98,7 @@ func (s *explainer) whyRank() string {
 		return links + " Its rank goes to the page that it leads to."
 	case s.Rank > 0:
 		return fmt.Sprintf("Its PageRank is %s (the mean is 1). %s", s.Rank, links)
-	case s.State <= Redirect:
+	case s.State == urlstate.Queued, s.State == urlstate.OK, s.State == urlstate.Redirect:
 		return "The rank job has not ranked it yet. " + links
 	}
 	return links + " A page in this state has no rank."
@@ -109,7 +110,7 @@ func (s *explainer) whyClass() string {
 		declared = " Its rel=canonical names " + s.DeclaredCanonical
 	}
 	switch {
-	case s.Class == "" && s.State == OK && !s.listing:
+	case s.Class == "" && s.State == urlstate.OK && !s.listing:
 		return "It has no text, and so no class."
 	case s.Class == "":
 		return ""
@@ -157,9 +158,9 @@ func (s *explainer) whyLayer() string {
 		why = "It is pinned there by the pattern " + s.Pin + " (layers.pins)."
 	case s.Duplicate != "":
 		why = "Copies are rechecked rarely."
-	case s.State == Redirect && s.isAlias:
+	case s.State == urlstate.Redirect && s.isAlias:
 		why = "Permanent redirects are rechecked rarely."
-	case s.State > Redirect:
+	case s.State != urlstate.Queued && s.State != urlstate.OK && s.State != urlstate.Redirect:
 		why = "Pages that could not be read are rechecked rarely."
 	default:
 		why = s.whyInterval()
@@ -201,9 +202,9 @@ func (s *explainer) whyDue(now time.Time) string {
 		text = "It is due now."
 	case s.NextFetch.IsZero():
 		return "It is not scheduled."
-	case s.hurried == hurriedByLastmod:
+	case s.recheck == urlstate.RecheckLastmod:
 		text = "It is due now, because a sitemap or feed says that it has changed."
-	case s.hurried == hurriedForRecheck:
+	case s.recheck == urlstate.RecheckRequested:
 		text = "It is due now, for a recheck: after --refresh, being given as a seed again, an outage or a change in robots.txt."
 	case s.NextFetch.After(now):
 		text = fmt.Sprintf("It is due %s, at %s UTC.", s.NextFetch.Relative(now), s.NextFetch.Format(time.DateTime))
