@@ -1,0 +1,86 @@
+// Package browser runs a page's scripts in Chromium, and returns the page as
+// they leave it. The browser has no network: the caller answers each request.
+//
+// A browser renders one page at a time, each in a fresh context. So every request,
+// also of a frame or a worker, is known to be that page's, and a crash costs no other.
+package browser
+
+import (
+	"context"
+	"net/http"
+	"time"
+)
+
+// Limits on one page.
+const (
+	MaxRequests = 1000
+	MaxBytes    = 128 << 20 // of all bodies that it sends and receives
+	MaxMemory   = 1536 << 20
+)
+
+// Page is a page to render.
+type Page struct {
+	URL string
+	// Response is the page as it was served. It is not asked for again.
+	Response Response
+	// Cookie is the Cookie header that the page was asked for with.
+	Cookie string
+	// WaitFor, unless empty, is a CSS selector that must match before the page is done.
+	WaitFor string
+	// Timeout bounds the time of the page, without its wait for a free browser.
+	Timeout time.Duration
+	// Load answers a request of the page. It is called concurrently, and must return when its context ends.
+	Load func(context.Context, *Request) (*Response, error)
+	// HasContent reports whether HTML holds what the page is expected to show. A page without is waited for longer.
+	HasContent func(html []byte) bool
+}
+
+// Kind says what a page wants a response for.
+type Kind uint8
+
+// The kinds of request that are sent.
+const (
+	Data   Kind = iota // fetch and XMLHttpRequest
+	Script             // also a worker's
+	Style
+	Frame
+)
+
+// Request is a request that a page makes.
+type Request struct {
+	Kind   Kind
+	Method string
+	URL    string
+	Header http.Header
+	Body   []byte
+}
+
+// Response answers a Request. Its body is free of any content coding.
+type Response struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Result is what came of a page's scripts.
+type Result struct {
+	// Redirect is the address that a script left the page for. If it is set, HTML is not.
+	Redirect string
+	// HTML is the page in UTF-8, with its shadow roots in declarative form.
+	HTML []byte
+	// Route is the address that the page's router turned to before it showed anything, if any.
+	Route string
+	// Failures lists the requests for scripts and data that did not succeed.
+	Failures []Failure
+	// ScriptError is the first exception that no script caught.
+	ScriptError string
+}
+
+// Failure is a request that did not succeed.
+type Failure struct {
+	URL    string
+	Status int // 0 if there was no response
+	// IsScript is false for a request for data.
+	IsScript bool
+	Err      error
+}

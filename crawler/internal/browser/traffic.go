@@ -1,0 +1,199 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/cdp"
+)
+
+const (
+	// maxRepeats is how often a page may make the same request before that counts as polling.
+	maxRepeats = 2
+	// transitTime bounds the wait for a request on its way from the page, or a response
+	// on its way there. The browser reports no end for a body that is never read.
+	transitTime = time.Second
+	maxFailures = 100
+)
+
+// cacheBuster matches the time or random number that makes each address of a poll unique.
+var cacheBuster = regexp.MustCompile(`\b1\d{12}\b|\b0\.\d{8,}`)
+
+// traffic follows a page's requests, to tell when it is quiet and what it did
+// not get. It is safe for concurrent use.
+type traffic struct {
+	mu      sync.Mutex
+	loading map[*transfer]bool
+	// inTransit holds, by network id, since when the page has waited for the browser. The page
+	// announces a request before it answers a later probe, while the interception may come after.
+	inTransit  map[string]time.Time
+	repeats    map[uint64]int
+	failed     map[uint64]Failure
+	lastActive time.Time
+}
+
+// transfer is a request that has been intercepted.
+type transfer struct {
+	networkID string
+	key       uint64
+	request   *Request
+	isPoll    bool
+	cancel    context.CancelFunc
+}
+
+func newTraffic() *traffic {
+	return &traffic{
+		loading: map[*transfer]bool{}, inTransit: map[string]time.Time{},
+		repeats: map[uint64]int{}, failed: map[uint64]Failure{}, lastActive: time.Now(),
+	}
+}
+
+// observe takes an event of the Network domain, and ignores any other.
+func (tr *traffic) observe(event cdp.Event) {
+	var params struct {
+		RequestID string
+		URL       string
+		Request   struct{ URL string }
+		Type      string
+	}
+	handle := func(update func()) {
+		if json.Unmarshal(event.Params, &params) == nil {
+			tr.mu.Lock()
+			defer tr.mu.Unlock()
+			update()
+		}
+	}
+	switch event.Method {
+	case "Network.requestWillBeSent":
+		handle(func() {
+			if slices.Contains([]string{"Fetch", "XHR", "Script", "Stylesheet"}, params.Type) && strings.HasPrefix(params.Request.URL, "http") {
+				tr.inTransit[params.RequestID] = time.Now()
+			}
+		})
+	case "Network.loadingFinished", "Network.loadingFailed":
+		handle(func() { tr.arrive(params.RequestID) })
+	case "Network.webSocketCreated":
+		handle(func() {
+			tr.fail(xxh3.HashString(params.URL), Failure{URL: params.URL, Err: errors.New("WebSockets are not supported")})
+		})
+	}
+}
+
+// arrive notes that the page has a response, or no longer wants it.
+func (tr *traffic) arrive(networkID string) {
+	if _, ok := tr.inTransit[networkID]; ok {
+		delete(tr.inTransit, networkID)
+		tr.lastActive = time.Now()
+	}
+	for t := range tr.loading {
+		if t.networkID == networkID {
+			t.cancel()
+		}
+	}
+}
+
+// begin notes a request that is about to be loaded. The context ends if the page drops it.
+func (tr *traffic) begin(ctx context.Context, networkID string, request *Request) (_ context.Context, finish func(*Response, error)) {
+	key := xxh3.HashSeed(request.Body, xxh3.HashString(request.Method+cacheBuster.ReplaceAllString(request.URL, "")))
+	t := &transfer{networkID: networkID, key: key, request: request}
+	ctx, t.cancel = context.WithCancel(ctx)
+
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	_, isRetry := tr.failed[key]
+	tr.repeats[key]++
+	if t.isPoll = tr.repeats[key] > maxRepeats && !isRetry; t.isPoll {
+		delete(tr.inTransit, networkID)
+	}
+	tr.loading[t] = true
+	return ctx, func(response *Response, err error) { tr.finish(t, response, err) }
+}
+
+func (tr *traffic) finish(t *transfer, response *Response, err error) {
+	t.cancel()
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	delete(tr.loading, t)
+	if !t.isPoll {
+		tr.lastActive = time.Now()
+	}
+	if _, ok := tr.inTransit[t.networkID]; ok {
+		tr.inTransit[t.networkID] = time.Now()
+	}
+	switch {
+	case !t.bearsContent():
+	case errors.Is(err, context.Canceled):
+		tr.fail(t.key, t.failure(0, errors.New("the page gave up waiting for it")))
+	case err != nil:
+		tr.fail(t.key, t.failure(0, err))
+	case response.Status >= http.StatusBadRequest:
+		tr.fail(t.key, t.failure(response.Status, errors.New(statusReason(response.Status))))
+	default:
+		delete(tr.failed, t.key)
+	}
+}
+
+func (t *transfer) bearsContent() bool { return t.request.Kind == Data || t.request.Kind == Script }
+
+func (t *transfer) failure(status int, err error) Failure {
+	return Failure{URL: t.request.URL, Status: status, IsScript: t.request.Kind == Script, Err: err}
+}
+
+func (tr *traffic) fail(key uint64, failure Failure) {
+	if len(tr.failed) < maxFailures {
+		tr.failed[key] = failure
+	}
+}
+
+// activity describes a page's requests at one moment. Polls are left out.
+type activity struct {
+	pending        bool
+	scriptsPending bool
+	quietFor       time.Duration // since a request last ended
+}
+
+func (tr *traffic) activity() activity {
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	maps.DeleteFunc(tr.inTransit, func(id string, since time.Time) bool {
+		return time.Since(since) > transitTime && !tr.isLoading(id)
+	})
+	a := activity{pending: len(tr.inTransit) > 0, quietFor: time.Since(tr.lastActive)}
+	for t := range tr.loading {
+		a.pending = a.pending || !t.isPoll
+		a.scriptsPending = a.scriptsPending || !t.isPoll && t.request.Kind == Script
+	}
+	return a
+}
+
+func (tr *traffic) isLoading(networkID string) bool {
+	for t := range tr.loading {
+		if t.networkID == networkID {
+			return true
+		}
+	}
+	return false
+}
+
+// failures returns the requests that failed or still have no answer, by URL.
+func (tr *traffic) failures() []Failure {
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	for t := range tr.loading {
+		if _, isRetry := tr.failed[t.key]; t.bearsContent() && !t.isPoll && !isRetry {
+			tr.fail(t.key, t.failure(0, errors.New("no answer in time")))
+		}
+	}
+	return slices.SortedFunc(maps.Values(tr.failed), func(a, b Failure) int { return cmp.Compare(a.URL, b.URL) })
+}
