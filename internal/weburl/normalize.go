@@ -2,7 +2,7 @@
 // standard, as browsers do.
 //
 // A normalised URL is a plain ASCII string of the form scheme://host[:port]/path[?query].
-// It has no fragment, credentials, default port or dropped parameter; it names
+// It has no fragment (but see [Normalizer.WithRoutes]), credentials, default port or dropped parameter; it names
 // the same resource as its source; normalising it again changes nothing; and
 // net/http sends it byte for byte. Functions whose argument is called u expect one.
 package weburl
@@ -33,6 +33,7 @@ type Normalizer struct {
 	dropNames    map[string]bool
 	dropPrefixes []string
 	classes      byteClasses
+	keepRoutes   bool
 }
 
 // NewNormalizer returns a Normalizer that removes the named query and path
@@ -68,7 +69,7 @@ type Base struct {
 func (n *Normalizer) Base(pageURL, baseHref string) *Base {
 	b := &Base{normalizer: n}
 	for _, href := range [...]string{pageURL, baseHref} {
-		if u, err := b.Resolve(href); err == nil {
+		if u, err := b.resolveServed(href); err == nil {
 			dir := u[:strings.LastIndexByte(withoutQuery(u), '/')+1]
 			*b = Base{normalizer: n, url: u, origin: Origin(u), dir: dir}
 		}
@@ -79,6 +80,18 @@ func (n *Normalizer) Base(pageURL, baseHref string) *Base {
 // Resolve returns the normalised URL that a link leads to. The result shares no
 // memory with href. The error is ErrScheme, ErrMalformed or ErrTooLong.
 func (b *Base) Resolve(href string) (string, error) {
+	u, err := b.resolveServed(href)
+	if err != nil {
+		return "", err
+	}
+	if u += b.Route(href); len(u) > MaxLength {
+		return "", ErrTooLong
+	}
+	return u, nil
+}
+
+// resolveServed resolves all of a link but its hash route.
+func (b *Base) resolveServed(href string) (string, error) {
 	href = trimLink(href)
 	if hasOtherScheme(href) {
 		return "", ErrScheme

@@ -33,10 +33,11 @@ func withoutPairs(u string, drop func(name, value string) bool) string {
 			name, value, _ := strings.Cut(pair, "=")
 			return pair != "" && drop(name, value)
 		})
+		_, route := CutRoute(u)
 		if query := strings.Join(kept, "&"); query != "" {
-			return withoutQuery(u) + "?" + query
+			return withoutQuery(u) + "?" + query + route
 		}
-		return withoutQuery(u)
+		return withoutQuery(u) + route
 	}
 	return u
 }

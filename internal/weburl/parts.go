@@ -44,7 +44,8 @@ func Domain(u string) string {
 // RequestURI returns the path and the query, as a request line has them.
 func RequestURI(u string) string {
 	_, end := authorityBounds(u)
-	return u[end:]
+	target, _ := CutRoute(u[end:])
+	return target
 }
 
 // Path returns the escaped path, which starts with a slash.
@@ -54,7 +55,8 @@ func Path(u string) string {
 
 // Query returns the escaped query, without its question mark.
 func Query(u string) string {
-	_, query, _ := strings.Cut(u, "?")
+	served, _ := CutRoute(u)
+	_, query, _ := strings.Cut(served, "?")
 	return query
 }
 

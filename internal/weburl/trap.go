@@ -23,6 +23,12 @@ const (
 // Trap reports whether a URL looks like the work of links that grow at each
 // step, and why. It judges by the URL alone.
 func Trap(u string) (reason string, trapped bool) {
+	if served, route := CutRoute(u); route != "" {
+		if reason, trapped = Trap(served); trapped {
+			return reason, true
+		}
+		u = RouteAsPath(u)
+	}
 	if strings.Contains(u, escapedSixTimes) {
 		return "the URL has been escaped again and again", true
 	}
