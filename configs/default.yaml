@@ -62,6 +62,21 @@ fetch:
   # password_env, bearer_env}]. Keys that end in _env name environment variables.
   sites: []
 
+render:
+  # Which pages have their scripts run in a browser. off: none. auto: those that
+  # show little or nothing without them. always: all.
+  mode: off
+  # Modes for some URLs, such as [{match: /app/, mode: always, wait_for: .price}].
+  # The first match counts.
+  pages: []
+  # The path of Chromium, Chrome or Edge. If empty, one is looked for in the usual
+  # places.
+  browser: ''
+  # Pages that are rendered at a time. 0: one for each core.
+  concurrency: 0
+  # For rendering one page, its requests included.
+  timeout: 20s
+
 content:
   # CSS selectors of the main content. If there are none, it is detected.
   include: []

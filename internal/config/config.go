@@ -14,6 +14,7 @@ import "slices"
 type Config struct {
 	Scope    Scope
 	Fetch    Fetch
+	Render   Render
 	Content  Content
 	Layers   Layers
 	Dedup    Dedup
@@ -26,6 +27,7 @@ func Default() *Config {
 	return &Config{
 		Scope:    defaultScope(),
 		Fetch:    defaultFetch(),
+		Render:   defaultRender(),
 		Layers:   defaultLayers(),
 		Dedup:    defaultDedup(),
 		PageRank: defaultPageRank(),
@@ -38,6 +40,7 @@ func (c *Config) settings() []setting {
 	return slices.Concat(
 		c.Scope.settings(),
 		c.Fetch.settings(),
+		c.Render.settings(),
 		c.Content.settings(),
 		c.Layers.settings(),
 		c.Dedup.settings(),

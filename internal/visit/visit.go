@@ -31,6 +31,8 @@ type Task struct {
 
 	Cookie       string
 	AllowPrivate bool
+
+	Render RenderTask
 }
 
 // Outcome is what came of a task.
@@ -79,6 +81,8 @@ type Visit struct {
 	Document *Document
 	Listing  *Listing // after a failure, the entries that came before it
 	Robots   []byte
+
+	Rendering *Rendering // nil unless the page was to be rendered
 }
 
 // Size estimates the bytes that the visit keeps alive.
@@ -87,6 +91,9 @@ func (v *Visit) Size() int {
 	size := perVisit + len(v.Robots)
 	if v.Body != nil {
 		size += len(v.Body.Packed)
+	}
+	if v.Rendering != nil && v.Rendering.Served != nil {
+		size += len(v.Rendering.Served.Packed)
 	}
 	if v.Document != nil {
 		size += len(v.Document.Text) + len(v.Document.Sketch)

@@ -3,9 +3,13 @@
 package fetch
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/netip"
@@ -38,6 +42,11 @@ type Request struct {
 	LastModified string
 	Cookie       string
 	AllowPrivate bool
+
+	// A page's script may set these. Without a Method, the request is a GET.
+	Method string
+	Header http.Header
+	Body   []byte
 }
 
 // Fetcher makes requests over a shared pool of connections. It is safe for concurrent use.
@@ -138,7 +147,7 @@ func (f *Fetcher) Get(ctx context.Context, req Request, consume func(*Response) 
 		body.drain(cancel)
 	})
 
-	err := collector.Request(http.MethodGet, req.URL, nil, nil, req.header())
+	err := collector.Request(cmp.Or(req.Method, http.MethodGet), req.URL, req.body(), nil, req.header())
 	switch {
 	case errors.Is(err, colly.ErrAbortedAfterHeaders):
 		err = consumed
@@ -153,11 +162,19 @@ func (f *Fetcher) Get(ctx context.Context, req Request, consume func(*Response) 
 	return err
 }
 
+func (r Request) body() io.Reader {
+	if len(r.Body) == 0 {
+		return nil
+	}
+	return bytes.NewReader(r.Body)
+}
+
 func (r Request) header() http.Header {
 	header := http.Header{
 		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
 		"Accept-Encoding": {"gzip, deflate, br, zstd"},
 	}
+	maps.Copy(header, r.Header)
 	// These came from a server, and one that cannot be sent must not fail the page for good.
 	set := func(name, value string) {
 		if value != "" && httpguts.ValidHeaderFieldValue(value) {

@@ -1,0 +1,62 @@
+package render
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+func TestJudge(t *testing.T) {
+	failed := errors.New("it failed")
+	var (
+		dataDown  = browser.Failure{URL: "https://api.example.com/data?t=1", Status: 500, Err: failed}
+		dataGone  = browser.Failure{URL: "https://example.com/data", Status: 404, Err: failed}
+		noAccount = browser.Failure{URL: "https://example.com/me", Status: 401, Err: failed}
+		tracker   = browser.Failure{URL: "https://a.test/track", Err: &fetch.Error{Kind: fetch.Unreachable}}
+		cmsDown   = browser.Failure{URL: "https://cms.test/data", Status: 503, Err: failed}
+
+		article = strings.Repeat("The falcon returns to the glove. ", 100)
+		none    visit.StoredRendering
+		stored  = visit.StoredRendering{Rendered: true, TextBytes: len(article), FailedRequests: []visit.FailedRequest{storedForm(noAccount)}}
+		used    = visit.StoredRendering{Rendered: true, TextBytes: len(article), FailedVisits: maxWaryVisits}
+	)
+	for _, test := range []struct {
+		name, text string
+		stored     visit.StoredRendering
+		failures   []browser.Failure
+		want       string
+	}{
+		{"empty, for want of data", "", none, []browser.Failure{tracker, dataDown}, "https://api.example.com/data failed"},
+		{"a notice in any language", "Etwas ging schief.", none, []browser.Failure{dataDown}, "/data failed"},
+		{"an apology for another site", "Could not load the article.", none, []browser.Failure{cmsDown}, "cms.test"},
+		{"most of the stored text is lost", article[:1000], stored, []browser.Failure{dataGone}, "/data failed"},
+		{"a part of the stored text is lost", article[20:], stored, []browser.Failure{dataDown}, "/data failed"},
+		{"the stored text is lost to a bug", "", stored, nil, "left it empty: TypeError"},
+
+		{"an empty page", "", none, nil, ""},
+		{"a brief page with the usual failures", "Call us on 555 0100.", none, []browser.Failure{tracker, noAccount, dataGone}, ""},
+		{"an article despite an outage", article, none, []browser.Failure{dataDown}, ""},
+		{"the stored text despite an outage", article, stored, []browser.Failure{dataDown}, ""},
+		{"an edit beside a new tracker", article[20:], stored, []browser.Failure{tracker}, ""},
+		{"an edit beside a failure that lasts", article[20:], used, []browser.Failure{dataDown}, ""},
+		{"a cut beside a known failure", article[:100], stored, []browser.Failure{noAccount}, ""},
+	} {
+		page := Page{URL: "https://example.com/a", Text: test.text, Empty: test.text == "", Stored: test.stored}
+		fault := Judge(page, &browser.Result{Failures: test.failures, ScriptError: "TypeError"})
+		if (fault == nil) != (test.want == "") || fault != nil && !strings.Contains(fault.Reason, test.want) {
+			t.Errorf("%s: %+v", test.name, fault)
+		}
+	}
+
+	page := Page{URL: "https://example.com/a", Stored: stored}
+	if JudgeRedirect(page, &browser.Result{Failures: []browser.Failure{dataDown}}) == nil {
+		t.Error("a move to an error page is believed")
+	}
+	if fault := JudgeRedirect(page, &browser.Result{Failures: []browser.Failure{tracker, noAccount, dataGone}}); fault != nil {
+		t.Errorf("a move is not believed: %+v", fault)
+	}
+}
