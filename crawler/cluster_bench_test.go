@@ -79,19 +79,19 @@ func rememberingWorker(url string) *cluster.Worker {
 	return &cluster.Worker{
 		Broker: cluster.Broker{URL: url, LookupEnv: variables(nil)}, Name: "bench",
 		Concurrency: defaultWorkerConcurrency, Fingerprint: dedup.Version, Log: slog.New(slog.DiscardHandler),
-		Prepare: func(settings cluster.Settings) (cluster.VisitFunc, func(), error) {
+		Prepare: func(_ context.Context, settings cluster.Settings) (cluster.Service, error) {
 			visitor, err := newVisitor(settings.Config, fetch.Options{})
 			if err != nil {
-				return nil, nil, err
+				return cluster.Service{}, err
 			}
-			return func(ctx context.Context, task visit.Task) *visit.Visit {
+			return cluster.Service{Close: visitor.close, Visit: func(ctx context.Context, task visit.Task) *visit.Visit {
 				if v, ok := made.Load(task.URL); ok {
 					return v.(*visit.Visit)
 				}
 				v := visitor.visit(ctx, task)
 				made.Store(task.URL, v)
 				return v
-			}, visitor.close, nil
+			}}, nil
 		},
 	}
 }

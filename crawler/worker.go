@@ -73,7 +73,7 @@ func (o WorkOptions) check() error {
 }
 
 // prepare returns a visitor that can read only the environment variables named in o.Secrets.
-func (o WorkOptions) prepare(settings cluster.Settings) (cluster.VisitFunc, func(), error) {
+func (o WorkOptions) prepare(_ context.Context, settings cluster.Settings) (cluster.Service, error) {
 	var withheld string
 	network := o.network
 	network.Authorities = settings.Authorities
@@ -87,9 +87,9 @@ func (o WorkOptions) prepare(settings cluster.Settings) (cluster.VisitFunc, func
 	visitor, err := newVisitor(settings.Config, network)
 	switch {
 	case withheld != "" && err != nil:
-		return nil, nil, fmt.Errorf("the crawl needs the secret %s, which the worker does not offer; set that variable and start it with --secret %[1]s", withheld)
+		return cluster.Service{}, fmt.Errorf("the crawl needs the secret %s, which the worker does not offer; set that variable and start it with --secret %[1]s", withheld)
 	case err != nil:
-		return nil, nil, err
+		return cluster.Service{}, err
 	}
-	return visitor.visit, visitor.close, nil
+	return cluster.Service{Visit: visitor.visit, Close: visitor.close}, nil
 }

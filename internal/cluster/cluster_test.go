@@ -218,7 +218,7 @@ func TestTheWorkerListKeepsThoseSeenLast(t *testing.T) {
 	for i := range storage.MaxWorkers + 1 {
 		r.note(fmt.Sprint(i), storage.WorkerActive, "", time.Unix(int64(i), 0))
 	}
-	if active := r.expire(time.Unix(11, 0)); len(r.workers) != storage.MaxWorkers || r.workers["0"] != nil || active != storage.MaxWorkers-10 {
+	if active, _ := r.expire(time.Unix(11, 0)); len(r.workers) != storage.MaxWorkers || r.workers["0"] != nil || active != storage.MaxWorkers-10 {
 		t.Errorf("%d workers, of which %d are active", len(r.workers), active)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -34,10 +36,12 @@ type Coordinator struct {
 	schema    uint64
 	joinReply heartbeatReply
 
-	queue     *queue
+	queues    []*queue // the second, if the crawl renders, is for tasks that need a browser
 	tasks     *taskTable
 	workers   *workerList
 	validator validator
+
+	needBrowser atomic.Int64 // open tasks that do
 }
 
 // NewCoordinator connects to a broker and sets up a queue there. The caller must close it.
@@ -48,6 +52,7 @@ func NewCoordinator(ctx context.Context, broker Broker, settings Settings, timin
 	}
 	shared := *settings.Config // without the long lists that only the coordinator reads
 	shared.Scope.Include, shared.Scope.Exclude, shared.Layers.Pins = nil, nil, nil
+	shared.Render.Browser = "" // a worker runs only programs of its own choice
 	timing = timing.orDefault()
 	c := &Coordinator{
 		log: log, conn: conn, run: runID(rand.Text()), timing: timing,
@@ -55,16 +60,16 @@ func NewCoordinator(ctx context.Context, broker Broker, settings Settings, timin
 		joinReply: heartbeatReply{Settings: shared.YAML(), Authorities: settings.Authorities},
 		tasks:     newTaskTable(maxResultBytes(shared.Fetch.MaxBody), timing),
 		workers:   &workerList{log: log, workers: map[string]*storage.Worker{}},
-		validator: validator{weburl.NewNormalizer(nil)},
+		validator: validator{weburl.NewNormalizer(nil).WithRoutes()},
 	}
-	if err := c.open(ctx); err != nil {
+	if err := c.open(ctx, shared.Render.Enabled()); err != nil {
 		conn.Close()
 		return nil, fmt.Errorf("the broker at %s: %w", conn.address, err)
 	}
 	return c, nil
 }
 
-func (c *Coordinator) open(ctx context.Context) error {
+func (c *Coordinator) open(ctx context.Context, renders bool) error {
 	if size := len(toJSON(c.joinReply)); int64(size) > c.conn.MaxPayload() {
 		return fmt.Errorf("its max_payload is %d bytes, and the settings need %d", c.conn.MaxPayload(), size)
 	}
@@ -72,11 +77,18 @@ func (c *Coordinator) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.queue = &queue{js: js, codec: c.codec, run: c.run, ackWait: c.timing.Silence}
-	if err := c.queue.open(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
-		return errors.New("JetStream is off; start it with `nats-server -js`")
-	} else if err != nil {
-		return fmt.Errorf("set up the stream %s: %w", streamName, err)
+	names := []runID{c.run}
+	if renders {
+		names = append(names, c.run.forBrowsers())
+	}
+	for _, name := range names {
+		q := &queue{js: js, codec: c.codec, run: name, ackWait: c.timing.Silence}
+		if err := q.open(ctx); errors.Is(err, jetstream.ErrJetStreamNotEnabled) {
+			return errors.New("JetStream is off; start it with `nats-server -js`")
+		} else if err != nil {
+			return fmt.Errorf("set up the stream %s: %w", streamName, err)
+		}
+		c.queues = append(c.queues, q)
 	}
 	for verb, handler := range map[string]nats.MsgHandler{verbHeartbeat: c.onHeartbeat, verbClaim: c.onClaim, verbPart: c.onPart} {
 		if _, err := c.conn.Subscribe(c.run.subject(verb), handler); err != nil {
@@ -91,7 +103,11 @@ func (c *Coordinator) open(ctx context.Context) error {
 func (c *Coordinator) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), c.timing.shutdownGrace())
 	defer cancel()
-	if err := errors.Join(c.announce(true), c.queue.remove(ctx)); err != nil {
+	err := c.announce(true)
+	for _, q := range c.queues {
+		err = errors.Join(err, q.remove(ctx))
+	}
+	if err != nil {
 		c.log.Debug("could not clear the queue: " + err.Error())
 	}
 	c.conn.Close()
@@ -108,8 +124,14 @@ func (c *Coordinator) Visit(ctx context.Context, task visit.Task) *visit.Visit {
 		return failure(task, err)
 	}
 	defer c.tasks.drop(e)
+	q := c.queues[0]
+	if task.Render.NeedsBrowser {
+		q = c.queues[len(c.queues)-1]
+		c.needBrowser.Add(1)
+		defer c.needBrowser.Add(-1)
+	}
 	// After any other error reconcile finds the task missing, once the broker is back.
-	if err := c.queue.put(&queuedTask{e.id, solo, task}); errors.Is(err, nats.ErrMaxPayload) {
+	if err := q.put(&queuedTask{e.id, solo, task}); errors.Is(err, nats.ErrMaxPayload) {
 		return failure(task, errors.New("the request is larger than the broker's max_payload"))
 	}
 	select {
@@ -160,13 +182,17 @@ func (c *Coordinator) Run(ctx context.Context) error {
 	defer ticker.Stop()
 	joinTime := 2 * c.timing.Tick // time enough for a running worker to answer
 	noWorkers := logLimiter{time.Now().Add(joinTime)}
+	noBrowsers := noWorkers
 	var queueFailed, tasksLost logLimiter
 	for {
 		withdrawn, err := c.reconcile(ctx)
 		now := time.Now()
-		active := c.workers.expire(now.Add(-c.timing.Silence))
+		active, withBrowser := c.workers.expire(now.Add(-c.timing.Silence))
 		if active > 0 || !c.conn.IsConnected() {
 			noWorkers.due = now.Add(joinTime)
+		}
+		if withBrowser > 0 {
+			noBrowsers.due = now.Add(joinTime)
 		}
 		switch {
 		case ctx.Err() != nil, !c.conn.IsConnected(): // the connection logs an outage itself
@@ -176,6 +202,8 @@ func (c *Coordinator) Run(ctx context.Context) error {
 			c.log.Info("the broker has lost some tasks, which are handed out again", "count", withdrawn)
 		case noWorkers.allow(now):
 			c.log.Warn("waiting for a worker; start one with `tiercel worker --nats " + c.conn.address + "`")
+		case active > 0 && c.needBrowser.Load() > 0 && noBrowsers.allow(now):
+			c.log.Warn("waiting for a worker that has a browser, as some pages need rendering")
 		}
 		select {
 		case <-ctx.Done():
@@ -194,9 +222,13 @@ func (c *Coordinator) reconcile(ctx context.Context) (withdrawn int, err error) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.timing.Silence) // a broker that restarts never answers
 	defer cancel()
-	held, err := c.queue.held(ctx)
-	if err != nil {
-		return 0, err
+	held := map[uint64]bool{}
+	for _, q := range c.queues {
+		ids, err := q.held(ctx)
+		if err != nil {
+			return 0, err
+		}
+		maps.Copy(held, ids)
 	}
 	return c.tasks.reconcile(held, time.Now()), nil
 }

@@ -29,6 +29,8 @@ func (s *session) handle(ctx context.Context, msg jetstream.Msg) {
 		return
 	}
 	defer s.hold(msg, task.ID)()
+	s.working <- struct{}{}
+	defer func() { <-s.working }()
 	if task.Solo {
 		s.soloLock.Lock()
 		defer s.soloLock.Unlock()
@@ -52,7 +54,7 @@ func (s *session) carryOut(ctx context.Context, task *queuedTask) error {
 		return err
 	}
 	var data []byte // none gives the task back
-	if v := s.visit(ctx, task.Task); v != nil {
+	if v := s.service.Visit(ctx, task.Task); v != nil {
 		s.log.Debug(v.URL, "status", v.Status)
 		data = s.encodeVisit(v)
 	}

@@ -29,10 +29,17 @@ func (c *Coordinator) onHeartbeat(msg *nats.Msg) {
 	case r.Joining:
 		answer = c.joinReply
 	default:
-		c.workers.note(r.Worker, storage.WorkerActive, "", now)
+		c.workers.note(r.Worker, storage.WorkerActive, noBrowserReason(r.NoBrowser), now)
 		c.tasks.confirm(r.Holds, now)
 	}
 	_ = msg.Respond(toJSON(answer))
+}
+
+func noBrowserReason(cause string) string {
+	if cause == "" {
+		return ""
+	}
+	return "it has no browser, and takes no pages that need one: " + cause
 }
 
 // mismatch says why a worker's visits would not fit this crawl, or returns "".

@@ -66,6 +66,9 @@ type runID string
 
 func (r runID) subject(verb string) string { return "tiercel.crawl." + string(r) + "." + verb }
 
+// forBrowsers names the run's second queue, which only workers with a browser take from.
+func (r runID) forBrowsers() runID { return r + "-browser" }
+
 func (r runID) taskSubject(id string) string { return taskSubjects + string(r) + "." + id }
 
 // VisitFunc carries out a task, or returns nil if no visit came of it.
@@ -89,6 +92,8 @@ type heartbeat struct {
 	Leaving bool     `json:"leaving,omitempty"`
 	Refusal string   `json:"refusal,omitempty"` // why it cannot use the settings
 	Holds   []uint64 `json:"holds,omitempty"`   // task ids
+
+	NoBrowser string `json:"no_browser,omitempty"` // why it cannot render, if the crawl does
 }
 
 // heartbeatReply has the settings for a worker that is joining, or the reason why it is refused.
@@ -126,5 +131,5 @@ type part struct {
 const proceed = "+"
 
 // maxResultBytes bounds an encoded visit. Text can take three times the room in
-// UTF-8, and sitemaps have a limit of their own.
-func maxResultBytes(maxBody int64) int64 { return 4*maxBody + 64<<20 }
+// UTF-8, a rendered page has two bodies, and sitemaps have a limit of their own.
+func maxResultBytes(maxBody int64) int64 { return 5*maxBody + 64<<20 }

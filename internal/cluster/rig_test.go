@@ -74,7 +74,7 @@ func (r *rig) coordinate() *Coordinator {
 func (r *rig) worker(name string, visit VisitFunc) *Worker {
 	return &Worker{
 		Broker: r.broker(r.URL), Name: name, Concurrency: 8, Fingerprint: dedup.Version, Log: r.logger(),
-		Prepare: func(Settings) (VisitFunc, func(), error) { return visit, func() {}, nil },
+		Prepare: func(context.Context, Settings) (Service, error) { return Service{Visit: visit, Close: func() {}}, nil },
 	}
 }
 

@@ -31,7 +31,8 @@ type session struct {
 	end       context.CancelFunc
 
 	unanswered int // heartbeats in a row for which no coordinator was listening
-	visit      VisitFunc
+	service    Service
+	working    chan struct{} // bounds the tasks under way, over both queues
 	maxResult  int64
 
 	mu    sync.Mutex
@@ -43,6 +44,7 @@ func newSession(w *Worker, js jetstream.JetStream, a announcement, soloLock *syn
 	s := &session{
 		worker: w, log: w.Log.With("crawl", truncate(string(a.Run), shown)), js: js, run: a.Run, timing: a.Timing,
 		codec: newCodec(), schema: schemaHash(), soloLock: soloLock, holds: map[jetstream.Msg]uint64{},
+		working: make(chan struct{}, w.Concurrency),
 	}
 	s.messaging, s.end = context.WithCancel(context.Background())
 	return s
@@ -64,17 +66,23 @@ func (s *session) serve(ctx context.Context) {
 		status  heartbeat
 		pulling sync.WaitGroup
 	)
-	if release, err := s.prepare(answer); err != nil {
+	if err := s.prepare(ctx, answer); err != nil {
 		status.Refusal = truncate(err.Error(), maxRefusalBytes)
 		s.log.Warn("refused for a crawl: " + status.Refusal)
 	} else {
-		defer release()
+		defer s.service.Close()
 		s.log.Info("joined a crawl")
 		defer s.log.Info("left a crawl")
 	}
+	if status.NoBrowser = truncate(s.service.NoBrowser, maxRefusalBytes); status.NoBrowser != "" {
+		s.log.Warn("this worker has no browser, and takes no pages that need one: " + status.NoBrowser)
+	}
 	s.sendHeartbeat(status)
 	if status.Refusal == "" {
-		pulling.Go(func() { s.pull(ctx) })
+		pulling.Go(func() { s.pull(ctx, s.run, s.worker.Concurrency) })
+	}
+	if s.service.Browsers > 0 {
+		pulling.Go(func() { s.pull(ctx, s.run.forBrowsers(), min(s.service.Browsers, s.worker.Concurrency)) })
 	}
 	for sleep(ctx, s.timing.Tick) {
 		status.Holds = s.extendHolds()
@@ -84,17 +92,17 @@ func (s *session) serve(ctx context.Context) {
 	s.sendHeartbeat(heartbeat{Leaving: true})
 }
 
-func (s *session) prepare(answer heartbeatReply) (release func(), err error) {
+func (s *session) prepare(ctx context.Context, answer heartbeatReply) error {
 	if answer.Refusal != "" {
-		return nil, errors.New(answer.Refusal)
+		return errors.New(answer.Refusal)
 	}
 	settings, err := config.Parse(answer.Settings)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.maxResult = maxResultBytes(settings.Fetch.MaxBody)
-	s.visit, release, err = s.worker.Prepare(Settings{settings, answer.Authorities})
-	return release, err
+	s.service, err = s.worker.Prepare(ctx, Settings{settings, answer.Authorities})
+	return err
 }
 
 // sendHeartbeat also ends the session once the broker has said for a while that
@@ -140,10 +148,10 @@ func (s *session) hold(msg jetstream.Msg, id uint64) (release func()) {
 	}
 }
 
-// pull takes tasks until ctx ends, and waits for them. It asks only for as many
+// pull takes tasks from a queue until ctx ends, and waits for them. It asks only for as many
 // as it can start at once, which leaves the rest to other workers.
-func (s *session) pull(ctx context.Context) {
-	consumer, err := s.js.Consumer(ctx, streamName, string(s.run))
+func (s *session) pull(ctx context.Context, queue runID, atOnce int) {
+	consumer, err := s.js.Consumer(ctx, streamName, string(queue))
 	for queueFailed := (logLimiter{time.Now().Add(s.timing.Silence)}); err != nil; {
 		if !sleep(ctx, s.timing.Tick) {
 			return
@@ -151,12 +159,12 @@ func (s *session) pull(ctx context.Context) {
 		if queueFailed.allow(time.Now()) {
 			s.log.Warn("waiting for the broker's queue: " + err.Error())
 		}
-		consumer, err = s.js.Consumer(ctx, streamName, string(s.run))
+		consumer, err = s.js.Consumer(ctx, streamName, string(queue))
 	}
 
 	var tasks sync.WaitGroup
 	defer tasks.Wait()
-	busy := make(chan struct{}, s.worker.Concurrency)
+	busy := make(chan struct{}, atOnce)
 	for ctx.Err() == nil {
 		busy <- struct{}{} // waits for a free slot
 		<-busy

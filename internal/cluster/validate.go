@@ -30,7 +30,7 @@ func (vd validator) check(v *visit.Visit, want visit.Want) error {
 func coherent(v *visit.Visit, want visit.Want) bool {
 	isDocument, isListing := v.Document != nil, v.Listing != nil
 	switch {
-	case v.Outcome > visit.Private, isDocument != (v.Body != nil):
+	case v.Outcome > visit.Private, isDocument != (v.Body != nil), v.Rendering != nil && isDocument != (v.Rendering.Served != nil):
 		return false
 	case v.Outcome == visit.Fetched && want != visit.WantRobots:
 		return isDocument != isListing

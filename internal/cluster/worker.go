@@ -23,10 +23,19 @@ type Worker struct {
 	Concurrency int
 	// Fingerprint is the version of the fingerprints that its visits hold.
 	Fingerprint int
-	// Prepare returns what carries out a crawl's tasks and what releases that, or
-	// says why this worker cannot serve the crawl.
-	Prepare func(Settings) (VisitFunc, func(), error)
+	// Prepare returns what carries out a crawl's tasks, or says why this worker cannot serve the crawl.
+	Prepare func(context.Context, Settings) (Service, error)
 	Log     *slog.Logger
+}
+
+// Service is what a worker does for one crawl.
+type Service struct {
+	Visit VisitFunc
+	Close func()
+	// Browsers is how many pages it can render at a time.
+	Browsers int
+	// NoBrowser says why that is none, if the crawl renders pages.
+	NoBrowser string
 }
 
 // Run works until ctx ends, and then gives back the tasks that it holds. It

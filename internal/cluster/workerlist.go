@@ -50,7 +50,11 @@ func (l *workerList) change(w *storage.Worker, state storage.WorkerState, reason
 	}
 	switch state {
 	case storage.WorkerActive:
-		l.log.Info("a worker joined", "worker", w.Name)
+		if reason == "" {
+			l.log.Info("a worker joined", "worker", w.Name)
+		} else {
+			l.log.Warn("a worker joined, but "+reason, "worker", w.Name)
+		}
 	case storage.WorkerRefused:
 		l.log.Warn("a worker is refused: "+reason, "worker", w.Name)
 	case storage.WorkerGone:
@@ -68,8 +72,9 @@ func (l *workerList) countVisit(name string) {
 	}
 }
 
-// expire marks the workers that were last seen before a time as gone, and counts the active ones.
-func (l *workerList) expire(before time.Time) (active int) {
+// expire marks the workers that were last seen before a time as gone, and counts the
+// active ones. Those that have no reason against them take every kind of task.
+func (l *workerList) expire(before time.Time) (active, unrestricted int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, w := range l.workers {
@@ -77,9 +82,12 @@ func (l *workerList) expire(before time.Time) (active int) {
 			l.change(w, storage.WorkerGone, "it fell silent")
 		} else if w.State == storage.WorkerActive {
 			active++
+			if w.Reason == "" {
+				unrestricted++
+			}
 		}
 	}
-	return active
+	return active, unrestricted
 }
 
 func (l *workerList) list() []storage.Worker {
