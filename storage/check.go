@@ -64,6 +64,7 @@ func structuralInvariants() []invariant {
 			WHERE source NOT IN (SELECT id FROM page WHERE state = {state.ok}) OR target NOT IN (SELECT id FROM page)`},
 		{"something is stored that nothing uses", anyRow, `
 			SELECT 'body ' || id FROM body b WHERE NOT EXISTS (SELECT 1 FROM response WHERE body = b.id)
+				AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = b.id)
 			UNION ALL SELECT 'content ' || id FROM content c WHERE NOT EXISTS (SELECT 1 FROM page WHERE content = c.id)
 			UNION ALL SELECT 'index entry of class ' || class FROM band WHERE class NOT IN (SELECT id FROM class)
 			UNION ALL SELECT 'text ' || id FROM text t

@@ -31,6 +31,7 @@ type Stored struct {
 	URL      string
 	Header   http.Header
 	Packed   []byte
+	Rendered bool // the body is what the page's scripts made of it
 	Document *visit.Document
 }
 
@@ -98,7 +99,7 @@ func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]Stored) error
 			pages, stored := make([]*urlstate.Page, len(batch)), make([]Stored, len(batch))
 			for i, id := range batch {
 				pages[i] = w.frontier.Pages.Load(id)
-				stored[i].URL = pages[i].URL
+				stored[i].URL, stored[i].Rendered = pages[i].URL, w.content.IsRendered(id)
 				stored[i].Header, stored[i].Packed = w.content.Response(id)
 			}
 			if w.db.Err() == nil {

@@ -100,6 +100,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.frontier.NoteFailure(p, v)
 	case urlstate.StoreNothing:
 	}
+	w.content.StoreRendering(before, v, t.Effect)
 	w.frontier.Pages.Save(p, before)
 	if before.Hold == urlstate.HoldScope { // it fell out of scope while it was being fetched
 		w.frontier.Review(id)

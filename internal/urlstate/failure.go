@@ -29,7 +29,7 @@ func (t *Transition) failed(v *visit.Visit, outcome visit.Outcome, reason string
 	}
 	if outcome == visit.Postponed {
 		p.Hold = HoldRobots
-	} else if t.Site.AnsweredAt >= previousVisit && p.Failures > 0 {
+	} else if t.Site.AnsweredAt >= previousVisit && p.Failures > 0 && !onlyRenderingFailed(v) {
 		p.OwnFailures++
 	}
 	if p.Answered() && outcome != visit.Gone && !p.failureLasts() {
@@ -45,6 +45,12 @@ func (t *Transition) failed(v *visit.Visit, outcome visit.Outcome, reason string
 	if outcome != visit.Postponed {
 		p.describe(v)
 	}
+}
+
+// onlyRenderingFailed reports whether a page was served, and nothing says that its
+// content has gone. The fault may well be our browser's, or that of another host.
+func onlyRenderingFailed(v *visit.Visit) bool {
+	return v.Rendering != nil && v.Document == nil && !v.Rendering.DataGone
 }
 
 // failureLasts tells a broken page from an outage of its site or of our own network.

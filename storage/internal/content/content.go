@@ -24,6 +24,7 @@ func New(db *sqlite.Conn) *Store { return &Store{db: db} }
 // Drop removes all that a page had by being OK. It takes the page as it was then.
 func (s *Store) Drop(p *urlstate.Page) {
 	s.dropResponse(p.ID)
+	s.dropRendering(p.ID)
 	if s.db.Exec(`DELETE FROM link WHERE source = ?`, p.ID) > 0 {
 		s.graphChanged = true
 	}

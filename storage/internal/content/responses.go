@@ -15,9 +15,7 @@ import (
 func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
 	var body, oldBody int64
 	if v.Body != nil {
-		if body = s.db.Int(`SELECT id FROM body WHERE hash = ?`, v.Body.Hash[:]); body == 0 {
-			body = s.db.Insert(`INSERT OR FAIL INTO body (hash, packed) VALUES (?, ?)`, v.Body.Hash[:], v.Body.Packed)
-		}
+		body = s.storeBody(v.Body)
 	}
 	if before.State == urlstate.OK {
 		oldBody = s.db.Int(`SELECT body FROM response WHERE page = ?`, before.ID)
@@ -52,8 +50,16 @@ func (s *Store) dropResponse(id int64) {
 	s.freeBody(body)
 }
 
+func (s *Store) storeBody(body *visit.Body) (id int64) {
+	if id = s.db.Int(`SELECT id FROM body WHERE hash = ?`, body.Hash[:]); id != 0 {
+		return id
+	}
+	return s.db.Insert(`INSERT OR FAIL INTO body (hash, packed) VALUES (?, ?)`, body.Hash[:], body.Packed)
+}
+
 func (s *Store) freeBody(id int64) {
 	if id != 0 {
-		s.db.Exec(`DELETE FROM body WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM response WHERE body = ?1)`, id)
+		s.db.Exec(`DELETE FROM body WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM response WHERE body = ?1)
+			AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = ?1)`, id)
 	}
 }

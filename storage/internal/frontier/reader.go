@@ -65,6 +65,8 @@ type Job struct {
 	Task visit.Task
 	// IsPage is false for a sitemap, feed or probe.
 	IsPage bool
+	// HasRendering is true if the page was rendered, or should have been at its last visit.
+	HasRendering bool
 }
 
 // Job returns what to ask for to visit a page. It reports false if the page
@@ -75,19 +77,21 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 		kind   urlstate.Kind
 		found  urlstate.Found
 		digest int64
+
+		hasRendering bool
 	)
 	ok := r.db.Get(`
-		SELECT url, kind, found, seeded, etag, last_modified, digest
+		SELECT url, kind, found, seeded, etag, last_modified, digest, p.id IN (SELECT page FROM rendering)
 		FROM page p JOIN host h ON h.id = p.host LEFT JOIN response r ON r.page = p.id
 		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, sqlite.Args{id, now.UnixMilli()},
-		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest)
+		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &hasRendering)
 	task.Digest = uint64(digest)
 	if kind == urlstate.KindListing || kind == urlstate.KindGuess {
 		task.Want = visit.WantListing
 	} else if found.Seed() {
 		task.Want = visit.WantSeed
 	}
-	return Job{Task: task, IsPage: kind == urlstate.KindPage}, ok, r.db.Err()
+	return Job{Task: task, IsPage: kind == urlstate.KindPage, HasRendering: hasRendering}, ok, r.db.Err()
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.

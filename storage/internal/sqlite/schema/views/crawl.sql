@@ -23,7 +23,8 @@ SELECT p.url,
        p.fetch_count, p.change_count,
        {kind.name p.kind} AS kind,
        p.noindex,
-       (SELECT url FROM page WHERE id = p.via) AS found_on
+       (SELECT url FROM page WHERE id = p.via) AS found_on,
+       EXISTS (SELECT 1 FROM rendering WHERE page = p.id AND served IS NOT NULL) AS rendered
 FROM page p
 LEFT JOIN host h ON h.id = p.host
 LEFT JOIN content c ON c.id = p.content

@@ -15,6 +15,8 @@ SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.
        p.first_seen, p.visited_at, p.fetched_at, p.changed_at, p.fetch_count, p.change_count,
        p.redirect_to, p.lands_on, p.declared_url,
        p.reason LIKE 'needs rendering%' AS needs_rendering,
+       EXISTS (SELECT 1 FROM rendering WHERE page = p.id AND served IS NOT NULL) AS rendered,
+       EXISTS (SELECT 1 FROM rendering WHERE page = p.id AND problem IS NOT NULL) AS render_failed,
        (SELECT class FROM content WHERE id = p.content) AS class_id,
        (SELECT k.size FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content) AS class_size,
        (SELECT iif(k.content = c.id, 'exact', 'near') FROM content c JOIN class k ON k.id = c.class

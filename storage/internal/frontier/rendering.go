@@ -1,0 +1,40 @@
+package frontier
+
+import (
+	"encoding/json"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// StoredRendering describes the page that a new rendering would replace.
+func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err error) {
+	var failed []byte
+	r.db.Get(`
+		SELECT r.served IS NOT NULL, ifnull(instr(p.note, ?2) = 1, 0), (SELECT octet_length(text) FROM text WHERE id = p.text), r.failed_requests, p.failures
+		FROM page p LEFT JOIN rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id, visit.NeedsRendering},
+		&stored.Rendered, &stored.Shell, &stored.TextBytes, &failed, &stored.FailedVisits)
+	if len(failed) > 0 {
+		r.db.Fail(json.Unmarshal(failed, &stored.FailedRequests))
+	}
+	return stored, r.db.Err()
+}
+
+// RecheckShells makes the pages due that were found to need rendering, and whose
+// URLs now get it. A page whose rendering has failed keeps its place in the schedule.
+func (f *Frontier) RecheckShells(from, to int64, renders func(url string) bool) {
+	var due []int64
+	for scan := range f.db.Rows(`SELECT id, url FROM page WHERE id > ? AND id <= ? AND instr(note, ?) = 1
+		AND due IS NOT NULL AND id NOT IN (SELECT page FROM rendering)`, from, to, visit.NeedsRendering) {
+		var (
+			id  int64
+			url string
+		)
+		if scan(&id, &url); renders(url) {
+			due = append(due, id)
+		}
+	}
+	for _, id := range due {
+		f.db.Exec(`UPDATE page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id = ?`, f.db.Now(), id)
+	}
+}
