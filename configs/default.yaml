@@ -59,7 +59,8 @@ fetch:
   # A PEM file of certificate authorities to trust besides the system's.
   ca_file: ''
   # Headers and logins for named hosts: [{host, headers, headers_env, user,
-  # password_env, bearer_env}]. Keys that end in _env name environment variables.
+  # password_env, bearer_env, allow_rsa_key_exchange}]. Keys that end in _env name
+  # environment variables.
   sites: []
 
 render:

@@ -49,6 +49,8 @@ type Site struct {
 	User        string
 	PasswordEnv string
 	BearerEnv   string
+	// AllowRSAKeyExchange accepts TLS without forward secrecy from the host.
+	AllowRSAKeyExchange bool
 }
 
 const siteExample = "{host: example.com, bearer_env: EXAMPLE_TOKEN}"
@@ -74,6 +76,7 @@ func (s *Site) members() []member {
 		optional("user", bind(&s.User, secretText(parseUser))),
 		optional("password_env", bind(&s.PasswordEnv, environmentVariable())),
 		optional("bearer_env", bind(&s.BearerEnv, environmentVariable())),
+		optional("allow_rsa_key_exchange", bind(&s.AllowRSAKeyExchange, boolean())),
 	}
 }
 

@@ -51,6 +51,6 @@ func (f *Fetch) settings() []setting {
 		{"fetch.proxy", onRestart, bind(&f.Proxy, proxy()), "Such as socks5://user:${PROXY_PASSWORD}@host:1080. If empty, HTTP_PROXY, HTTPS_PROXY and NO_PROXY apply."},
 		{"fetch.ca_file", onRestart, bind(&f.CAFile, anyText()), "A PEM file of certificate authorities to trust besides the system's."},
 		{"fetch.sites", onRestart, records(&f.Sites, siteExample, (*Site).members, f.checkSite), "Headers and logins for named hosts: " +
-			"[{host, headers, headers_env, user, password_env, bearer_env}]. Keys that end in _env name environment variables."},
+			"[{host, headers, headers_env, user, password_env, bearer_env, allow_rsa_key_exchange}]. Keys that end in _env name environment variables."},
 	}
 }

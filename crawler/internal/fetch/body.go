@@ -98,7 +98,7 @@ func (b *body) explain(err error) error {
 	switch {
 	case errors.Is(err, io.EOF) && !wireFailed:
 		return io.EOF
-	case errors.Is(b.wire.ctx.Err(), context.DeadlineExceeded):
+	case errors.Is(context.Cause(b.wire.ctx), context.DeadlineExceeded):
 		return &Error{Interrupted, fmt.Sprintf("the body was not complete within %v (fetch.timeout)", b.fetcher.timeout)}
 	case wireFailed, errors.Is(err, io.ErrUnexpectedEOF):
 		return &Error{Interrupted, "the body was cut short"}

@@ -122,7 +122,7 @@ func parseCookie(line string, from *url.URL) (*http.Cookie, bool) {
 	}
 	return &http.Cookie{
 		Name: name, Value: value, Path: strings.Clone(path), Domain: strings.Clone(cookie.Domain),
-		Expires: cookie.Expires, MaxAge: cookie.MaxAge, Secure: cookie.Secure,
+		Expires: parseCookieDate(cookie.RawExpires), MaxAge: cookie.MaxAge, Secure: cookie.Secure,
 	}, len(path)+len(cookie.Domain) <= maxCookieBytes
 }
 

@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"cmp"
 	"context"
 	"net"
 	"net/netip"
@@ -120,7 +119,9 @@ func (d *dialer) race(ctx context.Context, addrs []string) (net.Conn, error) {
 			if a.err == nil {
 				return a.conn, nil
 			}
-			firstErr = cmp.Or(firstErr, a.err)
+			if firstErr == nil || shortageError(a.err) != nil { // an address that could not be tried may be the one that works
+				firstErr = a.err
+			}
 			failed++
 		case <-next:
 		case <-ctx.Done():

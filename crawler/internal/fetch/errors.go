@@ -27,6 +27,8 @@ const (
 	Rejected
 	// Private: the address is private, and the request did not allow that.
 	Private
+	// shortage: this machine could not send the request. Get waits and tries again.
+	shortage
 )
 
 // Error is a failed request. Its Reason is for users, and holds no secret.
@@ -46,7 +48,7 @@ func classify(err error) *Error {
 		return &Error{Rejected, "not a valid http or https URL"}
 	}
 	cause := explain(failure.Err)
-	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks")) {
+	if op, ok := errors.AsType[*net.OpError](err); ok && cause.Kind != shortage && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks")) {
 		return &Error{Unreachable, "proxy: " + cause.Reason}
 	}
 	return cause
@@ -69,9 +71,24 @@ func explain(err error) *Error {
 	case isNetwork && mentions(err, "authentication"):
 		return &Error{Unreachable, "the user or password was refused"}
 	case !isNetwork && mentions(err, "malformed", "connection broken", "PROTOCOL_ERROR", "COMPRESSION_ERROR"):
-		return &Error{Rejected, "the answer is not valid HTTP"}
+		return &Error{Rejected, "the answer is not valid HTTP" + httpDefect(err)}
 	}
 	return connectError(err)
+}
+
+// httpDefect says what the owner of a server that sent invalid HTTP has to correct, or returns "".
+func httpDefect(err error) string {
+	switch {
+	case mentions(err, "malformed MIME header", "invalid header field"):
+		return ": one of its header lines lacks a colon or holds a forbidden character; `curl -i` shows the lines"
+	case mentions(err, "transfer encoding"):
+		return ": its Transfer-Encoding must be `chunked`, given once; an application and its proxy may both be setting it"
+	case mentions(err, "Content-Length"):
+		return ": its Content-Length is not a number, or is given twice with different values"
+	case mentions(err, "malformed HTTP"):
+		return ": it does not begin with a status line such as `HTTP/1.1 200 OK`"
+	}
+	return ""
 }
 
 // tlsReason returns "" unless err is a failure of TLS itself.
@@ -88,6 +105,9 @@ func tlsReason(err error) string {
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok || errors.Is(err, http.ErrSchemeMismatch) {
 		return "the server does not speak TLS on this port"
 	}
+	if mentions(err, "tls: protocol version not supported", "tls: server selected unsupported protocol version") {
+		return "the TLS handshake failed: the server offers no version from TLS 1.2 on"
+	}
 	if text := err.Error(); strings.HasPrefix(text, "tls: ") || strings.Contains(text, "remote error: tls: ") {
 		return "the TLS handshake failed"
 	}
@@ -95,6 +115,9 @@ func tlsReason(err error) string {
 }
 
 func connectError(err error) *Error {
+	if local := shortageError(err); local != nil {
+		return local
+	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return lookupError(err)
 	}
@@ -108,14 +131,15 @@ func connectError(err error) *Error {
 		reason = "the connection was reset"
 	case errors.Is(err, syscall.ENETUNREACH), errors.Is(err, syscall.EHOSTUNREACH):
 		reason = "there is no route to the host"
-	case errors.Is(err, syscall.EMFILE):
-		reason = "too many open files (fetch.concurrency)"
 	}
 	return &Error{Unreachable, reason}
 }
 
 // lookupError explains a lookup that gave no address, with or without an error.
 func lookupError(err error) *Error {
+	if local := shortageError(err); local != nil {
+		return local
+	}
 	if dns, ok := errors.AsType[*net.DNSError](err); err == nil || ok && dns.IsNotFound {
 		return &Error{Unreachable, "no such host in DNS"}
 	}

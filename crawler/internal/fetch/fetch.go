@@ -1,5 +1,6 @@
 // Package fetch makes single HTTP requests through colly. It never follows a
-// redirect, tries again, keeps a cookie or waits: those are the scheduler's to decide.
+// redirect, keeps a cookie or repeats a request that a server has answered: those
+// are the scheduler's to decide.
 package fetch
 
 import (
@@ -9,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"maps"
 	"net"
 	"net/http"
@@ -19,6 +21,7 @@ import (
 
 	"github.com/gocolly/colly/v2"
 	"golang.org/x/net/http/httpguts"
+	"golang.org/x/time/rate"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
@@ -33,6 +36,8 @@ type Options struct {
 	Resolver func(ctx context.Context, host string) ([]netip.Addr, error)
 	// Dial opens a connection. Set without a Resolver, it is given host names unresolved.
 	Dial func(ctx context.Context, network, addr string) (net.Conn, error)
+	// Logger gets warnings about this machine. Nil discards them.
+	Logger *slog.Logger
 }
 
 // Request asks for one URL.
@@ -47,6 +52,10 @@ type Request struct {
 	Method string
 	Header http.Header
 	Body   []byte
+
+	// Reserve, unless nil, is called before the body takes more memory, with the
+	// number of further bytes. The time for which it blocks does not count towards the timeout.
+	Reserve func(bytes int64) error
 }
 
 // Fetcher makes requests over a shared pool of connections. It is safe for concurrent use.
@@ -56,6 +65,7 @@ type Fetcher struct {
 	proxy     proxy
 	sites     sites
 	decoders  decoders
+	shortages *shortageWaiter
 	timeout   time.Duration
 }
 
@@ -75,7 +85,7 @@ func New(settings config.Fetch, opts Options) (*Fetcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport, err := newTransport(settings, opts)
+	transport, err := newTransport(settings, opts, proxy)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +97,10 @@ func New(settings config.Fetch, opts Options) (*Fetcher, error) {
 	collector.AllowURLRevisit = true
 	// colly's own client has a cookie jar, a timeout of 10 s and two connections for a host.
 	collector.SetClient(&http.Client{Transport: transport})
-	return &Fetcher{collector: collector, transport: transport, proxy: proxy, sites: sites, timeout: settings.Timeout}, nil
+	shortages := &shortageWaiter{
+		log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)), warnings: rate.Sometimes{Interval: time.Minute}, relieve: transport.closeIdle,
+	}
+	return &Fetcher{collector: collector, transport: transport, proxy: proxy, sites: sites, shortages: shortages, timeout: settings.Timeout}, nil
 }
 
 // Close closes every connection, which ends any request that is under way.
@@ -98,9 +111,10 @@ func (f *Fetcher) Close() {
 // exchange is what Get and the transport tell each other about one request.
 // With colly between them, it travels in the context.
 type exchange struct {
-	allowPrivate bool
-	proxy        *url.URL       // nil for a direct request
-	answer       *http.Response // set by the transport
+	allowPrivate        bool
+	allowRSAKeyExchange bool
+	proxy               *url.URL       // nil for a direct request
+	answer              *http.Response // set by the transport
 }
 
 type exchangeKey struct{}
@@ -112,11 +126,16 @@ func exchangeOf(ctx context.Context) *exchange {
 // Get makes one request and, if there is an answer of any status, calls consume
 // once. It returns consume's error, an *Error, or ctx.Err() if ctx has ended.
 // Reading the body fails with an *Error too, so consume can just pass that on.
+// While this machine is out of sockets, Get waits.
 func (f *Fetcher) Get(ctx context.Context, req Request, consume func(*Response) error) error {
+	return f.shortages.retry(ctx, func() error { return f.attempt(ctx, req, consume) })
+}
+
+func (f *Fetcher) attempt(ctx context.Context, req Request, consume func(*Response) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	timed, cancel := context.WithTimeout(ctx, f.timeout)
+	timed, deadline, cancel := withDeadline(ctx, f.timeout)
 	defer cancel()
 
 	var (
@@ -132,7 +151,7 @@ func (f *Fetcher) Get(ctx context.Context, req Request, consume func(*Response) 
 		restoreTarget(r.URL, req.URL, ex.proxy)
 		site := f.sites.find(r.URL)
 		site.addTo(*r.Headers)
-		hidden = site.secrets
+		hidden, ex.allowRSAKeyExchange = site.secrets, site.allowRSAKeyExchange
 		if ex.proxy != nil {
 			hidden = hidden.with(f.proxy.secrets)
 		}
@@ -143,7 +162,9 @@ func (f *Fetcher) Get(ctx context.Context, req Request, consume func(*Response) 
 		r.Request.Abort()
 		body := f.openBody(timed, ex.answer)
 		defer body.release()
-		consumed = consume(newResponse(ex.answer, body, hidden))
+		response := newResponse(ex.answer, body, hidden)
+		response.reserve, response.deadline = req.Reserve, deadline
+		consumed = consume(response)
 		body.drain(cancel)
 	})
 

@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"net/http"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,13 +25,25 @@ type Response struct {
 	// A body that is cut short ends in an *Error, never in io.EOF.
 	Body *bufio.Reader
 
-	size    int64 // of the decoded body; -1 if unknown
-	secrets secrets
+	size     int64 // of the decoded body; -1 if unknown
+	secrets  secrets
+	reserve  func(bytes int64) error
+	deadline *deadline
 }
 
 func newResponse(answer *http.Response, body *body, hidden secrets) *Response {
 	hidden.dropFrom(answer.Header)
 	return &Response{Status: answer.StatusCode, Header: answer.Header, Body: body.buffered, size: body.size(), secrets: hidden}
+}
+
+// Reserve calls the request's Reserve with the timeout paused. ReadAll does so
+// itself; a caller that streams Body should do so for what it keeps.
+func (r *Response) Reserve(bytes int64) error {
+	if r.reserve == nil {
+		return nil
+	}
+	defer r.deadline.pause()()
+	return r.reserve(bytes)
 }
 
 // ReadAll reads the body into buf, which it overwrites and grows as needed, and
@@ -43,14 +54,18 @@ func (r *Response) ReadAll(buf []byte, limit int64) ([]byte, error) {
 	if r.size > limit {
 		return buf, tooLarge(limit)
 	}
-	buf = slices.Grow(buf, int(min(r.size, maxPreallocation))+1) // one more, to see the end
-	for {
-		// Never more than one byte over the limit is read or made room for.
-		allowed := int(min(limit-int64(len(buf)), math.MaxInt32-1)) + 1
-		if len(buf) == cap(buf) {
-			buf = append(make([]byte, 0, len(buf)+min(max(len(buf), bufferSize), allowed)), buf...)
+	for room := 0; ; {
+		if len(buf) == room {
+			next := int(r.nextRoom(int64(room), limit))
+			if err := r.Reserve(int64(next - room)); err != nil {
+				return buf[:0], err
+			}
+			room = next
 		}
-		n, err := r.Body.Read(buf[len(buf) : len(buf)+min(cap(buf)-len(buf), allowed)])
+		if len(buf) == cap(buf) || r.size >= 0 && cap(buf) < room {
+			buf = append(make([]byte, 0, room), buf...)
+		}
+		n, err := r.Body.Read(buf[len(buf):min(room, cap(buf))])
 		buf = buf[:len(buf)+n]
 		switch {
 		case int64(len(buf)) > limit:
@@ -62,6 +77,18 @@ func (r *Response) ReadAll(buf []byte, limit int64) ([]byte, error) {
 			return buf[:0], err
 		}
 	}
+}
+
+// nextRoom returns the size to which a full buffer grows. That is at most one
+// byte more than the body may have, which is needed to see where it ends.
+func (r *Response) nextRoom(room, limit int64) int64 {
+	switch {
+	case r.size < room: // it is unknown
+		return min(max(2*room, bufferSize)-1, limit) + 1
+	case room == 0:
+		return min(r.size, maxPreallocation) + 1
+	}
+	return r.size + 1
 }
 
 func tooLarge(limit int64) *Error {

@@ -20,6 +20,8 @@ import (
 type site struct {
 	header  http.Header
 	secrets secrets
+
+	allowRSAKeyExchange bool
 }
 
 // hostPort names a site. An empty port stands for every port.
@@ -63,7 +65,7 @@ func parseHostPort(text string) (hostPort, error) {
 }
 
 func newSite(settings config.Site, lookupEnv func(string) (string, bool)) (site, error) {
-	s := site{header: http.Header{}}
+	s := site{header: http.Header{}, allowRSAKeyExchange: settings.AllowRSAKeyExchange}
 	for name, value := range settings.Headers {
 		s.header.Set(name, value)
 	}
