@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"mime"
 	"net/http"
 	"runtime"
 	"slices"
@@ -13,10 +12,13 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
+	"github.com/tiercel-crawler/tiercel/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -31,7 +33,8 @@ type analyser struct {
 	cache      analysisCache
 	resolvers  sync.Pool // of *linkResolver
 	// slots limits analyses to one for each core, since more at once would only take memory.
-	slots chan struct{}
+	slots   chan struct{}
+	crashes *crashlog.Log // nil on a worker, whose deaths the coordinator counts
 }
 
 func newAnalyser(settings *config.Config) (*analyser, error) {
@@ -54,7 +57,7 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 
 // analyse fills in a visit from its body, or marks it as unchanged if the response
 // has the stored digest. It fails only if ctx ends.
-func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64) error {
+func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64, memory *membudget.Lease) error {
 	key := bodyKey{visit.HashOf(body), v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
 		[]string{string(key.hash[:]), key.contentType, canonicalInHeader(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
@@ -69,6 +72,22 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, sto
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	if err := memory.GrowTo(ctx, analysisFactor*int64(len(body))); err != nil {
+		return err
+	}
+	err := a.crashes.Run(ctx, []string{v.URL}, func() error {
+		defer failOnPanic(v)
+		return a.fill(ctx, v, body, key)
+	})
+	if err != nil {
+		return err
+	}
+	// A small body can give a large visit. Keeping the slot until that fits holds back the next ones.
+	return memory.GrowTo(ctx, int64(v.Size()))
+}
+
+// fill makes a visit a document, or a redirect if its body is only a meta refresh.
+func (a *analyser) fill(ctx context.Context, v *visit.Visit, body []byte, key bodyKey) error {
 	read := a.cache.get(key)
 	if read == nil {
 		var err error
@@ -107,14 +126,20 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	var nofollow bool
 	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
 	resolver := a.resolvers.Get().(*linkResolver)
-	doc.Links, doc.LinksHash = resolver.resolve(base, page.Links, nofollow)
-	a.resolvers.Put(resolver)
+	var linksRead int
+	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, page.Links, nofollow)
+	if resolver.reusable() {
+		a.resolvers.Put(resolver)
+	}
 	for _, written := range page.Feeds {
 		if feed, err := base.Resolve(written); err == nil && !nofollow {
 			doc.Feeds = append(doc.Feeds, feed)
 		}
 	}
 	if doc.Canonical = cmp.Or(page.Canonical, canonicalInHeader(header)); doc.Canonical != "" {
+		if page.Canonical == "" {
+			base = a.normalizer.Base(url, "") // <base> does not apply to headers
+		}
 		if canonical, err := base.Resolve(doc.Canonical); err == nil {
 			doc.Canonical, doc.CanonicalValid = canonical, true
 		} else {
@@ -124,7 +149,9 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 
 	switch page.Verdict {
 	case filter.Content:
-		if page.TooManyLinks {
+		if linksRead < len(page.Links) {
+			doc.Note = fmt.Sprintf("only its first %d links were read, as their URLs take %d MiB", linksRead, maxLinkBytes>>20)
+		} else if page.TooManyLinks {
 			doc.Note = fmt.Sprintf("only its first %d links were read", filter.MaxLinks)
 		}
 	case filter.NotFound:
@@ -149,28 +176,34 @@ func shapeOf(page *filter.Page, url string) uint64 {
 
 // canonicalInHeader returns the target of a Link header with rel=canonical, or "".
 func canonicalInHeader(header http.Header) string {
-	for _, value := range header.Values("Link") {
-		for link := range strings.SplitSeq(value, "<") {
-			target, params, _ := strings.Cut(link, ">")
-			_, parsed, _ := mime.ParseMediaType("link" + strings.TrimRight(params, ", "))
-			if slices.Contains(strings.Fields(strings.ToLower(parsed["rel"])), "canonical") {
-				return target
-			}
+	for link := range httpheader.Links(header) {
+		if link.Is("canonical") {
+			return link.Target
 		}
 	}
 	return ""
 }
 
+// maxListingBytes bounds a listing's URLs together, since relative ones grow as they are
+// resolved. It is the size of the largest sitemap.
+const maxListingBytes = 50 << 20
+
 // resolveListing makes the entries of a sitemap or feed absolute and distinct.
 func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
 	listing := &visit.Listing{Problem: read.Problem}
 	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
-	for _, entry := range read.Entries {
+	room := maxListingBytes
+	for i, entry := range read.Entries {
+		if room <= 0 {
+			listing.Problem = fmt.Sprintf("only its first %d entries were read, as their URLs take %d MiB", i, maxListingBytes>>20)
+			break
+		}
 		target, err := base.Resolve(entry.URL)
 		if err != nil {
 			unusable++
 		} else if !seen[target] {
 			seen[target] = true
+			room -= len(target)
 			listing.Entries = append(listing.Entries, visit.Entry{URL: target, Modified: entry.Modified, Nested: entry.Nested})
 		}
 	}

@@ -19,7 +19,7 @@ const (
 
 // batcher collects the next batch of visits while the writer commits the previous one.
 type batcher struct {
-	writer  *storage.Writer
+	crawl   *crawl
 	done    chan commitResult
 	writing bool // until the dispatcher has received from done
 
@@ -80,11 +80,11 @@ func (b *batcher) flushIfReady(now time.Time, nothingInFlight bool) {
 		return
 	}
 	batch, claims := b.batch, b.claims
-	*b = batcher{writer: b.writer, done: b.done, writing: true}
-	go func(writer *storage.Writer, done chan<- commitResult) {
-		tally, err := writer.Record(batch)
-		done <- commitResult{claims, writer.Woken(), tally, err}
-	}(b.writer, b.done)
+	*b = batcher{crawl: b.crawl, done: b.done, writing: true}
+	go func(c *crawl, done chan<- commitResult) {
+		tally, err := c.record(batch)
+		done <- commitResult{claims, c.writer.Woken(), tally, err}
+	}(b.crawl, b.done)
 }
 
 // drain stores all that is left.

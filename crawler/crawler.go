@@ -23,6 +23,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/internal/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -111,6 +112,7 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 		return Progress{}, err
 	}
 	progress, err := pool.run(ctx, c)
+	c.crashes.Close()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
@@ -149,12 +151,15 @@ func (s Setup) load() (*config.Config, error) {
 	return config.Load(config.Source{File: s.ConfigFile, Set: s.Set})
 }
 
+func (s Setup) logger() *slog.Logger { return cmp.Or(s.Logger, slog.New(slog.DiscardHandler)) }
+
 // crawl is an open, locked database with the settings in force.
 type crawl struct {
 	setup    Setup
 	log      *slog.Logger
 	settings atomic.Pointer[config.Config]
 	writer   *storage.Writer
+	crashes  *crashlog.Log
 }
 
 func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create bool) (*crawl, error) {
@@ -171,7 +176,11 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 	if err != nil {
 		return nil, err
 	}
-	c := &crawl{setup: setup, log: cmp.Or(setup.Logger, slog.New(slog.DiscardHandler)), writer: writer}
+	crashes, err := crashlog.Open(setup.Database + crashLogSuffix)
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	c := &crawl{setup: setup, log: setup.logger(), writer: writer, crashes: crashes}
 	c.settings.Store(settings)
 	return c, nil
 }

@@ -20,6 +20,7 @@ const maxPauseWait = 2 * time.Minute
 
 // visitFunc carries out a task. It returns nil if it could not, because ctx
 // ended or a worker was lost, and the page is then queued again.
+// A large visit counts against a memory budget until ctx ends.
 type visitFunc func(context.Context, visit.Task) *visit.Visit
 
 // queueUpdate tells the dispatcher that another goroutine has changed the database.
@@ -41,15 +42,18 @@ type dispatcher struct {
 	watch    bool
 	remote   bool // requests go to workers
 
-	frontier *storage.Frontier
-	queue    *scheduler.Queue
-	hosts    hostLoader
-	robots   *robotsCache
-	cookies  *fetch.Cookies
-	retries  retries
-	batcher  batcher
+	frontier  *storage.Frontier
+	queue     *scheduler.Queue
+	hosts     hostLoader
+	robots    *robotsCache
+	cookies   *fetch.Cookies
+	exactURLs exactURLs
+	retries   retries
+	batcher   batcher
 
-	requests  chan *request
+	requests chan *request
+	// dropVisit ends the context of a claimed page's request, which frees the memory budget that its visit holds.
+	dropVisit map[int64]context.CancelFunc
 	inFlight  int
 	pagesLeft int
 }
@@ -66,8 +70,10 @@ func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *me
 		queue:     scheduler.NewQueue(frontier.Waiting, horizon),
 		robots:    newRobotsCache(frontier),
 		cookies:   fetch.NewCookies(),
+		exactURLs: newExactURLs(),
+		dropVisit: map[int64]context.CancelFunc{},
 		retries:   retries{tries: map[int64]int{}},
-		batcher:   batcher{writer: c.writer, done: make(chan commitResult, 1)},
+		batcher:   batcher{crawl: c, done: make(chan commitResult, 1)},
 		pagesLeft: cmp.Or(opts.MaxPages, math.MaxInt),
 	}
 	d.hosts = hostLoader{frontier: frontier, queue: d.queue, watch: opts.Watch, scanNeeded: true}
@@ -85,6 +91,9 @@ func (d *dispatcher) loadSettings() {
 // run dispatches until all is done or ctx ends, and stores every visit that it got.
 func (d *dispatcher) run(ctx context.Context, visit visitFunc, updates <-chan queueUpdate) error {
 	concurrency := d.settings.Fetch.Concurrency
+	if !d.remote {
+		concurrency = fetch.LimitConcurrency(concurrency, d.log)
+	}
 	d.requests = make(chan *request, concurrency)
 	results := make(chan *request, concurrency)
 	visiting, abort := context.WithCancel(ctx)
@@ -92,7 +101,9 @@ func (d *dispatcher) run(ctx context.Context, visit visitFunc, updates <-chan qu
 	for range concurrency {
 		visitors.Go(func() {
 			for r := range d.requests {
-				r.visit = visit(visiting, r.job.Task)
+				var ctx context.Context
+				ctx, r.drop = context.WithCancel(visiting)
+				r.visit = visit(ctx, r.job.Task)
 				results <- r
 			}
 		})
@@ -225,6 +236,10 @@ func (d *dispatcher) committed(result commitResult) error {
 // release ends claims, and reloads their hosts and the given ones.
 func (d *dispatcher) release(claims []scheduler.Turn, hosts []int64) error {
 	for _, claim := range claims {
+		if drop, requested := d.dropVisit[claim.Page]; requested {
+			drop()
+			delete(d.dropVisit, claim.Page)
+		}
 		d.queue.Release(claim)
 		hosts = append(hosts, claim.Host)
 	}

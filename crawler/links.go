@@ -18,19 +18,28 @@ type linkResolver struct {
 	byURL   [2]map[string]int
 	links   []visit.Link
 	indexes []int // into links, for each link as written
+	bytes   int   // of the URLs in links
 }
+
+// maxLinkBytes bounds the distinct URLs of one page's links together. A long
+// <base> is copied into each, so they can be a thousand times the size of the page.
+const maxLinkBytes = 16 << 20
 
 // unusable is the index of a link that leads to no http or https URL.
 const unusable = -1
 
 // resolve groups a page's links by target, in the order of their first
 // appearance, and hashes them. It leaves out links that only jump within the page.
-func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollowAll bool) ([]visit.Link, uint64) {
+// It also returns how many of the written links it read before it reached maxLinkBytes.
+func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollowAll bool) (links []visit.Link, hash uint64, read int) {
 	r.reset()
 	for _, link := range written {
+		if r.bytes >= maxLinkBytes {
+			break
+		}
 		r.indexes = append(r.indexes, r.indexOf(base, link.Href, link.Nofollow || nofollowAll))
 	}
-	links := slices.Clone(r.links)
+	links = slices.Clone(r.links)
 
 	sizes := make([]int, len(links))
 	total := 0
@@ -51,7 +60,6 @@ func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollo
 	}
 
 	// The hash is a sum, because the order of the links makes no difference to what is stored.
-	var hash uint64
 	for i := range links {
 		link := &links[i]
 		slices.Sort(link.Anchors)
@@ -65,19 +73,25 @@ func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollo
 		}
 		hash += sum
 	}
-	return links, hash
+	return links, hash, len(r.indexes)
+}
+
+// reusable reports whether the buffers are small enough to keep. Clearing a map
+// that once was large costs more than making a new one.
+func (r *linkResolver) reusable() bool {
+	const maxLinks = 1000
+	return len(r.indexes) <= maxLinks
 }
 
 func (r *linkResolver) reset() {
-	const large = 1000 // clearing a map that once was large costs more than making a new one
-	if r.byHref[0] == nil || len(r.indexes) > large {
+	if r.byHref[0] == nil {
 		*r = linkResolver{byHref: [2]map[string]int{{}, {}}, byURL: [2]map[string]int{{}, {}}}
 	}
 	for i := range r.byHref {
 		clear(r.byHref[i])
 		clear(r.byURL[i])
 	}
-	r.links, r.indexes = r.links[:0], r.indexes[:0]
+	r.links, r.indexes, r.bytes = r.links[:0], r.indexes[:0], 0
 }
 
 // indexOf returns the index of a link's target in r.links, adding it if it is new.
@@ -99,6 +113,7 @@ func (r *linkResolver) indexOf(base *weburl.Base, href string, nofollow bool) in
 	} else if i, ok = byURL[url]; !ok {
 		i = len(r.links)
 		byURL[url] = i
+		r.bytes += len(url)
 		r.links = append(r.links, visit.Link{URL: url, Nofollow: nofollow})
 	}
 	byHref[target] = i

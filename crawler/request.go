@@ -1,6 +1,8 @@
 package crawler
 
 import (
+	"cmp"
+	"context"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -15,7 +17,10 @@ type request struct {
 	claim  scheduler.Turn
 	job    storage.Job
 	robots *siteRobots
-	visit  *visit.Visit // set by the worker pool; nil if the task was not carried out
+
+	// The worker pool sets these.
+	visit *visit.Visit // nil if the task was not carried out
+	drop  context.CancelFunc
 }
 
 // startRequest hands a claimed page to the worker pool. If the site's robots.txt
@@ -31,6 +36,7 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 		return nil
 	}
 	job.Task.AllowPrivate = job.Task.AllowPrivate || d.settings.Fetch.AllowPrivate
+	job.Task.ExactURL = d.exactURLs.of(job.Task.URL)
 	robots, err := d.robots.get(weburl.Origin(job.Task.URL), d.settings)
 	if err != nil {
 		return err
@@ -38,7 +44,7 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 
 	if !robots.fresh(now, job.Task) {
 		job.Task, job.IsPage = robots.task(job.Task, d.settings), false
-	} else if refusal := robots.refusal(job.Task.URL, d.settings, now); refusal != nil {
+	} else if refusal := d.refusal(job.Task, robots, now); refusal != nil {
 		d.logVisit(refusal)
 		d.retries.forget(claim)
 		d.batcher.addVisit(refusal, claim, now)
@@ -57,4 +63,18 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	d.inFlight++
 	d.requests <- &request{claim: claim, job: job, robots: robots}
 	return nil
+}
+
+// refusal returns the visit to store for a task that must not be carried out, or nil.
+func (d *dispatcher) refusal(task visit.Task, robots *siteRobots, now time.Time) *visit.Visit {
+	if d.crawl.crashes.GivenUp(task.URL) {
+		v := givenUpVisit(task.URL, now)
+		d.log.Warn(v.Reason, "url", v.URL)
+		return v
+	}
+	v := robots.refusal(cmp.Or(task.ExactURL, task.URL), d.settings, now)
+	if v != nil {
+		v.URL = task.URL
+	}
+	return v
 }

@@ -22,6 +22,7 @@ const notablePause = 5 * time.Second
 // handleResult adds a finished request's visit to the batch, or queues its page again.
 func (d *dispatcher) handleResult(r *request, now time.Time) {
 	d.inFlight--
+	d.dropVisit[r.claim.Page] = r.drop
 	v, answer := r.visit, scheduler.Answer{Host: r.claim.Host}
 	if v == nil {
 		answer.Health = scheduler.Unknown
@@ -32,6 +33,7 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 	// All visits are timed by this machine's clock, since a worker's may differ.
 	v.Started, v.SentCookie = now.Add(-v.Elapsed), r.job.Task.Cookie != ""
 	newCookie := d.cookies.Store(v.URL, v.SetCookies)
+	d.exactURLs.note(v)
 	d.logVisit(v)
 
 	switch wait, retry := d.retries.shouldRetry(r.claim, v, newCookie, d.settings.Fetch.Retries); {

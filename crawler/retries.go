@@ -12,8 +12,8 @@ import (
 const (
 	firstRetryWait   = 250 * time.Millisecond
 	longestRetryWait = 30 * time.Second
-	// maxCookieTries is how often a page may redirect to itself while it sets a new cookie.
-	maxCookieTries = 2
+	// maxSelfRedirects is how often a page may redirect to itself with a new cookie or a dropped parameter.
+	maxSelfRedirects = 3
 )
 
 // retries holds the claims of pages that are to be tried again in this run.
@@ -33,8 +33,8 @@ func (r *retries) shouldRetry(claim scheduler.Turn, v *visit.Visit, newCookie bo
 	tries := r.tries[claim.Page]
 	wait := min(firstRetryWait<<min(tries, 10), longestRetryWait)
 	switch {
-	case v.Outcome == visit.Redirected && v.Location == v.URL && newCookie:
-		wait, allowed = 0, maxCookieTries
+	case v.Outcome == visit.Redirected && v.Location == v.URL && (newCookie || v.ExactLocation != ""):
+		wait, allowed = 0, maxSelfRedirects
 	case v.RetryAfter > 0:
 		allowed *= 2 // the host is only busy, and nothing is wrong with the page
 	case !v.Outcome.Passing(), v.Outcome == visit.Failed && isClientError(v.Status):

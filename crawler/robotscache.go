@@ -3,7 +3,6 @@ package crawler
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -17,9 +16,6 @@ import (
 )
 
 const (
-	// RFC 9309 sets these two limits.
-	robotsTTL          = 24 * time.Hour
-	maxRobotsRedirects = 5
 	// minFailureTTL is the shortest time for which a failure to read robots.txt is
 	// cached. Without it, a crawl with very short intervals would ask a dead host once for each page.
 	minFailureTTL = time.Second
@@ -103,14 +99,13 @@ func (s *siteRobots) task(page visit.Task, settings *config.Config) visit.Task {
 // update takes a visit to robots.txt and returns the answer to store. The answer
 // is not final if a redirect has to be followed first.
 func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Time) (answer storage.Robots, final bool) {
-	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, Expires: now.Add(robotsTTL)}
-	unavailable := v.Status/100 == 3 || v.Status/100 == 4 && v.Status != http.StatusTooManyRequests
+	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, Expires: now.Add(robots.TTL)}
 	switch {
-	case v.Outcome == visit.Redirected && s.redirects < maxRobotsRedirects:
-		s.location = v.Location
+	case v.Outcome == visit.Redirected && s.redirects < robots.MaxRedirects:
+		s.location = cmp.Or(v.ExactLocation, v.Location)
 		s.redirects++
 		return answer, false
-	case v.Outcome == visit.Fetched, unavailable:
+	case v.Outcome == visit.Fetched, robots.Absent(v.Status):
 	case v.Outcome == visit.Private && s.redirects == 0:
 		answer.Outcome, answer.Problem = visit.Private, v.Reason
 	case !settings.Fetch.ObeyRobots && v.Status != 0:
@@ -121,7 +116,7 @@ func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Ti
 			answer.Problem = "robots.txt cannot be read, which forbids all for now: " + v.Reason
 		}
 		// It expires a little before the postponed pages are due, so that they find it expired.
-		wait := min(max(settings.Layers.Policy().Backoff(answer.Failures), minFailureTTL), robotsTTL)
+		wait := min(max(settings.Layers.Policy().Backoff(answer.Failures), minFailureTTL), robots.TTL)
 		answer.Expires = now.Add(max(wait*9/10, v.RetryAfter))
 	}
 	s.set(answer, settings)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
 	"sync"
@@ -18,14 +17,18 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 const (
 	longestRetryAfter = 24 * time.Hour
 	sniffBytes        = 4 << 10
 	// A buffer larger than maxPooledBuffer is not reused, so that one huge page does not hold memory for good.
-	maxPooledBuffer = 2 << 20
+	maxPooledBuffer = 1 << 20
+	// A server may hang up on a download that has waited for memory for longer than harmlessWait.
+	harmlessWait = time.Second
 )
 
 // visitor turns a task into a visit. It needs no database, so it is all that a
@@ -34,7 +37,9 @@ type visitor struct {
 	settings *config.Config
 	fetcher  *fetch.Fetcher
 	analyser *analyser
-	buffers  sync.Pool // of *[]byte
+	memory   memoryBudgets
+	exact    *weburl.Normalizer // drops no parameter
+	buffers  sync.Pool          // of *[]byte
 }
 
 func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error) {
@@ -48,23 +53,28 @@ func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error
 	}
 	return &visitor{
 		settings: settings, fetcher: fetcher, analyser: analyser,
+		memory: newMemoryBudgets(settings.Fetch.Concurrency), exact: weburl.NewNormalizer(nil),
 		buffers: sync.Pool{New: func() any { return new([]byte) }},
 	}, nil
 }
 
 func (vr *visitor) close() { vr.fetcher.Close() }
 
-// visit fetches a task's URL and analyses the response. It returns nil if ctx ends first.
+// visit fetches a task's URL and analyses the response. It returns nil if ctx
+// ends first, or if the download broke off because this machine was short of memory.
 func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) {
 	v = &visit.Visit{URL: task.URL, Started: time.Now()}
+	download, analysis := vr.memory.newLeases()
 	defer func() {
-		if cause := recover(); cause != nil {
-			*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Unusable, Reason: panicReason(cause)}
-		}
-		if v != nil {
+		if v == nil {
+			analysis.Release()
+		} else {
 			v.Elapsed = time.Since(v.Started)
+			analysis.KeepUntilDone(ctx, int64(v.Size()))
 		}
+		download.Release()
 	}()
+	defer failOnPanic(v)
 	buffer := vr.buffers.Get().(*[]byte)
 	defer func() {
 		if cap(*buffer) <= maxPooledBuffer {
@@ -73,8 +83,13 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 	}()
 
 	isDocument := false
+	var waited time.Duration
 	err := vr.fetcher.Get(ctx, fetch.Request{
-		URL: task.URL, ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
+		URL: cmp.Or(task.ExactURL, task.URL), ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
+		Reserve: func(bytes int64) error {
+			defer func(start time.Time) { waited += time.Since(start) }(time.Now())
+			return download.Grow(ctx, bytes)
+		},
 	}, func(r *fetch.Response) (err error) {
 		if !vr.readStatus(v, r) {
 			return nil
@@ -85,15 +100,24 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 		return err
 	})
 	if err == nil && isDocument {
-		err = vr.analyser.analyse(ctx, v, *buffer, task.Digest)
+		err = vr.analyser.analyse(ctx, v, *buffer, task.Digest, analysis)
+	} else if err == nil {
+		err = analysis.GrowTo(ctx, int64(v.Size()))
 	}
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case err != nil && (ctx.Err() != nil || waited > harmlessWait && outcomeOf(err) == visit.Failed):
 		return nil
 	case err != nil:
 		v.Outcome, v.Reason, v.Robots = outcomeOf(err), err.Error(), nil
 	}
 	return v
+}
+
+// failOnPanic, when deferred, turns a panic into the failure of one visit.
+func failOnPanic(v *visit.Visit) {
+	if cause := recover(); cause != nil {
+		*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Unusable, Reason: panicReason(cause)}
+	}
 }
 
 func panicReason(cause any) string {
@@ -117,6 +141,7 @@ func outcomeOf(err error) visit.Outcome {
 func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 	v.Status, v.Header, v.SetCookies = r.Status, r.Header, r.Header.Values("Set-Cookie")
 	v.Header.Del("Set-Cookie")
+	httpheader.FoldContentType(v.Header)
 	switch location := r.Header.Get("Location"); {
 	case r.Status/100 == 2 && r.Status != http.StatusPartialContent:
 		return true
@@ -127,6 +152,8 @@ func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 		target, err := vr.analyser.normalizer.Base(v.URL, "").Resolve(location)
 		if v.Outcome, v.Location = visit.Redirected, target; err != nil {
 			v.Outcome, v.Reason = visit.Unusable, fmt.Sprintf("it redirects to %.200q: %v", location, err)
+		} else if exact, _ := vr.exact.Base(v.URL, "").Resolve(location); exact != target {
+			v.ExactLocation = exact
 		}
 		return false
 	}
@@ -140,8 +167,14 @@ func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 		v.Outcome, v.RetryAfter = visit.HostFailed, min(pause, longestRetryAfter)
 	case http.StatusBadGateway, http.StatusGatewayTimeout:
 		v.Outcome = visit.HostFailed
+	case http.StatusProxyAuthRequired:
+		v.Outcome, v.Reason = visit.HostFailed, v.Reason+": a proxy on the way wants a login (fetch.proxy)"
+	case http.StatusMultipleChoices:
+		v.Outcome, v.Reason = visit.Unusable, v.Reason+": the server has several pages for this address and names none in a Location header; link to one of them"
 	default:
-		v.Outcome = visit.Failed
+		if v.Outcome = visit.Failed; r.Status/100 == 3 {
+			v.Outcome, v.Reason = visit.Unusable, v.Reason+": a redirect without a Location header, so it leads nowhere"
+		}
 	}
 	return false
 }
@@ -164,16 +197,20 @@ func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 	mayBeListing := task.Want != visit.WantPage ||
 		vr.settings.Scope.Sitemaps && (!isDocument || bytes.IndexByte(prefix, '<') >= 0)
 	if mayBeListing && discover.Sniff(contentType, prefix) || task.Want == visit.WantListing {
-		listing, err := discover.Read(r.Body, contentType)
+		listing, err := discover.Read(r.Body, contentType, r.Reserve)
 		if errors.Is(err, discover.ErrNotListing) {
 			v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
 			return false, nil
+		}
+		// Relative entries grow as they are resolved.
+		if err := r.Reserve(int64(min(len(listing.Entries)*len(v.URL), maxListingBytes))); err != nil {
+			return false, err
 		}
 		v.Listing = vr.analyser.resolveListing(v.URL, listing)
 		return false, err
 	}
 	if !isDocument {
-		mediaType, _, _ := mime.ParseMediaType(contentType)
+		mediaType := httpheader.MediaType(contentType)
 		v.Outcome, v.Reason = visit.Declined, fmt.Sprintf("it is not HTML or plain text (%s)", cmp.Or(mediaType, "no type given"))
 	}
 	return isDocument, nil

@@ -44,13 +44,14 @@ func Work(ctx context.Context, opts WorkOptions) error {
 		return &ConfigError{Err: err}
 	}
 	host, _ := os.Hostname() // a worker can do without
+	log := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
 	worker := cluster.Worker{
 		Broker:      cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		Name:        cmp.Or(opts.Name, fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid())),
-		Concurrency: cmp.Or(opts.Concurrency, defaultWorkerConcurrency),
+		Concurrency: fetch.LimitConcurrency(cmp.Or(opts.Concurrency, defaultWorkerConcurrency), log),
 		Fingerprint: dedup.Version,
 		Prepare:     opts.prepare,
-		Log:         cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		Log:         log,
 	}
 	return worker.Run(ctx)
 }
@@ -76,7 +77,7 @@ func (o WorkOptions) check() error {
 func (o WorkOptions) prepare(_ context.Context, settings cluster.Settings) (cluster.Service, error) {
 	var withheld string
 	network := o.network
-	network.Authorities = settings.Authorities
+	network.Authorities, network.Logger = settings.Authorities, o.Logger
 	network.LookupEnv = func(name string) (string, bool) {
 		if !slices.Contains(o.Secrets, name) {
 			withheld = name

@@ -3,7 +3,6 @@ package crawler
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"os"
 	"time"
 
@@ -24,11 +23,15 @@ type workerPool struct {
 // the settings leaves no file behind.
 func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (workerPool, error) {
 	if opts.NATS == "" {
+		opts.network.Logger = opts.Logger
 		visitor, err := newVisitor(settings, opts.network)
 		if err != nil {
 			return workerPool{}, err
 		}
-		run := func(ctx context.Context, c *crawl) (Progress, error) { return c.run(ctx, opts, visitor.visit) }
+		run := func(ctx context.Context, c *crawl) (Progress, error) {
+			visitor.analyser.crashes = c.crashes
+			return c.run(ctx, opts, visitor.visit)
+		}
 		return workerPool{run, visitor.close}, nil
 	}
 	authorities, err := fetch.ReadAuthorities(settings.Fetch.CAFile)
@@ -38,7 +41,7 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 	coordinator, err := cluster.NewCoordinator(ctx,
 		cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		cluster.Settings{Config: settings, Authorities: authorities},
-		opts.timing, cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)))
+		opts.timing, opts.logger())
 	if err != nil {
 		return workerPool{}, err
 	}

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
@@ -29,6 +31,11 @@ func run(args []string) int {
 	a.log = slog.New(a.console)
 	slog.SetLogLoggerLevel(slog.LevelDebug) // net/http reports odd servers through the standard logger
 	slog.SetDefault(a.log)
+
+	// In a container, collect garbage before its limit is reached. The rest of the limit is for
+	// SQLite, whose memory Go does not count. Outside a container there is nothing to set.
+	const goShare = 0.7
+	_, _ = memlimit.Set(memlimit.WithRatio(goShare))
 
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()

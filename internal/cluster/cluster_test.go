@@ -46,7 +46,7 @@ func TestAResultAboveTheLimitIsNotSent(t *testing.T) {
 	s := session{codec: newCodec(), maxResult: 1 << 20}
 	var v visit.Visit
 	err := s.codec.decode(s.encodeVisit(&visit.Visit{Status: 200, Robots: make([]byte, 1<<20)}), &v)
-	if err != nil || v.Outcome != visit.Gone || v.Status != 200 || !strings.Contains(v.Reason, "over 1 MiB") {
+	if err != nil || v.Outcome != visit.Unusable || v.Status != 200 || !strings.Contains(v.Reason, "over 1 MiB") {
 		t.Errorf("got %+v, %v", v, err)
 	}
 }

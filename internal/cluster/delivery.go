@@ -53,6 +53,8 @@ func (s *session) carryOut(ctx context.Context, task *queuedTask) error {
 	if !granted {
 		return err
 	}
+	ctx, dropVisit := context.WithCancel(ctx) // frees the memory budget that a large visit holds
+	defer dropVisit()
 	var data []byte // none gives the task back
 	if v := s.service.Visit(ctx, task.Task); v != nil {
 		s.log.Debug(v.URL, "status", v.Status)
@@ -75,7 +77,7 @@ func (s *session) encodeVisit(v *visit.Visit) []byte {
 		return data
 	}
 	return s.encodeVisit(&visit.Visit{
-		Outcome: visit.Gone, Status: v.Status, Elapsed: v.Elapsed,
+		Outcome: visit.Unusable, Status: v.Status, Elapsed: v.Elapsed,
 		Reason: fmt.Sprintf("its text and links take over %d MiB, which is the most that a worker sends", s.maxResult>>20),
 	})
 }

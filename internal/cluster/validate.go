@@ -17,6 +17,8 @@ func (vd validator) check(v *visit.Visit, want visit.Want) error {
 	switch {
 	case !coherent(v, want):
 		return errors.New("its parts do not fit its outcome")
+	case v.Outcome == visit.Redirected && v.ExactLocation != "" && weburl.Origin(v.ExactLocation) != weburl.Origin(v.Location):
+		return errors.New("the two forms of its location differ in their origin")
 	case v.Outcome == visit.Redirected:
 		return vd.url(v.Location)
 	case v.Document != nil:

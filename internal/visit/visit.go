@@ -23,6 +23,8 @@ const (
 type Task struct {
 	URL  string
 	Want Want
+	// ExactURL, unless empty, is requested in place of URL: it is URL with parameters that are normally dropped.
+	ExactURL string
 
 	// ETag, LastModified and Digest describe the stored response, if any.
 	ETag         string
@@ -74,6 +76,8 @@ type Visit struct {
 	RetryAfter time.Duration
 
 	Location string // normalised
+	// ExactLocation is Location with the parameters that normalising dropped, or "" if it dropped none.
+	ExactLocation string
 
 	// Digest covers the body and the headers that bear on its analysis.
 	Digest   uint64
@@ -87,10 +91,10 @@ type Visit struct {
 
 // Size estimates the bytes that the visit keeps alive.
 func (v *Visit) Size() int {
-	const perVisit, perItem = 1024, 64
+	const perVisit, perItem, perString = 1024, 64, 16
 	size := perVisit + len(v.Robots)
 	if v.Body != nil {
-		size += len(v.Body.Packed)
+		size += cap(v.Body.Packed)
 	}
 	if v.Rendering != nil && v.Rendering.Served != nil {
 		size += len(v.Rendering.Served.Packed)
@@ -100,7 +104,7 @@ func (v *Visit) Size() int {
 		for _, link := range v.Document.Links {
 			size += perItem + len(link.URL)
 			for _, anchor := range link.Anchors {
-				size += len(anchor)
+				size += perString + len(anchor)
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package discover reads the URLs in sitemaps and in RSS and Atom feeds.
+// Package discover reads the URLs in sitemaps and in RSS, Atom and JSON feeds.
 package discover
 
 import (
@@ -45,7 +45,7 @@ type Entry struct {
 }
 
 // Sniff reports whether a document that starts with prefix is a sitemap or a
-// feed. The content type only supplies a charset, as servers often get it wrong.
+// feed. The content type counts for little, as servers often get it wrong.
 // Text counts if each of its lines is a URL.
 func Sniff(contentType string, prefix []byte) bool {
 	if !mayBeListing(prefix) {
@@ -59,6 +59,9 @@ func Sniff(contentType string, prefix []byte) bool {
 	if isMarkup(start) {
 		return newXMLReader(bytes.NewReader(start)).findRoot() == nil
 	}
+	if isJSONObject(start) {
+		return isJSONFeed(start, contentType)
+	}
 	return isURLList(start)
 }
 
@@ -71,11 +74,17 @@ func mayBeListing(prefix []byte) bool {
 // Read streams a sitemap or a feed. One that is broken or over a limit gives the
 // entries that it can, and a Problem. The error is ErrNotListing, or else wraps
 // r's own and comes with the entries so far.
-func Read(r io.Reader, contentType string) (Listing, error) {
+//
+// Unless it is nil, progress is told the size of each piece of text, after any
+// decompression. It may block to slow the reading down, and its error counts as r's.
+func Read(r io.Reader, contentType string, progress func(bytes int64) error) (Listing, error) {
 	source := &watchedReader{r: r}
 	var found collector
 	text, err := open(source, contentType)
 	if err == nil {
+		if progress != nil {
+			text = bufio.NewReaderSize(reportingReader{text, source, progress}, peekSize)
+		}
 		err = found.read(text)
 	}
 	listing := found.listing(err)
@@ -89,6 +98,22 @@ func Read(r io.Reader, contentType string) (Listing, error) {
 	return listing, nil
 }
 
+// reportingReader calls progress after each read.
+type reportingReader struct {
+	text     io.Reader
+	source   *watchedReader // keeps progress's error
+	progress func(bytes int64) error
+}
+
+func (r reportingReader) Read(p []byte) (int, error) {
+	n, err := r.text.Read(p)
+	if err := r.progress(int64(n)); err != nil {
+		r.source.err = err
+		return n, err
+	}
+	return n, err
+}
+
 // collector gathers entries, and counts those that are of no use.
 type collector struct {
 	feed     bool
@@ -100,6 +125,9 @@ func (c *collector) read(text *bufio.Reader) error {
 	skipNoise(text)
 	if isMarkup(peek(text)) {
 		return newXMLReader(text).read(c)
+	}
+	if isJSONObject(peek(text)) {
+		return readJSONFeed(text, c)
 	}
 	return readLines(text, c)
 }

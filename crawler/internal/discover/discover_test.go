@@ -104,7 +104,7 @@ func TestListings(t *testing.T) {
 		for form, document := range map[string]string{
 			"plain": c.document, "gzipped": zip(c.document), "gzipped twice": zip(zip(c.document)), "gzipped with a tail": zip(c.document) + "\n",
 		} {
-			got, err := Read(iotest.OneByteReader(strings.NewReader(document)), "text/html")
+			got, err := Read(iotest.OneByteReader(strings.NewReader(document)), "text/html", nil)
 			if diff := cmp.Diff(c.want, got); diff != "" || err != nil {
 				t.Errorf("%s, %s: %v\n%s", c.name, form, err, diff)
 			}
@@ -122,7 +122,7 @@ func TestOtherDocuments(t *testing.T) {
 		"<html><pre><?xml version='1.0'?>" + urlset("/a"), "<svg/>", `<rdf:RDF xmlns="http://xmlns.com/foaf/0.1/"><item/></rdf:RDF>`,
 		strings.Repeat("prose\n", 100) + "http://a.test/",
 	} {
-		if got, err := Read(strings.NewReader(document), "application/xml"); !errors.Is(err, ErrNotListing) {
+		if got, err := Read(strings.NewReader(document), "application/xml", nil); !errors.Is(err, ErrNotListing) {
 			t.Errorf("%q: got %v and %v", document, got, err)
 		}
 		if Sniff("application/rss+xml", []byte(document)) {
@@ -138,7 +138,7 @@ func TestReadIsMoreLenientThanSniff(t *testing.T) {
 		"My pages\nhttp://a.test/a\n": {Entries: entries("http://a.test/a"), Problem: "no usable URL in 1 of its entries"},
 		"http://a.test/a b\n":         {Entries: entries("http://a.test/a b")},
 	} {
-		got, err := Read(strings.NewReader(document), "")
+		got, err := Read(strings.NewReader(document), "", nil)
 		if diff := cmp.Diff(want, got); diff != "" || err != nil || Sniff("", []byte(document)) {
 			t.Errorf("%q: %v, or it was recognised\n%s", document, err, diff)
 		}
@@ -180,7 +180,7 @@ func TestCharsets(t *testing.T) {
 		{unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "", "", "/é"},
 	} {
 		document, _ := c.charset.NewEncoder().String(c.head + urlset(c.url))
-		got, err := Read(strings.NewReader(document), c.contentType)
+		got, err := Read(strings.NewReader(document), c.contentType, nil)
 		if diff := cmp.Diff(Listing{Entries: entries(c.url)}, got); diff != "" || err != nil || !Sniff(c.contentType, []byte(document)) {
 			t.Errorf("%v, %q: %v, or not recognised\n%s", c.charset, c.head, err, diff)
 		}
@@ -203,7 +203,7 @@ func TestLimits(t *testing.T) {
 		{"gzip cut short", strings.TrimSuffix(zip(first+"</urlset>"), "\x00"), 1, "gzip"},
 		{"gzip cut in its header", zip(first)[:5], 0, "gzip"},
 	} {
-		got, err := Read(strings.NewReader(c.document), "")
+		got, err := Read(strings.NewReader(c.document), "", nil)
 		if err != nil || len(got.Entries) != c.entries || !strings.Contains(got.Problem, c.problem) || (got.Problem == "") != (c.problem == "") {
 			t.Errorf("%s: got %d entries, %q and %v", c.name, len(got.Entries), got.Problem, err)
 		}
@@ -219,7 +219,7 @@ func TestReadersErrorComesWithTheEntriesSoFar(t *testing.T) {
 		zip(xml):                             entries("http://a.test/a"),
 		"http://a.test/a\nhttp://a.test/hal": entries("http://a.test/a"),
 	} {
-		got, err := Read(io.MultiReader(strings.NewReader(document), iotest.ErrReader(failure)), "")
+		got, err := Read(io.MultiReader(strings.NewReader(document), iotest.ErrReader(failure)), "", nil)
 		if diff := cmp.Diff(want, got.Entries); diff != "" || !errors.Is(err, failure) {
 			t.Errorf("%q: %v\n%s", document, err, diff)
 		}
@@ -232,7 +232,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(zip(urlset("/a")), "")
 	f.Fuzz(func(t *testing.T, document, contentType string) {
-		got, err := Read(strings.NewReader(document), contentType)
+		got, err := Read(strings.NewReader(document), contentType, nil)
 		if err != nil && (!errors.Is(err, ErrNotListing) || Sniff(contentType, []byte(document))) {
 			t.Errorf("got %v for a document that Sniff recognises or that has no reader error", err)
 		}
@@ -250,7 +250,7 @@ func BenchmarkRead(b *testing.B) {
 	b.SetBytes(int64(len(document)))
 	b.ReportAllocs()
 	for b.Loop() {
-		if got, err := Read(strings.NewReader(document), ""); err != nil || len(got.Entries) != maxEntries {
+		if got, err := Read(strings.NewReader(document), "", nil); err != nil || len(got.Entries) != maxEntries {
 			b.Fatal(len(got.Entries), err)
 		}
 	}

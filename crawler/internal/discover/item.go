@@ -12,7 +12,7 @@ type format uint8
 const (
 	unknown format = iota
 	sitemap        // also an index of sitemaps
-	rss            // also RSS 1.0, which is RDF
+	rss            // also RSS 0.9, 1.0 and 1.1, which are RDF
 	atom
 )
 
@@ -20,7 +20,7 @@ func formatOf(root element) format {
 	switch {
 	case root.name == "urlset", root.name == "sitemapindex":
 		return sitemap
-	case root.name == "rss", root.name == "rdf" && root.declaresRSS:
+	case root.name == "rss", (root.name == "rdf" || root.name == "channel") && root.declaresRSS:
 		return rss
 	case root.name == "feed":
 		return atom

@@ -57,13 +57,34 @@ func (x *xmlReader) findRoot() error {
 			return ErrNotListing
 		case html.StartTagToken, html.SelfClosingTagToken:
 			root := x.element()
-			if x.format = formatOf(root); x.format == unknown {
+			if x.format = formatOf(root); x.format == unknown && root.name == "rdf" {
+				return x.findChannel(root)
+			} else if x.format == unknown {
 				return ErrNotListing
 			}
 			if token == html.StartTagToken {
 				x.open = append(x.open, root)
 			}
 			return nil
+		default:
+		}
+	}
+}
+
+// findChannel reads on from an RDF root that does not name RSS, and fails unless its first child is part of a feed.
+func (x *xmlReader) findChannel(root element) error {
+	x.open = append(x.open, root)
+	for {
+		switch token := x.tokens.Next(); token {
+		case html.ErrorToken:
+			return ErrNotListing
+		case html.StartTagToken:
+			child := x.element()
+			if child.name != "channel" && !child.declaresRSS {
+				return ErrNotListing
+			}
+			x.format = rss
+			return x.start(child, nil) // no item is open yet, so none is collected
 		default:
 		}
 	}
@@ -126,15 +147,27 @@ func (x *xmlReader) element() element {
 			e.rel = strings.ToLower(string(value))
 		case "type":
 			e.kind = strings.ToLower(string(value))
-		case "rdf:about":
-			e.about = string(value)
 		case "ispermalink":
 			e.notPermalink = bytes.EqualFold(value, []byte("false"))
 		default:
-			e.declaresRSS = e.declaresRSS || bytes.Contains(value, []byte("purl.org/rss/1.0")) || bytes.Contains(value, []byte("netscape.com/rdf"))
+			e.takeRDF(key, value)
 		}
 	}
 	return e
+}
+
+// takeRDF notes the attributes of RDF, whose prefixes each feed chooses itself.
+func (e *element) takeRDF(key, value []byte) {
+	switch _, name := splitName(string(key)); {
+	case name == "about":
+		e.about = string(value)
+	case name == "resource":
+		e.href = string(value)
+	case bytes.HasPrefix(key, []byte("xmlns")):
+		for _, namespace := range [...]string{"purl.org/rss/1.0", "purl.org/net/rss1.1", "netscape.com/rdf", "netscape.com/publish/formats/rss"} {
+			e.declaresRSS = e.declaresRSS || bytes.Contains(value, []byte(namespace))
+		}
+	}
 }
 
 func splitName(qualified string) (prefix, name string) {
@@ -155,8 +188,11 @@ func (x *xmlReader) start(e element, found *collector) error {
 	if len(x.open) == maxDepth {
 		return nil
 	}
-	if !x.item.open && x.format.isItem(e.name) && len(x.open) > 0 && (e.prefix == "" || e.prefix == x.open[len(x.open)-1].prefix) {
-		x.item = newItem(e, len(x.open))
+	if !x.item.open && x.format.isItem(e.name) && len(x.open) > 0 {
+		// Another prefix than the parent's marks an extension, except that RDF is the parent of RSS.
+		if parent := x.open[len(x.open)-1]; e.prefix == "" || e.prefix == parent.prefix || parent.name == "rdf" {
+			x.item = newItem(e, len(x.open))
+		}
 	}
 	x.open = append(x.open, e)
 	return nil

@@ -1,0 +1,38 @@
+package crawler
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/membudget"
+)
+
+// A visit takes memory in two stages. Each has a budget of its own, so that a
+// body which has arrived is never kept from analysis by downloads that are slow.
+const (
+	downloadBudgetBytes = 48 << 20
+	analysisBudgetBytes = 64 << 20
+
+	// Ordinary pages wait for neither budget. The requests in flight share
+	// downloadAllowances among them, and each analysis has analysisAllowance.
+	downloadAllowances = 32 << 20
+	analysisAllowance  = 256 << 10
+
+	// analysisFactor estimates the bytes that analysing a body takes for each of its own.
+	analysisFactor = 8
+)
+
+// memoryBudgets bounds the memory of all of a visitor's visits.
+type memoryBudgets struct {
+	downloads, analyses *membudget.Budget
+	downloadAllowance   int64
+}
+
+func newMemoryBudgets(concurrency int) memoryBudgets {
+	const leastAllowance = 64 << 10
+	return memoryBudgets{
+		downloads: membudget.New(downloadBudgetBytes), analyses: membudget.New(analysisBudgetBytes),
+		downloadAllowance: int64(max(downloadAllowances/concurrency, leastAllowance)),
+	}
+}
+
+func (m memoryBudgets) newLeases() (download, analysis *membudget.Lease) {
+	return m.downloads.NewLease(m.downloadAllowance), m.analyses.NewLease(analysisAllowance)
+}
