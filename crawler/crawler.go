@@ -104,7 +104,7 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	defer pool.close()
 
 	noSeeds := len(opts.Seeds) == 0 && opts.SeedList == nil
-	c, err := openCrawl(context.WithoutCancel(ctx), opts.Setup, settings, !noSeeds)
+	c, err := openCrawl(ctx, opts.Setup, settings, !noSeeds)
 	if noSeeds && errors.Is(err, fs.ErrNotExist) {
 		return Progress{}, ErrNoSeeds
 	}
@@ -163,8 +163,9 @@ type crawl struct {
 }
 
 func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create bool) (*crawl, error) {
+	opening := context.WithoutCancel(ctx) // a stop at the very start is no error
 	if !create {
-		db, err := storage.Open(ctx, setup.Database)
+		db, err := storage.Open(opening, setup.Database)
 		if err != nil {
 			return nil, err
 		}
@@ -172,7 +173,7 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 			return nil, err
 		}
 	}
-	writer, err := storage.NewWriter(ctx, setup.Database, settings)
+	writer, err := storage.NewWriter(opening, setup.Database, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -182,6 +183,7 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 	}
 	c := &crawl{setup: setup, log: setup.logger(), writer: writer, crashes: crashes}
 	c.settings.Store(settings)
+	writer.Supervise(ctx, c.log)
 	return c, nil
 }
 

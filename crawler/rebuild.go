@@ -2,7 +2,6 @@ package crawler
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
@@ -18,7 +17,7 @@ import (
 // job or rebuild finishes it.
 func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 	err = withCrawl(ctx, setup, func(c *crawl) error {
-		reanalyse, err := newReanalyser(ctx, c.settings.Load())
+		reanalyse, err := c.newReanalyser(ctx, c.settings.Load())
 		if err != nil {
 			return err
 		}
@@ -36,16 +35,24 @@ func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 func (c *crawl) resumeAnalysis(ctx context.Context) error {
 	return c.writer.ResumeAnalysis(ctx, func(pages int, stored *config.Config) (func([]storage.Stored) error, error) {
 		c.log.Info("reading the stored pages again, without fetching; if this is stopped, it goes on the next time", "pages", pages)
-		return newReanalyser(ctx, stored)
+		return c.newReanalyser(ctx, stored)
 	})
 }
 
-func newReanalyser(ctx context.Context, settings *config.Config) (func([]storage.Stored) error, error) {
+func (c *crawl) newReanalyser(ctx context.Context, settings *config.Config) (func([]storage.Stored) error, error) {
 	analyser, err := newAnalyser(settings)
 	if err != nil {
 		return nil, err
 	}
-	return func(batch []storage.Stored) error { return analyser.reanalyse(ctx, batch) }, nil
+	return func(batch []storage.Stored) error {
+		err := analyser.reanalyse(ctx, batch)
+		for _, stored := range batch {
+			if stored.Document == nil && err == nil {
+				c.log.Warn("a stored body is damaged; the page stays as it is until the next crawl has fetched it again", "url", stored.URL)
+			}
+		}
+		return err
+	}, nil
 }
 
 // reanalyse sets the Document of each stored response.
@@ -60,9 +67,9 @@ func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error 
 					stored.Document = &visit.Document{Symptom: visit.Gone, Note: panicReason(cause)}
 				}
 			}()
-			body, err := a.packer.Unpack(stored.Packed)
+			body, err := a.packer.Unpack(stored.Packed, stored.Hash)
 			if err != nil {
-				return fmt.Errorf("%s: %w", stored.URL, err)
+				return nil //nolint:nilerr // a damaged body gets no Document, and the others go on
 			}
 			read, err := a.read(ctx, body, stored.Header.Get("Content-Type"))
 			if err != nil {

@@ -32,6 +32,6 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 		if err := os.WriteFile(draft, nil, source.Mode().Perm()|0o600); err != nil {
 			return err
 		}
-		return sqlite.Explain(path, sqlite.Copy(ctx, db.path, draft))
+		return sqlite.Copy(ctx, db.path, draft)
 	})
 }

@@ -1,7 +1,9 @@
 package storage
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -100,6 +102,8 @@ func computedInvariants(packer *visit.Packer) []invariant {
 		{"a class's code is not its canonical's", wrongCode, `SELECT url, code FROM class JOIN page ON page.id = canonical`},
 		{"a stored body is damaged", func(row Row) (string, error) { return damagedBody(row, packer) }, `
 			SELECT ifnull((SELECT url FROM response JOIN page ON page.id = page WHERE body = b.id), 'unused'), hash, packed FROM body b`},
+		{"a stored text is damaged", damagedText, `
+			SELECT ifnull((SELECT url FROM page WHERE text = t.id), 'an earlier version'), hash, text FROM text t`},
 	}
 }
 
@@ -161,9 +165,20 @@ func damagedBody(row Row, packer *visit.Packer) (string, error) {
 	if err := row.Scan(&url, &hash, &packed); err != nil {
 		return "", err
 	}
-	body, err := packer.Unpack(packed)
-	if actual := visit.HashOf(body); err == nil && string(actual[:]) == string(hash) {
-		return "", nil
+	if _, err := packer.Unpack(packed, hash); errors.Is(err, visit.ErrDamaged) {
+		return url, nil
+	}
+	return "", nil
+}
+
+func damagedText(row Row) (string, error) {
+	var (
+		url, text string
+		hash      []byte
+	)
+	err := row.Scan(&url, &hash, &text)
+	if actual := visit.HashOfText(text); err != nil || bytes.Equal(actual[:], hash) {
+		return "", err
 	}
 	return url, nil
 }

@@ -3,36 +3,63 @@ package storage
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"fmt"
 	"iter"
+	"os"
+	"path/filepath"
 
+	"github.com/tiercel-crawler/tiercel/storage/internal/search"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // DB is an open crawl. It is safe for concurrent use, also while another
 // process crawls.
 type DB struct {
-	path    string
-	readers *sql.DB
+	path        string
+	readers     *sql.DB
+	memoryIndex *search.MemoryIndex
+	tempDir     string // holds path, if that is an upgraded copy
 }
 
 // Open opens the crawl in an existing file, first upgrading one that an older
 // release wrote. If the file is missing, the error matches [io/fs.ErrNotExist].
 // A newer or foreign database is refused and left as it is.
+//
+// A crawl can also be read where it cannot be written. If it needs an upgrade
+// there, a copy in the temporary folder is upgraded and read until Close.
 func Open(ctx context.Context, path string) (*DB, error) {
-	if err := sqlite.Prepare(ctx, path); err != nil {
-		return nil, err
+	db := &DB{path: path, memoryIndex: new(search.MemoryIndex)}
+	err := sqlite.Prepare(ctx, path)
+	if sqlite.CannotWrite(err) {
+		if err = db.upgradeCopy(ctx); err != nil {
+			err = fmt.Errorf("%s is from another release and cannot be written, and upgrading a copy failed; "+
+				"set TMPDIR to a folder with room for one: %w", path, errors.Join(err, os.RemoveAll(db.tempDir)))
+		}
 	}
-	readers, err := sqlite.OpenPool(path)
 	if err != nil {
 		return nil, err
 	}
-	const idleReaders = 4
-	readers.SetMaxIdleConns(idleReaders)
-	return &DB{path: path, readers: readers}, nil
+	db.readers = sqlite.OpenPool(db.path)
+	return db, nil
+}
+
+func (db *DB) upgradeCopy(ctx context.Context) (err error) {
+	if db.tempDir, err = os.MkdirTemp("", "tiercel-"); err != nil {
+		return err
+	}
+	original := db.path
+	db.path = filepath.Join(db.tempDir, filepath.Base(original))
+	if err := sqlite.Copy(ctx, original, db.path); err != nil {
+		return err
+	}
+	return sqlite.Prepare(ctx, db.path)
 }
 
 // Close releases the file.
-func (db *DB) Close() error { return db.readers.Close() }
+func (db *DB) Close() error {
+	return errors.Join(db.readers.Close(), db.memoryIndex.Close(), os.RemoveAll(db.tempDir))
+}
 
 // Running reports whether a crawl, or another job that writes, holds the file.
 func (db *DB) Running() bool { return sqlite.Locked(db.path) }

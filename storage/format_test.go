@@ -98,6 +98,7 @@ func TestCheckFindsDamage(t *testing.T) {
 		`UPDATE page SET due = NULL`,
 		`UPDATE page SET lands_on = 1`,
 		`UPDATE body SET packed = substr(packed, 1, 20)`,
+		`UPDATE text SET text = upper(text)`,
 		`DELETE FROM text`,
 		`DELETE FROM document`,
 		`DELETE FROM change_log`,

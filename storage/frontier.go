@@ -5,7 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage/internal/content"
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
@@ -15,6 +17,7 @@ import (
 type Frontier struct {
 	db     *sqlite.Conn
 	reader *frontier.Reader
+	packer *visit.Packer
 }
 
 // Job is what to fetch for a page: its Task, and in IsPage whether it is a page
@@ -30,11 +33,15 @@ func (w *Writer) Frontier(ctx context.Context) (*Frontier, error) {
 }
 
 func openFrontier(ctx context.Context, path string) (*Frontier, error) {
+	packer, err := visit.NewPacker()
+	if err != nil {
+		return nil, err
+	}
 	db, err := sqlite.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	return &Frontier{db, frontier.NewReader(db)}, nil
+	return &Frontier{db, frontier.NewReader(db), packer}, nil
 }
 
 // Close releases the connection, and returns the error of any read.
@@ -57,7 +64,13 @@ func (f *Frontier) Waiting(host int64, lane scheduler.Lane, limit int) ([]schedu
 // no longer queued or due by now.
 func (f *Frontier) Job(id int64, now time.Time) (Job, bool, error) {
 	job, ok, err := f.reader.Job(id, now)
-	return Job(job), ok, err
+	if !ok || err != nil {
+		return Job{}, false, err
+	}
+	if task := &job.Task; task.Digest != 0 && content.BodyIsDamaged(f.db, f.packer, id) {
+		task.ETag, task.LastModified, task.Digest = "", "", 0 // so that the answer brings the body, and it is stored
+	}
+	return Job(job), true, f.reader.VerifyURL(id, job.Task.URL)
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.

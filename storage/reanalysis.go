@@ -8,6 +8,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -26,12 +27,14 @@ const (
 	metaAnalysis sqlite.Meta[int] = "analysis"
 )
 
-// Stored is a page's stored response. The analysis sets Document.
+// Stored is a page's stored response. The analysis sets Document, unless the
+// body is damaged.
 type Stored struct {
 	URL      string
 	Header   http.Header
 	Packed   []byte
-	Rendered bool // the body is what the page's scripts made of it
+	Rendered bool   // the body is what the page's scripts made of it
+	Hash     []byte // of the unpacked body
 	Document *visit.Document
 }
 
@@ -39,6 +42,9 @@ type Stored struct {
 // a few at a time, and forms the classes anew. It returns the number of pages.
 // If it is interrupted, [Writer.ResumeAnalysis] does the rest.
 func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pages int, err error) {
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
 	err = w.update(func() {
 		settings := w.withRankSettings()
 		settings.Content, settings.Dedup = w.settings.Content, w.settings.Dedup
@@ -61,6 +67,7 @@ func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, set
 		own, stored *config.Config
 	)
 	err := w.update(func() {
+		w.queueOutdatedAnalyses()
 		if pages = int(w.db.Int(`SELECT count(*) FROM reanalysis`)); pages > 0 {
 			own, stored = w.settings, storedSettings(w.db)
 		}
@@ -82,11 +89,11 @@ func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, set
 func (w *Writer) queueOutdatedAnalyses() {
 	if metaAnalysis.Load(w.db) != visit.AnalysisVersion {
 		w.queueAllAnalyses()
-		metaAnalysis.Store(w.db, visit.AnalysisVersion)
 	}
 }
 
 func (w *Writer) queueAllAnalyses() (pages int) {
+	metaAnalysis.Store(w.db, visit.AnalysisVersion)
 	w.dups.ClearIndex()
 	return int(w.db.Exec(`REPLACE INTO reanalysis SELECT page FROM response WHERE body IS NOT NULL`))
 }
@@ -94,27 +101,38 @@ func (w *Writer) queueAllAnalyses() (pages int) {
 // drainAnalyses works through the queue.
 func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]Stored) error) error {
 	return w.inSteps(ctx, func() (more bool) {
-		ids := w.takeQueuedClasses()
-		for batch := range slices.Chunk(ids, reanalysisBatch) {
-			pages, stored := make([]*urlstate.Page, len(batch)), make([]Stored, len(batch))
-			for i, id := range batch {
-				pages[i] = w.frontier.Pages.Load(id)
-				stored[i].URL, stored[i].Rendered = pages[i].URL, w.content.IsRendered(id)
-				stored[i].Header, stored[i].Packed = w.content.Response(id)
-			}
-			if w.db.Err() == nil {
-				w.db.Fail(analyse(stored))
-			}
-			for i := 0; i < len(pages) && w.db.Err() == nil; i++ {
-				w.replaceAnalysis(pages[i], stored[i].Document)
-			}
+		pages := w.takeQueuedClasses()
+		for batch := range slices.Chunk(pages, reanalysisBatch) {
+			w.reanalyse(batch, analyse)
 		}
-		return len(ids) > 0
+		return len(pages) > 0
 	})
 }
 
+func (w *Writer) reanalyse(batch []dupserver.Former, analyse func([]Stored) error) {
+	pages, stored := make([]*urlstate.Page, len(batch)), make([]Stored, len(batch))
+	for i, former := range batch {
+		pages[i] = w.frontier.Pages.Load(former.Page)
+		stored[i].URL, stored[i].Rendered = pages[i].URL, w.content.IsRendered(former.Page)
+		stored[i].Header, stored[i].Packed, stored[i].Hash = w.content.Response(former.Page)
+	}
+	if w.db.Err() == nil {
+		w.db.Fail(analyse(stored))
+	}
+	for i, former := range batch {
+		if doc := stored[i].Document; doc != nil {
+			w.replaceAnalysis(pages[i], doc)
+			continue
+		}
+		// A page whose body is damaged keeps what it had until it is fetched again.
+		w.frontier.Pages.Edit(former.Page, func(p *urlstate.Page) { p.Recheck = urlstate.RecheckRequested })
+		w.frontier.Pages.MarkChanged(former.Page)
+		w.dups.Add(former.Page, &visit.Document{Fingerprint: former.Fingerprint, Sketch: former.Sketch})
+	}
+}
+
 // takeQueuedClasses dissolves the classes of the next pages in the queue, and returns their members.
-func (w *Writer) takeQueuedClasses() (pages []int64) {
+func (w *Writer) takeQueuedClasses() (pages []dupserver.Former) {
 	for len(pages) < reanalysisStep && w.db.Err() == nil {
 		var (
 			next    int64
@@ -124,8 +142,8 @@ func (w *Writer) takeQueuedClasses() (pages []int64) {
 			break
 		}
 		members := w.dups.Dissolve(next)
-		for _, id := range members {
-			w.db.Exec(`DELETE FROM reanalysis WHERE page = ?`, id)
+		for _, member := range members {
+			w.db.Exec(`DELETE FROM reanalysis WHERE page = ?`, member.Page)
 		}
 		if hasBody { // it may have lost its content since it was queued
 			pages = append(pages, members...)
@@ -146,6 +164,7 @@ func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 		return
 	}
 	w.storeAnalysis(p, doc)
+	w.content.RestoreText(p.Text, doc)
 	if p.Text != before.Text { // its former text was read by other rules, so a diff would blame the site
 		w.content.ReleaseText(p.OldText)
 		p.OldText = 0

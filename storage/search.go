@@ -28,7 +28,8 @@ type Match struct {
 //
 // The results cover all that was stored before the call. For that, Search keeps
 // an index in the file: the first call builds it, and later ones add what has
-// changed. A cancelled call keeps the work that it has done.
+// changed. A cancelled call keeps the work that it has done. Where the file
+// cannot be written, the index is kept in memory until Close.
 func (db *DB) Search(ctx context.Context, query string, limit, offset int) ([]Match, error) {
 	if limit < 0 || offset < 0 {
 		return nil, fmt.Errorf("search: the limit (%d) and the offset (%d) must not be negative", limit, offset)
@@ -37,25 +38,31 @@ func (db *DB) Search(ctx context.Context, query string, limit, offset int) ([]Ma
 	if parsed.IsEmpty() {
 		return nil, nil
 	}
-	if err := db.updateIndex(ctx); err != nil {
-		return nil, err
-	}
-	found, err := parsed.Run(ctx, db.readers, limit, offset)
 	var matches []Match
-	for _, match := range found {
-		matches = append(matches, Match(match))
-	}
-	return matches, sqlite.Explain(db.path, err)
+	err := db.withIndex(ctx, func(conn *sqlite.Conn) {
+		for _, match := range parsed.Run(conn, limit, offset) {
+			matches = append(matches, Match(match))
+		}
+	})
+	return matches, err
 }
 
-func (db *DB) updateIndex(ctx context.Context) error {
-	if current, err := search.IsCurrent(ctx, db.readers); current || err != nil {
-		return sqlite.Explain(db.path, err)
+// withIndex gives read a connection whose search index covers all that is stored.
+func (db *DB) withIndex(ctx context.Context, read func(*sqlite.Conn)) error {
+	conn, err := sqlite.Open(ctx, db.path)
+	if err != nil {
+		return err
 	}
-	err := search.Update(ctx, db.path)
-	if sqlite.IsReadOnly(err) {
-		return fmt.Errorf("search keeps its index in %s, which is read-only; "+
-			"make it writable, or search a copy from `tiercel backup`", db.path)
+	defer conn.Close()
+	if !search.IsCurrent(conn) {
+		err = search.Update(ctx, db.path)
 	}
-	return err
+	switch {
+	case sqlite.CannotWrite(err):
+		return db.memoryIndex.Use(ctx, db.path, read)
+	case err != nil:
+		return err
+	}
+	read(conn)
+	return conn.Err()
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -265,23 +264,6 @@ func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
 		b.db.Exec(`UPDATE meta SET value = '"other rules"' WHERE name = 'search'`)
 	}))
 	b.wantFound("heron", urls[0])
-}
-
-func TestSearchOfAReadOnlyFile(t *testing.T) {
-	b := newTestCrawl(t, pageURLs(1))
-	path := b.db.Path() + ".copy"
-	noError(t, b.reader.Backup(t.Context(), path))
-	noError(t, os.Chmod(path, 0o444))
-	if file, err := os.OpenFile(path, os.O_WRONLY, 0); err == nil {
-		noError(t, file.Close())
-		t.Skip("this user may write read-only files")
-	}
-	db, err := Open(t.Context(), path)
-	noError(t, err)
-	defer db.Close()
-	if _, err := db.Search(t.Context(), "heron", 1, 0); err == nil || !strings.Contains(err.Error(), "make it writable") {
-		t.Errorf("got %v, want advice", err)
-	}
 }
 
 func TestSearchIndexSurvivesTheShell(t *testing.T) {

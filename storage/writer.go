@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -24,14 +25,15 @@ type Writer struct {
 	lock         *sqlite.Lock
 	checkpointer *sqlite.Checkpointer
 
-	mu        sync.Mutex // held for each transaction; it guards all below
-	db        *sqlite.Conn
-	cacheSize int64
-	settings  *config.Config
-	frontier  *frontier.Frontier
-	content   *content.Store
-	dups      *dupserver.Server
-	ranks     *linkgraph.Ranks
+	mu         sync.Mutex // held for each transaction; it guards all below
+	db         *sqlite.Conn
+	cacheSize  int64
+	contention contention
+	settings   *config.Config
+	frontier   *frontier.Frontier
+	content    *content.Store
+	dups       *dupserver.Server
+	ranks      *linkgraph.Ranks
 }
 
 // NewWriter locks the crawl in a file, creating or upgrading it as needed.
@@ -46,12 +48,14 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 	}
 	w := &Writer{
 		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
-		frontier: frontier.New(db, settings),
-		content:  content.New(db),
-		dups:     dupserver.New(db, settings.Dedup),
-		ranks:    linkgraph.NewRanks(db),
+		contention: contention{log: slog.New(slog.DiscardHandler)},
+		frontier:   frontier.New(db, settings),
+		content:    content.New(db),
+		dups:       dupserver.New(db, settings.Dedup),
+		ranks:      linkgraph.NewRanks(db),
 	}
-	if err := w.update(w.queueOutdatedAnalyses); err != nil {
+	db.SetLockWait(lockAttempt)
+	if err := db.Err(); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
 	return w, nil
@@ -66,8 +70,7 @@ func (w *Writer) Close() error {
 func (w *Writer) update(body func()) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	defer w.checkpointer.AfterCommit()
-	return w.db.Transact(func() {
+	return w.transact(func() {
 		w.fitCache()
 		body()
 		w.propagate()

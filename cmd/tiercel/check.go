@@ -29,7 +29,8 @@ with 1 if anything is wrong. It changes nothing, and may run during a crawl.`,
 					return err
 				}
 				if len(problems) > 0 {
-					return fmt.Errorf("%s is not sound; `tiercel rebuild` mends classes and documents, and a backup anything else", a.database)
+					return fmt.Errorf("%s is not sound; `tiercel crawl --refresh` mends bodies, "+
+						"`tiercel rebuild` texts, classes and documents, and a backup anything else", a.database)
 				}
 				return a.conclude(cmd, map[string]bool{"ok": true}, "%s is sound.", a.database)
 			})

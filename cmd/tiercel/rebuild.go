@@ -14,7 +14,7 @@ func (a *app) rebuildCommand() *cobra.Command {
 		Short:   "Redo main text and classes from the stored bodies",
 		Long: `Redo main text, links and classes from the stored bodies under the current
 settings, without fetching. Canonicals stay where the rules allow. If it is
-interrupted, the crawl stays as it was.`,
+interrupted, the next crawl or rank job finishes it.`,
 		Example: `  tiercel rebuild --set dedup.near_threshold=0.95
   tiercel rebuild --set content.exclude=.comments`,
 		Args: cobra.NoArgs,

@@ -25,13 +25,13 @@ func (e Exporter) Markdown(ctx context.Context, root string, pages Pages) (Tally
 		return Tally{}, err
 	}
 	for row, err := range e.DB.Query(ctx, `
-		SELECT url, ifnull(title, ''), updated_at, header, packed FROM _responses r WHERE has_text AND `+pages.condition()) {
+		SELECT url, ifnull(title, ''), updated_at, header, packed, body_hash FROM _responses r WHERE has_text AND `+pages.condition()) {
 		var (
 			p       storedPage
 			content []byte
 		)
 		if err == nil {
-			err = row.Scan(&p.url, &p.title, &p.updatedAt, &p.header, &p.packed)
+			err = row.Scan(&p.url, &p.title, &p.updatedAt, &p.header, &p.packed, &p.hash)
 		}
 		if err == nil {
 			content, err = r.render(p)
@@ -50,7 +50,7 @@ func (e Exporter) Markdown(ctx context.Context, root string, pages Pages) (Tally
 type storedPage struct {
 	url, title, header string
 	updatedAt          int64
-	packed             []byte
+	packed, hash       []byte
 }
 
 // renderer turns stored pages into Markdown files.
@@ -76,7 +76,7 @@ func (e Exporter) newRenderer(ctx context.Context) (*renderer, error) {
 
 // render leaves out of the front matter what moves while the page does not, such as its rank.
 func (r *renderer) render(p storedPage) ([]byte, error) {
-	body, err := r.packer.Unpack(p.packed)
+	body, err := r.packer.Unpack(p.packed, p.hash)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.url, err)
 	}

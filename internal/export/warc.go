@@ -35,11 +35,11 @@ func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress
 	}
 	// In this order, only the last body has to be remembered.
 	for row, err := range e.DB.Query(ctx, `
-		SELECT url, at, status, header, body_id, packed FROM _responses r
+		SELECT url, at, status, header, body_id, packed, body_hash FROM _responses r
 		WHERE `+pages.condition()+` ORDER BY body_id, at`) {
 		var r response
 		if err == nil {
-			err = row.Scan(&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed)
+			err = row.Scan(&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed, &r.hash)
 		}
 		if err == nil {
 			err = w.writeResponse(r)
@@ -54,10 +54,10 @@ func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress
 
 // response is a stored response.
 type response struct {
-	url, header string
-	at, body    int64
-	status      int
-	packed      []byte
+	url, header  string
+	at, body     int64
+	status       int
+	packed, hash []byte
 }
 
 // original is the record that holds a body.
@@ -104,7 +104,7 @@ func (w *warcWriter) writeResponse(r response) (err error) {
 			{"WARC-Truncated", "length"},
 		}
 	} else {
-		if payload, err = w.packer.Unpack(r.packed); err != nil {
+		if payload, err = w.packer.Unpack(r.packed, r.hash); err != nil {
 			return fmt.Errorf("%s: %w", r.url, err)
 		}
 		w.last = original{r.body, len(payload), id, r.url, date, warcDigest(payload)}

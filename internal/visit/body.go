@@ -1,11 +1,16 @@
 package visit
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 )
+
+// ErrDamaged is the error for a stored body that is not what was stored.
+var ErrDamaged = errors.New("its stored body is damaged; `tiercel crawl --refresh` fetches it again")
 
 // Hash identifies a body or a text.
 type Hash [16]byte
@@ -50,11 +55,12 @@ func (p *Packer) Pack(body []byte) []byte {
 	return p.encoder.EncodeAll(body, make([]byte, 0, len(body)/usualRatio+512))
 }
 
-// Unpack returns the body that Pack was given.
-func (p *Packer) Unpack(packed []byte) ([]byte, error) {
+// Unpack returns the body that Pack was given, which has the given hash. If
+// the stored form has been altered, the error is [ErrDamaged].
+func (p *Packer) Unpack(packed, hash []byte) ([]byte, error) {
 	body, err := p.decoder.DecodeAll(packed, nil)
-	if err != nil {
-		return nil, fmt.Errorf("unpack a stored body: %w", err)
+	if actual := HashOf(body); err != nil || !bytes.Equal(actual[:], hash) {
+		return nil, ErrDamaged
 	}
 	return body, nil
 }

@@ -20,6 +20,9 @@ func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
 	if before.State == urlstate.OK {
 		oldBody = s.db.Int(`SELECT body FROM response WHERE page = ?`, before.ID)
 	}
+	if body != 0 && body == oldBody { // it may have been fetched again because it is damaged
+		s.db.Exec(`UPDATE body SET packed = ?2 WHERE id = ?1 AND packed <> ?2`, body, v.Body.Packed)
+	}
 	var header strings.Builder
 	s.db.Fail(v.Header.Write(&header))
 	s.db.Exec(`REPLACE INTO response VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))`, before.ID, v.Started.UnixMilli(), v.Status,
@@ -35,13 +38,23 @@ func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
 	}
 }
 
-// Response returns the header and the packed body that are stored for a page.
-func (s *Store) Response(id int64) (header http.Header, packed []byte) {
+// Response returns the header, the packed body and its hash, as stored for a page.
+func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 	var text string
-	s.db.Get(`SELECT header, packed FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed)
+	s.db.Get(`SELECT header, packed, hash FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed, &hash)
 	parsed, err := textproto.NewReader(bufio.NewReader(strings.NewReader(text + "\r\n"))).ReadMIMEHeader()
 	s.db.Fail(err)
-	return http.Header(parsed), packed
+	return http.Header(parsed), packed, hash
+}
+
+// BodyIsDamaged reports whether a page has a stored body that is not what was stored.
+func BodyIsDamaged(db *sqlite.Conn, packer *visit.Packer, id int64) bool {
+	var packed, hash []byte
+	if !db.Get(`SELECT packed, hash FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &packed, &hash) {
+		return false
+	}
+	_, err := packer.Unpack(packed, hash)
+	return err != nil
 }
 
 func (s *Store) dropResponse(id int64) {

@@ -13,6 +13,11 @@ func (s *Store) StoreText(doc *visit.Document) int64 {
 	return s.db.Insert(`INSERT OR FAIL INTO text (hash, text) VALUES (?, ?)`, doc.TextHash[:], doc.Text)
 }
 
+// RestoreText writes a stored text again from a document that has it, in case it is damaged.
+func (s *Store) RestoreText(id int64, doc *visit.Document) {
+	s.db.Exec(`UPDATE text SET text = ?2 WHERE id = ?1 AND hash = ?3 AND text <> ?2`, id, doc.Text, doc.TextHash[:])
+}
+
 // ReleaseText notes that a page may no longer use a text.
 func (s *Store) ReleaseText(id int64) {
 	if id != 0 {

@@ -131,16 +131,27 @@ func (s *Server) staysCanonical(page int64, m membership, doc *visit.Document, s
 	return true
 }
 
+// Former is a page whose class has been dissolved, and what it was classified by.
+type Former struct {
+	Page        int64
+	Fingerprint dedup.Fingerprint
+	Sketch      dedup.Sketch
+}
+
 // Dissolve takes apart the class of a page, so that its members can be added
 // again. It returns them with the canonical first, or only the page if it has no class.
-func (s *Server) Dissolve(page int64) (members []int64) {
+func (s *Server) Dissolve(page int64) (members []Former) {
 	m := s.membershipOf(page)
 	if m.class == 0 {
-		return []int64{page}
+		return []Former{{Page: page}}
 	}
-	members = s.db.IDs(`
-		SELECT p.id FROM content c JOIN page p ON p.content = c.id WHERE c.class = ? ORDER BY p.id <> ?, p.arrival`,
-		m.class, m.canonical)
+	for scan := range s.db.Rows(`
+		SELECT p.id, c.fingerprint, c.sketch FROM content c JOIN page p ON p.content = c.id
+		WHERE c.class = ? ORDER BY p.id <> ?, p.arrival`, m.class, m.canonical) {
+		var member Former
+		scan(&member.Page, &member.Fingerprint, &member.Sketch)
+		members = append(members, member)
+	}
 	s.dropClass(m.class, s.db.Int(`SELECT content FROM class WHERE id = ?`, m.class))
 	s.db.Exec(`UPDATE page SET content = NULL WHERE content IN (SELECT id FROM content WHERE class = ?)`, m.class)
 	s.db.Exec(`DELETE FROM content WHERE class = ?`, m.class)

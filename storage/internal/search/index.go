@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -12,8 +11,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-//go:embed index.sql
-var indexSchema string
+var (
+	//go:embed tables.sql
+	tablesSQL string
+	//go:embed triggers.sql
+	triggersSQL string
+)
 
 // metaRules holds the wordRules of the search index, if there is one.
 const metaRules sqlite.Meta[string] = "search"
@@ -22,16 +25,10 @@ const metaRules sqlite.Meta[string] = "search"
 const maxTransaction = 50 * time.Millisecond
 
 // IsCurrent reports whether the search index covers all that is stored.
-func IsCurrent(ctx context.Context, readers *sql.DB) (current bool, err error) {
-	err = readers.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM meta WHERE name = ? AND value ->> '$' = ?)`,
-		string(metaRules), wordRules).Scan(&current)
-	if !current || err != nil {
-		return false, err
-	}
-	err = readers.QueryRowContext(ctx, `
+func IsCurrent(db *sqlite.Conn) bool {
+	return metaRules.Load(db) == wordRules && db.Int(`
 		SELECT NOT EXISTS (SELECT 1 FROM search_source) AND NOT EXISTS (SELECT 1 FROM search_stale)
-			AND NOT EXISTS (SELECT 1 FROM search_label WHERE unverified)`).Scan(&current)
-	return current, err
+			AND NOT EXISTS (SELECT 1 FROM search_label WHERE unverified)`) != 0
 }
 
 // Update makes the search index of a crawl cover all that was stored before the call.
@@ -43,29 +40,37 @@ func Update(ctx context.Context, path string) error {
 	return cmp.Or((&indexer{db}).update(ctx), db.Close())
 }
 
-// indexer works through the notes that the triggers in index.sql leave. A note
+// indexer works through the notes that the triggers in triggers.sql leave. A note
 // is deleted in the transaction that acts on it, so indexers may be interrupted,
 // and may run beside each other and beside a crawl.
 type indexer struct{ db *sqlite.Conn }
 
 func (x *indexer) update(ctx context.Context) error {
-	x.db.Script(`PRAGMA busy_timeout = 1`) // see transact
+	x.db.SetLockWait(time.Millisecond) // see transact
 	if err := x.transact(ctx, x.create); err != nil {
 		return err
 	}
-	for _, notes := range []struct {
-		pages string
-		act   func(page int64)
-	}{
-		{`SELECT page FROM search_source`, x.addLabels},
-		{`SELECT target AS page FROM search_label WHERE unverified`, x.dropLabels},
-		{`SELECT page FROM search_stale`, x.refreshEntry},
-	} {
-		if err := x.sweep(ctx, notes.pages, notes.act); err != nil {
+	for _, step := range x.steps() {
+		if err := x.sweep(ctx, step.pages, step.act); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// step is a kind of note: a query for the pages that have one, and what to do for each.
+type step struct {
+	pages string
+	act   func(page int64)
+}
+
+// steps are in order, since the first two leave notes for the last.
+func (x *indexer) steps() []step {
+	return []step{
+		{`SELECT page FROM search_source`, x.addLabels},
+		{`SELECT target AS page FROM search_label WHERE unverified`, x.dropLabels},
+		{`SELECT page FROM search_stale`, x.refreshEntry},
+	}
 }
 
 // create makes an empty index with a note for every page, unless there is a usable one.
@@ -81,7 +86,7 @@ func (x *indexer) create() {
 		fmt.Fprintf(&drops, "DROP %s IF EXISTS %q;", kind, name)
 	}
 	x.db.Script(drops.String())
-	x.db.Script(indexSchema)
+	x.db.Script(tablesSQL + triggersSQL)
 	metaRules.Store(x.db, wordRules)
 }
 

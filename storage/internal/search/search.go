@@ -1,10 +1,7 @@
 // Package search keeps the full-text index of a crawl's documents, and queries it.
 package search
 
-import (
-	"context"
-	"database/sql"
-)
+import "github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 
 // Match is a document that a search found. storage.Match describes its fields.
 type Match struct {
@@ -55,40 +52,24 @@ func Parse(text string) Query { return Query{parseTerms(text)} }
 func (q Query) IsEmpty() bool { return len(q.terms) == 0 }
 
 // Run returns up to limit matches from the index as it is, skipping the best offset.
-func (q Query) Run(ctx context.Context, readers *sql.DB, limit, offset int) ([]Match, error) {
+func (q Query) Run(db *sqlite.Conn, limit, offset int) []Match {
 	var matches []Match
 	for len(matches) < limit {
-		want := min(limit-len(matches), tierSize-offset%tierSize)
-		found, err := q.runInTier(ctx, readers, want, offset)
-		if err != nil {
-			return nil, err
+		skip := offset % tierSize
+		want, had := min(limit-len(matches), tierSize-skip), len(matches)
+		for scan := range db.Rows(tierQuery, matchExpression(q.terms), tierSize, offset-skip, want, skip) {
+			var (
+				match Match
+				text  string
+			)
+			scan(&match.URL, &match.Title, &text, &match.Copies, &match.Score)
+			match.Snippet, match.Marks = snippet(text, q.terms)
+			matches = append(matches, match)
 		}
-		if matches = append(matches, found...); len(found) < want {
+		if len(matches)-had < want {
 			break
 		}
 		offset += want
 	}
-	return matches, nil
-}
-
-func (q Query) runInTier(ctx context.Context, readers *sql.DB, limit, offset int) ([]Match, error) {
-	skip := offset % tierSize
-	rows, err := readers.QueryContext(ctx, tierQuery, matchExpression(q.terms), tierSize, offset-skip, limit, skip)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var matches []Match
-	for rows.Next() {
-		var (
-			match Match
-			text  string
-		)
-		if err := rows.Scan(&match.URL, &match.Title, &text, &match.Copies, &match.Score); err != nil {
-			return nil, err
-		}
-		match.Snippet, match.Marks = snippet(text, q.terms)
-		matches = append(matches, match)
-	}
-	return matches, rows.Err()
+	return matches
 }

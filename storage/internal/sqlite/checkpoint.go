@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"errors"
+	"net/url"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -28,7 +29,7 @@ type Checkpointer struct {
 
 // NewCheckpointer returns a Checkpointer for the commits of a connection.
 func NewCheckpointer(ctx context.Context, writer *Conn) (*Checkpointer, error) {
-	own, err := connect(ctx, writer.path, "rw", "synchronous(normal)")
+	own, err := connect(ctx, writer.path, url.Values{"mode": {"rw"}, "_pragma": {"synchronous(normal)"}})
 	if err != nil {
 		return nil, err
 	}
@@ -37,16 +38,18 @@ func NewCheckpointer(ctx context.Context, writer *Conn) (*Checkpointer, error) {
 	return c, nil
 }
 
-// AfterCommit starts a checkpoint if one is due. It uses the writer's connection.
-func (c *Checkpointer) AfterCommit() {
+// AfterCommit starts a checkpoint if one is due. It uses the writer's connection,
+// and returns how many bytes of the log are yet to be copied.
+func (c *Checkpointer) AfterCommit() (backlog int64) {
 	var busy, logged, copied int64
 	c.writer.Get(`PRAGMA wal_checkpoint(NOOP)`, nil, &busy, &logged, &copied)
-	if (logged-copied)*pageSize >= checkpointStep && logged*pageSize < checkpointBytes {
+	if backlog = (logged - copied) * pageSize; backlog >= checkpointStep && logged*pageSize < checkpointBytes {
 		c.running.TryGo(func() error {
 			c.own.Script(`PRAGMA wal_checkpoint(PASSIVE)`)
 			return nil // the log is intact, and the writer reports a disk that stays full
 		})
 	}
+	return backlog
 }
 
 // Close waits for a running checkpoint.

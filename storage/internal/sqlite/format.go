@@ -75,7 +75,7 @@ func inspect(ctx context.Context, path string) (format, error) {
 		file                 format
 		application, objects int
 	)
-	c, err := connect(ctx, path, "ro")
+	c, err := openReading(ctx, path, "ro")
 	if err == nil {
 		c.Get(`
 			SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)

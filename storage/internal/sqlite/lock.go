@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,12 +18,7 @@ type Lock struct{ file *flock.Flock }
 // lockRetryWait is longer than [Locked] holds the lock to test it.
 const lockRetryWait = 100 * time.Millisecond
 
-func lockPath(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	return path + ".lock"
-}
+func lockPath(path string) string { return resolve(path) + ".lock" }
 
 // Locked reports whether a crawl, or another job that writes, holds the file.
 func Locked(path string) bool {

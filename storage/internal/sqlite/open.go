@@ -1,36 +1,29 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	modernc "modernc.org/sqlite"
 )
 
 const pageSize = 8 << 10
 
-// Open returns a connection that can only read.
-func Open(ctx context.Context, path string) (*Conn, error) {
-	return connect(ctx, path, "rw", readingPragmas()...)
-}
-
-// OpenPool returns a pool of connections that can only read.
-func OpenPool(path string) (*sql.DB, error) { return connectPool(path, "rw", readingPragmas()...) }
-
-// readingPragmas stand in for mode=ro, with which the last connection could not
-// remove the write-ahead log as it closes.
-func readingPragmas() []string { return []string{"query_only(1)", "cache_size(-16000)"} }
-
 // OpenWriting returns a connection that can write, without taking the crawl's
 // lock. With a write-ahead log, synchronous=NORMAL loses no commit to a crash of
 // the process, and only the last few to a power cut.
 func OpenWriting(ctx context.Context, path string) (*Conn, error) {
-	c, err := connect(ctx, path, "rwc")
+	if err := checkWritable(path); err != nil {
+		return nil, err
+	}
+	c, err := connect(ctx, path, url.Values{"mode": {"rwc"}})
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +44,8 @@ func OpenWriting(ctx context.Context, path string) (*Conn, error) {
 // OpenExclusive locks a crawl, creates or upgrades it as needed, and returns a
 // connection that can write it.
 func OpenExclusive(ctx context.Context, path string) (*Conn, *Lock, error) {
-	if _, err := inspect(ctx, path); err != nil {
+	file, err := inspect(ctx, path)
+	if err = cmp.Or(err, checkWritable(path)); err != nil {
 		return nil, nil, err
 	}
 	lock, err := acquire(path)
@@ -62,10 +56,21 @@ func OpenExclusive(ctx context.Context, path string) (*Conn, *Lock, error) {
 	if err != nil {
 		return nil, nil, errors.Join(err, lock.Release())
 	}
+	if file.viewsAreCurrent {
+		return c, lock, nil
+	}
 	if err := c.Transact(func() { migrate(c) }); err != nil {
 		return nil, nil, errors.Join(err, c.Close(), lock.Release())
 	}
 	return c, lock, nil
+}
+
+// checkWritable refuses before SQLite can leave files beside a read-only database.
+func checkWritable(path string) error {
+	if _, err := os.Stat(path); err == nil && !Writable(path) {
+		return readOnlyError(path)
+	}
+	return nil
 }
 
 // SetCacheSize lets the connection keep that many bytes of the file in memory.
@@ -73,23 +78,20 @@ func (c *Conn) SetCacheSize(bytes int64) {
 	c.Script(fmt.Sprintf(`PRAGMA cache_size = %d`, bytes/pageSize))
 }
 
-// Copy writes a compact copy of a database, as of one moment, into an empty or missing file.
-func Copy(ctx context.Context, from, to string) error {
-	pool, err := connectPool(from, "rw") // query_only would forbid VACUUM INTO
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	_, err = pool.ExecContext(ctx, `VACUUM INTO ?`, to)
-	return err
+// SetLockWait sets how long a statement waits for another connection's lock before it fails.
+func (c *Conn) SetLockWait(wait time.Duration) {
+	c.Script(fmt.Sprintf(`PRAGMA busy_timeout = %d`, wait.Milliseconds()))
 }
 
-func connect(ctx context.Context, path, mode string, pragmas ...string) (*Conn, error) {
-	name, err := dataSource(path, mode, pragmas...)
+// connect takes the options of SQLite's URI file names, and the driver's _pragma.
+func connect(ctx context.Context, path string, options url.Values) (*Conn, error) {
+	absolute, err := filepath.Abs(path)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
-	connector, err := modernc.NewConnector(name)
+	options.Add("_pragma", "busy_timeout(60000)")
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options.Encode()}
+	connector, err := modernc.NewConnector(name.String())
 	if err != nil {
 		return nil, Explain(path, err)
 	}
@@ -98,26 +100,4 @@ func connect(ctx context.Context, path, mode string, pragmas ...string) (*Conn, 
 		return nil, Explain(path, err)
 	}
 	return &Conn{path: path, driver: conn.(driverConn), statements: map[string]*statement{}}, nil
-}
-
-func connectPool(path, mode string, pragmas ...string) (*sql.DB, error) {
-	name, err := dataSource(path, mode, pragmas...)
-	if err != nil {
-		return nil, err
-	}
-	return sql.Open("sqlite", name)
-}
-
-func dataSource(path, mode string, pragmas ...string) (string, error) {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return "", fmt.Errorf("open %s: %w", path, err)
-	}
-	query := url.Values{"mode": {mode}, "_pragma": append([]string{"busy_timeout(60000)"}, pragmas...)}
-	name := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
-		RawQuery: query.Encode(),
-	}
-	return name.String(), nil
 }

@@ -55,7 +55,7 @@ FROM page p;
 -- The stored response of each page that is no sitemap or feed. Equal bodies have equal ids.
 CREATE VIEW _responses AS
 SELECT r.page, p.url, p.title, p.text IS NOT NULL AS has_text, ifnull(p.changed_at, p.first_seen) AS updated_at,
-       r.at, r.status, r.header, r.last_modified, r.body AS body_id, b.packed
+       r.at, r.status, r.header, r.last_modified, r.body AS body_id, b.packed, b.hash AS body_hash
 FROM response r CROSS JOIN page p ON p.id = r.page CROSS JOIN body b ON b.id = r.body
 WHERE p.kind = {kind.page};
 
