@@ -9,4 +9,4 @@ package dedup
 
 // Version changes whenever the same page would get another Fingerprint or
 // Sketch. Values stored under different versions are not comparable.
-const Version = 1
+const Version = 2

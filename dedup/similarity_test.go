@@ -1,6 +1,8 @@
 package dedup_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -44,6 +46,58 @@ func TestSecondSign(t *testing.T) {
 		if ab, ba := dedup.Similarity(a, b), dedup.Similarity(b, a); ab != want || ba != want {
 			t.Errorf("%s: got %.2f and %.2f, want %.0f", name, ab, ba, want)
 		}
+	}
+}
+
+func TestPagesAboutDifferentThingsAreNotAlike(t *testing.T) {
+	shared := madeUpText(1, 3000)
+	items := func(from, to int) (lines string) {
+		for i := from; i < to; i++ {
+			lines += fmt.Sprintf("\nKettle %d", i)
+		}
+		return lines
+	}
+	type page struct{ headline, title, own, fields string }
+	for name, c := range map[string]struct {
+		a, b page
+		near bool
+	}{
+		"pages of a category":     {a: page{own: items(0, 12)}, b: page{own: items(12, 24)}},
+		"long pages of it":        {a: page{own: items(0, 100)}, b: page{own: items(100, 200)}},
+		"its last page":           {a: page{own: items(0, 12)}, b: page{own: items(12, 13)}},
+		"job adverts":             {a: page{headline: "Baker", own: madeUpText(2, 40)}, b: page{headline: "Driver", own: madeUpText(3, 40)}},
+		"a senior post":           {a: page{headline: "Baker", own: madeUpText(2, 40)}, b: page{headline: "Senior baker", own: madeUpText(3, 40)}},
+		"adverts named by title":  {a: page{title: "Baker", own: madeUpText(2, 40)}, b: page{title: "Driver", own: madeUpText(3, 40)}},
+		"one name in two modules": {a: page{title: "IterMut in std::slice", own: madeUpText(2, 20)}, b: page{title: "IterMut in std::option"}},
+		"text in fields":          {a: page{fields: "one source"}, b: page{fields: "another"}},
+
+		"another order":         {a: page{own: items(0, 12)}, b: page{own: items(6, 12) + items(0, 6)}, near: true},
+		"a new item":            {a: page{own: items(0, 100)}, b: page{own: items(1, 101)}, near: true},
+		"a date and a counter":  {a: page{own: "\n1 May\n20 views"}, b: page{own: "\n2 May\n31 views"}, near: true},
+		"an edited passage":     {a: page{own: madeUpText(2, 40)}, b: page{own: madeUpText(3, 40)}, near: true},
+		"in two sections":       {a: page{title: "Kestrels | News"}, b: page{title: "Kestrels | Science"}, near: true},
+		"a field that is empty": {a: page{fields: "a draft"}, near: true},
+	} {
+		sketch := func(p page) dedup.Sketch {
+			return dedup.NewSketch(dedup.Content{
+				Headline: []byte(p.headline), Title: []byte(p.title), Body: []byte(shared + " " + p.own), Fields: []byte(p.fields),
+			})
+		}
+		a, b := sketch(c.a), sketch(c.b)
+		if got := dedup.Similarity(a, b); got > 0 != c.near || got != dedup.Similarity(b, a) || dedup.Overlap(a, b) < 0.85 {
+			t.Errorf("%s: similarity %.2f, overlap %.2f", name, got, dedup.Overlap(a, b))
+		}
+	}
+}
+
+func TestLongWordsWithTheSamePartsDiffer(t *testing.T) {
+	var a, b strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&a, "%08dpart%04d ", i*7919, i)
+		fmt.Fprintf(&b, "part%04d%08d ", i, i*7919)
+	}
+	if got := dedup.Overlap(sketchOf(a.String()), sketchOf(b.String())); got > 0.02 {
+		t.Errorf("texts with no word in common overlap by %.2f", got)
 	}
 }
 

@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
-// A Sketch is a summary of a page's main content, of at most 823 bytes. It is
+// A Sketch is a summary of a page's main content, of at most 925 bytes. It is
 // opaque, but may be stored and sent as it is. A page with an empty Sketch is
 // never a near duplicate.
 type Sketch []byte
@@ -15,11 +16,16 @@ type Sketch []byte
 type Content struct {
 	// Headline names the page.
 	Headline []byte
+	// Title is the page's title, if it has a Headline besides.
+	Title []byte
 	// Lead is what comes between the headline and the body, such as a byline or
 	// a price. Copies on other sites have their own.
 	Lead []byte
-	// Body is the text whose likeness Similarity measures.
+	// Body is the text whose likeness Similarity measures. Each paragraph, item
+	// and row of a table has its own line.
 	Body []byte
+	// Fields is the text in the fields of the page's forms.
+	Fields []byte
 	// Template is equal for pages that are laid out alike.
 	Template uint32
 }
@@ -28,15 +34,21 @@ type Content struct {
 //
 //	bins bytes    a one-permutation MinHash of the body's shingles; 0 is an empty bin
 //	4 bytes       the template
+//	4 bytes       a hash of the fields, or 0
 //	2 bytes       the number of the body's words, capped
-//	1 byte        the number of headline words
-//	2 bytes each  the headline's words, then the opening's pairs of words
+//	1 byte each   the lengths of the first three lists
+//	2 bytes each  four lists of hashes: the headline's words, the title's words,
+//	              a sample of the items, and the opening's pairs of words
 const (
-	binBits     = 9
-	bins        = 1 << binBits
-	headerBytes = bins + 4 + 2 + 1
+	binBits      = 9
+	bins         = 1 << binBits
+	lengthsStart = bins + 4 + 4 + 2
+	headerBytes  = lengthsStart + openingList
+	maxBytes     = headerBytes + 2*(maxHeadlineWords+maxTitleWords+maxItems+maxOpeningPairs)
 
 	maxHeadlineWords = 24
+	maxTitleWords    = 16
+	maxItems         = 32
 	openingWords     = 32
 	maxOpeningPairs  = 4 * openingWords
 
@@ -49,24 +61,56 @@ const (
 	rows  = 4
 )
 
+// The lists of a Sketch.
+const (
+	headlineList = iota
+	titleList
+	itemList
+	openingList
+)
+
 // NewSketch summarises a page. The result is empty if the body has too few
 // words to tell one page from another.
 func NewSketch(c Content) Sketch {
-	s := make(Sketch, bins, headerBytes+2*(maxHeadlineWords+maxOpeningPairs))
+	s := make(Sketch, bins, maxBytes)
 	words := minHash((*[bins]byte)(s), c.Body)
 	if words < minWords {
 		return nil
 	}
-	var buf [maxHeadlineWords]word
-	headline := (&wordReader{text: subjectOf(c.Headline)}).read(buf[:])
-
 	s = binary.LittleEndian.AppendUint32(s, c.Template)
+	s = binary.LittleEndian.AppendUint32(s, uint32(fingerprint(c.Fields)))
 	s = binary.LittleEndian.AppendUint16(s, uint16(min(words, 1<<16-1)))
-	s = append(s, byte(len(headline)))
-	for _, w := range headline {
+	s = s[:headerBytes]
+
+	var buf [maxHeadlineWords]word
+	s = s.appendList(headlineList, (&wordReader{text: subjectOf(c.Headline)}).read(buf[:]))
+	s = s.appendList(titleList, (&wordReader{text: subjectOf(c.Title)}).read(buf[:maxTitleWords]))
+	s = s.appendList(itemList, sampleItems(make([]word, 0, maxItems+1), c.Body))
+	return appendOpening(s, c.Lead, c.Body)
+}
+
+func (s Sketch) appendList(list int, words []word) Sketch {
+	s[lengthsStart+list] = byte(len(words))
+	for _, w := range words {
 		s = binary.LittleEndian.AppendUint16(s, uint16(w>>48))
 	}
-	return appendOpening(s, c.Lead, c.Body)
+	return s
+}
+
+// sampleItems returns the lowest hashes of the body's short lines, in order. Those
+// are the items of a listing, such as names and prices, and the rows of a table.
+func sampleItems(lowest []word, body []byte) []word {
+	const maxItemBytes = 100
+	for line := range bytes.Lines(body) {
+		if len(line) > maxItemBytes {
+			continue
+		}
+		hash := word(fingerprint(line)) >> 48 << 48
+		if i, found := slices.BinarySearch(lowest, hash); !found && i < maxItems && hash != 0 {
+			lowest = slices.Insert(lowest, i, hash)[:min(len(lowest)+1, maxItems)]
+		}
+	}
+	return lowest
 }
 
 // subjectOf returns what identifies a headline. For "9.1. Boot" and "Chapter 9.
@@ -170,12 +214,24 @@ func (s Sketch) Keys() []uint64 {
 }
 
 func (s Sketch) isValid() bool {
-	return len(s) >= headerBytes && len(s) >= s.openingStart() && (len(s)-headerBytes)%2 == 0 &&
-		len(s) <= headerBytes+2*(maxHeadlineWords+maxOpeningPairs)
+	return len(s) >= headerBytes && len(s) <= maxBytes && len(s) >= s.listStart(openingList) && (len(s)-headerBytes)%2 == 0
 }
 
-func (s Sketch) template() uint32  { return binary.LittleEndian.Uint32(s[bins:]) }
-func (s Sketch) words() int        { return int(binary.LittleEndian.Uint16(s[bins+4:])) }
-func (s Sketch) openingStart() int { return headerBytes + 2*int(s[headerBytes-1]) }
-func (s Sketch) headline() hashes  { return hashes(s[headerBytes:s.openingStart()]) }
-func (s Sketch) opening() hashes   { return hashes(s[s.openingStart():]) }
+func (s Sketch) template() uint32 { return binary.LittleEndian.Uint32(s[bins:]) }
+func (s Sketch) fields() uint32   { return binary.LittleEndian.Uint32(s[bins+4:]) }
+func (s Sketch) words() int       { return int(binary.LittleEndian.Uint16(s[bins+8:])) }
+
+func (s Sketch) listStart(list int) int {
+	start := headerBytes
+	for _, length := range s[lengthsStart : lengthsStart+list] {
+		start += 2 * int(length)
+	}
+	return start
+}
+
+func (s Sketch) list(list int) hashes {
+	if list == openingList {
+		return hashes(s[s.listStart(list):])
+	}
+	return hashes(s[s.listStart(list):s.listStart(list+1)])
+}

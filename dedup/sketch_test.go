@@ -61,7 +61,7 @@ func TestSimilarityAndKeysFollowTheJaccardIndex(t *testing.T) {
 
 func TestSketchIgnoresCaseFormAndPunctuation(t *testing.T) {
 	text := strings.Repeat("Überlängenzuschlag für Straßen, й 한국어 日本語がある ", 3) + madeUpText(1, 20)
-	for _, form := range []string{norm.NFD.String(text), strings.ToUpper(text), strings.ReplaceAll(text, " ", " —\n")} {
+	for _, form := range []string{norm.NFD.String(text), strings.ToUpper(text), strings.ReplaceAll(text, " ", " —\t")} {
 		if !bytes.Equal(sketchOf(form), sketchOf(text)) {
 			t.Errorf("%q has another sketch", form)
 		}
@@ -95,7 +95,7 @@ func TestTooFewWordsGiveNoSketch(t *testing.T) {
 func TestSketchIsPinned(t *testing.T) {
 	long := []byte(madeUpText(1, 3000))
 	s := dedup.NewSketch(dedup.Content{Headline: long, Lead: long, Body: long, Template: 7})
-	if hash, keys := xxh3.Hash(s), s.Keys(); len(s) > 823 || hash != 0xd0bc8dcf07827564 || len(keys) != 8 || keys[7] != 0x26650f1b314e86b3 {
+	if hash, keys := xxh3.Hash(s), s.Keys(); len(s) > 925 || hash != 0x36bad673313d01d9 || len(keys) != 8 || keys[7] != 0x503d91749e98cef3 {
 		t.Errorf("got %d bytes with hash %#x and keys %#x", len(s), hash, keys)
 	}
 }

@@ -56,8 +56,8 @@ func (r *wordReader) readASCII(buf []word) (n int) {
 			break
 		}
 		buf[n] = partial.word()
-		n += int(bit(partial != 0))
-		i, partial = i+1, 0
+		n += int(bit(!partial.isEmpty()))
+		i, partial = i+1, partialWord{}
 	}
 	r.pos, r.partial = i, partial
 	return n
@@ -67,7 +67,7 @@ func (r *wordReader) readASCII(buf []word) (n int) {
 func (r *wordReader) readPending(buf []word) int {
 	c, size := utf8.DecodeRune(r.pending)
 	standsAlone := script.IsUnspaced(c)
-	if standsAlone && r.partial != 0 {
+	if standsAlone && !r.partial.isEmpty() {
 		return r.endWord(buf)
 	}
 	isPart := standsAlone || isPlainLetter(c) || unicode.IsLetter(c) || unicode.IsMark(c) || unicode.IsDigit(c)
@@ -84,24 +84,38 @@ func (r *wordReader) readPending(buf []word) int {
 }
 
 func (r *wordReader) endWord(buf []word) int {
-	if r.partial == 0 {
+	if r.partial.isEmpty() {
 		return 0
 	}
-	buf[0], r.partial = r.partial.word(), 0
+	buf[0], r.partial = r.partial.word(), partialWord{}
 	return 1
 }
 
-// A partialWord is a word's bytes folded into eight. It is the same however
-// they were divided among calls of add.
-type partialWord uint64
-
-func (p partialWord) add(bytes uint64, size int) partialWord {
-	return partialWord(bits.RotateLeft64(uint64(p)^bytes, -8*size))
+// A partialWord hashes a word's bytes, eight at a time. The result is the same
+// however they were divided among calls of add.
+type partialWord struct {
+	hash    uint64 // of the full groups of eight
+	rest    uint64 // the bytes since then, the first lowest
+	restLen int
+	seen    uint64 // all bytes ORed together
 }
+
+// add takes up to eight bytes, the first lowest.
+func (p partialWord) add(bytes uint64, size int) partialWord {
+	p.seen |= bytes
+	p.rest |= bytes << (8 * p.restLen)
+	if p.restLen += size; p.restLen >= 8 {
+		p.restLen -= 8
+		p.hash, p.rest = mix(p.hash*multiplier+p.rest), bytes>>(8*(size-p.restLen))
+	}
+	return p
+}
+
+func (p partialWord) isEmpty() bool { return p.seen == 0 }
 
 func (p partialWord) word() word {
 	const notInDigits = 0xC0 * ones
-	return word(mix(uint64(p))<<1) | word(bit(p&notInDigits == 0))
+	return word(mix(p.hash*multiplier+p.rest)<<1) | word(bit(p.seen&notInDigits == 0))
 }
 
 // multiplier is 2^64 divided by the golden ratio.
