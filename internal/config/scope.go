@@ -24,6 +24,7 @@ type Scope struct {
 	MaxPagesPerHost int // 0 for no limit
 	Sitemaps        bool
 	FollowNofollow  bool
+	SkipActions     bool
 	DropParams      []string // lower case; a final * matches any ending
 	SkipExtensions  []string // lower case, without the dot
 }
@@ -53,6 +54,7 @@ func defaultScope() Scope {
 		MaxDepth:        -1,
 		MaxPagesPerHost: 2_000_000,
 		Sitemaps:        true,
+		SkipActions:     true,
 		DropParams:      strings.Fields(defaultDropParams),
 		SkipExtensions:  strings.Fields(defaultSkipExtensions),
 	}
@@ -69,6 +71,8 @@ func (s *Scope) settings() []setting {
 		{"scope.max_pages_per_host", live, bind(&s.MaxPagesPerHost, integer(0, maxCount)), "The most pages to take from one host. 0: no limit."},
 		{"scope.sitemaps", live, bind(&s.Sitemaps, boolean()), "Find pages through sitemaps and feeds too."},
 		{"scope.follow_nofollow", live, bind(&s.FollowNofollow, boolean()), "Follow links marked nofollow. They never pass on PageRank."},
+		{"scope.skip_actions", live, bind(&s.SkipActions, boolean()), "Do not fetch feeds of comments, or links that do something: " +
+			"sign out, edit, reply, add to cart, a wiki's history and tools."},
 		{"scope.drop_params", onRestart, words(&s.DropParams, paramName()), "Parameters to remove from every URL. A final * matches any ending."},
 		{"scope.skip_extensions", live, words(&s.SkipExtensions, extension()), "Links to files with these endings are not fetched."},
 	}

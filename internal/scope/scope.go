@@ -21,15 +21,16 @@ const (
 
 // Candidate is a URL with what is known of how it was found.
 type Candidate struct {
-	URL        string
-	InSeedArea bool // its host passes scope.hosts
-	Seed       bool // or where a seed redirects to
-	Auxiliary  bool // a sitemap, feed or probe
-	Nofollow   bool // only nofollow links lead to it
-	DeadEnd    bool // only a long chain of pages without new content leads to it
-	Depth      int
-	Redirects  int // in a row, to reach it
-	HostPages  int // other URLs of its host that the crawl has taken
+	URL         string
+	InSeedArea  bool // its host passes scope.hosts
+	Seed        bool // or where a seed redirects to
+	Auxiliary   bool // a sitemap, feed or probe
+	Nofollow    bool // only nofollow links lead to it
+	DeadEnd     bool // only a long chain of pages without new content leads to it
+	CommentFeed bool // a page declares it as a feed of comments
+	Depth       int
+	Redirects   int // in a row, to reach it
+	HostPages   int // other URLs of its host that the crawl has taken
 }
 
 // Verdict is the answer for a candidate.
@@ -68,6 +69,9 @@ func skipReason(rules *config.Scope, c Candidate) string {
 	if reason, trapped := weburl.Trap(c.URL); trapped {
 		return "a trap: " + reason
 	}
+	if reason := actionReason(c); rules.SkipActions && reason != "" {
+		return reason + " (scope.skip_actions)"
+	}
 	tooDeep := rules.MaxDepth >= 0 && c.Depth > rules.MaxDepth
 	switch {
 	case tooDeep && c.Depth >= Unlinked:
@@ -86,6 +90,17 @@ func skipReason(rules *config.Scope, c Candidate) string {
 		return "a trap: the chain of pages that leads to it has long brought nothing new"
 	case rules.MaxPagesPerHost > 0 && c.HostPages >= rules.MaxPagesPerHost:
 		return fmt.Sprintf("its host has %d pages already (scope.max_pages_per_host)", rules.MaxPagesPerHost)
+	}
+	return ""
+}
+
+// actionReason returns why a candidate is no page to read, or "".
+func actionReason(c Candidate) string {
+	if c.CommentFeed || isCommentFeedURL(c.URL) {
+		return "it is a feed of comments"
+	}
+	if action := actionOf(c.URL); action != showsAPage {
+		return "it " + action
 	}
 	return ""
 }

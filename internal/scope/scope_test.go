@@ -13,7 +13,7 @@ func TestJudge(t *testing.T) {
 	rules := &config.Scope{
 		Include:  []*regexp.Regexp{regexp.MustCompile(`/docs/`)},
 		Exclude:  []*regexp.Regexp{regexp.MustCompile(`/private`)},
-		MaxDepth: 3, MaxPagesPerHost: 10, SkipExtensions: []string{"pdf"},
+		MaxDepth: 3, MaxPagesPerHost: 10, SkipExtensions: []string{"pdf"}, SkipActions: true,
 	}
 	trap := "/docs" + strings.Repeat("/a", 6)
 	for _, test := range []struct {
@@ -35,6 +35,9 @@ func TestJudge(t *testing.T) {
 		{"by its name", "/docs/a.pdf", Candidate{}, Skipped, ".pdf"},
 		{"nofollow", "/docs/", Candidate{Nofollow: true}, Skipped, "nofollow"},
 		{"a dead end", "/docs/", Candidate{DeadEnd: true}, Skipped, "nothing new"},
+		{"an action", "/docs/?action=edit", Candidate{}, Skipped, "scope.skip_actions"},
+		{"an action as a seed", "/docs/?action=edit", Candidate{Seed: true}, Admitted, ""},
+		{"a feed of comments", "/post/feed/", Candidate{Auxiliary: true, CommentFeed: true}, Skipped, "comments"},
 		{"a full host", "/docs/", Candidate{HostPages: 10}, Skipped, "max_pages_per_host"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

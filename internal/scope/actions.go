@@ -1,0 +1,168 @@
+package scope
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// What a link does, where it does not show a page.
+const (
+	signsOut   = "signs out"
+	edits      = "edits or deletes something"
+	replies    = "replies to something"
+	shops      = "changes a cart or a wish list"
+	shares     = "shares a page"
+	manages    = "signs in to manage the site"
+	wikiTool   = "is a wiki's history or one of its tools"
+	showsAPage = ""
+)
+
+// actionOf says what a URL does, going by the conventions of common software.
+// A page that is skipped by mistake is lost, so a word such as "edit" counts only
+// where it stands as a command does, and never within a longer name.
+func actionOf(u string) string {
+	segments := strings.FieldsFunc(weburl.Path(u), func(r rune) bool { return r == '/' })
+	if slices.ContainsFunc(segments, isWikiTool) {
+		return wikiTool
+	}
+	if action := actionInPath(segments); action != showsAPage && !slices.ContainsFunc(segments, isDocumentation) {
+		return action
+	}
+	for name, value := range weburl.Params(u) {
+		if action := actionInParam(u, strings.ToLower(name), value); action != showsAPage {
+			return action
+		}
+	}
+	return showsAPage
+}
+
+func actionInPath(segments []string) string {
+	previous := ""
+	for i, segment := range segments {
+		name, isLast := commandName(segment), i == len(segments)-1
+		switch {
+		case isLast && isSignOut(name):
+			return signsOut
+		case name == "wpadmin", segment == "wp-login.php":
+			return manages
+		case isLast && startsWithDigit(previous) && isOneOf(name, "edit", "delete", "destroy") && !isDated(segments),
+			isLast && isOneOf(segment, "editpost.php", "_edit"):
+			return edits
+		case isLast && startsWithDigit(previous) && name == "reply" && !isDated(segments),
+			previous == "comment" && name == "reply", isOneOf(segment, "newreply.php", "posting.php"):
+			return replies
+		case isOneOf(name, "addtocart", "addtobasket", "addtowishlist") && (i == 0 || !isLast),
+			isOneOf(previous, "cart", "basket", "wishlist") && isOneOf(name, "add", "remove", "change", "clear", "delete"):
+			return shops
+		}
+		previous = name
+	}
+	return showsAPage
+}
+
+func actionInParam(u, name, value string) string {
+	switch name {
+	case "action", "act", "do", "op", "mode", "cmd", "task", "veaction":
+		return actionInCommand(u, commandName(value))
+	case "logout", "mylogout", "signout":
+		return signsOut
+	case "replytocom", "like_comment":
+		return replies
+	case "add-to-cart", "add_to_cart", "addtocart", "add_to_wishlist", "remove_item":
+		return shops
+	case "share":
+		if isOneOf(value, "email", "facebook", "twitter", "x", "linkedin", "reddit", "pinterest", "tumblr", "telegram", "pocket", "jetpack-whatsapp") {
+			return shares
+		}
+	case "title":
+		if isWikiTool(value) {
+			return wikiTool
+		}
+	case "oldid", "diff", "printable", "mobileaction", "redirect":
+		if hasParam(u, "title") && (name != "redirect" || value == "no") {
+			return wikiTool
+		}
+	}
+	return showsAPage
+}
+
+// actionInCommand judges the value of a parameter such as "action".
+func actionInCommand(u, command string) string {
+	switch {
+	case isSignOut(command):
+		return signsOut
+	case isOneOf(command, "edit", "editsource", "formedit", "delete"):
+		return edits
+	case isOneOf(command, "reply", "quote") && strings.Contains(weburl.Query(u), "&"): // alone, it may ask for a price
+		return replies
+	case isOneOf(command, "addtocart", "addtobasket", "addtowishlist", "buynow"):
+		return shops
+	case isOneOf(command, "history", "revisions", "diff", "info", "raw", "purge", "watch", "unwatch", "protect", "rollback",
+		"markpatrolled", "credits", "backlink", "recent", "exportraw", "exportxhtml", "exportpdf") && namesAWikiPage(u):
+		return wikiTool
+	}
+	return showsAPage
+}
+
+// namesAWikiPage tells /wiki/Kestrel?action=history from /index.php?action=history,
+// which may be the history of a firm.
+func namesAWikiPage(u string) bool {
+	path := weburl.Path(u)
+	return hasParam(u, "title") || strings.HasSuffix(path, "/doku.php") || strings.Contains(path, "/wiki/") ||
+		strings.Contains(path, ".php/") || strings.HasPrefix(weburl.Host(u), "wiki.")
+}
+
+// isWikiTool covers MediaWiki's special pages, but for those that lead to articles.
+func isWikiTool(title string) bool {
+	if !strings.Contains(title, ":") && !strings.Contains(title, "%3A") {
+		return false
+	}
+	title, _ = url.PathUnescape(title) // "" if it is malformed
+	namespace, tool, _ := strings.Cut(title, ":")
+	tool, _, _ = strings.Cut(tool, "/")
+	return isOneOf(namespace, "Special", "Spezial", "Spécial", "Especial", "Speciale", "Speciaal", "Specjalna", "Speciální",
+		"Özel", "Служебная", "Спеціальна", "特別", "特殊", "특수") && !isOneOf(tool, "MyLanguage", "AllPages", "Categories")
+}
+
+// isDocumentation covers the folders in which a page may well be named after a command.
+func isDocumentation(segment string) bool {
+	return isOneOf(strings.ToLower(segment), "doc", "docs", "documentation", "manual", "reference", "api-reference", "guide", "guides",
+		"help", "support", "kb", "faq", "tutorial", "tutorials", "examples", "commands", "cli", "wiki", "blog", "tag", "tags", "category")
+}
+
+// commandName returns a word in lower case, without separators and a script's extension.
+func commandName(word string) string {
+	const longest = len("customer-logout.aspx")
+	if len(word) > longest {
+		return word
+	}
+	if name, extension, _ := strings.Cut(word, "."); isOneOf(extension, "php", "asp", "aspx", "jsp", "do", "cgi", "cfm") {
+		word = name
+	}
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))
+}
+
+func isSignOut(command string) bool {
+	return isOneOf(command, "logout", "logoff", "signout", "signoff", "customerlogout", "userlogout", "user.logout")
+}
+
+// isDated covers the addresses of posts, such as /2024/05/edit.
+func isDated(segments []string) bool {
+	return len(segments[0]) == len("2024") && (strings.HasPrefix(segments[0], "19") || strings.HasPrefix(segments[0], "20"))
+}
+
+func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
+
+func hasParam(u, wanted string) bool {
+	for name := range weburl.Params(u) {
+		if name == wanted {
+			return true
+		}
+	}
+	return false
+}
+
+func isOneOf(word string, words ...string) bool { return slices.Contains(words, word) }
