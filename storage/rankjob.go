@@ -31,7 +31,9 @@ func (f *Frontier) Edges(ctx context.Context, n *Nodes, add func(source int32, t
 
 // StoreRanks writes the ranks that have moved, and clears those of pages that are no longer nodes.
 func (w *Writer) StoreRanks(ctx context.Context, n *Nodes, ranks []float64, damping float64) error {
-	err := w.inChunks(ctx, "page", func(from, to int64) { w.ranks.StoreBetween(from, to, (*linkgraph.Nodes)(n), ranks) })
+	nodes := (*linkgraph.Nodes)(n)
+	ranks = nodes.PageRanks(ranks)
+	err := w.inChunks(ctx, "page", func(from, to int64) { w.ranks.StoreBetween(from, to, nodes, ranks) })
 	if err != nil {
 		return err
 	}
