@@ -18,6 +18,9 @@ scope:
   sitemaps: true
   # Follow links marked nofollow. They never pass on PageRank.
   follow_nofollow: false
+  # Do not fetch feeds of comments, or links that do something: sign out, edit,
+  # reply, add to cart, a wiki's history and tools.
+  skip_actions: true
   # Parameters to remove from every URL. A final * matches any ending.
   drop_params: [utm_*, gclid, gclsrc, gbraid, wbraid, dclid, gad_source, gad_campaignid,
     srsltid, _ga, _gl, fbclid, igshid, msclkid, twclid, ttclid, yclid, ysclid, li_fat_id,

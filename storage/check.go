@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -68,6 +69,7 @@ func structuralInvariants() []invariant {
 			SELECT 'body ' || id FROM body b WHERE NOT EXISTS (SELECT 1 FROM response WHERE body = b.id)
 				AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = b.id)
 			UNION ALL SELECT 'content ' || id FROM content c WHERE NOT EXISTS (SELECT 1 FROM page WHERE content = c.id)
+			UNION ALL SELECT 'marks of page ' || page FROM marks WHERE (SELECT text FROM page WHERE id = marks.page) IS NULL
 			UNION ALL SELECT 'index entry of class ' || class FROM band WHERE class NOT IN (SELECT id FROM class)
 			UNION ALL SELECT 'text ' || id FROM text t
 			WHERE NOT EXISTS (SELECT 1 FROM page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = t.id)`},
@@ -98,7 +100,8 @@ func computedInvariants(packer *visit.Packer) []invariant {
 		{"a member's similarity is not that to its canonical", wrongSimilarity, `
 			SELECT (SELECT url FROM page WHERE content = c.id), c.similarity, c.sketch, center.sketch
 			FROM class k JOIN content center ON center.id = k.content JOIN content c ON c.class = k.id AND c.id <> k.content
-			WHERE NOT EXISTS (SELECT 1 FROM reanalysis) -- until then, sketches may be of other rules`},
+			WHERE NOT EXISTS (SELECT 1 FROM reanalysis) -- until all pages are analysed again, sketches may be of other rules
+				AND (SELECT CAST(value AS INTEGER) FROM meta WHERE name = '` + string(metaAnalysis) + `') = ` + strconv.Itoa(visit.AnalysisVersion)},
 		{"a class's code is not its canonical's", wrongCode, `SELECT url, code FROM class JOIN page ON page.id = canonical`},
 		{"a stored body is damaged", func(row Row) (string, error) { return damagedBody(row, packer) }, `
 			SELECT ifnull((SELECT url FROM response JOIN page ON page.id = page WHERE body = b.id), 'unused'), hash, packed FROM body b`},

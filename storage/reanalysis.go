@@ -163,12 +163,9 @@ func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 		w.frontier.Pages.Save(p, before)
 		return
 	}
-	w.storeAnalysis(p, doc)
+	w.content.StoreReanalysed(p, before, doc)
 	w.content.RestoreText(p.Text, doc)
-	if p.Text != before.Text { // its former text was read by other rules, so a diff would blame the site
-		w.content.ReleaseText(p.OldText)
-		p.OldText = 0
-	}
+	w.storeLinks(p, doc)
 	w.frontier.Pages.Save(p, before)
 	w.frontier.Pages.MarkChanged(p.ID)
 	w.dups.Add(p.ID, doc)

@@ -80,12 +80,8 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	case urlstate.StoreDocument:
 		w.frontier.NoteDocument(p)
 		w.content.StoreResponse(before, v)
-		newURLs = w.storeAnalysis(p, v.Document)
-		changed := wasOK && p.Text != before.Text
-		if changed {
-			w.content.ReleaseText(p.OldText)
-			p.OldText = before.Text
-		}
+		changed := w.content.StoreContent(p, before, v.Document)
+		newURLs = w.storeLinks(p, v.Document)
 		w.frontier.Planner.Observe(p, changed)
 	case urlstate.StoreListing:
 		w.content.StoreResponse(before, v)
@@ -135,11 +131,9 @@ func (w *Writer) pauseHost(v *visit.Visit) {
 	}
 }
 
-// storeAnalysis keeps a document's text and links, and returns the URLs among
-// those that the crawl had not seen.
-func (w *Writer) storeAnalysis(p *urlstate.Page, doc *visit.Document) (newURLs []string) {
-	w.content.ReleaseText(p.Text)
-	p.Text = w.content.StoreText(doc)
+// storeLinks keeps a document's links, and returns the URLs among those that the
+// crawl had not seen.
+func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []string) {
 	if int64(doc.LinksHash) != p.LinksHash {
 		var targets []int64
 		targets, newURLs = w.frontier.DiscoverLinks(p, doc.Links)

@@ -64,6 +64,7 @@ func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 	if last := e.LastElection; last != nil {
 		say("Election", fmt.Sprintf("%s took over from %s %s: %s.", last.NewURL, last.OldURL, last.At.Relative(time.Now()), last.Reason))
 	}
+	say("Changes", e.Why.Changes)
 	say("Layer", e.Why.Layer)
 	say("Due", e.Why.Due)
 
@@ -75,10 +76,10 @@ func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 		anchors[0] = "For its whole class: " + anchors[0]
 	}
 	say("Anchors", strings.Join(anchors, ", "))
-	switch {
-	case e.Duplicate == "near":
+	if e.Duplicate == "near" {
 		sheet.Headingf("See what differs with: %s", a.invocation("diff "+shellWord(e.CanonicalURL)+" "+shellWord(e.URL)))
-	case e.Changes > 0 && e.Class != "":
+	}
+	if e.Changes > 0 && e.Class != "" {
 		sheet.Headingf("See its last change with: %s", a.invocation("diff "+shellWord(e.URL)))
 	}
 }

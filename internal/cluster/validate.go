@@ -3,6 +3,7 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -53,7 +54,7 @@ func (vd validator) document(d *visit.Document) error {
 			return err
 		}
 	}
-	for _, feed := range d.Feeds {
+	for _, feed := range slices.Concat(d.Feeds, d.CommentFeeds) {
 		if err := vd.url(feed); err != nil {
 			return err
 		}

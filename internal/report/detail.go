@@ -62,8 +62,6 @@ func Fetches(ctx context.Context, db *storage.DB, id int64, w Window) (fetches [
 // Text returns a page's main text, which may be empty.
 func Text(ctx context.Context, db *storage.DB, id int64) (text string, err error) {
 	r := newReader(ctx, db)
-	r.get(textOfPage, args{id}, &text)
+	r.get(`SELECT text FROM _texts WHERE page = ? AND text IS NOT NULL`, args{id}, &text)
 	return text, r.err
 }
-
-const textOfPage = `SELECT text FROM _texts WHERE page = ? AND text IS NOT NULL`

@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// Comparison is what separates the main texts of two pages, or of one before
+// Comparison is what separates the titles and main content of two pages, or of one before
 // and after its last change.
 type Comparison struct {
 	Old string `json:"old_url"`
@@ -23,36 +23,44 @@ func (c *Comparison) compare(before, after diff.Version) {
 	c.Same = c.IsEmpty()
 }
 
-// Compare sets the main texts of two pages against each other.
+// Compare sets two pages against each other.
 func Compare(ctx context.Context, db *storage.DB, oldID, newID int64) (Comparison, error) {
 	r := newReader(ctx, db)
 	oldPage, newPage := r.page(oldID), r.page(newID)
 	c := Comparison{Old: oldPage.URL, New: newPage.URL}
-	c.compare(diff.Version{Text: r.text(oldPage)}, diff.Version{Text: r.text(newPage)})
+	c.compare(r.presentVersion(oldPage), r.presentVersion(newPage))
 	return c, r.err
 }
 
-// LastChange sets a page's main text against what it was before. If no change
+// LastChange sets a page against what it was before. If no change
 // is stored, the result is Same and has no ChangedAt.
 func LastChange(ctx context.Context, db *storage.DB, id int64) (Comparison, error) {
 	r := newReader(ctx, db)
 	page := r.page(id)
 	c := Comparison{Old: page.URL, New: page.URL}
-	var oldText, newText string
+	var (
+		before, after diff.Version
+		hasOnlyText   bool
+	)
 	changed := r.get(`
-		SELECT changed_at, old_text, ifnull(text, '') FROM _texts WHERE page = ? AND old_text IS NOT NULL`, args{id}, &c.ChangedAt, &oldText, &newText)
+		SELECT changed_at, old_title IS NULL, ifnull(old_title, title), ifnull(old_text, ''), old_marks, title, ifnull(text, ''), marks
+		FROM _texts WHERE page = ? AND (old_text IS NOT NULL OR old_title IS NOT NULL)`, args{id}, &c.ChangedAt, &hasOnlyText,
+		&before.Title, &before.Text, (*[]byte)(&before.Marks), &after.Title, &after.Text, (*[]byte)(&after.Marks))
 	if !changed {
-		r.text(page) // to refuse a page that has none
+		r.presentVersion(page) // to refuse a page that has no text
 	}
-	c.compare(diff.Version{Text: oldText}, diff.Version{Text: newText})
+	if hasOnlyText {
+		after.Marks = nil
+	}
+	c.compare(before, after)
 	return c, r.err
 }
 
-// text fails the report if the page has none.
-func (r *reader) text(page Page) (text string) {
-	found := r.get(textOfPage, args{page.ID}, &text)
+// presentVersion fails the report if the page has no text.
+func (r *reader) presentVersion(page Page) (v diff.Version) {
+	found := r.get(`SELECT title, text, marks FROM _texts WHERE page = ? AND text IS NOT NULL`, args{page.ID}, &v.Title, &v.Text, (*[]byte)(&v.Marks))
 	if !found && r.err == nil {
 		r.err = &NoTextError{page}
 	}
-	return text
+	return v
 }

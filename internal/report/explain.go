@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -41,12 +42,13 @@ type Explanation struct {
 
 // Why holds an explanation's sentences. Those that do not apply are empty.
 type Why struct {
-	Found string `json:"found"`
-	State string `json:"state"`
-	Rank  string `json:"rank,omitzero"`
-	Class string `json:"class,omitzero"`
-	Layer string `json:"layer,omitzero"`
-	Due   string `json:"due"`
+	Found   string `json:"found"`
+	State   string `json:"state"`
+	Rank    string `json:"rank,omitzero"`
+	Class   string `json:"class,omitzero"`
+	Changes string `json:"changes,omitzero"`
+	Layer   string `json:"layer,omitzero"`
+	Due     string `json:"due"`
 }
 
 // Step is one URL on the way from a seed.
@@ -97,8 +99,8 @@ type explainer struct {
 	depth, failures      int
 	history              []byte
 	visited, pausedUntil Time
-	class                Class // with its strongest copy
-	namesMember          bool  // its rel=canonical names another member of its class
+	class                Class  // with its strongest copy
+	yields               string // why it loses to its canonical whatever their ranks, or ""
 }
 
 // Explain tells how a page was found, and why it has its state, class and layer.
@@ -111,11 +113,11 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 			first_seen, changed_at, iif(queued, first_seen, due), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
 			is_listing, queued, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
-			(SELECT paused_until FROM _hosts WHERE id = p.host_id), names_member
+			(SELECT paused_until FROM _hosts WHERE id = p.host_id)
 		FROM _pages p WHERE id = ?`, args{id},
 		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
 		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
-		&s.pausedUntil, &s.namesMember)
+		&s.pausedUntil)
 	if e.State != urlstate.Redirect {
 		e.RedirectTo, e.StandsFor = "", e.RedirectTo
 	}
@@ -123,6 +125,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	if class, ok := r.class(r.classID(id), Window{Limit: 1}, s.settings); ok {
 		s.class, credited = class, class.Canonical.ID
 		e.Class, e.CanonicalURL, e.Threshold = class.Code, class.Canonical.URL, class.Threshold
+		s.yields = r.member(id).YieldsTo(r.member(credited))
 		if elections := r.elections(credited, 1); len(elections) > 0 {
 			e.LastElection = &elections[0]
 		}
@@ -138,8 +141,15 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	if pin := s.settings.Layers.FirstPin(e.URL); pin != nil {
 		e.Pin = pin.Match.String()
 	}
-	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyLayer(), s.whyDue(r.now)}
+	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyChanges(r.now), s.whyLayer(), s.whyDue(r.now)}
 	return e, nil
+}
+
+// member returns a page's standing in elections, but for its rank. Declared is 1 if it names another member.
+func (r *reader) member(id int64) (m dedup.Member) {
+	r.get(`SELECT noindex, failures >= ?2, names_member, names_itself, is_file FROM _pages WHERE id = ?1`,
+		args{id, urlstate.LastingFailures}, &m.NoIndex, &m.Lost, &m.Declared, &m.NamesItself, &m.File)
+	return m
 }
 
 func (s *explainer) unlinked() bool { return s.depth >= scope.Unlinked }

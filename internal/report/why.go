@@ -134,10 +134,8 @@ func (s *explainer) whyClass() string {
 func (s *explainer) whyNotCanonical() string {
 	canonical := s.class.Canonical
 	switch {
-	case s.NoIndex && !canonical.NoIndex:
-		return "It steps aside because it is noindex."
-	case s.namesMember:
-		return "It steps aside because it names another member in rel=canonical."
+	case s.yields != "":
+		return "It steps aside because it " + s.yields + "."
 	case s.failures > 0:
 		return "It cannot take over while its visits fail."
 	case s.Rank == 0 || s.Threshold == 0:
@@ -147,6 +145,17 @@ func (s *explainer) whyNotCanonical() string {
 	}
 	return fmt.Sprintf("The canonical has a PageRank of %s, so a copy needs more than %s to take over; with %s, this one is %s short.",
 		canonical.Rank, s.Threshold, s.Rank, max(s.Threshold.shown()-s.Rank.shown(), 0.01))
+}
+
+func (s *explainer) whyChanges(now time.Time) string {
+	if s.Changes == 0 {
+		return ""
+	}
+	text := fmt.Sprintf("It has changed %s, last %s.", term.Count(s.Changes, "time", "times"), s.LastChanged.Relative(now))
+	if s.Duplicate != "" || s.NoIndex {
+		text += " It is not among the documents, so its changes are in the view fetches, and not in changes."
+	}
+	return text
 }
 
 func (s *explainer) whyLayer() string {

@@ -60,7 +60,8 @@ const (
 	FoundListing
 	FoundByCrawler // named in robots.txt, or made up
 	FoundNofollow
-	FoundDeadEnd // linked from a chain of pages that brings nothing new
+	FoundDeadEnd     // linked from a chain of pages that brings nothing new
+	FoundCommentFeed // a page declares it as a feed of comments
 )
 
 // Seed reports whether the URL is a seed, or stands in for one.
@@ -138,7 +139,7 @@ func Names() map[string][]string {
 		"found": {
 			FoundSeed: "seed", FoundGuessedSeed: "guessed_seed", FoundSeedRedirect: "seed_redirect",
 			FoundLink: "link", FoundRedirect: "redirect", FoundCanonical: "canonical", FoundListing: "listing",
-			FoundByCrawler: "crawler", FoundNofollow: "nofollow", FoundDeadEnd: "dead_end",
+			FoundByCrawler: "crawler", FoundNofollow: "nofollow", FoundDeadEnd: "dead_end", FoundCommentFeed: "comment_feed",
 		},
 		"urgency": {NotQueued: "none", Normal: "normal", Early: "early", Immediate: "immediate"},
 		"recheck": {RecheckNone: "none", RecheckRequested: "requested", RecheckLastmod: "lastmod"},

@@ -60,6 +60,7 @@ type Page struct {
 type Analysis struct {
 	Title       string
 	NoIndex     bool
+	File        bool   // it is not HTML
 	DeclaredURL string // its rel=canonical
 	Declared    int64  // the page at DeclaredURL
 	Text        int64

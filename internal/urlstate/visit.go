@@ -132,6 +132,7 @@ func (t *Transition) read(doc *visit.Document) {
 	p := &t.Page
 	p.State, p.Reason, p.Note, p.RedirectTo = OK, doc.Note, doc.Note, 0
 	p.Title, p.NoIndex, p.Shape, p.DeclaredURL = doc.Title, doc.NoIndex, int64(doc.Shape), doc.Canonical
+	p.File = doc.File
 	t.Effect = StoreDocument
 }
 

@@ -4,24 +4,28 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
 // AnalysisVersion names the rules by which a body becomes a Document. A release
 // that reads pages differently raises it, and stored crawls are then analysed again.
-const AnalysisVersion = 0
+const AnalysisVersion = 1
 
 // Document is what the content filter made of a page.
 type Document struct {
 	Title       string
 	Text        string // the main text
 	TextHash    Hash
+	Marks       document.Marks
+	File        bool              // it is not HTML
 	Fingerprint dedup.Fingerprint // 0 for a page without text
 	Sketch      dedup.Sketch
 	Shape       uint64 // equal for short texts that differ only in numbers and in words of their URLs; 0 for long ones
 
-	Links     []Link
-	LinksHash uint64
-	Feeds     []string
+	Links        []Link
+	LinksHash    uint64
+	Feeds        []string
+	CommentFeeds []string
 
 	// Canonical is the declared canonical: normalised if CanonicalValid, else as written.
 	Canonical      string

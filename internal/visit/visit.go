@@ -100,7 +100,7 @@ func (v *Visit) Size() int {
 		size += len(v.Rendering.Served.Packed)
 	}
 	if v.Document != nil {
-		size += len(v.Document.Text) + len(v.Document.Sketch)
+		size += len(v.Document.Text) + len(v.Document.Marks) + len(v.Document.Sketch)
 		for _, link := range v.Document.Links {
 			size += perItem + len(link.URL)
 			for _, anchor := range link.Anchors {

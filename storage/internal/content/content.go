@@ -5,6 +5,7 @@
 package content
 
 import (
+	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
@@ -16,15 +17,21 @@ type Store struct {
 
 	releasedTexts []int64
 	graphChanged  bool
+	// publishedMarks has the pages whose content was edited or dropped since the
+	// documents were last published, with the marks that they had then.
+	publishedMarks map[int64]document.Marks
 }
 
 // New returns the content of a crawl.
-func New(db *sqlite.Conn) *Store { return &Store{db: db} }
+func New(db *sqlite.Conn) *Store {
+	return &Store{db: db, publishedMarks: map[int64]document.Marks{}}
+}
 
 // Drop removes all that a page had by being OK. It takes the page as it was then.
 func (s *Store) Drop(p *urlstate.Page) {
 	s.dropResponse(p.ID)
 	s.dropRendering(p.ID)
+	s.dropEdits(p.ID)
 	if s.db.Exec(`DELETE FROM link WHERE source = ?`, p.ID) > 0 {
 		s.graphChanged = true
 	}

@@ -1,6 +1,8 @@
 package content
 
 import (
+	"bytes"
+
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
@@ -16,6 +18,11 @@ func (s *Store) Publish(id int64) {
 		LEFT JOIN class k ON k.id = c.class
 		LEFT JOIN document d ON d.page = p.id
 		WHERE p.id = ?`, sqlite.Args{id}, &belongs, &listed, &same)
+
+	if published, edited := s.publishedMarks[id]; edited && same {
+		same = bytes.Equal(published, s.marks(id))
+	}
+	defer delete(s.publishedMarks, id)
 
 	var change urlstate.Change
 	switch {

@@ -2,14 +2,12 @@ package content
 
 import "github.com/tiercel-crawler/tiercel/internal/visit"
 
-// StoreText returns the id of a document's main text, or 0 if it has none.
-func (s *Store) StoreText(doc *visit.Document) int64 {
-	if doc.Fingerprint == 0 {
-		return 0
-	}
-	if id := s.db.Int(`SELECT id FROM text WHERE hash = ?`, doc.TextHash[:]); id != 0 {
-		return id
-	}
+// findText returns the id of a document's main text, or 0 if that is not stored.
+func (s *Store) findText(doc *visit.Document) int64 {
+	return s.db.Int(`SELECT id FROM text WHERE hash = ?`, doc.TextHash[:])
+}
+
+func (s *Store) addText(doc *visit.Document) int64 {
 	return s.db.Insert(`INSERT OR FAIL INTO text (hash, text) VALUES (?, ?)`, doc.TextHash[:], doc.Text)
 }
 
@@ -34,4 +32,5 @@ func (s *Store) FreeTexts() {
 			AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = ?1)`, id)
 	}
 	s.releasedTexts = s.releasedTexts[:0]
+	clear(s.publishedMarks)
 }

@@ -104,7 +104,8 @@ func (s *Server) canonicalOf(class int64) int64 {
 
 // memberColumns reads a page p with content c as a dedup.Member.
 const memberColumns = `
-	p.id, p.arrival, p.rank, p.noindex, p.failures,
+	p.id, p.arrival, p.rank, p.noindex, p.failures, p.is_file,
+	p.declared IS p.id OR (SELECT lands_on FROM page WHERE id = p.declared) IS p.id,
 	(SELECT named.id FROM page declared
 		JOIN page named ON named.id = ifnull(declared.lands_on, declared.id)
 		JOIN content its ON its.id = named.content
@@ -115,7 +116,7 @@ func scanMember(scan sqlite.Scanner) dedup.Member {
 		m        dedup.Member
 		failures int
 	)
-	scan(&m.ID, &m.Arrival, &m.Rank, &m.NoIndex, &failures, &m.Declared)
+	scan(&m.ID, &m.Arrival, &m.Rank, &m.NoIndex, &failures, &m.File, &m.NamesItself, &m.Declared)
 	m.Failing, m.Lost = failures > 0, failures >= urlstate.LastingFailures
 	return m
 }

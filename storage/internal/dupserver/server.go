@@ -52,7 +52,7 @@ func (s *Server) Classify(p, before *urlstate.Page, doc *visit.Document) (isNewC
 	}
 	switch {
 	case m.class != 0 && m.fingerprint == int64(doc.Fingerprint):
-		if p.NoIndex != before.NoIndex || p.Declared != before.Declared {
+		if p.NoIndex != before.NoIndex || p.Declared != before.Declared || p.File != before.File {
 			s.Reconsider(p.ID)
 		}
 		return false

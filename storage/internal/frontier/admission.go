@@ -13,14 +13,15 @@ import (
 // that the crawl has not taken yet.
 func (f *Frontier) judge(p *urlstate.Page) (scope.Verdict, string) {
 	candidate := scope.Candidate{
-		URL:        p.URL,
-		InSeedArea: f.Hosts.inSeedArea(p.URL) || f.isSitemapOfASite(p),
-		Seed:       p.Found.Seed() || p.Kind == urlstate.KindProbe,
-		Auxiliary:  p.Kind != urlstate.KindPage,
-		Nofollow:   p.Found == urlstate.FoundNofollow,
-		DeadEnd:    p.Found == urlstate.FoundDeadEnd,
-		Depth:      p.Depth,
-		Redirects:  p.Hops,
+		URL:         p.URL,
+		InSeedArea:  f.Hosts.inSeedArea(p.URL) || f.isSitemapOfASite(p),
+		Seed:        p.Found.Seed() || p.Kind == urlstate.KindProbe,
+		Auxiliary:   p.Kind != urlstate.KindPage,
+		Nofollow:    p.Found == urlstate.FoundNofollow,
+		DeadEnd:     p.Found == urlstate.FoundDeadEnd,
+		CommentFeed: p.Found == urlstate.FoundCommentFeed,
+		Depth:       p.Depth,
+		Redirects:   p.Hops,
 	}
 	if p.VisitedAt == 0 && p.Urgency == urlstate.NotQueued {
 		candidate.HostPages = f.Hosts.originOf(p.URL).host.admitted

@@ -30,6 +30,10 @@ func (d discovery) improves(known summary) bool {
 	switch {
 	case d.kind.Hidden():
 		return false
+	case known.found == urlstate.FoundCommentFeed: // a plain link to it does not make it anything else
+		return d.found.Seed()
+	case d.found == urlstate.FoundCommentFeed:
+		return !known.found.Seed()
 	case known.provisional && d.kind == urlstate.KindPage:
 		return true
 	case d.found.Strength() != known.found.Strength():
@@ -69,6 +73,10 @@ func (f *Frontier) DiscoverDeclared(p *urlstate.Page, doc *visit.Document) {
 		d := foundOn(p, urlstate.FoundLink)
 		d.kind = urlstate.KindListing
 		for _, feed := range doc.Feeds {
+			f.discover(feed, d)
+		}
+		d.found = urlstate.FoundCommentFeed
+		for _, feed := range doc.CommentFeeds {
 			f.discover(feed, d)
 		}
 	}

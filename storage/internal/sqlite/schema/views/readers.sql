@@ -23,6 +23,7 @@ SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.
         WHERE c.id = p.content AND k.canonical <> p.id) AS duplicate,
        (SELECT c.similarity FROM content c JOIN class k ON k.id = c.class
         WHERE c.id = p.content AND k.canonical <> p.id) AS similarity,
+       p.is_file, p.declared IS p.id OR (SELECT lands_on FROM page WHERE id = p.declared) IS p.id AS names_itself,
        -- Whether its rel=canonical names another member of its class.
        EXISTS (SELECT 1 FROM page declared
                JOIN page named ON named.id = ifnull(declared.lands_on, declared.id)
@@ -45,12 +46,15 @@ CREATE VIEW _documents AS
 SELECT d.page, d.title, (SELECT text FROM text WHERE id = d.text) AS text
 FROM document d;
 
--- Each page's main text, and the one before its last change.
+-- Each page's content, and what it was before its last change. old_title is null
+-- where only the old text is known.
 CREATE VIEW _texts AS
-SELECT p.id AS page, p.changed_at,
+SELECT p.id AS page, ifnull(p.title, '') AS title,
        (SELECT text FROM text WHERE id = p.text) AS text,
-       (SELECT text FROM text WHERE id = p.old_text) AS old_text
-FROM page p;
+       (SELECT marks FROM marks WHERE page = p.id) AS marks,
+       ifnull(e.at, p.changed_at) AS changed_at, e.old_title,
+       (SELECT text FROM text WHERE id = p.old_text) AS old_text, e.old_marks
+FROM page p LEFT JOIN last_edit e ON e.page = p.id;
 
 -- The stored response of each page that is no sitemap or feed. Equal bodies have equal ids.
 CREATE VIEW _responses AS
