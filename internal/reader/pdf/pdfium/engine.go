@@ -1,0 +1,188 @@
+// Package pdfium extracts positioned text from PDFs with PDFium, which runs as
+// WebAssembly. Each file gets a fresh instance that has no access to files or
+// the network, and is bounded in memory and time.
+package pdfium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/webassembly"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
+)
+
+// Limits bound the work for one file.
+type Limits struct {
+	Pages    int
+	Text     int           // characters
+	Memory   int           // bytes, on top of the file's own
+	Time     time.Duration // for the whole file
+	PageTime time.Duration // for opening the file, and for each page
+}
+
+// An Engine reads PDFs. It costs nothing until the first one, and is safe for concurrent use.
+type Engine struct {
+	limits Limits
+
+	mu    sync.Mutex
+	cache wazero.CompilationCache // nil until the first PDF
+	idle  []*sandbox
+}
+
+// NewEngine returns an Engine, which the caller must close.
+func NewEngine(limits Limits) *Engine { return &Engine{limits: limits} }
+
+// A TimeoutError says that reading took too long, which may be the machine's fault and not the file's.
+type TimeoutError struct {
+	what  string
+	limit time.Duration
+}
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("reading %s took longer than the limit of %g s", e.what, e.limit.Seconds())
+}
+
+// Timeout marks the error as one that may pass, as net.Error does.
+func (e *TimeoutError) Timeout() bool { return true }
+
+// Extract returns the text of a PDF. Its errors are worded as a page's reason.
+func (e *Engine) Extract(ctx context.Context, data []byte) (*File, error) {
+	s, err := e.acquire()
+	if err != nil {
+		return nil, fmt.Errorf("the PDF reader could not start: %w", err)
+	}
+	defer e.release(s)
+	s.memory.limit, s.memory.exhausted = e.limits.Memory+len(data), false
+
+	defer context.AfterFunc(ctx, func() { s.stop(ctx.Err()) })()
+	fileTimer := time.AfterFunc(e.limits.Time, func() { s.stop(&TimeoutError{"the PDF", e.limits.Time}) })
+	defer fileTimer.Stop()
+	pageTimer := time.AfterFunc(e.limits.PageTime, func() { s.stop(&TimeoutError{"a page of the PDF", e.limits.PageTime}) })
+	defer pageTimer.Stop()
+
+	file, err := s.extract(data, e.limits, func() { pageTimer.Reset(e.limits.PageTime) })
+	switch {
+	case s.ctx.Err() != nil:
+		return nil, context.Cause(s.ctx)
+	case s.memory.exhausted: // PDFium may have gone on without what did not fit
+		return nil, fmt.Errorf("reading the PDF takes more memory than the limit of %d MiB", e.limits.Memory>>20)
+	}
+	return file, err
+}
+
+// Close frees the compiled code. No call of Extract may be in progress.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	var err error
+	for _, s := range e.idle {
+		err = errors.Join(err, s.close())
+	}
+	if e.cache != nil {
+		err = errors.Join(err, e.cache.Close(context.Background()))
+	}
+	e.idle, e.cache = nil, nil
+	return err
+}
+
+// acquire holds the lock while it compiles, so that files that arrive together compile once.
+func (e *Engine) acquire() (*sandbox, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for len(e.idle) > 0 {
+		s := e.idle[len(e.idle)-1]
+		e.idle = e.idle[:len(e.idle)-1]
+		if s.ctx.Err() == nil {
+			return s, nil
+		}
+		_ = s.close() // it was stopped, and has nothing left to lose
+	}
+	if e.cache != nil {
+		return newSandbox(e.cache)
+	}
+	defer debug.FreeOSMemory() // compiling leaves hundreds of megabytes of garbage
+	if cache, err := diskCache(); err == nil {
+		if s, err := newSandbox(cache); err == nil {
+			e.cache = cache
+			return s, nil
+		}
+	}
+	// A cache folder that is missing, full or read-only costs only the time to compile.
+	e.cache = wazero.NewCompilationCache()
+	return newSandbox(e.cache)
+}
+
+func (e *Engine) release(s *sandbox) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.idle = append(e.idle, s)
+}
+
+// diskCache keeps the compiled module between runs, as compiling takes seconds.
+func diskCache() (wazero.CompilationCache, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return nil, err
+	}
+	return wazero.NewCompilationCacheWithDir(filepath.Join(dir, "tiercel", "pdfium"))
+}
+
+// A sandbox is a WebAssembly runtime that reads one file at a time.
+//
+// It is stopped for good through its context. go-pdfium's Kill is of no use
+// here: it would unmap the memory under code that is still running.
+type sandbox struct {
+	ctx    context.Context
+	stop   context.CancelCauseFunc
+	pool   pdfium.Pool
+	memory memory
+}
+
+func newSandbox(cache wazero.CompilationCache) (*sandbox, error) {
+	s := new(sandbox)
+	s.ctx, s.stop = context.WithCancelCause(context.Background())
+	ctx := experimental.WithMemoryAllocator(s.ctx, experimental.MemoryAllocatorFunc(
+		func(_, _ uint64) experimental.LinearMemory { return &s.memory }))
+	var err error
+	s.pool, err = webassembly.Init(webassembly.Config{
+		Context:  experimental.WithCompilationWorkers(ctx, min(runtime.GOMAXPROCS(0), 4)),
+		MaxTotal: 1,
+		FSConfig: wazero.NewFSConfig(), // the default mounts the whole disk
+		Stdout:   io.Discard,
+		Stderr:   io.Discard,
+		RuntimeConfig: wazero.NewRuntimeConfig().
+			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+			WithCloseOnContextDone(true).
+			WithCompilationCache(cache),
+	})
+	return s, err
+}
+
+func (s *sandbox) extract(data []byte, limits Limits, progress func()) (*File, error) {
+	if err := s.memory.reserve(); err != nil {
+		return nil, fmt.Errorf("the PDF reader got no memory: %w", err)
+	}
+	defer s.memory.release()
+	instance, err := s.pool.GetInstanceWithContext(s.ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the PDF reader could not start: %w", err)
+	}
+	defer instance.Close()
+	return readFile(instance, data, limits, progress)
+}
+
+func (s *sandbox) close() error {
+	defer s.stop(nil)
+	return s.pool.Close()
+}

@@ -1,0 +1,128 @@
+package pdfium
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/requests"
+)
+
+// A Page holds a page's text, in the order in which it is drawn.
+type Page struct {
+	Runs []Run
+	// Links are the addresses of all of its links, also those that cover no text.
+	Links []string
+	// Characters counts its characters, and Unmapped those whose font does not say what they are.
+	Characters, Unmapped int
+	Scanned              bool // it is a picture, with a stamp at most
+	Damaged              bool
+
+	box Box
+}
+
+// Box returns the page's edges as they lie for text of the given direction.
+func (p *Page) Box(d Direction) Box { return d.upright(p.box) }
+
+var errTooMuchText = errors.New("too much text")
+
+// link is an area of a page that leads to an address.
+type link struct {
+	box Box
+	url string
+}
+
+// page reads a page that may have up to room characters.
+func (r *fileReader) page(index, room int) (Page, error) {
+	const maxStampCharacters = 64 // as in "Scanned with ..."
+
+	// go-pdfium closes a page that it loaded by index when the next is loaded.
+	ref := requests.Page{ByIndex: &requests.PageByIndex{Document: r.document, Index: index}}
+	bounds, err := r.pdf.FPDF_GetPageBoundingBox(&requests.FPDF_GetPageBoundingBox{Page: ref})
+	if err != nil {
+		return Page{}, err
+	}
+	page := Page{box: boxOf(bounds.Rect)}
+	links := r.links(ref)
+	for _, l := range links {
+		page.Links = append(page.Links, l.url)
+	}
+	if r.hasForm { // what was entered in a field becomes text of the page
+		if _, err := r.pdf.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: ref}); err != nil {
+			return Page{}, err
+		}
+	}
+
+	loaded, err := r.pdf.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: ref})
+	if err != nil {
+		return Page{}, err
+	}
+	text := &textPage{pdf: r.pdf, ref: loaded.TextPage}
+	chars, err := text.characters(room)
+	if err != nil {
+		return Page{}, err
+	}
+	builder := runBuilder{text: text, chars: chars, links: links}
+	if r.tagged {
+		builder.tags = r.tags(ref)
+	}
+	page.Runs, page.Characters, page.Unmapped = builder.build(), len(chars), countUnmapped(chars)
+	page.Scanned = len(chars) <= maxStampCharacters && r.isPicture(ref, page.box)
+	_, err = r.pdf.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.ref})
+	return page, errors.Join(text.err, err)
+}
+
+// links returns the page's links to addresses, leaving out jumps within the file.
+func (r *fileReader) links(page requests.Page) []link {
+	const maxLinks, maxURLBytes = 2000, 8 << 10
+	var links []link
+	for position := 0; len(links) < maxLinks; {
+		next, err := r.pdf.FPDFLink_Enumerate(&requests.FPDFLink_Enumerate{Page: page, StartPos: position})
+		if err != nil || next.Link == nil {
+			break
+		}
+		position = *next.NextStartPos
+		action, err := r.pdf.FPDFLink_GetAction(&requests.FPDFLink_GetAction{Link: *next.Link})
+		if err != nil || action.Action == nil {
+			continue
+		}
+		var target *string
+		if uri, err := r.pdf.FPDFAction_GetURIPath(&requests.FPDFAction_GetURIPath{Document: r.document, Action: *action.Action}); err == nil {
+			target = uri.URIPath
+		}
+		if target == nil { // a link to a PDF beside this one
+			if file, err := r.pdf.FPDFAction_GetFilePath(&requests.FPDFAction_GetFilePath{Action: *action.Action}); err == nil {
+				target = file.FilePath
+			}
+		}
+		area, err := r.pdf.FPDFLink_GetAnnotRect(&requests.FPDFLink_GetAnnotRect{Link: *next.Link})
+		if err == nil && area.Rect != nil && target != nil && *target != "" && len(*target) <= maxURLBytes {
+			links = append(links, link{boxOf(*area.Rect), strings.ToValidUTF8(*target, "\uFFFD")})
+		}
+	}
+	return links
+}
+
+// isPicture reports whether images cover half of a page.
+func (r *fileReader) isPicture(page requests.Page, box Box) bool {
+	const maxObjects = 200
+	count, err := r.pdf.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
+	if err != nil {
+		return false
+	}
+	var covered float32
+	for i := range min(count.Count, maxObjects) {
+		object, err := r.pdf.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
+		if err != nil {
+			continue
+		}
+		kind, err := r.pdf.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
+		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE {
+			continue
+		}
+		if b, err := r.pdf.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
+			covered += (b.Right - b.Left) * (b.Top - b.Bottom)
+		}
+	}
+	return covered > box.Width()*box.Height()/2
+}
