@@ -1,0 +1,68 @@
+package markdown
+
+import (
+	"context"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// goldmark takes quadratic time for deep nesting and for unmatched marks. Beyond
+// these limits, marks are read as plain text.
+const (
+	maxNesting       = 64
+	maxMarksPerBlock = 5000
+)
+
+func parse(ctx context.Context, source []byte) ast.Node {
+	const beforeAllOthers = 0
+	return goldmark.New(
+		goldmark.WithExtensions(extension.GFM),
+		goldmark.WithParserOptions(
+			parser.WithBlockParsers(util.Prioritized(nestingGuard{parser.NewParagraphParser()}, beforeAllOthers)),
+			parser.WithInlineParsers(util.Prioritized(&markGuard{ctx: ctx}, beforeAllOthers)),
+		),
+	).Parser().Parse(text.NewReader(source))
+}
+
+// nestingGuard opens a paragraph where a quotation or list would nest too deeply.
+type nestingGuard struct{ parser.BlockParser }
+
+func (nestingGuard) Trigger() []byte { return []byte(">-*+0123456789") }
+
+func (g nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		depth++
+	}
+	if depth < maxNesting || parent.Kind() == ast.KindList {
+		return nil, parser.NoChildren
+	}
+	return g.BlockParser.Open(parent, reader, pc)
+}
+
+// markGuard takes the rest of a line as text once its block has too many marks, or time is up.
+type markGuard struct {
+	ctx   context.Context
+	block ast.Node
+	marks int
+}
+
+func (*markGuard) Trigger() []byte { return []byte("*_~[]!<`") }
+
+func (g *markGuard) Parse(block ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+	if block != g.block {
+		g.block, g.marks = block, 0
+	}
+	if g.marks++; g.marks <= maxMarksPerBlock && g.ctx.Err() == nil {
+		return nil
+	}
+	_, rest := reader.PeekLine()
+	rest = rest.TrimRightSpace(reader.Source())
+	reader.Advance(rest.Len())
+	return ast.NewTextSegment(rest)
+}

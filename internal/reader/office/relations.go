@@ -1,0 +1,57 @@
+package office
+
+import (
+	"path"
+	"strings"
+)
+
+// Relations are what a part of a DOCX, PPTX or XLSX file refers to.
+type Relations struct {
+	archive *Archive
+	byID    map[string]relation
+	byKind  map[string]string // the first target of each kind
+}
+
+type relation struct {
+	target   string // a part's name, or an address if it is external
+	external bool
+}
+
+// Relations returns a part's relations; those of "" are the file's.
+func (a *Archive) Relations(part string) Relations {
+	dir, name := path.Split(part)
+	relations := Relations{a, map[string]relation{}, map[string]string{}}
+	for e := range a.Part(dir + "_rels/" + name + ".rels").Named("Relationship") {
+		r := relation{e.Attr("Target"), e.Attr("TargetMode") == "External"}
+		if !r.external && !strings.HasPrefix(r.target, "/") {
+			r.target = path.Join(dir, r.target)
+		}
+		relations.byID[e.Attr("Id")] = r
+		if kind := path.Base(e.Attr("Type")); relations.byKind[kind] == "" {
+			relations.byKind[kind] = r.target
+		}
+	}
+	return relations
+}
+
+// OfKind returns the first target of a kind, such as "styles", or "".
+func (r Relations) OfKind(kind string) string { return r.byKind[kind] }
+
+// Part returns the name of the part with the given id, or "".
+func (r Relations) Part(id string) string { return r.byID[id].target }
+
+// Link returns the address with the given id. It is "" for a place within the file.
+func (r Relations) Link(id string) string {
+	if link := r.byID[id]; link.external && r.archive.Charge(uint64(len(link.target))) {
+		return link.target
+	}
+	return ""
+}
+
+// Title returns the title among the properties of a DOCX, PPTX or XLSX file, or "".
+func (a *Archive) Title() string {
+	for title := range a.Part(a.Relations("").OfKind("core-properties")).Named("title") {
+		return title.Text()
+	}
+	return ""
+}
