@@ -75,7 +75,12 @@ func readStyle(definition office.Element) style {
 		}
 		s.Raised = !s.Lowered && position != "" && position != "0%"
 	}
-	switch definition.Attr("name") {
+	return s
+}
+
+// builtIn returns what the name of one of LibreOffice's styles means. A file need not define them.
+func builtIn(name string) (s style) {
+	switch name {
 	case "Title":
 		s.role = titleRole
 	case "Quotations":
@@ -92,11 +97,12 @@ func readStyle(definition office.Element) style {
 func (s styles) resolve(family, name string) (resolved style) {
 	const maxAncestors = 16 // styles may be each other's parents
 	for range maxAncestors {
-		next, found := s.byName[styleName{family, name}]
-		if !found {
+		if name == "" {
 			break
 		}
-		resolved.Style, resolved.role, name = next.within(resolved.Style), cmp.Or(resolved.role, next.role), next.parent
+		defined, known := s.byName[styleName{family, name}], builtIn(name)
+		resolved.Style = known.within(defined.within(resolved.Style))
+		resolved.role, name = cmp.Or(resolved.role, known.role), defined.parent
 	}
 	return resolved
 }

@@ -41,12 +41,9 @@ type blockFinder struct {
 	body pdfium.Font
 	// leading is the usual distance between lines, in multiples of their size.
 	leading float32
-	// numbered matches the start of a numbered item, and leader a line of dots that leads to a figure.
-	numbered, leader *regexp.Regexp
-	blocks           []block
+	numbered *regexp.Regexp // the start of an item
+	blocks []block
 }
-
-const leaderPattern = `(?: ?[.·…]){4,} ?(\S{1,12})$`
 
 func blocksOf(layers []layer, body pdfium.Font) []block {
 	stacks := make([][]stack, len(layers))
@@ -55,7 +52,7 @@ func blocksOf(layers []layer, body pdfium.Font) []block {
 	}
 	f := blockFinder{
 		body: body, leading: usualLeading(stacks),
-		numbered: regexp.MustCompile(`^(?:\d{1,3}[.)]|\(\w{1,3}\)|\[\d{1,3}\]|[-–*]) `), leader: regexp.MustCompile(leaderPattern),
+		numbered: regexp.MustCompile(`^(?:\d{1,3}[.)]|\(\w{1,3}\)|\[\d{1,3}\]|[-–*]) `),
 	}
 	for i, l := range layers {
 		for _, s := range stacks[i] {
@@ -92,7 +89,7 @@ func usualLeading(stacks [][]stack) float32 {
 func (f *blockFinder) addStack(lines []line, page int) {
 	for i := 0; i < len(lines); i++ {
 		l, kind := lines[i], f.kindOf(&lines[i])
-		if l.tag.Table != 0 || kind == paragraph && l.tag.Block == 0 && !f.endsInLeader(&l) {
+		if l.tag.Table != 0 || kind == paragraph && l.tag.Block == 0 {
 			if rows, count := tableAt(lines[i:]); count > 0 {
 				f.blocks = append(f.blocks, block{kind: table, page: page, rows: rows})
 				i += count - 1
@@ -122,11 +119,6 @@ func (f *blockFinder) kindOf(l *line) blockKind {
 // isBullet includes the private characters that the Symbol and Wingdings fonts have for bullets.
 func isBullet(c rune) bool { return strings.ContainsRune("•◦▪▫‣⁃●○■\uf0b7\uf0a7", c) }
 
-func (f *blockFinder) endsInLeader(l *line) bool {
-	text := l.text()
-	return f.leader.MatchString(text[max(len(text)-32, 0):])
-}
-
 // continues reports whether lines[i], which taken alone is of the given kind, belongs to the block before it.
 func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) bool {
 	if b.kind == table || kind == listItem {
@@ -139,7 +131,7 @@ func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) b
 	if i > 0 && l.tag.Block != 0 && above.tag.Block != 0 {
 		return l.tag.Block == above.tag.Block
 	}
-	if abs(l.size-above.size) > 0.12*l.size || l.tag.Heading != b.heading || f.endsInLeader(above) {
+	if abs(l.size-above.size) > 0.12*l.size || l.tag.Heading != b.heading || hasLeader(above) {
 		return false
 	}
 	end, start := lastRune(above.runs[len(above.runs)-1].Text), firstRune(l.runs[0].Text)
@@ -157,13 +149,15 @@ func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) b
 		return false
 	case endsSentence && (l.box.Left > above.box.Left+l.size/2 && b.kind != listItem || kind == code):
 		return false
+	case l.size >= headingScale*f.body.Size: // a title is broken where it looks best
+		return true
 	}
-	return !wouldHaveFitted(lines, i)
+	return !endsOnPurpose(lines, i, !endsSentence && unicode.IsLower(start))
 }
 
-// wouldHaveFitted reports whether the first word of lines[i] had room on the
-// line above, which shows that the line was ended on purpose.
-func wouldHaveFitted(lines []line, i int) bool {
+// endsOnPurpose reports whether the line above lines[i] ends early enough to
+// have had room for the next word. Within a sentence, it must end far earlier.
+func endsOnPurpose(lines []line, i int, inSentence bool) bool {
 	const reach = 3
 	above, l := &lines[i-1], &lines[i]
 	edge := above.box.Left + minColumnWidth*above.size
@@ -177,6 +171,9 @@ func wouldHaveFitted(lines []line, i int) bool {
 	width := l.box.Width() * float32(utf8.RuneCountInString(word)) / float32(utf8.RuneCountInString(text))
 	if pdfium.IsCJK(firstRune(word)) {
 		width = l.size
+	}
+	if inSentence {
+		width += (edge - above.box.Left) / 4
 	}
 	return above.box.Right+1.2*width+1.5*l.size < edge // the width is an estimate
 }

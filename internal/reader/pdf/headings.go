@@ -113,10 +113,10 @@ func withoutContents(blocks []block, pages int) []block {
 			headings[keyOf(b.text())] = true
 		}
 	}
-	leader := regexp.MustCompile(leaderPattern)
+	leader := regexp.MustCompile(`(?: ?\.){4,} ?(\d+)$`)
 	kept := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool {
 		text := b.text()
-		if !strings.Contains(text, ". .") && !strings.Contains(text, "....") {
+		if !hasDots(text) {
 			return false
 		}
 		at := leader.FindStringSubmatchIndex(text)

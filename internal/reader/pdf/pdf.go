@@ -25,7 +25,7 @@ type Reader struct{ engine *pdfium.Engine }
 // NewReader returns a Reader, which the caller must close.
 func NewReader() *Reader {
 	return &Reader{pdfium.NewEngine(pdfium.Limits{
-		Pages: 10_000, Text: 20_000_000, Memory: 256 << 20, Time: 3 * time.Minute, PageTime: 15 * time.Second,
+		Pages: 5000, Text: 20_000_000, Memory: 256 << 20, Time: 3 * time.Minute, PageTime: 15 * time.Second,
 	})}
 }
 
@@ -37,14 +37,17 @@ type Result struct {
 	Document *document.Document
 	// Links has every address that the file links to, also from pictures and margins.
 	Links []string
-	// Note says which pages gave no text, if any.
+	// Note says why the file, or some of its pages, gave no text.
 	Note string
 }
 
-// Read reads a PDF. Its errors are worded as a page's reason.
+// Read reads a PDF. It fails for one that is damaged or beyond a limit, in words
+// that serve as a page's reason. A sound file without text gets a Note instead.
 func (r *Reader) Read(ctx context.Context, data []byte) (*Result, error) {
 	file, err := r.engine.Extract(ctx, data)
-	if err != nil {
+	if errors.Is(err, pdfium.ErrEncrypted) {
+		return withoutText(err.Error())
+	} else if err != nil {
 		return nil, err
 	}
 	return layOut(file)
@@ -72,11 +75,11 @@ func layOut(file *pdfium.File) (*Result, error) {
 	case !hasText && damaged > 0:
 		return nil, errors.New("the PDF is damaged: its pages cannot be read")
 	case !hasText && scanned > 0:
-		return nil, errors.New("the PDF has no text: it is a scan, and Tiercel does no OCR")
+		return withoutText("the PDF has no text: it is a scan, and Tiercel does no OCR")
 	case 3*garbled > all:
-		return nil, errors.New("the PDF has no readable text: its fonts do not say which letters they draw")
+		return withoutText("the PDF has no readable text: its fonts do not say which letters they draw")
 	case !hasText:
-		return nil, errors.New("the PDF has no text: it may be a scan, and Tiercel does no OCR")
+		return withoutText("the PDF has no text: it may be a scan, and Tiercel does no OCR")
 	}
 
 	layers := layersOf(file.Pages)
@@ -87,6 +90,10 @@ func layOut(file *pdfium.File) (*Result, error) {
 	doc := write(withoutContents(blocks, len(file.Pages)))
 	doc.Title = ownTitle(file.Title)
 	return &Result{doc, links, noteOn(len(file.Pages), scanned, damaged)}, nil
+}
+
+func withoutText(reason string) (*Result, error) {
+	return &Result{Document: new(document.Document), Note: reason}, nil
 }
 
 func noteOn(pages, scanned, damaged int) string {

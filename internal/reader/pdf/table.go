@@ -1,5 +1,12 @@
 package pdf
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/reader/pdf/pdfium"
+)
+
 // A cell holds the lines of a table's cell.
 type cell []line
 
@@ -8,24 +15,60 @@ func tableAt(lines []line) (rows [][]cell, count int) {
 	if lines[0].tag.Table != 0 {
 		return taggedTable(lines)
 	}
-	// Without tags, a table is lines with the same number of parts, one under the other.
-	var above []line
-	for _, l := range lines {
-		parts := splitAtGaps(l)
-		if len(parts) < 2 || above != nil && !areAligned(above, parts) {
+	return alignedTable(lines)
+}
+
+// alignedTable finds lines whose parts stand in columns. The first line sets
+// the columns, and a line that leaves the first one empty goes on with the row above.
+func alignedTable(lines []line) (rows [][]cell, count int) {
+	var columns []pdfium.Box
+	for _, part := range splitAtGaps(lines[0]) {
+		columns = append(columns, part.box)
+	}
+	for i := 0; i < len(lines) && len(columns) > 1; i++ {
+		parts := splitAtGaps(lines[i])
+		places, fits := placeInColumns(parts, columns)
+		startsRow := fits && places[0] == 0
+		if !fits || startsRow && len(parts) == 1 || hasLeader(&lines[i]) {
 			break
 		}
-		row := make([]cell, len(parts))
-		for i := range parts {
-			row[i] = parts[i : i+1]
+		if startsRow {
+			rows = append(rows, make([]cell, len(columns)))
 		}
-		rows, above = append(rows, row), parts
+		for j, column := range places {
+			columns[column] = columns[column].Union(parts[j].box)
+			rows[len(rows)-1][column] = append(rows[len(rows)-1][column], parts[j])
+		}
+		count++
 	}
 	if len(rows) < 2 {
 		return nil, 0
 	}
-	return rows, len(rows)
+	return rows, count
 }
+
+// placeInColumns returns the column of each part, if each has one to itself and reaches into no other.
+func placeInColumns(parts []line, columns []pdfium.Box) (places []int, fits bool) {
+	column := 0
+	for _, part := range parts {
+		for len(parts) < len(columns) && column < len(columns) && columns[column].Right < part.box.Left {
+			column++
+		}
+		if column == len(columns) || column > 0 && part.box.Left <= columns[column-1].Right ||
+			column+1 < len(columns) && part.box.Right >= columns[column+1].Left {
+			return nil, false
+		}
+		places, column = append(places, column), column+1
+	}
+	return places, true
+}
+
+// hasLeader reports whether dots lead across a line, as in a table of contents.
+func hasLeader(l *line) bool {
+	return slices.ContainsFunc(l.runs, func(r pdfium.Run) bool { return hasDots(r.Text) })
+}
+
+func hasDots(text string) bool { return strings.Contains(text, ". . . .") || strings.Contains(text, ".....") }
 
 func splitAtGaps(l line) []line {
 	const cellGap = 1.1 // in multiples of the font's size
@@ -37,19 +80,6 @@ func splitAtGaps(l line) []line {
 		parts[len(parts)-1].add(run)
 	}
 	return parts
-}
-
-// areAligned reports whether each gap in one row lies under the same gap in the other.
-func areAligned(above, below []line) bool {
-	if len(above) != len(below) {
-		return false
-	}
-	for i := 1; i < len(above); i++ {
-		if max(above[i-1].box.Right, below[i-1].box.Right) >= min(above[i].box.Left, below[i].box.Left) {
-			return false
-		}
-	}
-	return true
 }
 
 func taggedTable(lines []line) (rows [][]cell, count int) {

@@ -44,13 +44,13 @@ func (w *writer) block(b block) {
 		w.Start(document.Item)
 		first := &b.lines[0].runs[0]
 		first.Text = strings.TrimLeftFunc(first.Text, isBullet)
-		w.lines(b.lines, false)
+		w.lines(b.lines)
 	case b.heading != 0:
 		w.StartHeading(b.heading, "")
-		w.lines(b.lines, true)
+		w.lines(b.lines)
 	default:
 		w.Start(document.Paragraph)
-		w.lines(b.lines, false)
+		w.lines(b.lines)
 	}
 	w.End()
 }
@@ -61,7 +61,7 @@ func (w *writer) table(rows [][]cell) {
 		w.Start(document.Row)
 		for _, c := range row {
 			w.StartCell(document.Cell{Header: i == 0})
-			w.lines(c, i == 0)
+			w.lines(c)
 			w.End()
 		}
 		w.End()
@@ -93,8 +93,8 @@ func (w *writer) code(lines []line) {
 	}
 }
 
-// lines writes lines as running text. Plain leaves out bold type and code.
-func (w *writer) lines(lines []line, plain bool) {
+// lines writes lines as running text.
+func (w *writer) lines(lines []line) {
 	link := ""
 	for i := range lines {
 		l := &lines[i]
@@ -113,7 +113,7 @@ func (w *writer) lines(lines []line, plain bool) {
 				w.StartLink(run.Link)
 			}
 			link = run.Link
-			w.run(run, l, plain)
+			w.run(run, l)
 		}
 		w.Text(separator)
 	}
@@ -122,10 +122,10 @@ func (w *writer) lines(lines []line, plain bool) {
 	}
 }
 
-func (w *writer) run(run pdfium.Run, l *line, plain bool) {
+func (w *writer) run(run pdfium.Run, l *line) {
 	isSmall, rise := run.Font.Size < 0.9*l.size, (l.baseline-run.Baseline)/l.size
 	text := run.Text
-	if strings.Contains(text, ". . .") || strings.Contains(text, "......") {
+	if hasDots(text) {
 		text = w.dots.ReplaceAllString(text, " … ")
 	}
 	switch {
@@ -133,10 +133,6 @@ func (w *writer) run(run pdfium.Run, l *line, plain bool) {
 		w.Start(document.Superscript)
 	case isSmall && rise < -0.1:
 		w.Start(document.Subscript)
-	case run.Font.Monospace && !plain && !l.isMonospace():
-		w.Start(document.Code)
-	case run.Font.Bold && !plain:
-		w.Start(document.Strong)
 	default:
 		w.Text(text)
 		return

@@ -43,18 +43,12 @@ type Engine struct {
 // NewEngine returns an Engine, which the caller must close.
 func NewEngine(limits Limits) *Engine { return &Engine{limits: limits} }
 
-// A TimeoutError says that reading took too long, which may be the machine's fault and not the file's.
-type TimeoutError struct {
-	what  string
-	limit time.Duration
-}
+// ErrEncrypted is the error for a PDF that does not open without a password.
+var ErrEncrypted = errors.New("the PDF is encrypted, and does not open without a password")
 
-func (e *TimeoutError) Error() string {
-	return fmt.Sprintf("reading %s took longer than the limit of %g s", e.what, e.limit.Seconds())
+func tooSlow(what string, limit time.Duration) error {
+	return fmt.Errorf("reading %s took longer than the limit of %g s", what, limit.Seconds())
 }
-
-// Timeout marks the error as one that may pass, as net.Error does.
-func (e *TimeoutError) Timeout() bool { return true }
 
 // Extract returns the text of a PDF. Its errors are worded as a page's reason.
 func (e *Engine) Extract(ctx context.Context, data []byte) (*File, error) {
@@ -66,9 +60,9 @@ func (e *Engine) Extract(ctx context.Context, data []byte) (*File, error) {
 	s.memory.limit, s.memory.exhausted = e.limits.Memory+len(data), false
 
 	defer context.AfterFunc(ctx, func() { s.stop(ctx.Err()) })()
-	fileTimer := time.AfterFunc(e.limits.Time, func() { s.stop(&TimeoutError{"the PDF", e.limits.Time}) })
+	fileTimer := time.AfterFunc(e.limits.Time, func() { s.stop(tooSlow("the PDF", e.limits.Time)) })
 	defer fileTimer.Stop()
-	pageTimer := time.AfterFunc(e.limits.PageTime, func() { s.stop(&TimeoutError{"a page of the PDF", e.limits.PageTime}) })
+	pageTimer := time.AfterFunc(e.limits.PageTime, func() { s.stop(tooSlow("a page of the PDF", e.limits.PageTime)) })
 	defer pageTimer.Stop()
 
 	file, err := s.extract(data, e.limits, func() { pageTimer.Reset(e.limits.PageTime) })

@@ -37,7 +37,7 @@ func readFile(pdf pdfium.Pdfium, data []byte, limits Limits, progress func()) (*
 	opened, err := pdf.OpenDocument(&requests.OpenDocument{File: &data})
 	switch {
 	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
-		return nil, errors.New("the PDF is encrypted, and does not open without a password")
+		return nil, ErrEncrypted
 	case err != nil:
 		return nil, errors.New("the PDF is damaged or cut short")
 	}

@@ -21,7 +21,7 @@ type Run struct {
 	Tag      Tag
 }
 
-// A Font is the look of a run.
+// A Font is the look of a run. It is sure only at the ends of a line.
 type Font struct {
 	Size            float32 // in points, as it appears
 	Bold, Monospace bool
@@ -167,7 +167,9 @@ func (b *runBuilder) add(w word) {
 // measure returns a run, without text or tag, for a word.
 func (b *runBuilder) measure(w word) Run {
 	run := Run{AfterSpace: w.start > 0 && unicode.IsSpace(b.chars[w.start-1])}
-	if n := len(b.runs); n > 0 && b.isLevel(b.previous.last, w.first) && (b.runs[n-1].Direction == Right || b.vertical) {
+	// Fonts may be equally high, and a line is bold or code only if it also ends so.
+	endsLine := w.end < len(b.chars) && b.chars[w.end] == '\r' || b.chars[w.end-1] == lineEndHyphen
+	if n := len(b.runs); n > 0 && !endsLine && b.isLevel(b.previous.last, w.first) && (b.runs[n-1].Direction == Right || b.vertical) {
 		run.Font, run.Direction, run.Baseline = b.runs[n-1].Font, b.runs[n-1].Direction, b.runs[n-1].Baseline
 	} else {
 		var origin Box

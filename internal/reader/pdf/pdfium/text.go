@@ -32,7 +32,19 @@ func (t *textPage) characters(limit int) ([]rune, error) {
 	if count.Count > limit {
 		return nil, errTooMuchText
 	}
-	chars := make([]rune, max(count.Count, 0))
+	if count.Count <= 0 {
+		return nil, nil
+	}
+	// One call for all is much faster, but leaves out some characters, which shifts the indexes.
+	whole, err := t.pdf.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: t.ref, Count: count.Count})
+	if err != nil {
+		return nil, err
+	}
+	chars := []rune(strings.ReplaceAll(whole.Text, "\ufffe", string(lineEndHyphen)))
+	if len(chars) == count.Count && !strings.ContainsRune(whole.Text, unicode.ReplacementChar) {
+		return chars, nil
+	}
+	chars = make([]rune, count.Count)
 	for i := range chars {
 		char, err := t.pdf.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: t.ref, Index: i})
 		if err != nil {

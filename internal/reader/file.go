@@ -1,0 +1,79 @@
+package reader
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+)
+
+// A file is what one of the readers made of a body.
+type file struct {
+	document  *document.Document
+	moreLinks []string // which need not be in the document
+	note      string
+	// isData marks a file in which every value counts, so that it is never a near copy of another.
+	isData bool
+}
+
+// content adds what the content filter gives for a page.
+func (f file) content(name string, format Format) *Content {
+	const maxTitleRunes = 300
+	doc := f.document
+	headline := doc.Headline()
+	if f.isData { // its first heading is the name of a sheet
+		headline = ""
+	}
+	doc.Title = oneLine(cmp.Or(oneLine(doc.Title, maxTitleRunes), headline, name), maxTitleRunes)
+
+	page := &filter.Page{Title: doc.Title, Text: doc.Text(), Fingerprint: dedup.FingerprintOf(doc.Text())}
+	page.Links, page.TooManyLinks = f.links()
+	if page.Fingerprint == 0 {
+		f.note = cmp.Or(f.note, "the file has no text")
+	} else if !f.isData {
+		page.Sketch = sketchOf(doc, format)
+	}
+	return &Content{Page: page, Document: doc, Format: format, Note: f.note}
+}
+
+func (f file) links() (links []filter.Link, tooMany bool) {
+	const maxAnchorRunes = 100
+	seen := map[string]bool{}
+	for address, text := range f.document.Links() {
+		if len(links) == filter.MaxLinks {
+			return links, true
+		}
+		links, seen[address] = append(links, filter.Link{Href: address, Anchor: oneLine(text, maxAnchorRunes)}), true
+	}
+	for _, address := range f.moreLinks {
+		if len(links) == filter.MaxLinks {
+			return links, true
+		}
+		if !seen[address] {
+			links, seen[address] = append(links, filter.Link{Href: address}), true
+		}
+	}
+	return links, false
+}
+
+// sketchOf leaves a heading at the start out of the body, as the content filter
+// does. Files of one format count as one template, so that "Manual of the K1"
+// and "Manual of the K2" are no copies however much they share.
+func sketchOf(doc *document.Document, format Format) dedup.Sketch {
+	headline := doc.Headline()
+	body, isTitled := strings.CutPrefix(doc.Text(), headline)
+	if !isTitled || headline == "" {
+		headline = doc.Title
+	}
+	return dedup.NewSketch(dedup.Content{Headline: []byte(headline), Body: []byte(body), Template: uint32(format)})
+}
+
+// oneLine makes any text fit for a title: valid, visible, and brief.
+func oneLine(text string, maxRunes int) string {
+	var b document.Builder
+	b.Text(fmt.Sprintf("%.*s", maxRunes, text))
+	return b.Document().Text()
+}

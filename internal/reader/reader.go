@@ -1,0 +1,115 @@
+// Package reader is the one place that decides what a response is, and has it
+// read into the document model: a page by the content filter, and a file by one
+// of the packages below this one. Crawls, workers, rebuilds and exports all come
+// through here, so they agree.
+package reader
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/reader/data"
+	"github.com/tiercel-crawler/tiercel/internal/reader/markdown"
+	"github.com/tiercel-crawler/tiercel/internal/reader/pdf"
+)
+
+const (
+	// maxFilesAtOnce bounds memory, as each file may take hundreds of megabytes.
+	maxFilesAtOnce = 2
+	// timeLimit is for files other than PDFs, whose reader has its own.
+	timeLimit = time.Minute
+)
+
+// ErrUnsupported means that a body is of no type that is read.
+var ErrUnsupported = errors.New("it is not a type of document that is read")
+
+// A Reader reads responses. It is safe for concurrent use.
+type Reader struct {
+	pdf *pdf.Reader
+	// Pages and files wait in separate lines, so that a slow file holds up no page.
+	pageSlots, fileSlots chan struct{}
+}
+
+// New returns a Reader, which the caller must close.
+func New() *Reader {
+	return &Reader{
+		pdf:       pdf.NewReader(),
+		pageSlots: make(chan struct{}, runtime.GOMAXPROCS(0)), // more at once would only take memory
+		fileSlots: make(chan struct{}, maxFilesAtOnce),
+	}
+}
+
+// Close frees the Reader's memory. No call of Read may be in progress.
+func (r *Reader) Close() error { return r.pdf.Close() }
+
+// Content is what was read from a response.
+type Content struct {
+	*filter.Page
+	Document *document.Document
+	Format Format
+	// Note says why a file, or a part of it, gave no text.
+	Note string
+}
+
+// Read reads a response, with the given filter if it is a page. It keeps no reference to the body.
+//
+// It fails with ctx's error, with ErrUnsupported, or for a file that is damaged
+// or beyond a limit. Such an error is worded as a page's reason.
+func (r *Reader) Read(ctx context.Context, response Response, pages *filter.Filter) (*Content, error) {
+	format, slots := response.Format(), r.fileSlots
+	if format == Page || format == Unsupported {
+		slots = r.pageSlots
+	}
+	select {
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+
+	switch format {
+	case Unsupported:
+		return nil, ErrUnsupported
+	case Page:
+		contentType := response.contentType()
+		if !filter.IsDocument(contentType, response.prefix()) {
+			contentType = "text/html"
+		}
+		return &Content{Page: pages.Read(response.Body, contentType), Format: Page}, nil
+	default:
+		f, err := r.readFile(ctx, response, format)
+		if err != nil {
+			return nil, err
+		}
+		return f.content(response.Name(), format), nil
+	}
+}
+
+func (r *Reader) readFile(ctx context.Context, response Response, format Format) (f file, err error) {
+	if format == PDF {
+		result, err := r.pdf.Read(ctx, response.Body)
+		if err != nil {
+			return file{}, err
+		}
+		return file{document: result.Document, moreLinks: result.Links, note: result.Note}, nil
+	}
+
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit,
+		fmt.Errorf("reading the file took longer than the limit of %g s", timeLimit.Seconds()))
+	defer cancel()
+	if format == Office {
+		return readOffice(ctx, response.Body)
+	}
+	text := filter.DecodeText(response.Body, response.asText())
+	if format == Markdown {
+		f.document, f.moreLinks, err = markdown.Read(ctx, text)
+		return f, err
+	}
+	read := map[Format]func([]byte) *document.Document{JSON: data.JSON, XML: data.XML, CSV: data.CSV}[format]
+	return file{document: read(text), isData: true}, nil
+}
