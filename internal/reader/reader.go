@@ -51,7 +51,7 @@ func (r *Reader) Close() error { return r.pdf.Close() }
 type Content struct {
 	*filter.Page
 	Document *document.Document
-	Format Format
+	Format   Format
 	// Note says why a file, or a part of it, gave no text.
 	Note string
 }

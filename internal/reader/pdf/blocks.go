@@ -40,9 +40,9 @@ func (b *block) text() string {
 type blockFinder struct {
 	body pdfium.Font
 	// leading is the usual distance between lines, in multiples of their size.
-	leading float32
+	leading  float32
 	numbered *regexp.Regexp // the start of an item
-	blocks []block
+	blocks   []block
 }
 
 func blocksOf(layers []layer, body pdfium.Font) []block {
@@ -52,7 +52,7 @@ func blocksOf(layers []layer, body pdfium.Font) []block {
 	}
 	f := blockFinder{
 		body: body, leading: usualLeading(stacks),
-		numbered: regexp.MustCompile(`^(?:\d{1,3}[.)]|\(\w{1,3}\)|\[\d{1,3}\]|[-–*]) `),
+		numbered: regexp.MustCompile(`^(?:\d{1,3}[.)][ \p{Lu}]|(?:\(\w{1,3}\)|\[\d{1,3}\]|[-–*]) )`),
 	}
 	for i, l := range layers {
 		for _, s := range stacks[i] {

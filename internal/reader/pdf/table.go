@@ -68,7 +68,9 @@ func hasLeader(l *line) bool {
 	return slices.ContainsFunc(l.runs, func(r pdfium.Run) bool { return hasDots(r.Text) })
 }
 
-func hasDots(text string) bool { return strings.Contains(text, ". . . .") || strings.Contains(text, ".....") }
+func hasDots(text string) bool {
+	return strings.Contains(text, ". . . .") || strings.Contains(text, ".....")
+}
 
 func splitAtGaps(l line) []line {
 	const cellGap = 1.1 // in multiples of the font's size

@@ -15,6 +15,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
@@ -106,11 +107,8 @@ func (e *Engine) acquire() (*sandbox, error) {
 		return newSandbox(e.cache)
 	}
 	defer debug.FreeOSMemory() // compiling leaves hundreds of megabytes of garbage
-	if cache, err := diskCache(); err == nil {
-		if s, err := newSandbox(cache); err == nil {
-			e.cache = cache
-			return s, nil
-		}
+	if s, err := e.startWithDiskCache(); err == nil {
+		return s, nil
 	}
 	// A cache folder that is missing, full or read-only costs only the time to compile.
 	e.cache = wazero.NewCompilationCache()
@@ -123,13 +121,29 @@ func (e *Engine) release(s *sandbox) {
 	e.idle = append(e.idle, s)
 }
 
-// diskCache keeps the compiled module between runs, as compiling takes seconds.
-func diskCache() (wazero.CompilationCache, error) {
+// startWithDiskCache keeps the compiled module between runs, as compiling takes seconds.
+func (e *Engine) startWithDiskCache() (*sandbox, error) {
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return nil, err
 	}
-	return wazero.NewCompilationCacheWithDir(filepath.Join(dir, "tiercel", "pdfium"))
+	dir = filepath.Join(dir, "tiercel", "pdfium")
+	cache, err := wazero.NewCompilationCacheWithDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	// Processes that start together wait for one to compile. Without the lock they would only do it twice.
+	lock := flock.New(filepath.Join(dir, "lock"))
+	defer lock.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	_, _ = lock.TryLockContext(ctx, 50*time.Millisecond)
+
+	s, err := newSandbox(cache)
+	if err == nil {
+		e.cache = cache
+	}
+	return s, err
 }
 
 // A sandbox is a WebAssembly runtime that reads one file at a time.

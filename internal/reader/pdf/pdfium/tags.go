@@ -27,7 +27,9 @@ func (r *fileReader) tags(page requests.Page) map[int]Tag {
 	if err != nil {
 		return nil
 	}
-	defer func() { _, _ = r.pdf.FPDF_StructTree_Close(&requests.FPDF_StructTree_Close{StructTree: tree.StructTree}) }()
+	defer func() {
+		_, _ = r.pdf.FPDF_StructTree_Close(&requests.FPDF_StructTree_Close{StructTree: tree.StructTree})
+	}()
 	count, err := r.pdf.FPDF_StructTree_CountChildren(&requests.FPDF_StructTree_CountChildren{StructTree: tree.StructTree})
 	if err != nil {
 		return nil
