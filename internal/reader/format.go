@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 )
 
 // A Format is a kind of body, and decides which reader gets it.
@@ -41,11 +42,7 @@ func (r Response) contentType() string { return r.Header.Get("Content-Type") }
 
 func (r Response) prefix() []byte { return r.Body[:min(len(r.Body), PrefixBytes)] }
 
-// mediaType is more forgiving than mime.ParseMediaType, as servers need.
-func (r Response) mediaType() string {
-	media, _, _ := strings.Cut(strings.ReplaceAll(r.contentType(), ",", ";"), ";")
-	return strings.ToLower(strings.TrimSpace(media))
-}
+func (r Response) mediaType() string { return httpheader.MediaType(r.contentType()) }
 
 // Name returns the name under which a browser would save the body.
 func (r Response) Name() string {
@@ -65,8 +62,8 @@ func (r Response) Name() string {
 // Format decides by the content where that leaves no doubt, else by the
 // Content-Type, and by the name where the type is vague.
 func (r Response) Format() Format {
-	prefix, declared := r.prefix(), formatOfType(r.mediaType())
-	isVague := isVagueType(r.mediaType())
+	prefix, media := r.prefix(), r.mediaType()
+	declared, isVague := formatOfType(media), isVagueType(media)
 	if isVague {
 		declared = formatOfName(r.Name())
 	}

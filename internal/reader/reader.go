@@ -7,8 +7,6 @@ package reader
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/document"
@@ -16,35 +14,22 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/reader/data"
 	"github.com/tiercel-crawler/tiercel/internal/reader/markdown"
 	"github.com/tiercel-crawler/tiercel/internal/reader/pdf"
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
-const (
-	// maxFilesAtOnce bounds memory, as each file may take hundreds of megabytes.
-	maxFilesAtOnce = 2
-	// timeLimit is for files other than PDFs, whose reader has its own.
-	timeLimit = time.Minute
-)
+// timeLimit is for files other than PDFs, whose reader has its own.
+const timeLimit = time.Minute
 
 // ErrUnsupported means that a body is of no type that is read.
 var ErrUnsupported = errors.New("it is not a type of document that is read")
 
 // A Reader reads responses. It is safe for concurrent use.
-type Reader struct {
-	pdf *pdf.Reader
-	// Pages and files wait in separate lines, so that a slow file holds up no page.
-	pageSlots, fileSlots chan struct{}
-}
+type Reader struct{ pdf *pdf.Reader }
 
 // New returns a Reader, which the caller must close.
-func New() *Reader {
-	return &Reader{
-		pdf:       pdf.NewReader(),
-		pageSlots: make(chan struct{}, runtime.GOMAXPROCS(0)), // more at once would only take memory
-		fileSlots: make(chan struct{}, maxFilesAtOnce),
-	}
-}
+func New() *Reader { return &Reader{pdf.NewReader()} }
 
-// Close frees the Reader's memory. No call of Read may be in progress.
+// Close frees the Reader's memory until it is next used. No call of Read may be in progress.
 func (r *Reader) Close() error { return r.pdf.Close() }
 
 // Content is what was read from a response.
@@ -58,21 +43,10 @@ type Content struct {
 
 // Read reads a response, with the given filter if it is a page. It keeps no reference to the body.
 //
-// It fails with ctx's error, with ErrUnsupported, or for a file that is damaged
-// or beyond a limit. Such an error is worded as a page's reason.
+// It fails with ctx's error, with ErrUnsupported, with a limit.Error, or for a
+// damaged file. Such an error is worded as a page's reason.
 func (r *Reader) Read(ctx context.Context, response Response, pages *filter.Filter) (*Content, error) {
-	format, slots := response.Format(), r.fileSlots
-	if format == Page || format == Unsupported {
-		slots = r.pageSlots
-	}
-	select {
-	case slots <- struct{}{}:
-		defer func() { <-slots }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-
-	switch format {
+	switch format := response.Format(); format {
 	case Unsupported:
 		return nil, ErrUnsupported
 	case Page:
@@ -100,7 +74,7 @@ func (r *Reader) readFile(ctx context.Context, response Response, format Format)
 	}
 
 	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit,
-		fmt.Errorf("reading the file took longer than the limit of %g s", timeLimit.Seconds()))
+		limit.Errorf("reading the file took longer than the limit of %g s", timeLimit.Seconds()))
 	defer cancel()
 	if format == Office {
 		return readOffice(ctx, response.Body)

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"path"
 	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
 // MaxUnpacked is the most bytes that are unpacked from one file. Its pictures are never unpacked.
@@ -63,7 +65,7 @@ func (a *Archive) Fail(err error) { a.err = cmp.Or(a.err, err) }
 // on. Readers call it for what a file stores once and uses many times.
 func (a *Archive) Charge(size uint64) bool {
 	if size > MaxUnpacked-a.unpacked {
-		a.Fail(fmt.Errorf("the file unpacks to more than the limit of %d MiB", MaxUnpacked>>20))
+		a.Fail(limit.Errorf("the file unpacks to more than the limit of %d MiB", MaxUnpacked>>20))
 	} else {
 		a.unpacked += size
 	}

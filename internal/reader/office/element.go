@@ -3,13 +3,14 @@ package office
 import (
 	"context"
 	"encoding/xml"
-	"fmt"
 	"io"
 	"iter"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html/charset"
+
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
 const (
@@ -136,9 +137,9 @@ func (p *parser) checkLimits() {
 	a := p.archive
 	switch a.elements++; {
 	case a.elements > maxElements:
-		a.Fail(fmt.Errorf("the file has more XML elements than the limit of %d", maxElements))
+		a.Fail(limit.Errorf("the file has more XML elements than the limit of %d", maxElements))
 	case p.depth > maxDepth:
-		a.Fail(fmt.Errorf("the file nests its XML deeper than the limit of %d", maxDepth))
+		a.Fail(limit.Errorf("the file nests its XML deeper than the limit of %d", maxDepth))
 	case a.elements%1024 == 1:
 		a.Fail(context.Cause(a.ctx))
 	}

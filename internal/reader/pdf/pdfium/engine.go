@@ -21,6 +21,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
 // Limits bound the work for one file.
@@ -47,8 +49,8 @@ func NewEngine(limits Limits) *Engine { return &Engine{limits: limits} }
 // ErrEncrypted is the error for a PDF that does not open without a password.
 var ErrEncrypted = errors.New("the PDF is encrypted, and does not open without a password")
 
-func tooSlow(what string, limit time.Duration) error {
-	return fmt.Errorf("reading %s took longer than the limit of %g s", what, limit.Seconds())
+func tooSlow(what string, allowed time.Duration) error {
+	return limit.Errorf("reading %s took longer than the limit of %g s", what, allowed.Seconds())
 }
 
 // Extract returns the text of a PDF. Its errors are worded as a page's reason.
@@ -71,12 +73,12 @@ func (e *Engine) Extract(ctx context.Context, data []byte) (*File, error) {
 	case s.ctx.Err() != nil:
 		return nil, context.Cause(s.ctx)
 	case s.memory.exhausted: // PDFium may have gone on without what did not fit
-		return nil, fmt.Errorf("reading the PDF takes more memory than the limit of %d MiB", e.limits.Memory>>20)
+		return nil, limit.Errorf("reading the PDF takes more memory than the limit of %d MiB", e.limits.Memory>>20)
 	}
 	return file, err
 }
 
-// Close frees the compiled code. No call of Extract may be in progress.
+// Close frees the compiled code. No call of Extract may be in progress; a later one loads it again.
 func (e *Engine) Close() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -9,6 +9,8 @@ import (
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
 // A File is what was extracted from a PDF.
@@ -47,7 +49,7 @@ func readFile(pdf pdfium.Pdfium, data []byte, limits Limits, progress func()) (*
 	case err != nil || count.PageCount <= 0:
 		return nil, errors.New("the PDF is damaged: it has no pages")
 	case count.PageCount > limits.Pages:
-		return nil, fmt.Errorf("the PDF has %d pages, more than the limit of %d", count.PageCount, limits.Pages)
+		return nil, limit.Errorf("the PDF has %d pages, more than the limit of %d", count.PageCount, limits.Pages)
 	}
 
 	// A file's text is worth having even if these parts of it are unreadable.
@@ -68,7 +70,7 @@ func readFile(pdf pdfium.Pdfium, data []byte, limits Limits, progress func()) (*
 		page, err := r.page(index, room)
 		switch {
 		case errors.Is(err, errTooMuchText):
-			return nil, fmt.Errorf("the PDF has more text than the limit of %d characters", limits.Text)
+			return nil, limit.Errorf("the PDF has more text than the limit of %d characters", limits.Text)
 		case errors.Is(err, pdfiumerrors.ErrPage):
 			page = Page{Damaged: true}
 		case err != nil:
