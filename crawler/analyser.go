@@ -19,13 +19,15 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/membudget"
+	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// analyser turns bodies into documents: it runs the content filter, and then
+// analyser turns bodies into documents: it has them read, and then
 // adds what depends on the URL and the headers. It is safe for concurrent use.
 type analyser struct {
+	reader     *reader.Reader
 	filter     *filter.Filter
 	normalizer *weburl.Normalizer
 	packer     *visit.Packer
@@ -33,8 +35,9 @@ type analyser struct {
 	cache      analysisCache
 	resolvers  sync.Pool // of *linkResolver
 	// slots limits analyses to one for each core, since more at once would only take memory.
-	slots   chan struct{}
-	crashes *crashlog.Log // nil on a worker, whose deaths the coordinator counts
+	// Files have their own, so that a slow one holds up no page.
+	slots, fileSlots chan struct{}
+	crashes          *crashlog.Log // nil on a worker, whose deaths the coordinator counts
 }
 
 func newAnalyser(settings *config.Config) (*analyser, error) {
@@ -47,18 +50,22 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 		return nil, err
 	}
 	return &analyser{
-		filter: contentFilter, packer: packer,
+		reader: reader.New(), filter: contentFilter, packer: packer,
 		normalizer: weburl.NewNormalizer(settings.Scope.DropParams),
 		agent:      robots.Token(settings.Fetch.UserAgent),
 		resolvers:  sync.Pool{New: func() any { return new(linkResolver) }},
 		slots:      make(chan struct{}, runtime.GOMAXPROCS(0)),
+		fileSlots:  make(chan struct{}, maxFilesAtOnce),
 	}, nil
 }
+
+// close frees the memory of the PDF reader until that is next needed.
+func (a *analyser) close() { _ = a.reader.Close() } // nothing is lost if that fails
 
 // analyse fills in a visit from its body, or marks it as unchanged if the response
 // has the stored digest. It fails only if ctx ends.
 func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64, memory *membudget.Lease) error {
-	key := bodyKey{visit.HashOf(body), v.Header.Get("Content-Type")}
+	key := bodyKey{hash: visit.HashOf(body), contentType: v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
 		[]string{string(key.hash[:]), key.contentType, canonicalInHeader(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
 	if v.Digest == storedDigest {
@@ -66,18 +73,27 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, sto
 		return nil
 	}
 
+	response := reader.Response{URL: v.URL, Header: v.Header, Body: body}
+	slots, need := a.slots, analysisFactor*int64(len(body))
+	if response.Format() != reader.Page {
+		slots, need, key.fileName = a.fileSlots, 0, response.Name()
+	}
 	select {
-	case a.slots <- struct{}{}:
-		defer func() { <-a.slots }()
+	case slots <- struct{}{}:
+		defer func() { <-slots }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if err := memory.GrowTo(ctx, analysisFactor*int64(len(body))); err != nil {
+	if err := memory.GrowTo(ctx, need); err != nil {
 		return err
 	}
 	err := a.crashes.Run(ctx, []string{v.URL}, func() error {
 		defer failOnPanic(v)
-		return a.fill(ctx, v, body, key)
+		err := a.fill(ctx, v, response, key)
+		if err != nil && ctx.Err() == nil {
+			v.Outcome, v.Reason, err = outcomeOfUnread(err, storedDigest != 0), err.Error(), nil
+		}
+		return err
 	})
 	if err != nil {
 		return err
@@ -86,15 +102,18 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, sto
 	return memory.GrowTo(ctx, int64(v.Size()))
 }
 
-// fill makes a visit a document, or a redirect if its body is only a meta refresh.
-func (a *analyser) fill(ctx context.Context, v *visit.Visit, body []byte, key bodyKey) error {
+// fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.
+func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Response, key bodyKey) error {
+	if key.fileName != "" && response.IsLLMsTxt() {
+		return a.listLinks(ctx, v, response)
+	}
 	read := a.cache.get(key)
 	if read == nil {
 		var err error
-		if read, err = a.read(ctx, body, key.contentType); err != nil {
+		if read, err = a.read(ctx, response); err != nil {
 			return err
 		}
-		read.body = &visit.Body{Hash: key.hash, Packed: a.packer.Pack(body)}
+		read.body = &visit.Body{Hash: key.hash, Packed: a.packer.Pack(response.Body)}
 		a.cache.put(key, read)
 	}
 	base := a.normalizer.Base(v.URL, read.page.Base)
@@ -106,13 +125,13 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, body []byte, key bo
 	return nil
 }
 
-// read runs the content filter on a body.
-func (a *analyser) read(ctx context.Context, body []byte, contentType string) (*analysedBody, error) {
-	if err := ctx.Err(); err != nil {
+// read does the part of the analysis that URLs with the same body can share.
+func (a *analyser) read(ctx context.Context, response reader.Response) (*analysedBody, error) {
+	content, err := a.reader.Read(ctx, response, a.filter)
+	if err != nil {
 		return nil, err
 	}
-	page := a.filter.Read(body, contentType)
-	return &analysedBody{page: page, textHash: visit.HashOfText(page.Text)}, nil
+	return &analysedBody{page: content.Page, textHash: visit.HashOfText(content.Text), isFile: content.IsFile, note: content.Note}, nil
 }
 
 // document combines an analysed body with what depends on its URL and its headers.
@@ -121,7 +140,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
-		Shape: shapeOf(page, url),
+		Shape: shapeOf(page, url), Note: read.note,
 	}
 	var nofollow bool
 	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)

@@ -16,6 +16,7 @@ const (
 type bodyKey struct {
 	hash        visit.Hash
 	contentType string
+	fileName    string // which may decide a file's format and title; "" for a page
 }
 
 // analysedBody is the part of an analysis that depends on the body alone, and not
@@ -24,6 +25,8 @@ type analysedBody struct {
 	page     *filter.Page
 	textHash visit.Hash
 	body     *visit.Body
+	isFile   bool
+	note     string
 }
 
 func (a *analysedBody) size() int {

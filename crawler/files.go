@@ -45,8 +45,8 @@ func (vr *visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Ta
 	prefix, _ := r.Body.Peek(reader.PrefixBytes) // readBody has seen any error
 	isFile := reader.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != reader.Page
 	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
-	if failure, failed := errors.AsType[*fetch.Error](err); failed && failure.TooLarge && isFile {
-		v.Outcome, v.Reason = outcomeOfUnread(limit.Error(failure.Reason), task.Digest != 0), failure.Reason
+	if _, tooLarge := errors.AsType[fetch.TooLargeError](err); tooLarge && isFile {
+		v.Outcome, v.Reason = outcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
 		return false, nil
 	}
 	return err == nil, err

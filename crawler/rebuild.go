@@ -7,6 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -45,10 +46,11 @@ func (c *crawl) newReanalyser(ctx context.Context, settings *config.Config) (fun
 		return nil, err
 	}
 	return func(batch []storage.Stored) error {
+		defer analyser.close()
 		err := analyser.reanalyse(ctx, batch)
 		for _, stored := range batch {
 			if stored.Document == nil && err == nil {
-				c.log.Warn("a stored body is damaged; the page stays as it is until the next crawl has fetched it again", "url", stored.URL)
+				c.log.Warn("a stored body is damaged or cannot be read; the page stays as it is until the next crawl has fetched it again", "url", stored.URL)
 			}
 		}
 		return err
@@ -71,9 +73,9 @@ func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error 
 			if err != nil {
 				return nil //nolint:nilerr // a damaged body gets no Document, and the others go on
 			}
-			read, err := a.read(ctx, body, stored.Header.Get("Content-Type"))
+			read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body})
 			if err != nil {
-				return err
+				return ctx.Err() // a file that cannot be read gets no Document either
 			}
 			stored.Document = a.document(stored.URL, stored.Header, a.normalizer.Base(stored.URL, read.page.Base), read)
 			return nil

@@ -16,15 +16,14 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
+	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 const (
 	longestRetryAfter = 24 * time.Hour
-	sniffBytes        = 4 << 10
 	// A buffer larger than maxPooledBuffer is not reused, so that one huge page does not hold memory for good.
 	maxPooledBuffer = 1 << 20
 	// A server may hang up on a download that has waited for memory for longer than harmlessWait.
@@ -58,7 +57,10 @@ func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error
 	}, nil
 }
 
-func (vr *visitor) close() { vr.fetcher.Close() }
+func (vr *visitor) close() {
+	vr.fetcher.Close()
+	vr.analyser.close()
+}
 
 // visit fetches a task's URL and analyses the response. It returns nil if ctx
 // ends first, or if the download broke off because this machine was short of memory.
@@ -95,7 +97,7 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 			return nil
 		}
 		if isDocument, err = vr.readBody(v, r, task); isDocument {
-			*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
+			isDocument, err = vr.readDocument(v, r, task, buffer)
 		}
 		return err
 	})
@@ -187,16 +189,18 @@ func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 		return false, err
 	}
 	contentType := r.Header.Get("Content-Type")
-	prefix, err := r.Body.Peek(sniffBytes)
+	prefix, err := r.Body.Peek(reader.PrefixBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return false, err
 	}
-	isDocument = filter.IsDocument(contentType, prefix)
+	start := reader.Response{URL: v.URL, Header: v.Header, Body: prefix}
+	refusal := refusalOf(start, task.Want)
+	isDocument = refusal == ""
 
 	// A page that is a plain list of URLs is a sitemap only if it was given as one.
 	mayBeListing := task.Want != visit.WantPage ||
 		vr.settings.Scope.Sitemaps && (!isDocument || bytes.IndexByte(prefix, '<') >= 0)
-	if mayBeListing && discover.Sniff(contentType, prefix) || task.Want == visit.WantListing {
+	if mayBeListing && discover.Sniff(contentType, prefix) || task.Want == visit.WantListing && !start.IsLLMsTxt() {
 		listing, err := discover.Read(r.Body, contentType, r.Reserve)
 		if errors.Is(err, discover.ErrNotListing) {
 			v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
@@ -210,8 +214,7 @@ func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 		return false, err
 	}
 	if !isDocument {
-		mediaType := httpheader.MediaType(contentType)
-		v.Outcome, v.Reason = visit.Declined, fmt.Sprintf("it is not HTML or plain text (%s)", cmp.Or(mediaType, "no type given"))
+		v.Outcome, v.Reason = visit.Declined, refusal
 	}
 	return isDocument, nil
 }

@@ -36,7 +36,7 @@ func (f file) content(name string, format Format) *Content {
 	} else if !f.isData {
 		page.Sketch = sketchOf(doc, format)
 	}
-	return &Content{Page: page, Document: doc, Format: format, Note: f.note}
+	return &Content{Page: page, Document: doc, IsFile: true, Note: f.note}
 }
 
 func (f file) links() (links []filter.Link, tooMany bool) {

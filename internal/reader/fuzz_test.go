@@ -18,7 +18,7 @@ import (
 func checkReads(t *testing.T, name, body string) {
 	t.Helper()
 	content, err := tryRead(t, name, body)
-	if err != nil || content.Format == Page {
+	if err != nil || !content.IsFile {
 		return
 	}
 	isControl := func(c rune) bool { return unicode.IsControl(c) && c != '\n' && c != '\t' }

@@ -12,9 +12,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/reader/data"
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 	"github.com/tiercel-crawler/tiercel/internal/reader/markdown"
 	"github.com/tiercel-crawler/tiercel/internal/reader/pdf"
-	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
 // timeLimit is for files other than PDFs, whose reader has its own.
@@ -36,7 +36,7 @@ func (r *Reader) Close() error { return r.pdf.Close() }
 type Content struct {
 	*filter.Page
 	Document *document.Document
-	Format   Format
+	IsFile   bool // it is neither HTML nor plain text
 	// Note says why a file, or a part of it, gave no text.
 	Note string
 }
@@ -50,11 +50,14 @@ func (r *Reader) Read(ctx context.Context, response Response, pages *filter.Filt
 	case Unsupported:
 		return nil, ErrUnsupported
 	case Page:
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		contentType := response.contentType()
 		if !filter.IsDocument(contentType, response.prefix()) {
 			contentType = "text/html"
 		}
-		return &Content{Page: pages.Read(response.Body, contentType), Format: Page}, nil
+		return &Content{Page: pages.Read(response.Body, contentType)}, nil
 	default:
 		f, err := r.readFile(ctx, response, format)
 		if err != nil {

@@ -91,7 +91,14 @@ func (r *Response) nextRoom(room, limit int64) int64 {
 	return r.size + 1
 }
 
-func tooLarge(limit int64) *Error {
+// TooLargeError is the Rejected error for a body that is over its limit.
+type TooLargeError struct{ rejected *Error }
+
+func (e TooLargeError) Error() string { return e.rejected.Reason }
+
+func (e TooLargeError) Unwrap() error { return e.rejected }
+
+func tooLarge(limit int64) error {
 	unit := "bytes"
 	for _, larger := range []string{"KiB", "MiB", "GiB"} {
 		if limit == 0 || limit%1024 != 0 {
@@ -99,7 +106,7 @@ func tooLarge(limit int64) *Error {
 		}
 		limit, unit = limit/1024, larger
 	}
-	return &Error{Rejected, fmt.Sprintf("the body is over %d %s (fetch.max_body)", limit, unit)}
+	return TooLargeError{&Error{Rejected, fmt.Sprintf("the body is over %d %s (fetch.max_body)", limit, unit)}}
 }
 
 // RetryAfter returns the pause that the server asks for, if it does. The caller should cap it.
