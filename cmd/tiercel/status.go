@@ -57,9 +57,7 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 		sheet.Linef("%s: %s.", term.Count(s.Known(), "URL", "URLs"), strings.Join(states, ", "))
 	}
 	sheet.Linef("%s, %s.", term.Count(s.Documents, "document", "documents"), describeCopies(s.Content))
-	if s.NeedRendering > 0 {
-		sheet.Linef("%s", describeShells(s.NeedRendering))
-	}
+	writeRenderings(sheet, &s.Summary)
 	writeReasons(sheet, s.Reasons)
 	a.writeSchedule(sheet, s)
 	writeObstacles(sheet, &s.Summary, s.At)
@@ -112,8 +110,16 @@ func describeCopies(c report.Content) string {
 		term.Count(c.Shared, "page", "pages"), term.Number(c.ExactCopies), term.Number(c.NearCopies))
 }
 
-func describeShells(n int) string {
-	return term.Count(n, "page needs", "pages need") + " rendering: without JavaScript, which Tiercel does not run, there is no text."
+func writeRenderings(sheet *term.Sheet, s *report.Summary) {
+	if s.RenderFailures > 0 {
+		sheet.Linef("%s rendered, and the last rendering of %s failed.", term.Count(s.Rendered, "page is", "pages are"), term.Number(s.RenderFailures))
+	} else if s.Rendered > 0 {
+		sheet.Linef("%s rendered.", term.Count(s.Rendered, "page is", "pages are"))
+	}
+	if s.NeedRendering > 0 {
+		sheet.Linef("%s rendering: without JavaScript there is little or no text. Crawl with --render to run it.",
+			term.Count(s.NeedRendering, "page needs", "pages need"))
+	}
 }
 
 func writeReasons(sheet *term.Sheet, reasons []report.Reason) {

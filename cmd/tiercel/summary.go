@@ -59,9 +59,7 @@ func (c *crawlSummary) write(sheet *term.Sheet) {
 		sheet.Linef("Fetched %s in %s: %s.", fetched, c.Elapsed, strings.Join(counts, ", "))
 	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(c.Documents, "document", "documents"), describeCopies(c.Content))
-	if c.NeedRendering > 0 {
-		sheet.Linef("%s", describeShells(c.NeedRendering))
-	}
+	writeRenderings(sheet, &c.Summary)
 	if c.Queued > 0 {
 		sheet.Linef("%s still queued.", term.Count(c.Queued, "URL is", "URLs are"))
 	}
@@ -77,6 +75,7 @@ func (a *app) nextSteps(c *crawlSummary) (steps [][]any) {
 	}
 	offer(c.Queued > 0, "crawl", "go on with the queue")
 	offer(c.Queued == 0 && c.Fetched == 0, "crawl --refresh", "check every page for changes now")
+	offer(c.NeedRendering > 0, "crawl --render", "read the pages that need JavaScript")
 	offer(c.Copies() > 0, "dupes", "list the copies")
 	offer(c.Documents > 0, "audit", "find broken links and other faults")
 	offer(c.Documents == 0, "status", "see what became of the URLs")

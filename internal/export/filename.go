@@ -40,7 +40,8 @@ func fileName(address string) string {
 	if extension := path.Ext(stem); slices.Contains([]string{".html", ".htm", ".xhtml", ".php", ".txt"}, extension) {
 		stem = strings.TrimSuffix(stem, extension)
 	}
-	stem = cmp.Or(slug(stem+"?"+weburl.Query(address), "_", maxStem), "index")
+	_, route := weburl.CutRoute(address)
+	stem = cmp.Or(slug(stem+"?"+weburl.Query(address)+route, "_", maxStem), "index")
 	sum := sha256.Sum256([]byte(address))
 	hash := strings.ToLower(base32.StdEncoding.EncodeToString(sum[:])[:10])
 	return filepath.Join(append(parts, stem+"-"+hash+".md")...)

@@ -111,7 +111,7 @@ func signedURL(file io.Reader) string {
 	if !signed || err != nil {
 		return ""
 	}
-	if normal, err := weburl.NewNormalizer(nil).Parse(address); err != nil || normal != address {
+	if normal, err := weburl.NewNormalizer(nil).WithRoutes().Parse(address); err != nil || normal != address {
 		return ""
 	}
 	return address

@@ -17,9 +17,10 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/version"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// WARC writes the stored responses as WARC 1.1, and returns their number. A
+// WARC writes the responses as they were served, as WARC 1.1, and returns their number. A
 // repeated body is written once, and its other pages get revisit records.
 func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress bool) (count int, err error) {
 	packer, err := visit.NewPacker()
@@ -35,13 +36,14 @@ func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress
 	}
 	// In this order, only the last body has to be remembered.
 	for row, err := range e.DB.Query(ctx, `
-		SELECT url, at, status, header, body_id, packed, body_hash FROM _responses r
+		SELECT url, at, status, header, body_id, packed, body_hash FROM _served r
 		WHERE `+pages.condition()+` ORDER BY body_id, at`) {
 		var r response
 		if err == nil {
 			err = row.Scan(&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed, &r.hash)
 		}
 		if err == nil {
+			r.url, _ = weburl.CutRoute(r.url) // no server sees a hash route
 			err = w.writeResponse(r)
 		}
 		if err != nil {

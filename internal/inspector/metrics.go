@@ -62,6 +62,8 @@ func (out samples) collect(s *report.Status) {
 	}
 	out.send("documents", "Canonical pages that are not noindex.", float64(s.Documents))
 	out.send("classes", "Classes of pages with the same content.", float64(s.Classes))
+	out.send("rendered_pages", "Pages that are stored as their scripts left them.", float64(s.Rendered))
+	out.send("render_failures", "Pages whose last rendering failed.", float64(s.RenderFailures))
 	for kind, copies := range map[string]int{"exact": s.ExactCopies, "near": s.NearCopies} {
 		out.send("copies", "Pages that have another as their canonical.", float64(copies), "kind", kind)
 	}

@@ -15,6 +15,7 @@ import (
 // Explanation is all that a crawl knows of a URL, and why.
 type Explanation struct {
 	Page
+	Rendering
 	Why Why `json:"why"`
 	// Path leads from a seed to the page. Of a long one it is the end.
 	Path []Step `json:"path"`
@@ -49,6 +50,8 @@ type Why struct {
 	Changes string `json:"changes,omitzero"`
 	Layer   string `json:"layer,omitzero"`
 	Due     string `json:"due"`
+
+	Rendering string `json:"rendering,omitzero"`
 }
 
 // Step is one URL on the way from a seed.
@@ -131,6 +134,8 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 		}
 	}
 	e.Anchors = r.anchors(credited)
+	var whyRendered string
+	e.Rendering, whyRendered = r.rendering(e.Page, e.ContentType, s.settings.Render)
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -141,7 +146,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	if pin := s.settings.Layers.FirstPin(e.URL); pin != nil {
 		e.Pin = pin.Match.String()
 	}
-	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyChanges(r.now), s.whyLayer(), s.whyDue(r.now)}
+	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyChanges(r.now), s.whyLayer(), s.whyDue(r.now), whyRendered}
 	return e, nil
 }
 

@@ -24,7 +24,7 @@ type Filter struct {
 
 // Roles returns the names of the kinds of page that a Filter can select.
 func Roles() []string {
-	return []string{"document", "canonical", "copy", "exact copy", "near copy", "changed", "noindex", "needs rendering", "sitemap or feed"}
+	return []string{"document", "canonical", "copy", "exact copy", "near copy", "changed", "noindex", "needs rendering", "rendered", "rendering failed", "sitemap or feed"}
 }
 
 func roleCondition(role string) string {
@@ -45,6 +45,10 @@ func roleCondition(role string) string {
 		return `p.noindex`
 	case "needs rendering":
 		return `p.needs_rendering`
+	case "rendered":
+		return `p.rendered`
+	case "rendering failed":
+		return `p.render_failed`
 	case "sitemap or feed":
 		return `p.is_listing`
 	}

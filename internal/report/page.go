@@ -92,7 +92,8 @@ func (r *reader) spellings(typed string) []string {
 
 	// A URL that was stored under other settings may hold what is dropped now.
 	var urls []string
-	for _, normalizer := range []*weburl.Normalizer{weburl.NewNormalizer(nil), weburl.NewNormalizer(r.settings().Scope.DropParams)} {
+	keeping, dropping := weburl.NewNormalizer(nil), weburl.NewNormalizer(r.settings().Scope.DropParams)
+	for _, normalizer := range []*weburl.Normalizer{keeping.WithRoutes(), dropping.WithRoutes(), keeping, dropping} {
 		for _, raw := range absolute {
 			if url, err := normalizer.Parse(raw); err == nil {
 				urls = append(urls, url)

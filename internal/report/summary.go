@@ -13,9 +13,10 @@ type Summary struct {
 	Queued int `json:"queued"`
 	// Reasons are why pages failed or were not fetched, commonest first.
 	Reasons []Reason `json:"reasons"`
-	// NeedRendering counts the pages that are empty without JavaScript.
-	NeedRendering int     `json:"need_rendering"`
-	Paused        []Pause `json:"paused_hosts"`
+	// NeedRendering counts the pages that show little or nothing without JavaScript.
+	NeedRendering int `json:"need_rendering"`
+	Renderings
+	Paused []Pause `json:"paused_hosts"`
 	// Outages are the sites whose robots.txt, and so all else, is out of reach.
 	Outages []Outage `json:"outages"`
 }
@@ -64,9 +65,10 @@ func ReadSummary(ctx context.Context, db *storage.DB) (Summary, error) {
 
 func (r *reader) summary() Summary {
 	s := Summary{
-		Content: r.content(),
-		Queued:  r.count(`SELECT count(*) FROM _pages WHERE queued`),
-		Reasons: []Reason{},
+		Content:    r.content(),
+		Renderings: r.renderings(),
+		Queued:     r.count(`SELECT count(*) FROM _pages WHERE queued`),
+		Reasons:    []Reason{},
 		Paused: list(r, func(p *Pause) []any { return []any{&p.Host, &p.Until} },
 			`SELECT name, paused_until FROM _hosts WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
 		Outages: list(r, func(o *Outage) []any { return []any{&o.Origin, &o.Problem} }, `
