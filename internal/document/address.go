@@ -4,20 +4,25 @@ import (
 	"slices"
 
 	whatwg "github.com/nlnwa/whatwg-url/url"
+
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 // A resolver makes a document's addresses absolute, as a browser would.
-type resolver struct{ base *whatwg.Url }
+type resolver struct {
+	base    *whatwg.Url
+	charset string
+}
 
-func newResolver(url, declaredBase string) resolver {
+func newResolver(url string, d *Document) resolver {
 	base, err := whatwg.Parse(url)
 	if err != nil {
 		return resolver{}
 	}
-	if declared, err := base.Parse(declaredBase); err == nil && (declared.Scheme() == "http" || declared.Scheme() == "https") {
+	if declared, err := base.Parse(d.Base); err == nil && (declared.Scheme() == "http" || declared.Scheme() == "https") {
 		base = declared
 	}
-	return resolver{base}
+	return resolver{base, d.Charset}
 }
 
 // resolve returns "" for an address that is malformed, runs a script or embeds data.
@@ -26,7 +31,7 @@ func (r resolver) resolve(address string) string {
 	if r.base != nil {
 		parse = r.base.Parse
 	}
-	u, err := parse(address)
+	u, err := parse(weburl.EncodeQuery(address, r.charset))
 	if err != nil || !slices.Contains([]string{"http", "https", "mailto", "tel", "ftp"}, u.Scheme()) {
 		return ""
 	}

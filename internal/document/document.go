@@ -16,6 +16,8 @@ type Document struct {
 	// Base is what addresses are relative to, as a page's <base> writes it.
 	// Without one they are relative to the document's URL.
 	Base string
+	// Charset is the encoding of the page, in which the queries of its links are sent.
+	Charset string
 	// Source is the content as its author wrote it, if that was in Markdown.
 	Source string
 

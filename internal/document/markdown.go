@@ -73,7 +73,7 @@ func (d *Document) markdown(options MarkdownOptions) (string, []cut) {
 	if d.Source != "" && !options.OmitLinks && !options.OmitImages {
 		return d.Source, d.cutSource()
 	}
-	w := markdownWriter{inline: inlineWriter{Document: d, options: options, resolver: newResolver(options.URL, d.Base)}, Document: d}
+	w := markdownWriter{inline: inlineWriter{Document: d, options: options, resolver: newResolver(options.URL, d)}, Document: d}
 	for blocks := d.blocks; len(blocks) > 0; {
 		blocks = blocks[w.writeNext(blocks):]
 	}
@@ -154,8 +154,8 @@ func (w *markdownWriter) content(b *block) []byte {
 		if len(text) == 0 {
 			return nil
 		}
-		if rest, ok := bytes.CutSuffix(text, []byte("#")); ok && !bytes.HasSuffix(rest, []byte(`\`)) {
-			text = append(rest, `\#`...)
+		if bytes.HasSuffix(text, []byte("#")) { // which would be taken for the end of the heading's markup
+			text = append(text[:len(text)-1], `\#`...)
 		}
 		return append([]byte("###### "[6-b.level:]), text...)
 	default:

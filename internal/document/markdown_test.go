@@ -66,6 +66,14 @@ func TestMarkdownFollowsOnlyABaseOnTheWeb(t *testing.T) {
 	}
 }
 
+func TestMarkdownEncodesQueriesAsTheirPage(t *testing.T) {
+	doc := build(`<a href="/?q=да">x</a>`)
+	doc.Charset = "windows-1251"
+	if got, want := doc.Markdown(MarkdownOptions{URL: pageURL}), "[x](http://a.test/?q=%E4%E0)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestMarkdownLeavesOutLinksAndImages(t *testing.T) {
 	doc := build(`<h1><img src=i></h1>a <a href=x>b <img src=i alt=c></a> d`)
 	for options, want := range map[MarkdownOptions]string{

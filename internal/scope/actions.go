@@ -123,7 +123,7 @@ func isWikiTool(title string) bool {
 	title, _ = url.PathUnescape(title) // "" if it is malformed
 	namespace, tool, _ := strings.Cut(title, ":")
 	tool, _, _ = strings.Cut(tool, "/")
-	return isOneOf(namespace, "Special", "Spezial", "Spécial", "Especial", "Speciale", "Speciaal", "Specjalna", "Speciální",
+	return isOneOf(namespace, "Special", "Spezial", "Spécial", "Especial", "Speciale", "Speciaal", "Specjalna", "Speciální", //nolint:misspell // these are other languages
 		"Özel", "Служебная", "Спеціальна", "特別", "特殊", "특수") && !isOneOf(tool, "MyLanguage", "AllPages", "Categories")
 }
 
