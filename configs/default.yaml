@@ -131,3 +131,11 @@ pagerank:
 history:
   # How long the record of fetches, elections and changes is kept. 0: for ever.
   keep: 30d
+  # How many versions of each document are kept, the present one included.
+  versions: 10
+
+notify:
+  # Where each change is posted: [{url, secret_env, match}]. secret_env names the
+  # environment variable with the key that signs. A url that is secret can be
+  # written as ${VARIABLE}.
+  webhooks: []

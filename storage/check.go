@@ -72,7 +72,10 @@ func structuralInvariants() []invariant {
 			UNION ALL SELECT 'marks of page ' || page FROM marks WHERE (SELECT text FROM page WHERE id = marks.page) IS NULL
 			UNION ALL SELECT 'index entry of class ' || class FROM band WHERE class NOT IN (SELECT id FROM class)
 			UNION ALL SELECT 'text ' || id FROM text t
-			WHERE NOT EXISTS (SELECT 1 FROM page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = t.id)`},
+			WHERE NOT EXISTS (SELECT 1 FROM page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = t.id)
+				AND NOT EXISTS (SELECT 1 FROM version WHERE base = t.id)`},
+		{"an earlier version cannot be built", anyRow, pages + `id IN (
+			SELECT page FROM _versions WHERE NOT present AND ifnull(length(content), -1) < text_size)`},
 	}
 }
 

@@ -48,9 +48,15 @@ func (w *Writer) Elect(ctx context.Context) (replaced int, err error) {
 
 // Prune drops the history that is older than history.keep. The change log
 // keeps the latest entry of each document, so it still replays to the documents.
+// Prune also drops the versions beyond history.versions.
 func (w *Writer) Prune(ctx context.Context) error {
-	return w.inSteps(ctx, func() bool {
+	err := w.inSteps(ctx, func() bool {
+		w.setWebhooks(w.settings)
 		keep := w.settings.History.Keep
 		return keep != 0 && w.content.PruneLogs(w.db.Now()-keep.Milliseconds())
 	})
+	if err != nil {
+		return err
+	}
+	return w.inChunks(ctx, "page", w.content.PruneVersions)
 }

@@ -18,6 +18,8 @@ func (w *Writer) Reconfigure(settings *config.Config) error {
 	return w.update(func() {
 		w.configure(settings)
 		w.storeSettings(*settings)
+		w.content.KeepVersions(settings.History.Versions)
+		w.setWebhooks(settings)
 	})
 }
 

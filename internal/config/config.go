@@ -20,6 +20,7 @@ type Config struct {
 	Dedup    Dedup
 	PageRank PageRank
 	History  History
+	Notify   Notify
 }
 
 // Default returns the settings that apply where the user gives none.
@@ -46,5 +47,6 @@ func (c *Config) settings() []setting {
 		c.Dedup.settings(),
 		c.PageRank.settings(),
 		c.History.settings(),
+		c.Notify.settings(),
 	)
 }

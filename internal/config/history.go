@@ -2,17 +2,19 @@ package config
 
 import "time"
 
-// History bounds the record of fetches, elections and changes.
+// History bounds the record of fetches, elections, changes and versions.
 type History struct {
-	Keep time.Duration // 0 keeps everything
+	Keep     time.Duration // 0 keeps everything
+	Versions int           // of each document, the present one included
 }
 
 func defaultHistory() History {
-	return History{Keep: 30 * day}
+	return History{Keep: 30 * day, Versions: 10}
 }
 
 func (h *History) settings() []setting {
 	return []setting{
 		{"history.keep", live, bind(&h.Keep, duration(0)), "How long the record of fetches, elections and changes is kept. 0: for ever."},
+		{"history.versions", live, bind(&h.Versions, integer(1, maxCount)), "How many versions of each document are kept, the present one included."},
 	}
 }

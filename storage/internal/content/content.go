@@ -20,11 +20,13 @@ type Store struct {
 	// publishedMarks has the pages whose content was edited or dropped since the
 	// documents were last published, with the marks that they had then.
 	publishedMarks map[int64]document.Marks
+	// reanalysed has the pages that were analysed again since then.
+	reanalysed map[int64]bool
 }
 
 // New returns the content of a crawl.
 func New(db *sqlite.Conn) *Store {
-	return &Store{db: db, publishedMarks: map[int64]document.Marks{}}
+	return &Store{db: db, publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{}}
 }
 
 // Drop removes all that a page had by being OK. It takes the page as it was then.

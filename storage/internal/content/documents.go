@@ -24,19 +24,17 @@ func (s *Store) Publish(id int64) {
 	}
 	defer delete(s.publishedMarks, id)
 
-	var change urlstate.Change
 	switch {
 	case belongs && !listed:
-		change = urlstate.Added
-		s.db.Exec(`INSERT OR FAIL INTO document SELECT id, ifnull(title, ''), text FROM page WHERE id = ?`, id)
+		s.addDocument(id)
 	case belongs && !same:
-		change = urlstate.Changed
-		s.db.Exec(`UPDATE document SET (title, text) = (SELECT ifnull(title, ''), text FROM page WHERE id = ?1) WHERE page = ?1`, id)
+		s.changeDocument(id)
 	case !belongs && listed:
-		change = urlstate.Removed
-		s.db.Exec(`DELETE FROM document WHERE page = ?`, id)
-	default:
-		return
+		s.removeDocument(id)
 	}
-	s.db.Exec(`INSERT OR FAIL INTO change_log (at, page, kind) VALUES (?, ?, ?)`, s.db.Now(), id, change)
+}
+
+// logChange adds an entry about a version of a document to the change log, and returns its id.
+func (s *Store) logChange(id int64, change urlstate.Change, version int64) int64 {
+	return s.db.Insert(`INSERT OR FAIL INTO change_log (at, page, kind, version) VALUES (?, ?, ?, ?)`, s.db.Now(), id, change, version)
 }

@@ -29,6 +29,7 @@ func (s *Store) StoreContent(p, before *urlstate.Page, doc *visit.Document) (cha
 // former content was read by other rules, so what would blame the site for the
 // difference is no longer compared with it.
 func (s *Store) StoreReanalysed(p, before *urlstate.Page, doc *visit.Document) {
+	s.reanalysed[p.ID] = true
 	if _, differs := s.replaceContent(p, doc); differs {
 		s.db.Exec(`DELETE FROM last_edit WHERE page = ?`, p.ID)
 	}

@@ -17,7 +17,7 @@ func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
 
 // PruneLogs drops some of the entries from before a time, in Unix milliseconds,
 // and reports whether more may be left. The change log keeps the latest entry
-// of each document, so it still replays to the documents.
+// of each document, so it still replays to the documents, and those that wait for a webhook.
 func (s *Store) PruneLogs(before int64) (more bool) {
 	for _, log := range []string{"fetch_log", "election_log"} {
 		if last := s.lastExpired(log, 0, before); last != 0 {
@@ -26,7 +26,7 @@ func (s *Store) PruneLogs(before int64) (more bool) {
 		}
 	}
 	pruned := metaPruned.Load(s.db)
-	if last := s.lastExpired("change_log", pruned, before); last != 0 {
+	if last := min(s.lastExpired("change_log", pruned, before), s.deliveredToAll()); last > pruned {
 		s.db.Exec(`
 			DELETE FROM change_log WHERE id IN (
 				SELECT older.id FROM change_log aged JOIN change_log older ON older.page = aged.page

@@ -23,14 +23,16 @@ func (s *Store) ReleaseText(id int64) {
 	}
 }
 
-// FreeTexts deletes the released texts that no page uses. The documents must
+// FreeTexts deletes the released texts that no page or version uses. The documents must
 // have been published first, since they refer to texts too.
 func (s *Store) FreeTexts() {
 	for _, id := range s.releasedTexts {
 		s.db.Exec(`DELETE FROM text WHERE id = ?1
 			AND NOT EXISTS (SELECT 1 FROM page WHERE text = ?1)
-			AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = ?1)`, id)
+			AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = ?1)
+			AND NOT EXISTS (SELECT 1 FROM version WHERE base = ?1)`, id)
 	}
 	s.releasedTexts = s.releasedTexts[:0]
 	clear(s.publishedMarks)
+	clear(s.reanalysed)
 }
