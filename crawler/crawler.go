@@ -25,6 +25,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/webhook"
 	"github.com/tiercel-crawler/tiercel/internal/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -97,6 +98,10 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
+	notifier, err := newNotifier(settings, opts)
+	if err != nil {
+		return Progress{}, err
+	}
 	pool, err := newWorkerPool(ctx, settings, opts)
 	if err != nil {
 		return Progress{}, err
@@ -111,6 +116,7 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
+	c.notifier = notifier
 	progress, err := pool.run(ctx, c)
 	c.crashes.Close()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
@@ -159,6 +165,7 @@ type crawl struct {
 	log      *slog.Logger
 	settings atomic.Pointer[config.Config]
 	writer   *storage.Writer
+	notifier *webhook.Notifier // nil unless it fetches
 	crashes  *crashlog.Log
 }
 

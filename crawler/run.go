@@ -24,13 +24,16 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 		return Progress{}, err
 	}
 	meter := newMeter()
-	if err := c.fetchAll(ctx, opts, visit, meter); err != nil {
+	err := c.withWebhooks(ctx, func(ctx context.Context) error {
+		if err := c.fetchAll(ctx, opts, visit, meter); err != nil {
+			return err
+		}
+		return c.finalRank(ctx)
+	})
+	if err != nil {
 		return meter.snapshot(), err
 	}
-	if err := c.finalRank(ctx); err != nil {
-		return meter.snapshot(), err
-	}
-	err := c.read(ctx, func(f *storage.Frontier) error {
+	err = c.read(ctx, func(f *storage.Frontier) error {
 		if err := meter.countDue(f); err != nil {
 			return err
 		}

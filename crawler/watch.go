@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,6 +55,9 @@ func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-c
 // reloadConfig reports whether the settings in force have changed.
 func (c *crawl) reloadConfig() (bool, error) {
 	next, err := c.setup.load()
+	if err == nil {
+		err = c.notifier.Check(next.Notify.Webhooks)
+	}
 	if err != nil {
 		c.log.Warn("keeping the last good config: " + err.Error())
 		return false, nil //nolint:nilerr // a bad edit must not end the crawl
@@ -71,6 +75,9 @@ func (c *crawl) reloadConfig() (bool, error) {
 		return false, err
 	}
 	c.settings.Store(merged)
+	if slices.Contains(changed, "notify.webhooks") {
+		c.notifier.Edited()
+	}
 	c.log.Info("applied the new config: " + strings.Join(changed, ", "))
 	return true, nil
 }

@@ -32,9 +32,9 @@ func ReadAuthorities(file string) (certificates []byte, err error) {
 	return certificates, nil
 }
 
-// trustedRoots returns the system's roots with the given authorities, or else
+// TrustedRoots returns the system's roots with the given authorities, or else
 // with those in the file. It returns nil for the system's alone.
-func trustedRoots(file string, authorities []byte) (roots *x509.CertPool, err error) {
+func TrustedRoots(file string, authorities []byte) (roots *x509.CertPool, err error) {
 	if authorities == nil {
 		if authorities, err = ReadAuthorities(file); authorities == nil {
 			return nil, err

@@ -38,7 +38,7 @@ type transport struct {
 }
 
 func newTransport(settings config.Fetch, opts Options, proxy proxy) (*transport, error) {
-	roots, err := trustedRoots(settings.CAFile, opts.Authorities)
+	roots, err := TrustedRoots(settings.CAFile, opts.Authorities)
 	if err != nil {
 		return nil, err
 	}

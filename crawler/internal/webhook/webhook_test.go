@@ -1,0 +1,182 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/feed"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+const secret = "whsec_YSBrZXkgZm9yIHRoZSB0ZXN0cyBvZiB3ZWJob29rcw=="
+
+func lookupEnv(name string) (string, bool) {
+	value, ok := map[string]string{"SECRET": secret + "\n", "TOKEN": "t0ken", "WORDS": "open sesame!"}[name]
+	return value, ok
+}
+
+// rig is a sender with a backlog, and a receiver that verifies signatures.
+type rig struct {
+	t       *testing.T
+	sender  *Sender
+	network *testweb.Network
+	start   time.Time
+
+	mu       sync.Mutex
+	attempts []string // such as "2 at 3s"
+	cursor   int64
+	failure  string
+}
+
+func newRig(t *testing.T, events int64, answer func(w http.ResponseWriter, r *http.Request, attempt int)) *rig {
+	t.Helper()
+	r := &rig{t: t, network: testweb.NewNetwork(t), start: time.Now()}
+	r.network.Serve("receiver.test", http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		answer(w, request, r.receive(request))
+	}))
+	transport := &http.Transport{DialContext: r.network.Dial}
+	t.Cleanup(transport.CloseIdleConnections)
+	endpoint, err := NewEndpoint(config.Webhook{URL: "http://receiver.test/${TOKEN}", SecretEnv: "SECRET"}, lookupEnv, transport)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.sender = &Sender{Endpoint: endpoint, Log: slog.New(slog.DiscardHandler), Backlog: Backlog{
+		Next: func(_ context.Context, cursor int64) (*Event, int64, error) {
+			if cursor == events {
+				return nil, cursor, nil
+			}
+			return &Event{Entry: feed.Entry{ID: cursor + 1, Kind: feed.Added}}, cursor + 1, nil
+		},
+		Save: func(cursor int64, failure string) error {
+			r.cursor, r.failure = cursor, failure
+			return nil
+		},
+	}}
+	return r
+}
+
+func (r *rig) receive(request *http.Request) (attempt int) {
+	body, _ := io.ReadAll(request.Body)
+	verifier, _ := standardwebhooks.NewWebhook(secret)
+	var p payload
+	if err := verifier.Verify(body, request.Header); err != nil || json.Unmarshal(body, &p) != nil || request.URL.Path != "/t0ken" {
+		r.t.Errorf("%s got %s: %v", request.URL, body, err)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.attempts = append(r.attempts, fmt.Sprint(p.Data.ID, " at ", time.Since(r.start)))
+	return len(r.attempts)
+}
+
+// runBeside runs the sender beside a crawl of some length, and describes the end.
+func (r *rig) runBeside(length time.Duration) string {
+	crawl, cancel := context.WithTimeout(r.t.Context(), length)
+	defer cancel()
+	if err := r.sender.Run(r.t.Context(), crawl); err != nil {
+		r.t.Fatal(err)
+	}
+	return fmt.Sprintf("%s: %d delivered. %s", time.Since(r.start), r.cursor, r.failure)
+}
+
+func TestSenderRetriesAndGivesUp(t *testing.T) {
+	type answer = func(http.ResponseWriter, *http.Request, int)
+	failing := func(times, status int, header ...string) answer {
+		return func(w http.ResponseWriter, _ *http.Request, attempt int) {
+			if attempt <= times {
+				for pair := range slices.Chunk(header, 2) {
+					w.Header().Set(pair[0], pair[1])
+				}
+				w.WriteHeader(status)
+			}
+		}
+	}
+	slow := func(delay time.Duration) answer {
+		return func(_ http.ResponseWriter, r *http.Request, _ int) { sleep(r.Context(), delay) }
+	}
+	for name, test := range map[string]struct {
+		answer        answer
+		crawl         time.Duration
+		attempts, end string
+	}{
+		"backs off, in order": {
+			failing(11, 500), time.Hour,
+			"1 at 0s,1 at 1s,1 at 3s,1 at 7s,1 at 15s,1 at 31s,1 at 1m3s,1 at 2m7s,1 at 4m15s,1 at 8m31s,1 at 13m31s,1 at 18m31s,2 at 18m31s,3 at 18m31s",
+			"1h0m0s: 3 delivered. ",
+		},
+		"obeys Retry-After": {
+			failing(9, 429, "Retry-After", "40"), time.Minute, "1 at 0s,1 at 40s", "1m0s: 0 delivered. it answered 429 Too Many Requests",
+		},
+		"follows no redirect": {
+			failing(9, 307, "Location", "/other"), 0, "1 at 0s,1 at 1s,1 at 3s",
+			"3s: 0 delivered. it answered 307 Temporary Redirect, and redirects are not followed",
+		},
+		"tries as the crawl ends": {
+			failing(4, 503), 10 * time.Second, "1 at 0s,1 at 1s,1 at 3s,1 at 7s,1 at 10s,2 at 10s,3 at 10s", "10s: 3 delivered. ",
+		},
+		"leaves one that hangs":   {slow(time.Hour), 0, "1 at 0s", "15s: 0 delivered. no answer within 15s"},
+		"leaves one that is slow": {slow(12 * time.Second), 0, "1 at 0s,2 at 12s,3 at 24s", "30s: 2 delivered. "},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				r := newRig(t, 3, test.answer)
+				if end, attempts := r.runBeside(test.crawl), strings.Join(r.attempts, ","); end != test.end || attempts != test.attempts {
+					t.Errorf("got %q and then %q, want %q and then %q", attempts, end, test.attempts, test.end)
+				}
+			})
+		})
+	}
+}
+
+func TestAFailureDoesNotNameTheAddress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, 1, nil)
+		r.network.Serve("receiver.test", nil)
+		if end := r.runBeside(0); !strings.Contains(end, "refused") || strings.Contains(end, "t0ken") {
+			t.Errorf("got %q", end)
+		}
+	})
+}
+
+func TestBadSecretsAreNamedButNotShown(t *testing.T) {
+	for want, hook := range map[string]config.Webhook{
+		"variable NONE is not set":      {URL: "http://a.test/", SecretEnv: "NONE"},
+		"variable PATH_PART is not set": {URL: "http://a.test/${PATH_PART}", SecretEnv: "SECRET"},
+		"WORDS is not in base64":        {URL: "http://a.test/", SecretEnv: "WORDS"},
+		"${WORDS} does not stand for":   {URL: "${WORDS}", SecretEnv: "SECRET"},
+	} {
+		_, err := NewEndpoint(hook, lookupEnv, nil)
+		if text := fmt.Sprint(err); !strings.Contains(text, want) || strings.Contains(text, "sesame") {
+			t.Errorf("got %q, want %q", text, want)
+		}
+	}
+}
+
+func TestPayloadIsBoundedAndItsLineInert(t *testing.T) {
+	for _, filler := range []string{"a", "語", "\x01<"} {
+		long := strings.Repeat(filler, 200_000)
+		body, err := Event{
+			feed.Entry{Kind: feed.Changed, URL: "https://a.test/"},
+			feed.Details{Title: "<!here>\n@all [a](b)" + long, Diff: long, Summary: long},
+		}.body()
+		var p payload
+		if err != nil || json.Unmarshal(body, &p) != nil || len(body) > MaxPayload || len(body) < MaxPayload/2 {
+			t.Fatalf("got %d bytes: %v", len(body), err)
+		}
+		if !p.Data.Truncated || !strings.HasPrefix(long, p.Data.Diff) || !strings.HasPrefix(p.Text, "‹!here› @\u200ball [a] (b)") {
+			t.Errorf("got %.200s", body)
+		}
+	}
+}
