@@ -14,7 +14,10 @@ type Comparison struct {
 	New string `json:"new_url"`
 	// ChangedAt is set for a page's last change.
 	ChangedAt Time `json:"last_changed,omitzero"`
-	Same      bool `json:"same"`
+	// From and To are set for two versions of a document.
+	From *Version `json:"from,omitzero"`
+	To   *Version `json:"to,omitzero"`
+	Same bool     `json:"same"`
 	diff.Result
 }
 

@@ -15,8 +15,9 @@ type Status struct {
 	Pages   map[urlstate.State]int `json:"pages"`
 	Summary
 	Schedule
-	Rules   []Rule   `json:"url_rules"`
-	Workers []Worker `json:"workers"`
+	Rules    []Rule    `json:"url_rules"`
+	Workers  []Worker  `json:"workers"`
+	Webhooks []Webhook `json:"webhooks"`
 
 	// Requests counts those for pages, sitemaps and probes. It starts again if all history is pruned.
 	Requests  int  `json:"requests"`
@@ -61,6 +62,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
 	s.Workers = r.workers(s.Running)
+	s.Webhooks = r.webhooks(settings.Notify.Webhooks)
 	r.get(`SELECT id, at FROM _fetches ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
 	r.get(`SELECT ranked_at, ranks_stale FROM _crawl`, nil, &s.RankedAt, &s.RanksStale)
 	return s, r.err

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+func (a *app) historyCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "history URL",
+		GroupID: groupInspect,
+		Short:   "List the versions of a document",
+		Long: `List the versions of a document that are kept (history.versions), oldest first.
+The view versions has their text, and diff compares any two.`,
+		Example: `  tiercel history example.com/prices
+  tiercel diff example.com/prices --from 2 --to 5`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, urls []string) error {
+			return a.withDB(cmd.Context(), func(db *storage.DB) error {
+				page, err := report.Find(cmd.Context(), db, urls[0])
+				if err != nil {
+					return err
+				}
+				versions, err := report.Versions(cmd.Context(), db, page)
+				if err != nil {
+					return err
+				}
+				if len(versions) == 0 {
+					return &report.NoVersionError{Page: page}
+				}
+				return a.printVersions(cmd, versions)
+			})
+		},
+	}
+}
+
+func (a *app) printVersions(cmd *cobra.Command, versions []report.Version) error {
+	if a.json {
+		for _, version := range versions {
+			if err := printJSON(cmd.OutOrStdout(), version); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	rows := [][]any{{"version", "since (UTC)", "bytes", "title"}}
+	for _, v := range versions {
+		title := v.Title
+		if v.Reread {
+			title += "  (read by other rules; the site did not change)"
+		}
+		rows = append(rows, []any{v.Number, v.At.Format(time.DateTime), v.Bytes, title})
+	}
+	sheet, latest := term.NewSheet(cmd.OutOrStdout()), versions[len(versions)-1]
+	sheet.Linef("%s", latest.URL)
+	sheet.Table("rlrl", rows)
+	if !latest.Present {
+		sheet.Linef("It is no longer a document; `%s` says why.", a.invocation("explain")+" "+shellWord(latest.URL))
+	}
+	return sheet.Flush()
+}
