@@ -14,10 +14,10 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-type document struct{ URL, Title, Text string }
+type indexed struct{ URL, Title, Text string }
 
 type change struct {
-	document
+	indexed
 	Kind   string
 	Cursor int64
 }
@@ -25,7 +25,7 @@ type change struct {
 // follower is a downstream index.
 type follower struct {
 	cursor    int64
-	documents map[string]document
+	documents map[string]indexed
 }
 
 func (f *fixture) changes(feed Feed) []change {
@@ -40,15 +40,15 @@ func (f *fixture) changes(feed Feed) []change {
 func (f *fixture) catchUp(index *follower) {
 	f.t.Helper()
 	if index.documents == nil {
-		index.documents = map[string]document{}
+		index.documents = map[string]indexed{}
 	}
 	for _, c := range f.changes(Feed{Cursor: index.cursor, Content: true}) {
-		if index.cursor, index.documents[c.URL] = c.Cursor, c.document; c.Kind == "removed" {
+		if index.cursor, index.documents[c.URL] = c.Cursor, c.indexed; c.Kind == "removed" {
 			delete(index.documents, c.URL)
 		}
 	}
-	want := map[string]document{}
-	for _, d := range decodeLines[document](f.t, f.query(`SELECT * FROM documents`, JSONLines)) {
+	want := map[string]indexed{}
+	for _, d := range decodeLines[indexed](f.t, f.query(`SELECT * FROM documents`, JSONLines)) {
 		want[d.URL] = d
 	}
 	wantEqual(f.t, index.documents, want)

@@ -3,11 +3,11 @@ package export
 import (
 	"context"
 	"fmt"
-	"html"
-	"log/slog"
 	"strconv"
+	"strings"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -34,7 +34,7 @@ func (e Exporter) Markdown(ctx context.Context, root string, pages Pages) (Tally
 			err = row.Scan(&p.url, &p.title, &p.updatedAt, &p.header, &p.packed, &p.hash)
 		}
 		if err == nil {
-			content, err = r.render(p)
+			content, err = r.render(ctx, p)
 		}
 		if err == nil {
 			err = target.put(p.url, content)
@@ -57,7 +57,6 @@ type storedPage struct {
 type renderer struct {
 	filter *filter.Filter
 	packer *visit.Packer
-	log    *slog.Logger
 }
 
 // newRenderer follows the crawl's settings, not the command's, so that the files agree with the documents.
@@ -71,24 +70,20 @@ func (e Exporter) newRenderer(ctx context.Context) (*renderer, error) {
 		return nil, err
 	}
 	packer, err := visit.NewPacker()
-	return &renderer{contentFilter, packer, e.Log}, err
+	return &renderer{contentFilter, packer}, err
 }
 
 // render leaves out of the front matter what moves while the page does not, such as its rank.
-func (r *renderer) render(p storedPage) ([]byte, error) {
+func (r *renderer) render(ctx context.Context, p storedPage) ([]byte, error) {
 	body, err := r.packer.Unpack(p.packed, p.hash)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.url, err)
 	}
-	contentType := headerValue(p.header, "Content-Type")
-	page := r.filter.Read(body, contentType)
-	markdown, err := toMarkdown(r.filter.MainHTML(body, contentType), p.url, page.Base)
+	page, err := r.filter.Read(ctx, body, headerValue(p.header, "Content-Type"))
 	if err != nil {
-		r.log.Warn("wrote a page as plain text", "url", p.url, "cause", err)
-		if markdown, err = toMarkdown("<pre>"+html.EscapeString(page.Text), p.url, ""); err != nil {
-			return nil, fmt.Errorf("%s: %w", p.url, err)
-		}
+		return nil, err
 	}
+	markdown := strings.TrimSuffix(page.Document.Markdown(document.MarkdownOptions{URL: p.url}), "\n")
 	// What Go quotes is valid YAML, given valid UTF-8.
 	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n---\n\n%s\n", signature, p.url, strconv.QuoteToGraphic(p.title),
 		time.UnixMilli(p.updatedAt).UTC().Format(time.RFC3339), markdown), nil

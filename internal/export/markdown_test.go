@@ -56,14 +56,6 @@ func TestMarkdownReadsTheCharsetOfTheHeader(t *testing.T) {
 	wantEqual(t, content, "мир\n")
 }
 
-func TestMarkdownFallsBackToTextForAVastTable(t *testing.T) {
-	f := newFixture(t)
-	_, content := f.homeMarkdown(testweb.Reply{Body: "<table><tr>" + strings.Repeat("<td colspan=999 rowspan=999>cell", 3) + "</table>"})
-	if strings.Count(content, "cell") != 3 || len(content) > 100 || !strings.Contains(f.warnings.String(), "plain text") {
-		t.Errorf("got %.100q and the warnings %q", content, f.warnings.String())
-	}
-}
-
 func TestMarkdownKeepsAFolderInStep(t *testing.T) {
 	f, root := crawled(t), t.TempDir()
 	wantEqual(t, f.markdown(root, AllPages), Tally{Written: 4})

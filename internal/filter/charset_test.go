@@ -26,7 +26,7 @@ func TestCharsets(t *testing.T) {
 		"declared but invalid":   {htmlType, "per\xf2!", "per\ufffd!"},
 		"meta in plain text":     {"text/plain", meta + "да", meta + "да"},
 	} {
-		if got := newFilter(t, nil, nil).Read([]byte(c.body), c.contentType).Text; got != c.want {
+		if got := readWith(t, newFilter(t, nil, nil), []byte(c.body), c.contentType).Text; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -52,7 +52,7 @@ func TestIsDocument(t *testing.T) {
 		{"application/json", "{}", ""},
 	} {
 		isDocument := filter.IsDocument(c.contentType, []byte(c.body))
-		if text := newFilter(t, nil, nil).Read([]byte(c.body), c.contentType).Text; text != c.want || isDocument != (c.want != "") {
+		if text := readWith(t, newFilter(t, nil, nil), []byte(c.body), c.contentType).Text; text != c.want || isDocument != (c.want != "") {
 			t.Errorf("%q as %q: is a document: %t; text %q, want %q", c.body, c.contentType, isDocument, text, c.want)
 		}
 	}

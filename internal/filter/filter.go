@@ -1,17 +1,20 @@
-// Package filter reads a fetched body: its title, main text, links, fingerprint
-// and sketch. The result depends on the body and its Content-Type alone, so
-// workers and rebuilds agree, and a page changes only when its body does.
+// Package filter reads a fetched page: its title, main content, links,
+// fingerprint and sketch. The result depends on the body and its Content-Type
+// alone, so workers and rebuilds agree, and a page changes only when its body does.
 //
-// One pass over the bytes builds an outline (scan.go), in which labels, link
-// density and the headline then locate the main content (choose.go).
+// A page passes through three packages: dom parses it, layout finds the text
+// that a visitor sees, and maintext chooses the main content among it.
 package filter
 
 import (
-	"bytes"
+	"context"
 	"slices"
 	"sync"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
+	"github.com/tiercel-crawler/tiercel/internal/filter/maintext"
 )
 
 const (
@@ -19,14 +22,13 @@ const (
 	maxBodyBytes = 512 << 20
 	// maxPooledBytes is the largest body whose buffers are kept for the next.
 	maxPooledBytes = 4 << 20
-	// minRevealBytes is more hidden text than a plea to turn on JavaScript has.
-	minRevealBytes = 1000
 )
 
 // A Filter reads bodies. It is safe for concurrent use.
 type Filter struct {
 	selectors selectors
 	phrases   *phrasebook
+	model     *maintext.Model
 	readers   sync.Pool
 }
 
@@ -42,83 +44,77 @@ func New(include, exclude []string) (*Filter, error) {
 	return &Filter{
 		selectors: compiled,
 		phrases:   newPhrasebook(),
+		model:     maintext.TrainedModel(),
 		readers:   sync.Pool{New: func() any { return new(reader) }},
 	}, nil
 }
 
 // A reader holds the buffers for reading one body.
 type reader struct {
-	scanner
-	main, lead []byte
+	tree    dom.Tree
+	links   linkList
+	layout  layout.Page
+	chooser maintext.Chooser
 }
 
 // Read analyses a body, and keeps no reference to it. A body that is not a
-// document gives an empty Page.
-func (f *Filter) Read(body []byte, contentType string) *Page {
+// document gives an empty Page. It fails only if ctx ends.
+func (f *Filter) Read(ctx context.Context, body []byte, contentType string) (*Page, error) {
 	r := f.readers.Get().(*reader)
-	page, _, sel := r.read(body, contentType, f.selectors)
-
-	r.main = r.appendKept(r.main[:0], sel.first, sel.last)
-	page.Text = string(r.main)
-	page.Verdict = r.judge(f.phrases, page, sel)
-	if page.Verdict != NeedsRendering {
-		page.Fingerprint = dedup.FingerprintOf(r.text)
-		page.Sketch = dedup.NewSketch(r.content(page.Title, sel))
-	}
+	page, err := f.read(ctx, r, body, contentType)
 	if len(body) <= maxPooledBytes {
-		r.page = nil
+		r.tree.Release()
 		f.readers.Put(r)
 	}
-	return page
+	return page, err
 }
 
-// read fills the outline and chooses its main content. It returns the page's
-// links and metadata, and the UTF-8 source that the outline refers to.
-func (r *reader) read(body []byte, contentType string, selectors selectors) (page *Page, src []byte, sel selection) {
-	page = new(Page)
+func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType string) (*Page, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	kind := formatOf(contentType, body)
 	if kind == formatOther || len(body) > maxBodyBytes {
 		body, kind = nil, formatText
 	}
-	src = slices.Clip(DecodeText(body, contentType)) // appendCollapsed reads up to the capacity
+	page := new(Page)
+	body, page.Charset = decode(body, contentType)
+	body = slices.Clip(body) // Text is read up to its capacity.
 	if kind == formatText {
-		r.scanPlain(src, page)
-		return page, src, r.chooseAll(0)
+		r.layout.ReadPlain(body)
+		r.chooser.ChooseAll(&r.layout, "")
+	} else if err := f.readHTML(ctx, r, body, kind, page); err != nil {
+		return nil, err
 	}
-	r.scanVisible(src, kind, page)
-	page.Links, page.TooManyLinks = r.links.result(), r.links.overflow
-
-	if narrowed, included := selectors.apply(src, kind); narrowed != nil {
-		src = narrowed
-		r.scanVisible(src, formatHTML, new(Page))
-		if included {
-			return page, src, r.chooseAll(r.findHeadline(page.Title))
-		}
+	page.Document = r.layout.Document(r.chooser.Kept())
+	page.Document.Title, page.Document.Base, page.Text = page.Title, page.Base, page.Document.Text()
+	if page.Verdict = r.judge(f.phrases, page); page.Verdict != NeedsRendering {
+		page.Fingerprint = dedup.FingerprintOf(r.layout.Text)
+		page.Sketch = dedup.NewSketch(r.chooser.Content(page.Title))
 	}
-	return page, src, r.choose(page.Title)
+	return page, nil
 }
 
-// scanVisible scans a page without its hidden parts, unless they are the page:
-// some sites hide everything until a script has run, or put it in noscript.
-func (r *reader) scanVisible(src []byte, kind format, page *Page) {
-	r.scan(src, kind, page, false)
-	if r.hiddenBytes < minRevealBytes {
-		return
+// readHTML fills in a page's links and metadata, and chooses its main content.
+func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind format, page *Page) error {
+	if err := r.tree.Parse(ctx, src, kind == formatXHTML); err != nil {
+		return err
 	}
-	shown := 0
-	for i := range r.blocks {
-		shown += int(proseOf(&r.blocks[i]))
-	}
-	if r.hiddenBytes > 8*shown {
-		r.scan(src, kind, new(Page), true)
-	}
-}
+	readMetadata(&r.tree, page)
+	page.Links, page.TooManyLinks = r.links.read(&r.tree)
 
-// scanPlain reads plain text as one preformatted block.
-func (r *reader) scanPlain(src []byte, page *Page) {
-	r.reset(page, formatText)
-	r.inside.pre = true
-	r.addText(bytes.TrimRight(src, whiteSpace))
-	r.endBlock(gapLine, int32(len(src)))
-	r.endNode(0, int32(len(src)))
+	narrowed, err := f.selectors.match(ctx, &r.tree)
+	if err != nil {
+		return err
+	}
+	r.layout.Read(&r.tree, narrowed)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if page.Included = len(narrowed.Include) > 0; page.Included {
+		r.chooser.ChooseAll(&r.layout, page.Title)
+	} else {
+		r.chooser.Choose(&r.layout, page.Title, f.model)
+	}
+	return ctx.Err()
 }

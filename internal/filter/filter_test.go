@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/net/html"
 
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 )
 
@@ -21,9 +20,10 @@ import (
 func requireSound(t *testing.T, f *filter.Filter, body, contentType string) {
 	t.Helper()
 	buf := []byte(body)
-	page := f.Read(buf, contentType)
+	page := readWith(t, f, buf, contentType)
 	clear(buf)
-	if diff := cmp.Diff(newFilter(t, nil, nil).Read([]byte(body), contentType), page); diff != "" {
+	fresh := readWith(t, newFilter(t, nil, nil), []byte(body), contentType)
+	if diff := cmp.Diff(fresh, page, exceptDocument()); diff != "" {
 		t.Fatalf("%q depends on earlier pages, or on its buffer:\n%s", body, diff)
 	}
 	parts := []string{page.Title, page.Text}
@@ -34,16 +34,9 @@ func requireSound(t *testing.T, f *filter.Filter, body, contentType string) {
 	if !utf8.ValidString(texts) || strings.ContainsFunc(texts, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
 		t.Fatalf("%q gives unprintable text %q", body, texts)
 	}
-	if exported := f.MainHTML([]byte(body), contentType); dedup.FingerprintOf(textOf(exported)) != dedup.FingerprintOf(page.Text) {
-		t.Fatalf("%q has text %q but main HTML %q", body, page.Text, exported)
+	if markdownOf(page) != markdownOf(fresh) {
+		t.Fatalf("the Markdown of %q depends on earlier pages, or on its buffer", body)
 	}
-}
-
-func textOf(source string) (text []byte) {
-	for z := html.NewTokenizer(strings.NewReader(source)); z.Next() != html.ErrorToken; {
-		text = append(text, z.Text()...)
-	}
-	return text
 }
 
 func FuzzRead(f *testing.F) {
@@ -53,7 +46,7 @@ func FuzzRead(f *testing.F) {
 	plain, selecting := newFilter(f, nil, nil), newFilter(f, []string{"p"}, []string{"b"})
 	f.Fuzz(func(t *testing.T, body, contentType string) {
 		requireSound(t, plain, body, contentType)
-		selecting.Read([]byte(body), contentType)
+		readWith(t, selecting, []byte(body), contentType)
 	})
 }
 
@@ -79,7 +72,7 @@ func TestConcurrentReads(t *testing.T) {
 		text := words(fmt.Sprint(i), 100)
 		readers.Go(func() {
 			for range 50 {
-				if got := f.Read([]byte("<p>"+text), htmlType).Text; got != text {
+				if got := readWith(t, f, []byte("<p>"+text), htmlType).Text; got != text {
 					t.Errorf("got %.40q, want %.40q", got, text)
 				}
 			}
@@ -145,6 +138,6 @@ func benchmarkRead(b *testing.B, source string) {
 	b.SetBytes(int64(len(body)))
 	b.ReportAllocs()
 	for b.Loop() {
-		f.Read(body, htmlType)
+		readWith(b, f, body, htmlType)
 	}
 }

@@ -2,9 +2,13 @@ package filter
 
 import (
 	"bytes"
+	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
@@ -13,95 +17,116 @@ import (
 type linkList struct {
 	buf      []byte // each link's href, a space, and its anchor
 	links    []pendingLink
-	reading  bool // text belongs to the last link's anchor
+	decoded  []byte
 	overflow bool
 }
 
 type pendingLink struct {
-	href, anchor span
-	nofollow     bool
+	start, anchor, end int // in buf
+	nofollow, hint     bool
 }
 
-func (l *linkList) reset() { *l = linkList{buf: l.buf[:0], links: l.links[:0]} }
+// read returns a page's links, and whether there were more than MaxLinks.
+func (l *linkList) read(tree *dom.Tree) (links []Link, overflow bool) {
+	l.buf, l.links, l.overflow = l.buf[:0], l.links[:0], false
+	for e := range tree.Elements() {
+		l.readElement(e)
+	}
+	if len(l.links) == 0 {
+		return nil, false
+	}
+	all := string(l.buf)
+	links = make([]Link, len(l.links))
+	for i, link := range l.links {
+		links[i] = Link{Href: all[link.start : link.anchor-1], Anchor: all[link.anchor:link.end], Nofollow: link.nofollow, Hint: link.hint}
+	}
+	return links, l.overflow
+}
 
-func (l *linkList) start(rawHref []byte, nofollow bool) {
-	l.end()
+func (l *linkList) readElement(e dom.Node) {
+	switch e.Tag() {
+	case atom.A:
+		if href := e.Raw("href"); href != nil && l.start(e, href, false) {
+			l.addContent(e)
+			l.end()
+		}
+	case atom.Area:
+		l.addLabelled(e, "href", "alt")
+	case atom.Frame, atom.Iframe:
+		l.addLabelled(e, "src", "title")
+	case atom.Link:
+		if href := e.Raw("href"); len(href) > 0 && leadsToPage(e) {
+			l.start(e, href, true)
+		}
+	case atom.Meta:
+		if target, isInstant := refreshOf(e); target != "" && !isInstant {
+			l.start(e, []byte(strings.ReplaceAll(target, "&", "&amp;")), true)
+		}
+	default:
+	}
+}
+
+// leadsToPage reports whether a link element names the next or previous page, or a translation.
+func leadsToPage(link dom.Node) bool {
+	rel := link.Raw("rel")
+	return hasToken(rel, "next") || hasToken(rel, "prev") || hasToken(rel, "previous") ||
+		hasToken(rel, "alternate") && link.Has("hreflang") && !isFeedType(link.Attr("type"))
+}
+
+// start adds a link without an anchor, unless there are too many.
+func (l *linkList) start(e dom.Node, rawHref []byte, isHint bool) bool {
 	if len(l.links) == MaxLinks {
 		l.overflow = true
-		return
+		return false
 	}
-	start := int32(len(l.buf))
+	rel, start := e.Raw("rel"), len(l.buf)
 	l.buf = append(lex.AppendValue(l.buf, rawHref), ' ')
-	end := int32(len(l.buf))
-	l.links = append(l.links, pendingLink{href: span{start, end - 1}, anchor: span{start: end}, nofollow: nofollow})
-	l.reading = true
+	nofollow := rel != nil && (hasToken(rel, "nofollow") || hasToken(rel, "ugc") || hasToken(rel, "sponsored"))
+	l.links = append(l.links, pendingLink{start, len(l.buf), len(l.buf), nofollow, isHint})
+	return true
 }
 
-func (l *linkList) addAnchorText(text []byte) {
-	if l.reading && len(l.buf)-int(l.links[len(l.links)-1].anchor.start) <= maxAnchorBytes {
-		l.buf = appendCollapsed(l.buf, text)
-	}
-}
-
+// end ends the anchor of the last link.
 func (l *linkList) end() {
-	if !l.reading {
-		return
-	}
-	anchor := &l.links[len(l.links)-1].anchor
-	anchor.end = anchor.start + int32(len(truncate(l.buf[anchor.start:], maxAnchorBytes)))
-	l.buf, l.reading = l.buf[:anchor.end], false
+	link := &l.links[len(l.links)-1]
+	link.end = link.anchor + len(truncate(l.buf[link.anchor:], maxAnchorBytes))
+	l.buf = l.buf[:link.end]
 }
 
-func (l *linkList) result() []Link {
-	if len(l.links) == 0 {
-		return nil
-	}
-	all, links := string(l.buf), make([]Link, len(l.links))
-	for i, link := range l.links {
-		links[i] = Link{all[link.href.start:link.href.end], all[link.anchor.start:link.anchor.end], link.nofollow}
-	}
-	return links
-}
-
-// startLink reads an a element.
-func (s *scanner) startLink() {
-	s.endLink()
-	if href, found := s.lexer.Attr("href"); found {
-		s.links.start(href, s.isNofollow())
-		linksToItself := bytes.HasPrefix(href, []byte("#")) && isHeading(s.nodes[s.inside.node].tag)
-		s.inLink, s.linkIsHidden = !linksToItself, s.inside.hidden
-		return
-	}
-	// Without an address it is a link for scripts, unless it is there to be linked to.
-	_, named := s.lexer.Attr("name")
-	_, identified := s.lexer.Attr("id")
-	s.inLink = !named && !identified
-}
-
-func (s *scanner) endLink() {
-	s.links.end()
-	s.inLink = false
-}
-
-// addLink reads an element that has its address and anchor in attributes.
-func (s *scanner) addLink(hrefAttr, anchorAttr string) {
-	if href, found := s.lexer.Attr(hrefAttr); found && len(href) > 0 {
-		s.links.start(href, s.isNofollow())
-		s.addAnchorAttr(anchorAttr)
-		s.links.end()
+// addLabelled adds an element that has its address and anchor in attributes.
+func (l *linkList) addLabelled(e dom.Node, address, anchor string) {
+	if href := e.Raw(address); len(href) > 0 && l.start(e, href, false) {
+		l.addAttribute(e.Raw(anchor))
+		l.end()
 	}
 }
 
-func (s *scanner) addAnchorAttr(name string) {
-	if value, _ := s.lexer.Attr(name); len(value) > 0 && s.links.reading {
-		s.decoded = append(lex.AppendValue(append(s.decoded[:0], ' '), value), ' ')
-		s.links.addAnchorText(s.decoded)
+// addContent adds the text and the descriptions of images within parent to the anchor.
+func (l *linkList) addContent(parent dom.Node) {
+	for n := range parent.Children() {
+		switch tag := n.Tag(); {
+		case len(l.buf)-l.links[len(l.links)-1].anchor > maxAnchorBytes:
+			return
+		case n.IsText():
+			l.decoded = n.AppendText(l.decoded[:0])
+			l.buf = layout.AppendCollapsed(l.buf, l.decoded)
+		case tag == atom.Img:
+			l.addAttribute(n.Raw("alt"))
+		case tag == atom.A || tag == atom.Template || lex.HoldsRawText(tag) || n.Has("hidden"):
+		case tag == atom.Br || n.Layout() != dom.Inline:
+			l.addAttribute(nil)
+			l.addContent(n)
+			l.addAttribute(nil)
+		default:
+			l.addContent(n)
+		}
 	}
 }
 
-func (s *scanner) isNofollow() bool {
-	rel, found := s.lexer.Attr("rel")
-	return found && (hasToken(rel, "nofollow") || hasToken(rel, "ugc") || hasToken(rel, "sponsored"))
+// addAttribute adds an attribute's value, between spaces, to the anchor.
+func (l *linkList) addAttribute(value []byte) {
+	l.decoded = append(lex.AppendValue(append(l.decoded[:0], ' '), value), ' ')
+	l.buf = layout.AppendCollapsed(l.buf, l.decoded)
 }
 
 // hasToken reports whether a list has a lower-case word, in any case.
@@ -115,28 +140,13 @@ func hasToken(list []byte, token string) bool {
 	return false
 }
 
-// noteTag records the links and metadata that a start tag holds.
-func (s *scanner) noteTag(tag atom.Atom) {
-	switch tag {
-	case atom.A:
-		s.startLink()
-	case atom.Img:
-		s.addAnchorAttr("alt")
-	case atom.Area:
-		s.addLink("href", "alt")
-	case atom.Frame, atom.Iframe:
-		s.hasFrames = s.hasFrames || !s.inside.hidden
-		s.addLink("src", "title")
-	case atom.Base:
-		if s.page.Base == "" {
-			s.page.Base = s.attr("href")
+// truncate cuts text between characters, and trims spaces from its end.
+func truncate(text []byte, limit int) []byte {
+	if len(text) > limit {
+		for limit > 0 && !utf8.RuneStart(text[limit]) {
+			limit--
 		}
-	case atom.Link:
-		s.noteLinkTag()
-	case atom.Meta:
-		s.noteMetaTag()
-	case atom.Script:
-		s.hasScript = true
-	default:
+		text = text[:limit]
 	}
+	return bytes.TrimRight(text, " ")
 }

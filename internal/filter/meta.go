@@ -2,28 +2,42 @@ package filter
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
-// attr returns the decoded, trimmed value of an attribute of the current tag.
-func (s *scanner) attr(name string) string {
-	value, _ := s.lexer.Attr(name)
-	s.decoded = lex.AppendValue(s.decoded[:0], value)
-	return string(bytes.Trim(s.decoded, whiteSpace))
+// readMetadata fills in what a page says about itself.
+func readMetadata(tree *dom.Tree, page *Page) {
+	for e := range tree.Elements() {
+		switch e.Tag() {
+		case atom.Title:
+			if page.Title == "" && !e.Within(atom.Svg) {
+				page.Title = string(truncate(layout.AppendCollapsed(nil, e.AppendText(nil)), maxTitleBytes))
+			}
+		case atom.Base:
+			page.Base = cmp.Or(page.Base, e.Attr("href"))
+		case atom.Link:
+			readLinkTag(e, page)
+		case atom.Meta:
+			readMetaTag(e, page)
+		default:
+		}
+	}
 }
 
-func (s *scanner) noteLinkTag() {
-	rel, _ := s.lexer.Attr("rel")
-	switch {
+func readLinkTag(link dom.Node, page *Page) {
+	switch rel := link.Raw("rel"); {
 	case hasToken(rel, "canonical"):
-		if s.page.Canonical == "" {
-			s.page.Canonical = s.attr("href")
-		}
-	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeedType(s.attr("type")):
-		if href := s.attr("href"); href != "" && len(s.page.Feeds) < maxFeeds {
-			s.page.Feeds = append(s.page.Feeds, href)
+		page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
+	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeedType(link.Attr("type")):
+		if href := link.Attr("href"); href != "" && len(page.Feeds) < maxFeeds {
+			page.Feeds = append(page.Feeds, href)
 		}
 	}
 }
@@ -33,33 +47,38 @@ func isFeedType(contentType string) bool {
 	return media == "application/rss+xml" || media == "application/atom+xml"
 }
 
-func (s *scanner) noteMetaTag() {
-	if equiv, _ := s.lexer.Attr("http-equiv"); lex.EqualFold(bytes.TrimSpace(equiv), "refresh") {
-		if !s.inside.noscript && s.page.Refresh == "" {
-			s.page.Refresh = instantRefreshTarget(s.attr("content"))
-		}
-		return
+func readMetaTag(meta dom.Node, page *Page) {
+	if target, isInstant := refreshOf(meta); isInstant {
+		page.Refresh = cmp.Or(page.Refresh, target)
 	}
 	// Any name could be a crawler's, so it is the content that tells.
-	name, _ := s.lexer.Attr("name")
-	if lex.EqualFold(name, "keywords") || lex.EqualFold(name, "description") {
+	name := meta.Raw("name")
+	if len(name) == 0 || lex.EqualFold(name, "keywords") || lex.EqualFold(name, "description") {
 		return
 	}
-	content, _ := s.lexer.Attr("content")
+	content := meta.Raw("content")
 	forbids := hasToken(content, "noindex") || hasToken(content, "nofollow") || hasToken(content, "none")
-	if (lex.EqualFold(name, "robots") || forbids && len(name) > 0) && len(s.page.Robots) < maxRobotsMetas {
-		s.page.Robots = append(s.page.Robots, RobotsMeta{Name: s.attr("name"), Content: s.attr("content")})
+	if (lex.EqualFold(name, "robots") || forbids) && len(page.Robots) < maxRobotsMetas {
+		page.Robots = append(page.Robots, RobotsMeta{Name: meta.Attr("name"), Content: meta.Attr("content")})
 	}
 }
 
-// instantRefreshTarget parses "0; url=target" as the HTML standard does. It
-// returns "" if there is a delay of a second or more, or no target.
-func instantRefreshTarget(content string) string {
+// refreshOf returns the target of a meta refresh, unless that is only for visitors without scripts.
+func refreshOf(meta dom.Node) (target string, isInstant bool) {
+	if !lex.EqualFold(bytes.TrimSpace(meta.Raw("http-equiv")), "refresh") || meta.Within(atom.Noscript) {
+		return "", false
+	}
+	return ParseRefresh(meta.Attr("content"))
+}
+
+// ParseRefresh reads "5; url=target", the value of a Refresh header or meta tag,
+// as the HTML standard does. A delay of less than a second is instant.
+func ParseRefresh(content string) (target string, isInstant bool) {
 	rest := strings.TrimLeft(content, "0123456789.")
 	delay := content[:len(content)-len(rest)]
 	seconds, _, _ := strings.Cut(delay, ".")
-	if delay == "" || strings.Trim(seconds, "0") != "" || strings.IndexAny(rest, ";,"+whiteSpace) != 0 {
-		return ""
+	if delay == "" || strings.IndexAny(rest, ";,"+whiteSpace) != 0 {
+		return "", false
 	}
 	rest = strings.TrimLeft(rest, ";,"+whiteSpace)
 	if key, value, found := strings.Cut(rest, "="); found && strings.EqualFold(strings.TrimSpace(key), "url") {
@@ -68,5 +87,5 @@ func instantRefreshTarget(content string) string {
 	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
 		rest, _, _ = strings.Cut(rest[1:], rest[:1])
 	}
-	return strings.Trim(rest, whiteSpace)
+	return strings.Trim(rest, whiteSpace), strings.Trim(seconds, "0") == ""
 }

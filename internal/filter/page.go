@@ -1,6 +1,9 @@
 package filter
 
-import "github.com/tiercel-crawler/tiercel/dedup"
+import (
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
 
 // Limits on what one page may yield.
 const (
@@ -17,13 +20,19 @@ const (
 // them, with entities decoded; the caller resolves them against Base.
 type Page struct {
 	Title string
-	// Text is the main text: valid UTF-8 with no control characters but \n and
+	// Document is the main content.
+	Document *document.Document
+	// Text is that of Document: valid UTF-8 with no control characters but \n and
 	// \t. Each block has its own line, and code keeps its layout.
 	Text string
 	// Fingerprint covers all visible text but the title; zero if there is none.
 	Fingerprint dedup.Fingerprint
 	Sketch      dedup.Sketch
 
+	// Included is set if an include selector matched, and so chose the main content.
+	Included bool
+
+	Charset      string // the name of the body's encoding, in the Encoding standard
 	Base         string
 	Links        []Link
 	TooManyLinks bool // links after the first MaxLinks were left out
@@ -34,11 +43,14 @@ type Page struct {
 	Verdict      Verdict
 }
 
-// A Link is an a, area, frame or iframe element.
+// A Link is an a, area, frame or iframe element, or a hint.
 type Link struct {
 	Href     string
 	Anchor   string
 	Nofollow bool // rel is nofollow, ugc or sponsored
+	// Hint is set for what no visitor clicks: a link element for the next or
+	// previous page or a translation, and the target of a delayed refresh.
+	Hint bool
 }
 
 // A RobotsMeta is a meta tag that may hold directives for a crawler.

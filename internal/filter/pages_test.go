@@ -7,6 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 )
 
@@ -21,9 +25,25 @@ func newFilter(tb testing.TB, include, exclude []string) *filter.Filter {
 	return f
 }
 
+func readWith(tb testing.TB, f *filter.Filter, body []byte, contentType string) *filter.Page {
+	tb.Helper()
+	page, err := f.Read(tb.Context(), body, contentType)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return page
+}
+
+func markdownOf(page *filter.Page) string {
+	return strings.TrimSpace(page.Document.Markdown(document.MarkdownOptions{URL: "https://example.org/"}))
+}
+
+// exceptDocument compares pages without their documents, whose fields are private.
+func exceptDocument() cmp.Option { return cmpopts.IgnoreFields(filter.Page{}, "Document") }
+
 func read(t *testing.T, source string) *filter.Page {
 	t.Helper()
-	return newFilter(t, nil, nil).Read([]byte(source), htmlType)
+	return readWith(t, newFilter(t, nil, nil), []byte(source), htmlType)
 }
 
 // words returns made-up words: the same for the same topic, else unrelated.

@@ -15,6 +15,8 @@ const (
 	// A sentence is specific enough to count anywhere in a statement.
 	meansSentence
 	meansExplanation
+	meansStatusPage
+	meansIncident
 	meansPlea
 	meansLoading
 )
@@ -44,6 +46,8 @@ func newPhrasebook() *phrasebook {
 		{challengeLabels, meansLabel, Challenge},
 		{challengeSentences, meansSentence, Challenge},
 		{explanationPhrases, meansExplanation, Content},
+		{statusPagePhrases, meansStatusPage, Content},
+		{incidentPhrases, meansIncident, Content},
 		{pleaPhrases, meansPlea, NeedsRendering},
 		{loadingPhrases, meansLoading, NeedsRendering},
 	} {

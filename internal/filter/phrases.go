@@ -57,6 +57,12 @@ const challengeSentences = "checking your browser|checking if the site connectio
 const explanationPhrases = "status code|response code|indicates|means|is returned|is thrown|is raised|occurs when|" +
 	"is sent|returned when|how to|rfc|statuscode|bedeutet|signifie|indique|significa|indica|означает|ステータスコード|状态码"
 
+// statusPagePhrases name, in a title or headline, a page that reports on other services.
+const statusPagePhrases = "status|incident|incidents|uptime|outage|outages|health|systemstatus|störung|störungen|statut|" +
+	"état des services|estado|stato|статус|稼働状況|障害情報|服务状态"
+
+const incidentPhrases = "operational|investigating|identified|resolved|degraded|partial outage|major outage|uptime|affected"
+
 const pleaPhrases = "enable|enabled|disabled|require|requires|required|need|needs|turn on|aktivieren|aktiviert|" +
 	"activer|activez|activa|activar|habilita|ative|abilita|включите|有効|启用"
 

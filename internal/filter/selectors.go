@@ -1,20 +1,19 @@
 package filter
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 
-	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
-// maxTreeNodes bounds the DOM that selectors need, at about 150 bytes a node.
-const maxTreeNodes = 500_000
+// maxSelectorNodes bounds the copy of a tree that selectors need, at about 150 bytes a node.
+const maxSelectorNodes = 1_000_000
 
 // selectors are the user's CSS selectors; nil where there are none.
 type selectors struct{ include, exclude cascadia.Selector }
@@ -27,8 +26,7 @@ func compileSelectors(include, exclude []string) (s selectors, err error) {
 	return s, err
 }
 
-// compileGroup exists because goquery takes an invalid selector for one that
-// matches nothing.
+// compileGroup compiles each selector alone first, so that an error names it.
 func compileGroup(list []string) (group cascadia.Selector, err error) {
 	for _, selector := range list {
 		if _, err := cascadia.Compile(selector); err != nil {
@@ -41,99 +39,36 @@ func compileGroup(list []string) (group cascadia.Selector, err error) {
 	return group, err
 }
 
-// apply returns the HTML that the selectors leave of a page, and whether an
-// include selector chose it. It returns nil if they do not apply.
-func (s selectors) apply(src []byte, kind format) (narrowed []byte, included bool) {
-	if s.include == nil && s.exclude == nil || !isSafeToParse(src) {
-		return nil, false
+// match returns the elements that the selectors match.
+func (s selectors) match(ctx context.Context, tree *dom.Tree) (matched layout.Filter, err error) {
+	if s.include == nil && s.exclude == nil {
+		return matched, nil
 	}
-	if kind == formatXHTML {
-		src = expandEmptyElements(src)
+	page := parseDOM(tree)
+	if page == nil {
+		return matched, nil
 	}
-	root, err := html.ParseWithOptions(bytes.NewReader(src), html.ParseOptionEnableScripting(false))
-	if err != nil { // nested too deeply
-		return nil, false
+	matched = layout.Filter{Include: map[int32]bool{}, Exclude: map[int32]bool{}}
+	index := int32(0) // The copy has the tree's nodes in the same order.
+	for node := range page.Get(0).Descendants() {
+		if err := ctx.Err(); err != nil {
+			return matched, err
+		}
+		if tree.At(index).IsElement() && s.include != nil && s.include.Match(node) {
+			matched.Include[index] = true
+		}
+		if tree.At(index).IsElement() && s.exclude != nil && s.exclude.Match(node) {
+			matched.Exclude[index] = true
+		}
+		index++
 	}
-	doc := goquery.NewDocumentFromNode(root)
-	var wanted []*html.Node
-	if s.include != nil {
-		wanted = doc.FindMatcher(s.include).Nodes
-	}
-	excluded := 0
-	if s.exclude != nil {
-		excluded = doc.FindMatcher(s.exclude).Remove().Length()
-	}
-	switch {
-	case len(wanted) > 0:
-		return renderOutermost(root, wanted), true
-	case excluded > 0:
-		return renderOutermost(root, doc.Nodes), false
-	default:
-		return nil, false
-	}
+	return matched, nil
 }
 
-// renderOutermost renders the wanted nodes that are still under root, each once.
-func renderOutermost(root *html.Node, wanted []*html.Node) []byte {
-	isWanted := make(map[*html.Node]bool, len(wanted))
-	for _, n := range wanted {
-		isWanted[n] = true
+// parseDOM returns a copy of a tree to match CSS selectors against, or nil if the tree is too large.
+func parseDOM(tree *dom.Tree) *goquery.Document {
+	if tree.Len() > maxSelectorNodes {
+		return nil
 	}
-	out := bytes.NewBufferString("\n")
-	var visit func(*html.Node)
-	visit = func(n *html.Node) {
-		if isWanted[n] {
-			_ = html.Render(out, n) // fails only for trees that the parser does not make
-			out.WriteString("<br>")
-			return
-		}
-		for child := range n.ChildNodes() {
-			visit(child)
-		}
-	}
-	visit(root)
-	return out.Bytes()
-}
-
-// isSafeToParse estimates the size of a page's DOM. The tree parser copies every
-// unclosed formatting element into each later block, so a few kilobytes of them
-// can take hundreds of megabytes.
-func isSafeToParse(src []byte) bool {
-	var l lex.Lexer
-	l.Reset(src)
-	unclosed, nodes := map[atom.Atom]int{}, 0
-	copies := 0
-	for kind := l.Next(); kind != lex.EOF && nodes <= maxTreeNodes; kind = l.Next() {
-		if kind == lex.Text {
-			nodes++
-			continue
-		}
-		switch tag := l.Tag(); {
-		case kind == lex.StartTag && isFormatting(tag):
-			unclosed[tag]++
-			copies++
-			nodes++
-		case unclosed[tag] > 0:
-			unclosed[tag]--
-			copies--
-		case kind == lex.StartTag:
-			nodes += 1 + copies
-		}
-	}
-	return nodes <= maxTreeNodes
-}
-
-// expandEmptyElements rewrites XML's <script/> as <script></script>, which the
-// HTML parser would otherwise leave open.
-func expandEmptyElements(src []byte) []byte {
-	var l lex.Lexer
-	l.Reset(src)
-	out := make([]byte, 0, len(src))
-	for kind := l.Next(); kind != lex.EOF; kind = l.Next() {
-		out = append(out, l.Bytes()...)
-		if kind == lex.StartTag && l.SelfClosing() && layoutOf(l.Tag()) != layoutVoid {
-			out = fmt.Appendf(out, "</%s>", l.Tag())
-		}
-	}
-	return out
+	return goquery.NewDocumentFromNode(tree.Convert())
 }

@@ -23,7 +23,7 @@ func TestSelectors(t *testing.T) {
 		{include: []string{"#absent"}, exclude: []string{".now"}, text: "one\ntwo", visible: "menu one two three four"},
 		{include: []string{".now"}, exclude: []string{"#x"}},
 	} {
-		page := newFilter(t, c.include, c.exclude).Read([]byte(source), htmlType)
+		page := readWith(t, newFilter(t, c.include, c.exclude), []byte(source), htmlType)
 		if page.Text != c.text || page.Fingerprint != dedup.FingerprintOf(c.visible) || len(page.Links) != 1 || page.Title != "T" {
 			t.Errorf("%+v: got %+v", c, page)
 		}
@@ -36,7 +36,7 @@ func TestInvalidSelectorIsNamed(t *testing.T) {
 	}
 }
 
-func TestSelectorsGiveWayOnTangledPages(t *testing.T) {
+func TestSelectorsApplyToTangledPages(t *testing.T) {
 	var unclosed strings.Builder
 	for i := range 400 {
 		fmt.Fprintf(&unclosed, "<b a=%d>", i)
@@ -45,7 +45,7 @@ func TestSelectorsGiveWayOnTangledPages(t *testing.T) {
 		"deep":     strings.Repeat("<div>", 600),
 		"reopened": "<p>" + unclosed.String() + strings.Repeat("<p>x", 10_000),
 	} {
-		page := newFilter(t, nil, []string{"p"}).Read([]byte(tangle+"<p>still read"), htmlType)
+		page := readWith(t, newFilter(t, nil, []string{".ad"}), []byte(tangle+"<p>still read<p><img class=ad>"), htmlType)
 		if !strings.HasSuffix(page.Text, "still read") {
 			t.Errorf("%s: got %.40q", name, page.Text)
 		}

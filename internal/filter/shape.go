@@ -10,6 +10,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
+	"github.com/tiercel-crawler/tiercel/internal/script"
 )
 
 const (
@@ -88,7 +89,7 @@ func hasMoreWords(text string, limit int) bool {
 		switch {
 		case r == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r):
 			inWord = false
-		case r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+		case script.IsUnspaced(r):
 			halves++
 		case !inWord:
 			if halves, inWord = halves+2, true; halves/2 > limit {

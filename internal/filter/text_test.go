@@ -112,7 +112,7 @@ func TestFingerprintIsOfVisibleText(t *testing.T) {
 }
 
 func TestPlainText(t *testing.T) {
-	page := newFilter(t, nil, nil).Read([]byte("\r\n  <b>a</b> &amp;\r\n\r\n\tb\x1b\n"), "text/plain")
+	page := readWith(t, newFilter(t, nil, nil), []byte("\r\n  <b>a</b> &amp;\r\n\r\n\tb\x1b\n"), "text/plain")
 	if want := "  <b>a</b> &amp;\n\n\tb"; page.Text != want || page.Fingerprint == 0 {
 		t.Errorf("got %q with fingerprint %s, want %q", page.Text, page.Fingerprint, want)
 	}
@@ -122,10 +122,10 @@ func TestEmptyElementsEndOnlyInXHTML(t *testing.T) {
 	source := []byte(`<html><head><script src="a.js"/></head><body><p>text</p></body></html>`)
 	for _, f := range []struct{ include []string }{{}, {[]string{"p"}}} {
 		filter := newFilter(t, f.include, nil)
-		if got := filter.Read(source, "application/xhtml+xml").Text; got != "text" {
+		if got := readWith(t, filter, source, "application/xhtml+xml").Text; got != "text" {
 			t.Errorf("as XHTML, with selectors %q: %q", f.include, got)
 		}
-		if got := filter.Read(source, htmlType).Text; got != "" {
+		if got := readWith(t, filter, source, htmlType).Text; got != "" {
 			t.Errorf("as HTML, with selectors %q: %q", f.include, got)
 		}
 	}

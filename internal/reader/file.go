@@ -29,14 +29,14 @@ func (f file) content(name string, format Format) *Content {
 	}
 	doc.Title = oneLine(cmp.Or(oneLine(doc.Title, maxTitleRunes), headline, name), maxTitleRunes)
 
-	page := &filter.Page{Title: doc.Title, Text: doc.Text(), Fingerprint: dedup.FingerprintOf(doc.Text())}
+	page := &filter.Page{Document: doc, Title: doc.Title, Text: doc.Text(), Fingerprint: dedup.FingerprintOf(doc.Text())}
 	page.Links, page.TooManyLinks = f.links()
 	if page.Fingerprint == 0 {
 		f.note = cmp.Or(f.note, "the file has no text")
 	} else if !f.isData {
 		page.Sketch = sketchOf(doc, format)
 	}
-	return &Content{Page: page, Document: doc, IsFile: true, Note: f.note}
+	return &Content{Page: page, IsFile: true, Note: f.note}
 }
 
 func (f file) links() (links []filter.Link, tooMany bool) {

@@ -35,8 +35,7 @@ func (r *Reader) Close() error { return r.pdf.Close() }
 // Content is what was read from a response.
 type Content struct {
 	*filter.Page
-	Document *document.Document
-	IsFile   bool // it is neither HTML nor plain text
+	IsFile bool // it is neither HTML nor plain text
 	// Note says why a file, or a part of it, gave no text.
 	Note string
 }
@@ -50,14 +49,15 @@ func (r *Reader) Read(ctx context.Context, response Response, pages *filter.Filt
 	case Unsupported:
 		return nil, ErrUnsupported
 	case Page:
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		contentType := response.contentType()
 		if !filter.IsDocument(contentType, response.prefix()) {
 			contentType = "text/html"
 		}
-		return &Content{Page: pages.Read(response.Body, contentType)}, nil
+		page, err := pages.Read(ctx, response.Body, contentType)
+		if err != nil {
+			return nil, err
+		}
+		return &Content{Page: page}, nil
 	default:
 		f, err := r.readFile(ctx, response, format)
 		if err != nil {

@@ -2,7 +2,7 @@
 //
 // It follows the HTML standard's tokenizer, and a fuzz test holds it equal to
 // the one in x/net/html, which alone takes about as long as the filter's whole
-// reading of a page. Comments, doctypes and processing instructions are skipped.
+// reading of a page. Doctypes and processing instructions are skipped.
 package lex
 
 import (
@@ -23,22 +23,28 @@ const (
 	Text
 	StartTag
 	EndTag
+	Comment
 )
 
-type span struct{ start, end int }
+// A Span is a range of the input.
+type Span struct{ Start, End int32 }
 
-type attr struct{ key, value span }
+// Of returns the span's bytes.
+func (s Span) Of(src []byte) []byte { return src[s.Start:s.End] }
+
+// An Attribute locates the name and the undecoded value of an attribute.
+type Attribute struct{ Key, Value Span }
 
 // A Lexer reads one token at a time. The slices that it returns alias its input.
 type Lexer struct {
 	src         []byte
 	start, pos  int // the current token
-	name        span
-	attrs       []attr
+	name        Span
+	attrs       []Attribute
 	selfClosing bool
 }
 
-// Reset makes the lexer read src from its start.
+// Reset makes the lexer read src, which must be shorter than 2 GiB, from its start.
 func (l *Lexer) Reset(src []byte) { *l = Lexer{src: src, attrs: l.attrs[:0]} }
 
 // Next advances to the next token. A tag that the input cuts short is dropped.
@@ -58,6 +64,7 @@ func (l *Lexer) Next() Kind {
 			return l.readTag(EndTag, i+2)
 		case bytes.HasPrefix(src[i:], []byte("<!--")):
 			l.pos = commentEnd(src, i+len("<!--"))
+			return Comment
 		default:
 			l.pos = min(indexFrom(src, i+2, '>')+1, len(src))
 		}
@@ -68,47 +75,30 @@ func (l *Lexer) Next() Kind {
 // Bytes returns the current token as it was written.
 func (l *Lexer) Bytes() []byte { return l.src[l.start:l.pos] }
 
-// Offset returns where the current token starts.
-func (l *Lexer) Offset() int { return l.start }
+// Span locates the current token.
+func (l *Lexer) Span() Span { return Span{int32(l.start), int32(l.pos)} }
 
 // SelfClosing reports whether the current tag ends in "/>".
 func (l *Lexer) SelfClosing() bool { return l.selfClosing }
 
 // Tag returns the current tag's name, or zero for an unknown one.
 func (l *Lexer) Tag() atom.Atom {
-	return lookupFolded(l.Name())
+	return lookupFolded(l.name.Of(l.src))
 }
 
-// Name returns the current tag's name as it was written.
-func (l *Lexer) Name() []byte { return l.src[l.name.start:l.name.end] }
+// Name locates the current tag's name.
+func (l *Lexer) Name() Span { return l.name }
 
-// NumAttrs returns the number of attributes of the current tag.
-func (l *Lexer) NumAttrs() int { return len(l.attrs) }
-
-// AttrAt returns the i'th attribute as it was written.
-func (l *Lexer) AttrAt(i int) (key, value []byte) {
-	a := l.attrs[i]
-	return l.src[a.key.start:a.key.end], l.src[a.value.start:a.value.end]
-}
-
-// Attr returns the undecoded value of the first attribute with the given
-// lower-case name.
-func (l *Lexer) Attr(name string) (value []byte, found bool) {
-	for _, a := range l.attrs {
-		if a.key.end-a.key.start == len(name) && EqualFold(l.src[a.key.start:a.key.end], name) {
-			return l.src[a.value.start:a.value.end], true
-		}
-	}
-	return nil, false
-}
+// Attributes returns those of the current tag. They are valid until Next is called.
+func (l *Lexer) Attributes() []Attribute { return l.attrs }
 
 func (l *Lexer) readTag(kind Kind, i int) Kind {
 	src := l.src
-	l.name.start = i
+	l.name.Start = int32(i)
 	for i < len(src) && !in(nameEnd, src[i]) {
 		i++
 	}
-	l.name.end = i
+	l.name.End = int32(i)
 	l.attrs = l.attrs[:0]
 	l.selfClosing = false
 	for i < len(src) {
@@ -131,27 +121,27 @@ func (l *Lexer) readTag(kind Kind, i int) Kind {
 // readAttr reads the attribute that starts at i and returns where it ends.
 func (l *Lexer) readAttr(i int) int {
 	src := l.src
-	key := span{start: i}
+	key := Span{Start: int32(i)}
 	for i++; i < len(src) && !in(nameEnd|1<<'=', src[i]); {
 		i++
 	}
-	key.end = i
-	var value span
+	key.End = int32(i)
+	var value Span
 	if i = skipSpace(src, i); i < len(src) && src[i] == '=' {
 		i = skipSpace(src, i+1)
 		if i < len(src) && (src[i] == '"' || src[i] == '\'') {
-			value = span{i + 1, indexFrom(src, i+1, src[i])}
-			i = value.end + 1
+			value = Span{int32(i + 1), int32(indexFrom(src, i+1, src[i]))}
+			i = int(value.End) + 1
 		} else {
-			value.start = i
+			value.Start = int32(i)
 			for i < len(src) && !in(space|1<<'>', src[i]) {
 				i++
 			}
-			value.end = i
+			value.End = int32(i)
 		}
 	}
 	if len(l.attrs) < maxAttrs {
-		l.attrs = append(l.attrs, attr{key, value})
+		l.attrs = append(l.attrs, Attribute{key, value})
 	}
 	return i
 }

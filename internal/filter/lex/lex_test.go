@@ -59,11 +59,12 @@ func fromLexer(src string) []string {
 			return append(t.tokens, t.text)
 		case lex.Text:
 			t.text += string(lex.AppendText(nil, l.Bytes()))
+		case lex.Comment:
 		case lex.EndTag:
 			t.tag("end", l.Tag(), nil)
 		case lex.StartTag:
 			tag := l.Tag()
-			t.tag("start", tag, attributes(&l))
+			t.tag("start", tag, attributes(&l, []byte(src)))
 			if tag == atom.Title || tag == atom.Textarea {
 				t.text += string(lex.AppendText(nil, l.RawText(tag)))
 			} else if lex.HoldsRawText(tag) {
@@ -73,16 +74,15 @@ func fromLexer(src string) []string {
 	}
 }
 
-func attributes(l *lex.Lexer) []html.Attribute {
+func attributes(l *lex.Lexer, src []byte) []html.Attribute {
 	var attrs []html.Attribute
 	seen := map[string]bool{}
-	for i := range l.NumAttrs() {
-		key, _ := l.AttrAt(i)
+	for _, a := range l.Attributes() {
 		var name []byte
-		for _, c := range key {
+		for _, c := range a.Key.Of(src) {
 			name = append(name, lex.Lower(c))
 		}
-		if value, _ := l.Attr(string(name)); !seen[string(name)] {
+		if value := a.Value.Of(src); !seen[string(name)] {
 			seen[string(name)] = true
 			attrs = append(attrs, html.Attribute{Key: string(name), Val: string(lex.AppendValue(nil, value))})
 		}

@@ -1,6 +1,10 @@
-package filter
+package maintext
 
-import "golang.org/x/net/html/atom"
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
+)
 
 // minCards is the least number of like elements that make a listing.
 const minCards = 4
@@ -10,24 +14,24 @@ const minCards = 4
 func (o *outline) addListing(sel *selection, scope int32) {
 	whole := o.containerOfBrief(*sel, scope)
 	if w := &o.nodes[whole]; whole != 0 {
-		sel.core, sel.first, sel.body, sel.last = whole, min(sel.first, w.first), w.first, w.last
+		sel.core, sel.first, sel.body, sel.last = whole, min(sel.first, w.First), w.First, w.Last
 	}
 	prose, links := o.proseIn(sel.first, sel.last), o.linksIn(sel.first, sel.last)
 	if links > prose || whole != 0 {
-		sel.listing = span{sel.first, sel.last}
+		sel.listing = layout.Span{Start: sel.first, End: sel.last}
 		return
 	}
 	if r := &o.nodes[sel.region]; sel.region != 0 && r.links > r.prose {
-		sel.listing = span{sel.first, r.last}
+		sel.listing = layout.Span{Start: sel.first, End: r.Last}
 	}
 	if contents := o.contentsAfter(*sel); contents != 0 && o.nodes[contents].links > prose {
-		sel.last = o.nodes[contents].last
+		sel.last = o.nodes[contents].Last
 	}
 	if grid := o.gridBeside(*sel, scope); grid != 0 {
 		g := &o.nodes[grid]
 		// After a long text, cards are suggestions of what to read next.
-		if g.last <= sel.body || prose < 4*ownTextBytes && 2*(g.prose+g.links) > prose {
-			sel.body, sel.last, sel.listing = min(sel.body, g.first), max(sel.last, g.last), span{g.first, g.last}
+		if g.Last <= sel.body || prose < 4*ownTextBytes && 2*(g.prose+g.links) > prose {
+			sel.body, sel.last, sel.listing = min(sel.body, g.First), max(sel.last, g.Last), layout.Span{Start: g.First, End: g.Last}
 		}
 	}
 }
@@ -41,8 +45,8 @@ func (o *outline) containerOfBrief(sel selection, scope int32) int32 {
 	case scope != 0 || prose >= ownTextBytes:
 		return scope
 	}
-	for i := sel.core; i != 0 && o.nodes[i].tag != atom.Article; i = o.nodes[i].parent {
-		if o.nodes[i].role&roleContent != 0 && (sel.headline == 0 || o.contains(i, sel.headline)) {
+	for i := sel.core; i != 0 && o.nodes[i].Tag != atom.Article; i = o.nodes[i].Parent {
+		if o.nodes[i].Role&layout.Content != 0 && (sel.headline == 0 || o.Contains(i, sel.headline)) {
 			return i
 		}
 	}
@@ -51,8 +55,8 @@ func (o *outline) containerOfBrief(sel selection, scope int32) int32 {
 
 func (o *outline) linksIn(first, last int32) (links int32) {
 	for i := first; i < last; i++ {
-		if b := &o.blocks[i]; b.isLinks() && !o.nodes[b.node].excluded {
-			links += b.text.len()
+		if b := &o.Blocks[i]; b.IsLinks() && !o.nodes[b.Node].excluded {
+			links += b.Text.Len()
 		}
 	}
 	return links
@@ -61,8 +65,8 @@ func (o *outline) linksIn(first, last int32) (links int32) {
 // contentsAfter returns the table of contents that closely follows sel, or 0.
 func (o *outline) contentsAfter(sel selection) int32 {
 	const maxLinesBetween = 8
-	for i := sel.core; int(i) < len(o.nodes) && o.nodes[i].first <= sel.last+maxLinesBetween; i++ {
-		if n := &o.nodes[i]; n.role&roleContents != 0 && !n.excluded && n.first >= sel.last {
+	for i := sel.core; int(i) < len(o.nodes) && o.nodes[i].First <= sel.last+maxLinesBetween; i++ {
+		if n := &o.nodes[i]; n.Role&layout.Contents != 0 && !n.excluded && n.First >= sel.last {
 			return i
 		}
 	}
@@ -76,9 +80,9 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 		return 0
 	}
 	var bestSize int32
-	for i := max(sel.headline, scope) + 1; i < o.nodes[scope].end && o.nodes[i].first <= sel.last; i++ {
+	for i := max(sel.headline, scope) + 1; i < o.nodes[scope].End && o.nodes[i].First <= sel.last; i++ {
 		n := &o.nodes[i]
-		if n.first == sel.last && n.numBlocks() > 0 && o.isPageLevel(n.parent) && o.contains(sel.core, sel.headline) {
+		if n.First == sel.last && n.NumBlocks() > 0 && o.isPageLevel(n.Parent) && o.Contains(sel.core, sel.headline) {
 			break // the headline's region has ended
 		}
 		if !n.excluded && n.links > 0 && n.size > bestSize && o.isGrid(i) {
@@ -92,8 +96,8 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 // more about it, such as a price or a summary. A menu has links alone.
 func (o *outline) isGrid(i int32) bool {
 	var cards, size int32
-	for c := i + 1; c < o.nodes[i].end; c = o.nodes[c].end {
-		if n := &o.nodes[c]; n.links > 0 && n.size > n.links && !n.excluded && n.numBlocks() <= 12 {
+	for c := i + 1; c < o.nodes[i].End; c = o.nodes[c].End {
+		if n := &o.nodes[c]; n.links > 0 && n.size > n.links && !n.excluded && n.NumBlocks() <= 12 {
 			cards, size = cards+1, size+n.size
 		}
 	}
@@ -102,5 +106,5 @@ func (o *outline) isGrid(i int32) bool {
 
 // startsWithOwnHeading tells "More stories" from a list that the headline names.
 func (o *outline) startsWithOwnHeading(i int32) bool {
-	return o.startsWithHeading(i) && !o.blocks[o.nodes[i].first].isLinks() && o.nodes[o.blocks[o.nodes[i].first].node].parent == i
+	return o.startsWithHeading(i) && !o.Blocks[o.nodes[i].First].IsLinks() && o.nodes[o.Blocks[o.nodes[i].First].Node].Parent == i
 }

@@ -1,14 +1,20 @@
-package filter
+package maintext
 
 import (
 	"bytes"
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
 // maxHeadlineCandidates spares long references a comparison for every heading.
 const maxHeadlineCandidates = 64
+
+// maxHeadlineBytes is the longest text that is taken for a headline.
+const maxHeadlineBytes = 1024
 
 // findHeadline returns the heading that names the page, or 0 if none does.
 func (o *outline) findHeadline(title string) int32 {
@@ -20,10 +26,10 @@ func (o *outline) findHeadline(title string) int32 {
 	)
 	for i := range o.nodes {
 		n := &o.nodes[i]
-		if n.numBlocks() == 0 || !isHeading(n.tag) && (n.role&roleTitle == 0 || !o.isLeaf(int32(i))) {
+		if n.NumBlocks() == 0 || !dom.IsHeading(n.Tag) && (n.Role&layout.Title == 0 || !o.isLeaf(int32(i))) {
 			continue
 		}
-		if candidates++; candidates > maxHeadlineCandidates && n.tag != atom.H1 {
+		if candidates++; candidates > maxHeadlineCandidates && n.Tag != atom.H1 {
 			continue
 		}
 		if score := o.headlineScore(n, lowerTitle); score > bestScore {
@@ -37,12 +43,12 @@ func (o *outline) findHeadline(title string) int32 {
 }
 
 func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
-	text := o.blockText(n.first)
-	if len(text) > maxTitleBytes {
+	text := o.BlockText(n.First)
+	if len(text) > maxHeadlineBytes {
 		return 0
 	}
 	score := 0.0
-	if n.tag == atom.H1 {
+	if n.Tag == atom.H1 {
 		score += 2
 	}
 	// The title may add the site's name, and the heading a word or two.
@@ -50,23 +56,23 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	if 2*shared > all {
 		score += 0.5 + 4*float64(shared)/float64(max(all, len(lowerTitle)))
 	}
-	if !isHeading(n.tag) {
+	if !dom.IsHeading(n.Tag) {
 		score /= 2
 	}
 	if score == 0 {
 		return 0
 	}
-	if o.blocks[n.first].isLinks() { // a logo, or a teaser
+	if o.Blocks[n.First].IsLinks() { // a logo, or a teaser
 		score -= 1.2
 	}
-	var around role
-	for a := n; a != &o.nodes[0]; a = &o.nodes[a.parent] {
-		around |= a.role
+	var around layout.Role
+	for a := n; a != &o.nodes[0]; a = &o.nodes[a.Parent] {
+		around |= a.Role
 	}
-	if around&roleBoilerplate != 0 {
+	if around&layout.Boilerplate != 0 {
 		score /= 3
 	}
-	if around&(roleMain|roleContent) != 0 {
+	if around&(layout.Main|layout.Content) != 0 {
 		score += 0.5
 	}
 	return score

@@ -1,6 +1,11 @@
-package filter
+package maintext
 
-import "golang.org/x/net/html/atom"
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
+)
 
 // minTeasers is how many linked headings make a list of other pages.
 const minTeasers = 3
@@ -10,16 +15,16 @@ const minTeasers = 3
 // paragraphs, and widens for as long as the text goes on.
 func (o *outline) findCore(scope, headline int32) (core, last int32) {
 	core = o.densest(scope, headline)
-	last = o.nodes[core].last
+	last = o.nodes[core].Last
 	var passed siblingProse // what has not yet been enough to widen for
-	for child := core; child != scope && !o.isWholeArticle(child, headline); child = o.nodes[child].parent {
-		parent, prose := o.nodes[child].parent, o.nodes[core].prose
+	for child := core; child != scope && !o.isWholeArticle(child, headline); child = o.nodes[child].Parent {
+		parent, prose := o.nodes[child].Parent, o.nodes[core].prose
 		found := o.siblingProseOf(child, headline)
 		if 2*prose < o.nodes[child].prose {
 			found.peers = 0 // they are peers of something else
 		}
 		passed = siblingProse{found.peers, passed.others + found.others, max(passed.last, found.last)}
-		if passed.peers >= sentenceBytes || 2*passed.others > prose {
+		if passed.peers >= layout.SentenceBytes || 2*passed.others > prose {
 			core, last, passed = parent, max(last, passed.last), siblingProse{}
 		}
 	}
@@ -29,38 +34,38 @@ func (o *outline) findCore(scope, headline int32) (core, last int32) {
 // densest credits each paragraph to the elements above it, the nearest most,
 // and returns the element with the most credit.
 func (o *outline) densest(scope, headline int32) int32 {
-	for i := scope; i < o.nodes[scope].end; i++ {
+	for i := scope; i < o.nodes[scope].End; i++ {
 		o.nodes[i].score = 0
 	}
-	for i := o.nodes[scope].first; i < o.nodes[scope].last; i++ {
-		b := &o.blocks[i]
-		at := b.node
+	for i := o.nodes[scope].First; i < o.nodes[scope].Last; i++ {
+		b := &o.Blocks[i]
+		at := b.Node
 		if o.nodes[at].excluded {
 			continue
 		}
-		credit := float32(proseOf(b))
+		credit := float32(b.Prose())
 		for at != scope && o.nodes[at].isPartOfText() {
-			at = o.nodes[at].parent
+			at = o.nodes[at].Parent
 		}
 		for range 3 {
 			o.nodes[at].score += credit
 			if at == scope {
 				break
 			}
-			at, credit = o.nodes[at].parent, credit/2
+			at, credit = o.nodes[at].Parent, credit/2
 		}
 	}
 	best, bestScore := scope, float32(0)
-	for i := scope; i < o.nodes[scope].end; i++ {
+	for i := scope; i < o.nodes[scope].End; i++ {
 		n := &o.nodes[i]
 		if n.score == 0 {
 			continue
 		}
 		score := n.score * float32(n.prose) / float32(n.prose+n.links)
-		if n.role&(roleContent|roleBody) != 0 {
+		if n.Role&(layout.Content|layout.ArticleBody) != 0 {
 			score *= 1.5
 		}
-		if n.end <= headline {
+		if n.End <= headline {
 			score /= 3
 		}
 		if score > bestScore {
@@ -73,11 +78,11 @@ func (o *outline) densest(scope, headline int32) int32 {
 // isPartOfText reports whether an element is a paragraph, or a part of a table
 // of data rather than of layout.
 func (n *node) isPartOfText() bool {
-	return isParagraph(n.tag) || (n.tag == atom.Tr || n.tag == atom.Td || n.tag == atom.Th) && n.size < 2*ownTextBytes
+	return isParagraph(n.Tag) || (n.Tag == atom.Tr || n.Tag == atom.Td || n.Tag == atom.Th) && n.size < 2*ownTextBytes
 }
 
 func (o *outline) isWholeArticle(i, headline int32) bool {
-	return o.nodes[i].tag == atom.Article && o.contains(i, headline)
+	return o.nodes[i].Tag == atom.Article && o.Contains(i, headline)
 }
 
 // siblingProse is the prose beside an element that may belong to the same text.
@@ -91,31 +96,31 @@ func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 	var (
 		k        siblingProse
 		c        = &o.nodes[child]
-		p        = &o.nodes[c.parent]
+		p        = &o.nodes[c.Parent]
 		inSeries = o.isInSeries(child)
-		next     = p.first
+		next     = p.First
 		// Beside the headline's own region of the page stand sidebars and small print.
-		peersOnly = o.contains(child, headline) && o.isPageLevel(c.parent)
+		peersOnly = o.Contains(child, headline) && o.isPageLevel(c.Parent)
 	)
 	addLooseText := func(end int32) { // it stands directly in the parent
-		if prose := o.proseIn(next, end); prose >= sentenceBytes && !peersOnly {
+		if prose := o.proseIn(next, end); prose >= layout.SentenceBytes && !peersOnly {
 			k.others, k.last = k.others+prose, end
 		}
 	}
-	for i := c.parent + 1; i < p.end; i = o.nodes[i].end {
+	for i := c.Parent + 1; i < p.End; i = o.nodes[i].End {
 		n := &o.nodes[i]
-		addLooseText(n.first)
-		next = n.last
+		addLooseText(n.First)
+		next = n.Last
 		switch {
-		case i == child || n.excluded || n.prose == 0 || n.end <= headline && headline < p.end:
-		case n.prose < sentenceBytes && n.first > max(k.last, c.last): // a stray label, beyond something else
+		case i == child || n.excluded || n.prose == 0 || n.End <= headline && headline < p.End:
+		case n.prose < layout.SentenceBytes && n.First > max(k.last, c.Last): // a stray label, beyond something else
 		case inSeries && n.isSameKindAs(c) || n.links < 2*n.prose && o.isPeer(i, child, headline):
-			k.peers, k.last = k.peers+n.prose, n.last
+			k.peers, k.last = k.peers+n.prose, n.Last
 		case n.isText() && !peersOnly:
-			k.others, k.last = k.others+n.prose, n.last
+			k.others, k.last = k.others+n.prose, n.Last
 		}
 	}
-	addLooseText(p.last)
+	addLooseText(p.Last)
 	return k
 }
 
@@ -124,24 +129,24 @@ func (n *node) isText() bool { return 5*n.links < n.prose && n.teasers < minTeas
 
 func (o *outline) isPeer(i, child, headline int32) bool {
 	n, c := &o.nodes[i], &o.nodes[child]
-	isTitled, isPageLevel := o.contains(child, headline), o.isPageLevel(c.parent)
+	isTitled, isPageLevel := o.Contains(child, headline), o.isPageLevel(c.Parent)
 	switch {
-	case n.tag == c.tag && n.class == c.class && (n.class != classHash{} || n.tag != atom.Div):
+	case n.Tag == c.Tag && n.Class == c.Class && (n.Class != layout.Class{} || n.Tag != atom.Div):
 		return true
-	case n.tag == c.tag && n.class == c.class && !isPageLevel && n.isText():
+	case n.Tag == c.Tag && n.Class == c.Class && !isPageLevel && n.isText():
 		return true
 	case n.teasers >= minTeasers:
 		return false
-	case isParagraph(n.tag):
-		return !isTitled && (i < child || !isPageLevel && c.role&(roleContent|roleBody) == 0)
-	case n.role&c.role&roleSection != 0:
+	case isParagraph(n.Tag):
+		return !isTitled && (i < child || !isPageLevel && c.Role&(layout.Content|layout.ArticleBody) == 0)
+	case n.Role&c.Role&layout.Section != 0:
 		return true
 	case i > child && !isPageLevel && n.links < n.prose && o.startWithLikeHeadings(i, child):
 		return true
-	case n.tag == atom.Section && o.nodes[c.parent].role&roleMain != 0:
+	case n.Tag == atom.Section && o.nodes[c.Parent].Role&layout.Main != 0:
 		return i > child && o.startsWithHeading(i)
 	default:
-		opensPage := isTitled && o.nodes[headline].first < c.first+3
+		opensPage := isTitled && o.nodes[headline].First < c.First+3
 		return opensPage && i > child && o.startsWithHeading(i) && n.links < n.prose
 	}
 }
@@ -150,7 +155,7 @@ func (o *outline) isPeer(i, child, headline int32) bool {
 // posts of a thread.
 func (o *outline) isInSeries(child int32) bool {
 	c, count := &o.nodes[child], 0
-	for i := c.parent + 1; i < o.nodes[c.parent].end; i = o.nodes[i].end {
+	for i := c.Parent + 1; i < o.nodes[c.Parent].End; i = o.nodes[i].End {
 		if n := &o.nodes[i]; n.prose > 0 && n.isSameKindAs(c) {
 			count++
 		}
@@ -159,16 +164,16 @@ func (o *outline) isInSeries(child int32) bool {
 }
 
 func (n *node) isSameKindAs(other *node) bool {
-	return n.tag == other.tag && n.class.first == other.class.first && n.class.first != 0
+	return n.Tag == other.Tag && n.Class.First == other.Class.First && n.Class.First != 0
 }
 
 func (o *outline) startsWithHeading(i int32) bool {
 	n := &o.nodes[i]
-	return n.numBlocks() > 1 && isHeading(o.nodes[o.blocks[n.first].node].tag)
+	return n.NumBlocks() > 1 && dom.IsHeading(o.nodes[o.Blocks[n.First].Node].Tag)
 }
 
 func (o *outline) startWithLikeHeadings(a, b int32) bool {
-	opening := func(i int32) atom.Atom { return o.nodes[o.blocks[o.nodes[i].first].node].tag }
+	opening := func(i int32) atom.Atom { return o.nodes[o.Blocks[o.nodes[i].First].Node].Tag }
 	return o.startsWithHeading(a) && o.startsWithHeading(b) && opening(a) == opening(b)
 }
 
@@ -176,5 +181,5 @@ func (o *outline) startWithLikeHeadings(a, b int32) bool {
 // page, such as its menu, content and small print, rather than parts of a text.
 func (o *outline) isPageLevel(i int32) bool {
 	n := &o.nodes[i]
-	return n.role&(roleMain|roleBody) == 0 && n.tag != atom.Article && n.size >= o.nodes[0].size-o.nodes[0].size/50
+	return n.Role&(layout.Main|layout.ArticleBody) == 0 && n.Tag != atom.Article && n.size >= o.nodes[0].size-o.nodes[0].size/50
 }

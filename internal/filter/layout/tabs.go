@@ -1,0 +1,107 @@
+package layout
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+)
+
+// maxTabBytes is the longest text that is taken for the label of a tab.
+const maxTabBytes = 200
+
+// tabs remembers the tabs that have been read, until their panels come.
+type tabs struct {
+	byID    map[string]int32 // the node of a tab, by its id
+	byPanel map[string]int32 // the same, by the id of its panel
+	// Tabs without ids belong to the panels in their order.
+	row    []int32           // the last row of tabs, until its first panel comes
+	rowEnd int32             // the block after that row
+	rows   map[int32][]int32 // the tabs that remain, by the element that holds their panels
+}
+
+func (t *tabs) reset() {
+	if t.byID == nil {
+		t.byID, t.byPanel, t.rows = map[string]int32{}, map[string]int32{}, map[int32][]int32{}
+	}
+	clear(t.byID)
+	clear(t.byPanel)
+	clear(t.rows)
+	t.row = nil
+}
+
+// isTab also knows tabs that work without scripts: the labels of radio buttons.
+func isTab(e *element, parent Role) bool {
+	return e.role&Tab != 0 || e.Tag() == atom.Label && parent&tabList != 0
+}
+
+func (t *tabs) controls(id []byte) bool {
+	_, found := t.byPanel[string(id)]
+	return found
+}
+
+// noteTab remembers a tab, whose node has just been closed.
+func (w *walker) noteTab(e element, node int32) {
+	t, n := &w.tabs, &w.Nodes[node]
+	if len(e.id) > 0 {
+		t.byID[string(e.id)] = node
+	}
+	for _, name := range [...]string{"aria-controls", "data-bs-target", "data-target", "href"} {
+		if target := bytes.TrimPrefix(e.Raw(name), []byte("#")); len(target) > 0 {
+			t.byPanel[string(target)] = node
+			break
+		}
+	}
+	if n.First != t.rowEnd {
+		t.row = nil
+	}
+	if len(t.row) == 0 || t.row[len(t.row)-1] < node { // Otherwise it wraps the last tab.
+		t.row, t.rowEnd = append(t.row, node), n.Last
+	}
+}
+
+// tabOf returns the node of the tab that opens a panel, or 0.
+func (t *tabs) tabOf(e element) int32 {
+	holder := e.Parent().Index()
+	if len(t.rows[holder]) == 0 {
+		t.rows[holder], t.row = t.row, nil
+	}
+	var next int32
+	if row := t.rows[holder]; len(row) > 0 {
+		next, t.rows[holder] = row[0], row[1:]
+	}
+	if tab, found := t.byID[string(e.Raw("aria-labelledby"))]; found {
+		return tab
+	}
+	if tab, found := t.byPanel[string(e.id)]; found {
+		return tab
+	}
+	return next
+}
+
+// labelPanel starts a panel with the text of its tab.
+func (w *walker) labelPanel(e element) {
+	var label []byte
+	if tab := w.tabs.tabOf(e); tab != 0 && len(w.NodeText(tab)) <= maxTabBytes {
+		label = w.NodeText(tab)
+		w.Nodes[tab].Role |= Moved
+	} else if tab == 0 && e.Layout() != dom.Inline {
+		label = []byte(firstAttr(e.Node, "data-title", "data-label", "aria-label"))
+	}
+	if len(label) > 0 {
+		outer := w.openNode(Node{Tag: atom.P, Role: Label, Element: e.Index(), shape: shapeLabel})
+		w.addText(label)
+		w.closeNode(outer)
+	}
+}
+
+// firstAttr returns the first of the named attributes that is not empty.
+func firstAttr(n dom.Node, names ...string) string {
+	for _, name := range names {
+		if value := n.Attr(name); value != "" {
+			return value
+		}
+	}
+	return ""
+}

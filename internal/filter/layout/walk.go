@@ -1,0 +1,297 @@
+package layout
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+)
+
+// maxNodes is how many nodes a page has at most. Beyond it text is still read, but structure is not.
+const maxNodes = 250_000
+
+// A walker fills a Page from a tree, which it visits once, in document order.
+type walker struct {
+	*Page
+	filter Filter
+	reveal bool // hidden elements are read as if they were displayed
+
+	inside      scope
+	block       Block // the one being written, which ends where Text does
+	hiddenBytes int
+	// unfoldsNext is set from a control that unfolds something to the next text.
+	unfoldsNext bool
+	usesTeX     bool // the page loads a script that typesets formulas
+
+	tabs    tabs
+	names   nameCache
+	decoded []byte
+}
+
+// A scope is what an element's content inherits.
+type scope struct {
+	node                        int32
+	roles                       Role // of all nodes around it
+	link, strong, code, heading bool
+}
+
+func (w *walker) reset(p *Page, tree *dom.Tree) {
+	p.tree, p.Text, p.Blocks, p.steps, p.Nodes = tree, p.Text[:0], p.Blocks[:0], p.steps[:0], append(p.Nodes[:0], Node{})
+	w.Page, w.inside, w.block, w.hiddenBytes, w.unfoldsNext, w.usesTeX = p, scope{}, Block{}, 0, false, false
+	w.tabs.reset()
+}
+
+func (w *walker) read(p *Page, tree *dom.Tree, filter Filter, reveal bool) {
+	w.reset(p, tree)
+	w.filter, w.reveal = filter, reveal
+	if len(filter.Include) > 0 {
+		w.readIncluded(tree.Root())
+	} else {
+		w.readChildren(tree.Root())
+	}
+	w.endBlock()
+	w.endNode(0)
+}
+
+func (w *walker) readPlain(p *Page, text []byte) {
+	w.reset(p, nil)
+	outer := w.openNode(Node{Tag: atom.Pre, shape: shapeCode})
+	w.addCode(text)
+	w.closeNode(outer)
+	w.endNode(0)
+}
+
+// readIncluded reads the included elements within n, whatever hides them.
+func (w *walker) readIncluded(n dom.Node) {
+	switch {
+	case w.filter.Exclude[n.Index()]:
+	case w.filter.Include[n.Index()]:
+		e := w.names.describe(n)
+		e.role &^= hidden | unseen
+		outer := w.openNode(Node{Tag: atom.Div, Element: n.Index()})
+		w.readShown(e)
+		w.closeNode(outer)
+	default:
+		for child := range n.Children() {
+			w.readIncluded(child)
+		}
+	}
+}
+
+func (w *walker) readChildren(parent dom.Node) {
+	var previous dom.Node // the last child, if that was an element
+	for child := range parent.Children() {
+		switch {
+		case child.IsUnassigned():
+		case child.IsText():
+			w.readText(child)
+			previous = dom.Node{}
+		case child.IsElement() && (w.filter.Exclude == nil || !w.filter.Exclude[child.Index()]):
+			if previous != (dom.Node{}) && child.Layout() == dom.Inline {
+				w.separate(previous, child)
+			}
+			w.readElement(child)
+			previous = child
+		}
+	}
+}
+
+func (w *walker) readElement(n dom.Node) {
+	switch n.Tag() {
+	case atom.Br:
+		w.breakLine()
+	case atom.Hr:
+		w.breakLine()
+		w.add(step{op: opRule})
+	case atom.Script:
+		w.readScript(n)
+	case atom.Meta, atom.Link:
+	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
+		w.readChildren(n)
+	default:
+		if e := w.names.describe(n); e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
+			w.readShown(e)
+		}
+	}
+}
+
+func (w *walker) readShown(e element) {
+	switch tag := e.Tag(); {
+	case (e.role&formula != 0 || tag == atom.Math || tag == 0) && w.readFormula(e):
+	case tag == atom.Img:
+		w.readImage(e)
+	case tag == atom.Input:
+		w.readInput(e)
+	case tag == atom.Select:
+		w.readSelect(e)
+	case isCodeBlock(e) && !w.inside.heading:
+		w.readCodeBlock(e)
+	case e.role&lineNumbers != 0 && e.Layout() != dom.Inline && isGutter(e.Node) && standsBesideCode(e.Node):
+	case w.makesNode(&e):
+		w.readNode(e)
+	default:
+		w.block.Inline |= e.role
+		w.readInline(e)
+	}
+}
+
+// makesNode reports whether an element's text is a block of its own, to be kept or dropped alone.
+func (w *walker) makesNode(e *element) bool {
+	if isTab(e, w.Nodes[w.inside.node].Role) {
+		e.role |= Tab
+	}
+	switch {
+	case e.Layout() != dom.Inline:
+		return true
+	case e.HoldsBlocks():
+		return e.role != 0 || e.Tag() == 0 || e.Tag() == atom.A
+	default:
+		return e.role&(Control|Tab|Credit|Panel) != 0 && !w.inside.code
+	}
+}
+
+func (w *walker) readNode(e element) {
+	if len(w.Nodes) >= maxNodes {
+		w.breakLine()
+		w.readInline(e)
+		w.breakLine()
+		return
+	}
+	e.role |= when(w.tabs.controls(e.id), Folded|Panel)
+	// A style sheet may fold what follows a control, though the markup does not hide it.
+	e.role |= when(w.unfoldsNext && e.role&Disclosure == 0 && w.inside.roles&Folded != 0, Unfolded)
+	n := Node{Tag: e.Tag(), Role: e.role, Class: e.class, Element: e.Index()}
+	w.classify(&n, e)
+	outer := w.openNode(n)
+	w.inside.heading = w.inside.heading || dom.IsHeading(n.Tag)
+	if e.role&Panel != 0 {
+		w.labelPanel(e)
+	}
+	w.readInline(e)
+	if e.Layout() == dom.Cell && w.isEmpty(w.inside.node) {
+		w.addIconLabel(e.Node)
+	}
+	self := w.inside.node
+	w.closeNode(outer)
+	if e.role&Tab != 0 {
+		w.noteTab(e, self)
+	}
+}
+
+// openNode starts a node, and returns the scope to give closeNode.
+func (w *walker) openNode(n Node) (outer scope) {
+	w.endBlock()
+	outer = w.inside
+	n.Parent, n.First = outer.node, int32(len(w.Blocks))
+	w.inside.node, w.inside.roles = int32(len(w.Nodes)), outer.roles|n.Role
+	w.Nodes = append(w.Nodes, n)
+	w.add(step{op: opOpen, ref: w.inside.node})
+	return outer
+}
+
+func (w *walker) closeNode(outer scope) {
+	w.endBlock()
+	w.endNode(w.inside.node)
+	w.add(step{op: opClose, ref: w.inside.node})
+	w.Nodes[outer.node].Images += w.Nodes[w.inside.node].Images
+	w.inside = outer
+}
+
+func (w *walker) endNode(i int32) {
+	n := &w.Nodes[i]
+	n.End, n.Last, n.lastStep = int32(len(w.Nodes)), int32(len(w.Blocks)), int32(len(w.steps))
+}
+
+// isEmpty reports whether an open node has neither text nor an image so far.
+func (w *walker) isEmpty(i int32) bool {
+	return w.atBlockStart() && int(w.Nodes[i].First) == len(w.Blocks) && w.Nodes[i].Images == 0
+}
+
+// readInline reads an element's content in the style that the element gives it.
+func (w *walker) readInline(e element) {
+	outer, opened := w.inside, 0
+	start := func(style document.Element) {
+		w.add(step{op: opStyle, style: style})
+		opened++
+	}
+	switch e.Tag() {
+	case atom.A:
+		if isHeadingAnchor(e.Node) {
+			return
+		}
+		opened += w.startLink(e)
+	case atom.B, atom.Strong:
+		start(document.Strong)
+		w.inside.strong = true
+	case atom.I, atom.Em, atom.Var, atom.Cite, atom.Dfn:
+		start(document.Emphasis)
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
+		start(document.Code)
+		w.inside.code = true
+	case atom.Sup:
+		start(document.Superscript)
+		w.markSuperscript()
+	case atom.Sub:
+		start(document.Subscript)
+	default:
+	}
+	if e.role&struck != 0 {
+		start(document.Strike)
+	}
+	if isTime(e) {
+		w.add(step{op: opTime, ref: e.Index()})
+		opened++
+	}
+	w.readChildren(e.Node)
+	for range opened {
+		w.add(step{op: opEnd})
+	}
+	w.inside = outer
+	w.unfoldsNext = w.unfoldsNext || e.role&(Disclosure|Menu) == Disclosure
+}
+
+// startLink returns 1 if it has started a link in the document, and else 0.
+func (w *walker) startLink(e element) int {
+	href := e.Raw("href")
+	switch {
+	case href == nil: // It is a link for scripts, unless it is there to be linked to.
+		w.inside.link = e.id == nil && !e.Has("name")
+		return 0
+	case w.inside.heading && bytes.HasPrefix(href, []byte("#")):
+		return 0
+	}
+	w.inside.link = true
+	w.block.Links++
+	if string(href) == "#" {
+		return 0
+	}
+	w.add(step{op: opLink, ref: e.Index()})
+	return 1
+}
+
+// isHeadingAnchor reports whether a link is only the sign that offers a section's address.
+func isHeadingAnchor(a dom.Node) bool {
+	if a.Size() > 4 || bytes.IndexByte(a.Raw("href"), '#') < 0 {
+		return false
+	}
+	var buf [64]byte
+	switch string(bytes.TrimSpace(a.AppendText(buf[:0]))) {
+	case "¶", "#", "§", "🔗", "⚓", "⚓︎", "↩", "↩︎":
+		return true
+	default:
+		return false
+	}
+}
+
+// isTime reports whether the markup says that an element's text is a point in time.
+func isTime(e element) bool {
+	const maxNodes = 16
+	if e.Tag() == atom.Time || e.Tag() == 0 && (e.Is("relative-time") || e.Is("time-ago")) {
+		return true
+	}
+	// The datetime of an insertion or a deletion says when it was made.
+	return e.role&timed != 0 && e.Tag() != atom.Ins && e.Tag() != atom.Del && !e.HoldsBlocks() && e.Size() <= maxNodes &&
+		textBytes(e.Node) <= 2*SentenceBytes
+}

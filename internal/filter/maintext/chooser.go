@@ -1,0 +1,136 @@
+// Package maintext chooses the blocks of a page that are its main content.
+//
+// It goes in three steps. Rules find the headline and the densest text
+// (rules.go). A trained model then scores each block, with the rules' choice as
+// one feature among many (features.go, context.go). Last, whatever must never
+// be lost, such as a warning, a price or an answer, is kept whatever its score (guarantees.go).
+package maintext
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/filter/boost"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
+)
+
+const (
+	// maxScoredBlocks is the most blocks that the model is asked about. The rules alone choose on a larger page.
+	maxScoredBlocks = 20_000
+)
+
+// A Chooser chooses the main content of one page after another, and reuses its buffers.
+type Chooser struct {
+	outline
+	describer describer
+	beliefs   beliefs
+	guarantor guarantor
+	scores    []int32
+	chances   []float32
+	// firstStageColumns is where the features of the later stages start.
+	firstStageColumns int
+
+	sel        selection
+	ruled      []bool // the blocks that the rules alone would keep
+	body, lead []byte
+}
+
+// Choose finds a page's main content.
+func (c *Chooser) Choose(page *layout.Page, title string, model *Model) {
+	c.Prepare(page, title)
+	if c.NeedsModel() {
+		c.Describe(model.Vocabulary)
+		for i, trees := range model.Stages {
+			if i > 0 {
+				c.DescribeContext()
+			}
+			c.Score(trees)
+		}
+	}
+	c.Decide()
+}
+
+// ChooseAll takes all of a page for its main content.
+func (c *Chooser) ChooseAll(page *layout.Page, title string) {
+	c.reset(page)
+	c.sel = c.chooseAll(c.findHeadline(title))
+	c.ruled = append(c.ruled[:0], c.kept...)
+}
+
+// Kept says of each block whether it is main content. It is valid until the next page.
+func (c *Chooser) Kept() []bool { return c.kept }
+
+// Headline returns the text of the heading that names the page, if there is one.
+func (c *Chooser) Headline() []byte {
+	if c.sel.headline == 0 {
+		return nil
+	}
+	return c.NodeText(c.sel.headline)
+}
+
+// Brief returns the blocks that are the page's own, without what may be its
+// template's small print. It returns none if they have more than maxProse bytes of prose.
+func (c *Chooser) Brief(maxProse int32) (blocks []int32, isBrief bool) {
+	last := c.sel.last
+	if c.sel.region != 0 {
+		last = c.nodes[c.sel.region].Last
+	}
+	if c.proseIn(c.sel.first, last) > maxProse {
+		return nil, false
+	}
+	for i := c.sel.first; i < last; i++ {
+		if c.ruled[i] {
+			blocks = append(blocks, i)
+		}
+	}
+	return blocks, true
+}
+
+// The steps of Choose follow. They are exported for training, which takes them one at a time.
+
+// Prepare applies the rules.
+func (c *Chooser) Prepare(page *layout.Page, title string) {
+	c.reset(page)
+	c.sel = c.choose(title)
+	c.ruled = append(c.ruled[:0], c.kept...)
+	d := &c.describer
+	d.outline, d.sel = &c.outline, c.sel
+	d.hints.read(page.Tree(), title)
+	d.structure.fill(&c.outline)
+	d.sumBlocks()
+}
+
+// NeedsModel reports whether the page is for the model to judge. The markup of
+// a generated manual says all that is needed.
+func (c *Chooser) NeedsModel() bool {
+	return len(c.Blocks) > 1 && len(c.Blocks) <= maxScoredBlocks && c.describer.kind&kindManual == 0
+}
+
+// Describe works out the features of the first stage, and returns a table and the number of its columns.
+func (c *Chooser) Describe(v *Vocabulary) (*boost.Table, int) {
+	c.describer.describe(v)
+	c.firstStageColumns, c.scores = c.describer.columns, resized(c.scores, boost.Padded(len(c.Blocks)))
+	return &c.describer.table, c.describer.columns
+}
+
+// DescribeContext adds the features of a later stage, and returns what Describe does.
+func (c *Chooser) DescribeContext() (*boost.Table, int) {
+	c.describer.describeContext(&c.beliefs, c.scores, c.firstStageColumns)
+	return &c.describer.table, c.describer.columns
+}
+
+// Score adds the scores of one stage, and returns those of all blocks so far.
+func (c *Chooser) Score(trees []boost.Tree) []int32 {
+	boost.AddScores(c.scores, trees, &c.describer.table)
+	return c.scores
+}
+
+// Decide settles which blocks are kept.
+func (c *Chooser) Decide() {
+	switch c.chances = c.chances[:0]; {
+	case c.describer.kind&kindManual != 0:
+		c.keepManual()
+	case c.NeedsModel():
+		c.keepByScore()
+	}
+	g := &c.guarantor
+	g.describer, g.ruled, g.chances = &c.describer, c.ruled, c.chances
+	g.apply()
+}

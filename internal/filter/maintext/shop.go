@@ -1,0 +1,32 @@
+package maintext
+
+import "strings"
+
+// Phrases are in lower case, and separated by "|".
+const (
+	soldOutPhrases = "sold out|out of stock|unavailable|notify me|ausverkauft|nicht verfügbar|nicht lieferbar|épuisé|rupture de stock|" +
+		"agotado|esgotado|esaurito|uitverkocht|нет в наличии|売り切れ|在庫なし|售罄|缺货|품절"
+	stockPhrases = "in stock|left|back-order|backorder|pre-order|preorder|auf lager|lieferbar|en stock|disponible|em estoque|disponibile|" +
+		"op voorraad|в наличии|在庫|有货"
+	buyPhrases = "add to cart|add to bag|add to basket|buy now|warenkorb|au panier|al carrito|a la cesta|ao carrinho|al carrello|" +
+		"winkelwagen|в корзину|カートに|购物车"
+)
+
+func isSoldOut(text []byte) bool  { return saysAnyOf(text, soldOutPhrases) }
+func tellsStock(text []byte) bool { return isSoldOut(text) || saysAnyOf(text, stockPhrases) }
+func saysBuy(text []byte) bool    { return saysAnyOf(text, buyPhrases) }
+
+// saysAnyOf reports whether a label has one of the phrases.
+func saysAnyOf(text []byte, phrases string) bool {
+	const maxLabelBytes = 60
+	if len(text) > maxLabelBytes {
+		return false
+	}
+	label := strings.ToLower(string(text))
+	for phrase := range strings.SplitSeq(phrases, "|") {
+		if strings.Contains(label, phrase) {
+			return true
+		}
+	}
+	return false
+}
