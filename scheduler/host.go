@@ -42,6 +42,8 @@ type Answer struct {
 	RetryAfter time.Duration
 	// CrawlDelay, unless zero, replaces that of the Request.
 	CrawlDelay time.Duration
+	// Processing is the part of Elapsed that came after the host's answer, and so does not make it slow.
+	Processing time.Duration
 }
 
 // Start notes a request for a page that Next has handed out, or on its behalf.
@@ -63,7 +65,7 @@ func (q *Queue) Finish(a Answer, now time.Time) (failures int) {
 		q.reposition(h)
 		return h.failures
 	}
-	h.latency += (a.Elapsed - h.latency) / 4
+	h.latency += (a.Elapsed - a.Processing - h.latency) / 4
 	if a.CrawlDelay > 0 {
 		h.crawlDelay = a.CrawlDelay
 	}

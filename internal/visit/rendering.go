@@ -17,7 +17,9 @@ type RenderTask struct {
 type StoredRendering struct {
 	Rendered bool
 	// Shell says that the page, as served, was found to need rendering.
-	Shell     bool
+	Shell bool
+	// OtherType says that it is not HTML.
+	OtherType bool
 	TextBytes int
 	// FailedRequests holds those that already failed when the page was rendered.
 	FailedRequests []FailedRequest
@@ -55,4 +57,12 @@ type Rendering struct {
 type FailedRequest struct {
 	URL    string `json:"url"` // without its query, which may hold tokens
 	Reason string `json:"reason"`
+}
+
+// RenderTime returns the part of a visit's Elapsed that went into rendering.
+func (v *Visit) RenderTime() time.Duration {
+	if v.Rendering == nil {
+		return 0
+	}
+	return min(v.Rendering.Elapsed, v.Elapsed)
 }

@@ -121,7 +121,7 @@ func (in *interceptor) load(ctx context.Context, request *Request, overLimit boo
 
 func (in *interceptor) spend(body []byte) error {
 	if in.bytes.Add(int64(len(body))) > MaxBytes {
-		return fmt.Errorf("the page transfers over %d MiB", MaxBytes>>20)
+		return ErrTooManyBytes
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ package browser
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -17,6 +18,9 @@ const (
 	MaxBytes    = 128 << 20 // of all bodies that it sends and receives
 	MaxMemory   = 1536 << 20
 )
+
+// ErrTooManyBytes fails the requests of a page that has passed MaxBytes.
+var ErrTooManyBytes = fmt.Errorf("the page transfers over %d MiB", MaxBytes>>20)
 
 // Page is a page to render.
 type Page struct {

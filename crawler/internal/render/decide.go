@@ -32,7 +32,7 @@ func Need(url, sign string) string {
 
 // Expected reports whether a URL is likely to be rendered, before it is fetched.
 func Expected(url string, rule config.RenderRule, stored visit.StoredRendering) bool {
-	return Why(url, rule, "") != "" || rule.Mode == config.RenderAuto && (stored.Rendered || stored.Shell)
+	return Why(url, rule, "") != "" && !stored.OtherType || rule.Mode == config.RenderAuto && (stored.Rendered || stored.Shell)
 }
 
 // SamePage reports whether two URLs differ at most in their queries or those of

@@ -55,6 +55,7 @@ type Page struct {
 	task        visit.Task
 	ownHost     limiter
 	hasLongPoll atomic.Bool
+	buffered    atomic.Int64 // bytes of the bodies that are being read
 }
 
 // Page returns what makes the requests of a task's page.
@@ -115,6 +116,15 @@ func (p *Page) allowsPrivate(url string) bool {
 }
 
 func (p *Page) send(ctx context.Context, kind browser.Kind, request fetch.Request) (*browser.Response, error) {
+	// The browser counts a body once it is complete, which is too late for many at once.
+	var reserved int64
+	defer func() { p.buffered.Add(-reserved) }()
+	request.Reserve = func(bytes int64) error {
+		if reserved += bytes; p.buffered.Add(bytes) > browser.MaxBytes {
+			return browser.ErrTooManyBytes
+		}
+		return nil
+	}
 	var response *browser.Response
 	err := p.do(ctx, kind == browser.Data, request, func(r *fetch.Response) error {
 		body, err := r.ReadAll(nil, p.loader.settings.MaxBody)

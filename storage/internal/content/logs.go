@@ -12,7 +12,7 @@ const metaPruned sqlite.Meta[int64] = "pruned"
 func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
 	s.db.Exec(`INSERT OR FAIL INTO fetch_log (at, page, status, changed, layer, elapsed)
 		VALUES (?1, ?2, nullif(?3, 0), ?4, (SELECT layer FROM page WHERE id = ?2), ?5)`,
-		v.Started.UnixMilli(), id, v.Status, changed, v.Elapsed.Milliseconds())
+		v.Started.UnixMilli(), id, v.Status, changed, (v.Elapsed - v.RenderTime()).Milliseconds())
 }
 
 // PruneLogs drops some of the entries from before a time, in Unix milliseconds,

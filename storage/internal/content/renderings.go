@@ -22,9 +22,6 @@ func (s *Store) StoreRendering(before *urlstate.Page, v *visit.Visit, effect url
 		old := s.servedBody(before.ID)
 		s.db.Exec(`REPLACE INTO rendering VALUES (?, ?, ?, nullif(?, 'null'), NULL)`, before.ID, r.Why, s.storeBody(r.Served), s.encode(r.FailedRequests))
 		s.freeBody(old)
-	case effect == urlstate.StoreUnchanged:
-		s.db.Exec(`UPDATE rendering SET why = ?2, failed_requests = nullif(?3, 'null'), problem = NULL WHERE page = ?1`,
-			before.ID, r.Why, s.encode(r.FailedRequests))
 	default:
 		s.db.Exec(`INSERT INTO rendering (page, why, problem) VALUES (?1, ?2, nullif(?3, ''))
 			ON CONFLICT DO UPDATE SET problem = excluded.problem`, before.ID, r.Why, v.Reason)

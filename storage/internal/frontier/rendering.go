@@ -11,9 +11,10 @@ import (
 func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err error) {
 	var failed []byte
 	r.db.Get(`
-		SELECT r.served IS NOT NULL, ifnull(instr(p.note, ?2) = 1, 0), (SELECT octet_length(text) FROM text WHERE id = p.text), r.failed_requests, p.failures
+		SELECT r.served IS NOT NULL, ifnull(instr(p.note, ?2) = 1, 0), p.content_type NOT LIKE '%html%',
+			(SELECT octet_length(text) FROM text WHERE id = p.text), r.failed_requests, p.failures
 		FROM page p LEFT JOIN rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id, visit.NeedsRendering},
-		&stored.Rendered, &stored.Shell, &stored.TextBytes, &failed, &stored.FailedVisits)
+		&stored.Rendered, &stored.Shell, &stored.OtherType, &stored.TextBytes, &failed, &stored.FailedVisits)
 	if len(failed) > 0 {
 		r.db.Fail(json.Unmarshal(failed, &stored.FailedRequests))
 	}
