@@ -139,3 +139,14 @@ notify:
   # environment variable with the key that signs. A url that is secret can be
   # written as ${VARIABLE}.
   webhooks: []
+
+audit:
+  # Ask once for each image, script and style sheet on the crawled hosts.
+  resources: false
+  # Ask once for each URL on other hosts that a page links to. Nothing is followed
+  # there.
+  external: false
+
+# Values to take from each page, such as [{name: image, selector: img.main,
+# attribute: src}]. Without attribute, the text.
+extract: []

@@ -209,7 +209,7 @@ const maxListingBytes = 50 << 20
 
 // resolveListing makes the entries of a sitemap or feed absolute and distinct.
 func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
-	listing := &visit.Listing{Problem: read.Problem}
+	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
 	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
 	room := maxListingBytes
 	for i, entry := range read.Entries {

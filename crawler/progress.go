@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -17,6 +18,11 @@ type Progress struct {
 	// Changed found other main text than before, NewCopies found a new copy of
 	// a known page, and Errors failed.
 	Fetched, Changed, NewCopies, Errors int
+
+	// Pages counts those visits that found a page, rather than a redirect, an error or a file that is not read.
+	Pages int
+	// Requests also counts those for robots.txt, sitemaps, retries and the audit's checks.
+	Requests int
 
 	// Queued is the number of URLs that wait for their first fetch.
 	Queued int
@@ -45,9 +51,23 @@ func (m *meter) add(tally storage.Tally) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.progress.Fetched += tally.Fetched
+	m.progress.Pages += tally.Pages
 	m.progress.Changed += tally.Changed
 	m.progress.NewCopies += tally.NewCopies
 	m.progress.Errors += tally.Errors
+}
+
+// counting returns a visitFunc that counts the requests of another.
+func (m *meter) counting(next visitFunc) visitFunc {
+	return func(ctx context.Context, task visit.Task) *visit.Visit {
+		v := next(ctx, task)
+		if v != nil && v.Outcome.Requested() {
+			m.mu.Lock()
+			defer m.mu.Unlock()
+			m.progress.Requests++
+		}
+		return v
+	}
 }
 
 func (m *meter) countDue(f *storage.Frontier) error {

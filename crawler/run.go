@@ -142,6 +142,10 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 		background(func() error { return c.watchConfig(ctx, poll, opts.Reload, reconfigured) })
 		background(func() error { return c.maintain(ctx, reconfigured, func() { notify(false) }) })
 	}
+	checks, visit := newLinkChecks(c, opts, meter.counting(visit))
+	if checks != nil && opts.Watch {
+		background(func() error { return checks.repeat(ctx, poll) })
+	}
 	if opts.Progress != nil {
 		opts.Progress(meter.snapshot())
 		background(func() error {
@@ -150,7 +154,11 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 	}
 	group.Go(func() error {
 		defer stop()
-		return c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, updates) })
+		err := c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, updates) })
+		if err == nil && checks != nil && !opts.Watch {
+			err = checks.once(ctx)
+		}
+		return err
 	})
 	return group.Wait()
 }

@@ -87,7 +87,8 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 	isDocument := false
 	var waited time.Duration
 	err := vr.fetcher.Get(ctx, fetch.Request{
-		URL: cmp.Or(task.ExactURL, task.URL), ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
+		Method: task.Want.Method(),
+		URL:    cmp.Or(task.ExactURL, task.URL), ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
 		Reserve: func(bytes int64) error {
 			defer func(start time.Time) { waited += time.Since(start) }(time.Now())
 			return download.Grow(ctx, bytes)
@@ -184,6 +185,10 @@ func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 // readBody reads the body if it is a robots.txt, a sitemap or a feed. Otherwise it
 // only looks at the first bytes, and reports whether they begin a document.
 func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) (isDocument bool, err error) {
+	if task.Want == visit.WantHead || task.Want == visit.WantStatus {
+		v.Outcome = visit.Declined
+		return false, nil
+	}
 	if task.Want == visit.WantRobots {
 		v.Robots, err = io.ReadAll(io.LimitReader(r.Body, robots.MaxSize))
 		return false, err

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"github.com/tiercel-crawler/tiercel/storage/internal/search"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -16,10 +17,11 @@ import (
 // DB is an open crawl. It is safe for concurrent use, also while another
 // process crawls.
 type DB struct {
-	path        string
-	readers     *sql.DB
-	memoryIndex *search.MemoryIndex
-	tempDir     string // holds path, if that is an upgraded copy
+	path          string
+	readers       *sql.DB
+	memoryIndex   *search.MemoryIndex
+	indexInMemory atomic.Bool
+	tempDir       string // holds path, if that is an upgraded copy
 }
 
 // Open opens the crawl in an existing file, first upgrading one that an older

@@ -18,6 +18,8 @@ type Batch struct {
 // Tally counts what the visits to pages found.
 type Tally struct {
 	Fetched, Changed, NewCopies, Errors int
+	// Pages counts those of Fetched that found a page.
+	Pages int
 }
 
 // Record stores a batch: for each visit its response, class, links,
@@ -85,6 +87,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.frontier.Planner.Observe(p, changed)
 	case urlstate.StoreListing:
 		w.content.StoreResponse(before, v)
+		w.facts.StoreListing(id, v.Listing)
 		changed := w.frontier.StoreListing(p, v.Listing, wasOK)
 		w.frontier.Planner.Observe(p, wasOK && changed)
 	case urlstate.StoreUnchanged:
@@ -140,6 +143,7 @@ func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []st
 		w.content.StoreLinks(p, doc, targets)
 	}
 	w.frontier.DiscoverDeclared(p, doc)
+	w.facts.StorePage(p.ID, &doc.Facts, p.CheckedAt == 0)
 	return newURLs
 }
 
@@ -173,5 +177,7 @@ func (t *Tally) add(p *urlstate.Page, changed, isNewCopy bool) {
 	}
 	if p.State == urlstate.Error || p.Failures > 0 {
 		t.Errors++
+	} else if p.State == urlstate.OK {
+		t.Pages++
 	}
 }

@@ -47,6 +47,17 @@ func (db *DB) Search(ctx context.Context, query string, limit, offset int) ([]Ma
 	return matches, err
 }
 
+// CountMatches returns the number of documents that [DB.Search] finds for a query.
+func (db *DB) CountMatches(ctx context.Context, query string) (count int, err error) {
+	if parsed := search.Parse(query); !parsed.IsEmpty() {
+		err = db.withIndex(ctx, func(conn *sqlite.Conn) { count = parsed.Count(conn) })
+	}
+	return count, err
+}
+
+// IndexIsInMemory reports whether Close would throw away a search index, which the next search would have to build again.
+func (db *DB) IndexIsInMemory() bool { return db.indexInMemory.Load() }
+
 // withIndex gives read a connection whose search index covers all that is stored.
 func (db *DB) withIndex(ctx context.Context, read func(*sqlite.Conn)) error {
 	conn, err := sqlite.Open(ctx, db.path)
@@ -59,6 +70,7 @@ func (db *DB) withIndex(ctx context.Context, read func(*sqlite.Conn)) error {
 	}
 	switch {
 	case sqlite.CannotWrite(err):
+		db.indexInMemory.Store(true)
 		return db.memoryIndex.Use(ctx, db.path, read)
 	case err != nil:
 		return err

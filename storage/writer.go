@@ -10,6 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/content"
 	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
+	"github.com/tiercel-crawler/tiercel/storage/internal/facts"
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/linkgraph"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -34,6 +35,7 @@ type Writer struct {
 	content    *content.Store
 	dups       *dupserver.Server
 	ranks      *linkgraph.Ranks
+	facts      *facts.Store
 }
 
 // NewWriter locks the crawl in a file, creating or upgrading it as needed.
@@ -53,6 +55,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		content:    content.New(db),
 		dups:       dupserver.New(db, settings.Dedup),
 		ranks:      linkgraph.NewRanks(db),
+		facts:      facts.New(db),
 	}
 	db.SetLockWait(lockAttempt)
 	if err := db.Err(); err != nil {
@@ -103,6 +106,7 @@ func (w *Writer) propagate() {
 func (w *Writer) withdraw(p *urlstate.Page, why string) {
 	w.dups.Remove(p.ID, why)
 	w.content.Drop(p)
+	w.facts.Drop(p.ID)
 	w.frontier.DropEntries(p.ID)
 }
 

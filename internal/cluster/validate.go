@@ -54,8 +54,8 @@ func (vd validator) document(d *visit.Document) error {
 			return err
 		}
 	}
-	for _, feed := range slices.Concat(d.Feeds, d.CommentFeeds) {
-		if err := vd.url(feed); err != nil {
+	for _, url := range slices.Concat(d.Feeds, d.CommentFeeds, d.Facts.Resources) {
+		if err := vd.url(url); err != nil {
 			return err
 		}
 	}

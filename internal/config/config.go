@@ -21,6 +21,8 @@ type Config struct {
 	PageRank PageRank
 	History  History
 	Notify   Notify
+	Audit    Audit
+	Extract  Extract
 }
 
 // Default returns the settings that apply where the user gives none.
@@ -48,5 +50,7 @@ func (c *Config) settings() []setting {
 		c.PageRank.settings(),
 		c.History.settings(),
 		c.Notify.settings(),
+		c.Audit.settings(),
+		c.Extract.settings(),
 	)
 }

@@ -32,6 +32,8 @@ type Document struct {
 	CanonicalValid bool
 	NoIndex        bool
 
+	Facts Facts
+
 	// Symptom is Gone or Failed for a page that reads like an error, else Fetched.
 	Symptom Outcome
 	// Note explains the symptom, or anything else that is odd about the page.
@@ -47,6 +49,7 @@ type Link struct {
 
 // Listing is a sitemap or a feed.
 type Listing struct {
+	Feed    bool // it is no sitemap
 	Entries []Entry
 	Problem string // why it may be incomplete
 }

@@ -17,7 +17,17 @@ const (
 	WantSeed                // a document, sitemap or feed
 	WantListing             // a sitemap or feed
 	WantRobots              // a robots.txt, returned as it is
+	WantHead                // only the status, by HEAD; a success is Declined
+	WantStatus              // the same by GET
 )
+
+// Method returns the HTTP method that asks for it.
+func (w Want) Method() string {
+	if w == WantHead {
+		return http.MethodHead
+	}
+	return http.MethodGet
+}
 
 // Task is one request to make.
 type Task struct {
@@ -100,7 +110,7 @@ func (v *Visit) Size() int {
 		size += len(v.Rendering.Served.Packed)
 	}
 	if v.Document != nil {
-		size += len(v.Document.Text) + len(v.Document.Marks) + len(v.Document.Sketch)
+		size += len(v.Document.Text) + len(v.Document.Marks) + len(v.Document.Sketch) + v.Document.Facts.size()
 		for _, link := range v.Document.Links {
 			size += perItem + len(link.URL)
 			for _, anchor := range link.Anchors {

@@ -28,9 +28,9 @@ func (s *Server) findContent(fingerprint dedup.Fingerprint) (content, class int6
 	return content, class
 }
 
-func (s *Server) addContent(doc *visit.Document, class int64, similarity float64) int64 {
-	return s.db.Insert(`INSERT OR FAIL INTO content (fingerprint, class, similarity, sketch) VALUES (?, ?, ?, ?)`,
-		int64(doc.Fingerprint), class, similarity, []byte(doc.Sketch))
+func (s *Server) addContent(doc *visit.Document, class int64, similarity float64, lookalikes []lookalike) int64 {
+	return s.db.Insert(`INSERT OR FAIL INTO content (fingerprint, class, similarity, sketch, similar) VALUES (?, ?, ?, ?, ?)`,
+		int64(doc.Fingerprint), class, similarity, []byte(doc.Sketch), encodeLookalikes(lookalikes, class))
 }
 
 func (s *Server) setContent(page, content int64) {
@@ -77,18 +77,21 @@ func (s *Server) similarity(a, b dedup.Sketch) float64 {
 }
 
 // nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
-func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64) {
-	if !s.rules.Near {
-		return 0, 0
-	}
+// It also returns the canonicals that share most of the sketch's text, near or not.
+func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64, lookalikes []lookalike) {
 	for _, candidate := range s.index.candidates(sketch) {
 		var other dedup.Sketch
-		s.db.Get(`SELECT sketch FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`, sqlite.Args{candidate}, &other)
+		l := lookalike{class: candidate}
+		s.db.Get(`SELECT sketch, fingerprint FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`,
+			sqlite.Args{candidate}, &other, &l.fingerprint)
+		if l.overlap = dedup.Overlap(sketch, other); l.overlap >= minOverlap {
+			lookalikes = append(lookalikes, l)
+		}
 		if similarity := s.similarity(sketch, other); similarity > best {
 			class, best = candidate, similarity
 		}
 	}
-	return class, best
+	return class, best, lookalikes
 }
 
 // recenter makes a content the one that a class is measured against. The
@@ -127,7 +130,7 @@ func (s *Server) recenter(class, center int64, nesting int) {
 func (s *Server) reclassify(content int64, nesting int) {
 	sketch := s.sketchOf(content)
 	size := s.db.Int(`SELECT count(*) FROM page WHERE content = ?`, content)
-	if class, similarity := s.nearestClass(sketch); class != 0 {
+	if class, similarity, _ := s.nearestClass(sketch); class != 0 {
 		s.db.Exec(`UPDATE content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
 		s.db.Exec(`UPDATE class SET size = size + ? WHERE id = ?`, size, class)
 		s.elect(class, nesting+1)

@@ -73,15 +73,18 @@ func (s *Server) Add(page int64, doc *visit.Document) (joined bool) {
 	}
 	content, class := s.findContent(doc.Fingerprint)
 	if content == 0 {
-		var similarity float64
-		if class, similarity = s.nearestClass(doc.Sketch); class == 0 {
+		var (
+			similarity float64
+			lookalikes []lookalike
+		)
+		if class, similarity, lookalikes = s.nearestClass(doc.Sketch); class == 0 {
 			class = s.nextClassID()
-			content = s.addContent(doc, class, 1)
+			content = s.addContent(doc, class, 1, lookalikes)
 			s.setContent(page, content)
 			s.addClass(class, page, content, 1, doc.Sketch)
 			return false
 		}
-		content = s.addContent(doc, class, similarity)
+		content = s.addContent(doc, class, similarity, lookalikes)
 	}
 	s.setContent(page, content)
 	s.db.Exec(`UPDATE OR FAIL class SET size = size + 1 WHERE id = ?`, class)
@@ -120,7 +123,8 @@ func (s *Server) staysCanonical(page int64, m membership, doc *visit.Document, s
 	}
 	content, class := s.findContent(doc.Fingerprint)
 	if content == 0 {
-		content = s.addContent(doc, m.class, 1)
+		_, _, lookalikes := s.nearestClass(doc.Sketch)
+		content = s.addContent(doc, m.class, 1, lookalikes)
 	} else if class != m.class {
 		return false
 	}

@@ -73,3 +73,8 @@ func (q Query) Run(db *sqlite.Conn, limit, offset int) []Match {
 	}
 	return matches
 }
+
+// Count returns the number of matches in the index as it is.
+func (q Query) Count(db *sqlite.Conn) int {
+	return int(db.Int(`SELECT count(*) FROM search_words(?)`, matchExpression(q.terms)))
+}

@@ -1,5 +1,5 @@
 -- The audit views: each row is something that a site's owner may want to mend.
--- The views of links can be long, so each has a private twin without URLs or order, to count.
+-- audit_links.sql and audit_pages.sql have more.
 
 -- Each redirect, with the page at which its chain ends or last failed. The bound
 -- on hops ends a circle that the crawl is still trying.
@@ -31,21 +31,20 @@ SELECT e.start, final.url, final.status, final.reason
 FROM _redirect_ends e CROSS JOIN _failed final ON final.id = e.final;
 
 -- One row for a pair of different pages, although a pair may be linked both with and without nofollow.
+-- It is nofollow only if all its links are.
 CREATE VIEW _linked AS
-SELECT source, target, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor
+SELECT source, target, nofollow, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor
 FROM link l
 WHERE source <> target AND NOT EXISTS (
     SELECT 1 FROM link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
-
-CREATE VIEW _broken_links AS
-SELECT l.source, l.target, l.anchor, b.final_url, b.status, b.reason
-FROM _broken b CROSS JOIN _linked l ON l.target = b.page;
 
 CREATE VIEW broken_links AS
 SELECT source.url AS source_url, source.rank AS source_pagerank,
        (SELECT url FROM page WHERE id = l.target) AS target_url,
        l.anchor, l.final_url, l.status, l.reason
-FROM _broken_links l CROSS JOIN page source ON source.id = l.source
+FROM (SELECT l.source, l.target, l.anchor, b.final_url, b.status, b.reason
+      FROM _broken b CROSS JOIN _linked l ON l.target = b.page) l
+CROSS JOIN page source ON source.id = l.source
 ORDER BY source.rank DESC, source.id, l.target;
 
 -- The redirect that closes a loop is stored as an error.
@@ -87,59 +86,73 @@ WHERE links > 0 OR p.found IN ({found.seed}, {found.guessed_seed})
 ORDER BY e.hops DESC, links DESC, p.id;
 
 CREATE VIEW _copies AS
-SELECT p.id AS page, k.canonical, k.content = c.id AS exact
+SELECT p.id AS page, k.id AS class, k.canonical, k.content = c.id AS exact
 FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
 WHERE k.size > 1 AND p.id <> k.canonical;
 
--- A link to a permanent redirect counts as one to the page where that ends.
-CREATE VIEW _links_to_copies AS
-SELECT l.source, l.target, l.anchor, copy.canonical, copy.exact
-FROM (SELECT page, canonical, exact FROM _copies
+-- The URLs that lead to a copy: its own, and those of permanent redirects to it.
+CREATE VIEW _copy_targets AS
+SELECT t.page, (SELECT url FROM page WHERE id = t.page) AS url, (SELECT url FROM page WHERE id = t.canonical) AS canonical_url,
+       iif(t.exact, 'exact', 'near') AS duplicate, (SELECT handled FROM _pages WHERE id = t.copy) AS handled
+FROM (SELECT page, page AS copy, canonical, exact FROM _copies
       UNION ALL
-      SELECT alias.id, canonical, exact FROM _copies CROSS JOIN page alias ON alias.lands_on = _copies.page) copy
-CROSS JOIN _linked l ON l.target = copy.page;
+      SELECT alias.id, _copies.page, canonical, exact FROM _copies CROSS JOIN page alias ON alias.lands_on = _copies.page) t;
 
 CREATE VIEW links_to_copies AS
-SELECT source.url AS source_url, source.rank AS source_pagerank,
-       (SELECT url FROM page WHERE id = l.target) AS target_url,
-       l.anchor,
-       (SELECT url FROM page WHERE id = l.canonical) AS canonical_url,
-       iif(l.exact, 'exact', 'near') AS duplicate
-FROM _links_to_copies l CROSS JOIN page source ON source.id = l.source
+WITH copy AS MATERIALIZED (SELECT * FROM _copy_targets)
+SELECT source.url AS source_url, source.rank AS source_pagerank, copy.url AS target_url,
+       l.anchor, copy.canonical_url, copy.duplicate, copy.handled
+FROM copy CROSS JOIN _linked l ON l.target = copy.page CROSS JOIN page source ON source.id = l.source
+WHERE NOT (l.nofollow AND copy.handled)
 ORDER BY source.rank DESC, source.id, l.target;
 
 -- A declared URL is judged only if it was fetched, as a skipped one was if it has a status and no hold.
+CREATE VIEW _canonical_issues AS
+SELECT p.id, k.canonical, p.declared_url, failed.reason AS failure, final.url AS final_url, final.declared_url AS onward_url,
+       (SELECT class FROM content WHERE id = named.content) IS k.id AS same_class,
+       CASE WHEN p.declared IS NULL THEN 'invalid'
+            WHEN failed.id IS NOT NULL THEN 'broken'
+            WHEN named.state = {state.redirect} THEN 'redirect'
+            WHEN named.id = p.id AND (SELECT names_itself FROM _pages WHERE id = k.canonical) AND NOT p.noindex THEN 'each_names_itself'
+            WHEN named.noindex THEN 'noindex'
+            WHEN named.declared <> named.id THEN iif(named.declared = p.id, 'loop', 'chain')
+            WHEN (SELECT class FROM content WHERE id = named.content) = k.id THEN 'not_elected'
+            ELSE 'other_content' END AS cause
+FROM page p
+LEFT JOIN page named ON named.id = p.declared
+LEFT JOIN _redirect_ends e ON e.start = p.declared
+LEFT JOIN page final ON final.id = ifnull(e.final, p.declared)
+LEFT JOIN _failed failed ON failed.id = final.id
+LEFT JOIN content c ON c.id = p.content
+LEFT JOIN class k ON k.id = c.class
+WHERE p.declared_url IS NOT NULL
+  AND (p.declared IS NULL OR failed.id IS NOT NULL
+       OR p.declared <> k.canonical AND NOT (p.noindex AND p.declared = p.id) -- such a copy is handled
+          AND (named.state IN ({state.ok}, {state.redirect}) OR named.state = {state.skipped} AND named.status AND named.hold = {hold.none}));
+
+-- Of two copies that each name themselves, the row is for the one that was published later, if their dates tell.
 CREATE VIEW canonical_issues AS
-SELECT url, pagerank, problem, declared_canonical, canonical_url,
-       CASE problem WHEN 'invalid' THEN 'it is not a usable http or https URL'
-                    WHEN 'broken' THEN failure
-                    WHEN 'redirect' THEN 'it redirects to ' || final_url
-                    WHEN 'noindex' THEN 'it asks not to be indexed; ' || outcome
-                    WHEN 'loop' THEN 'it declares this page in turn; ' || outcome
-                    WHEN 'chain' THEN 'it declares ' || onward_url || ' in turn; ' || outcome
-                    ELSE outcome END AS reason
-FROM (SELECT p.id, p.url, p.rank AS pagerank, p.declared_url AS declared_canonical, canonical.url AS canonical_url,
-             failed.reason AS failure, final.url AS final_url, final.declared_url AS onward_url,
-             CASE WHEN p.declared IS NULL THEN 'invalid'
-                  WHEN failed.id IS NOT NULL THEN 'broken'
-                  WHEN named.state = {state.redirect} THEN 'redirect'
-                  WHEN named.noindex THEN 'noindex'
-                  WHEN named.declared <> named.id THEN iif(named.declared = p.id, 'loop', 'chain')
-                  ELSE 'differs' END AS problem,
-             iif((SELECT class FROM content WHERE id = named.content) = k.id,
-                 canonical.url || ' was elected instead', 'its content is not the same') AS outcome
-      FROM page p
-      LEFT JOIN page named ON named.id = p.declared
-      LEFT JOIN _redirect_ends e ON e.start = p.declared
-      LEFT JOIN page final ON final.id = ifnull(e.final, p.declared)
-      LEFT JOIN _failed failed ON failed.id = final.id
-      LEFT JOIN content c ON c.id = p.content
-      LEFT JOIN class k ON k.id = c.class
-      LEFT JOIN page canonical ON canonical.id = k.canonical
-      WHERE p.declared_url IS NOT NULL
-        AND (p.declared IS NULL OR failed.id IS NOT NULL
-             OR p.declared <> k.canonical AND (named.state IN ({state.ok}, {state.redirect}) OR named.state = {state.skipped} AND named.status AND named.hold = {hold.none})))
-ORDER BY pagerank DESC, id;
+SELECT p.url, p.rank AS pagerank,
+       iif(cause IN ('each_names_itself', 'not_elected', 'other_content'), 'differs', cause) AS problem,
+       p.declared_url AS declared_canonical, canonical_url,
+       CASE cause WHEN 'invalid' THEN 'it is not a usable http or https URL'
+                  WHEN 'broken' THEN failure
+                  WHEN 'redirect' THEN 'it redirects to ' || final_url
+                  WHEN 'noindex' THEN 'it asks not to be indexed; ' || outcome
+                  WHEN 'loop' THEN 'it declares this page in turn; ' || outcome
+                  WHEN 'chain' THEN 'it declares ' || onward_url || ' in turn; ' || outcome
+                  WHEN 'each_names_itself' THEN iif(is_earlier,
+                      'it repeats ' || (SELECT url FROM page WHERE id = i.id) || ', which was published earlier',
+                      'it has the same content as ' || canonical_url) || ', and each names itself'
+                  ELSE outcome END AS reason,
+       cause
+FROM (SELECT i.*, canonical.url AS canonical_url,
+             iif(same_class, canonical.url || ' was elected instead', 'its content is not the same') AS outcome,
+             cause = 'each_names_itself' AND (SELECT unixepoch(published) FROM facts WHERE page = i.id)
+                                           < (SELECT unixepoch(published) FROM facts WHERE page = i.canonical) AS is_earlier
+      FROM _canonical_issues i LEFT JOIN page canonical ON canonical.id = i.canonical) i
+CROSS JOIN page p ON p.id = iif(is_earlier, i.canonical, i.id)
+ORDER BY p.rank DESC, p.id;
 
 CREATE VIEW repeated_titles AS
 SELECT d.title, repeated.pages, p.url, p.rank AS pagerank
@@ -148,36 +161,51 @@ JOIN document d ON d.title = repeated.title
 JOIN page p ON p.id = d.page
 ORDER BY repeated.pages DESC, d.title, p.rank DESC, p.id;
 
+-- What sitemaps list. A feed is a sitemap only if robots.txt or a sitemap index names it.
+CREATE VIEW _sitemap_entries AS
+SELECT listing, page FROM entry
+WHERE listing NOT IN (
+    SELECT p.id FROM feed JOIN page p ON p.id = feed.page WHERE p.found NOT IN ({found.crawler}, {found.listing}));
+
 -- No sitemap lists those that robots.txt names. A sitemap may redirect, if it ends well.
+-- A page may name its own path on a site outside the crawl, as a staging copy does.
 CREATE VIEW sitemap_issues AS
-SELECT url, (SELECT url FROM page WHERE id = listing) AS sitemap_url, problem, status,
-       CASE problem WHEN 'redirect' THEN 'it redirects to ' || final_url
-                    WHEN 'noindex' THEN 'it asks not to be indexed'
-                    WHEN 'copy' THEN 'its canonical is ' || (SELECT url FROM page WHERE id = canonical)
-                    ELSE reason END AS reason
-FROM (SELECT p.url, listed.listing, k.canonical, (SELECT url FROM page WHERE id = e.final) AS final_url,
+SELECT url, (SELECT url FROM page WHERE id = listing) AS sitemap_url, iif(cause = 'other_canonical', 'copy', cause) AS problem, status,
+       CASE cause WHEN 'redirect' THEN 'it redirects to ' || final_url
+                  WHEN 'noindex' THEN 'it asks not to be indexed'
+                  WHEN 'copy' THEN 'its canonical is ' || (SELECT url FROM page WHERE id = canonical)
+                  WHEN 'other_canonical' THEN 'its rel=canonical names ' || declared_url
+                  ELSE reason END AS reason,
+       cause
+FROM (SELECT p.url, listed.listing, k.canonical, p.declared_url, (SELECT url FROM page WHERE id = e.final) AS final_url,
              iif(failed.id IS NULL, p.status, failed.status) AS status, ifnull(failed.reason, p.reason) AS reason,
              CASE WHEN failed.id IS NOT NULL THEN 'broken'
                   WHEN p.state = {state.blocked} THEN 'blocked'
                   WHEN p.kind = {kind.listing} THEN NULL
                   WHEN p.state = {state.redirect} THEN 'redirect'
                   WHEN p.state = {state.ok} AND p.noindex THEN 'noindex'
-                  WHEN k.canonical <> p.id THEN 'copy' END AS problem
+                  WHEN k.canonical <> p.id THEN 'copy'
+                  WHEN p.declared <> p.id AND EXISTS (
+                      SELECT 1 FROM page named WHERE named.id = p.declared AND named.lands_on IS NOT p.id
+                      AND NOT (named.state = {state.external}
+                               AND substr(named.url, 8 + instr(substr(named.url, 9), '/')) = substr(p.url, 8 + instr(substr(p.url, 9), '/'))))
+                  THEN 'other_canonical' END AS cause
       FROM (SELECT page, min(listing) AS listing
-            FROM (SELECT page, listing FROM entry UNION ALL SELECT id, NULL FROM page WHERE kind = {kind.listing} AND found = {found.crawler})
+            FROM (SELECT page, listing FROM _sitemap_entries
+                  UNION ALL SELECT id, NULL FROM page WHERE kind = {kind.listing} AND found = {found.crawler})
             GROUP BY page) listed
       CROSS JOIN page p ON p.id = listed.page
       LEFT JOIN _redirect_ends e ON e.start = p.id
       LEFT JOIN _failed failed ON failed.id = ifnull(e.final, p.id)
       LEFT JOIN content c ON c.id = p.content
       LEFT JOIN class k ON k.id = c.class)
-WHERE problem IS NOT NULL
+WHERE cause IS NOT NULL
 ORDER BY problem <> 'broken', problem, url;
 
 -- Seeds are where links start, so they are no orphans.
 CREATE VIEW sitemap_orphans AS
 SELECT p.url, listing.url AS sitemap_url, p.status, p.title
-FROM (SELECT page, min(listing) AS listing FROM entry GROUP BY page) e
+FROM (SELECT page, min(listing) AS listing FROM _sitemap_entries GROUP BY page) e
 CROSS JOIN page p ON p.id = e.page
 CROSS JOIN page listing ON listing.id = e.listing
 WHERE p.kind = {kind.page} AND p.state = {state.ok} AND p.failures = 0 AND p.found NOT IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})

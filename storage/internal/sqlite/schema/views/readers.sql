@@ -23,19 +23,31 @@ SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.
         WHERE c.id = p.content AND k.canonical <> p.id) AS duplicate,
        (SELECT c.similarity FROM content c JOIN class k ON k.id = c.class
         WHERE c.id = p.content AND k.canonical <> p.id) AS similarity,
+       p.state = {state.ok} AND p.failures = 0 AS works,
+       -- Whether it is kept as it was although its last visit failed.
+       p.state IN ({state.ok}, {state.redirect}) AND p.failures > 0 AS failing,
        p.is_file, p.declared IS p.id OR (SELECT lands_on FROM page WHERE id = p.declared) IS p.id AS names_itself,
        -- Whether its rel=canonical names another member of its class.
        EXISTS (SELECT 1 FROM page declared
                JOIN page named ON named.id = ifnull(declared.lands_on, declared.id)
                JOIN content its ON its.id = named.content
                JOIN content own ON own.id = p.content AND own.class = its.class
-               WHERE declared.id = p.declared AND named.id <> p.id) AS names_member
+               WHERE declared.id = p.declared AND named.id <> p.id) AS names_member,
+       -- Whether the site marks a copy as one: it is noindex, or names its canonical or what that one names.
+       p.noindex OR EXISTS (SELECT 1 FROM page declared
+                            JOIN content own ON own.id = p.content
+                            JOIN class k ON k.id = own.class
+                            JOIN page canonical ON canonical.id = k.canonical
+                            WHERE declared.id = p.declared AND declared.id <> p.id
+                              AND (ifnull(declared.lands_on, declared.id) = canonical.id OR declared.id = canonical.declared)) AS handled
 FROM page p
 WHERE p.kind IN ({kind.page}, {kind.listing});
 
 CREATE VIEW _classes AS
 SELECT k.id, printf('%016x', k.code) AS code, k.size, k.canonical,
-       (SELECT count(*) - 1 FROM page WHERE content = k.content) AS exact_copies
+       (SELECT count(*) - 1 FROM page WHERE content = k.content) AS exact_copies,
+       EXISTS (SELECT 1 FROM _members m JOIN _pages p ON p.id = m.page
+               WHERE m.class = k.id AND p.id <> k.canonical AND NOT p.handled) AS has_unhandled
 FROM class k;
 
 CREATE VIEW _members AS

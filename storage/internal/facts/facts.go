@@ -1,0 +1,78 @@
+// Package facts keeps what only an audit needs: the facts of each page, which
+// listings are feeds, and the results of asking for resources and external links.
+//
+// It works in a transaction that the caller has begun.
+package facts
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Store keeps the facts of a crawl.
+type Store struct {
+	db *sqlite.Conn
+
+	buffer  bytes.Buffer
+	encoder *json.Encoder
+}
+
+// New returns the facts of a crawl.
+func New(db *sqlite.Conn) *Store {
+	s := &Store{db: db}
+	s.encoder = json.NewEncoder(&s.buffer)
+	s.encoder.SetEscapeHTML(false) // hreflang_issues looks for a URL in the JSON text
+	return s
+}
+
+// StorePage replaces the facts of a page. For a page that had none, that is usually one statement.
+func (s *Store) StorePage(page int64, f *visit.Facts, isFirst bool) {
+	var structured any
+	if len(f.StructuredData) > 0 {
+		structured = "[" + strings.Join(f.StructuredData, ",") + "]"
+	}
+	s.db.Exec(`
+		REPLACE INTO facts VALUES (?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''),
+			?, ?, nullif(?, ''), ?, ?, ?)`,
+		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.Description, f.H1, f.Lang, f.Published, f.Robots,
+		s.encode(f.Canonicals, len(f.Canonicals)), s.encode(f.Alternates, len(f.Alternates)), f.IDs,
+		s.encode(f.Fragments, len(f.Fragments)), s.encode(f.Extracted, len(f.Extracted)), structured)
+
+	if !isFirst {
+		s.db.Exec(`DELETE FROM resource WHERE page = ?`, page)
+	}
+	if urls := s.encode(f.Resources, len(f.Resources)); urls != nil {
+		s.db.Exec(`INSERT OR IGNORE INTO checked_url (url) SELECT value FROM json_each(?)`, urls)
+		s.db.Exec(`INSERT OR IGNORE INTO resource SELECT ?, c.id FROM json_each(?) CROSS JOIN checked_url c ON c.url = value`, page, urls)
+	}
+}
+
+// encode returns a list or map as JSON, or nil if it has no items.
+func (s *Store) encode(collection any, items int) any {
+	if items == 0 {
+		return nil
+	}
+	s.buffer.Reset()
+	s.db.Fail(s.encoder.Encode(collection))
+	return string(bytes.TrimSuffix(s.buffer.Bytes(), []byte("\n")))
+}
+
+// StoreListing notes whether a listing is a feed.
+func (s *Store) StoreListing(page int64, listing *visit.Listing) {
+	if listing.Feed {
+		s.db.Exec(`INSERT OR IGNORE INTO feed VALUES (?)`, page)
+	} else {
+		s.db.Exec(`DELETE FROM feed WHERE page = ?`, page)
+	}
+}
+
+// Drop forgets the facts of a page that has lost its content.
+func (s *Store) Drop(page int64) {
+	s.db.Exec(`DELETE FROM facts WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM resource WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM feed WHERE page = ?`, page)
+}
