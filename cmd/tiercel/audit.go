@@ -1,119 +1,231 @@
 package main
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tiercel-crawler/tiercel/internal/audit"
+	"github.com/tiercel-crawler/tiercel/internal/export"
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// anyCheck stands for all checks.
-const anyCheck = "any"
+// How many causes of a check are listed by default, and how many examples of each.
+const (
+	briefCauses, briefExamples = 3, 3
+	namedCauses, namedExamples = 50, 10
+	fileCauses                 = 200 // in an HTML or JUnit report
+)
+
+func auditFormats() []string { return []string{"text", "json", "html", "junit"} }
+
+// auditFlags is the command line of audit, as typed.
+type auditFlags struct {
+	failOn, ignore []string
+	limit          int
+	format, out    string
+	baseline       baselineFlags
+}
+
+// auditPlan is what the command line asks for.
+type auditPlan struct {
+	checks  []audit.Check
+	named   bool // the checks were chosen by name
+	gate    audit.Gate
+	hasAny  bool // the gate was given as "any"
+	options audit.Options
+}
 
 func (a *app) auditCommand() *cobra.Command {
-	const briefLimit, namedLimit = 3, 50
-	var (
-		failOn []string
-		limit  int
-	)
+	var f auditFlags
 	cmd := &cobra.Command{
 		Use:     "audit [CHECK...]",
 		GroupID: groupInspect,
-		Short:   "Find broken links, redirect chains and other faults of a site",
-		Long: `Sum up a site's faults, the gravest first. Each check is also a view to query or
-export:
-
-  ` + strings.Join(checkNames(), "\n  "),
+		Short:   "Find broken links, indexing problems and other faults of a site",
+		Long: `Sum up a site's faults by their cause, the gravest first. Each check is also a
+view to query or export:
+` + checksBySeverity(),
 		Example: `  tiercel audit
   tiercel audit broken_links
-  tiercel audit --fail-on broken_links,canonical_issues   # exit 1 if there are any`,
-		ValidArgs: checkNames(),
+  tiercel audit --format html --out report.html
+  tiercel audit --fail-on error                      # exit 1 if there are any
+  tiercel audit --fail-on warning --baseline old.db  # only if they are new`,
+		ValidArgs: audit.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			shown, err := checksNamed(names)
+			if err := a.chooseAuditFormat(cmd, &f); err != nil {
+				return err
+			}
+			plan, err := f.plan(cmd, names)
 			if err != nil {
 				return err
 			}
-			gates, err := checksNamed(failOn)
-			switch {
-			case err != nil:
-				return fmt.Errorf("--fail-on: %w", err)
-			case len(gates) == 0 && cmd.Flags().Changed("fail-on"):
-				return usagef("--fail-on needs the name of a check, or %s", anyCheck)
-			case limit < 0:
-				return usagef("--limit must be 0 or more")
-			case len(names) > 0 && !cmd.Flags().Changed("limit"):
-				limit = namedLimit
-			}
-			return a.withDB(cmd.Context(), func(db *storage.DB) error { return a.audit(cmd, db, shown, gates, limit) })
+			return a.withBaseline(cmd.Context(), f.baseline, func(db *storage.DB, baseline *audit.Baseline) error {
+				plan.options.Baseline = baseline
+				result, err := audit.Run(cmd.Context(), db, plan.checks, plan.options)
+				if err != nil {
+					return err
+				}
+				write := func(out io.Writer) error { return a.writeAudit(cmd.Context(), out, db, f.format, plan, result) }
+				if f.out == "" {
+					err = write(cmd.OutOrStdout())
+				} else if err = export.WriteFile(f.out, write); err == nil {
+					a.log.Info("wrote " + f.out)
+				}
+				if err != nil {
+					return err
+				}
+				return a.judge(plan, result)
+			})
 		},
 	}
-	cmd.Flags().StringSliceVar(&failOn, "fail-on", nil, "exit 1 if one of these `checks` finds something, or the crawl is unfinished or empty; "+anyCheck+" stands for all")
-	cmd.Flags().IntVar(&limit, "limit", briefLimit, fmt.Sprintf("show `N` findings of each check, or %d of a named one; 0 shows all", namedLimit))
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(append(checkNames(), anyCheck), cobra.ShellCompDirectiveNoFileComp)))
+	flags := cmd.Flags()
+	flags.StringSliceVar(&f.failOn, "fail-on", nil,
+		"exit 1 on findings of these `checks`, or on an unfinished or empty crawl; error and warning stand for all that are at least so grave")
+	flags.StringSliceVar(&f.ignore, "ignore", nil, "leave out these `checks`")
+	flags.IntVar(&f.limit, "limit", briefCauses,
+		fmt.Sprintf("show `N` causes of each check, %d of a named one, or %d in HTML and JUnit; 0 shows all findings", namedCauses, fileCauses))
+	flags.StringVar(&f.format, "format", "", "the report's `format`: "+strings.Join(auditFormats(), ", ")+" (default: by the name of --out, or text)")
+	flags.StringVar(&f.out, "out", "", "write the report to this `file`")
+	flags.StringVar(&f.baseline.path, "baseline", "", "show, and fail on, only what the crawl in this `file` did not have")
+	f.baseline.addMapFlag(cmd)
+	for flag, words := range map[string][]string{"fail-on": audit.GateWords(), "ignore": audit.Names(), "format": auditFormats()} {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	}
 	return cmd
 }
 
-func checkNames() (names []string) {
-	for _, check := range report.Checks() {
-		names = append(names, check.Name)
+func checksBySeverity() string {
+	var text strings.Builder
+	for _, check := range audit.Checks() {
+		fmt.Fprintf(&text, "\n  %-23s%s", check.Name, check.Severity)
 	}
-	return names
+	return text.String()
 }
 
-// checksNamed returns the names as the checks spell them.
-func checksNamed(typed []string) (names []string, err error) {
-	for _, name := range typed {
-		check, ok := report.CheckNamed(name)
-		switch {
-		case ok:
-			names = append(names, check.Name)
-		case name == anyCheck:
-			names = append(names, checkNames()...)
-		default:
-			return nil, usagef("%q is no check; there are %s and %s", name, strings.Join(checkNames(), ", "), anyCheck)
-		}
+func (a *app) chooseAuditFormat(cmd *cobra.Command, f *auditFlags) error {
+	switch name := strings.ToLower(f.out); {
+	case f.format != "":
+	case a.json, strings.HasSuffix(name, ".json"), strings.HasSuffix(name, ".jsonl"):
+		f.format = "json"
+	case strings.HasSuffix(name, ".html"), strings.HasSuffix(name, ".htm"):
+		f.format = "html"
+	case strings.HasSuffix(name, ".xml"):
+		f.format = "junit"
+	default:
+		f.format = "text"
 	}
-	return names, nil
+	switch {
+	case !slices.Contains(auditFormats(), f.format):
+		return usagef("--format: %q is none of %s", f.format, strings.Join(auditFormats(), ", "))
+	case a.json && f.format != "json":
+		return usagef("--json and --format %s cannot go together", f.format)
+	case cmd.Flags().Changed("baseline") && f.baseline.path == "":
+		return usagef("--baseline needs the name of a file")
+	case f.out == "":
+		return nil
+	case sameFile(f.out, f.baseline.path):
+		return usagef("%s is the baseline; name another file", f.out)
+	}
+	return a.refuseDatabase(f.out)
 }
 
-// audit runs the checks that are shown, or all if none is, and those that gate.
-func (a *app) audit(cmd *cobra.Command, db *storage.DB, shown, gates []string, limit int) error {
-	// Asked first, since a running crawl may finish after the checks have missed its last pages.
-	gap, err := report.AuditGap(cmd.Context(), db)
+func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, err error) {
+	shown, err := audit.Select(names)
 	if err != nil {
-		return err
+		return plan, usageError{err}
 	}
-	var failed []string
-	for _, check := range report.Checks() {
-		gated := slices.Contains(gates, check.Name)
-		if len(shown) > 0 && !gated && !slices.Contains(shown, check.Name) {
-			continue
+	ignored, err := audit.Select(f.ignore)
+	if err != nil {
+		return plan, usagef("--ignore: %w", err)
+	}
+	switch plan.gate, err = audit.ParseGate(f.failOn); {
+	case err != nil:
+		return plan, usagef("--fail-on: %w", err)
+	case len(plan.gate) == 0 && cmd.Flags().Changed("fail-on"):
+		return plan, usagef("--fail-on needs error, warning or the name of a check")
+	case f.limit < 0:
+		return plan, usagef("--limit must be 0 or more")
+	}
+	plan.named, plan.hasAny = len(shown) > 0, audit.HasAny(f.failOn)
+	for _, check := range audit.Checks() {
+		_, gated := plan.gate[check.Name]
+		wanted := !plan.named || shown[check.Name] || gated || plan.hasAny && check.Severity == audit.Error
+		if wanted && !ignored[check.Name] {
+			plan.checks = append(plan.checks, check)
 		}
-		check, err := check.Run(cmd.Context(), db, report.Window{Limit: limit})
-		if err == nil {
-			err = a.printReport(cmd, check, func(sheet *term.Sheet) { a.writeCheck(sheet, check, len(shown) > 0) })
+	}
+
+	plan.options = audit.Options{Causes: briefCauses, Examples: briefExamples, WithFindings: f.format == "json"}
+	if f.format == "html" || f.format == "junit" {
+		plan.options.Causes, plan.options.Examples = fileCauses, namedExamples
+	} else if plan.named {
+		plan.options.Causes, plan.options.Examples = namedCauses, namedExamples
+	}
+	if cmd.Flags().Changed("limit") {
+		if plan.options.Causes = f.limit; f.limit == 0 {
+			plan.options.Examples = 0
 		}
-		if err != nil {
+	}
+	return plan, nil
+}
+
+func (a *app) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, format string, plan auditPlan, r *audit.Report) error {
+	switch format {
+	case "html":
+		return r.WriteHTML(out)
+	case "junit":
+		return r.WriteJUnit(out, plan.gate)
+	case "json":
+		for _, result := range r.Results {
+			if err := printJSON(out, result); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	sheet := term.NewSheet(out)
+	r.WriteText(sheet, func(check string) string {
+		if plan.named {
+			return a.invocation("audit " + check + " --limit 0")
+		}
+		return a.invocation("audit " + check)
+	})
+	if !plan.named {
+		if err := writeHosts(ctx, sheet, db); err != nil {
 			return err
 		}
-		if gated && check.Count > 0 {
-			failed = append(failed, check.Name+" has "+term.Count(check.Count, "finding", "findings"))
+		sheet.Headingf("%s", r.Totals())
+	}
+	return sheet.Flush()
+}
+
+// judge returns an error if the audit fails the build, and warns of what the gate does not see.
+func (a *app) judge(plan auditPlan, r *audit.Report) error {
+	var failed, unseen []string
+	for _, result := range r.Results {
+		_, gated := plan.gate[result.Name]
+		switch failures := plan.gate.Failures(result); {
+		case failures > 0:
+			failed = append(failed, result.Name+" has "+term.Count(failures, "finding", "findings"))
+		case gated && result.NotRun != "":
+			a.log.Warn(result.Name + " was not checked: " + result.NotRun)
+		case !gated && plan.hasAny && result.CountOf(audit.Error) > 0:
+			unseen = append(unseen, result.Name)
 		}
 	}
-	if len(shown) == 0 && !a.json {
-		if err := a.printHosts(cmd, db); err != nil {
-			return err
-		}
+	if len(unseen) > 0 {
+		a.log.Warn("--fail-on any does not cover the errors in " + strings.Join(unseen, " and ") + "; --fail-on error or warning would")
 	}
-	if gap != "" && len(gates) > 0 {
-		failed = append(failed, gap)
-	} else if gap != "" {
-		a.log.Warn("the audit may miss faults, as " + gap)
+	if r.Gap != "" && len(plan.gate) > 0 {
+		failed = append(failed, r.Gap)
+	} else if r.Gap != "" {
+		a.log.Warn("the audit may miss faults, as " + r.Gap)
 	}
 	if len(failed) > 0 {
 		return fmt.Errorf("the audit failed: %s", strings.Join(failed, ", "))
@@ -121,46 +233,13 @@ func (a *app) audit(cmd *cobra.Command, db *storage.DB, shown, gates []string, l
 	return nil
 }
 
-func (a *app) writeCheck(sheet *term.Sheet, check report.Check, named bool) {
-	if check.Count == 0 {
-		sheet.Linef("%s: none", check.Title)
-		return
-	}
-	sheet.Linef("%s: %s. %s", check.Title, term.Number(check.Count), check.Advice)
-	for _, finding := range check.Findings {
-		if finding.Rank > 0 {
-			sheet.Linef("  %s  (rank %s)", finding.URL, finding.Rank)
-		} else {
-			sheet.Linef("  %s", finding.URL)
-		}
-		if finding.Target != "" {
-			sheet.Linef("    %s %s", strings.ToLower(check.Headings[1]), finding.Target)
-		}
-		if finding.Detail != "" {
-			sheet.Linef("    %s", finding.Detail)
-		}
-	}
-	if left := check.Count - len(check.Findings); left > 0 {
-		more := "audit " + check.Name
-		if named {
-			more = "export " + check.Name + " --format csv"
-		}
-		sheet.Linef("  and %s more: %s", term.Number(left), a.invocation(more))
-	}
-	sheet.Linef("")
-}
-
-func (a *app) printHosts(cmd *cobra.Command, db *storage.DB) error {
-	hosts, err := report.Hosts(cmd.Context(), db)
-	if err != nil {
-		return err
-	}
-	sheet := term.NewSheet(cmd.OutOrStdout())
+func writeHosts(ctx context.Context, sheet *term.Sheet, db *storage.DB) error {
+	hosts, err := report.Hosts(ctx, db)
 	writeFirst(sheet, "Hosts:", "lrrrrr", hosts, func(h report.Host) []any {
 		return []any{
 			h.Name, term.Count(h.Pages, "URL", "URLs"), term.Count(h.Documents, "document", "documents"),
 			term.Count(h.Copies, "copy", "copies"), term.Count(h.Redirects, "redirect", "redirects"), term.Count(h.Errors, "error", "errors"),
 		}
 	})
-	return sheet.Flush()
+	return err
 }

@@ -18,8 +18,10 @@ func (a *app) dupesCommand() *cobra.Command {
 		Use:     "dupes [URL]",
 		GroupID: groupInspect,
 		Short:   "List the classes of pages with the same content",
-		Long: `List the classes that have copies, largest first, or the class of one URL. Each
-copy is shown with its similarity to the canonical, and its PageRank.`,
+		Long: `List the classes that have copies, or the class of one URL. Each copy is shown
+with its similarity to the canonical, and its PageRank. A copy that is noindex or
+names its canonical is handled. Classes with other copies come first, and of
+those the largest.`,
 		Example: `  tiercel dupes
   tiercel dupes example.com/print/story
   tiercel dupes --json | jq -r '.copies[].url'`,
@@ -58,9 +60,7 @@ func (a *app) showClass(cmd *cobra.Command, db *storage.DB, url string, copies r
 			return
 		}
 		a.writeClass(sheet, class)
-		if class.Threshold > 0 {
-			sheet.Headingf("A copy takes over with a PageRank above %s.", class.Threshold)
-		}
+		sheet.Headingf("%s", class.Why)
 	})
 }
 
@@ -93,7 +93,11 @@ func (a *app) writeClass(sheet *term.Sheet, class report.Class) {
 	sheet.Linef("%s, class %s  %s", term.Count(class.Size, "page", "pages"), class.Code, class.Canonical.Title)
 	rows := [][]any{{"canonical", "", "rank", class.Canonical.Rank, class.Canonical.URL}}
 	for _, page := range class.Copies {
-		rows = append(rows, []any{page.Duplicate, page.Similarity, "rank", page.Rank, page.URL})
+		url := page.URL
+		if page.Handled {
+			url += "  (handled)"
+		}
+		rows = append(rows, []any{page.Duplicate, page.Likeness(), "rank", page.Rank, url})
 	}
 	sheet.Table("lrlrl", rows)
 	if left := class.Size - len(rows); left > 0 {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -35,15 +34,10 @@ func (a *app) refuseDatabase(path string) error {
 		}
 		return path
 	}
-	same := func(a, b string) bool {
-		infoA, errA := os.Stat(a)
-		infoB, errB := os.Stat(b)
-		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-	}
 	database := resolved(a.database)
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal", ".lock"} {
-		if same(path, database+suffix) ||
-			same(filepath.Dir(path), filepath.Dir(database)) && filepath.Base(path) == filepath.Base(database)+suffix {
+		if sameFile(path, database+suffix) ||
+			sameFile(filepath.Dir(path), filepath.Dir(database)) && filepath.Base(path) == filepath.Base(database)+suffix {
 			return usagef("%s belongs to the crawl itself; name another file", path)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tiercel-crawler/tiercel/internal/audit"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/inspector"
 	"github.com/tiercel-crawler/tiercel/internal/report"
@@ -159,7 +160,7 @@ func (s surface) addJSONType(path string, t reflect.Type) {
 
 func (s surface) addRoutesAndMetrics() {
 	defer s.crawl.Hold(storage.Worker{Name: "one", State: storage.WorkerActive, Seen: time.Now()})()
-	handler := inspector.New(s.t.Context(), s.crawl.DB, inspector.Options{Logger: slog.New(slog.DiscardHandler)})
+	handler := inspector.New(s.t.Context(), inspector.Options{Database: s.crawl.Setup.Database, Logger: slog.New(slog.DiscardHandler)})
 	get := func(route string) *httptest.ResponseRecorder {
 		answer := httptest.NewRecorder()
 		query := url.Values{"url": {s.crawl.URL("/best")}, "q": {"falcon"}}
@@ -167,7 +168,7 @@ func (s surface) addRoutesAndMetrics() {
 		return answer
 	}
 	routes := strings.Fields("/ /pages /page /classes /class /audit /hosts /search /metrics /static/style.css /static/icon.svg")
-	for _, check := range report.Checks() {
+	for _, check := range audit.Checks() {
 		routes = append(routes, "/audit/"+check.Name)
 	}
 	for _, route := range routes {

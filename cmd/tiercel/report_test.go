@@ -34,7 +34,7 @@ func TestReportsInWords(t *testing.T) {
 		"explain /reprint":             {"near copy", "tiercel diff /story /reprint"},
 		"diff /news":                   {"~ A falcon costs [-ten-]{+twelve+} crowns today."},
 		"diff /story /reprint":         {"--- /story\n+++ /reprint\n", "+ Reprinted with permission."},
-		"audit --limit 1":              {"Broken links: 3.", "and 2 more: tiercel audit broken_links", "Hosts:"},
+		"audit --limit 1":              {"Broken links: 3, from 2 causes.", "and 1 more cause: tiercel audit broken_links", "Hosts:"},
 		"audit repeated_titles --json": {`{"check":"repeated_titles"`, `"count":2`},
 	} {
 		out, err := reportOn(t, c, command)
@@ -56,6 +56,14 @@ func TestAuditIsAGate(t *testing.T) {
 		"audit --fail-on broken-links":                    "failed",
 		"audit repeated_titles --fail-on any":             "failed",
 		"audit --fail-on broken":                          "refused",
+		"audit --fail-on error":                           "failed",
+		"audit --fail-on warning":                         "failed",
+		"audit --fail-on warning --ignore broken_links":   "passed",
+		"audit --fail-on error --format junit":            "failed",
+		"audit --fail-on notice":                          "refused",
+		"audit --ignore broken":                           "refused",
+		"audit --format pdf":                              "refused",
+		"audit --map a=b":                                 "refused",
 		"audit --fail-on=":                                "refused",
 	} {
 		_, err := reportOn(t, c, command)

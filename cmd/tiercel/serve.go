@@ -44,13 +44,14 @@ On any address but a loopback one, visitors need a token: the value of
 				return err
 			}
 			defer site.listener.Close()
-			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				err := a.conclude(cmd, map[string]string{"url": site.url}, "The inspector is at %s\nPress Ctrl-C to stop.", site.url)
-				if err != nil {
-					return err
-				}
-				return a.serve(cmd.Context(), site, db)
+			// The file must be a crawl now, although the inspector opens it anew for each request.
+			err = a.withDB(cmd.Context(), func(*storage.DB) error {
+				return a.conclude(cmd, map[string]string{"url": site.url}, "The inspector is at %s\nPress Ctrl-C to stop.", site.url)
 			})
+			if err != nil {
+				return err
+			}
+			return a.serve(cmd.Context(), site)
 		},
 	}
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "the `host:port` to listen on; a port alone is on loopback")
@@ -70,8 +71,7 @@ func (a *app) inspectDuringCrawl(ctx context.Context, address string) (start, st
 	start = sync.OnceFunc(func() {
 		a.log.Info("the inspector is at " + site.url)
 		serving.Go(func() {
-			err := a.withDB(ctx, func(db *storage.DB) error { return a.serve(ctx, site, db) })
-			if err != nil && ctx.Err() == nil {
+			if err := a.serve(ctx, site); err != nil && ctx.Err() == nil {
 				a.log.Warn("the inspector has stopped, and the crawl goes on: " + err.Error())
 			}
 		})
@@ -122,11 +122,17 @@ func siteURL(bound netip.AddrPort, token, given string) string {
 }
 
 // serve answers requests until ctx ends.
-func (a *app) serve(ctx context.Context, site boundSite, db *storage.DB) error {
+func (a *app) serve(ctx context.Context, site boundSite) error {
+	database, err := filepath.Abs(a.database)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	server := &http.Server{
-		Handler:           inspector.New(ctx, db, inspector.Options{Name: filepath.Base(a.database), Access: site.access, Logger: a.log}),
+		Handler: inspector.New(ctx, inspector.Options{
+			Database: a.database, DatabaseFlag: "--db " + shellWord(database), Access: site.access, Logger: a.log,
+		}),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
 		ReadHeaderTimeout: 10 * time.Second,

@@ -56,6 +56,9 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	if len(states) > 0 {
 		sheet.Linef("%s: %s.", term.Count(s.Known(), "URL", "URLs"), strings.Join(states, ", "))
 	}
+	if s.Failing > 0 {
+		sheet.Linef("%s, and kept as before for now.", term.Count(s.Failing, "of them is failing", "of them are failing"))
+	}
 	sheet.Linef("%s, %s.", term.Count(s.Documents, "document", "documents"), describeCopies(s.Content))
 	writeRenderings(sheet, &s.Summary)
 	writeReasons(sheet, s.Reasons)
@@ -86,7 +89,7 @@ func (a *app) writeSchedule(sheet *term.Sheet, s *report.Status) {
 	sheet.Headingf("Recrawl:")
 	sheet.Table("lrrrrrl", rows)
 	if s.OverBudget {
-		sheet.Linef("  The intervals alone need %s requests a day, which outranks the budget of %s.", s.Least, s.Budget)
+		sheet.Linef("  The intervals alone need %s a day, which outranks the budget of %s.", s.Least.Requests(), s.Budget)
 	}
 	writeFirst(sheet, "Late hosts:", "lrll", s.LateHosts, func(h report.LateHost) []any {
 		return []any{h.Host, term.Count(h.Late, "page", "pages"), "by up to " + h.Worst.String(), h.Why}

@@ -20,6 +20,8 @@ type crawlSummary struct {
 	Changed   int             `json:"changed"`
 	NewCopies int             `json:"new_copies"`
 	Errors    int             `json:"errors"`
+	Pages     int             `json:"fetched_pages"`
+	Requests  int             `json:"requests"`
 	report.Summary
 }
 
@@ -30,7 +32,7 @@ func (a *app) summarize(ctx context.Context, cmd *cobra.Command, p crawler.Progr
 		if err != nil {
 			return err
 		}
-		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, summary}
+		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, p.Pages, p.Requests, summary}
 		return a.printReport(cmd, c, func(sheet *term.Sheet) {
 			c.write(sheet)
 			sheet.Headingf("Next:")
@@ -50,7 +52,7 @@ func (c *crawlSummary) write(sheet *term.Sheet) {
 			counts = append(counts, term.Count(item.n, item.one, item.many))
 		}
 	}
-	switch fetched := term.Count(c.Fetched, "page", "pages"); {
+	switch fetched := term.Count(c.Pages, "page", "pages") + " with " + term.Count(c.Requests, "request", "requests"); {
 	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Outages) == 0:
 		sheet.Linef("Fetched no pages: none was due.")
 	case len(counts) == 0:

@@ -41,7 +41,7 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, feed Feed, layout 
 	if !feed.Content {
 		columns = columns[:len(columns)-2]
 	}
-	return e.writeRows(out, layout, columns, func(yield func([]any, error) bool) {
+	return e.WriteRows(out, layout, columns, func(yield func([]any, error) bool) {
 		for row, err := range e.entries(ctx, feed) {
 			if err == nil {
 				err = row.Scan(places...)

@@ -34,13 +34,14 @@ type rows = iter.Seq2[[]any, error]
 // Query writes the result of a user's statement, and returns the number of rows.
 func (e Exporter) Query(ctx context.Context, out io.Writer, statement string, layout Layout) (count int, err error) {
 	err = e.DB.UserSQL(ctx, statement, func(columns []string, result rows) error {
-		count, err = e.writeRows(out, layout, columns, result)
+		count, err = e.WriteRows(out, layout, columns, result)
 		return err
 	})
 	return count, err
 }
 
-func (e Exporter) writeRows(out io.Writer, layout Layout, columns []string, result rows) (count int, err error) {
+// WriteRows writes rows whose values are nil, int64, float64, string or []byte, and returns their number.
+func (e Exporter) WriteRows(out io.Writer, layout Layout, columns []string, result rows) (count int, err error) {
 	counted := func(yield func([]any, error) bool) {
 		for row, err := range result {
 			if count++; !yield(row, err) {

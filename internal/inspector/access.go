@@ -34,7 +34,7 @@ func AccessFor(address netip.Addr, token string) Access {
 func (a Access) checkHost(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if a.LoopbackOnly && !namesLoopback(r.Host) {
-			http.Error(w, "This inspector answers only to localhost and loopback addresses.", http.StatusForbidden)
+			http.Error(w, "This inspector answers only to localhost and loopback addresses. A proxy in front of it must send Host: localhost.", http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -47,37 +47,52 @@ func namesLoopback(host string) bool {
 	return err == nil && address.IsLoopback() || strings.EqualFold(strings.TrimSuffix(name, "."), "localhost")
 }
 
-// requireToken takes the token as a bearer token, or from the query once and
-// from a cookie after that.
+// requireToken takes the token as a bearer token, or from the query or the form
+// once and from a cookie after that.
 func (in *inspector) requireToken(next http.Handler) http.Handler {
-	if in.Access.Token == "" {
-		return next
-	}
+	const maxFormBytes = 16 << 10
 	// Cookies ignore ports, so two inspectors on one machine need two names.
 	pass := digest(in.Access.Token)
 	cookieName := "tiercel-" + digest(pass)[:8]
 	valid := func(offered string) bool { return subtle.ConstantTimeCompare([]byte(offered), []byte(pass)) == 1 }
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		query := r.URL.Query()
+		required := in.Access.Token != ""
+		r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+		offered := r.FormValue("token")
+		accepted := required && valid(digest(offered))
+		if accepted {
+			http.SetCookie(w, &http.Cookie{
+				Name: cookieName, Value: pass, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: cameOverTLS(r),
+			})
+		}
 		scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		cookie, noCookie := r.Cookie(cookieName)
+		fromBrowser := strings.Contains(r.Header.Get("Accept"), "text/html")
 		switch {
-		case valid(digest(query.Get("token"))):
-			http.SetCookie(w, &http.Cookie{Name: cookieName, Value: pass, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
-			if strings.Contains(r.Header.Get("Accept"), "text/html") { // keep it out of a browser's address bar
-				query.Del("token")
-				http.Redirect(w, r, (&url.URL{Path: path.Clean(r.URL.Path), RawQuery: query.Encode()}).String(), http.StatusSeeOther)
-				return
-			}
-		case strings.EqualFold(scheme, "Bearer") && valid(digest(bearer)), noCookie == nil && valid(cookie.Value):
+		case fromBrowser && r.URL.Query().Has("token"), accepted && r.Method == http.MethodPost:
+			// Right or wrong, a token must not stay in the address bar.
+			http.Redirect(w, r, withoutToken(r.URL), http.StatusSeeOther)
+		case !required, accepted, strings.EqualFold(scheme, "Bearer") && valid(digest(bearer)), noCookie == nil && valid(cookie.Value):
+			next.ServeHTTP(w, r)
 		default:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="tiercel"`)
-			in.render(w, r, http.StatusUnauthorized, screen{template: "token", Title: "A token is needed", Data: query.Has("token"), Locked: true})
-			return
+			in.render(w, r, http.StatusUnauthorized, screen{template: "token", Title: "A token is needed", Data: offered != "", Locked: true})
 		}
-		next.ServeHTTP(w, r)
 	})
+}
+
+// withoutToken returns a relative address, which holds behind a proxy too.
+func withoutToken(address *url.URL) string {
+	query := address.Query()
+	query.Del("token")
+	return (&url.URL{Path: path.Clean(address.Path), RawQuery: query.Encode()}).String()
+}
+
+// cameOverTLS believes a proxy's headers, since a forged one costs only its sender the cookie.
+func cameOverTLS(r *http.Request) bool {
+	return r.TLS != nil || strings.HasPrefix(r.Header.Get("X-Forwarded-Proto"), "https") ||
+		strings.Contains(strings.ToLower(r.Header.Get("Forwarded")), "proto=https")
 }
 
 // digest gives tokens one length, and only characters that a cookie may hold.

@@ -20,7 +20,7 @@ func TestAccessFollowsTheAddress(t *testing.T) {
 }
 
 func (shared sample) testLoopbackRefusesOtherHostNames(t *testing.T) {
-	handler := inspect(t, shared.crawl.DB, Access{LoopbackOnly: true})
+	handler := inspect(t, shared.crawl.Setup.Database, Access{LoopbackOnly: true})
 	for host, want := range map[string]int{
 		"127.0.0.1:8437": 200, "[::1]:8437": 200, "LOCALHOST": 200, "localhost.:80": 200,
 		"other.test": 403, "localhost.other.test": 403, "127.0.0.1.other.test:8437": 403, "192.0.2.1": 403, "": 403,
@@ -37,14 +37,14 @@ func (shared sample) testLoopbackRefusesOtherHostNames(t *testing.T) {
 
 func (shared sample) testToken(t *testing.T) {
 	c := shared.crawl
-	handler := inspect(t, c.DB, Access{Token: "secret"})
+	handler := inspect(t, c.Setup.Database, Access{Token: "secret"})
 	with := func(target, header, value string) *http.Request {
 		request := get(target)
 		request.Header.Set(header, value)
 		return request
 	}
 
-	for _, target := range append(sampleScreens(), "/metrics", "/nowhere", "/?token=wrong", "/?token=") {
+	for _, target := range append(sampleScreens(), "/metrics", "/csv/pages", "/nowhere", "/?token=wrong", "/?token=") {
 		for _, request := range []*http.Request{get(target), with(target, "Authorization", "Bearer wrong")} {
 			answer := send(handler, request)
 			if body := answer.Body.String(); answer.Code != http.StatusUnauthorized || strings.Contains(body, "crawl.db") || c.Local(body) != body {
@@ -79,9 +79,9 @@ func (shared sample) testToken(t *testing.T) {
 }
 
 func (shared sample) testEveryAnswerForbidsScriptsAndFrames(t *testing.T) {
-	db := shared.crawl.DB
+	database := shared.crawl.Setup.Database
 	for _, access := range []Access{{}, {Token: "secret"}, {LoopbackOnly: true}} {
-		handler := inspect(t, db, access)
+		handler := inspect(t, database, access)
 		for _, target := range []string{"/", "/pages", "/metrics", "/nowhere", "/static/icon.svg"} {
 			header := load(handler, target).Header()
 			policy := header.Get("Content-Security-Policy")

@@ -1,85 +1,118 @@
 package inspector
 
 import (
+	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
-	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/audit"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// maxFindings is how many of a check's findings are kept for paging through.
-const maxFindings = 1000
+const (
+	// maxCauses is how many of a check's causes are kept for paging through.
+	maxCauses = 1000
+	// examplesPerCause are shown until all of a cause's findings are asked for.
+	examplesPerCause = 3
+)
 
-type checkSummary struct {
-	report.Check
+// checkResult is a check's result, with why it may miss faults.
+type checkResult struct {
+	audit.Result
+	Gap string
+	// Counting says that there is no result yet.
 	Counting bool
+}
+
+// IsClean reports whether the check vouches for the site.
+func (c checkResult) IsClean() bool {
+	return c.Count == 0 && c.Gap == "" && c.NotRun == "" && !c.Counting
+}
+
+// runCheck reads the gap first, since a running crawl may finish after the check has missed its last pages.
+func runCheck(ctx context.Context, db *storage.DB, check audit.Check) (c checkResult, err error) {
+	if c.Gap, err = audit.Gap(ctx, db); err != nil {
+		return c, err
+	}
+	c.Result, err = check.Run(ctx, db, audit.Options{Causes: maxCauses, Examples: examplesPerCause})
+	return c, err
 }
 
 type auditSummary struct {
 	Gap    string
-	Checks []checkSummary
+	Groups []severityGroup
 }
 
-func (in *inspector) audit(r *http.Request) (screen, error) {
-	const examples = 3
+type severityGroup struct {
+	Severity audit.Severity
+	Checks   []checkResult
+}
+
+func (c *openCrawl) audit(r *http.Request) (screen, error) {
+	const causesShown = 3
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	s := screen{template: "audit", Title: "Audit", Section: "/audit"}
-	var summaries []checkSummary
-	for _, check := range report.Checks() {
-		latest := in.checks[check.Name].get(ctx)
+	var summary auditSummary
+	for _, check := range audit.Checks() {
+		latest := c.checks[check.Name].get(ctx)
 		if latest.err != nil {
 			return screen{}, latest.err
 		}
-		if s.Reload = max(s.Reload, latest.reload()); !latest.At.IsZero() {
-			check = latest.Value
-			check.Findings = first(check.Findings, examples)
-			if s.AsOf.IsZero() || latest.At.Before(s.AsOf) {
-				s.AsOf = latest.At
-			}
+		result := latest.Value
+		result.Check, result.Counting, result.Causes = check, latest.At.IsZero(), first(result.Causes, causesShown)
+		if s.Reload = max(s.Reload, latest.reload()); !result.Counting && (s.AsOf.IsZero() || latest.At.Before(s.AsOf)) {
+			s.AsOf = latest.At
 		}
-		summaries = append(summaries, checkSummary{check, latest.At.IsZero()})
+		if n := len(summary.Groups); n == 0 || summary.Groups[n-1].Severity != check.Severity {
+			summary.Groups = append(summary.Groups, severityGroup{Severity: check.Severity})
+		}
+		group := &summary.Groups[len(summary.Groups)-1]
+		group.Checks, summary.Gap = append(group.Checks, result), cmp.Or(summary.Gap, result.Gap)
 	}
-	gap, err := report.AuditGap(r.Context(), in.db)
-	s.Data = auditSummary{gap, summaries}
-	return s, err
+	s.Data = summary
+	return s, nil
 }
 
-type findingList struct {
-	report.Check
+type causeList struct {
+	checkResult
 	Pager pager
 }
 
-func (in *inspector) findings(r *http.Request) (screen, error) {
-	check, ok := report.CheckNamed(r.PathValue("check"))
+// check lists a check's causes, or the findings of the cause that the query names.
+func (c *openCrawl) check(r *http.Request) (screen, error) {
+	const causesPerScreen = 25
+	check, ok := audit.Named(r.PathValue("check"))
 	if !ok {
 		return screen{}, errNoScreen
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
-	latest := in.checks[check.Name].get(ctx)
+	latest := c.checks[check.Name].get(ctx)
 	if latest.err != nil || latest.At.IsZero() {
 		return counting(check.Title, "/audit"), latest.err
 	}
-	l := findingList{latest.Value, newPager(r, "from", rowsPerScreen)}
-	l.Findings = window(&l.Pager, l.Findings)
-	return screen{template: "findings", Title: check.Title, Section: "/audit", Data: l, AsOf: latest.At, Reload: latest.reload()}, nil
-}
+	l := causeList{latest.Value, newPager(r, "from", causesPerScreen)}
+	s := screen{template: "check", Title: check.Title, Section: "/audit", AsOf: latest.At, Reload: latest.reload()}
 
-type hostList struct {
-	Hosts []report.Host
-	Pager pager
-}
-
-func (in *inspector) hostList(r *http.Request) (screen, error) {
-	const title, section = "Hosts", "/hosts"
-	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
-	defer cancel()
-	latest := in.hosts.get(ctx)
-	if latest.err != nil || latest.At.IsZero() {
-		return counting(title, section), latest.err
+	// A cause that has been mended since its link was made falls back to the list.
+	name := r.URL.Query().Get("cause")
+	if i := slices.IndexFunc(l.Causes, func(cause audit.Cause) bool { return cause.Name == name }); i >= 0 {
+		cause := l.Causes[i]
+		l.Pager.Limit, l.Pager.Total = rowsPerScreen, cause.Count
+		findings, err := check.FindingsOf(r.Context(), c.db, name, l.Pager.Window)
+		if err != nil {
+			return screen{}, err
+		}
+		cause.Examples = nil
+		for _, finding := range findings {
+			cause.Examples = append(cause.Examples, check.Example(finding))
+		}
+		s.template, l.Causes = "cause", []audit.Cause{cause}
+	} else {
+		l.Causes = window(&l.Pager, l.Causes)
 	}
-	l := hostList{Pager: newPager(r, "from", rowsPerScreen)}
-	l.Hosts = window(&l.Pager, latest.Value)
-	return screen{template: "hosts", Title: title, Section: section, Data: l, AsOf: latest.At, Reload: latest.reload()}, nil
+	s.Data, s.pagers = l, []pager{l.Pager}
+	return s, nil
 }

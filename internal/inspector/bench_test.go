@@ -88,15 +88,15 @@ func BenchmarkScreens(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	defer db.Close()
-	if _, err := db.Search(b.Context(), "build the index", 1, 0); err != nil {
+	_, err = db.Search(b.Context(), "build the index", 1, 0)
+	if err := cmp.Or(err, db.Close()); err != nil {
 		b.Fatal(err)
 	}
 	for _, screen := range benchScreens() {
 		b.Run(screen[0], func(b *testing.B) {
 			var first, complete, again time.Duration
 			for b.Loop() {
-				handler, start := inspect(b, db, Access{}), time.Now()
+				handler, start := inspect(b, database, Access{}), time.Now()
 				answer := send(handler, get(screen[1]))
 				if first += time.Since(start); isIncomplete(answer) {
 					answer = load(handler, screen[1])
@@ -158,13 +158,7 @@ func BenchmarkCrawlWhileInspected(b *testing.B) {
 
 func browse(b *testing.B, database string, screens [][2]string, done <-chan struct{}) {
 	b.Helper()
-	db, err := storage.Open(b.Context(), database)
-	if err != nil {
-		b.Error(err)
-		return
-	}
-	defer db.Close()
-	handler := inspect(b, db, Access{})
+	handler := inspect(b, database, Access{})
 	for i := 0; ; i++ {
 		select {
 		case <-done:

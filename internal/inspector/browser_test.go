@@ -69,10 +69,14 @@ func (b browser) arrive(step chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	_, err := chromedp.RunResponse(b.ctx, step)
 	must(b.t, err)
-	const complete = `document.readyState === "complete" && !document.querySelector("meta[http-equiv=refresh]")`
+	b.await(`document.readyState === "complete" && !document.querySelector("meta[http-equiv=refresh]")`)
+}
+
+func (b browser) await(condition string) {
+	b.t.Helper()
 	for {
 		// It may fail while the screen is loaded again.
-		if done, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](complete)); done {
+		if done, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](condition)); done {
 			return
 		}
 		must(b.t, b.ctx.Err())
@@ -80,19 +84,35 @@ func (b browser) arrive(step chromedp.Action[chromedp.Void]) {
 	}
 }
 
-// tabTo presses Tab until the focus is on an element that a selector matches.
-func (b browser) tabTo(selector string) {
+// tabTo presses Tab until the focus is on an element that a selector matches, and returns how often.
+func (b browser) tabTo(selector string) (presses int) {
 	b.t.Helper()
-	for range 100 {
+	for ; presses < 100; presses++ {
 		if evaluate[bool](b, fmt.Sprintf(`document.activeElement.matches(%q)`, selector)) {
 			if evaluate[string](b, `getComputedStyle(document.activeElement).outlineStyle`) == "none" {
 				b.t.Errorf("the focus on %s does not show", selector)
 			}
-			return
+			return presses
 		}
 		b.do(chromedp.KeyEvent(kb.Tab))
 	}
 	b.t.Fatalf("Tab does not reach %s", selector)
+	return presses
+}
+
+// follow takes a link within the screen by keyboard, and returns the presses of Tab.
+func (b browser) follow(selector string) (presses int) {
+	b.t.Helper()
+	presses = b.tabTo(selector)
+	b.do(chromedp.KeyEvent(kb.Enter))
+	return presses
+}
+
+// goBack presses Back, and waits for the screen at an address. It may come from a cache, without a response.
+func (b browser) goBack(address string) {
+	b.t.Helper()
+	evaluate[bool](b, `setTimeout(() => history.back()), true`)
+	b.await(fmt.Sprintf(`location.pathname + location.search === %q && document.readyState === "complete"`, address))
 }
 
 // enter goes to an element by keyboard, types, presses Enter and checks the next screen.
@@ -114,19 +134,28 @@ func TestInChromium(t *testing.T) {
 	t.Parallel()
 	b := startBrowser(t)
 	c := reporttest.Sample(t)
-	server := httptest.NewServer(inspect(t, c.DB, Access{LoopbackOnly: true, Token: "secret"}))
+	server := httptest.NewServer(inspect(t, c.Setup.Database, Access{LoopbackOnly: true, Token: "secret"}))
 	defer server.Close()
 	b.do(chromedp.EmulateViewport(1280, 800))
 	console := chromedp.Console(b.ctx)
 
-	b.arrive(chromedp.Navigate(server.URL))
-	b.enter(`input[name=token]`, "secret", "Overview", "URLs known")
+	b.arrive(chromedp.Navigate(server.URL + "/pages?state=error"))
+	b.enter(`input[name=token]`, "secret", "1 URL", "/gone")
 	if address := evaluate[string](b, `location.href`); strings.Contains(address, "secret") {
 		t.Errorf("the token stays in the address %s", address)
 	}
 	b.enter(`nav a[href="/pages"]`, "", "21 URLs")
 	b.enter(`input[name=text]`, "reprint", "1 URL")
+	b.goBack("/pages")
+	if typed := evaluate[string](b, `document.querySelector("input[name=text]").value`); typed != "" {
+		t.Errorf("after Back, the list of all pages has %q in its filter", typed)
+	}
+	b.enter(`input[name=text]`, "reprint", "1 URL")
 	b.enter(`tbody a`, "", "near copy", "Neighbourhood")
+	if presses := b.follow(`.skip`) + b.follow(`a[href="#text"]`) + b.tabTo(`.text`); presses > 5 {
+		t.Errorf("it takes %d presses of Tab to reach the main text", presses)
+	}
+	b.follow(`a[href="#in"]`)
 	b.enter(`a[href^="/class?"]`, "", "Reprinted with permission.")
 	b.enter(`input[type=search]`, "falcon", "A falcon costs twelve crowns")
 	b.enter(`nav a[href="/audit"]`, "", "Broken links")

@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 const (
@@ -46,9 +44,7 @@ func (r result[T]) reload() int {
 	return 0
 }
 
-func newCache[T any](ctx context.Context, db *storage.DB, read func(context.Context, *storage.DB) (T, error)) *cache[T] {
-	return &cache[T]{read: func() (T, error) { return read(ctx, db) }}
-}
+func newCache[T any](read func() (T, error)) *cache[T] { return &cache[T]{read: read} }
 
 // get returns a current result if one can be had before ctx ends, and else the latest.
 func (c *cache[T]) get(ctx context.Context) result[T] {

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/audit"
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -12,7 +13,7 @@ import (
 )
 
 // functions are what templates may call. None returns markup.
-func functions() template.FuncMap {
+func functions(databaseFlag string) template.FuncMap {
 	return template.FuncMap{
 		"number":   term.Number[int],
 		"count":    term.Count[int],
@@ -20,7 +21,10 @@ func functions() template.FuncMap {
 		"relative": func(t report.Time) string { return t.Relative(time.Now()) },
 		"age":      age,
 		"origin":   weburl.Origin,
-		"path":     weburl.RequestURI,
+		"path":     func(address string) string { return report.ReadableURL(weburl.RequestURI(address)) },
+		"readable": report.ReadableURL,
+		"command":  func(arguments string) string { return "tiercel " + arguments + " " + databaseFlag },
+		"example":  func(check audit.Check, f audit.Finding) example { return example{check, f} },
 		"seenFrom": seenFrom,
 		"pageLink": pageLink,
 		"classLink": func(address string) string {
@@ -35,6 +39,12 @@ func functions() template.FuncMap {
 	}
 }
 
+// example is a finding with its check, for a template that takes one value.
+type example struct {
+	Check audit.Check
+	audit.Finding
+}
+
 func noun(n int, one, many string) string {
 	if n == 1 {
 		return one
@@ -47,9 +57,9 @@ func pageLink(address string) string { return "/page?url=" + url.QueryEscape(add
 // seenFrom leaves out an address's origin if that is the base's.
 func seenFrom(base, address string) string {
 	if weburl.Origin(address) == weburl.Origin(base) {
-		return weburl.RequestURI(address)
+		address = weburl.RequestURI(address)
 	}
-	return address
+	return report.ReadableURL(address)
 }
 
 // age says how old a cached result is, unless it is as good as new.
@@ -62,6 +72,9 @@ func age(at time.Time) string {
 
 // tone names the colour of a page in the style sheet.
 func tone(p report.Page) string {
+	if p.Failing {
+		return "error"
+	}
 	if p.Duplicate != "" {
 		return p.Duplicate
 	}

@@ -8,10 +8,6 @@ import (
 	"html/template"
 	"log/slog"
 	"net/http"
-	"sync"
-
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 //go:embed static templates
@@ -19,58 +15,37 @@ var files embed.FS
 
 // Options sets up an inspector.
 type Options struct {
-	// Name is what the screens call the crawl.
-	Name   string
-	Access Access
-	Logger *slog.Logger
+	// Database is the path of the crawl's file, which may be replaced while the inspector runs.
+	Database string
+	// DatabaseFlag is what a command needs to work on that file, such as "--db /srv/crawl.db".
+	DatabaseFlag string
+	Access       Access
+	Logger       *slog.Logger
 }
 
 type inspector struct {
 	Options
-	db        *storage.DB
+	source    *source
 	templates map[string]*template.Template
-
-	// What takes a pass over the whole crawl.
-	status   *cache[*report.Status]
-	activity *cache[report.Activity]
-	hosts    *cache[[]report.Host]
-	index    *cache[[]storage.Match]
-	checks   map[string]*cache[report.Check]
 }
 
 // New returns the inspector of a crawl. Its work in the background ends with ctx.
-func New(ctx context.Context, db *storage.DB, opts Options) http.Handler {
-	in := &inspector{
-		Options:   opts,
-		db:        db,
-		templates: parseTemplates(),
-		status:    newCache(ctx, db, report.ReadStatus),
-		activity:  newCache(ctx, db, report.ReadActivity),
-		hosts:     newCache(ctx, db, report.Hosts),
-		index:     newCache(ctx, db, updateIndex),
-		checks:    map[string]*cache[report.Check]{},
-	}
-	var oneCheck sync.Mutex // together they would take every core from a crawl
-	for _, check := range report.Checks() {
-		in.checks[check.Name] = newCache(ctx, db, func(ctx context.Context, db *storage.DB) (report.Check, error) {
-			oneCheck.Lock()
-			defer oneCheck.Unlock()
-			return check.Run(ctx, db, report.Window{Limit: maxFindings})
-		})
-	}
+func New(ctx context.Context, opts Options) http.Handler {
+	in := &inspector{Options: opts, source: &source{ctx: ctx, path: opts.Database}, templates: parseTemplates(opts.DatabaseFlag)}
 
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", in.serve(in.overview))
-	mux.Handle("GET /pages", in.serve(in.pages))
-	mux.Handle("GET /page", in.serve(in.page))
-	mux.Handle("GET /classes", in.serve(in.classes))
-	mux.Handle("GET /class", in.serve(in.class))
-	mux.Handle("GET /audit", in.serve(in.audit))
-	mux.Handle("GET /audit/{check}", in.serve(in.findings))
-	mux.Handle("GET /hosts", in.serve(in.hostList))
-	mux.Handle("GET /search", in.serve(in.search))
+	mux.Handle("GET /{$}", in.serve((*openCrawl).overview))
+	mux.Handle("GET /pages", in.serve((*openCrawl).pages))
+	mux.Handle("GET /page", in.serve((*openCrawl).page))
+	mux.Handle("GET /classes", in.serve((*openCrawl).classes))
+	mux.Handle("GET /class", in.serve((*openCrawl).class))
+	mux.Handle("GET /audit", in.serve((*openCrawl).audit))
+	mux.Handle("GET /audit/{check}", in.serve((*openCrawl).check))
+	mux.Handle("GET /hosts", in.serve((*openCrawl).hostList))
+	mux.Handle("GET /search", in.serve((*openCrawl).search))
+	mux.HandleFunc("GET /csv/{list}", in.download)
 	mux.HandleFunc("GET /metrics", in.metrics)
-	mux.Handle("GET /", in.serve(func(*http.Request) (screen, error) { return screen{}, errNoScreen }))
+	mux.Handle("GET /", in.serve(func(*openCrawl, *http.Request) (screen, error) { return screen{}, errNoScreen }))
 
 	// The form that asks for the token needs the style sheet too.
 	public := http.NewServeMux()

@@ -16,7 +16,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
-	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/audit"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -32,6 +32,12 @@ func TestSample(t *testing.T) {
 	t.Run("Token", shared.testToken)
 	t.Run("EveryAnswerForbidsScriptsAndFrames", shared.testEveryAnswerForbidsScriptsAndFrames)
 	t.Run("ScreensShowTheCrawl", shared.testScreensShowTheCrawl)
+	t.Run("CommandsNameTheDatabase", shared.testCommandsNameTheDatabase)
+	t.Run("SearchCountsItsMatches", shared.testSearchCountsItsMatches)
+	t.Run("AnOffsetBeyondTheEndShowsTheLastPart", shared.testAnOffsetBeyondTheEndShowsTheLastPart)
+	t.Run("AScreenThatReloadsHasNothingToTypeIn", shared.testAScreenThatReloadsHasNothingToTypeIn)
+	t.Run("EachListCanBeDownloaded", shared.testEachListCanBeDownloaded)
+	t.Run("TokenBehindATLSProxy", shared.testTokenBehindATLSProxy)
 	t.Run("WhatIsNotThereIsSaid", shared.testWhatIsNotThereIsSaid)
 	t.Run("EveryLinkWorksAndNoneChangesTheCrawl", shared.testEveryLinkWorksAndNoneChangesTheCrawl)
 }
@@ -52,9 +58,11 @@ func contains(t *testing.T, what, text string, parts ...string) {
 	}
 }
 
-func inspect(tb testing.TB, db *storage.DB, access Access) http.Handler {
+func inspect(tb testing.TB, database string, access Access) http.Handler {
 	tb.Helper()
-	return New(tb.Context(), db, Options{Name: "crawl.db", Access: access, Logger: slog.New(slog.NewTextHandler(tb.Output(), nil))})
+	return New(tb.Context(), Options{
+		Database: database, DatabaseFlag: "--db crawl.db", Access: access, Logger: slog.New(slog.NewTextHandler(tb.Output(), nil)),
+	})
 }
 
 func send(handler http.Handler, request *http.Request) *httptest.ResponseRecorder {
@@ -100,8 +108,8 @@ func words(selection *goquery.Selection) []string {
 
 // sampleScreens returns the address of every screen of the sample crawl.
 func sampleScreens() []string {
-	screens := []string{"/", "/pages", "/page?url=/news", "/page?url=/story", "/classes", "/class?url=/best", "/class?url=/story", "/audit", "/hosts", "/search?q=falcon"}
-	for _, check := range report.Checks() {
+	screens := []string{"/", "/pages", "/page?url=/news", "/page?url=/story", "/classes", "/class?url=/best", "/class?url=/story", "/audit", "/hosts", "/search?q=falcon", "/audit/page_issues?cause=no_description"}
+	for _, check := range audit.Checks() {
 		screens = append(screens, "/audit/"+check.Name)
 	}
 	return screens
@@ -109,28 +117,31 @@ func sampleScreens() []string {
 
 func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 	c := shared.crawl
-	handler := inspect(t, c.DB, Access{})
+	handler := inspect(t, c.Setup.Database, Access{})
 	for _, test := range []struct {
 		target, selector string
 		want             []string
 	}{
-		{"/", ".tiles a", []string{"21 URLs known", "10 documents", "2 copies of 2 pages", "0 queued", "1 error"}},
+		{"/", ".tiles a", []string{"21 URLs known", "10 documents", "2 copies of 2 pages", "0 queued", "1 failing"}},
 		{"/", `.legend a[href*="role="]`, []string{"11 canonical", "1 exact", "1 near"}},
 		{"/pages?state=redirect&order=url", "tbody .url", []string{"/hop-1", "/hop-2", "/moved"}},
 		{"/pages?state=redirect&role=copy", "option[selected]", []string{"redirect", "copy"}},
 		{"/pages?from=20", ".pager", []string{"21–21 of 21 Previous"}},
-		{"/pages?from=-1&text=twins", "section h2", []string{"2 URLs"}},
+		{"/pages?from=-1&text=twins", "section h2", []string{"2 URLs CSV"}},
 		{"/page?url=/news", ".chips li", []string{"The news 1"}},
 		{"/page?url=/news", "#change del, #change ins", []string{"ten", "twelve"}},
 		{"/page?url=/news", "#fetches .tag", []string{"changed"}},
 		{"/page?url=/story", ".graph li", []string{"/", "/best", "/", "/gone"}},
-		{"/page?url=/story", "#in h2, #out h2", []string{"Linked from 1 page", "Links to 3 URLs"}},
+		{"/page?url=/story", "#in h2, #out h2", []string{"Linked from 1 page directly CSV", "Redirects that lead here", "Links to 3 URLs CSV"}},
 		{"/classes", "td.most small", []string{"/best", "/story"}},
 		{"/class?url=/first", ".members .url, .members .tag", []string{"/best", "canonical", "/first", "exact"}},
 		{"/class?url=/first", ".election .url", []string{"/best", "/first"}},
 		{"/class?url=/story", ".diff ins", []string{"Reprinted with permission."}},
-		{"/audit", ".tiles b", []string{"3", "1", "2", "3", "2", "0", "1"}},
-		{"/audit/redirect_chains", "tbody td", []string{"/hop-1", "/story", "2 hops"}},
+		{"/audit", ".severity", []string{"Errors", "Warnings", "Notices"}},
+		{"/audit", ".tiles.error a", []string{"0 Indexing issues", "3 Broken links", "not checked Broken resources", "3 Canonical issues"}},
+		{"/audit/broken_links", ".cause p", []string{"/gone: HTTP 404 Not Found 2 errors", "/moved: HTTP 404 Not Found, at /gone 1 error"}},
+		{"/audit/broken_links?cause=" + url.QueryEscape(c.URL("/moved")), ".cause li", []string{"on /"}},
+		{"/audit/redirect_chains", ".cause li", []string{"/hop-1 ends at /story (2 hops)"}},
 		{"/hosts", "tbody tr", []string{"127.0.0.1 20 10 2 0 3 1 1"}},
 		{"/search?q=FALCON", "article h2, mark", []string{"News", "falcon"}},
 		{"/search?q=/story", "main .url", []string{"/story"}},
@@ -147,7 +158,7 @@ func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 }
 
 func (shared sample) testWhatIsNotThereIsSaid(t *testing.T) {
-	handler := inspect(t, shared.crawl.DB, Access{})
+	handler := inspect(t, shared.crawl.Setup.Database, Access{})
 	for target, want := range map[string]string{
 		"/nowhere":         "no such screen",
 		"/audit/pages":     "no such screen",
@@ -167,7 +178,9 @@ func tour(t *testing.T, handler http.Handler, word string, look func(target stri
 		look(targets[i], doc)
 		for _, link := range doc.Find(`[href^="/"]:not([href="/metrics"]), [src]`).EachIter() {
 			target, _, _ := strings.Cut(link.AttrOr("src", link.AttrOr("href", "")), "#")
-			if !slices.Contains(targets, target) {
+			if link.Is("[download]") {
+				contains(t, "the type of "+target, send(handler, get(target)).Header().Get("Content-Type"), "text/csv")
+			} else if !slices.Contains(targets, target) {
 				targets = append(targets, target)
 			}
 		}
@@ -190,7 +203,7 @@ func (shared sample) testEveryLinkWorksAndNoneChangesTheCrawl(t *testing.T) {
 		return all
 	}
 	before, requests := state(), len(c.Hits())
-	handler, pages := inspect(t, c.DB, Access{}), map[string]bool{}
+	handler, pages := inspect(t, c.Setup.Database, Access{}), map[string]bool{}
 	tour(t, handler, "falcon", func(target string, doc *goquery.Document) {
 		if strings.HasPrefix(target, "/page?") {
 			pages[doc.Find(".lead a").AttrOr("href", "")] = true
@@ -230,7 +243,7 @@ func TestCrawledMarkupStaysText(t *testing.T) {
 	defer c.Hold(storage.Worker{Name: markup, State: storage.WorkerRefused, Reason: markup, Seen: time.Now()})()
 
 	var shownOn []string
-	tour(t, inspect(t, c.DB, Access{}), markup, func(target string, doc *goquery.Document) {
+	tour(t, inspect(t, c.Setup.Database, Access{}), markup, func(target string, doc *goquery.Document) {
 		if doc.Find(`blink, script, [onclick], [href^="javascript"]`).Length() > 0 {
 			t.Errorf("%s has crawled markup", target)
 		}
@@ -250,17 +263,14 @@ func TestACrawlWithNothingFetchedHasEveryScreen(t *testing.T) {
 	t.Parallel()
 	c := reporttest.New(t)
 	defer c.Hold()()
-	db, err := storage.Open(t.Context(), c.Setup.Database)
-	must(t, err)
-	defer db.Close()
-	handler := inspect(t, db, Access{})
+	handler := inspect(t, c.Setup.Database, Access{})
 	for _, target := range []string{"/", "/?live", "/pages", "/classes", "/audit", "/audit/broken_links", "/hosts", "/search", "/search?q=word", "/metrics"} {
 		open(t, handler, target, http.StatusOK)
 	}
 	if open(t, handler, "/?live", http.StatusOK).Find(`meta[http-equiv=refresh]`).Length() != 1 {
 		t.Error("the live overview does not load itself again")
 	}
-	contains(t, "the audit", open(t, handler, "/audit", http.StatusOK).Find(".lead.warning").Text(), "no page that works")
+	contains(t, "the audit", open(t, handler, "/audit", http.StatusOK).Find(".lead.alert").Text(), "no page that works")
 }
 
 func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {
@@ -274,7 +284,7 @@ func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {
 	writing, err := other.BeginTx(t.Context(), nil)
 	must(t, err)
 
-	handler := inspect(t, c.DB, Access{})
+	handler := inspect(t, c.Setup.Database, Access{})
 	contains(t, "the first answer", send(handler, get("/search?q=falcon")).Body.String(), "catching up")
 	must(t, writing.Rollback())
 	contains(t, "the last answer", load(handler, "/search?q=falcon").Body.String(), "<mark>falcon</mark>")
@@ -287,7 +297,7 @@ func TestWorkersAndMetrics(t *testing.T) {
 		storage.Worker{Name: "east", State: storage.WorkerActive, Visits: 1200, Seen: time.Now()},
 		storage.Worker{Name: "west", State: storage.WorkerRefused, Reason: "another version", Seen: time.Now()},
 	)()
-	handler := inspect(t, c.DB, Access{})
+	handler := inspect(t, c.Setup.Database, Access{})
 	overview := strings.Join(words(open(t, handler, "/", http.StatusOK).Find("main")), "")
 	contains(t, "the overview", overview, "crawling", "east active 1,200", "west refused another version 0")
 

@@ -19,7 +19,13 @@ const maxScrapeWait = 8 * time.Second
 func (in *inspector) metrics(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), maxScrapeWait)
 	defer cancel()
-	latest := in.status.get(ctx)
+	c, err := in.source.acquire()
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+		return
+	}
+	defer in.source.release(c)
+	latest := c.status.get(ctx)
 	switch {
 	case latest.err != nil:
 		http.Error(w, latest.err.Error(), http.StatusInternalServerError)
@@ -60,6 +66,7 @@ func (out samples) collect(s *report.Status) {
 	for state, pages := range s.Pages {
 		out.send("pages", "Known URLs.", float64(pages), "state", state.String())
 	}
+	out.send("failing_pages", "Pages and redirects that are kept although their last visit failed.", float64(s.Failing))
 	out.send("documents", "Canonical pages that are not noindex.", float64(s.Documents))
 	out.send("classes", "Classes of pages with the same content.", float64(s.Classes))
 	out.send("rendered_pages", "Pages that are stored as their scripts left them.", float64(s.Rendered))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -11,8 +12,10 @@ import (
 
 type overview struct {
 	*report.Status
-	Live      bool
-	Errors    int
+	Live   bool
+	Errors int // with the pages that are kept through a failure
+	// Stopped says that some pages are late only because no crawl is running.
+	Stopped   bool
 	States    []segment
 	Content   []segment
 	Progress  columnChart
@@ -24,7 +27,7 @@ type layerBars struct {
 	Size, Freshness []segment
 }
 
-func (in *inspector) overview(r *http.Request) (screen, error) {
+func (c *openCrawl) overview(r *http.Request) (screen, error) {
 	const (
 		title       = "Overview"
 		liveSeconds = 3
@@ -32,16 +35,19 @@ func (in *inspector) overview(r *http.Request) (screen, error) {
 	)
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
-	in.activity.refresh()
-	status, activity := in.status.get(ctx), in.activity.get(ctx)
+	c.activity.refresh()
+	status, activity := c.status.get(ctx), c.activity.get(ctx)
 	if err := cmp.Or(status.err, activity.err); err != nil || status.At.IsZero() || activity.At.IsZero() {
 		return counting(title, "/"), err
 	}
 
 	s := *status.Value
+	stopped := slices.ContainsFunc(s.LateHosts, report.LateHost.OnlyStopped)
+	s.LateHosts = slices.DeleteFunc(slices.Clone(s.LateHosts), report.LateHost.OnlyStopped)
 	s.Rules, s.LateHosts, s.Overloaded = first(s.Rules, fewRows), first(s.LateHosts, fewRows), first(s.Overloaded, fewRows)
 	s.Paused, s.Outages = first(s.Paused, fewRows), first(s.Outages, fewRows)
-	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Errors: s.Pages[urlstate.Error], Progress: progressChart(activity.Value)}
+	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Stopped: stopped, Progress: progressChart(activity.Value)}
+	o.Errors = s.Pages[urlstate.Error] + s.Failing
 	for _, state := range urlstate.States() {
 		o.States = append(o.States, segment{Label: state.String(), Tone: state.String(), Count: s.Pages[state], Link: "/pages?state=" + state.String()})
 	}

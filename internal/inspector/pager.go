@@ -44,6 +44,19 @@ func (p pager) Next() string {
 	return p.link(p.Last())
 }
 
+func (p pager) isBeyondEnd() bool { return p.Offset > 0 && p.Offset >= p.Total }
+
+// linkToEnd is the link to the last part.
+func (p pager) linkToEnd() string { return p.link(max(p.Total-1, 0) / p.Limit * p.Limit) }
+
+// CSV is the link that downloads a whole list, as the screen's query selects it.
+func (p pager) CSV(list string) string {
+	query := p.location.Query()
+	query.Del("token")
+	query.Del(p.param)
+	return (&url.URL{Path: "/csv/" + list, RawQuery: query.Encode()}).String()
+}
+
 func (p pager) link(offset int) string {
 	query := p.location.Query()
 	query.Del("token")

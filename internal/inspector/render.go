@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,6 +26,8 @@ type screen struct {
 	AsOf     time.Time // of the oldest cached result in it
 	Reload   int       // seconds after which the browser loads it again
 	Locked   bool      // it must tell nothing of the crawl
+	Running  bool      // a crawl holds the file
+	pagers   []pager
 }
 
 // counting stands in for a screen until its first result is ready.
@@ -33,8 +36,8 @@ func counting(title, section string) screen {
 }
 
 // parseTemplates gives each screen its own copy of the layout and the shared parts.
-func parseTemplates() map[string]*template.Template {
-	shared := template.Must(template.New("layout.html").Funcs(functions()).ParseFS(files, "templates/shared/*.html"))
+func parseTemplates(databaseFlag string) map[string]*template.Template {
+	shared := template.Must(template.New("layout.html").Funcs(functions(databaseFlag)).ParseFS(files, "templates/shared/*.html"))
 	names, _ := fs.Glob(files, "templates/*.html") // only a bad pattern is an error
 	templates := map[string]*template.Template{}
 	for _, name := range names {
@@ -43,36 +46,67 @@ func parseTemplates() map[string]*template.Template {
 	return templates
 }
 
-func (in *inspector) serve(show func(*http.Request) (screen, error)) http.Handler {
+func (in *inspector) serve(show func(*openCrawl, *http.Request) (screen, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		s, err := show(r)
-		_, noText := errors.AsType[*report.NoTextError](err)
-		switch {
-		case err == nil:
-			in.render(w, r, http.StatusOK, s)
-		case r.Context().Err() != nil: // the visitor has left
-		case noText, errors.Is(err, report.ErrNotFound), errors.Is(err, errNoScreen):
-			in.render(w, r, http.StatusNotFound, screen{template: "message", Title: "Not found", Data: err.Error()})
-		default:
-			in.Logger.Warn("the inspector could not read the crawl", "path", r.URL.Path, "error", err)
-			in.render(w, r, http.StatusInternalServerError, screen{template: "message", Title: "The crawl could not be read", Data: err.Error()})
+		s, err := in.read(r, show)
+		if err != nil {
+			in.renderError(w, r, err)
+			return
 		}
+		for _, p := range s.pagers {
+			if p.isBeyondEnd() {
+				http.Redirect(w, r, p.linkToEnd(), http.StatusFound)
+				return
+			}
+		}
+		in.render(w, r, http.StatusOK, s)
 	})
+}
+
+// read has let go of the file by the time that the screen is sent.
+func (in *inspector) read(r *http.Request, show func(*openCrawl, *http.Request) (screen, error)) (screen, error) {
+	c, err := in.source.acquire()
+	if err != nil {
+		return screen{}, err
+	}
+	defer in.source.release(c)
+	s, err := show(c, r)
+	s.Running = c.db.Running()
+	return s, err
+}
+
+func (in *inspector) renderError(w http.ResponseWriter, r *http.Request, err error) {
+	const retrySeconds = 3
+	s := screen{template: "message", Data: err.Error()}
+	status := http.StatusInternalServerError
+	switch _, noText := errors.AsType[*report.NoTextError](err); {
+	case r.Context().Err() != nil: // the visitor has left
+		return
+	case noText, errors.Is(err, report.ErrNotFound), errors.Is(err, errNoScreen):
+		s.Title, status = "Not found", http.StatusNotFound
+	case errors.Is(err, fs.ErrNotExist):
+		s.Title, s.Reload, status = "Waiting for a crawl", retrySeconds, http.StatusServiceUnavailable
+	default:
+		s.Title = "The crawl could not be read"
+		in.Logger.Warn("the inspector could not read the crawl", "path", r.URL.Path, "error", err)
+	}
+	in.render(w, r, status, s)
 }
 
 func (in *inspector) render(w http.ResponseWriter, r *http.Request, status int, s screen) {
 	var html bytes.Buffer
 	err := in.templates[s.template].Execute(&html, struct {
 		screen
-		Name    string
-		Running bool
-	}{s, in.Name, in.db.Running()})
+		Name string
+	}{s, filepath.Base(in.Database)})
 	if err != nil {
 		in.Logger.Warn("the inspector could not draw a screen", "path", r.URL.Path, "error", err)
 		http.Error(w, "This screen could not be drawn; the log says why.", http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	// Or Back would bring a form as it was left, above a list that it does not describe.
+	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
 	_, _ = html.WriteTo(w) // the visitor may have left
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-type results struct {
+type searchResults struct {
 	Query   string
 	Page    report.Page // the one at the query, if that is a URL
 	Matches []match
@@ -34,29 +34,31 @@ func updateIndex(ctx context.Context, db *storage.DB) ([]storage.Match, error) {
 }
 
 // indexing reports whether the index is too far behind to wait for. It then catches up in the background.
-func (in *inspector) indexing(ctx context.Context) bool {
+func (c *openCrawl) indexing(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	return in.index.get(ctx).Busy
+	return c.index.get(ctx).Busy
 }
 
-func (in *inspector) search(r *http.Request) (screen, error) {
+func (c *openCrawl) search(r *http.Request) (screen, error) {
 	const matchesPerScreen = 20
-	found := results{Query: strings.TrimSpace(r.URL.Query().Get("q")), Pager: newPager(r, "from", matchesPerScreen)}
-	if found.Query != "" && in.indexing(r.Context()) {
+	found := searchResults{Query: strings.TrimSpace(r.URL.Query().Get("q")), Pager: newPager(r, "from", matchesPerScreen)}
+	if found.Query != "" && c.indexing(r.Context()) {
 		const wait = "The search index is catching up with the crawl. The results will appear by themselves."
 		return screen{template: "message", Title: "Search", Data: wait, Query: found.Query, Reload: 1}, nil
 	}
 	if strings.ContainsAny(found.Query, "./") {
-		found.Page, _ = report.Find(r.Context(), in.db, found.Query) // most queries are no URL
+		found.Page, _ = report.Find(r.Context(), c.db, found.Query) // most queries are no URL
 	}
-	// One more than is shown tells whether there is a next screen.
-	matches, err := in.db.Search(r.Context(), found.Query, matchesPerScreen+1, found.Pager.Offset)
-	found.Pager.Total = found.Pager.Offset + len(matches)
-	for _, m := range first(matches, matchesPerScreen) {
+	var err error
+	if found.Pager.Total, err = c.db.CountMatches(r.Context(), found.Query); err != nil {
+		return screen{}, err
+	}
+	matches, err := c.db.Search(r.Context(), found.Query, matchesPerScreen, found.Pager.Offset)
+	for _, m := range matches {
 		found.Matches = append(found.Matches, match{m, pieces(m)})
 	}
-	return screen{template: "search", Title: "Search", Data: found, Query: found.Query}, err
+	return screen{template: "search", Title: "Search", Data: found, Query: found.Query, pagers: []pager{found.Pager}}, err
 }
 
 func pieces(m storage.Match) (all []piece) {

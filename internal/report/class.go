@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -17,9 +18,15 @@ type Class struct {
 	Canonical Page   `json:"canonical"`
 	// Threshold is the rank above which a copy takes over, or 0 if the canonical has no rank.
 	Threshold Rank   `json:"switch_above,omitzero"`
-	Copies    []Page `json:"copies"` // highest rank first
+	Copies    []Copy `json:"copies"` // highest rank first
 
-	id int64
+	// Why says what decides between the members, and RankDecides whether some copy
+	// could take over by its rank. Lists of classes leave both out.
+	Why         string `json:"why,omitzero"`
+	RankDecides bool   `json:"-"`
+
+	id       int64
+	standing standing // the canonical's
 }
 
 // Election is a change of canonical.
@@ -33,10 +40,11 @@ type Election struct {
 }
 
 const classesWithCanonical = `
-	SELECT k.id, k.code, k.size,` + pageColumns + `FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical `
+	SELECT k.id, k.code, k.size,` + pageColumns + `,` + standingColumns + `
+	FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical `
 
 func (c *Class) fields() []any {
-	return append([]any{&c.id, &c.Code, &c.Size}, c.Canonical.fields()...)
+	return slices.Concat([]any{&c.id, &c.Code, &c.Size}, c.Canonical.fields(), c.standing.fields())
 }
 
 // ReadContent counts documents, classes and copies.
@@ -46,14 +54,15 @@ func ReadContent(ctx context.Context, db *storage.DB) (Content, error) {
 	return content, r.err
 }
 
-// Classes yields the classes that have copies, largest first, each with some of its copies.
+// Classes yields the classes that have copies, each with some of those. Classes with
+// a copy that the site does not mark as one come first, and of those the largest.
 func Classes(ctx context.Context, db *storage.DB, classes, copies Window) iter.Seq2[Class, error] {
 	return func(yield func(Class, error) bool) {
 		r := newReader(ctx, db)
 		settings := r.settings()
 		for _, id := range list(r, single[int64], `
 			SELECT k.id FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical
-			WHERE k.size > 1 ORDER BY k.size DESC, p.rank DESC, k.id`+classes.sql()) {
+			WHERE k.size > 1 ORDER BY k.has_unhandled DESC, k.size DESC, p.rank DESC, k.id`+classes.sql()) {
 			// A running crawl may have dissolved it since.
 			if class, ok := r.class(id, copies, settings); ok && r.err == nil && !yield(class, nil) {
 				return
@@ -73,6 +82,7 @@ func ClassOf(ctx context.Context, db *storage.DB, id int64, copies Window) (Clas
 	if !ok && r.err == nil {
 		return class, &NoTextError{page}
 	}
+	r.explainClass(&class)
 	return class, r.err
 }
 
@@ -102,10 +112,13 @@ func (r *reader) class(id int64, copies Window, settings *config.Config) (c Clas
 	if c.Canonical.Rank > 0 {
 		c.Threshold = Rank(settings.Dedup.Margins().Bar(float64(c.Canonical.Rank)))
 	}
-	c.Copies = list(r, (*Page).fields, `
-		SELECT`+pageColumns+`FROM _pages p
+	c.Copies = list(r, (*Copy).fields, `
+		SELECT`+pageColumns+`, p.handled,`+standingColumns+`FROM _pages p
 		WHERE p.id IN (SELECT page FROM _members WHERE class = ? AND page <> ? ORDER BY rank DESC, arrival`+copies.sql()+`)
 		ORDER BY p.rank DESC, p.arrival`, id, c.Canonical.ID)
+	for i := range c.Copies {
+		c.Copies[i].Yields = c.Copies[i].standing.yieldsTo(c.standing)
+	}
 	return c, true
 }
 

@@ -8,9 +8,10 @@ import (
 
 // pageCounts is what one pass over the pages counts.
 type pageCounts struct {
-	states map[urlstate.State]int
-	layers []LayerLoad // fastest first
-	hosts  []*hostLoad // those with scheduled pages, by name
+	states  map[urlstate.State]int
+	failing int
+	layers  []LayerLoad // fastest first
+	hosts   []*hostLoad // those with scheduled pages, by name
 }
 
 // hostLoad is the load of one host over all layers.
@@ -32,11 +33,15 @@ func (r *reader) countPages(waits [realtime + 1]time.Duration) pageCounts {
 	var (
 		hostID, state, layer int64 // database/sql would scan a named type by way of text, which is slow
 		due, visited         Time
+		failing              bool
 		name                 string
 	)
 	hosts := map[int64]*hostLoad{}
-	r.each(`SELECT host_id, state, layer, due, ifnull(visited_at, due) FROM _pages`, nil,
-		[]any{&hostID, &state, &layer, &due, &visited}, func() {
+	r.each(`SELECT host_id, state, layer, due, ifnull(visited_at, due), failing FROM _pages`, nil,
+		[]any{&hostID, &state, &layer, &due, &visited, &failing}, func() {
+			if failing {
+				c.failing++
+			}
 			if c.states[urlstate.State(state)]++; due.IsZero() {
 				return
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -32,6 +31,8 @@ type Explanation struct {
 	ChangeInterval    Duration `json:"change_interval_seconds,omitzero"`
 	Pin               string   `json:"pin,omitzero"`
 	LinkedFrom        int      `json:"linked_from"` // other pages
+	// RedirectedFrom holds the URLs whose redirects lead here, those with most links first.
+	RedirectedFrom []Redirect `json:"redirected_from,omitempty"`
 
 	Class        string    `json:"class,omitzero"`
 	CanonicalURL string    `json:"canonical_url,omitzero"`
@@ -58,6 +59,12 @@ type Why struct {
 type Step struct {
 	URL string `json:"url"`
 	By  Way    `json:"by"`
+}
+
+// Redirect is a URL that redirects, and the number of pages that link to it.
+type Redirect struct {
+	URL        string `json:"url"`
+	LinkedFrom int    `json:"linked_from"`
 }
 
 // Anchor is a text of links.
@@ -102,8 +109,8 @@ type explainer struct {
 	depth, failures      int
 	history              []byte
 	visited, pausedUntil Time
-	class                Class  // with its strongest copy
-	yields               string // why it loses to its canonical whatever their ranks, or ""
+	class                Class
+	standing             standing
 }
 
 // Explain tells how a page was found, and why it has its state, class and layer.
@@ -116,24 +123,28 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 			first_seen, changed_at, iif(queued, first_seen, due), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
 			is_listing, queued, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
-			(SELECT paused_until FROM _hosts WHERE id = p.host_id)
+			(SELECT paused_until FROM _hosts WHERE id = p.host_id),`+standingColumns+`
 		FROM _pages p WHERE id = ?`, args{id},
-		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
-		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
-		&s.pausedUntil)
+		append([]any{
+			&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
+			&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
+			&s.pausedUntil,
+		}, s.standing.fields()...)...)
 	if e.State != urlstate.Redirect {
 		e.RedirectTo, e.StandsFor = "", e.RedirectTo
 	}
 	credited := id
 	if class, ok := r.class(r.classID(id), Window{Limit: 1}, s.settings); ok {
+		if class.Canonical.ID == id {
+			r.explainClass(&class)
+		}
 		s.class, credited = class, class.Canonical.ID
 		e.Class, e.CanonicalURL, e.Threshold = class.Code, class.Canonical.URL, class.Threshold
-		s.yields = r.member(id).YieldsTo(r.member(credited))
 		if elections := r.elections(credited, 1); len(elections) > 0 {
 			e.LastElection = &elections[0]
 		}
 	}
-	e.Anchors = r.anchors(credited)
+	e.Anchors, e.RedirectedFrom = r.anchors(credited), r.redirectsTo(id)
 	var whyRendered string
 	e.Rendering, whyRendered = r.rendering(e.Page, e.ContentType, s.settings.Render)
 	if r.err != nil {
@@ -150,13 +161,6 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	return e, nil
 }
 
-// member returns a page's standing in elections, but for its rank. Declared is 1 if it names another member.
-func (r *reader) member(id int64) (m dedup.Member) {
-	r.get(`SELECT noindex, failures >= ?2, names_member, names_itself, is_file FROM _pages WHERE id = ?1`,
-		args{id, urlstate.LastingFailures}, &m.NoIndex, &m.Lost, &m.Declared, &m.NamesItself, &m.File)
-	return m
-}
-
 func (s *explainer) unlinked() bool { return s.depth >= scope.Unlinked }
 
 // path follows the pages on which each was found, up to a seed.
@@ -170,6 +174,18 @@ func (r *reader) path(id int64) []Step {
 		SELECT url, found FROM way`, id, maxSteps)
 	slices.Reverse(steps)
 	return steps
+}
+
+// redirectsTo returns some of the URLs that lead to a page by one or more redirects.
+func (r *reader) redirectsTo(id int64) []Redirect {
+	const top = 20
+	return list(r, func(from *Redirect) []any { return []any{&from.URL, &from.LinkedFrom} }, `
+		WITH RECURSIVE earlier(id, url) AS (
+			SELECT ?1, ''
+			UNION
+			SELECT p.id, p.url FROM earlier JOIN _pages p ON p.redirect_to = earlier.id AND p.state = ?2 WHERE p.id <> ?1 LIMIT ?3)
+		SELECT url, (SELECT count(*) FROM _linked WHERE target = earlier.id) FROM earlier WHERE id <> ?1 ORDER BY 2 DESC, 1 LIMIT ?4`,
+		id, urlstate.Redirect, MaxLinks, top)
 }
 
 // anchors returns the commonest anchors that are credited to a page. Pages

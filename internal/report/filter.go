@@ -3,9 +3,19 @@ package report
 import (
 	"context"
 	"fmt"
+	"iter"
+	"net"
+	"net/netip"
+	"net/url"
+	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -13,7 +23,7 @@ import (
 // empty one selects all.
 type Filter struct {
 	Text  string // in the URL or the title
-	Host  string
+	Host  string // a name, perhaps with a port, or a URL
 	State string
 	Layer string
 	Role  string // one of Roles
@@ -24,7 +34,10 @@ type Filter struct {
 
 // Roles returns the names of the kinds of page that a Filter can select.
 func Roles() []string {
-	return []string{"document", "canonical", "copy", "exact copy", "near copy", "changed", "noindex", "needs rendering", "rendered", "rendering failed", "sitemap or feed"}
+	return []string{
+		"document", "canonical", "copy", "exact copy", "near copy", "changed", "failing", "noindex",
+		"needs rendering", "rendered", "rendering failed", "sitemap or feed",
+	}
 }
 
 func roleCondition(role string) string {
@@ -41,6 +54,8 @@ func roleCondition(role string) string {
 		return `p.id IN (SELECT page FROM _copies WHERE NOT exact)`
 	case "changed":
 		return `p.change_count > 0`
+	case "failing":
+		return fmt.Sprintf(`(p.failing OR p.state = %d)`, urlstate.Error)
 	case "noindex":
 		return `p.noindex`
 	case "needs rendering":
@@ -81,14 +96,59 @@ func (f Filter) from() (clause string, params []any) {
 			clause, params = clause+` AND `+condition, append(params, values...)
 		}
 	}
-	pattern := "%" + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(f.Text) + "%"
 	and(f.State, `p.state = ?`, numberOf(urlstate.States(), f.State))
 	and(f.Layer, `+p.due IS NOT NULL AND p.layer = ?`, numberOf(Layers(), f.Layer))
-	and(f.Host, `+p.host_id = (SELECT id FROM _hosts WHERE name = lower(?))`, f.Host)
+	name, port := splitHost(f.Host)
+	and(f.Host, `+p.host_id = (SELECT id FROM _hosts WHERE name = ?)`, name)
+	and(port, `(instr(p.url, ?) = 1 OR instr(p.url, ?) = 1)`, originOf("http", name, port), originOf("https", name, port))
 	and(f.Reason, `p.reason = ?`, f.Reason)
 	and(f.Role, roleCondition(f.Role))
-	and(f.Text, `(p.url LIKE ? ESCAPE '\' OR p.title LIKE ? ESCAPE '\')`, pattern, pattern)
+	condition, patterns := textCondition(f.Text)
+	and(f.Text, condition, patterns...)
 	return clause, params
+}
+
+// splitHost returns the name, as the crawl spells it, and the port of a host or URL as people type it.
+func splitHost(typed string) (name, port string) {
+	if !strings.Contains(typed, "://") {
+		if _, err := netip.ParseAddr(typed); err == nil && strings.Contains(typed, ":") {
+			typed = "[" + typed + "]"
+		}
+		typed = "http://" + typed
+	}
+	normal, err := weburl.NewNormalizer(nil).Parse(typed)
+	if err != nil {
+		return "", ""
+	}
+	if parsed, err := url.Parse(typed); err == nil { // the normal form drops a default port
+		port = parsed.Port()
+	}
+	return weburl.Host(normal), port
+}
+
+// originOf returns how the URLs of a host and port start.
+func originOf(scheme, name, port string) string {
+	origin, err := weburl.NewNormalizer(nil).Parse(scheme + "://" + net.JoinHostPort(strings.Trim(name, "[]"), port) + "/")
+	if err != nil {
+		return scheme + ":///" // which no URL starts with
+	}
+	return origin
+}
+
+// textCondition looks for a text in titles, and in URLs as they encode it. LIKE
+// ignores case only in ASCII, so other text is also tried in lower case and with a capital.
+func textCondition(text string) (condition string, patterns []any) {
+	spellings := []string{text}
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		spellings = append(spellings, strings.ToLower(text), cases.Title(language.Und).String(text))
+	}
+	escape := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
+	var tests []string
+	for _, spelling := range slices.Compact(spellings) {
+		tests = append(tests, `p.url LIKE ? ESCAPE '\' OR p.title LIKE ? ESCAPE '\'`)
+		patterns = append(patterns, "%"+escape.Replace(encodeAsInURL(spelling))+"%", "%"+escape.Replace(spelling)+"%")
+	}
+	return "(" + strings.Join(tests, " OR ") + ")", patterns
 }
 
 // numberOf returns the stored number of the value that has a name, or -1.
@@ -112,4 +172,20 @@ func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Pag
 	pages = list(r, (*Page).fields, `SELECT`+pageColumns+`FROM _pages p
 		WHERE p.id IN (SELECT p.id`+from+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
 	return pages, r.total(w, len(pages), `SELECT count(*)`+from, params...), r.err
+}
+
+// AllPages yields every page that passes a filter, all as of one moment.
+func AllPages(ctx context.Context, db *storage.DB, f Filter) iter.Seq2[Page, error] {
+	return func(yield func(Page, error) bool) {
+		from, params := f.from()
+		var page Page
+		for row, err := range db.Query(ctx, `SELECT`+pageColumns+from+f.orderBy(), params...) {
+			if err == nil {
+				err = row.Scan(page.fields()...)
+			}
+			if !yield(page, err) || err != nil {
+				return
+			}
+		}
+	}
 }

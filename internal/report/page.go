@@ -27,18 +27,27 @@ type Page struct {
 	Duplicate   string         `json:"duplicate,omitzero"`  // "exact" or "near" for a copy
 	Similarity  Share          `json:"similarity,omitzero"` // of a copy to its canonical
 	NoIndex     bool           `json:"noindex,omitzero"`
-	ClassSize   int            `json:"-"` // 0 without a class
+	Failing     bool           `json:"failing,omitzero"` // it is kept as it was, although its last visit failed
+	ClassSize   int            `json:"-"`                // 0 without a class
 	LastFetched Time           `json:"last_fetched,omitzero"`
+}
+
+// Likeness is a copy's similarity as it is shown. A near copy differs somewhere, even if its sketch does not.
+func (p Page) Likeness() Share {
+	if p.Duplicate == "near" {
+		return min(p.Similarity, 0.99)
+	}
+	return p.Similarity
 }
 
 // pageColumns selects a Page from _pages p.
 const pageColumns = ` p.id, p.url, ifnull(p.title, ''), p.state, ifnull(p.reason, ''), ifnull(p.status, 0), p.layer,
-	ifnull(p.rank, 0), ifnull(p.duplicate, ''), ifnull(p.similarity, 0), p.noindex, ifnull(p.class_size, 0), p.fetched_at `
+	ifnull(p.rank, 0), ifnull(p.duplicate, ''), ifnull(p.similarity, 0), p.noindex, p.failing, ifnull(p.class_size, 0), p.fetched_at `
 
 func (p *Page) fields() []any {
 	return []any{
 		&p.ID, &p.URL, &p.Title, &p.State, &p.Reason, &p.Status, &p.Layer,
-		&p.Rank, &p.Duplicate, &p.Similarity, &p.NoIndex, &p.ClassSize, &p.LastFetched,
+		&p.Rank, &p.Duplicate, &p.Similarity, &p.NoIndex, &p.Failing, &p.ClassSize, &p.LastFetched,
 	}
 }
 

@@ -107,7 +107,8 @@ func (shared sample) testClasses(t *testing.T) {
 	var got [][]string
 	for class, err := range Classes(t.Context(), c.DB, Window{}, Window{}) {
 		must(t, err)
-		got = append(got, append(paths(c, append([]Page{class.Canonical}, class.Copies...)), class.Copies[0].Duplicate))
+		got = append(got, append(paths(c, []Page{class.Canonical, class.Copies[0].Page}), class.Copies[0].Duplicate))
+		equal(t, "copies", len(class.Copies), 1)
 		equal(t, "code", []string{class.Code}, rows(t, c, `SELECT class FROM classes WHERE canonical_url = '`+class.Canonical.URL+`'`))
 	}
 	equal(t, "classes", got, [][]string{{"/best", "/first", "exact"}, {"/story", "/reprint", "near"}})

@@ -19,8 +19,6 @@ type sample struct{ crawl *reporttest.Crawl }
 func TestSample(t *testing.T) {
 	t.Parallel()
 	shared := sample{reporttest.Sample(t)}
-	t.Run("AuditViews", shared.testAuditViews)
-	t.Run("ChecksCountAllAndListTheGravest", shared.testChecksCountAllAndListTheGravest)
 	t.Run("DiffOfCrawledPages", shared.testDiffOfCrawledPages)
 	t.Run("ExplainSaysWhy", shared.testExplainSaysWhy)
 	t.Run("ExplainGivesTheMarginOfAnElection", shared.testExplainGivesTheMarginOfAnElection)
@@ -81,4 +79,16 @@ func later(t *testing.T, c *reporttest.Crawl, ahead time.Duration, read func(*te
 		defer db.Close()
 		read(t, db)
 	})
+}
+
+// rows returns a query's one column, without the site's origin.
+func rows(t *testing.T, c *reporttest.Crawl, query string) []string {
+	t.Helper()
+	r := newReader(t.Context(), c.DB)
+	all := list(r, single[string], query)
+	must(t, r.err)
+	for i := range all {
+		all[i] = c.Local(all[i])
+	}
+	return all
 }

@@ -64,6 +64,11 @@ type LateHost struct {
 	Why   string `json:"why"`
 }
 
+// OnlyStopped reports whether nothing but the want of a running crawl makes the host late.
+func (h LateHost) OnlyStopped() bool { return h.Cause == causeStopped }
+
+const causeStopped = "stopped"
+
 // Overload is a host that may not be asked as often as the intervals need.
 type Overload struct {
 	Host    string   `json:"host"`
@@ -73,7 +78,7 @@ type Overload struct {
 }
 
 func (o Overload) String() string {
-	return fmt.Sprintf("the intervals need %s requests a day, and politeness (%s between two) allows %s", o.Needs, o.Delay, o.Allowed)
+	return fmt.Sprintf("the intervals need %s a day, and politeness (%s between two) allows %s", o.Needs.Requests(), o.Delay, o.Allowed)
 }
 
 // intervals returns the longest wait in each layer. As in the policy, a faster
@@ -91,7 +96,7 @@ func (r *reader) schedule(status *Status, counted pageCounts, settings *config.C
 	for _, host := range counted.hosts {
 		s.Least += host.needs
 		delay := max(settings.Fetch.Delay, crawlDelays[host.name])
-		late := LateHost{Host: host.name, Load: host.Load, Cause: "stopped", Why: "no crawl is running"}
+		late := LateHost{Host: host.name, Load: host.Load, Cause: causeStopped, Why: "no crawl is running"}
 		if status.Running {
 			late.Cause, late.Why = "behind", fmt.Sprintf("the crawl is behind, with %s due; the host may be slow, or fetch.per_host too low",
 				term.Count(host.Due, "page", "pages"))

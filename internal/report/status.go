@@ -13,6 +13,8 @@ type Status struct {
 	At      time.Time              `json:"at"`
 	Running bool                   `json:"running"`
 	Pages   map[urlstate.State]int `json:"pages"`
+	// Failing counts the pages and redirects that are kept as they were, although their last visit failed.
+	Failing int `json:"failing"`
 	Summary
 	Schedule
 	Rules    []Rule    `json:"url_rules"`
@@ -57,7 +59,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	r := newReader(ctx, db)
 	settings := r.settings()
 	counted := r.countPages(intervals(&settings.Layers))
-	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Summary: r.summary()}
+	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Failing: counted.failing, Summary: r.summary()}
 	s.Schedule = r.schedule(s, counted, settings)
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)

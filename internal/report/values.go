@@ -110,6 +110,14 @@ func (r Rate) String() string {
 	return term.Number(int64(math.Round(float64(r))))
 }
 
+// Requests gives the rate with its unit, as in "1 request".
+func (r Rate) Requests() string {
+	if r.String() == "1" {
+		return "1 request"
+	}
+	return r.String() + " requests"
+}
+
 func perDay(requests int, every time.Duration) Rate {
 	return Rate(float64(requests) * float64(24*time.Hour) / float64(every))
 }

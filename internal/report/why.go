@@ -53,6 +53,13 @@ func (s *explainer) whyState(now time.Time) string {
 	case urlstate.OK, urlstate.Redirect:
 	}
 
+	if s.Failing {
+		kept := "Its stored content is kept"
+		if s.State == urlstate.Redirect {
+			kept = "It is still taken to redirect to " + s.RedirectTo
+		}
+		return fmt.Sprintf("It is failing, as of %s: %s. %s unless that lasts.", s.visited.Relative(now), s.Reason, kept)
+	}
 	note := ""
 	if s.Reason != "" {
 		note = " (" + s.Reason + ")"
@@ -91,6 +98,11 @@ func (s *explainer) whyRank() string {
 	if s.LinkedFrom > 0 {
 		links = term.Count(s.LinkedFrom, "page links", "pages link") + " to it."
 	}
+	if through := s.linksThroughRedirects(); through != "" && s.LinkedFrom > 0 {
+		links += " " + through
+	} else if through != "" {
+		links = through
+	}
 	switch {
 	case s.listing:
 		return ""
@@ -102,6 +114,22 @@ func (s *explainer) whyRank() string {
 		return "The rank job has not ranked it yet. " + links
 	}
 	return links + " A page in this state has no rank."
+}
+
+// linksThroughRedirects says which links reach the page by way of redirects, if any do.
+func (s *explainer) linksThroughRedirects() string {
+	links, redirects := 0, 0
+	for _, from := range s.RedirectedFrom {
+		links, redirects = links+from.LinkedFrom, redirects+min(from.LinkedFrom, 1)
+	}
+	if links == 0 {
+		return ""
+	}
+	way := "a redirect from "
+	if redirects > 1 {
+		way = "redirects, most of them from "
+	}
+	return term.Count(links, "link leads", "links lead") + " to it through " + way + s.RedirectedFrom[0].URL + "."
 }
 
 func (s *explainer) whyClass() string {
@@ -117,27 +145,21 @@ func (s *explainer) whyClass() string {
 	case s.Duplicate != "":
 		kind := "an exact copy"
 		if s.Duplicate == "near" {
-			kind = fmt.Sprintf("a near copy (%s alike)", s.Similarity)
+			kind = fmt.Sprintf("a near copy (%s alike)", s.Likeness())
 		}
 		return fmt.Sprintf("It is %s of %s, the canonical in a class of %s. %s%s",
 			kind, s.CanonicalURL, term.Count(s.class.Size, "page", "pages"), s.whyNotCanonical(), declared)
 	case len(s.class.Copies) == 0:
 		return "No other page has its content, so it is its own canonical." + declared
 	}
-	text := "It is a canonical, with " + term.Count(s.class.Size-1, "copy", "copies") + "."
-	if rival := s.class.Copies[0]; s.Threshold > 0 && rival.Rank > 0 {
-		text += fmt.Sprintf(" A copy takes over with a PageRank above %s; the strongest has %s.", s.Threshold, rival.Rank)
-	}
-	return text + declared
+	return "It is a canonical, with " + term.Count(s.class.Size-1, "copy", "copies") + ". " + s.class.Why + declared
 }
 
 func (s *explainer) whyNotCanonical() string {
 	canonical := s.class.Canonical
-	switch {
-	case s.yields != "":
-		return "It steps aside because it " + s.yields + "."
-	case s.failures > 0:
-		return "It cannot take over while its visits fail."
+	switch reason := s.standing.yieldsTo(s.class.standing); {
+	case reason != "":
+		return "It steps aside because it " + reason + "."
 	case s.Rank == 0 || s.Threshold == 0:
 		return "It cannot take over until the rank job has ranked both."
 	case s.Rank > s.Threshold:

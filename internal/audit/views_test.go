@@ -1,25 +1,53 @@
-package report
+package audit
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
-// rows returns a query's one column, without the site's origin.
-func rows(t *testing.T, c *reporttest.Crawl, query string) []string {
+func must(t *testing.T, err error) {
 	t.Helper()
-	r := newReader(t.Context(), c.DB)
-	all := list(r, single[string], query)
-	must(t, r.err)
-	for i := range all {
-		all[i] = c.Local(all[i])
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := gocmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// column returns a query's one column, without the site's origin.
+func column(t *testing.T, c *reporttest.Crawl, query string) (all []string) {
+	t.Helper()
+	for text, err := range rows(t.Context(), c.DB, func(text *string) []any { return []any{text} }, query) {
+		must(t, err)
+		all = append(all, c.Local(text))
 	}
 	return all
+}
+
+// sample has the tests that only read, which share a crawl.
+type sample struct{ crawl *reporttest.Crawl }
+
+func TestSample(t *testing.T) {
+	t.Parallel()
+	shared := sample{reporttest.Sample(t)}
+	t.Run("AuditViews", shared.testAuditViews)
+	t.Run("CountsAndCausesAgreeWithTheViews", shared.testCountsAndCausesAgreeWithTheViews)
+	t.Run("JUnitFailsWhatTheGateFails", shared.testJUnitFailsWhatTheGateFails)
+	t.Run("UnjudgedLinksAreCounted", shared.testUnjudgedLinksAreCounted)
 }
 
 func (shared sample) testAuditViews(t *testing.T) {
@@ -44,30 +72,62 @@ func (shared sample) testAuditViews(t *testing.T) {
 			`["127.0.0.1",20,0,14,3,1,1,1,10,2]`,
 		},
 	} {
-		equal(t, query, rows(t, shared.crawl, query), want)
+		equal(t, query, column(t, shared.crawl, query), want)
 	}
 }
 
-func (shared sample) testChecksCountAllAndListTheGravest(t *testing.T) {
+// Checks of links are counted by the database, and with a baseline row by row. Both ways must give the view's rows.
+func (shared sample) testCountsAndCausesAgreeWithTheViews(t *testing.T) {
 	c := shared.crawl
-	counts := map[string]int{}
-	for _, check := range Checks() {
-		all, err := check.Run(t.Context(), c.DB, Window{})
-		must(t, err)
-		top, err := check.Run(t.Context(), c.DB, Window{Limit: 1})
-		must(t, err)
-		counts[check.Name] = top.Count
-		equal(t, check.Name+": count", top.Count, len(all.Findings))
-		equal(t, check.Name+": first", top.Findings, all.Findings[:min(1, len(all.Findings))])
-		for i, finding := range all.Findings {
-			if i > 0 && finding.Rank > all.Findings[i-1].Rank {
-				t.Errorf("%s is not in order of rank: %+v", check.Name, all.Findings)
+	other := crawlOf(t, func(*reporttest.Crawl) map[string]http.Handler {
+		return map[string]http.Handler{"/": testweb.Article("other")}
+	})
+	causes := func(r Result) (lines []string) {
+		for _, cause := range r.Causes {
+			var urls []string
+			for _, example := range cause.Examples {
+				urls = append(urls, example.URL)
 			}
+			slices.Sort(urls)
+			lines = append(lines, c.Local(fmt.Sprint(cause.Label(), " ", cause.Severity, " ", cause.Count, " ", urls)))
+		}
+		slices.Sort(lines)
+		return lines
+	}
+	for _, check := range Checks() {
+		all, err := check.Run(t.Context(), c.DB, Options{WithFindings: true})
+		must(t, err)
+		byRow, err := check.Run(t.Context(), c.DB, Options{Baseline: &Baseline{DB: other.DB}})
+		must(t, err)
+		brief, err := check.Run(t.Context(), c.DB, Options{Causes: 1, Examples: 1})
+		must(t, err)
+		want := len(column(t, c, `SELECT '' FROM `+check.Name))
+		equal(t, check.Name+": counts", []int{all.Count, len(all.Findings), brief.Count}, []int{want, want, want})
+		equal(t, check.Name+": causes", causes(byRow), causes(all))
+		if check.Name == "broken_links" {
+			equal(t, "broken links", causes(all), []string{"/gone: HTTP 404 Not Found error 2 [/ /story]", "/moved: HTTP 404 Not Found, at /gone error 1 [/]"})
+			equal(t, "in brief", []int{len(brief.Causes), brief.MoreCauses(), brief.Causes[0].More()}, []int{1, 1, 1})
 		}
 	}
-	equal(t, "counts", counts, map[string]int{
-		"broken_links": 3, "redirect_chains": 1, "links_to_copies": 2, "canonical_issues": 3, "repeated_titles": 2,
-		"sitemap_issues": 0, "sitemap_orphans": 1,
+}
+
+func (shared sample) testUnjudgedLinksAreCounted(t *testing.T) {
+	r, err := Run(t.Context(), shared.crawl.DB, Checks(), Options{})
+	must(t, err)
+	var notes []string
+	for _, result := range r.Results {
+		if result.NotRun != "" {
+			notes = append(notes, result.Name+": "+result.NotRun)
+		}
+		for _, unjudged := range result.Unjudged {
+			notes = append(notes, result.Name+": "+unjudged.String())
+		}
+	}
+	equal(t, "notes", notes, []string{
+		"broken_links: 1 link to 1 URL could not be judged: robots.txt forbids them",
+		"broken_resources: crawl with --set audit.resources=true",
+		"broken_external_links: crawl with --set audit.external=true",
+		"broken_external_links: 1 link to 1 URL could not be judged: they are on other sites, and have not been asked for",
 	})
 }
 
@@ -92,10 +152,10 @@ func TestAuditLooksThroughRedirects(t *testing.T) {
 	}
 	c.Run(crawler.Options{})
 
-	equal(t, "links to copies", rows(t, c, `SELECT target_url || ' ' || canonical_url FROM links_to_copies`), []string{"/to-copy /original"})
-	equal(t, "broken links", rows(t, c, `SELECT target_url FROM broken_links ORDER BY 1`), []string{"/gone", "/loop-1"})
-	equal(t, "orphans", rows(t, c, `SELECT url FROM sitemap_orphans`), nil)
-	equal(t, "canonical issues", rows(t, c, `SELECT url || ': ' || reason FROM canonical_issues`), []string{"/tagged: it redirects to /listed"})
+	equal(t, "links to copies", column(t, c, `SELECT target_url || ' ' || canonical_url FROM links_to_copies`), []string{"/to-copy /original"})
+	equal(t, "broken links", column(t, c, `SELECT target_url FROM broken_links ORDER BY 1`), []string{"/gone", "/loop-1"})
+	equal(t, "orphans", column(t, c, `SELECT url FROM sitemap_orphans`), nil)
+	equal(t, "canonical issues", column(t, c, `SELECT url || ': ' || reason FROM canonical_issues`), []string{"/tagged: it redirects to /listed"})
 }
 
 // crawlOf crawls a site of these paths.
@@ -112,10 +172,10 @@ func crawlOf(t *testing.T, site func(c *reporttest.Crawl) map[string]http.Handle
 // findings returns what a check shows, a sorted line for each.
 func findings(t *testing.T, c *reporttest.Crawl, name string) (lines []string) {
 	t.Helper()
-	check, _ := CheckNamed(name)
-	check, err := check.Run(t.Context(), c.DB, Window{})
+	check, _ := Named(name)
+	result, err := check.Run(t.Context(), c.DB, Options{WithFindings: true})
 	must(t, err)
-	for _, f := range check.Findings {
+	for _, f := range result.Findings {
 		lines = append(lines, c.Local(f.URL+" | "+f.Target+" | "+f.Detail))
 	}
 	slices.Sort(lines)
@@ -145,7 +205,7 @@ func TestAPageKeptThroughAFailureIsBroken(t *testing.T) {
 	c.Set("/to-tagged", testweb.Reply{Status: http.StatusForbidden})
 	c.Run(crawler.Options{Refresh: true})
 	const failure = "its last visit failed: HTTP 500 Internal Server Error"
-	equal(t, "broken links", rows(t, c, `SELECT format('%s %s %d %s', target_url, final_url, status, reason) FROM broken_links ORDER BY 1`), []string{
+	equal(t, "broken links", column(t, c, `SELECT format('%s %s %d %s', target_url, final_url, status, reason) FROM broken_links ORDER BY 1`), []string{
 		"/page /page 500 " + failure,
 		"/to-page /page 500 " + failure,
 		"/to-tagged /to-tagged 403 its last visit failed: HTTP 403 Forbidden",
@@ -244,14 +304,14 @@ func TestSitemapIssuesAreNoOrphans(t *testing.T) {
 		`/private | /map.txt | blocked: robots.txt says "Disallow: /private"`,
 		"/to-gone | /map.txt | broken: HTTP 404 Not Found",
 	})
-	equal(t, "orphans", rows(t, c, `SELECT url FROM sitemap_orphans`), []string{"/orphan"})
+	equal(t, "orphans", column(t, c, `SELECT url FROM sitemap_orphans`), []string{"/orphan"})
 }
 
-func TestCheckNamed(t *testing.T) {
-	if check, ok := CheckNamed(" Broken-Links"); !ok || check.Name != "broken_links" {
+func TestNamed(t *testing.T) {
+	if check, ok := Named(" Broken-Links"); !ok || check.Name != "broken_links" {
 		t.Errorf("got %q, want broken_links", check.Name)
 	}
-	if _, ok := CheckNamed("pages"); ok {
+	if _, ok := Named("pages"); ok {
 		t.Error("a view that is no check was taken for one")
 	}
 }
