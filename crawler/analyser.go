@@ -140,7 +140,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
-		Shape: shapeOf(page, url), Note: read.note,
+		Shape: shapeOf(page, url), Note: read.note, File: read.isFile,
 	}
 	var nofollow bool
 	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)

@@ -41,7 +41,9 @@ func build(dir string) error {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-o", path, repository+"/cmd/tiercel").CombinedOutput(); err != nil {
+	// wazero caches compiled code by its version, which is "dev" in tests. With the same here, PDFium is compiled once.
+	const shareCache = "-ldflags=-X github.com/tetratelabs/wazero/internal/version.version=dev"
+	if out, err := exec.Command("go", "build", shareCache, "-o", path, repository+"/cmd/tiercel").CombinedOutput(); err != nil {
 		return fmt.Errorf("build tiercel: %w\n%s", err, out)
 	}
 	return os.Setenv(binaryVariable, path)

@@ -45,7 +45,7 @@ const defaultSkipExtensions = `
 	jpg jpeg png gif webp avif heic bmp tif tiff ico svg svgz psd eps
 	mp3 m4a aac ogg oga opus flac wav wma mp4 m4v mov avi mkv webm ogv wmv flv mpg mpeg swf
 	zip rar 7z tar tgz bz2 xz zst woff woff2 ttf otf eot css
-	pdf epub mobi doc docx xls xlsx ppt pptx odt ods odp rtf
+	epub mobi doc xls ppt ods odp rtf
 	exe msi dll dmg iso apk deb rpm jar whl wasm`
 
 func defaultScope() Scope {

@@ -39,6 +39,9 @@ func TestStoryShowsEveryCase(t *testing.T) {
 	if p := story.Near; p.Similarity >= 1 || p.Canonical != p.First.URL {
 		t.Errorf("want a near copy, got %+v", p)
 	}
+	if p := story.File; p.Canonical != p.First.URL {
+		t.Errorf("want a PDF in its page's class, got %+v", p)
+	}
 	if busy := story.Layers[0]; busy.Layer != "realtime" || busy.Changes != len(busy.Fetches)-1 {
 		t.Errorf("want a page that always changes, in realtime, got %+v", busy)
 	}
@@ -46,7 +49,7 @@ func TestStoryShowsEveryCase(t *testing.T) {
 		t.Errorf("want a page that never changes, in base, got %+v", quiet)
 	}
 	for _, want := range []string{
-		"14 pages and found 10", "1. A copy that ranks lower", "2. A copy that ranks only slightly higher",
+		"15 pages and found 10", "1. A copy that ranks lower", "2. A copy that ranks only slightly higher",
 		"3. A copy above the bar", winner.OldClass + " becomes " + winner.Class, "-> realtime\n",
 	} {
 		if !strings.Contains(story.String(), want) {

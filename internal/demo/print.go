@@ -34,6 +34,12 @@ NEAR DUPLICATES
 Their main text is %.0f%% alike, so they share a class too.
 `, s.Near.Copy.path(), s.Near.First.path(), 100*s.Near.Similarity)
 
+	fmt.Fprintf(&out, `
+FILES
+PDFs and office files are read like pages. %s is %.0f%% alike to
+%s, so it joins that class, where a page always comes before a file.
+`, s.File.Copy.path(), 100*s.File.Similarity, s.File.First.path())
+
 	out.WriteString(`
 LAYERS
 A page that ranks high and keeps changing rises to realtime. One that never

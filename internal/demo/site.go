@@ -22,6 +22,7 @@ const (
 	peregrine, peregrineCopy = "/peregrine", "/guide/peregrine"
 	owl, owlReprint          = "/barn-owl", "/newsletter/barn-owl"
 	busyPage, quietPage      = "/sightings", "/history"
+	quietPageAsPDF           = "/history.pdf"
 )
 
 //go:embed site
@@ -45,6 +46,7 @@ func newSite() http.Handler {
 	} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { render(w, name, nil) })
 	}
+	mux.HandleFunc(quietPageAsPDF, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, siteFiles, "site/history.pdf") })
 	// This page changes with each request, not with the clock, so a slow machine gets the same result.
 	var reports atomic.Int64
 	mux.HandleFunc(busyPage, func(w http.ResponseWriter, _ *http.Request) {

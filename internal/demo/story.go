@@ -16,6 +16,7 @@ type Story struct {
 	Classes   int            `json:"classes"`
 	Elections []Pair         `json:"elections"`
 	Near      Pair           `json:"near"`
+	File      Pair           `json:"file"`
 	Layers    []LayerHistory `json:"layers"`
 
 	margins dedup.Margins
@@ -73,6 +74,7 @@ func readStory(ctx context.Context, db *storage.DB, settings *config.Config) (St
 	}
 	s.Elections = []Pair{pair(kestrel, kestrelCopy), pair(merlin, merlinCopy), pair(peregrine, peregrineCopy)}
 	s.Near = pair(owl, owlReprint)
+	s.File = pair(quietPage, quietPageAsPDF)
 	s.Layers = []LayerHistory{history(busyPage), history(quietPage)}
 	return s, failed
 }

@@ -35,7 +35,7 @@ func (r *Reader) Close() error { return r.pdf.Close() }
 // Content is what was read from a response.
 type Content struct {
 	*filter.Page
-	IsFile bool // it is neither HTML nor plain text
+	IsFile bool // it is not HTML
 	// Note says why a file, or a part of it, gave no text.
 	Note string
 }
@@ -57,7 +57,7 @@ func (r *Reader) Read(ctx context.Context, response Response, pages *filter.Filt
 		if err != nil {
 			return nil, err
 		}
-		return &Content{Page: page}, nil
+		return &Content{Page: page, IsFile: response.mediaType() == "text/plain"}, nil
 	default:
 		f, err := r.readFile(ctx, response, format)
 		if err != nil {

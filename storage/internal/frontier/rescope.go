@@ -28,6 +28,7 @@ func (f *Frontier) BeginRescoping() *Rescoping {
 	metaScope.Store(f.db, "unfinished")
 	// Queued pages compete for their host's places again, oldest first.
 	f.Hosts.countOnlyVisited()
+	f.Pages.recheck(`state = {state.skipped} AND reason GLOB '*(fetch.max_body)'`) // the limit may have been raised
 	return &Rescoping{frontier: f, signature: current, First: stored == ""}
 }
 
@@ -49,7 +50,7 @@ func (r *Rescoping) End() { metaScope.Store(r.frontier.db, r.signature) }
 func scopeSignature(c *config.Config) string {
 	s := c.Scope
 	s.DropParams = nil // it bears only on URLs that are found later
-	return fmt.Sprint(s, c.Fetch.AllowPrivate, c.Dedup.LearnParams, pinsSignature(&c.Layers))
+	return fmt.Sprint(s, c.Fetch.AllowPrivate, c.Fetch.MaxBody, c.Dedup.LearnParams, pinsSignature(&c.Layers))
 }
 
 func pinsSignature(layers *config.Layers) string {

@@ -22,9 +22,9 @@ func (f *Frontier) AddSeed(seed seeds.Seed) {
 			f.reviewHost(weburl.Host(seed.URL))
 		}
 	}
-	// Whoever gives a seed again after a failure expects another try.
+	// Whoever gives a seed again after a failure expects another try. Data is skipped until it is a seed.
 	if id, isNew := f.discover(seed.URL, d); !isNew &&
-		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}) AND kind = {kind.page}`, id) > 0 {
+		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {
 		f.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 	}
 }
