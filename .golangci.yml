@@ -50,9 +50,11 @@ linters:
         parts-of-storage-stand-apart:
           files: ["**/storage/internal/**", "!$test"]
           list-mode: lax
-          allow: [github.com/tiercel-crawler/tiercel/storage/internal/sqlite]
+          allow:
+            - github.com/tiercel-crawler/tiercel/storage/internal/keyindex
+            - github.com/tiercel-crawler/tiercel/storage/internal/sqlite
           deny:
-            - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only package sqlite"}
+            - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only sqlite and keyindex"}
         storage-is-below-the-crawler:
           files: ["**/storage/**", "!$test"]
           deny:

@@ -53,6 +53,8 @@ func structuralInvariants() []invariant {
 		{"a class's canonical is not its member", anyRow, `
 			SELECT printf('%016x', code) FROM class k WHERE NOT EXISTS (
 				SELECT 1 FROM page p JOIN content c ON c.id = p.content WHERE p.id = k.canonical AND c.id = k.content AND c.class = k.id)`},
+		{"exact copies are in different classes", anyRow, `
+			SELECT printf('%016x', fingerprint) FROM content GROUP BY fingerprint HAVING count(*) > 1`},
 		{"a class has the wrong size", anyRow, `
 			SELECT printf('%016x', code) FROM class k
 			WHERE size <> (SELECT count(*) FROM content c JOIN page p ON p.content = c.id WHERE c.class = k.id)`},
@@ -70,7 +72,7 @@ func structuralInvariants() []invariant {
 				AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = b.id)
 			UNION ALL SELECT 'content ' || id FROM content c WHERE NOT EXISTS (SELECT 1 FROM page WHERE content = c.id)
 			UNION ALL SELECT 'marks of page ' || page FROM marks WHERE (SELECT text FROM page WHERE id = marks.page) IS NULL
-			UNION ALL SELECT 'index entry of class ' || class FROM band WHERE class NOT IN (SELECT id FROM class)
+			UNION ALL SELECT 'index entry of class ' || id FROM class_key WHERE id NOT IN (SELECT id FROM class)
 			UNION ALL SELECT 'text ' || id FROM text t
 			WHERE NOT EXISTS (SELECT 1 FROM page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = t.id)
 				AND NOT EXISTS (SELECT 1 FROM version WHERE base = t.id)`},

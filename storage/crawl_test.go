@@ -35,6 +35,7 @@ func newTestCrawl(tb testing.TB, urls []string, settings ...string) *testCrawl {
 	b := &testCrawl{tb, w, db}
 	tb.Cleanup(func() { noError(tb, errors.Join(db.Close(), b.Close())) })
 
+	noError(tb, w.update(w.queueOutdatedAnalyses))
 	var list []seeds.Seed
 	for _, url := range urls {
 		list = append(list, seeds.Seed{URL: url})

@@ -104,7 +104,7 @@ func TestCheckFindsDamage(t *testing.T) {
 		`DELETE FROM change_log`,
 		`DELETE FROM response`,
 		`INSERT INTO link VALUES (1, 99, 0, '[]')`,
-		`INSERT INTO band VALUES (1, 99)`,
+		`INSERT INTO class_key VALUES (1, 99)`,
 	} {
 		urls := pageURLs(4)
 		b, text := newTestCrawl(t, urls), testweb.Prose(1, 300)

@@ -13,7 +13,8 @@ import (
 // Store keeps the content of pages. Equal bodies and equal texts are stored
 // once, and go when the last page that uses them lets go of them.
 type Store struct {
-	db *sqlite.Conn
+	db            *sqlite.Conn
+	bodies, texts *hashedTable
 
 	releasedTexts []int64
 	graphChanged  bool
@@ -26,7 +27,10 @@ type Store struct {
 
 // New returns the content of a crawl.
 func New(db *sqlite.Conn) *Store {
-	return &Store{db: db, publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{}}
+	return &Store{
+		db: db, bodies: newHashedTable(db, "body", unusedBody), texts: newHashedTable(db, "text", unusedText),
+		publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
+	}
 }
 
 // Drop removes all that a page had by being OK. It takes the page as it was then.

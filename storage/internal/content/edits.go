@@ -47,7 +47,7 @@ func (s *Store) replaceContent(p *urlstate.Page, doc *visit.Document) (oldMarks 
 		marks document.Marks
 	)
 	if doc.Fingerprint != 0 {
-		text, marks = s.findText(doc), doc.Marks
+		text, marks = s.texts.find(doc.TextHash), doc.Marks
 	}
 	if p.Text != 0 {
 		old := document.Snapshot{Text: doc.Text, Marks: s.marks(p.ID)}
@@ -59,7 +59,7 @@ func (s *Store) replaceContent(p *urlstate.Page, doc *visit.Document) (oldMarks 
 		}
 	}
 	if text == 0 && doc.Fingerprint != 0 {
-		text = s.addText(doc)
+		text = s.texts.add(doc.TextHash, doc.Text)
 	}
 	switch {
 	case bytes.Equal(marks, oldMarks):

@@ -21,7 +21,7 @@ func (s *Store) StoreRendering(before *urlstate.Page, v *visit.Visit, effect url
 	case effect == urlstate.StoreDocument:
 		old := s.servedBody(before.ID)
 		s.db.Exec(`REPLACE INTO rendering VALUES (?, ?, ?, nullif(?, 'null'), NULL)`, before.ID, r.Why, s.storeBody(r.Served), s.encode(r.FailedRequests))
-		s.freeBody(old)
+		s.bodies.free(old)
 	default:
 		s.db.Exec(`INSERT INTO rendering (page, why, problem) VALUES (?1, ?2, nullif(?3, ''))
 			ON CONFLICT DO UPDATE SET problem = excluded.problem`, before.ID, r.Why, v.Reason)
@@ -38,7 +38,7 @@ func (s *Store) servedBody(id int64) int64 {
 func (s *Store) dropRendering(id int64) {
 	served := s.servedBody(id)
 	s.db.Exec(`DELETE FROM rendering WHERE page = ?`, id)
-	s.freeBody(served)
+	s.bodies.free(served)
 }
 
 func (s *Store) encode(requests []visit.FailedRequest) string {

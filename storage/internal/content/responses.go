@@ -11,6 +11,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
+// unusedBody holds for a body ?1 that no page uses.
+const unusedBody = `NOT EXISTS (SELECT 1 FROM response WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = ?1)`
+
 // StoreResponse keeps a visit's response in place of any that the page had before it.
 func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
 	var body, oldBody int64
@@ -27,7 +30,7 @@ func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
 	s.db.Fail(v.Header.Write(&header))
 	s.db.Exec(`REPLACE INTO response VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))`, before.ID, v.Started.UnixMilli(), v.Status,
 		header.String(), v.Header.Get("ETag"), v.Header.Get("Last-Modified"), int64(v.Digest), body)
-	s.freeBody(oldBody)
+	s.bodies.free(oldBody)
 }
 
 // RefreshResponse takes the validators of a response that brought the stored body again.
@@ -60,19 +63,12 @@ func BodyIsDamaged(db *sqlite.Conn, packer *visit.Packer, id int64) bool {
 func (s *Store) dropResponse(id int64) {
 	body := s.db.Int(`SELECT body FROM response WHERE page = ?`, id)
 	s.db.Exec(`DELETE FROM response WHERE page = ?`, id)
-	s.freeBody(body)
+	s.bodies.free(body)
 }
 
-func (s *Store) storeBody(body *visit.Body) (id int64) {
-	if id = s.db.Int(`SELECT id FROM body WHERE hash = ?`, body.Hash[:]); id != 0 {
+func (s *Store) storeBody(body *visit.Body) int64 {
+	if id := s.bodies.find(body.Hash); id != 0 {
 		return id
 	}
-	return s.db.Insert(`INSERT OR FAIL INTO body (hash, packed) VALUES (?, ?)`, body.Hash[:], body.Packed)
-}
-
-func (s *Store) freeBody(id int64) {
-	if id != 0 {
-		s.db.Exec(`DELETE FROM body WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM response WHERE body = ?1)
-			AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = ?1)`, id)
-	}
+	return s.bodies.add(body.Hash, body.Packed)
 }

@@ -2,14 +2,10 @@ package content
 
 import "github.com/tiercel-crawler/tiercel/internal/visit"
 
-// findText returns the id of a document's main text, or 0 if that is not stored.
-func (s *Store) findText(doc *visit.Document) int64 {
-	return s.db.Int(`SELECT id FROM text WHERE hash = ?`, doc.TextHash[:])
-}
-
-func (s *Store) addText(doc *visit.Document) int64 {
-	return s.db.Insert(`INSERT OR FAIL INTO text (hash, text) VALUES (?, ?)`, doc.TextHash[:], doc.Text)
-}
+// unusedText holds for a text ?1 that no page or version uses.
+const unusedText = `NOT EXISTS (SELECT 1 FROM page WHERE text = ?1)
+	AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = ?1)
+	AND NOT EXISTS (SELECT 1 FROM version WHERE base = ?1)`
 
 // RestoreText writes a stored text again from a document that has it, in case it is damaged.
 func (s *Store) RestoreText(id int64, doc *visit.Document) {
@@ -27,10 +23,7 @@ func (s *Store) ReleaseText(id int64) {
 // have been published first, since they refer to texts too.
 func (s *Store) FreeTexts() {
 	for _, id := range s.releasedTexts {
-		s.db.Exec(`DELETE FROM text WHERE id = ?1
-			AND NOT EXISTS (SELECT 1 FROM page WHERE text = ?1)
-			AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = ?1)
-			AND NOT EXISTS (SELECT 1 FROM version WHERE base = ?1)`, id)
+		s.texts.free(id)
 	}
 	s.releasedTexts = s.releasedTexts[:0]
 	clear(s.publishedMarks)

@@ -24,13 +24,19 @@ func (s *Server) membershipOf(page int64) membership {
 
 // findContent returns zeros if no page has the fingerprint.
 func (s *Server) findContent(fingerprint dedup.Fingerprint) (content, class int64) {
-	s.db.Get(`SELECT id, class FROM content WHERE fingerprint = ?`, sqlite.Args{int64(fingerprint)}, &content, &class)
-	return content, class
+	for _, id := range s.exact.Find(fingerprint) {
+		if s.db.Get(`SELECT class FROM content WHERE id = ? AND fingerprint = ?`, sqlite.Args{id, int64(fingerprint)}, &class) {
+			return id, class
+		}
+	}
+	return 0, 0
 }
 
 func (s *Server) addContent(doc *visit.Document, class int64, similarity float64, lookalikes []lookalike) int64 {
-	return s.db.Insert(`INSERT OR FAIL INTO content (fingerprint, class, similarity, sketch, similar) VALUES (?, ?, ?, ?, ?)`,
+	id := s.db.Insert(`INSERT OR FAIL INTO content (fingerprint, class, similarity, sketch, similar) VALUES (?, ?, ?, ?, ?)`,
 		int64(doc.Fingerprint), class, similarity, []byte(doc.Sketch), encodeLookalikes(lookalikes, class))
+	s.exact.Add(id, doc.Fingerprint)
+	return id
 }
 
 func (s *Server) setContent(page, content int64) {
@@ -38,7 +44,14 @@ func (s *Server) setContent(page, content int64) {
 }
 
 func (s *Server) freeContent(id int64) {
-	s.db.Exec(`DELETE FROM content WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM page WHERE content = ?1)`, id)
+	s.deleteContents(`id = ?1 AND NOT EXISTS (SELECT 1 FROM page WHERE content = ?1)`, id)
+}
+
+// deleteContents deletes the contents that meet an SQL condition with one argument.
+func (s *Server) deleteContents(condition string, argument int64) {
+	for _, id := range s.db.IDs(`SELECT id FROM content WHERE `+condition, argument) {
+		s.exact.Remove(id, dedup.Fingerprint(s.db.Int(`DELETE FROM content WHERE id = ? RETURNING fingerprint`, id)))
+	}
 }
 
 func (s *Server) sketchOf(content int64) dedup.Sketch {
@@ -51,11 +64,11 @@ func (s *Server) nextClassID() int64 { return s.db.Int(`SELECT max(id) FROM clas
 
 func (s *Server) addClass(class, canonical, content, size int64, sketch dedup.Sketch) {
 	s.db.Exec(`INSERT OR FAIL INTO class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, s.codeFor(canonical), size)
-	s.index.add(class, sketch)
+	s.near.Add(class, sketch)
 }
 
 func (s *Server) dropClass(class, center int64) {
-	s.index.remove(class, s.sketchOf(center))
+	s.near.Remove(class, s.sketchOf(center))
 	s.db.Exec(`DELETE FROM class WHERE id = ?`, class)
 }
 
@@ -79,7 +92,7 @@ func (s *Server) similarity(a, b dedup.Sketch) float64 {
 // nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
 // It also returns the canonicals that share most of the sketch's text, near or not.
 func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64, lookalikes []lookalike) {
-	for _, candidate := range s.index.candidates(sketch) {
+	for _, candidate := range s.near.Find(sketch) {
 		var other dedup.Sketch
 		l := lookalike{class: candidate}
 		s.db.Get(`SELECT sketch, fingerprint FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`,
@@ -102,8 +115,8 @@ func (s *Server) recenter(class, center int64, nesting int) {
 		return
 	}
 	sketch := s.sketchOf(center)
-	s.index.remove(class, s.sketchOf(former))
-	s.index.add(class, sketch)
+	s.near.Remove(class, s.sketchOf(former))
+	s.near.Add(class, sketch)
 	s.db.Exec(`UPDATE class SET content = ? WHERE id = ?`, center, class)
 
 	var leaving []int64

@@ -14,6 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/keyindex"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -22,7 +23,8 @@ import (
 type Server struct {
 	db    *sqlite.Conn
 	rules config.Dedup
-	index *nearIndex
+	exact *keyindex.Index[dedup.Fingerprint] // of contents
+	near  *keyindex.Index[dedup.Sketch]      // of classes
 
 	changed []int64
 	heirs   map[int64]bool
@@ -30,7 +32,7 @@ type Server struct {
 
 // New returns the DupServer of a crawl.
 func New(db *sqlite.Conn, rules config.Dedup) *Server {
-	return &Server{db: db, rules: rules, index: openNearIndex(db), heirs: map[int64]bool{}}
+	return &Server{db: db, rules: rules, exact: newExactIndex(db), near: newNearIndex(db), heirs: map[int64]bool{}}
 }
 
 // Configure changes the rules for what is classified from now on.
@@ -158,10 +160,10 @@ func (s *Server) Dissolve(page int64) (members []Former) {
 	}
 	s.dropClass(m.class, s.db.Int(`SELECT content FROM class WHERE id = ?`, m.class))
 	s.db.Exec(`UPDATE page SET content = NULL WHERE content IN (SELECT id FROM content WHERE class = ?)`, m.class)
-	s.db.Exec(`DELETE FROM content WHERE class = ?`, m.class)
+	s.deleteContents(`class = ?`, m.class)
 	return members
 }
 
 // ClearIndex keeps pages from joining any present class as near copies. It is
 // for when all classes are about to be dissolved, as their sketches may be of other rules.
-func (s *Server) ClearIndex() { s.index.clear() }
+func (s *Server) ClearIndex() { s.near.Clear(s.nextClassID() - 1) }

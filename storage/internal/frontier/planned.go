@@ -27,6 +27,16 @@ type planned struct {
 	failures       int
 }
 
+// cohortOf lets the pages of a large crawl come due in runs of neighbours. If
+// each had a random due time, each would dirty another page of the index of due times.
+func cohortOf(id int64) uint64 {
+	const largeCrawl, cohortSize = 20_000, 64
+	if id < largeCrawl {
+		return 0
+	}
+	return uint64(id / cohortSize)
+}
+
 // The pages that readPlanned can read.
 const (
 	onePage        = `id = ?`
@@ -47,7 +57,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
 			&q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &isCopy)
-		q.Key = urlstate.Key(p.URL)
+		q.Key, q.Cohort = urlstate.Key(p.URL), cohortOf(q.id)
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.blocked = p.State == urlstate.Blocked
 		q.Dormant = isCopy || p.Forwards() || !p.Answered()
