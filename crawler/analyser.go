@@ -45,6 +45,9 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := contentFilter.Collect(settings.Audit.Resources, settings.Extract); err != nil {
+		return nil, err
+	}
 	packer, err := visit.NewPacker()
 	if err != nil {
 		return nil, err
@@ -67,7 +70,7 @@ func (a *analyser) close() { _ = a.reader.Close() } // nothing is lost if that f
 func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64, memory *membudget.Lease) error {
 	key := bodyKey{hash: visit.HashOf(body), contentType: v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
-		[]string{string(key.hash[:]), key.contentType, canonicalInHeader(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
+		[]string{string(key.hash[:]), key.contentType, indexingLinks(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
 	if v.Digest == storedDigest {
 		v.Outcome = visit.Unchanged
 		return nil
@@ -131,7 +134,10 @@ func (a *analyser) read(ctx context.Context, response reader.Response) (*analyse
 	if err != nil {
 		return nil, err
 	}
-	return &analysedBody{page: content.Page, textHash: visit.HashOfText(content.Text), isFile: content.IsFile, note: content.Note}, nil
+	return &analysedBody{
+		page: content.Page, textHash: visit.HashOfText(content.Text), isFile: content.IsFile, note: content.Note,
+		words: countWords(content.Text), bytes: len(response.Body),
+	}, nil
 }
 
 // document combines an analysed body with what depends on its URL and its headers.
@@ -142,6 +148,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
 		Shape: shapeOf(page, url), Note: read.note, File: read.isFile,
 	}
+	doc.Facts = a.facts(url, header, base, read)
 	var nofollow bool
 	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
 	resolver := a.resolvers.Get().(*linkResolver)

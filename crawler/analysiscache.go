@@ -22,16 +22,17 @@ type bodyKey struct {
 // analysedBody is the part of an analysis that depends on the body alone, and not
 // on its URL. Visits share it, so it must not be changed.
 type analysedBody struct {
-	page     *filter.Page
-	textHash visit.Hash
-	body     *visit.Body
-	isFile   bool
-	note     string
+	page         *filter.Page
+	textHash     visit.Hash
+	body         *visit.Body
+	words, bytes int // of the main text, and of the body
+	isFile       bool
+	note         string
 }
 
 func (a *analysedBody) size() int {
 	const perBody, perLink = 512, 96
-	return perBody + cap(a.body.Packed) + len(a.page.Text) + len(a.page.Sketch) + perLink*len(a.page.Links)
+	return perBody + cap(a.body.Packed) + len(a.page.Text) + len(a.page.Sketch) + a.page.Facts.Size() + perLink*len(a.page.Links)
 }
 
 // analysisCache saves analysing identical bodies twice. It keeps two

@@ -48,6 +48,7 @@ func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pag
 	err = w.update(func() {
 		settings := w.withRankSettings()
 		settings.Content, settings.Dedup = w.settings.Content, w.settings.Dedup
+		settings.Extract, settings.Audit.Resources = w.settings.Extract, w.settings.Audit.Resources
 		w.storeSettings(settings)
 		pages = w.queueAllAnalyses()
 	})

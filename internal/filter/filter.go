@@ -30,6 +30,10 @@ type Filter struct {
 	phrases   *phrasebook
 	model     *maintext.Model
 	readers   sync.Pool
+
+	// See Collect.
+	withResources bool
+	extractors    []extractor
 }
 
 // New returns a Filter that takes text only from elements that match an include
@@ -105,6 +109,10 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind forma
 
 	narrowed, err := f.selectors.match(ctx, &r.tree)
 	if err != nil {
+		return err
+	}
+	page.Facts = factsOf(&r.tree, f.withResources)
+	if page.Facts.Extracted, err = extract(ctx, &r.tree, f.extractors); err != nil {
 		return err
 	}
 	r.layout.Read(&r.tree, narrowed)

@@ -41,6 +41,7 @@ type Page struct {
 	Refresh      string   // the target of an instant meta refresh outside noscript
 	Robots       []RobotsMeta
 	Verdict      Verdict
+	Facts        Facts
 }
 
 // A Link is an a, area, frame or iframe element, or a hint.

@@ -175,7 +175,18 @@ func judge(v *visit.Visit, crawled bool) answer {
 // onceEach computes a value once for each key. Its zero value is ready, and it is safe for concurrent use.
 type onceEach[T any] struct{ values sync.Map }
 
+type pending[T any] struct {
+	done  chan struct{}
+	value T
+}
+
 func (o *onceEach[T]) get(key string, compute func() T) T {
-	value, _ := o.values.LoadOrStore(key, sync.OnceValue(compute))
-	return value.(func() T)()
+	stored, computing := o.values.LoadOrStore(key, &pending[T]{done: make(chan struct{})})
+	p := stored.(*pending[T])
+	if !computing {
+		p.value = compute()
+		close(p.done)
+	}
+	<-p.done
+	return p.value
 }

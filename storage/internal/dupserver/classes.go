@@ -95,8 +95,8 @@ func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64, l
 	for _, candidate := range s.near.Find(sketch) {
 		var other dedup.Sketch
 		l := lookalike{class: candidate}
-		s.db.Get(`SELECT sketch, fingerprint FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`,
-			sqlite.Args{candidate}, &other, &l.fingerprint)
+		s.db.Get(`SELECT sketch, c.id, fingerprint FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`,
+			sqlite.Args{candidate}, &other, &l.content, &l.fingerprint)
 		if l.overlap = dedup.Overlap(sketch, other); l.overlap >= minOverlap {
 			lookalikes = append(lookalikes, l)
 		}

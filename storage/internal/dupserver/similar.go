@@ -18,8 +18,8 @@ const (
 
 // lookalike is a canonical's content that shares most of its text with another content.
 type lookalike struct {
-	class, fingerprint int64
-	overlap            float64
+	class, content, fingerprint int64
+	overlap                     float64
 }
 
 // encodeLookalikes returns the best of those outside a class as the column content.similar holds them.
@@ -28,7 +28,7 @@ func encodeLookalikes(all []lookalike, class int64) any {
 	var items []string
 	for _, l := range all {
 		if l.class != class && len(items) < maxLookalikes {
-			items = append(items, fmt.Sprintf("[%d,%.3f]", l.fingerprint, l.overlap))
+			items = append(items, fmt.Sprintf("[%d,%d,%.3f]", l.content, l.fingerprint, l.overlap))
 		}
 	}
 	if len(items) == 0 {

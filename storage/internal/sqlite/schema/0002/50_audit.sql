@@ -45,6 +45,7 @@ WHERE kind = {kind.listing} AND state = {state.ok}
   AND (content_type IN ('application/rss+xml', 'application/atom+xml') OR found = {found.link} AND url NOT LIKE '%sitemap%');
 
 -- The canonicals that a content was most like when it was stored, without being
--- their copy: a JSON array of [fingerprint, share of text in common].
+-- their copy: a JSON array of [id, fingerprint, share of text in common].
+-- The fingerprint tells whether the id has gone to another content since.
 ALTER TABLE content ADD COLUMN similar TEXT;
 CREATE INDEX content_similar ON content (id) WHERE similar IS NOT NULL;

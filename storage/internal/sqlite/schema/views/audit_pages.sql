@@ -91,12 +91,13 @@ WHERE host IN (SELECT host FROM listed JOIN page ON id = listed.page) AND id NOT
 -- Each document, with the earlier one that it is most like.
 CREATE VIEW similar_pages AS
 SELECT (SELECT url FROM page WHERE id = page) AS url, (SELECT url FROM page WHERE id = other) AS other_url, similarity
-FROM (SELECT k.canonical AS page, its.canonical AS other, max(json_extract(s.value, '$[1]')) AS similarity, c.id AS arrival
+FROM (SELECT k.canonical AS page, its.canonical AS other, max(json_extract(s.value, '$[2]')) AS similarity, c.id AS arrival
       FROM content c
       CROSS JOIN class k ON k.id = c.class
       CROSS JOIN document d ON d.page = k.canonical
       CROSS JOIN json_each(c.similar) s
-      CROSS JOIN content near ON near.fingerprint = json_extract(s.value, '$[0]') AND near.class <> c.class
+      CROSS JOIN content near ON near.id = json_extract(s.value, '$[0]') AND near.fingerprint = json_extract(s.value, '$[1]')
+                             AND near.class <> c.class
       CROSS JOIN class its ON its.id = near.class
       CROSS JOIN document other ON other.page = its.canonical
       WHERE c.similar IS NOT NULL
