@@ -2,63 +2,78 @@ package main
 
 import (
 	"io"
-	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/internal/feed"
 )
 
+// changesJob is what the changes command was asked for.
+type changesJob struct {
+	since, format           string
+	content, chunks, follow bool
+	markdownFlags
+}
+
 func (a *app) changesCommand() *cobra.Command {
-	var (
-		since, format string
-		content       bool
-	)
+	var job changesJob
 	cmd := &cobra.Command{
 		Use:     "changes",
 		GroupID: groupInspect,
 		Short:   "List the documents that were added, changed or removed",
 		Long: `List the documents that were added, changed or removed, in order.
 To follow a crawl, start with --since 0, and then give the cursor of the last
-line that you got. A cursor older than the kept history is an error.`,
+line that you got. A cursor older than the kept history is an error.
+With --follow, it goes on printing what any crawl stores, until Ctrl-C.`,
 		Example: `  tiercel changes --since 24h
-  tiercel changes --since 2026-03-01
-  tiercel changes --since 1207 --content --json`,
+  tiercel changes --since now --follow
+  tiercel changes --since 1207 --content --json
+  tiercel changes --since 1207 --chunks --json --follow`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			layout, err := a.rowLayout(format)
-			if err != nil {
-				return err
-			}
-			feed, err := parseSince(since, time.Now())
-			if err != nil {
-				return err
-			}
-			feed.Content = content
-			return a.printRows(cmd, func(e export.Exporter, out io.Writer) (int, error) {
-				return e.Changes(cmd.Context(), out, feed, layout)
-			})
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.changes(cmd, job) },
 	}
-	cmd.Flags().StringVar(&since, "since", "0", "a `cursor`, a time in UTC, or a duration such as 24h")
-	cmd.Flags().BoolVar(&content, "content", false, "add each document's present title and text")
-	addLayoutFlag(cmd, &format)
+	cmd.Flags().StringVar(&job.since, "since", "0", "a `cursor`, a time in UTC, a duration such as 24h, or now")
+	cmd.Flags().BoolVarP(&job.follow, "follow", "f", false, "go on printing changes as they are stored")
+	cmd.Flags().BoolVar(&job.content, "content", false, "add each document's present title, text and Markdown, its hash, and its path in a Markdown export")
+	cmd.Flags().BoolVar(&job.chunks, "chunks", false, "like --content, and add the document's chunks; needs --json")
+	job.addTo(cmd)
+	addLayoutFlag(cmd, &job.format)
 	return cmd
 }
 
-func parseSince(text string, now time.Time) (export.Feed, error) {
-	if cursor, err := strconv.ParseInt(text, 10, 64); err == nil && cursor >= 0 {
-		return export.Feed{Cursor: cursor}, nil
+func (a *app) changes(cmd *cobra.Command, job changesJob) error {
+	layout, err := a.rowLayout(job.format)
+	if err != nil {
+		return err
 	}
-	if ago, err := config.ParseDuration(text); err == nil && ago > 0 {
-		return export.Feed{From: now.Add(-ago)}, nil
+	since, err := feed.ParsePosition(job.since, time.Now())
+	if err != nil {
+		return usagef("--since %w", err)
 	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateOnly} {
-		if from, err := time.Parse(layout, text); err == nil {
-			return export.Feed{From: from}, nil
+	format := export.ChangeFormat{Layout: layout, Live: job.follow, Content: job.content || job.chunks}
+	if err := job.check(cmd, format.Content, "--content and --chunks", job.chunks, "--chunks"); err != nil {
+		return err
+	}
+	if job.chunks {
+		if format.ChunkSize = job.chunkSize; layout != export.JSONLines {
+			return usagef("--chunks gives a list in each line, so it needs --json")
 		}
 	}
-	return export.Feed{}, usagef("--since takes a cursor such as 1207, a time such as 2026-03-01 or a duration such as 24h, not %q", text)
+
+	ctx := cmd.Context()
+	if !job.follow {
+		return a.printRows(cmd, func(e export.Exporter, out io.Writer) (int, error) {
+			e.Style = job.style
+			return e.Changes(ctx, out, feed.Read(ctx, e.DB, since), format)
+		})
+	}
+	return a.withExporter(ctx, func(e export.Exporter) error {
+		e.Style = job.style
+		if _, err := e.Changes(ctx, cmd.OutOrStdout(), feed.Follow(ctx, e.DB, a.database, since), format); ctx.Err() == nil {
+			return err
+		}
+		return nil // Ctrl-C is how following ends
+	})
 }

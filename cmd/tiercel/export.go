@@ -12,18 +12,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/export"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-const exportFormats = "jsonl csv markdown sitemap warc"
+const exportFormats = "jsonl csv markdown chunks sitemap warc"
 
 // exportJob is what the export command was asked for.
 type exportJob struct {
 	view, format, baseURL string
 	path                  string // "" for stdout
 	stdout                io.Writer
+	withMarkdown          bool
+	markdownFlags
 }
 
 func (a *app) exportCommand() *cobra.Command {
@@ -31,11 +34,12 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "export [VIEW]",
 		GroupID: groupInspect,
-		Short:   "Write the crawl as JSON Lines, CSV, Markdown, a sitemap or WARC",
+		Short:   "Write the crawl as JSON Lines, CSV, Markdown, chunks, a sitemap or WARC",
 		Long: `Write the crawl, as of one moment, in another format. VIEW defaults to documents.
 
-  jsonl, csv   any view
+  jsonl, csv   any view; with --markdown, documents or pages with their Markdown and its hash
   markdown     documents or pages: a folder with a file of main content for each
+  chunks       documents or pages: JSON Lines of their Markdown, in parts to embed
   sitemap      documents; split into several files where the protocol requires it
   warc         documents or pages: the stored responses
 
@@ -43,6 +47,7 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 		Example: `  tiercel export > documents.jsonl
   tiercel export pages --out pages.csv
   tiercel export --format markdown --out corpus
+  tiercel export --format chunks --no-links --out chunks.jsonl
   tiercel export --format sitemap --base-url https://example.com/ --out sitemap.xml
   tiercel export pages --out crawl.warc.gz`,
 		Args: cobra.MaximumNArgs(1),
@@ -51,6 +56,11 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 				job.view = strings.ToLower(args[0])
 			}
 			if err := job.complete(); err != nil {
+				return err
+			}
+			givesChunks := job.format == "chunks"
+			givesMarkdown := givesChunks || job.withMarkdown || job.format == "markdown"
+			if err := job.check(cmd, givesMarkdown, "--markdown, --format markdown and --format chunks", givesChunks, "--format chunks"); err != nil {
 				return err
 			}
 			if err := a.refuseDatabase(job.path); err != nil {
@@ -62,9 +72,11 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 			return a.withExporter(cmd.Context(), func(e export.Exporter) error { return a.export(cmd, e, job) })
 		},
 	}
-	cmd.Flags().StringVar(&job.format, "format", "", "the `format`: jsonl, csv, markdown, sitemap or warc (default: by the name of --out, or jsonl)")
+	cmd.Flags().StringVar(&job.format, "format", "", "the `format`: jsonl, csv, markdown, chunks, sitemap or warc (default: by the name of --out, or jsonl)")
 	cmd.Flags().StringVarP(&job.path, "out", "o", "", "the `path` of the file, or of the folder for Markdown (default: standard output)")
 	cmd.Flags().StringVar(&job.baseURL, "base-url", "", "the `URL` of the folder that will serve a sitemap; it lists only pages under that")
+	cmd.Flags().BoolVar(&job.withMarkdown, "markdown", false, "add each document's Markdown and its hash to JSON Lines or CSV")
+	job.addTo(cmd)
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("format",
 		cobra.FixedCompletions(strings.Fields(exportFormats), cobra.ShellCompDirectiveNoFileComp)))
 	return cmd
@@ -78,13 +90,17 @@ func (j *exportJob) complete() error {
 	j.format = cmp.Or(j.format, formatOfName(j.path))
 	switch isRows := j.format == "jsonl" || j.format == "csv"; {
 	case j.format == "":
-		return usagef("the name %s does not tell the format; give --format jsonl, csv, markdown, sitemap or warc", j.path)
+		return usagef("the name %s does not tell the format; give --format jsonl, csv, markdown, chunks, sitemap or warc", j.path)
 	case !slices.Contains(strings.Fields(exportFormats), j.format):
-		return usagef("--format is jsonl, csv, markdown, sitemap or warc, not %q", j.format)
+		return usagef("--format is jsonl, csv, markdown, chunks, sitemap or warc, not %q", j.format)
 	case j.format == "sitemap" && j.view != "documents":
 		return usagef("a sitemap lists the documents, not %s", j.view)
 	case !isRows && j.view != "documents" && j.view != "pages":
 		return usagef("--format %s takes documents or pages, not %s", j.format, j.view)
+	case j.withMarkdown && !isRows:
+		return usagef("--markdown adds to --format jsonl or csv, not to %s", j.format)
+	case j.withMarkdown && j.view != "documents" && j.view != "pages":
+		return usagef("--markdown takes documents or pages, not %s", j.view)
 	case j.format == "markdown" && j.path == "":
 		return usagef("--format markdown needs --out, the folder for its files")
 	case j.format == "warc" && j.path == "" && isTerminal(j.stdout):
@@ -121,6 +137,7 @@ func formatOfName(path string) string {
 }
 
 func (a *app) export(cmd *cobra.Command, e export.Exporter, job exportJob) error {
+	e.Style = job.style
 	if job.format == "markdown" {
 		tally, err := e.Markdown(cmd.Context(), job.path, job.pages())
 		if err != nil {
@@ -134,17 +151,20 @@ func (a *app) export(cmd *cobra.Command, e export.Exporter, job exportJob) error
 		return err
 	}
 	one, many := "page", "pages"
-	if job.format == "jsonl" || job.format == "csv" {
+	switch job.format {
+	case "jsonl", "csv":
 		one, many = "row", "rows"
+	case "chunks":
+		one, many = "chunk", "chunks"
 	}
 	return a.conclude(cmd, map[string]int{"written": count}, "Wrote %s to %s.", term.Count(count, one, many), term.Safe(job.path))
 }
 
-func (j *exportJob) pages() export.Pages {
+func (j *exportJob) pages() corpus.Selection {
 	if j.view == "pages" {
-		return export.AllPages
+		return corpus.AllPages
 	}
-	return export.Documents
+	return corpus.Documents
 }
 
 // write exports to one file or stream, and returns the number of rows or pages.
@@ -171,7 +191,14 @@ func (j *exportJob) write(ctx context.Context, e export.Exporter) (count int, er
 		layout = export.CSV
 	}
 	err = j.fill(export.WriteFile, func(out io.Writer) error {
-		count, err = e.Query(ctx, out, `SELECT * FROM "`+j.view+`"`, layout)
+		switch {
+		case j.format == "chunks":
+			count, err = e.Chunks(ctx, out, j.pages(), j.chunkSize)
+		case j.withMarkdown:
+			count, err = e.WithMarkdown(ctx, out, j.pages(), layout)
+		default:
+			count, err = e.Query(ctx, out, `SELECT * FROM "`+j.view+`"`, layout)
+		}
 		return err
 	})
 	return count, err

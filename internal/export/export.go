@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -21,24 +22,8 @@ type Exporter struct {
 	DB *storage.DB
 	// Log gets warnings about what a format cannot hold.
 	Log *slog.Logger
-}
-
-// Pages selects the pages for a format that is made from stored responses.
-type Pages uint8
-
-const (
-	// Documents are the canonicals that are not noindex.
-	Documents Pages = iota
-	// AllPages are all that have a stored response, copies included.
-	AllPages
-)
-
-// condition is the selection in SQL, for a response r.
-func (p Pages) condition() string {
-	if p == Documents {
-		return `EXISTS (SELECT 1 FROM _documents WHERE page = r.page)`
-	}
-	return `true`
+	// Style applies to all Markdown.
+	Style corpus.Style
 }
 
 // Views returns the names of the public views.

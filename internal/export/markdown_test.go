@@ -10,10 +10,11 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
-func (f *fixture) markdown(root string, pages Pages) Tally {
+func (f *fixture) markdown(root string, pages corpus.Selection) Tally {
 	f.t.Helper()
 	tally, err := f.Markdown(f.t.Context(), root, pages)
 	noError(f.t, err)
@@ -26,7 +27,7 @@ func (f *fixture) homeMarkdown(page http.Handler, settings ...string) (front, co
 	f.Set("/", page)
 	f.crawl(settings...)
 	root := f.t.TempDir()
-	f.markdown(root, Documents)
+	f.markdown(root, corpus.Documents)
 	front, content, _ = strings.Cut(readFile(f.t, filepath.Join(root, fileName(f.URL("/")))), "\n---\n\n")
 	return front, content
 }
@@ -58,25 +59,25 @@ func TestMarkdownReadsTheCharsetOfTheHeader(t *testing.T) {
 
 func TestMarkdownKeepsAFolderInStep(t *testing.T) {
 	f, root := crawled(t), t.TempDir()
-	wantEqual(t, f.markdown(root, AllPages), Tally{Written: 4})
+	wantEqual(t, f.markdown(root, corpus.AllPages), Tally{Written: 4})
 	copied := readFile(t, filepath.Join(root, fileName(f.URL("/copy"))))
 	theirs := filepath.Join(root, "kept.md")
 	noError(t, os.WriteFile(theirs, []byte(copied), 0o600))
 
-	wantEqual(t, f.markdown(root, Documents), Tally{Unchanged: 2, Removed: 2})
+	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Unchanged: 2, Removed: 2})
 	wantEqual(t, readFile(t, theirs), copied)
 
 	f.Set("/", testweb.Article("news", "/a"))
 	f.crawl("pagerank.damping=0.01")
-	wantEqual(t, f.markdown(root, Documents), Tally{Written: 1, Unchanged: 1})
+	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Written: 1, Unchanged: 1})
 }
 
 func TestMarkdownSparesAFileThatNoExportWrote(t *testing.T) {
 	f, root := crawled(t), t.TempDir()
-	f.markdown(root, Documents)
+	f.markdown(root, corpus.Documents)
 	path := filepath.Join(root, fileName(f.URL("/")))
 	noError(t, os.WriteFile(path, []byte("my notes"), 0o600))
-	_, err := f.Markdown(t.Context(), root, Documents)
+	_, err := f.Markdown(t.Context(), root, corpus.Documents)
 	wantError(t, err, "is in the way")
 	wantEqual(t, readFile(t, path), "my notes")
 }

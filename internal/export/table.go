@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"io"
 	"math"
 	"slices"
@@ -47,6 +48,24 @@ func writeTable(out io.Writer, names []string, result rows) error {
 		}
 	}
 	return t.release()
+}
+
+// writeLiveTable writes each row as it comes, so the first columns get the given widths.
+func writeLiveTable(out io.Writer, names []string, widths []int, result rows) (count int, err error) {
+	t := table{out: out, columns: make([]tableColumn, len(names)), held: [][]string{names}}
+	for i, width := range widths {
+		t.columns[i].width = width
+	}
+	for row, err := range result {
+		if err == nil {
+			err = cmp.Or(t.add(row), t.release())
+		}
+		if err != nil {
+			return count, err
+		}
+		count++
+	}
+	return count, nil
 }
 
 func (t *table) add(row []any) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/klauspost/compress/gzip"
 
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/version"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -22,7 +23,7 @@ import (
 
 // WARC writes the responses as they were served, as WARC 1.1, and returns their number. A
 // repeated body is written once, and its other pages get revisit records.
-func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress bool) (count int, err error) {
+func (e Exporter) WARC(ctx context.Context, out io.Writer, pages corpus.Selection, compress bool) (count int, err error) {
 	packer, err := visit.NewPacker()
 	if err != nil {
 		return 0, err
@@ -37,7 +38,7 @@ func (e Exporter) WARC(ctx context.Context, out io.Writer, pages Pages, compress
 	// In this order, only the last body has to be remembered.
 	for row, err := range e.DB.Query(ctx, `
 		SELECT url, at, status, header, body_id, packed, body_hash FROM _served r
-		WHERE `+pages.condition()+` ORDER BY body_id, at`) {
+		WHERE `+pages.Condition()+` ORDER BY body_id, at`) {
 		var r response
 		if err == nil {
 			err = row.Scan(&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed, &r.hash)

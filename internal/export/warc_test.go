@@ -10,6 +10,7 @@ import (
 
 	"github.com/nlnwa/gowarc/v3"
 
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -61,7 +62,7 @@ func readWARC(t *testing.T, file []byte) map[string]capture {
 	return captures
 }
 
-func (f *fixture) warc(pages Pages, compress bool) map[string]capture {
+func (f *fixture) warc(pages corpus.Selection, compress bool) map[string]capture {
 	f.t.Helper()
 	var file bytes.Buffer
 	count, err := f.WARC(f.t.Context(), &file, pages, compress)
@@ -74,13 +75,13 @@ func (f *fixture) warc(pages Pages, compress bool) map[string]capture {
 func TestWARCHoldsARepeatedBodyOnce(t *testing.T) {
 	f := crawled(t)
 	for _, compress := range []bool{false, true} {
-		all := f.warc(AllPages, compress)
+		all := f.warc(corpus.AllPages, compress)
 		wantEqual(t, len(all), 4)
 		for path, kind := range map[string]gowarc.RecordType{"/a": gowarc.Response, "/copy": gowarc.Revisit} {
 			wantEqual(t, all[f.URL(path)].kind, kind)
 			wantEqual(t, all[f.URL(path)].body, testweb.Article("a", "/copy").String())
 		}
-		wantEqual(t, len(f.warc(Documents, compress)), 2)
+		wantEqual(t, len(f.warc(corpus.Documents, compress)), 2)
 	}
 }
 
@@ -97,7 +98,7 @@ func TestWARCHeadersDescribeTheDecodedBody(t *testing.T) {
 		_ = zipped.Close()
 	}))
 	f.crawl()
-	got := f.warc(Documents, false)[f.URL("/")]
+	got := f.warc(corpus.Documents, false)[f.URL("/")]
 	wantEqual(t, got.body, page)
 	for name, want := range map[string]string{
 		"Content-Type": "text/html", "Content-Encoding": "", "X-Crawler-Content-Encoding": "gzip", "Content-Digest": "", "Set-Cookie": "",

@@ -80,7 +80,9 @@ func belongsInHead(tag atom.Atom) bool {
 	}
 }
 
-func isRowGroup(tag atom.Atom) bool { return tag == atom.Tbody || tag == atom.Thead || tag == atom.Tfoot }
+func isRowGroup(tag atom.Atom) bool {
+	return tag == atom.Tbody || tag == atom.Thead || tag == atom.Tfoot
+}
 
 func isTablePart(tag atom.Atom) bool {
 	return tag == atom.Td || tag == atom.Th || tag == atom.Tr || isRowGroup(tag)

@@ -42,3 +42,7 @@ SELECT id, page, version FROM change_log;
 
 CREATE VIEW _webhooks AS
 SELECT url, cursor, failure, failed_at, dropped_at FROM webhook;
+
+-- One row, with the settings of the last crawl.
+CREATE VIEW _settings AS
+SELECT ifnull((SELECT json_extract(value, '$') FROM meta WHERE name = 'settings'), '') AS yaml;

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tiercel-crawler/tiercel/internal/chunk"
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
+)
+
+// markdownFlags shape Markdown and its chunks, alike for all commands that give them.
+type markdownFlags struct {
+	style     corpus.Style
+	chunkSize int
+}
+
+func (m *markdownFlags) addTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&m.style.OmitLinks, "no-links", false, "in Markdown, give only the text of links")
+	cmd.Flags().BoolVar(&m.style.OmitImages, "no-images", false, "leave images out of Markdown")
+	cmd.Flags().IntVar(&m.chunkSize, "chunk-size", chunk.DefaultSize, "the most `characters` in a chunk")
+}
+
+// check refuses the flags that would do nothing. The strings name what asks for Markdown and for chunks.
+func (m *markdownFlags) check(cmd *cobra.Command, givesMarkdown bool, markdownBy string, givesChunks bool, chunksBy string) error {
+	switch {
+	case m.chunkSize < 1:
+		return usagef("--chunk-size must be at least 1 character, not %d", m.chunkSize)
+	case !givesChunks && cmd.Flags().Changed("chunk-size"):
+		return usagef("--chunk-size is only for %s", chunksBy)
+	case !givesMarkdown && m.style != corpus.Style{}:
+		return usagef("--no-links and --no-images shape Markdown, so they are only for %s", markdownBy)
+	}
+	return nil
+}
