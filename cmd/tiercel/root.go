@@ -77,7 +77,7 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 		a.crawlCommand(), a.addCommand(), a.workerCommand(), a.demoCommand(),
 
 		a.statusCommand(), a.dupesCommand(), a.explainCommand(), a.historyCommand(), a.diffCommand(), a.auditCommand(), a.compareCommand(),
-		a.searchCommand(), a.sqlCommand(), a.changesCommand(), a.exportCommand(), a.serveCommand(),
+		a.searchCommand(), a.sqlCommand(), a.changesCommand(), a.exportCommand(), a.serveCommand(), a.mcpCommand(),
 
 		a.configCommand(), a.simulateCommand(), a.rankCommand(), a.rebuildCommand(), a.checkCommand(), a.backupCommand(),
 	)
