@@ -8,6 +8,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
 // A file is what one of the readers made of a body.
@@ -59,16 +60,33 @@ func (f file) links() (links []filter.Link, tooMany bool) {
 	return links, false
 }
 
-// sketchOf leaves a heading at the start out of the body, as the content filter
-// does. Files of one format count as one template, so that "Manual of the K1"
+// sketchOf divides a file as the content filter divides a page, so that the two
+// compare well. Files of one format count as one template, so "Manual of the K1"
 // and "Manual of the K2" are no copies however much they share.
 func sketchOf(doc *document.Document, format Format) dedup.Sketch {
-	headline := doc.Headline()
-	body, isTitled := strings.CutPrefix(doc.Text(), headline)
-	if !isTitled || headline == "" {
-		headline = doc.Title
+	const maxPreambleBytes = 400 // such as the note for language models above a page's Markdown twin
+	content := dedup.Content{Headline: []byte(doc.Title), Template: uint32(format)}
+	headline, text := doc.Headline(), doc.Text()
+	if preamble, rest, found := strings.Cut("\n"+text, "\n"+headline+"\n"); found && headline != "" && len(preamble) <= min(maxPreambleBytes, len(rest)) {
+		content.Headline, content.Title, text = []byte(headline), []byte(doc.Title), rest
 	}
-	return dedup.NewSketch(dedup.Content{Headline: []byte(headline), Body: []byte(body), Template: uint32(format)})
+	lead := leadLength(text)
+	content.Lead, content.Body = []byte(text[:lead]), []byte(text[lead:])
+	return dedup.NewSketch(content)
+}
+
+// leadLength measures the few short lines, such as a date and an author, that may come before the first sentence.
+func leadLength(text string) (length int) {
+	for line := range strings.Lines(text) {
+		if length >= 3*layout.SentenceBytes {
+			break
+		}
+		if len(line) > 2*layout.SentenceBytes {
+			return length
+		}
+		length += len(line)
+	}
+	return 0
 }
 
 // oneLine makes any text fit for a title: valid, visible, and brief.
