@@ -6,12 +6,29 @@ package dedup
 // It is 0 for an empty or malformed Sketch, and for two pages in one template
 // that are about different things, however much text they share: variants of a
 // product, pages of one listing, or job adverts with the same company profile.
+//
+// Between a Markdown file and a page with its headline, it is the share of the
+// file's runs that the page has, since site generators add text of their own.
 func Similarity(a, b Sketch) float64 {
 	overlap := Overlap(a, b)
 	if overlap == 0 || a.template() == b.template() && haveOwnSubjects(a, b, overlap) {
 		return 0
 	}
-	return overlap
+	return max(overlap, shareOfTwin(a, b, overlap), shareOfTwin(b, a, overlap))
+}
+
+// markdownTemplate stands for the template of all Markdown files.
+const markdownTemplate = 1<<32 - 1
+
+// shareOfTwin returns how much of a Markdown file is in a page that could have been made from it, or else 0.
+func shareOfTwin(file, page Sketch, overlap float64) float64 {
+	const minOverlap = 0.5
+	if overlap < minOverlap || file.template() != markdownTemplate || page.template() == markdownTemplate ||
+		compareNames(file, page, headlineList) != equal {
+		return 0
+	}
+	shared := overlap / (1 + overlap) * float64(file.words()+page.words())
+	return min(shared/float64(file.words()), 0.99) // 1 would say that they are the same
 }
 
 // Overlap is like Similarity, but takes no account of what the pages are about.

@@ -28,6 +28,8 @@ type Content struct {
 	Fields []byte
 	// Template is equal for pages that are laid out alike.
 	Template uint32
+	// Markdown is set for a Markdown file, which may be the twin of a page. Its Template is not used.
+	Markdown bool
 }
 
 // A Sketch holds, in this order:
@@ -76,6 +78,9 @@ func NewSketch(c Content) Sketch {
 	words := minHash((*[bins]byte)(s), c.Body)
 	if words < minWords {
 		return nil
+	}
+	if c.Markdown {
+		c.Template = markdownTemplate
 	}
 	s = binary.LittleEndian.AppendUint32(s, c.Template)
 	s = binary.LittleEndian.AppendUint32(s, uint32(fingerprint(c.Fields)))

@@ -65,7 +65,7 @@ func (f file) links() (links []filter.Link, tooMany bool) {
 // and "Manual of the K2" are no copies however much they share.
 func sketchOf(doc *document.Document, format Format) dedup.Sketch {
 	const maxPreambleBytes = 400 // such as the note for language models above a page's Markdown twin
-	content := dedup.Content{Headline: []byte(doc.Title), Template: uint32(format)}
+	content := dedup.Content{Headline: []byte(doc.Title), Template: uint32(format), Markdown: format == Markdown}
 	headline, text := doc.Headline(), doc.Text()
 	if preamble, rest, found := strings.Cut("\n"+text, "\n"+headline+"\n"); found && headline != "" && len(preamble) <= min(maxPreambleBytes, len(rest)) {
 		content.Headline, content.Title, text = []byte(headline), []byte(doc.Title), rest

@@ -131,6 +131,14 @@ func TestCopies(t *testing.T) {
 	if got := similarity(page, twin); got != 1 {
 		t.Errorf("a page and its twin are %v alike", got)
 	}
+	generated := read(t, "k1", "<!doctype html><main><h1>Manual of the K1</h1><p>"+prose+"<p>"+testweb.Prose("history", 50))
+	if got := similarity(twin, generated); got < 0.9 {
+		t.Errorf("a twin and its page, which has a generated part, are %v alike", got)
+	}
+	longer := read(t, "k1.md", "# Manual of the K1\n\n"+prose+"\n\n"+testweb.Prose("history", 50))
+	if got := similarity(longer, page); got > 0.8 {
+		t.Errorf("a file that has text of its own is %v alike to the page", got)
+	}
 	if got := similarity(twin, read(t, "k2.md", "# Manual of the K2\n\n"+prose)); got != 0 {
 		t.Errorf("the manuals of two models are %v alike", got)
 	}

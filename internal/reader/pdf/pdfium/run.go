@@ -109,7 +109,7 @@ func (b *runBuilder) isVertical(words []word) bool {
 	return votes > 0
 }
 
-// addParts adds a word, and divides it where its font, its line or its link changes.
+// addParts adds a word, and divides it where its size, its line or its link changes.
 func (b *runBuilder) addParts(w word) {
 	if w.end-w.start == 1 || b.isLevel(w.first, w.last) && !b.isPartlyLinked(w) && !slices.ContainsFunc(b.chars[w.start:w.end], isSpacingAccent) {
 		b.add(w)
@@ -120,13 +120,14 @@ func (b *runBuilder) addParts(w word) {
 	b.addParts(word{middle, w.end, b.text.box(middle), w.last})
 }
 
-// isLevel reports whether two characters have the same height and line, and so most likely the same font.
+// isLevel reports whether two characters are on one line and of about one size.
+// A tall or deep letter may stretch its box at one edge.
 func (b *runBuilder) isLevel(one, other Box) bool {
-	const tolerance = 0.05
 	if b.vertical {
 		one, other = Down.upright(one), Down.upright(other)
 	}
-	return abs(one.Top-other.Top) < tolerance && abs(one.Bottom-other.Bottom) < tolerance
+	top, bottom, height := abs(one.Top-other.Top), abs(one.Bottom-other.Bottom), max(one.Height(), other.Height())
+	return max(top, bottom) < height/10 || min(top, bottom) < 0.01 && max(top, bottom) < height/3
 }
 
 func (b *runBuilder) isPartlyLinked(w word) bool {
@@ -167,7 +168,7 @@ func (b *runBuilder) add(w word) {
 // measure returns a run, without text or tag, for a word.
 func (b *runBuilder) measure(w word) Run {
 	run := Run{AfterSpace: w.start > 0 && unicode.IsSpace(b.chars[w.start-1])}
-	// Fonts may be equally high, and a line is bold or code only if it also ends so.
+	// A line is bold or code only if it also ends so.
 	endsLine := w.end < len(b.chars) && b.chars[w.end] == '\r' || b.chars[w.end-1] == lineEndHyphen
 	if n := len(b.runs); n > 0 && !endsLine && b.isLevel(b.previous.last, w.first) && (b.runs[n-1].Direction == Right || b.vertical) {
 		run.Font, run.Direction, run.Baseline = b.runs[n-1].Font, b.runs[n-1].Direction, b.runs[n-1].Baseline
