@@ -15,18 +15,19 @@ import (
 // functions are what templates may call. None returns markup.
 func functions(databaseFlag string) template.FuncMap {
 	return template.FuncMap{
-		"number":   term.Number[int],
-		"count":    term.Count[int],
-		"noun":     noun,
-		"relative": func(t report.Time) string { return t.Relative(time.Now()) },
-		"age":      age,
-		"origin":   weburl.Origin,
-		"path":     func(address string) string { return report.ReadableURL(weburl.RequestURI(address)) },
-		"readable": report.ReadableURL,
-		"command":  func(arguments string) string { return "tiercel " + arguments + " " + databaseFlag },
-		"example":  func(check audit.Check, f audit.Finding) example { return example{check, f} },
-		"seenFrom": seenFrom,
-		"pageLink": pageLink,
+		"number":       term.Number[int],
+		"count":        term.Count[int],
+		"noun":         noun,
+		"relative":     func(t report.Time) string { return t.Relative(time.Now()) },
+		"age":          age,
+		"origin":       weburl.Origin,
+		"path":         func(address string) string { return report.ReadableURL(weburl.RequestURI(address)) },
+		"readable":     report.ReadableURL,
+		"command":      func(arguments string) string { return "tiercel " + arguments + " " + databaseFlag },
+		"example":      func(check audit.Check, f audit.Finding) example { return example{check, f} },
+		"seenFrom":     seenFrom,
+		"pageLink":     pageLink,
+		"versionsLink": func(address string) string { return "/versions?url=" + url.QueryEscape(address) },
 		"classLink": func(address string) string {
 			return "/class?url=" + url.QueryEscape(address)
 		},

@@ -37,6 +37,7 @@ func New(ctx context.Context, opts Options) http.Handler {
 	mux.Handle("GET /{$}", in.serve((*openCrawl).overview))
 	mux.Handle("GET /pages", in.serve((*openCrawl).pages))
 	mux.Handle("GET /page", in.serve((*openCrawl).page))
+	mux.Handle("GET /versions", in.serve((*openCrawl).versions))
 	mux.Handle("GET /classes", in.serve((*openCrawl).classes))
 	mux.Handle("GET /class", in.serve((*openCrawl).class))
 	mux.Handle("GET /audit", in.serve((*openCrawl).audit))

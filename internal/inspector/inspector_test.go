@@ -129,6 +129,7 @@ func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 		{"/pages?from=20", ".pager", []string{"21–21 of 21 Previous"}},
 		{"/pages?from=-1&text=twins", "section h2", []string{"2 URLs CSV"}},
 		{"/page?url=/news", ".chips li", []string{"The news 1"}},
+		{"/versions?url=/news&from=2&to=1", "#change del, #change ins", []string{"twelve", "ten"}},
 		{"/page?url=/news", "#change del, #change ins", []string{"ten", "twelve"}},
 		{"/page?url=/news", "#fetches .tag", []string{"changed"}},
 		{"/page?url=/story", ".graph li", []string{"/", "/best", "/", "/gone"}},
@@ -160,11 +161,13 @@ func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 func (shared sample) testWhatIsNotThereIsSaid(t *testing.T) {
 	handler := inspect(t, shared.crawl.Setup.Database, Access{})
 	for target, want := range map[string]string{
-		"/nowhere":         "no such screen",
-		"/audit/pages":     "no such screen",
-		"/page":            "give an http or https URL",
-		"/page?url=/stor":  "the nearest known URL",
-		"/class?url=/gone": "has no text and so no class",
+		"/nowhere":                   "no such screen",
+		"/audit/pages":               "no such screen",
+		"/page":                      "give an http or https URL",
+		"/page?url=/stor":            "the nearest known URL",
+		"/versions?url=/news&from=7": "versions 1 to 2 are stored",
+		"/versions?url=/hidden":      "it is noindex",
+		"/class?url=/gone":           "has no text and so no class",
 	} {
 		contains(t, target, open(t, handler, target, http.StatusNotFound).Find("main").Text(), want)
 	}

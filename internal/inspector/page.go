@@ -21,6 +21,7 @@ type pageDetail struct {
 	Text          string
 	TextIsCut     bool
 	Change        diffTable
+	Versions      []report.Version
 	In, Out       linkList
 	Neighbourhood neighbourhood
 	History       []report.Fetch
@@ -59,6 +60,10 @@ func (c *openCrawl) page(r *http.Request) (screen, error) {
 	group.Go(func() (err error) {
 		d.History, d.HistoryPager.Total, err = report.Fetches(ctx, c.db, page.ID, d.HistoryPager.Window)
 		return cmp.Or(err, c.readText(ctx, page.ID, r.URL.Query().Has("whole"), d))
+	})
+	group.Go(func() (err error) {
+		d.Versions, err = report.Versions(ctx, c.db, page)
+		return err
 	})
 	if err := group.Wait(); err != nil {
 		return screen{}, err

@@ -68,7 +68,7 @@ func CompareVersions(ctx context.Context, db *storage.DB, page Page, from, to in
 		return Comparison{}, &NoVersionError{Page: page}
 	}
 	to = cmp.Or(to, kept[len(kept)-1].Number)
-	from = cmp.Or(from, max(to-1, 1))
+	from = cmp.Or(from, max(to-1, kept[0].Number))
 	var pair []*Version
 	for _, number := range []int{to, from} {
 		i := slices.IndexFunc(kept, func(v Version) bool { return v.Number == number })
