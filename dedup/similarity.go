@@ -7,7 +7,7 @@ package dedup
 // that are about different things, however much text they share: variants of a
 // product, pages of one listing, or job adverts with the same company profile.
 //
-// Between a Markdown file and a page with its headline, it is the share of the
+// Between a Markdown file and a page that is named after it, it is the share of the
 // file's runs that the page has, since site generators add text of their own.
 func Similarity(a, b Sketch) float64 {
 	overlap := Overlap(a, b)
@@ -23,8 +23,10 @@ const markdownTemplate = 1<<32 - 1
 // shareOfTwin returns how much of a Markdown file is in a page that could have been made from it, or else 0.
 func shareOfTwin(file, page Sketch, overlap float64) float64 {
 	const minOverlap = 0.5
-	if overlap < minOverlap || file.template() != markdownTemplate || page.template() == markdownTemplate ||
-		compareNames(file, page, headlineList) != equal {
+	if overlap < minOverlap || file.template() != markdownTemplate || page.template() == markdownTemplate {
+		return 0
+	}
+	if name := file.list(headlineList); name.missingFrom(page.list(headlineList)) > 0 && name.missingFrom(page.list(titleList)) > 0 {
 		return 0
 	}
 	shared := overlap / (1 + overlap) * float64(file.words()+page.words())
