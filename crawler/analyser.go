@@ -70,7 +70,7 @@ func (a *analyser) close() { _ = a.reader.Close() } // nothing is lost if that f
 func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64, memory *membudget.Lease) error {
 	key := bodyKey{hash: visit.HashOf(body), contentType: v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
-		[]string{string(key.hash[:]), key.contentType, indexingLinks(v.Header)}, v.Header.Values("X-Robots-Tag")), "\n"))
+		[]string{string(key.hash[:]), key.contentType, indexingLinks(v.Header)}, v.Header.Values("X-Robots-Tag"), hintsInHeader(v.Header)), "\n"))
 	if v.Digest == storedDigest {
 		v.Outcome = visit.Unchanged
 		return nil
@@ -145,6 +145,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	page := read.page
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
+		Marks:       page.Document.Marks(base.Target),
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
 		Shape: shapeOf(page, url), Note: read.note, File: read.isFile,
 	}
@@ -153,14 +154,12 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
 	resolver := a.resolvers.Get().(*linkResolver)
 	var linksRead int
-	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, page.Links, nofollow)
+	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, a.withHeaderHints(page.Links, url, header), nofollow)
 	if resolver.reusable() {
 		a.resolvers.Put(resolver)
 	}
-	for _, written := range page.Feeds {
-		if feed, err := base.Resolve(written); err == nil && !nofollow {
-			doc.Feeds = append(doc.Feeds, feed)
-		}
+	if !nofollow {
+		doc.Feeds, doc.CommentFeeds = resolveFeeds(base, page.Feeds)
 	}
 	if doc.Canonical = cmp.Or(page.Canonical, canonicalInHeader(header)); doc.Canonical != "" {
 		if page.Canonical == "" {

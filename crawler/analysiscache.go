@@ -32,7 +32,7 @@ type analysedBody struct {
 
 func (a *analysedBody) size() int {
 	const perBody, perLink = 512, 96
-	return perBody + cap(a.body.Packed) + len(a.page.Text) + len(a.page.Sketch) + a.page.Facts.Size() + perLink*len(a.page.Links)
+	return perBody + cap(a.body.Packed) + a.page.Document.Size() + len(a.page.Sketch) + a.page.Facts.Size() + perLink*len(a.page.Links)
 }
 
 // analysisCache saves analysing identical bodies twice. It keeps two

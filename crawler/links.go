@@ -54,7 +54,7 @@ func (r *linkResolver) resolve(base *weburl.Base, written []filter.Link, nofollo
 		links[i].Anchors, anchors = anchors[:0:size], anchors[size:]
 	}
 	for n, i := range r.indexes {
-		if i != unusable {
+		if i != unusable && !written[n].Hint {
 			links[i].Anchors = append(links[i].Anchors, written[n].Anchor)
 		}
 	}

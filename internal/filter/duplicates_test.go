@@ -105,3 +105,23 @@ func TestSiblingsStayApart(t *testing.T) {
 		requireApart(t, name, pageAbout)
 	}
 }
+
+func TestPagesThatShareALongTextStayApartByTheirSubject(t *testing.T) {
+	shared := paragraphs("shared", 1500)
+	for name, pageAbout := range map[string]func(string) string{
+		"job adverts": func(s string) string {
+			return labelled(words(s, 2), h1(words(s, 2))+shared+paragraphs(s, 50), "monday")
+		},
+		"pages of a category": func(s string) string {
+			return labelled("Kettles", h1("Kettles")+shared+"<ul>"+repeat(`<li><a href="/p">%s</a> $12</li>`, s, 12)+"</ul>", "monday")
+		},
+		"one name in several modules": func(s string) string {
+			return labelled("IterMut in "+s, h1("IterMut")+shared+paragraphs(s, 15), "monday")
+		},
+		"text in a field": func(s string) string {
+			return labelled("Source", h1("Source")+shared+"<textarea readonly>"+words(s, 20)+"</textarea>", "monday")
+		},
+	} {
+		requireApart(t, name, pageAbout)
+	}
+}

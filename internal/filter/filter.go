@@ -92,6 +92,7 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 	}
 	page.Document = r.layout.Document(r.chooser.Kept())
 	page.Document.Title, page.Document.Base, page.Text = page.Title, page.Base, page.Document.Text()
+	page.Document.Charset = page.Charset
 	if page.Verdict = r.judge(f.phrases, page); page.Verdict != NeedsRendering {
 		page.Fingerprint = dedup.FingerprintOf(r.layout.Text)
 		page.Sketch = dedup.NewSketch(r.chooser.Content(page.Title))
@@ -106,6 +107,7 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind forma
 	}
 	readMetadata(&r.tree, page)
 	page.Links, page.TooManyLinks = r.links.read(&r.tree)
+	fitAddresses(page)
 
 	narrowed, err := f.selectors.match(ctx, &r.tree)
 	if err != nil {

@@ -2,6 +2,7 @@ package filter
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 // A linkList gathers a page's links in one buffer, so that they cost two
@@ -127,6 +129,27 @@ func (l *linkList) addContent(parent dom.Node) {
 func (l *linkList) addAttribute(value []byte) {
 	l.decoded = append(lex.AppendValue(append(l.decoded[:0], ' '), value), ' ')
 	l.buf = layout.AppendCollapsed(l.buf, l.decoded)
+}
+
+// fitAddresses makes a page's addresses those that a browser would ask for.
+func fitAddresses(page *Page) {
+	page.Links = slices.DeleteFunc(page.Links, func(link Link) bool {
+		_, isEmail := weburl.CutHiddenEmail(link.Href)
+		return isEmail
+	})
+	if page.Charset == "utf-8" {
+		return
+	}
+	encode := func(href *string) { *href = weburl.EncodeQuery(*href, page.Charset) }
+	for i := range page.Links {
+		encode(&page.Links[i].Href)
+	}
+	for i := range page.Feeds {
+		encode(&page.Feeds[i].Href)
+	}
+	encode(&page.Base)
+	encode(&page.Canonical)
+	encode(&page.Refresh)
 }
 
 // hasToken reports whether a list has a lower-case word, in any case.

@@ -53,7 +53,7 @@ func TestMetadata(t *testing.T) {
 		<link rel=alternate type="application/rss+xml" href="/rss"><link rel=sitemap href="/map.xml">
 		<meta name="ROBOTS" content="noarchive"><meta name="otherbot" content="NoIndex"><meta name="keywords" content="none">`)
 	want := &filter.Page{
-		Title: "A & <b>", Charset: "utf-8", Base: "/d/", Canonical: "/c?a&b", Feeds: []string{"/rss", "/map.xml"},
+		Title: "A & <b>", Charset: "utf-8", Base: "/d/", Canonical: "/c?a&b", Feeds: []filter.Feed{{Href: "/rss"}, {Href: "/map.xml"}},
 		Robots: []filter.RobotsMeta{{Name: "ROBOTS", Content: "noarchive"}, {Name: "otherbot", Content: "NoIndex"}},
 	}
 	if diff := cmp.Diff(want, got, exceptDocument()); diff != "" {

@@ -37,7 +37,7 @@ func readLinkTag(link dom.Node, page *Page) {
 		page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
 	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeedType(link.Attr("type")):
 		if href := link.Attr("href"); href != "" && len(page.Feeds) < maxFeeds {
-			page.Feeds = append(page.Feeds, href)
+			page.Feeds = append(page.Feeds, Feed{href, link.Attr("title")})
 		}
 	}
 }

@@ -37,8 +37,8 @@ type Page struct {
 	Links        []Link
 	TooManyLinks bool // links after the first MaxLinks were left out
 	Canonical    string
-	Feeds        []string // RSS and Atom alternates, and rel=sitemap
-	Refresh      string   // the target of an instant meta refresh outside noscript
+	Feeds        []Feed // RSS and Atom alternates, and rel=sitemap
+	Refresh      string // the target of an instant meta refresh outside noscript
 	Robots       []RobotsMeta
 	Verdict      Verdict
 	Facts        Facts
@@ -53,6 +53,9 @@ type Link struct {
 	// previous page or a translation, and the target of a delayed refresh.
 	Hint bool
 }
+
+// A Feed is a feed or sitemap that a page declares.
+type Feed struct{ Href, Title string }
 
 // A RobotsMeta is a meta tag that may hold directives for a crawler.
 type RobotsMeta struct {

@@ -44,7 +44,8 @@ type Document struct {
 type Link struct {
 	URL      string
 	Nofollow bool
-	Anchors  []string // distinct
+	// Anchors are distinct. There is none if no visitor can click the link, as with rel=next.
+	Anchors []string
 }
 
 // Listing is a sitemap or a feed.

@@ -32,8 +32,10 @@ FROM _redirect_ends e CROSS JOIN _failed final ON final.id = e.final;
 
 -- One row for a pair of different pages, although a pair may be linked both with and without nofollow.
 -- It is nofollow only if all its links are.
+-- A hint is a link that no visitor can click, such as rel=next or a refresh.
 CREATE VIEW _linked AS
-SELECT source, target, nofollow, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor
+SELECT source, target, nofollow, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor,
+       anchors = '[]' AS is_hint
 FROM link l
 WHERE source <> target AND NOT EXISTS (
     SELECT 1 FROM link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
@@ -43,7 +45,7 @@ SELECT source.url AS source_url, source.rank AS source_pagerank,
        (SELECT url FROM page WHERE id = l.target) AS target_url,
        l.anchor, l.final_url, l.status, l.reason
 FROM (SELECT l.source, l.target, l.anchor, b.final_url, b.status, b.reason
-      FROM _broken b CROSS JOIN _linked l ON l.target = b.page) l
+      FROM _broken b CROSS JOIN _linked l ON l.target = b.page WHERE NOT l.is_hint) l
 CROSS JOIN page source ON source.id = l.source
 ORDER BY source.rank DESC, source.id, l.target;
 
@@ -103,7 +105,7 @@ WITH copy AS MATERIALIZED (SELECT * FROM _copy_targets)
 SELECT source.url AS source_url, source.rank AS source_pagerank, copy.url AS target_url,
        l.anchor, copy.canonical_url, copy.duplicate, copy.handled
 FROM copy CROSS JOIN _linked l ON l.target = copy.page CROSS JOIN page source ON source.id = l.source
-WHERE NOT (l.nofollow AND copy.handled)
+WHERE NOT l.is_hint AND NOT (l.nofollow AND copy.handled)
 ORDER BY source.rank DESC, source.id, l.target;
 
 -- A declared URL is judged only if it was fetched, as a skipped one was if it has a status and no hold.
