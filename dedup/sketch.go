@@ -24,6 +24,9 @@ type Content struct {
 	// Body is the text whose likeness Similarity measures. Each paragraph, item
 	// and row of a table has its own line.
 	Body []byte
+	// LeftOut is what stands with the body but was not taken for main content, such
+	// as a list of links. It counts only in telling whether two pages have the same items.
+	LeftOut []byte
 	// Fields is the text in the fields of the page's forms.
 	Fields []byte
 	// Template is equal for pages that are laid out alike.
@@ -90,7 +93,7 @@ func NewSketch(c Content) Sketch {
 	var buf [maxHeadlineWords]word
 	s = s.appendList(headlineList, (&wordReader{text: subjectOf(c.Headline)}).read(buf[:]))
 	s = s.appendList(titleList, (&wordReader{text: subjectOf(c.Title)}).read(buf[:maxTitleWords]))
-	s = s.appendList(itemList, sampleItems(make([]word, 0, maxItems+1), c.Body))
+	s = s.appendList(itemList, sampleItems(sampleItems(make([]word, 0, maxItems+1), c.Body), c.LeftOut))
 	return appendOpening(s, c.Lead, c.Body)
 }
 
@@ -102,11 +105,11 @@ func (s Sketch) appendList(list int, words []word) Sketch {
 	return s
 }
 
-// sampleItems returns the lowest hashes of the body's short lines, in order. Those
-// are the items of a listing, such as names and prices, and the rows of a table.
-func sampleItems(lowest []word, body []byte) []word {
+// sampleItems adds a text's short lines to a sorted list of the lowest hashes.
+// Those are the items of a listing, such as names and prices, and the rows of a table.
+func sampleItems(lowest []word, text []byte) []word {
 	const maxItemBytes = 100
-	for line := range bytes.Lines(body) {
+	for line := range bytes.Lines(text) {
 		if len(line) > maxItemBytes {
 			continue
 		}

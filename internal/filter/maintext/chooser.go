@@ -27,9 +27,9 @@ type Chooser struct {
 	// firstStageColumns is where the features of the later stages start.
 	firstStageColumns int
 
-	sel        selection
-	ruled      []bool // the blocks that the rules alone would keep
-	body, lead []byte
+	sel                 selection
+	ruled               []bool // the blocks that the rules alone would keep
+	body, lead, leftOut []byte
 }
 
 // Choose finds a page's main content.

@@ -28,7 +28,8 @@ func (c *Chooser) Content(title string) dedup.Content {
 	sel.body = c.skipLabels(sel.body, sel.last)
 	c.lead = c.appendKept(c.lead[:0], sel.first, sel.body)
 	c.body = c.appendKept(c.body[:0], sel.body, sel.last)
-	content.Body = c.body
+	c.leftOut = c.appendLeftOut(c.leftOut[:0], kept)
+	content.Body, content.LeftOut = c.body, c.leftOut
 
 	// Unless a headline or a label says that the body is the page's own, any
 	// other prose may be.
@@ -43,6 +44,28 @@ func (c *Chooser) Content(title string) dedup.Content {
 	}
 	content.Lead = c.lead
 	return content
+}
+
+// appendLeftOut appends the blocks that are not kept although they are in the same
+// element as the kept ones, and are not labelled as surroundings. After a long
+// text, a listing's items cannot be told from suggestions of what to read next.
+func (o *outline) appendLeftOut(dst []byte, kept layout.Span) []byte {
+	if kept.Len() == 0 {
+		return dst
+	}
+	holder := o.Blocks[kept.Start].Node
+	for holder != 0 && o.nodes[holder].Last < kept.End {
+		holder = o.nodes[holder].Parent
+	}
+	if o.main != 0 && o.Contains(o.main, holder) {
+		holder = o.main
+	}
+	for i := o.nodes[holder].First; i < o.nodes[holder].Last; i++ {
+		if !o.kept[i] && !o.nodeOf(i).excluded {
+			dst = append(append(dst, o.BlockText(i)...), '\n')
+		}
+	}
+	return dst
 }
 
 // fields returns the text in the fields of the main content.
