@@ -66,6 +66,17 @@ func TestExternalLinksAreJudgedPolitely(t *testing.T) {
 	})
 }
 
+func TestProgressTellsRequestsFromPages(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("audit: {resources: true}", "scope: {sitemaps: false}", "dedup: {soft_errors: false}")
+		w.site.Set("/", withExtras(testweb.Article("home", "/old", "/gone"), `<img src="/lost.png">`))
+		w.site.Set("/old", testweb.Redirect(http.StatusMovedPermanently, "/"))
+		if p := w.crawl("/"); p.Pages != 1 || p.Fetched != 3 || p.Requests != 6 || len(w.site.Hits()) != 6 {
+			t.Errorf("the progress is %+v, after the requests %v", p, w.site.Hits())
+		}
+	})
+}
+
 func TestAHostThatAsksForALongPauseIsLeftAlone(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.configure("audit: {external: true}", "fetch: {per_host: 1}")

@@ -92,16 +92,18 @@ func TestAnOriginalIsNotBlamedForItsClone(t *testing.T) {
 	post := func(path, date string) testweb.Page {
 		return testweb.Article("post").WithHead(`<link rel="canonical" href="` + path + `"><meta property="article:published_time" content="` + date + `">`)
 	}
-	c := crawlOf(t, func(*reporttest.Crawl) map[string]http.Handler {
+	c := crawlOf(t, func(c *reporttest.Crawl) map[string]http.Handler {
 		return map[string]http.Handler{
-			"/":         testweb.Article("home", "/clone", "/original"),
-			"/clone":    post("/clone", "2022-03-20T12:00:00+00:00"),
-			"/original": post("/original", "2022-03-01T12:00:00+00:00"),
+			"/sitemap.xml": testweb.Reply{Type: "text/plain", Body: c.URL("/clone") + "\n" + c.URL("/original") + "\n"},
+			"/":            testweb.Article("home", "/clone", "/original"),
+			"/clone":       post("/clone", "2022-03-20T12:00:00+00:00"),
+			"/original":    post("/original", "2022-03-01T12:00:00+00:00"),
 		}
 	})
 	equal(t, "issues", column(t, c, `SELECT format('%s %s %s, of %s: %s', url, problem, cause, canonical_url, reason) FROM canonical_issues`), []string{
 		"/clone differs each_names_itself, of /clone: it repeats /original, which was published earlier, and each names itself",
 	})
+	equal(t, "sitemap issues", findings(t, c, "sitemap_issues"), nil)
 }
 
 func TestStagingAgainstProduction(t *testing.T) {

@@ -199,7 +199,7 @@ func (c Check) Example(f Finding) Finding {
 // Describe returns what is to be said of an example besides its URL.
 func (c Check) Describe(f Finding) string {
 	switch {
-	case f.Target == "":
+	case f.Target == "", f.Target == f.URL && f.Detail != "":
 		return f.Detail
 	case f.Detail == "":
 		return c.Relation + " " + report.ReadableURL(f.Target)

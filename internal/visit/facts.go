@@ -50,7 +50,7 @@ const FragmentKeySize = 4
 
 // AppendFragmentKey appends a short hash of a fragment's name. A page of a manual
 // has hundreds of ids, which would take more room than its compressed body. On
-// a page with 300, a broken fragment passes for a working one once in 14,000 times.
+// a page with 300, a broken fragment passes for a working one once in 56,000 times.
 func AppendFragmentKey(dst []byte, name string) []byte {
 	var hash [8]byte
 	binary.LittleEndian.PutUint64(hash[:], xxh3.HashString(name))

@@ -132,7 +132,13 @@ WHERE p.declared_url IS NOT NULL
        OR p.declared <> k.canonical AND NOT (p.noindex AND p.declared = p.id) -- such a copy is handled
           AND (named.state IN ({state.ok}, {state.redirect}) OR named.state = {state.skipped} AND named.status AND named.hold = {hold.none}));
 
--- Of two copies that each name themselves, the row is for the one that was published later, if their dates tell.
+-- The copies that are originals: they name themselves, and so does their canonical, which was published later.
+CREATE VIEW _clones AS
+SELECT page AS original, canonical AS clone FROM _copies c
+WHERE (SELECT unixepoch(published) FROM facts WHERE page = c.page) < (SELECT unixepoch(published) FROM facts WHERE page = c.canonical)
+  AND (SELECT names_itself FROM _pages WHERE id = c.page) AND (SELECT names_itself FROM _pages WHERE id = c.canonical);
+
+-- Of an original and its clone, the row is for the clone, whichever was elected.
 CREATE VIEW canonical_issues AS
 SELECT p.url, p.rank AS pagerank,
        iif(cause IN ('each_names_itself', 'not_elected', 'other_content'), 'differs', cause) AS problem,
@@ -150,8 +156,7 @@ SELECT p.url, p.rank AS pagerank,
        cause
 FROM (SELECT i.*, canonical.url AS canonical_url,
              iif(same_class, canonical.url || ' was elected instead', 'its content is not the same') AS outcome,
-             cause = 'each_names_itself' AND (SELECT unixepoch(published) FROM facts WHERE page = i.id)
-                                           < (SELECT unixepoch(published) FROM facts WHERE page = i.canonical) AS is_earlier
+             cause = 'each_names_itself' AND i.id IN (SELECT original FROM _clones) AS is_earlier
       FROM _canonical_issues i LEFT JOIN page canonical ON canonical.id = i.canonical) i
 CROSS JOIN page p ON p.id = iif(is_earlier, i.canonical, i.id)
 ORDER BY p.rank DESC, p.id;
@@ -186,7 +191,7 @@ FROM (SELECT p.url, listed.listing, k.canonical, p.declared_url, (SELECT url FRO
                   WHEN p.kind = {kind.listing} THEN NULL
                   WHEN p.state = {state.redirect} THEN 'redirect'
                   WHEN p.state = {state.ok} AND p.noindex THEN 'noindex'
-                  WHEN k.canonical <> p.id THEN 'copy'
+                  WHEN k.canonical <> p.id THEN iif(p.id IN (SELECT original FROM _clones), NULL, 'copy')
                   WHEN p.declared <> p.id AND EXISTS (
                       SELECT 1 FROM page named WHERE named.id = p.declared AND named.lands_on IS NOT p.id
                       AND NOT (named.state = {state.external}

@@ -88,20 +88,22 @@ UNION ALL
 SELECT url, 'not_in_sitemap', NULL FROM indexable
 WHERE host IN (SELECT host FROM listed JOIN page ON id = listed.page) AND id NOT IN listed;
 
--- Each document, with the earlier one that it is most like.
+-- Each document, with the earlier one that it is most like. Two classes can each have a later member
+-- that is like the other, and such a pair has one row.
 CREATE VIEW similar_pages AS
+WITH likest AS (
+    SELECT k.canonical AS page, its.canonical AS other, max(json_extract(s.value, '$[2]')) AS similarity, c.id AS arrival
+    FROM content c
+    CROSS JOIN class k ON k.id = c.class
+    CROSS JOIN document d ON d.page = k.canonical
+    CROSS JOIN json_each(c.similar) s
+    CROSS JOIN content near ON near.id = json_extract(s.value, '$[0]') AND near.fingerprint = json_extract(s.value, '$[1]')
+    CROSS JOIN class its ON its.id = near.class AND its.id <> k.id
+    CROSS JOIN document other ON other.page = its.canonical
+    WHERE c.similar IS NOT NULL
+    GROUP BY k.id)
 SELECT (SELECT url FROM page WHERE id = page) AS url, (SELECT url FROM page WHERE id = other) AS other_url, similarity
-FROM (SELECT k.canonical AS page, its.canonical AS other, max(json_extract(s.value, '$[2]')) AS similarity, c.id AS arrival
-      FROM content c
-      CROSS JOIN class k ON k.id = c.class
-      CROSS JOIN document d ON d.page = k.canonical
-      CROSS JOIN json_each(c.similar) s
-      CROSS JOIN content near ON near.id = json_extract(s.value, '$[0]') AND near.fingerprint = json_extract(s.value, '$[1]')
-                             AND near.class <> c.class
-      CROSS JOIN class its ON its.id = near.class
-      CROSS JOIN document other ON other.page = its.canonical
-      WHERE c.similar IS NOT NULL
-      GROUP BY k.id)
+FROM (SELECT page, other, similarity, min(arrival) AS arrival FROM likest GROUP BY min(page, other), max(page, other))
 ORDER BY arrival;
 
 -- What a comparison of two crawls looks at. The status is NULL where it would mislead, as the 200 of a meta refresh would.
