@@ -70,6 +70,16 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeFirst(sheet, "Workers:", "llrll", s.Workers, func(w report.Worker) []any {
 		return []any{w.Name, w.State, term.Count(w.Visits, "visit", "visits"), "seen " + w.LastSeen.Relative(s.At), w.Reason}
 	})
+	writeFirst(sheet, "Webhooks:", "lll", s.Webhooks, func(w report.Webhook) []any {
+		backlog, failure := "nothing waits", ""
+		if w.Backlog > 0 {
+			backlog = term.Count(w.Backlog, "change waits", "changes wait") + ", the oldest from " + w.Oldest.Relative(s.At)
+		}
+		if w.LastError != "" {
+			failure = "failed " + w.FailedAt.Relative(s.At) + ": " + w.LastError
+		}
+		return []any{w.URL, backlog, failure}
+	})
 }
 
 func (a *app) writeSchedule(sheet *term.Sheet, s *report.Status) {

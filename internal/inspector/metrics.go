@@ -3,6 +3,7 @@ package inspector
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,15 +44,15 @@ func (in *inspector) metrics(w http.ResponseWriter, r *http.Request) {
 
 type samples chan<- prometheus.Metric
 
-// send takes a label's name and value, or neither. By Prometheus's convention,
+// send takes the name and value of each label. By Prometheus's convention,
 // a name that ends in _total is a counter's.
 func (out samples) send(name, help string, value float64, label ...string) {
 	kind, labels := prometheus.GaugeValue, prometheus.Labels{}
 	if strings.HasSuffix(name, "_total") {
 		kind = prometheus.CounterValue
 	}
-	if len(label) == 2 {
-		labels[label[0]] = strings.ToValidUTF8(label[1], "?")
+	for pair := range slices.Chunk(label, 2) {
+		labels[pair[0]] = strings.ToValidUTF8(pair[1], "?")
 	}
 	out <- prometheus.MustNewConstMetric(prometheus.NewDesc("tiercel_"+name, help, nil, labels), kind, value)
 }
@@ -97,6 +98,8 @@ func (out samples) collect(s *report.Status) {
 		out.send("workers", "Remote workers that the crawl has heard from.", float64(n), "state", state)
 	}
 
+	out.collectWebhooks(s.Webhooks)
+
 	when := func(name, help string, at time.Time) {
 		if !at.IsZero() {
 			out.send(name+"_timestamp_seconds", help, float64(at.UnixMilli())/1000)
@@ -105,4 +108,14 @@ func (out samples) collect(s *report.Status) {
 	when("last_fetch", "When the last request began.", s.LastFetch.Time)
 	when("last_rank", "When the rank job last ended.", s.RankedAt.Time)
 	when("counted", "When these figures were counted.", s.At)
+}
+
+func (out samples) collectWebhooks(hooks []report.Webhook) {
+	for _, hook := range hooks {
+		out.send("webhook_backlog", "Changes that wait for a webhook.", float64(hook.Backlog), "webhook", hook.URL)
+		if hook.LastError != "" {
+			out.send("webhook_last_error_timestamp_seconds", "When a webhook that takes no deliveries last failed.",
+				float64(hook.FailedAt.UnixMilli())/1000, "webhook", hook.URL, "error", hook.LastError)
+		}
+	}
 }
