@@ -30,10 +30,12 @@ type analyser struct {
 	reader     *reader.Reader
 	filter     *filter.Filter
 	normalizer *weburl.Normalizer
-	packer     *visit.Packer
-	agent      string
-	cache      analysisCache
-	resolvers  sync.Pool // of *linkResolver
+	// routeNormalizer is for rendered pages, whose hash routes are pages of their own.
+	routeNormalizer *weburl.Normalizer
+	packer          *visit.Packer
+	agent           string
+	cache           analysisCache
+	resolvers       sync.Pool // of *linkResolver
 	// slots limits analyses to one for each core, since more at once would only take memory.
 	// Files have their own, so that a slow one holds up no page.
 	slots, fileSlots chan struct{}
@@ -52,13 +54,14 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 	if err != nil {
 		return nil, err
 	}
+	normalizer := weburl.NewNormalizer(settings.Scope.DropParams)
 	return &analyser{
 		reader: reader.New(), filter: contentFilter, packer: packer,
-		normalizer: weburl.NewNormalizer(settings.Scope.DropParams),
-		agent:      robots.Token(settings.Fetch.UserAgent),
-		resolvers:  sync.Pool{New: func() any { return new(linkResolver) }},
-		slots:      make(chan struct{}, runtime.GOMAXPROCS(0)),
-		fileSlots:  make(chan struct{}, maxFilesAtOnce),
+		normalizer: normalizer, routeNormalizer: normalizer.WithRoutes(),
+		agent:     robots.Token(settings.Fetch.UserAgent),
+		resolvers: sync.Pool{New: func() any { return new(linkResolver) }},
+		slots:     make(chan struct{}, runtime.GOMAXPROCS(0)),
+		fileSlots: make(chan struct{}, maxFilesAtOnce),
 	}, nil
 }
 
@@ -119,12 +122,13 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Res
 		read.body = &visit.Body{Hash: key.hash, Packed: a.packer.Pack(response.Body)}
 		a.cache.put(key, read)
 	}
-	base := a.normalizer.Base(v.URL, read.page.Base)
+	base := a.base(v.URL, read.page, v.Rendering != nil)
 	if target, err := base.Resolve(read.page.Refresh); read.page.Refresh != "" && err == nil && target != v.URL {
 		v.Outcome, v.Location = visit.Redirected, target
 		return nil
 	}
 	v.Body, v.Document = read.body, a.document(v.URL, v.Header, base, read)
+	noteShell(v.Document, read.page, v.Rendering != nil)
 	return nil
 }
 
@@ -183,10 +187,30 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 		doc.Symptom, doc.Note = visit.Gone, "a soft 404: it says that the page does not exist"
 	case filter.ErrorPage, filter.Challenge:
 		doc.Symptom, doc.Note = visit.Failed, "it was served as a success, but reads like this: "+page.Verdict.String()
-	case filter.NeedsRendering:
-		doc.Note = "needs rendering: it is empty without JavaScript"
+	case filter.NeedsRendering: // see noteShell
 	}
 	return doc
+}
+
+// base returns the resolver of a page's links.
+func (a *analyser) base(url string, page *filter.Page, rendered bool) *weburl.Base {
+	if rendered {
+		return a.routeNormalizer.Base(url, page.Base)
+	}
+	return a.normalizer.Base(url, page.Base)
+}
+
+// noteShell notes a served page that needs its scripts, and a rendered one that they left empty.
+func noteShell(doc *visit.Document, page *filter.Page, rendered bool) {
+	switch empty := page.Verdict == filter.NeedsRendering; {
+	case doc.Symptom != visit.Fetched:
+	case rendered && empty:
+		doc.Note = "it has no text, even after its scripts have run"
+	case !rendered && empty:
+		doc.Note = visit.NeedsRendering + "it is empty without JavaScript"
+	case !rendered && page.Shell.Why != "":
+		doc.Note = visit.NeedsRendering + page.Shell.Why
+	}
 }
 
 // shapeOf hashes a short page so that error pages made from one template can be

@@ -167,6 +167,7 @@ type crawl struct {
 	writer   *storage.Writer
 	notifier *webhook.Notifier // nil unless it fetches
 	crashes  *crashlog.Log
+	cookies  *fetch.Cookies // shared with the visitor, if that is in this process
 }
 
 func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create bool) (*crawl, error) {

@@ -42,14 +42,16 @@ type dispatcher struct {
 	watch    bool
 	remote   bool // requests go to workers
 
-	frontier  *storage.Frontier
-	queue     *scheduler.Queue
-	hosts     hostLoader
-	robots    *robotsCache
-	cookies   *fetch.Cookies
-	exactURLs exactURLs
-	retries   retries
-	batcher   batcher
+	frontier *storage.Frontier
+	queue    *scheduler.Queue
+	hosts    hostLoader
+	robots   *robotsCache
+	cookies  *fetch.Cookies
+	// needBrowser holds the pages that a worker without a browser has passed on.
+	needBrowser map[int64]bool
+	exactURLs   exactURLs
+	retries     retries
+	batcher     batcher
 
 	requests chan *request
 	// dropVisit ends the context of a claimed page's request, which frees the memory budget that its visit holds.
@@ -66,15 +68,16 @@ func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *me
 	}
 	d := &dispatcher{
 		crawl: c, log: c.log, meter: meter, watch: opts.Watch, remote: opts.NATS != "",
-		frontier:  frontier,
-		queue:     scheduler.NewQueue(frontier.Waiting, horizon),
-		robots:    newRobotsCache(frontier),
-		cookies:   fetch.NewCookies(),
-		exactURLs: newExactURLs(),
-		dropVisit: map[int64]context.CancelFunc{},
-		retries:   retries{tries: map[int64]int{}},
-		batcher:   batcher{crawl: c, done: make(chan commitResult, 1)},
-		pagesLeft: cmp.Or(opts.MaxPages, math.MaxInt),
+		frontier:    frontier,
+		queue:       scheduler.NewQueue(frontier.Waiting, horizon),
+		robots:      newRobotsCache(frontier),
+		cookies:     cmp.Or(c.cookies, fetch.NewCookies()),
+		needBrowser: map[int64]bool{},
+		exactURLs:   newExactURLs(),
+		dropVisit:   map[int64]context.CancelFunc{},
+		retries:     retries{tries: map[int64]int{}},
+		batcher:     batcher{crawl: c, done: make(chan commitResult, 1)},
+		pagesLeft:   cmp.Or(opts.MaxPages, math.MaxInt),
 	}
 	d.hosts = hostLoader{frontier: frontier, queue: d.queue, watch: opts.Watch, scanNeeded: true}
 	d.loadSettings()

@@ -97,6 +97,9 @@ func (r *linkResolver) reset() {
 // indexOf returns the index of a link's target in r.links, adding it if it is new.
 func (r *linkResolver) indexOf(base *weburl.Base, href string, nofollow bool) int {
 	target, _, _ := strings.Cut(href, "#")
+	if base.Route(href) != "" || base.IsFrontRoute(href) {
+		target = href
+	}
 	if strings.TrimSpace(target) == "" {
 		return unusable
 	}

@@ -77,7 +77,8 @@ func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error 
 			if err != nil {
 				return ctx.Err() // a file that cannot be read gets no Document either
 			}
-			stored.Document = a.document(stored.URL, stored.Header, a.normalizer.Base(stored.URL, read.page.Base), read)
+			stored.Document = a.document(stored.URL, stored.Header, a.base(stored.URL, read.page, stored.Rendered), read)
+			noteShell(stored.Document, read.page, stored.Rendered)
 			return nil
 		})
 	}

@@ -37,6 +37,9 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	}
 	job.Task.AllowPrivate = job.Task.AllowPrivate || d.settings.Fetch.AllowPrivate
 	job.Task.ExactURL = d.exactURLs.of(job.Task.URL)
+	if err := d.planRendering(claim.Page, &job); err != nil {
+		return err
+	}
 	robots, err := d.robots.get(weburl.Origin(job.Task.URL), d.settings)
 	if err != nil {
 		return err
@@ -53,7 +56,7 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	if job.IsPage {
 		d.pagesLeft--
 	}
-	job.Task.Cookie = d.cookies.Header(job.Task.URL)
+	job.Task.Cookie, job.Task.Render.Rules = d.cookies.Header(job.Task.URL), d.requestRules()
 	start := scheduler.Request{Host: claim.Host, CrawlDelay: robots.crawlDelay(d.settings)}
 	// When a remote worker began a request is known only once it has finished, so
 	// a host with a delay gets one request at a time.

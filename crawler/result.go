@@ -36,6 +36,12 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 	d.exactURLs.note(v)
 	d.logVisit(v)
 
+	if d.passToBrowser(r) {
+		answer.Elapsed = v.Elapsed
+		d.queue.Finish(answer, now)
+		d.requeue(r, now)
+		return
+	}
 	switch wait, retry := d.retries.shouldRetry(r.claim, v, newCookie, d.settings.Fetch.Retries); {
 	case retry:
 		d.batcher.addAttempt(v, now)
@@ -54,6 +60,7 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 	}
 
 	answer.Elapsed, answer.Health, answer.RetryAfter = v.Elapsed, healthShownBy(v), v.RetryAfter
+	answer.Processing = v.RenderTime()
 	if failures := d.queue.Finish(answer, now); failures > 0 && failures%healthCheckAfter == 0 {
 		r.robots.expire(now)
 	}

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
-	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -70,7 +69,7 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 		return err
 	}
 	list := seeds.List{Args: opts.Seeds, File: opts.SeedList, Report: func(err error) { c.log.Warn("skipped a seed: " + err.Error()) }}
-	if err := c.writer.AddSeeds(ctx, list.All(weburl.NewNormalizer(c.settings.Load().Scope.DropParams))); err != nil {
+	if err := c.writer.AddSeeds(ctx, list.All(c.settings.Load().SeedNormalizer())); err != nil {
 		return err
 	}
 	if err := list.Err(); err != nil {
@@ -94,6 +93,11 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	}
 	if opts.Refresh {
 		return c.writer.Refresh(ctx)
+	}
+	if c.settings.Load().Render.Enabled() {
+		if err := c.writer.RecheckShells(ctx); err != nil {
+			return err
+		}
 	}
 	return c.writer.RetryOutages()
 }

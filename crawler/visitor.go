@@ -36,6 +36,8 @@ type visitor struct {
 	settings *config.Config
 	fetcher  *fetch.Fetcher
 	analyser *analyser
+	renderer *renderer      // nil without a browser
+	cookies  *fetch.Cookies // for the requests of rendered pages
 	memory   memoryBudgets
 	exact    *weburl.Normalizer // drops no parameter
 	buffers  sync.Pool          // of *[]byte
@@ -51,13 +53,16 @@ func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error
 		return nil, &ConfigError{Err: err}
 	}
 	return &visitor{
-		settings: settings, fetcher: fetcher, analyser: analyser,
+		settings: settings, fetcher: fetcher, analyser: analyser, cookies: fetch.NewCookies(),
 		memory: newMemoryBudgets(settings.Fetch.Concurrency), exact: weburl.NewNormalizer(nil),
 		buffers: sync.Pool{New: func() any { return new([]byte) }},
 	}, nil
 }
 
 func (vr *visitor) close() {
+	if vr.renderer != nil {
+		vr.renderer.browsers.Close()
+	}
 	vr.fetcher.Close()
 	vr.analyser.close()
 }
@@ -86,7 +91,7 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 
 	isDocument := false
 	var waited time.Duration
-	err := vr.fetcher.Get(ctx, fetch.Request{
+	err := vr.get(ctx, v, task, fetch.Request{
 		Method: task.Want.Method(),
 		URL:    cmp.Or(task.ExactURL, task.URL), ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
 		Reserve: func(bytes int64) error {
@@ -106,6 +111,9 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 		err = vr.analyser.analyse(ctx, v, *buffer, task.Digest, analysis)
 	} else if err == nil {
 		err = analysis.GrowTo(ctx, int64(v.Size()))
+	}
+	if err == nil {
+		err = vr.renderIfNeeded(ctx, v, task, *buffer, analysis)
 	}
 	switch {
 	case err != nil && (ctx.Err() != nil || waited > harmlessWait && outcomeOf(err) == visit.Failed):
@@ -153,7 +161,7 @@ func (vr *visitor) readStatus(v *visit.Visit, r *fetch.Response) bool {
 		return false
 	case r.Status/100 == 3 && location != "":
 		target, err := vr.analyser.normalizer.Base(v.URL, "").Resolve(location)
-		if v.Outcome, v.Location = visit.Redirected, target; err != nil {
+		if v.Outcome, v.Location = visit.Redirected, target+vr.routeAfter(v.URL, location); err != nil {
 			v.Outcome, v.Reason = visit.Unusable, fmt.Sprintf("it redirects to %.200q: %v", location, err)
 		} else if exact, _ := vr.exact.Base(v.URL, "").Resolve(location); exact != target {
 			v.ExactLocation = exact

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -29,6 +30,8 @@ type WorkOptions struct {
 	// Secrets names the environment variables that a crawl's settings may use.
 	// The worker is refused for a crawl that needs any other.
 	Secrets []string
+	// Browser is the path of the browser for crawls that render. If it is empty, one is looked for.
+	Browser string
 	// Logger gets notices and warnings, and at debug level every request. Nil discards them.
 	Logger *slog.Logger
 
@@ -74,7 +77,7 @@ func (o WorkOptions) check() error {
 }
 
 // prepare returns a visitor that can read only the environment variables named in o.Secrets.
-func (o WorkOptions) prepare(_ context.Context, settings cluster.Settings) (cluster.Service, error) {
+func (o WorkOptions) prepare(ctx context.Context, settings cluster.Settings) (cluster.Service, error) {
 	var withheld string
 	network := o.network
 	network.Authorities, network.Logger = settings.Authorities, o.Logger
@@ -92,5 +95,11 @@ func (o WorkOptions) prepare(_ context.Context, settings cluster.Settings) (clus
 	case err != nil:
 		return cluster.Service{}, err
 	}
-	return cluster.Service{Visit: visitor.visit, Close: visitor.close}, nil
+	service := cluster.Service{Visit: visitor.visit, Close: visitor.close}
+	if err := visitor.startBrowser(ctx, o.Browser, cmp.Or(o.Logger, slog.New(slog.DiscardHandler))); err != nil {
+		service.NoBrowser = strings.ReplaceAll(err.Error(), "render.browser", "--browser")
+	} else if visitor.renderer != nil {
+		service.Browsers = renderConcurrency(settings.Config.Render)
+	}
+	return service, nil
 }

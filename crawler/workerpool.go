@@ -28,8 +28,12 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 		if err != nil {
 			return workerPool{}, err
 		}
+		if err := visitor.startBrowser(ctx, settings.Render.Browser, opts.logger()); err != nil {
+			visitor.close()
+			return workerPool{}, &ConfigError{Err: err}
+		}
 		run := func(ctx context.Context, c *crawl) (Progress, error) {
-			visitor.analyser.crashes = c.crashes
+			visitor.analyser.crashes, c.cookies = c.crashes, visitor.cookies
 			return c.run(ctx, opts, visitor.visit)
 		}
 		return workerPool{run, visitor.close}, nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/term"
-	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -34,7 +33,7 @@ func (a *app) addCommand() *cobra.Command {
 				return usagef("give a URL or --seeds")
 			}
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				added, err := storage.LeaveSeeds(cmd.Context(), db, list.All(weburl.NewNormalizer(a.settings.Scope.DropParams)))
+				added, err := storage.LeaveSeeds(cmd.Context(), db, list.All(a.settings.SeedNormalizer()))
 				if err = cmp.Or(err, list.Err()); err != nil {
 					return err
 				}

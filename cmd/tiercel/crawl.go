@@ -5,11 +5,13 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
 func (a *app) crawlCommand() *cobra.Command {
@@ -31,6 +33,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
   tiercel crawl --seeds sites.csv --depth 2 --exclude '/tag/'
   tiercel crawl                    # go on where the last crawl stopped
   tiercel crawl --refresh          # check every known page for changes
+  tiercel crawl --render           # also read pages that need JavaScript
   tiercel crawl --watch --for 8h   # keep the pages fresh`,
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			if cmd.Flags().Changed("max-pages") && opts.MaxPages < 1 {
@@ -62,6 +65,15 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	flags.Var(settingFlag{&a.set, "scope.max_depth="}, "depth", "follow at most `N` links from a seed (scope.max_depth)")
 	flags.Var(settingFlag{&a.set, "scope.include+="}, "include", "fetch only URLs that match a `pattern`; may be repeated")
 	flags.Var(settingFlag{&a.set, "scope.exclude+="}, "exclude", "skip URLs that match a `pattern`; may be repeated")
+	flags.BoolFunc("render", "run the scripts of pages that need them, in a browser (render.mode=auto)", func(value string) error {
+		mode := config.RenderOff
+		on, err := strconv.ParseBool(value)
+		if on {
+			mode = config.RenderAuto
+		}
+		a.set = append(a.set, "render.mode="+string(mode))
+		return err
+	})
 	flags.Var(settingFlag{&a.set, "fetch.delay="}, "delay", "the `time` between two requests to one host (fetch.delay)")
 	return cmd
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 // RenderMode says which pages have their scripts run in a browser.
@@ -75,4 +77,13 @@ func (r Render) For(url string) RenderRule {
 		}
 	}
 	return RenderRule{Mode: r.Mode}
+}
+
+// SeedNormalizer returns what normalises seeds. They keep their hash routes if pages are rendered.
+func (c *Config) SeedNormalizer() *weburl.Normalizer {
+	normalizer := weburl.NewNormalizer(c.Scope.DropParams)
+	if c.Render.Enabled() {
+		return normalizer.WithRoutes()
+	}
+	return normalizer
 }

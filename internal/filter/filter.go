@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/filter/appshell"
 	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 	"github.com/tiercel-crawler/tiercel/internal/filter/maintext"
@@ -106,6 +107,7 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind forma
 		return err
 	}
 	readMetadata(&r.tree, page)
+	page.Shell = appshell.Inspect(&r.tree)
 	page.Links, page.TooManyLinks = r.links.read(&r.tree)
 	fitAddresses(page)
 

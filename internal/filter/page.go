@@ -3,6 +3,7 @@ package filter
 import (
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/filter/appshell"
 )
 
 // Limits on what one page may yield.
@@ -41,6 +42,7 @@ type Page struct {
 	Refresh      string // the target of an instant meta refresh outside noscript
 	Robots       []RobotsMeta
 	Verdict      Verdict
+	Shell        appshell.Signs // of a page that needs its scripts
 	Facts        Facts
 }
 

@@ -46,6 +46,11 @@ func (b *Base) Route(href string) string {
 	return string(route)
 }
 
+// IsFrontRoute reports whether routes are kept, and a link is the route to an application's front page.
+func (b *Base) IsFrontRoute(href string) bool {
+	return b.normalizer.keepRoutes && (href == "#/" || href == "#!/")
+}
+
 // RouteAsPath returns a URL whose path and query are those of u's hash route, or u if it has none.
 func RouteAsPath(u string) string {
 	if _, route := CutRoute(u); route != "" {

@@ -1,0 +1,89 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"strings"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/render"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/subresource"
+	"github.com/tiercel-crawler/tiercel/internal/membudget"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// startBrowser lets a visitor render, if its settings ask for that. An empty path has a browser looked for.
+func (vr *visitor) startBrowser(ctx context.Context, path string, log *slog.Logger) error {
+	if !vr.settings.Render.Enabled() {
+		return nil
+	}
+	browsers, err := browser.NewPool(ctx, browser.Options{
+		Path: path, UserAgent: vr.settings.Fetch.UserAgent, Size: renderConcurrency(vr.settings.Render), MaxHTML: vr.settings.Fetch.MaxBody,
+	})
+	if err != nil {
+		return err
+	}
+	if !chromium.Sandboxed() {
+		log.Warn("the browser runs without its sandbox, which it does not use as root; render sites that you do not trust as another user")
+	}
+	vr.renderer = &renderer{
+		settings: vr.settings.Render, browsers: browsers, analyser: vr.analyser,
+		loader: subresource.NewLoader(vr.settings.Fetch, vr.fetcher, vr.cookies),
+	}
+	return nil
+}
+
+// get makes a task's own request. Where pages are rendered, it shares its host's limit with theirs.
+func (vr *visitor) get(ctx context.Context, v *visit.Visit, task visit.Task, request fetch.Request, consume func(*fetch.Response) error) error {
+	if vr.renderer == nil || task.Render.Rules.PerHost == 0 {
+		return vr.fetcher.Get(ctx, request, consume)
+	}
+	release, err := vr.renderer.loader.Admit(ctx, task)
+	if err != nil {
+		return err
+	}
+	defer release()
+	v.Started = time.Now()
+	if err = vr.fetcher.Get(ctx, request, consume); err == nil && task.Want == visit.WantRobots {
+		vr.renderer.loader.NoteRobots(v)
+	}
+	return err
+}
+
+// renderIfNeeded takes a visit whose served page has been analysed. It fails only if ctx ends.
+func (vr *visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
+	if v.Document == nil || v.Document.File {
+		return nil
+	}
+	var sign string
+	if why, ok := strings.CutPrefix(v.Document.Note, visit.NeedsRendering); ok {
+		sign = why
+	}
+	switch why, need := render.Why(task.URL, vr.settings.Render.For(task.URL), sign), render.Need(task.URL, sign); {
+	case why != "" && vr.renderer != nil:
+		v.Rendering = &visit.Rendering{Why: why}
+		memory.Resize(int64(v.Size())) // the analysis is over, and the wait may be long
+		return vr.renderer.render(ctx, v, task, body, memory)
+	case why != "":
+		v.Rendering = &visit.Rendering{Why: why, NoBrowser: true}
+		v.Body, v.Document, v.Outcome, v.Reason = nil, nil, visit.Failed, "its worker has no browser"
+	case need != "" && task.Render.Stored.Rendered:
+		v.Rendering = &visit.Rendering{Why: need}
+		v.Body, v.Document, v.Outcome, v.Reason = nil, nil, visit.Unusable, "rendering is off, and the page needs it; crawl with --render"
+	}
+	return nil
+}
+
+// routeAfter returns the hash route that a redirect leads to: its own or, as in browsers, that of the page that it leaves.
+func (vr *visitor) routeAfter(url, location string) string {
+	if !vr.settings.Render.Enabled() {
+		return ""
+	}
+	_, inherited := weburl.CutRoute(url)
+	return cmp.Or(vr.analyser.routeNormalizer.Base(url, "").Route(location), inherited)
+}
