@@ -98,6 +98,7 @@ func TestLinkedLLMsTxtIsAListing(t *testing.T) {
 		w.articles("/docs/start", "/docs/care")
 		w.crawl("/")
 		w.wantDocuments("/", "/docs/start")
+		w.want(`SELECT url FROM sitemap_orphans`)
 
 		list("- [Start](start)\n- [Care](care)\n")
 		w.refresh()

@@ -109,9 +109,9 @@ func TestFormat(t *testing.T) {
 
 func TestTitleIsTheFilesOwnOrItsHeadingOrItsName(t *testing.T) {
 	for body, want := range map[string]string{
-		"---\ntitle: \"Own\\e title\"\n---\n# Heading": "Own title",
-		"Words.\n\n## A *heading*":                     "A heading",
-		"Words.":                                       "field notes.md",
+		"--- \ntitle: \"Own\\e title\"\n--- \n# Heading": "Own title",
+		"Words.\n\n## A *heading*":                       "A heading",
+		"Words.":                                         "field notes.md",
 	} {
 		if got := read(t, "field%20notes.md?v=2", body).Title; got != want {
 			t.Errorf("%q has the title %q, want %q", body, got, want)

@@ -4,6 +4,7 @@ package markdown
 import (
 	"bytes"
 	"context"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -36,14 +37,13 @@ func Read(ctx context.Context, source []byte) (doc *document.Document, links []s
 
 // frontMatter returns the title in the YAML that may open a file, and where the content starts.
 func frontMatter(source []byte) (title string, start int) {
-	const fence, maxBytes = "---\n", 16 << 10
-	head, opens := bytes.CutPrefix(source[:min(len(source), maxBytes)], []byte(fence))
-	matter, _, closes := bytes.Cut(head, []byte("\n"+fence))
+	const maxBytes = 16 << 10
+	match := regexp.MustCompile(`(?s)\A---[ \t]*\n(.*?)\n---[ \t]*\n`).FindSubmatch(source[:min(len(source), maxBytes)])
 	var fields map[string]yaml.Node
-	if !opens || !closes || yaml.Unmarshal(matter, &fields) != nil || len(fields) == 0 {
+	if match == nil || yaml.Unmarshal(match[1], &fields) != nil || len(fields) == 0 {
 		return "", 0
 	}
-	return fields["title"].Value, len(matter) + 2*len(fence) + 1
+	return fields["title"].Value, len(match[0])
 }
 
 type reader struct {

@@ -169,10 +169,12 @@ JOIN page p ON p.id = d.page
 ORDER BY repeated.pages DESC, d.title, p.rank DESC, p.id;
 
 -- What sitemaps list. A feed is a sitemap only if robots.txt or a sitemap index names it.
+-- An llms.txt is none: it is meant to list Markdown copies that no page links to.
 CREATE VIEW _sitemap_entries AS
 SELECT listing, page FROM entry
 WHERE listing NOT IN (
-    SELECT p.id FROM feed JOIN page p ON p.id = feed.page WHERE p.found NOT IN ({found.crawler}, {found.listing}));
+    SELECT p.id FROM feed JOIN page p ON p.id = feed.page WHERE p.found NOT IN ({found.crawler}, {found.listing}))
+  AND listing NOT IN (SELECT id FROM page WHERE id IN (SELECT DISTINCT listing FROM entry) AND url GLOB '*/llms.txt');
 
 -- No sitemap lists those that robots.txt names. A sitemap may redirect, if it ends well.
 -- A page may name its own path on a site outside the crawl, as a staging copy does.
