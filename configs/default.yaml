@@ -21,6 +21,8 @@ scope:
   # Do not fetch feeds of comments, or links that do something: sign out, edit,
   # reply, add to cart, a wiki's history and tools.
   skip_actions: true
+  # If false, pages that no seed leads to any more leave the crawl.
+  keep_unlinked: true
   # Parameters to remove from every URL. A final * matches any ending.
   drop_params: [utm_*, gclid, gclsrc, gbraid, wbraid, dclid, gad_source, gad_campaignid,
     srsltid, _ga, _gl, fbclid, igshid, msclkid, twclid, ttclid, yclid, ysclid, li_fat_id,
@@ -107,6 +109,11 @@ layers:
   # Fixed layers, such as [{match: /news/$, layer: realtime}]. The first match
   # counts.
   pins: []
+
+outage:
+  # How long documents are kept as they are when most of a host's vanish or turn
+  # into one page at the same time. 0: believe every answer at once.
+  hold: 3d
 
 dedup:
   # A copy takes over when its PageRank is above the canonical's times this...

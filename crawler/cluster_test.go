@@ -97,19 +97,21 @@ func (w *world) crawlRemotely(queued func(), seed string) {
 	w.t.Helper()
 	opts := w.opts
 	opts.Seeds, opts.NATS = []string{w.url(seed)}, "unused"
-	settings, err := opts.load()
+	start, err := opts.start(w.t.Context())
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	visitor, err := newVisitor(settings, opts.network)
+	visitor, err := newVisitor(start.settings, opts.network)
 	if err != nil {
 		w.t.Fatal(err)
 	}
 	defer visitor.close()
-	c, err := openCrawl(w.t.Context(), opts.Setup, settings, true)
+	c, err := openCrawl(w.t.Context(), opts.Setup, start.settings, true)
 	if err != nil {
 		w.t.Fatal(err)
 	}
+	c.start = start
+	c.notifier = must(newNotifier(start.settings, opts))(w.t)
 	_, err = c.run(w.t.Context(), opts, func(ctx context.Context, task visit.Task) *visit.Visit {
 		queued()
 		return visitor.visit(ctx, task)

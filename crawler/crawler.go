@@ -59,12 +59,19 @@ type Options struct {
 	Seeds []string
 	// SeedList, unless nil, holds more seeds as text or CSV.
 	SeedList io.Reader
+	// SeedFile, unless empty, is the path from which SeedList was opened.
+	SeedFile string
 
 	// Watch keeps the crawl running: pages are fetched again as they come due,
 	// the rank job repeats, and edits of the config file apply.
 	Watch bool
+	// Resume takes the last crawl's settings, with ConfigFile and Set on top. A crawl
+	// without seeds and settings does so by itself if the last one did not end by itself.
+	Resume bool
 	// Refresh treats every known page as due.
 	Refresh bool
+	// AcceptOutages ends the hold on each site that has an outage, so that its answers are believed.
+	AcceptOutages bool
 	// For, unless zero, stops fetching after that time.
 	For time.Duration
 	// MaxPages, unless zero, stops fetching after that many pages.
@@ -74,7 +81,7 @@ type Options struct {
 	// fetching and analysis; see [Work].
 	NATS string
 
-	// Reload, under Watch, has the config file read again for each value received.
+	// Reload, under Watch, has the config file and SeedFile read again for each value received.
 	Reload <-chan struct{}
 	// Progress, unless nil, is called as fetching begins and then a few times a
 	// second, from one goroutine at a time.
@@ -94,22 +101,22 @@ type Options struct {
 // Cancelling ctx stops it cleanly and is no error: what has been fetched is
 // stored, and the next Crawl goes on from there.
 func Crawl(ctx context.Context, opts Options) (Progress, error) {
-	settings, err := opts.load()
+	start, err := opts.start(context.WithoutCancel(ctx))
 	if err != nil {
 		return Progress{}, err
 	}
-	notifier, err := newNotifier(settings, opts)
+	notifier, err := newNotifier(start.settings, opts)
 	if err != nil {
 		return Progress{}, err
 	}
-	pool, err := newWorkerPool(ctx, settings, opts)
+	pool, err := newWorkerPool(ctx, start.settings, opts)
 	if err != nil {
 		return Progress{}, err
 	}
 	defer pool.close()
 
-	noSeeds := len(opts.Seeds) == 0 && opts.SeedList == nil
-	c, err := openCrawl(ctx, opts.Setup, settings, !noSeeds)
+	noSeeds := !opts.hasSeeds()
+	c, err := openCrawl(ctx, opts.Setup, start.settings, !noSeeds)
 	if noSeeds && errors.Is(err, fs.ErrNotExist) {
 		return Progress{}, ErrNoSeeds
 	}
@@ -117,7 +124,11 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 		return Progress{}, err
 	}
 	c.notifier = notifier
+	c.start = start
 	progress, err := pool.run(ctx, c)
+	if ctx.Err() == nil {
+		err = cmp.Or(err, c.writer.RecordCrawl(start.record(false)))
+	}
 	c.crashes.Close()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
@@ -162,6 +173,7 @@ func (s Setup) logger() *slog.Logger { return cmp.Or(s.Logger, slog.New(slog.Dis
 // crawl is an open, locked database with the settings in force.
 type crawl struct {
 	setup    Setup
+	start    *startup // nil unless it fetches
 	log      *slog.Logger
 	settings atomic.Pointer[config.Config]
 	writer   *storage.Writer

@@ -44,6 +44,9 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	if job.Held {
+		robots.expireIfOld(d.settings, now)
+	}
 
 	if !robots.fresh(now, job.Task) {
 		job.Task, job.IsPage = robots.task(job.Task, d.settings), false

@@ -60,6 +60,7 @@ type siteRobots struct {
 	rules  *robots.Rules
 
 	servedPage   bool      // the origin has served a page since the answer
+	checkedHeld  bool      // a held page has been checked against the answer
 	failingSince time.Time // when failed requests made the answer expire early
 
 	// While robots.txt is being followed through redirects:
@@ -82,6 +83,17 @@ func (s *siteRobots) expire(now time.Time) {
 	if s.answer.Outcome == visit.Fetched && s.failingSince.IsZero() {
 		s.answer.Expires, s.failingSince = time.Time{}, now
 	}
+}
+
+// expireIfOld has robots.txt fetched again for a page that is held. The stored one
+// may be from the outage, and would otherwise forbid or allow all for a day.
+func (s *siteRobots) expireIfOld(settings *config.Config, now time.Time) {
+	age := now.Sub(s.answer.Expires.Add(-robots.TTL))
+	// Each answer serves one held page however old it is, or a long crawl delay would never let that page be fetched.
+	if s.checkedHeld && s.answer.Outcome == visit.Fetched && age >= max(settings.Layers.Policy().Backoff(1), minFailureTTL) {
+		s.answer.Expires = time.Time{}
+	}
+	s.checkedHeld = true
 }
 
 // inOutageGrace reports whether a site that served pages has only just stopped answering.

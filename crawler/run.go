@@ -5,12 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tiercel-crawler/tiercel/internal/seeds"
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -56,23 +57,10 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.resumeAnalysis(ctx); err != nil {
 		return err
 	}
-	if keys, err := c.writer.Outdated(); err != nil {
-		return err
-	} else if len(keys) > 0 {
-		c.log.Warn("the stored pages were read with other values of " + strings.Join(keys, ", ") +
-			"; give those again, or apply the new ones with `tiercel rebuild`")
-	}
-	if err := c.writer.Reconfigure(c.settings.Load()); err != nil {
+	if err := c.adoptSettings(ctx); err != nil {
 		return err
 	}
-	if err := c.applySettings(ctx); err != nil {
-		return err
-	}
-	list := seeds.List{Args: opts.Seeds, File: opts.SeedList, Report: func(err error) { c.log.Warn("skipped a seed: " + err.Error()) }}
-	if err := c.writer.AddSeeds(ctx, list.All(c.settings.Load().SeedNormalizer())); err != nil {
-		return err
-	}
-	if err := list.Err(); err != nil {
+	if err := c.addSeeds(ctx, opts); err != nil {
 		return err
 	}
 	if _, err := c.writer.TakeSeeds(ctx); err != nil {
@@ -83,7 +71,7 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 		switch {
 		case err != nil || exist:
 			return err
-		case len(opts.Seeds) > 0 || opts.SeedList != nil:
+		case opts.hasSeeds():
 			return errors.New("no seed could be fetched: none of those given is a usable URL")
 		}
 		return ErrNoSeeds
@@ -91,8 +79,45 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
+	return c.makeDue(ctx, opts)
+}
+
+// adoptSettings stores the settings of this run, and applies them to what is stored.
+func (c *crawl) adoptSettings(ctx context.Context) error {
+	c.start.announce(c.log)
+	outdated, err := c.writer.Outdated()
+	if err != nil {
+		return err
+	}
+	if outdated = slices.DeleteFunc(outdated, config.AffectsAnalysis); len(outdated) > 0 {
+		c.log.Warn("the stored pages were grouped with other values of " + strings.Join(outdated, ", ") +
+			"; give those again, or apply the new ones with `tiercel rebuild`")
+	}
+	if err := cmp.Or(c.writer.RecordCrawl(c.start.record(true)), c.writer.Reconfigure(c.settings.Load())); err != nil {
+		return err
+	}
+	if c.start.choseContent() {
+		if err := c.writer.QueueOutdatedPages(ctx); err != nil {
+			return err
+		}
+		if err := c.resumeAnalysis(ctx); err != nil {
+			return err
+		}
+	}
+	return c.applySettings(ctx)
+}
+
+// makeDue brings forward the pages that this run is to fetch before their time.
+func (c *crawl) makeDue(ctx context.Context, opts Options) error {
 	if opts.Refresh {
-		return c.writer.Refresh(ctx)
+		if err := c.writer.Refresh(ctx); err != nil {
+			return err
+		}
+	}
+	if opts.AcceptOutages {
+		if err := c.writer.AcceptOutages(); err != nil {
+			return err
+		}
 	}
 	if c.settings.Load().Render.Enabled() {
 		if err := c.writer.RecheckShells(ctx); err != nil {
@@ -143,7 +168,13 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 	background(func() error { return c.watchSeeds(ctx, poll, func() { notify(true) }) })
 	if opts.Watch {
 		reconfigured := make(chan struct{}, 1)
-		background(func() error { return c.watchConfig(ctx, poll, opts.Reload, reconfigured) })
+		background(func() error {
+			return c.watchConfig(ctx, poll, opts.Reload, reconfigured, func() error {
+				err := c.rereadSeeds(ctx, opts.SeedFile)
+				notify(true)
+				return err
+			})
+		})
 		background(func() error { return c.maintain(ctx, reconfigured, func() { notify(false) }) })
 	}
 	checks, visit := newLinkChecks(c, opts, meter.counting(visit))

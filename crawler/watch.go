@@ -8,16 +8,18 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // defaultPollInterval is how often the config file and the seed inbox are looked at.
 const defaultPollInterval = 500 * time.Millisecond
 
-// watchConfig reloads the settings when their file changes or reload asks.
+// watchConfig reloads the settings when their file changes or reload asks,
+// and in that case calls onReload first.
 // Polling sees renames, symbolic links and network mounts alike. A change counts
 // once two polls agree, since a half-saved file may well be valid.
-func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-chan struct{}, reconfigured chan<- struct{}) error {
+func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-chan struct{}, reconfigured chan<- struct{}, onReload func() error) error {
 	read := func() []byte {
 		content, err := os.ReadFile(c.setup.ConfigFile)
 		if err != nil {
@@ -34,6 +36,9 @@ func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-c
 		case <-ctx.Done():
 			return nil
 		case <-reload:
+			if err := onReload(); err != nil {
+				return err
+			}
 		case <-ticker.C:
 			previous := seen
 			if seen = read(); !bytes.Equal(seen, previous) || bytes.Equal(seen, applied) {
@@ -54,7 +59,9 @@ func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-c
 
 // reloadConfig reports whether the settings in force have changed.
 func (c *crawl) reloadConfig() (bool, error) {
-	next, err := c.setup.load()
+	current, source := c.settings.Load(), c.start.source
+	source.Base = source.Base.KeepingHistoryOf(current)
+	next, err := config.Load(source)
 	if err == nil {
 		err = c.notifier.Check(next.Notify.Webhooks)
 	}
@@ -62,7 +69,6 @@ func (c *crawl) reloadConfig() (bool, error) {
 		c.log.Warn("keeping the last good config: " + err.Error())
 		return false, nil //nolint:nilerr // a bad edit must not end the crawl
 	}
-	current := c.settings.Load()
 	merged, needRestart := current.Reload(next)
 	if len(needRestart) > 0 {
 		c.log.Warn("these settings need a restart: " + strings.Join(needRestart, ", "))

@@ -79,6 +79,11 @@ func (f *Frontier) Robots(origin string) (Robots, error) {
 	return Robots(robots), err
 }
 
+// IsQueued reports whether a URL waits for its first fetch.
+func (f *Frontier) IsQueued(url string) (bool, error) {
+	return f.db.Int(`SELECT 1 FROM page WHERE url = ? AND state = {state.queued}`, url) != 0, f.db.Err()
+}
+
 // HasNewSeeds reports whether another process has left seeds.
 func (f *Frontier) HasNewSeeds() (bool, error) { return f.reader.HasNewSeeds() }
 

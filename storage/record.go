@@ -37,6 +37,7 @@ func (w *Writer) Record(batch Batch) (Tally, error) {
 			w.frontier.StoreRobots(frontier.Robots(robots))
 		}
 		w.storeVisits(batch.Visits, &tally)
+		w.decideOutages(&tally)
 	})
 	return tally, err
 }
@@ -67,9 +68,12 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	}
 	w.pauseHost(v)
 
-	// Decide what the visit does to the page's state.
+	// Decide what the visit does to the page's state, and whether to believe it.
 	before := w.frontier.Pages.Load(id)
 	t := urlstate.Visit(*before, w.frontier.Hosts.Site(v.URL), v, w.rules())
+	if !w.believes(v, before, &t, tally) {
+		return
+	}
 	p, wasOK := &t.Page, before.State == urlstate.OK
 	w.frontier.Hosts.SetSite(v.URL, t.Site)
 	if t.Withdrawn != "" {
@@ -112,6 +116,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	} else if p.Failures == urlstate.LastingFailures {
 		w.dups.Reconsider(id)
 	}
+	w.frontier.NoteDemotion(p, before)
 
 	// Learn what it shows about other pages.
 	w.frontier.Learn(p, before, newURLs)
@@ -125,7 +130,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 }
 
 func (w *Writer) rules() urlstate.Rules {
-	return urlstate.Rules{SoftErrors: w.settings.Dedup.SoftErrors}
+	return urlstate.Rules{SoftErrors: w.settings.Dedup.SoftErrors, BelieveEmpty: w.settings.Outage.Hold == 0}
 }
 
 func (w *Writer) pauseHost(v *visit.Visit) {
@@ -144,6 +149,7 @@ func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []st
 	}
 	w.frontier.DiscoverDeclared(p, doc)
 	w.facts.StorePage(p.ID, &doc.Facts, p.CheckedAt == 0)
+	p.ReadWith = w.settings.AnalysisSignature(p.URL)
 	return newURLs
 }
 

@@ -68,8 +68,13 @@ func (w *Writer) Refresh(ctx context.Context) error {
 }
 
 // RetryOutages makes the pages due whose robots.txt was out of reach, unless it
-// has been so for long. It is for the start of a run.
-func (w *Writer) RetryOutages() error { return w.update(w.frontier.RetryRobots) }
+// has been so for long, and a few of each site on hold. It is for the start of a run.
+func (w *Writer) RetryOutages() error {
+	return w.update(func() {
+		w.frontier.RetryRobots()
+		w.outages.Retry()
+	})
+}
 
 // ReadSchedule gives read the pages that have a due time, as the policy sees
 // them. It may go over them several times.

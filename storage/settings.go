@@ -20,12 +20,16 @@ func (w *Writer) Reconfigure(settings *config.Config) error {
 		w.storeSettings(*settings)
 		w.content.KeepVersions(settings.History.Versions)
 		w.setWebhooks(settings)
+		if settings.Outage.Hold == 0 {
+			w.outages.AcceptAll()
+		}
 	})
 }
 
 func (w *Writer) configure(settings *config.Config) {
 	w.settings = settings
 	w.frontier.Configure(settings)
+	w.outages.Configure(settings)
 	w.dups.Configure(settings.Dedup)
 }
 
@@ -58,8 +62,8 @@ func (w *Writer) withRankSettings() config.Config {
 }
 
 func (w *Writer) storeSettings(settings config.Config) {
-	settings.Fetch.Sites, settings.Fetch.Proxy, settings.Fetch.CAFile = nil, "", "" // a database gets passed around
-	metaSettings.Store(w.db, string(settings.YAML()))
+	noteAnalysisSettings(w.db, &settings)
+	metaSettings.Store(w.db, string(settings.With(config.Default(), config.AccessKeys()...).YAML()))
 }
 
 func storedSettings(db *sqlite.Conn) *config.Config {

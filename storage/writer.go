@@ -13,6 +13,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/facts"
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/linkgraph"
+	"github.com/tiercel-crawler/tiercel/storage/internal/outages"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -34,6 +35,7 @@ type Writer struct {
 	frontier   *frontier.Frontier
 	content    *content.Store
 	dups       *dupserver.Server
+	outages    *outages.Guard
 	ranks      *linkgraph.Ranks
 	facts      *facts.Store
 }
@@ -54,6 +56,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		frontier:   frontier.New(db, settings),
 		content:    content.New(db),
 		dups:       dupserver.New(db, settings.Dedup),
+		outages:    outages.New(db, settings),
 		ranks:      linkgraph.NewRanks(db),
 		facts:      facts.New(db),
 	}
@@ -91,6 +94,7 @@ func (w *Writer) propagate() {
 	}
 	pages := w.frontier.Pages
 	pages.MarkChanged(w.dups.TakeChanged()...)
+	pages.MarkChanged(w.outages.TakeChanged()...)
 	for _, id := range pages.TakeChanged() {
 		w.frontier.Planner.Plan(id)
 		w.content.Publish(id)

@@ -25,13 +25,14 @@ func (a *app) crawlCommand() *cobra.Command {
 		GroupID: groupCrawl,
 		Short:   "Fetch all that is queued or due, find duplicates and rank the pages",
 		Long: `Fetch all that is queued or due, each URL once, then run the rank job and print
-a summary. Seeds are stored, so a bare crawl resumes. Settings are not reused:
-give the same flags again, or keep them in ` + defaultConfig + `.
+a summary. Seeds are stored, so a bare crawl goes on with them. It takes the last
+crawl's settings too if that was interrupted, or if --resume is given. Otherwise
+it names the settings that it drops; ` + defaultConfig + ` keeps them for good.
 
 Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 		Example: `  tiercel crawl https://example.com/
   tiercel crawl --seeds sites.csv --depth 2 --exclude '/tag/'
-  tiercel crawl                    # go on where the last crawl stopped
+  tiercel crawl --resume           # go on, with the last crawl's settings
   tiercel crawl --refresh          # check every known page for changes
   tiercel crawl --render           # also read pages that need JavaScript
   tiercel crawl --watch --for 8h   # keep the pages fresh`,
@@ -49,6 +50,9 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 				}
 				defer list.Close()
 				opts.SeedList = list
+				if info, err := os.Stat(seedFile); err == nil && info.Mode().IsRegular() { // a pipe can be read only once
+					opts.SeedFile = seedFile
+				}
 			}
 			opts.Setup, opts.Seeds = a.setup(), urls
 			return a.crawl(cmd, opts, address)
@@ -56,9 +60,11 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&seedFile, "seeds", "", "a text or CSV `file` of seeds; - reads standard input")
+	flags.BoolVar(&opts.Resume, "resume", false, "take the last crawl's settings, with any given now on top")
 	flags.BoolVar(&opts.Watch, "watch", false, "keep running, and fetch pages again as they come due")
 	flags.Var((*durationFlag)(&opts.For), "for", "stop after this `time`, such as 10m or 7d")
 	flags.BoolVar(&opts.Refresh, "refresh", false, "treat every known page as due")
+	flags.BoolVar(&opts.AcceptOutages, "accept-outages", false, "stop holding documents through an outage, and believe what their sites answer")
 	flags.IntVar(&opts.MaxPages, "max-pages", 0, "stop after `N` pages")
 	flags.StringVar(&address, "serve", "", "serve the inspector and metrics at this `host:port` meanwhile")
 	flags.StringVar(&opts.NATS, "nats", "", "leave fetching and analysis to the workers on the broker at this `URL`")

@@ -60,6 +60,7 @@ func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 	}
 	say("State", e.State.String()+". "+e.Why.State)
 	say("Scripts", e.Why.Rendering)
+	say("Outage", a.describeHold(e.Hold, time.Now()))
 	say("Rank", e.Why.Rank)
 	say("Class", e.Why.Class)
 	if last := e.LastElection; last != nil {

@@ -64,6 +64,7 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeReasons(sheet, s.Reasons)
 	a.writeSchedule(sheet, s)
 	writeObstacles(sheet, &s.Summary, s.At)
+	a.writeHolds(sheet, s.Held, s.At)
 	writeFirst(sheet, "Learned URL rules:", "lll", s.Rules, func(r report.Rule) []any {
 		return []any{r.State, term.Count(r.Skipped, "URL", "URLs") + " skipped", r.Path + " ignores " + r.Parameter}
 	})

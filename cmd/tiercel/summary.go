@@ -35,6 +35,7 @@ func (a *app) summarize(ctx context.Context, cmd *cobra.Command, p crawler.Progr
 		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, p.Pages, p.Requests, summary}
 		return a.printReport(cmd, c, func(sheet *term.Sheet) {
 			c.write(sheet)
+			a.writeHolds(sheet, c.Held, time.Now())
 			sheet.Headingf("Next:")
 			sheet.Table("ll", a.nextSteps(c))
 		})
@@ -53,7 +54,7 @@ func (c *crawlSummary) write(sheet *term.Sheet) {
 		}
 	}
 	switch fetched := term.Count(c.Pages, "page", "pages") + " with " + term.Count(c.Requests, "request", "requests"); {
-	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Outages) == 0:
+	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Outages)+len(c.Held) == 0:
 		sheet.Linef("Fetched no pages: none was due.")
 	case len(counts) == 0:
 		sheet.Linef("Fetched %s in %s.", fetched, c.Elapsed)

@@ -68,7 +68,7 @@ func (l list[T]) add(node *yaml.Node) error {
 	}
 	item, err := l.item.decode(node)
 	if err == nil {
-		*l.items = append(*l.items, item)
+		*l.items = append(slices.Clip(*l.items), item) // the list may be shared with Source.Base
 	}
 	return err
 }

@@ -17,6 +17,7 @@ type Config struct {
 	Render   Render
 	Content  Content
 	Layers   Layers
+	Outage   Outage
 	Dedup    Dedup
 	PageRank PageRank
 	History  History
@@ -32,6 +33,7 @@ func Default() *Config {
 		Fetch:    defaultFetch(),
 		Render:   defaultRender(),
 		Layers:   defaultLayers(),
+		Outage:   defaultOutage(),
 		Dedup:    defaultDedup(),
 		PageRank: defaultPageRank(),
 		History:  defaultHistory(),
@@ -46,6 +48,7 @@ func (c *Config) settings() []setting {
 		c.Render.settings(),
 		c.Content.settings(),
 		c.Layers.settings(),
+		c.Outage.settings(),
 		c.Dedup.settings(),
 		c.PageRank.settings(),
 		c.History.settings(),

@@ -1,10 +1,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -14,22 +16,28 @@ import (
 
 const maxFileSize = 4 << 20
 
-// Source says where settings come from. What it leaves out keeps its default.
+// Source says where settings come from. What it leaves out keeps its value in Base.
 type Source struct {
+	Base *Config  // nil for the defaults
 	File string   // "" for none
 	Set  []string // key=value or key+=item, applied in order over the file
 }
 
 // Load reads and checks the settings of a source. Every error is an *Error.
 func Load(source Source) (*Config, error) {
+	c, _, err := LoadWithKeys(source)
+	return c, err
+}
+
+// LoadWithKeys is like Load, and also returns the keys that the file and the assignments give.
+func LoadWithKeys(source Source) (c *Config, given []string, err error) {
 	var content []byte
 	if source.File != "" {
-		var err error
 		if content, err = readFile(source.File); err != nil {
 			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 				err = pathErr.Err // the path is said once
 			}
-			return nil, &Error{File: source.File, Err: fmt.Errorf("cannot read the config file: %w", err)}
+			return nil, nil, &Error{File: source.File, Err: fmt.Errorf("cannot read the config file: %w", err)}
 		}
 	}
 	return load(source, content)
@@ -37,7 +45,8 @@ func Load(source Source) (*Config, error) {
 
 // Parse reads and checks the content of a config file. Every error is an *Error.
 func Parse(content []byte) (*Config, error) {
-	return load(Source{}, content)
+	c, _, err := load(Source{}, content)
+	return c, err
 }
 
 func readFile(name string) ([]byte, error) {
@@ -49,28 +58,28 @@ func readFile(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxFileSize+1))
 }
 
-func load(source Source, content []byte) (*Config, error) {
-	l := newLoader(source.File)
+func load(source Source, content []byte) (c *Config, given []string, err error) {
+	l := newLoader(source)
 	root, err := parseFile(content)
 	if err == nil {
 		err = l.applySection("", root)
 	}
 	if err != nil {
-		return nil, inFile(source.File, err)
+		return nil, nil, inFile(source.File, err)
 	}
 	l.file = setFlag
 	for _, assignment := range source.Set {
 		if err := l.applyAssignment(assignment); err != nil {
-			return nil, inFile(setFlag, err)
+			return nil, nil, inFile(setFlag, err)
 		}
 	}
 	if err := l.completeBands(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return l.config, nil
+	return l.config, slices.Sorted(maps.Keys(l.given)), nil
 }
 
-// loader lays the user's values over the defaults.
+// loader lays the user's values over the base.
 type loader struct {
 	config   *Config
 	fields   map[string]field
@@ -84,8 +93,8 @@ type position struct {
 	line int
 }
 
-func newLoader(file string) *loader {
-	l := &loader{config: Default(), fields: make(map[string]field), file: file, given: make(map[string]position)}
+func newLoader(source Source) *loader {
+	l := &loader{config: new(*cmp.Or(source.Base, Default())), fields: make(map[string]field), file: source.File, given: make(map[string]position)}
 	for _, s := range l.config.settings() {
 		l.fields[s.key] = s.field
 		l.sections = append(l.sections, sectionsOf(s.key)...)

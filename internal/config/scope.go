@@ -25,6 +25,7 @@ type Scope struct {
 	Sitemaps        bool
 	FollowNofollow  bool
 	SkipActions     bool
+	KeepUnlinked    bool
 	DropParams      []string // lower case; a final * matches any ending
 	SkipExtensions  []string // lower case, without the dot
 }
@@ -55,6 +56,7 @@ func defaultScope() Scope {
 		MaxPagesPerHost: 2_000_000,
 		Sitemaps:        true,
 		SkipActions:     true,
+		KeepUnlinked:    true,
 		DropParams:      strings.Fields(defaultDropParams),
 		SkipExtensions:  strings.Fields(defaultSkipExtensions),
 	}
@@ -73,6 +75,7 @@ func (s *Scope) settings() []setting {
 		{"scope.follow_nofollow", live, bind(&s.FollowNofollow, boolean()), "Follow links marked nofollow. They never pass on PageRank."},
 		{"scope.skip_actions", live, bind(&s.SkipActions, boolean()), "Do not fetch feeds of comments, or links that do something: " +
 			"sign out, edit, reply, add to cart, a wiki's history and tools."},
+		{"scope.keep_unlinked", live, bind(&s.KeepUnlinked, boolean()), "If false, pages that no seed leads to any more leave the crawl."},
 		{"scope.drop_params", onRestart, words(&s.DropParams, paramName()), "Parameters to remove from every URL. A final * matches any ending."},
 		{"scope.skip_extensions", live, words(&s.SkipExtensions, extension()), "Links to files with these endings are not fetched."},
 	}

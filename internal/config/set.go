@@ -33,6 +33,7 @@ func (l *loader) applyAssignment(assignment string) error {
 		if err := target.add(value); err != nil {
 			return under(key, err)
 		}
+		l.given[key] = position{file: setFlag}
 		return nil
 	}
 	if _, known := l.fields[key]; appending && known {

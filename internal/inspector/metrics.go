@@ -85,8 +85,12 @@ func (out samples) collect(s *report.Status) {
 	}
 	for problem, hosts := range map[string]int{
 		"late": len(s.LateHosts), "overloaded": len(s.Overloaded), "paused": len(s.Paused), "unreachable": len(s.Outages),
+		"held": len(s.Held),
 	} {
 		out.send("troubled_hosts", "Hosts with a problem.", float64(hosts), "problem", problem)
+	}
+	for _, hold := range s.Held {
+		out.send("outage_held_pages", "Pages that are kept as they were through an outage of their site.", float64(hold.Pages), "site", hold.Origin)
 	}
 
 	workers := map[string]int{"active": 0, "refused": 0, "gone": 0}

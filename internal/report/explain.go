@@ -18,6 +18,8 @@ type Explanation struct {
 	Why Why `json:"why"`
 	// Path leads from a seed to the page. Of a long one it is the end.
 	Path []Step `json:"path"`
+	// Hold is the outage of its site, if there is one.
+	Hold *Hold `json:"hold,omitzero"`
 
 	ContentType       string   `json:"content_type,omitzero"`
 	RedirectTo        string   `json:"redirect_to,omitzero"`
@@ -120,7 +122,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	s := explainer{Explanation: e, settings: r.settings()}
 	r.get(`
 		SELECT ifnull(content_type, ''), ifnull((SELECT url FROM _pages WHERE id = p.redirect_to), ''), ifnull(declared_url, ''),
-			first_seen, changed_at, iif(queued, first_seen, due), fetch_count, change_count,
+			first_seen, changed_at, iif(queued, first_seen, max(due, visited_at)), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
 			is_listing, queued, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
 			(SELECT paused_until FROM _hosts WHERE id = p.host_id),`+standingColumns+`
@@ -145,6 +147,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 		}
 	}
 	e.Anchors, e.RedirectedFrom = r.anchors(credited), r.redirectsTo(id)
+	e.Hold = r.holdOf(e.URL)
 	var whyRendered string
 	e.Rendering, whyRendered = r.rendering(e.Page, e.ContentType, s.settings.Render)
 	if r.err != nil {

@@ -140,6 +140,9 @@ func (r *reader) crawlDelays(fetch *config.Fetch) map[string]time.Duration {
 // obstacles returns, by host name, what keeps hosts from being fetched at all.
 func (r *reader) obstacles(s *Summary) map[string]LateHost {
 	obstacles := map[string]LateHost{}
+	for _, hold := range s.Held {
+		obstacles[hold.Host()] = LateHost{Cause: "outage", Why: "for most pages, " + hold.Problem}
+	}
 	for _, outage := range s.Outages {
 		obstacles[weburl.Host(outage.Origin+"/")] = LateHost{Cause: "outage", Why: outage.Problem}
 	}

@@ -19,6 +19,8 @@ type Summary struct {
 	Paused []Pause `json:"paused_hosts"`
 	// Outages are the sites whose robots.txt, and so all else, is out of reach.
 	Outages []Outage `json:"outages"`
+	// Held are the sites whose documents are kept through a host-wide change.
+	Held []Hold `json:"held_sites"`
 }
 
 // Content counts what has been stored.
@@ -69,6 +71,7 @@ func (r *reader) summary() Summary {
 		Renderings: r.renderings(),
 		Queued:     r.count(`SELECT count(*) FROM _pages WHERE queued`),
 		Reasons:    []Reason{},
+		Held:       r.holds(),
 		Paused: list(r, func(p *Pause) []any { return []any{&p.Host, &p.Until} },
 			`SELECT name, paused_until FROM _hosts WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
 		Outages: list(r, func(o *Outage) []any { return []any{&o.Origin, &o.Problem} }, `

@@ -235,7 +235,7 @@ func (s *explainer) whyDue(now time.Time) string {
 		return "It is not scheduled."
 	case s.recheck == urlstate.RecheckLastmod:
 		text = "It is due now, because a sitemap or feed says that it has changed."
-	case s.recheck == urlstate.RecheckRequested:
+	case s.recheck != urlstate.RecheckNone:
 		text = "It is due now, for a recheck: after --refresh, being given as a seed again, an outage or a change in robots.txt."
 	case s.NextFetch.After(now):
 		text = fmt.Sprintf("It is due %s, at %s UTC.", s.NextFetch.Relative(now), s.NextFetch.Format(time.DateTime))

@@ -103,6 +103,8 @@ const (
 	RecheckNone      Recheck = iota
 	RecheckRequested         // by the user, or because what kept it from working may have passed
 	RecheckLastmod           // a sitemap or feed says that it has changed
+	RecheckEvidence          // its answer helps to tell whether its site has an outage
+	RecheckReleased          // it was held through an outage, or as a suspect of one
 )
 
 // Change is the kind of an entry in the change log.
@@ -142,8 +144,11 @@ func Names() map[string][]string {
 			FoundByCrawler: "crawler", FoundNofollow: "nofollow", FoundDeadEnd: "dead_end", FoundCommentFeed: "comment_feed",
 		},
 		"urgency": {NotQueued: "none", Normal: "normal", Early: "early", Immediate: "immediate"},
-		"recheck": {RecheckNone: "none", RecheckRequested: "requested", RecheckLastmod: "lastmod"},
-		"change":  {Added: "added", Changed: "changed", Removed: "removed"},
-		"param":   {ParamUndecided: "undecided", ParamIgnored: "active", ParamMatters: "matters", ParamWithdrawn: "withdrawn"},
+		"recheck": {
+			RecheckNone: "none", RecheckRequested: "requested", RecheckLastmod: "lastmod",
+			RecheckEvidence: "evidence", RecheckReleased: "released",
+		},
+		"change": {Added: "added", Changed: "changed", Removed: "removed"},
+		"param":  {ParamUndecided: "undecided", ParamIgnored: "active", ParamMatters: "matters", ParamWithdrawn: "withdrawn"},
 	}
 }

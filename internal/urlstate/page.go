@@ -67,6 +67,7 @@ type Analysis struct {
 	OldText     int64 // before its last change
 	Shape       int64 // see visit.Document
 	LinksHash   int64
+	ReadWith    int64 // the config.AnalysisSignature under which its body was read
 }
 
 // Key returns a hash of a URL that is the same in every run.

@@ -1,6 +1,7 @@
 package urlstate
 
 import (
+	"fmt"
 	"mime"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -16,6 +17,8 @@ type Site struct {
 type Rules struct {
 	// SoftErrors takes a page that reads like an error for one.
 	SoftErrors bool
+	// BelieveEmpty lets an empty answer replace a page's text at once.
+	BelieveEmpty bool
 }
 
 // Effect is what a visit leaves to store, besides the page's own facts.
@@ -33,9 +36,12 @@ const (
 
 // Transition is what a visit does to a page.
 type Transition struct {
-	Page   Page
-	Site   Site
-	Effect Effect
+	Page Page
+	Site Site
+	// Outcome is what the visit means for this page, and Cause the reason of a failure.
+	Outcome visit.Outcome
+	Cause   string
+	Effect  Effect
 	// Withdrawn says why the page loses the content that it had, and is "" if it does not.
 	Withdrawn string
 }
@@ -46,7 +52,9 @@ func Visit(before Page, site Site, v *visit.Visit, rules Rules) Transition {
 	p := &t.Page
 	p.begin(v)
 
-	switch outcome, reason := t.interpret(v, rules); outcome {
+	outcome, reason := t.interpret(v, rules)
+	t.Outcome, t.Cause = outcome, reason
+	switch outcome {
 	case visit.Fetched:
 		t.answered(v)
 		t.fetched(v)
@@ -100,6 +108,8 @@ func (t *Transition) interpret(v *visit.Visit, rules Rules) (outcome visit.Outco
 	case p.Kind == KindProbe && v.Outcome.Requested() && !v.Outcome.Passing():
 		t.Site.ErrorShape = probeShape(v)
 		return visit.Declined, "a probe for soft 404s"
+	case p.Text != 0 && !rules.BelieveEmpty && isEmpty(v):
+		return visit.Failed, fmt.Sprintf("its answer was empty (HTTP %d)", v.Status)
 	case v.Document == nil:
 		return v.Outcome, v.Reason
 	case p.Kind != KindPage && !p.Found.Given():
@@ -164,7 +174,7 @@ func (p *Page) describe(v *visit.Visit) {
 
 func (t *Transition) succeeded() {
 	p := &t.Page
-	if p.Failures > 0 && p.State == OK {
+	if p.State == OK {
 		p.Reason = p.Note
 	}
 	p.forgetFailures()

@@ -43,7 +43,7 @@ type result struct {
 
 func TestVisit(t *testing.T) {
 	var (
-		document = visit.Visit{Status: 200, Document: &visit.Document{Title: "new", Fingerprint: 1, Shape: 5}}
+		document = visit.Visit{Status: 200, Document: &visit.Document{Title: "new", Text: "text", Fingerprint: 1, Shape: 5}}
 		listing  = visit.Visit{Status: 200, Listing: &visit.Listing{}}
 		gone     = visit.Visit{Outcome: visit.Gone, Status: 404, Reason: "why"}
 		failed   = visit.Visit{Outcome: visit.Failed, Status: 500, Reason: "why"}

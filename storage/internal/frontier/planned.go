@@ -21,7 +21,9 @@ type planned struct {
 	storedLayer    scheduler.Layer
 	visitedAt, due int64
 	scheduled      bool // it should have a due time
-	recheck        bool
+	recheck        urlstate.Recheck
+	retryAt        int64 // if it is held through an outage
+	demotedAt      int64
 	blocked        bool
 	listsSite      bool // a sitemap or a site's own feed
 	failures       int
@@ -46,7 +48,8 @@ const (
 func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...any) []planned {
 	var pages []planned
 	for scan := range db.Rows(`
-		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck <> {recheck.none}, failures,
+		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck, failures,
+			(SELECT retry_at FROM held_page WHERE page = p.id), demoted_at,
 			visited_at, due, layer, rank, history,
 			(SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content)
 		FROM page p WHERE `+which, ids...) {
@@ -56,7 +59,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 			isCopy bool
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
-			&q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &isCopy)
+			&q.retryAt, &q.demotedAt, &q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &isCopy)
 		q.Key, q.Cohort = urlstate.Key(p.URL), cohortOf(q.id)
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.blocked = p.State == urlstate.Blocked

@@ -15,6 +15,9 @@ import (
 const (
 	// blockedRecheck is the life of a robots.txt. A recheck costs no request for the page.
 	blockedRecheck = 24 * time.Hour
+	// dueFirst is a due time before any other. A crawl without --watch takes such
+	// a page even if it has fetched it already.
+	dueFirst = 1
 	// replanSlack is the share of a wait by which a stored due time may be too
 	// early. Without it, each rank job would rewrite nearly every page.
 	replanSlack = 0.03
@@ -92,12 +95,20 @@ func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
 		layer, wait = pl.policy.Plan(p.Page, pl.terms, false)
 	}
 	switch {
-	case p.recheck:
+	case p.recheck == urlstate.RecheckEvidence:
+		return layer, dueFirst
+	case p.recheck == urlstate.RecheckReleased:
+		return layer, dueFirst + 1
+	case p.recheck != urlstate.RecheckNone:
 		return layer, min(p.visitedAt, now)
+	case p.retryAt != 0:
+		return layer, p.retryAt
 	case p.failures > 0:
 		wait = min(wait, pl.policy.Backoff(p.failures))
 	case p.blocked:
 		wait = min(wait, blockedRecheck)
+	case p.demotedAt != 0: // the waits grow as after failures
+		wait = min(wait, max(pl.policy.Backoff(1), 3*time.Duration(p.visitedAt-p.demotedAt)*time.Millisecond))
 	}
 	return layer, p.visitedAt + max(wait.Milliseconds(), 1)
 }

@@ -1,0 +1,82 @@
+package crawler
+
+import (
+	"context"
+	"io"
+	"iter"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/seeds"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// addSeeds stores the seeds that a crawl was given.
+func (c *crawl) addSeeds(ctx context.Context, opts Options) error {
+	list := c.seedList(opts.Seeds, opts.SeedList)
+	hint := seeds.PathHint{}
+	all := func(yield func(seeds.Seed) bool) {
+		for seed := range c.normalised(list) {
+			hint.Add(seed)
+			if !yield(seed) {
+				return
+			}
+		}
+	}
+	if err := c.writer.AddSeeds(ctx, all); err != nil {
+		return err
+	}
+	if err := c.hintAtPath(ctx, &hint); err != nil {
+		return err
+	}
+	return list.Err()
+}
+
+// hintAtPath tells a user who gives a folder as a seed that its whole host is
+// crawled. It does so only before the seed's first fetch, and if nothing narrows the scope.
+func (c *crawl) hintAtPath(ctx context.Context, hint *seeds.PathHint) error {
+	seed, folder := hint.Folder()
+	if scope := c.settings.Load().Scope; seed == "" || len(scope.Include) > 0 || scope.MaxDepth == 0 {
+		return nil
+	}
+	return c.read(ctx, func(f *storage.Frontier) error {
+		queued, err := f.IsQueued(seed)
+		if queued {
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(folder), "'", `\x27`)
+			c.log.Info("all of " + weburl.Host(seed) + " is crawled, not only " + folder + "; to keep to that path, add --include '" + pattern + "'")
+		}
+		return err
+	})
+}
+
+// rereadSeeds adds the seeds that a file has by now. A file that cannot be read does not end the crawl.
+func (c *crawl) rereadSeeds(ctx context.Context, path string) error {
+	if path == "" {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		list := c.seedList(nil, file)
+		if err := c.writer.AddSeeds(ctx, c.normalised(list)); err != nil {
+			return err
+		}
+		err = list.Err()
+	}
+	if err != nil {
+		c.log.Warn("cannot read the seeds again: " + err.Error())
+	} else {
+		c.log.Info("read the seeds again", "file", path)
+	}
+	return nil
+}
+
+func (c *crawl) seedList(urls []string, file io.Reader) *seeds.List {
+	return &seeds.List{Args: urls, File: file, Report: func(err error) { c.log.Warn("skipped a seed: " + err.Error()) }}
+}
+
+func (c *crawl) normalised(list *seeds.List) iter.Seq[seeds.Seed] {
+	return list.All(c.settings.Load().SeedNormalizer())
+}
