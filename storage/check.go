@@ -77,7 +77,7 @@ func structuralInvariants() []invariant {
 			WHERE NOT EXISTS (SELECT 1 FROM page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = t.id)
 				AND NOT EXISTS (SELECT 1 FROM version WHERE base = t.id)`},
 		{"an earlier version cannot be built", anyRow, pages + `id IN (
-			SELECT page FROM _versions WHERE NOT present AND ifnull(length(content), -1) < text_size)`},
+			SELECT page FROM _earlier_versions WHERE ifnull(length(content), -1) < text_size)`},
 	}
 }
 

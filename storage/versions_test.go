@@ -133,3 +133,19 @@ func TestWhatAWebhookWaitsForIsNotPruned(t *testing.T) {
 	b.reconfigure(short...)
 	want(1, 1)
 }
+
+func TestOneURLsVersionsAreFoundWithoutAScan(t *testing.T) {
+	b, _ := newVersionedCrawl(t)
+	for _, query := range []string{`SELECT * FROM versions WHERE url = 'x' ORDER BY version`, `SELECT * FROM _versions WHERE page = 1`} {
+		for scan := range b.db.Rows(`EXPLAIN QUERY PLAN ` + query) {
+			var (
+				number int
+				step   string
+			)
+			if scan(&number, &number, &number, &step); slices.Contains([]string{"SCAN v", "SCAN d", "SCAN p"}, strings.Split(step, " USING")[0]) {
+				t.Errorf("%s: %s", query, step)
+			}
+		}
+	}
+	noError(t, b.db.Err())
+}

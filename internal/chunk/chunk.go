@@ -37,8 +37,8 @@ func Split(url string, parts []document.Part, size int) []Chunk {
 		isHeading := first.Kind == document.PartHeading
 		if isHeading {
 			s.enter(first)
-		} else if s.hasBody && !s.fits(text) {
-			s.endChunk()
+		} else if s.hasBody && !s.fits(text) && s.length > size/4 {
+			s.endChunk() // but a few words, such as a caption, stay with the start of what they introduce
 		}
 		s.add(text, boundaries())
 		s.hasBody = !isHeading

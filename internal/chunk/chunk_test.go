@@ -48,6 +48,7 @@ func TestWhereChunksEnd(t *testing.T) {
 		"code in a list":    {30, []string{"- first step\n" + code + "- second step"}, []string{"- first step\n", code, "- second step"}},
 		"table in a quote":  {40, []string{"> The sizes are:\n" + table}, []string{"> The sizes are:\n", table}},
 		"between rows":      {25, []string{"Sizes", table}, []string{"Sizes\n\n", "> | a | b |\n> |---|---|\n", "> | 1 | 2 |"}},
+		"after a caption":   {32, []string{"Sizes", table}, []string{"Sizes\n\n> | a | b |\n> |---|---|\n", "> | 1 | 2 |"}},
 	} {
 		var got []string
 		for _, c := range Split(page, blocksOf(test.blocks...), test.size) {

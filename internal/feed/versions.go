@@ -52,11 +52,7 @@ type Details struct {
 // Describe returns as much of an entry's details as the stored versions still show.
 func Describe(ctx context.Context, db *storage.DB, entry Entry) (details Details, err error) {
 	var page, version int64
-	err = get(ctx, db, `
-		SELECT c.page, ifnull(c.version, 0), coalesce(
-			(SELECT title FROM _versions WHERE page = c.page AND number = c.version),
-			(SELECT title FROM _documents WHERE page = c.page), '')
-		FROM _change_versions c WHERE id = ?`, []any{entry.ID}, &page, &version, &details.Title)
+	err = get(ctx, db, `SELECT page, ifnull(version, 0), title FROM _change_versions WHERE id = ?`, []any{entry.ID}, &page, &version, &details.Title)
 	if err != nil || entry.Kind != Changed {
 		return details, err
 	}

@@ -1,17 +1,18 @@
 -- The views for those who follow a crawl's changes.
 
--- The content of a version is its text followed by its marks. That of an earlier
--- one is built by applying deltas, back from the nearest version with a base of its own.
--- Versions beyond history.versions are not listed: they only wait for a webhook.
-CREATE VIEW _versions AS
+-- The content of a version is its text followed by its marks.
+CREATE VIEW _present_versions AS
 SELECT d.page, d.version AS number, d.since, d.title, d.reread, 0 AS text_only, 1 AS present, 1 AS listed,
        (SELECT length(CAST(text AS BLOB)) FROM text WHERE id = d.text) AS text_size,
        (SELECT CAST(text || ifnull((SELECT marks FROM marks WHERE page = d.page), '') AS BLOB) FROM text WHERE id = d.text) AS content
-FROM document d
-UNION ALL
-SELECT v.page, v.number, v.since, v.title, v.reread, v.text_only, 0,
+FROM document d;
+
+-- The content of an earlier version is built by applying deltas, back from the nearest one
+-- with a base of its own. Those beyond history.versions are not listed: they only wait for a webhook.
+CREATE VIEW _earlier_versions AS
+SELECT v.page, v.number, v.since, v.title, v.reread, v.text_only, 0 AS present,
        v.number + (SELECT CAST(value AS INTEGER) FROM meta WHERE name = 'versions_kept')
-           > ifnull((SELECT version FROM document WHERE page = v.page), (SELECT max(number) FROM version WHERE page = v.page)),
+           > ifnull((SELECT version FROM document WHERE page = v.page), (SELECT max(number) FROM version WHERE page = v.page)) AS listed,
        v.text_size,
        (WITH RECURSIVE chain (number, content) AS (
             SELECT start.number + 1, CAST(t.text || ifnull(start.base_marks, '') AS BLOB)
@@ -28,17 +29,27 @@ SELECT v.page, v.number, v.since, v.title, v.reread, v.text_only, 0,
                 FROM json_each(step.pieces) piece))
             FROM chain JOIN version step ON step.page = v.page AND step.number = chain.number - 1
             WHERE chain.number > v.number)
-        SELECT content FROM chain WHERE number = v.number)
+        SELECT content FROM chain WHERE number = v.number) AS content
 FROM version v;
+
+-- Ask this for one page by its id. In a join, SQLite may build every version first.
+CREATE VIEW _versions AS
+SELECT * FROM _earlier_versions UNION ALL SELECT * FROM _present_versions;
 
 CREATE VIEW versions AS
 SELECT p.url, v.number AS version, datetime(v.since / 1000, 'unixepoch') AS at, v.title,
        ifnull(CAST(substr(v.content, 1, v.text_size) AS TEXT), '') AS text
-FROM page p JOIN _versions v ON v.page = p.id
-WHERE v.listed;
+FROM _earlier_versions v JOIN page p ON p.id = v.page WHERE v.listed
+UNION ALL
+SELECT p.url, d.version, datetime(d.since / 1000, 'unixepoch'), d.title, ifnull((SELECT text FROM text WHERE id = d.text), '')
+FROM document d JOIN page p ON p.id = d.page;
 
+-- The version that each entry of the change log is about. Format 1 did not record it.
 CREATE VIEW _change_versions AS
-SELECT id, page, version FROM change_log;
+SELECT id, page, version, coalesce(
+           (SELECT title FROM version WHERE page = c.page AND number = c.version),
+           (SELECT title FROM document WHERE page = c.page), '') AS title
+FROM change_log c;
 
 CREATE VIEW _webhooks AS
 SELECT url, cursor, failure, failed_at, dropped_at FROM webhook;
