@@ -79,7 +79,7 @@ type linkQuery struct {
 	toResources bool
 }
 
-const linksToTarget = `_linked WHERE target = t.id`
+const linksToTarget = `_clickable WHERE target = t.id`
 
 // Checks returns all checks, the gravest first.
 func Checks() []Check { return slices.Concat(errorChecks(), warningChecks(), noticeChecks()) }

@@ -71,7 +71,7 @@ func TestFragmentsAndAlternates(t *testing.T) {
 			"/b#nowhere", "/b#There", "/old#there", "/old#lost", "/gone#x", "/notes.txt#x", "#here", "#absent")
 		return map[string]http.Handler{
 			"/": withBody(home, `<i id="here"></i>`).WithHead(alternates(
-				"en", "/", "de", "/de?a=1&amp;b=2", "fr", "/fr", "it", "/gone", "es", "/old", "nl", "/nl", "en-UK", "/b", "pl", "mailto:x", "pt", "http://other.test/")),
+				"en", "/", "de", "/de?a=1&amp;b=2", "fr", "/fr", "it", "/it", "es", "/old", "nl", "/nl", "en-UK", "/b", "pl", "mailto:x", "pt", "http://other.test/")),
 			"/b":          withBody(testweb.Article("b"), `<i id="there"></i><a name="named"></a><i id="caffè"></i>`),
 			"/old":        movedTo("/b"),
 			"/notes.txt":  testweb.Reply{Type: "text/plain", Body: "Notes."},
@@ -82,6 +82,11 @@ func TestFragmentsAndAlternates(t *testing.T) {
 	})
 	equal(t, "fragments", column(t, c, `SELECT target_url || '#' || fragment FROM broken_fragments ORDER BY 1`),
 		[]string{"/#absent", "/b#There", "/b#nowhere", "/old#lost"})
+	equal(t, "alternates are no links", findings(t, c, "broken_links"), []string{"/ | /gone | HTTP 404 Not Found"})
+	check, _ := Named("broken_links")
+	result, err := check.Run(t.Context(), c.DB, Options{})
+	must(t, err)
+	equal(t, "nor are they counted as links", result.Count, 1)
 	equal(t, "alternates", column(t, c, `SELECT url || ' ' || lang || ' ' || problem FROM hreflang_issues ORDER BY 1`), []string{
 		"/ en-UK invalid_lang", "/ es not_indexable", "/ fr no_return_link", "/ it broken", "/ nl not_indexable", "/ pl broken",
 	})

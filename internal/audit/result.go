@@ -41,6 +41,8 @@ type Cause struct {
 	Severity Severity  `json:"severity"`
 	Count    int       `json:"count"`
 	Examples []Finding `json:"examples"`
+
+	target int64 // the id of URL, if countLinks found the cause
 }
 
 // Label describes the cause in one line.
@@ -56,6 +58,14 @@ func (c Cause) More() int { return c.Count - len(c.Examples) }
 
 // CountOf counts the findings of a severity. A check's harmless cases are milder than the check.
 func (r Result) CountOf(s Severity) int { return r.counts[s] }
+
+// Gravest returns the severity of the gravest finding, or the check's if there is none.
+func (r Result) Gravest() Severity {
+	if r.Count > 0 && r.counts[r.Severity] == 0 {
+		return r.Severity - 1
+	}
+	return r.Severity
+}
 
 // MoreCauses counts the causes that are not listed.
 func (r Result) MoreCauses() int { return r.CauseCount - len(r.Causes) }
@@ -73,8 +83,8 @@ type Options struct {
 // Run returns what the check finds in a crawl.
 func (c Check) Run(ctx context.Context, db *storage.DB, opts Options) (Result, error) {
 	r := Result{Check: c, Findings: []Finding{}, Causes: []Cause{}}
-	group := r.groupFindings
-	if c.links != nil && opts.Baseline == nil {
+	group, byTarget := r.groupFindings, c.links != nil && opts.Baseline == nil
+	if byTarget {
 		group = r.countLinks
 	}
 	if err := group(ctx, db, opts); err != nil {
@@ -89,6 +99,11 @@ func (c Check) Run(ctx context.Context, db *storage.DB, opts Options) (Result, e
 	}
 	if r.CauseCount = len(r.Causes); opts.Causes > 0 && r.CauseCount > opts.Causes {
 		r.Causes = slices.Clone(r.Causes[:opts.Causes])
+	}
+	if byTarget {
+		if err := r.addSources(ctx, db, opts.Examples); err != nil {
+			return r, err
+		}
 	}
 	err := r.readCoverage(ctx, db)
 	return r, err
@@ -127,34 +142,24 @@ func (r *Result) groupFindings(ctx context.Context, db *storage.DB, opts Options
 
 func hasRoom(list []Finding, limit int) bool { return limit == 0 || len(list) < limit }
 
-// countLinks has the database count the links to each faulty target.
+// countLinks has the database count the links to each faulty target. It leaves the examples to addSources.
 func (r *Result) countLinks(ctx context.Context, db *storage.DB, opts Options) error {
 	type target struct {
 		Finding
-		links   int
-		sources string // a JSON array
+		id    int64
+		links int
 	}
-	query := fmt.Sprintf(`
-		WITH t(id, url, detail, mild) AS (%[1]s)
-		SELECT url, detail, mild, (SELECT count(*) FROM %[2]s),
-			(SELECT json_group_array(url) FROM _pages WHERE id IN (SELECT source FROM %[2]s LIMIT ?))
-		FROM t ORDER BY id`, r.links.targets, r.links.sources)
-	fields := func(t *target) []any { return []any{&t.Target, &t.Detail, &t.mild, &t.links, &t.sources} }
-	for t, err := range rows(ctx, db, fields, query, cmp.Or(opts.Examples, -1)) {
-		var sources []string
-		if err := cmp.Or(err, json.Unmarshal([]byte(t.sources), &sources)); err != nil {
+	query := fmt.Sprintf(`WITH t(id, url, detail, mild) AS (%s) SELECT id, url, detail, mild, (SELECT count(*) FROM %s) FROM t`,
+		r.links.targets, r.links.sources)
+	for t, err := range rows(ctx, db, func(t *target) []any { return []any{&t.id, &t.Target, &t.Detail, &t.mild, &t.links} }, query) {
+		if err != nil {
 			return err
 		}
-		if t.links == 0 {
-			continue
+		if t.Cause = t.Target; t.links > 0 {
+			cause := r.causeOf(t.Finding)
+			cause.Count, cause.target = t.links, t.id
+			r.Causes = append(r.Causes, cause)
 		}
-		t.Cause = t.Target
-		cause := r.causeOf(t.Finding)
-		cause.Count = t.links
-		for _, url := range sources {
-			cause.Examples = append(cause.Examples, Finding{URL: url})
-		}
-		r.Causes = append(r.Causes, cause)
 	}
 	if !opts.WithFindings || len(r.Causes) == 0 {
 		return nil
@@ -164,6 +169,32 @@ func (r *Result) countLinks(ctx context.Context, db *storage.DB, opts Options) e
 			return err
 		}
 		r.Findings = append(r.Findings, f)
+	}
+	return nil
+}
+
+// addSources gives the causes that countLinks found, and that are listed, their examples.
+func (r *Result) addSources(ctx context.Context, db *storage.DB, limit int) error {
+	type source struct {
+		cause int
+		url   string
+	}
+	var targets [][]any
+	for _, cause := range r.Causes {
+		targets = append(targets, []any{cause.target, cause.Severity < r.Severity})
+	}
+	list, err := json.Marshal(targets)
+	if err != nil || len(targets) == 0 {
+		return err
+	}
+	query := `
+		WITH t(n, id, mild) AS (SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?))
+		SELECT n, url FROM t CROSS JOIN _pages p WHERE p.id IN (SELECT source FROM ` + r.links.sources + ` LIMIT ?)`
+	for s, err := range rows(ctx, db, func(s *source) []any { return []any{&s.cause, &s.url} }, query, string(list), cmp.Or(limit, -1)) {
+		if err != nil {
+			return err
+		}
+		r.Causes[s.cause].Examples = append(r.Causes[s.cause].Examples, Finding{URL: s.url})
 	}
 	return nil
 }

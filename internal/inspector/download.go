@@ -87,23 +87,28 @@ func (c *openCrawl) table(r *http.Request, name string) (table, error) {
 		return table{[]string{"url", "title", "snippet", "copies"}, mapRows(each(matches), func(m storage.Match) []any {
 			return []any{m.URL, m.Title, m.Snippet, int64(m.Copies)}
 		})}, err
-	case "class", "inlinks", "outlinks", "fetches":
+	case "class", "inlinks", "outlinks", "fetches", "versions":
 		page, err := report.Find(ctx, c.db, query.Get("url"))
 		if err != nil {
 			return table{}, err
 		}
-		return c.tableOfPage(ctx, name, page.ID)
+		return c.tableOfPage(ctx, name, page)
 	}
 	return table{}, errNoScreen
 }
 
-func (c *openCrawl) tableOfPage(ctx context.Context, name string, id int64) (table, error) {
+func (c *openCrawl) tableOfPage(ctx context.Context, name string, page report.Page) (table, error) {
 	switch name {
+	case "versions":
+		versions, err := report.Versions(ctx, c.db, page)
+		return table{[]string{"version", "at", "title"}, mapRows(each(versions), func(v report.Version) []any {
+			return []any{int64(v.Number), timeCell(v.At), v.Title}
+		})}, err
 	case "class":
-		class, err := report.ClassOf(ctx, c.db, id, report.Window{})
+		class, err := report.ClassOf(ctx, c.db, page.ID, report.Window{})
 		return classTable(each([]report.Class{class})), err
 	case "fetches":
-		fetches, _, err := report.Fetches(ctx, c.db, id, report.Window{})
+		fetches, _, err := report.Fetches(ctx, c.db, page.ID, report.Window{})
 		return table{[]string{"at", "status", "changed", "layer", "elapsed_ms"}, mapRows(each(fetches), func(f report.Fetch) []any {
 			return []any{timeCell(f.At), orEmpty(int64(f.Status)), flag(f.Changed), f.Layer.String(), time.Duration(f.Elapsed).Milliseconds()}
 		})}, err
@@ -112,7 +117,7 @@ func (c *openCrawl) tableOfPage(ctx context.Context, name string, id int64) (tab
 	if name == "outlinks" {
 		direction = report.Outbound
 	}
-	links, _, err := report.Links(ctx, c.db, id, direction, report.Window{})
+	links, _, err := report.Links(ctx, c.db, page.ID, direction, report.Window{})
 	return table{append(pageColumns(), "anchor"), mapRows(each(links), func(l report.Link) []any { return append(pageRow(l.Page), l.Anchor) })}, err
 }
 

@@ -105,8 +105,19 @@ func (in *inspector) render(w http.ResponseWriter, r *http.Request, status int, 
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	// Or Back would bring a form as it was left, above a list that it does not describe.
-	w.Header().Set("Cache-Control", "no-store")
+	if !s.Locked {
+		keepOutOfHistoryCache(w, r)
+	}
 	w.WriteHeader(status)
 	_, _ = html.WriteTo(w) // the visitor may have left
+}
+
+// keepOutOfHistoryCache has Back load a screen again. From the browser's cache it
+// would come with its form as that was left, above a list that the form does not
+// describe. Chromium keeps even a no-store page there until a cookie changes.
+func keepOutOfHistoryCache(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	http.SetCookie(w, &http.Cookie{
+		Name: "tiercel-screen", Value: digest(withoutToken(r.URL))[:8], Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: cameOverTLS(r),
+	})
 }

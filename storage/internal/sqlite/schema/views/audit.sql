@@ -40,12 +40,16 @@ FROM link l
 WHERE source <> target AND NOT EXISTS (
     SELECT 1 FROM link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
 
+-- The links that a visitor can click.
+CREATE VIEW _clickable AS
+SELECT source, target, nofollow, anchor FROM _linked WHERE NOT is_hint;
+
 CREATE VIEW broken_links AS
 SELECT source.url AS source_url, source.rank AS source_pagerank,
        (SELECT url FROM page WHERE id = l.target) AS target_url,
        l.anchor, l.final_url, l.status, l.reason
 FROM (SELECT l.source, l.target, l.anchor, b.final_url, b.status, b.reason
-      FROM _broken b CROSS JOIN _linked l ON l.target = b.page WHERE NOT l.is_hint) l
+      FROM _broken b CROSS JOIN _clickable l ON l.target = b.page) l
 CROSS JOIN page source ON source.id = l.source
 ORDER BY source.rank DESC, source.id, l.target;
 
@@ -104,8 +108,8 @@ CREATE VIEW links_to_copies AS
 WITH copy AS MATERIALIZED (SELECT * FROM _copy_targets)
 SELECT source.url AS source_url, source.rank AS source_pagerank, copy.url AS target_url,
        l.anchor, copy.canonical_url, copy.duplicate, copy.handled
-FROM copy CROSS JOIN _linked l ON l.target = copy.page CROSS JOIN page source ON source.id = l.source
-WHERE NOT l.is_hint AND NOT (l.nofollow AND copy.handled)
+FROM copy CROSS JOIN _clickable l ON l.target = copy.page CROSS JOIN page source ON source.id = l.source
+WHERE NOT (l.nofollow AND copy.handled)
 ORDER BY source.rank DESC, source.id, l.target;
 
 -- A declared URL is judged only if it was fetched, as a skipped one was if it has a status and no hold.

@@ -8,7 +8,7 @@ WHERE NOT EXISTS (SELECT 1 FROM _failed WHERE id = e.final);
 -- A redirect that ends badly is in broken_links instead.
 CREATE VIEW links_to_redirects AS
 SELECT source.url AS source_url, r.url AS target_url, r.final_url
-FROM _working_redirects r CROSS JOIN _linked l ON l.target = r.id CROSS JOIN page source ON source.id = l.source;
+FROM _working_redirects r CROSS JOIN _clickable l ON l.target = r.id CROSS JOIN page source ON source.id = l.source;
 
 -- Each entry of facts.fragments is a key of four characters and then the name, and facts.ids joins such keys.
 -- A browser keeps the fragment through redirects. A page that needs its scripts cannot be judged.
@@ -62,7 +62,7 @@ FROM _redirect_ends e JOIN broken b ON b.id = e.final;
 
 CREATE VIEW broken_external_links AS
 SELECT source.url AS source_url, b.url AS target_url, b.status, b.reason
-FROM _broken_external b CROSS JOIN _linked l ON l.target = b.id CROSS JOIN page source ON source.id = l.source;
+FROM _broken_external b CROSS JOIN _clickable l ON l.target = b.id CROSS JOIN page source ON source.id = l.source;
 
 -- Each URL that is not known to work or to be broken, with why, and the number of pages that point to it.
 CREATE VIEW _unjudged_links AS
@@ -72,14 +72,14 @@ WITH unread AS (
                           ELSE 'the crawl skips them, as it does some files, actions and nofollow links' END AS why
     FROM page
     WHERE state IN ({state.queued}, {state.blocked}) OR state = {state.skipped} AND (status IS NULL OR hold <> {hold.none}))
-SELECT why, (SELECT count(*) FROM _linked WHERE target = u.id) AS links
+SELECT why, (SELECT count(*) FROM _clickable WHERE target = u.id) AS links
 FROM (SELECT id, why FROM unread UNION ALL SELECT start, why FROM _redirect_ends JOIN unread ON id = final) u;
 
 CREATE VIEW _unjudged_external AS
 WITH unread AS (
     SELECT id, ifnull(reason, 'they are on other sites, and have not been asked for') AS why
     FROM _external WHERE verdict IS NULL OR verdict = 'unknown')
-SELECT why, (SELECT count(*) FROM _linked WHERE target = u.id) AS links
+SELECT why, (SELECT count(*) FROM _clickable WHERE target = u.id) AS links
 FROM (SELECT id, why FROM unread UNION ALL SELECT start, why FROM _redirect_ends JOIN unread ON id = final) u;
 
 CREATE VIEW _unjudged_resources AS

@@ -22,8 +22,8 @@ FROM (SELECT p.id, p.url, p.host, p.title,
 CREATE VIEW page_facts AS
 SELECT p.url, f.description, f.h1, f.h1_count, f.lang, f.published, f.robots, f.words, f.bytes,
        (SELECT elapsed FROM fetch_log WHERE page = p.id ORDER BY id DESC) AS elapsed_ms,
-       (SELECT count(*) FROM _linked WHERE target = p.id) AS inlinks,
-       (SELECT count(*) FROM _linked WHERE source = p.id) AS outlinks,
+       (SELECT count(*) FROM _clickable WHERE target = p.id) AS inlinks,
+       (SELECT count(*) FROM _clickable WHERE source = p.id) AS outlinks,
        p.why_not IS NULL AS indexable, p.why_not
 FROM _indexability p CROSS JOIN facts f ON f.page = p.id;
 
