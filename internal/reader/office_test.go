@@ -139,6 +139,7 @@ func TestBadOfficeFilesFailWithAReason(t *testing.T) {
 		{"a huge part", claiming(900 << 20), "unpacks to more than the limit of 128 MiB"},
 		{"a part that is larger than it claims", claiming(10), "damaged"},
 		{"a string in very many cells", workbook("", "<t>"+strings.Repeat("a", 1<<20)+"</t>", strings.Repeat(`<c t="s"><v>0</v></c>`, 200)), "unpacks to more"},
+		{"an endless tag", wordFile("<p " + strings.Repeat(" ", 3<<20) + "/>"), "longer than the limit of 2 MiB"},
 		{"deep nesting", wordFile(strings.Repeat("<tbl><tr><tc>", 1000)), "deeper than the limit"},
 	} {
 		if _, err := tryRead(t, "a.docx", test.file); err == nil || !strings.Contains(err.Error(), test.want) {

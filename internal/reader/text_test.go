@@ -38,6 +38,13 @@ func TestMarkdownWithEndlessMarksKeepsItsText(t *testing.T) {
 	}
 }
 
+func TestMarkdownThatWouldFillTheMemoryIsRefused(t *testing.T) {
+	table := strings.Repeat("|a", 3000) + "\n" + strings.Repeat("|-", 3000) + "\n" + strings.Repeat("a\n", 30_000)
+	if _, err := tryRead(t, "a.md", table); err == nil || !strings.Contains(err.Error(), "more elements than the limit") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDataReadsTheSameHoweverItIsWritten(t *testing.T) {
 	for _, test := range []struct {
 		name, want string

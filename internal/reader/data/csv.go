@@ -10,9 +10,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-// maxCells is where a table would take too much memory, and the file is kept as it is.
-const maxCells = 2_000_000
-
 // CSV reads a table whose fields are separated by commas, semicolons, tabs or bars.
 func CSV(text []byte) *document.Document {
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
@@ -20,7 +17,8 @@ func CSV(text []byte) *document.Document {
 		text = rest // Excel's hint
 	}
 	var b document.Builder
-	if writeTable(&b, newCSVReader(text, separatorOf(text))) != nil {
+	separator := separatorOf(text)
+	if hasTooManyValues(text, string(separator)+"\n") || writeTable(&b, newCSVReader(text, separator)) != nil {
 		return verbatim("csv", text)
 	}
 	return b.Document()
@@ -67,7 +65,7 @@ func writeTable(b *document.Builder, reader *csv.Reader) error {
 		}
 		switch width = max(width, len(record)); {
 		case len(record) == 0:
-		case (rows+1)*width > maxCells:
+		case (rows+1)*width > maxValues:
 			return errTooLong
 		case width == 1: // a title above the header, or a plain list
 			b.Text(record[0])

@@ -15,6 +15,8 @@ const (
 	maxIndent = 12
 	// maxLayoutBytes is where laying out stops, and the file is kept as it is.
 	maxLayoutBytes = 64 << 20
+	// maxValues does the same for a file whose values would take too much memory.
+	maxValues = 2_000_000
 )
 
 var errTooLong = errors.New("the layout is too long")
@@ -31,10 +33,19 @@ func (l *layout) newLine(depth int) {
 	}
 }
 
+// hasTooManyValues counts the characters that start or separate values.
+func hasTooManyValues(text []byte, marks string) bool {
+	count := 0
+	for _, mark := range []byte(marks) {
+		count += bytes.Count(text, []byte{mark})
+	}
+	return count > maxValues
+}
+
 // asCode returns the layout, or else the text as it is: what is malformed is still worth watching.
-func asCode(language string, text []byte, layOut func(*layout, []byte) error) *document.Document {
+func asCode(language, marks string, text []byte, layOut func(*layout, []byte) error) *document.Document {
 	var l layout
-	if layOut(&l, text) == nil {
+	if !hasTooManyValues(text, marks) && layOut(&l, text) == nil {
 		text = l.Bytes()
 	}
 	return verbatim(language, text)

@@ -12,7 +12,7 @@ import (
 )
 
 // JSON reads one value, or several in a row. Keys are sorted, since many servers give them in any order.
-func JSON(text []byte) *document.Document { return asCode("json", text, layOutJSON) }
+func JSON(text []byte) *document.Document { return asCode("json", "{[,", text, layOutJSON) }
 
 func layOutJSON(l *layout, text []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))

@@ -14,7 +14,7 @@ import (
 
 // XML gives each element a line, with its attributes sorted. Comments, which
 // often say when the file was made, are left out.
-func XML(text []byte) *document.Document { return asCode("xml", text, layOutXML) }
+func XML(text []byte) *document.Document { return asCode("xml", "=", text, layOutXML) }
 
 func layOutXML(l *layout, text []byte) error {
 	decoder := xml.NewDecoder(bytes.NewReader(text))

@@ -75,7 +75,7 @@ func (r *reader) linked(e office.Element, address string) {
 }
 
 func (r *reader) write(text string, style office.Style) {
-	if n := len(r.fields) - 1; n >= 0 && r.fields[n].link != "" && r.archive.Charge(uint64(len(r.fields[n].link))) {
+	if n := len(r.fields) - 1; n >= 0 && r.fields[n].link != "" && r.archive.CountText(len(r.fields[n].link)) {
 		r.StartLink(r.fields[n].link)
 		defer r.End()
 	}

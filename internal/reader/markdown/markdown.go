@@ -14,12 +14,16 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
 // Read reads GitHub's Markdown, given as UTF-8. It also returns the addresses
-// of the links that are written in HTML. It fails only if ctx is done.
+// of the links that are written in HTML. It fails if ctx is done, or with a limit.Error.
 func Read(ctx context.Context, source []byte) (doc *document.Document, links []string, err error) {
 	source = bytes.ReplaceAll(bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	if estimateNodes(source) > maxNodes {
+		return nil, nil, limit.Errorf("the Markdown has more elements than the limit of about %d", maxNodes)
+	}
 	title, start := frontMatter(source)
 	r := reader{source: source[start:]}
 	offset := 0

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/yuin/goldmark"
@@ -17,6 +18,27 @@ const (
 	maxNesting       = 64
 	maxMarksPerBlock = 5000
 )
+
+// maxNodes bounds memory, since each node of the tree takes some hundred bytes.
+const maxNodes = 1_500_000
+
+// estimateNodes errs on the high side. The parser fills each row of a table up to the width of its header.
+func estimateNodes(source []byte) (nodes int) {
+	const perLine = 3
+	columns := 0
+	for line := range bytes.Lines(source) {
+		content := bytes.TrimLeft(line, " \t\n>-*+0123456789.)")
+		if columns = max(columns, bytes.Count(line, []byte("|"))); len(bytes.TrimSpace(line)) == 0 {
+			columns = 0
+			continue
+		}
+		nodes += perLine + 2*columns + min(len(bytes.TrimSpace(line[:len(line)-len(content)])), maxNesting)
+		for _, mark := range []byte("*_~[<`@") {
+			nodes += bytes.Count(content, []byte{mark})
+		}
+	}
+	return nodes
+}
 
 func parse(ctx context.Context, source []byte) ast.Node {
 	const beforeAllOthers = 0

@@ -15,8 +15,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 )
 
-// MaxUnpacked is the most bytes that are unpacked from one file. Its pictures are never unpacked.
-const MaxUnpacked = 128 << 20
+const (
+	// maxUnpacked is the most bytes that are unpacked from one file. Its pictures are never unpacked.
+	maxUnpacked = 128 << 20
+	// maxText is the most bytes of text and addresses.
+	maxText = 32 << 20
+)
 
 // ErrEncrypted is the error for a file that is protected by a password.
 var ErrEncrypted = errors.New("the file is encrypted, and does not open without a password")
@@ -27,6 +31,7 @@ type Archive struct {
 	ctx      context.Context
 	parts    map[string]*zip.File // by their names in lower case
 	unpacked uint64
+	text     int
 	elements int
 	err      error
 }
@@ -61,13 +66,11 @@ func (a *Archive) Err() error { return a.err }
 // Fail records an error, unless there is one already.
 func (a *Archive) Fail(err error) { a.err = cmp.Or(a.err, err) }
 
-// Charge counts bytes against MaxUnpacked, and reports whether reading may go
-// on. Readers call it for what a file stores once and uses many times.
-func (a *Archive) Charge(size uint64) bool {
-	if size > MaxUnpacked-a.unpacked {
-		a.Fail(limit.Errorf("the file unpacks to more than the limit of %d MiB", MaxUnpacked>>20))
-	} else {
-		a.unpacked += size
+// CountText counts bytes against the limit on text, and reports whether reading
+// may go on. Readers call it for what a file stores once and uses many times.
+func (a *Archive) CountText(size int) bool {
+	if a.text += size; a.text > maxText {
+		a.Fail(limit.Errorf("the file unpacks to more text than the limit of %d MiB", maxText>>20))
 	}
 	return a.err == nil
 }
@@ -75,10 +78,15 @@ func (a *Archive) Charge(size uint64) bool {
 // Part returns the root element of an XML part. It is empty if there is no such part.
 func (a *Archive) Part(name string) Element {
 	file := a.parts[partKey(name)]
-	// The claimed size can be trusted, as archive/zip fails rather than unpack more.
-	if file == nil || !a.Charge(file.UncompressedSize64) {
+	if file == nil || a.err != nil {
 		return Element{}
 	}
+	// The claimed size can be trusted, as archive/zip fails rather than unpack more.
+	if file.UncompressedSize64 > maxUnpacked-a.unpacked {
+		a.Fail(limit.Errorf("the file unpacks to more than the limit of %d MiB", maxUnpacked>>20))
+		return Element{}
+	}
+	a.unpacked += file.UncompressedSize64
 	content, err := file.Open() // it reads from memory, so there is nothing to close
 	if err != nil {
 		a.damaged(name)

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"bytes"
 	"context"
 	"encoding/xml"
 	"io"
@@ -16,6 +17,8 @@ import (
 const (
 	maxElements = 5_000_000
 	maxDepth    = 256
+	// maxTokenBytes bounds a tag or a stretch of text, which the decoder holds many times over.
+	maxTokenBytes = 2 << 20
 )
 
 // An Element is an XML element, or text if it has no Name. Parts are read as a
@@ -95,14 +98,16 @@ func (e Element) RelationID() string {
 type parser struct {
 	archive *Archive
 	part    string
+	content io.LimitedReader // up to the end of the longest token
 	decoder *xml.Decoder
 	depth   int
 }
 
 func newParser(a *Archive, part string, content io.Reader) *parser {
-	decoder := xml.NewDecoder(content)
-	decoder.CharsetReader = charset.NewReaderLabel
-	return &parser{archive: a, part: part, decoder: decoder}
+	p := &parser{archive: a, part: part, content: io.LimitedReader{R: content}}
+	p.decoder = xml.NewDecoder(&p.content)
+	p.decoder.CharsetReader = charset.NewReaderLabel
+	return p
 }
 
 func (p *parser) root() Element {
@@ -116,12 +121,16 @@ func (p *parser) root() Element {
 
 // next reads a token, and reports whether it is text or the start of an element.
 func (p *parser) next() (Element, bool) {
+	p.content.N = maxTokenBytes
 	token, err := p.decoder.RawToken()
-	if err != nil {
+	if p.content.N == 0 {
+		p.archive.Fail(limit.Errorf("the file has an XML tag or text longer than the limit of %d MiB", maxTokenBytes>>20))
+	} else if err != nil {
 		p.archive.damaged(p.part)
 	}
 	switch token := token.(type) {
 	case xml.CharData:
+		p.archive.CountText(len(bytes.TrimSpace(token)))
 		return Element{Data: string(token)}, true
 	case xml.StartElement:
 		p.depth++

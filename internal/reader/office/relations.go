@@ -42,7 +42,7 @@ func (r Relations) Part(id string) string { return r.byID[id].target }
 
 // Link returns the address with the given id. It is "" for a place within the file.
 func (r Relations) Link(id string) string {
-	if link := r.byID[id]; link.external && r.archive.Charge(uint64(len(link.target))) {
+	if link := r.byID[id]; link.external && r.archive.CountText(len(link.target)) {
 		return link.target
 	}
 	return ""

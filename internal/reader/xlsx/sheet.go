@@ -62,8 +62,8 @@ func (w workbook) readSheet(part string) *sheet {
 		s.columns[column] = i
 	}
 	// Empty cells are not in the file, but they are in the table.
-	const bytesPerCell = 16
-	w.archive.Charge(uint64(len(s.rows) * len(s.columns) * bytesPerCell))
+	const bytesPerCell = 6
+	w.archive.CountText(len(s.rows) * len(s.columns) * bytesPerCell)
 	if w.archive.Err() != nil {
 		return new(sheet)
 	}
@@ -82,7 +82,7 @@ func (w workbook) readRow(s *sheet, row office.Element) {
 			at.column++
 		}
 		text, link := w.readCell(c)
-		if strings.TrimSpace(text) == "" || !w.archive.Charge(uint64(len(text))) {
+		if strings.TrimSpace(text) == "" || !w.archive.CountText(len(text)) {
 			continue
 		}
 		if cells, s.columns[at.column] = append(cells, cell{at, text}), 0; link != "" {
