@@ -35,6 +35,17 @@ func TestResultsAboveTheMessageLimitGetThrough(t *testing.T) {
 	}
 }
 
+func TestABrokersLimitsOnConsumersDoNotStallTasks(t *testing.T) {
+	r := newRig(t, func(o *server.Options) { o.JetStreamLimits = server.JSLimitOpts{MaxRequestBatch: 2, MaxAckPending: 3} })
+	r.background(r.worker("w", unchanged).Run)
+	c := r.coordinate()
+	var visits sync.WaitGroup
+	for i := range 10 {
+		visits.Go(func() { r.wantVisit(c, fmt.Sprint(page, i)) })
+	}
+	visits.Wait()
+}
+
 func TestATaskAboveTheMessageLimitFails(t *testing.T) {
 	r := newRig(t, smallMessages)
 	if v := r.visit(r.coordinate(), page+strings.Repeat("x", 16<<10)); !strings.Contains(v.Reason, "max_payload") {

@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/tiercel-crawler/tiercel/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -24,6 +25,8 @@ const (
 	brokerTimeout = 5 * time.Second
 	// remindEvery is the time between the repeats of a warning whose cause lasts.
 	remindEvery = time.Minute
+	// resultBudgetBytes bounds the large results that have begun to arrive and are not yet stored.
+	resultBudgetBytes = 96 << 20
 )
 
 // Coordinator is a crawl's end of the cluster. Visit makes progress only while Run is running.
@@ -38,6 +41,7 @@ type Coordinator struct {
 
 	queues    []*queue // the second, if the crawl renders, is for tasks that need a browser
 	tasks     *taskTable
+	results   *membudget.Budget
 	workers   *workerList
 	validator validator
 
@@ -59,6 +63,7 @@ func NewCoordinator(ctx context.Context, broker Broker, settings Settings, timin
 		codec: newCodec(), schema: schemaHash(),
 		joinReply: heartbeatReply{Settings: shared.YAML(), Authorities: settings.Authorities},
 		tasks:     newTaskTable(maxResultBytes(shared.Fetch.MaxBody), timing),
+		results:   membudget.New(resultBudgetBytes),
 		workers:   &workerList{log: log, workers: map[string]*storage.Worker{}},
 		validator: validator{weburl.NewNormalizer(nil).WithRoutes()},
 	}
@@ -117,7 +122,8 @@ func (c *Coordinator) Close() {
 func (c *Coordinator) Workers() []storage.Worker { return c.workers.list() }
 
 // Visit has a worker carry out a task. It returns nil if ctx ends first, or if
-// the task was given back or lost. It is safe for concurrent use.
+// the task was given back or lost. A large visit counts against a memory budget
+// until ctx ends. It is safe for concurrent use.
 func (c *Coordinator) Visit(ctx context.Context, task visit.Task) *visit.Visit {
 	e, solo, err := c.tasks.add(task.URL)
 	if err != nil {
@@ -134,15 +140,32 @@ func (c *Coordinator) Visit(ctx context.Context, task visit.Task) *visit.Visit {
 	if err := q.put(&queuedTask{e.id, solo, task}); errors.Is(err, nats.ErrMaxPayload) {
 		return failure(task, errors.New("the request is larger than the broker's max_payload"))
 	}
-	select {
-	case <-ctx.Done():
+	memory := c.results.NewLease(largeResultBytes)
+	r := c.await(ctx, e, memory)
+	if r.release == nil {
+		memory.Release()
 		return nil
-	case r := <-e.done:
-		if r.release == nil {
-			return nil
+	}
+	defer r.release() // after accept, so that any pause applies to the worker's next claim
+	v := c.accept(task, e, r)
+	memory.KeepUntilDone(ctx, int64(v.Size()))
+	return v
+}
+
+// await returns a task's result, or the zero value if ctx ends first.
+func (c *Coordinator) await(ctx context.Context, e *entry, memory *membudget.Lease) result {
+	for {
+		select {
+		case <-ctx.Done():
+			return result{}
+		case size := <-e.large:
+			const copies = 3 // the message, and the visit in its larger, decoded form
+			if memory.Grow(ctx, copies*size) == nil {
+				c.tasks.admit(e)
+			}
+		case r := <-e.done:
+			return r
 		}
-		defer r.release() // after accept, so that any pause applies to the worker's next claim
-		return c.accept(task, e, r)
 	}
 }
 

@@ -151,37 +151,48 @@ func (s *session) hold(msg jetstream.Msg, id uint64) (release func()) {
 // pull takes tasks from a queue until ctx ends, and waits for them. It asks only for as many
 // as it can start at once, which leaves the rest to other workers.
 func (s *session) pull(ctx context.Context, queue runID, atOnce int) {
-	consumer, err := s.js.Consumer(ctx, streamName, string(queue))
-	for queueFailed := (logLimiter{time.Now().Add(s.timing.Silence)}); err != nil; {
-		if !sleep(ctx, s.timing.Tick) {
-			return
-		}
-		if queueFailed.allow(time.Now()) {
-			s.log.Warn("waiting for the broker's queue: " + err.Error())
-		}
-		consumer, err = s.js.Consumer(ctx, streamName, string(queue))
-	}
-
 	var tasks sync.WaitGroup
 	defer tasks.Wait()
 	busy := make(chan struct{}, atOnce)
-	for ctx.Err() == nil {
-		busy <- struct{}{} // waits for a free slot
-		<-busy
-		// The request is left to expire, because cancelling it would strand a task that is on its way here.
-		batch, err := consumer.Fetch(cap(busy)-len(busy), jetstream.FetchMaxWait(s.timing.Tick))
-		if err == nil {
-			for msg := range batch.Messages() {
-				busy <- struct{}{}
-				tasks.Go(func() {
-					s.handle(ctx, msg)
-					<-busy
-				})
+	start := func(msg jetstream.Msg) {
+		busy <- struct{}{}
+		tasks.Go(func() {
+			s.handle(ctx, msg)
+			<-busy
+		})
+	}
+	queueFailed := logLimiter{time.Now().Add(s.timing.Silence)}
+	for {
+		// After a failure the consumer is looked up again, since a restarted broker may have other limits.
+		consumer, err := s.js.Consumer(ctx, streamName, string(queue))
+		for err == nil && ctx.Err() == nil {
+			busy <- struct{}{} // waits for a free slot
+			<-busy
+			if err = s.fetch(consumer, cap(busy)-len(busy), start); err == nil {
+				queueFailed.due = time.Now().Add(s.timing.Silence)
 			}
-			err = batch.Error()
 		}
-		if err != nil {
-			sleep(ctx, s.timing.Tick) // the coordinator creates a lost queue again
+		if !sleep(ctx, s.timing.Tick) { // the coordinator creates a lost queue again
+			return
+		}
+		if s.js.Conn().IsConnected() && queueFailed.allow(time.Now()) {
+			s.log.Warn("waiting for the broker's queue: " + err.Error())
 		}
 	}
+}
+
+// fetch asks once for some tasks, and starts those that come within a tick.
+func (s *session) fetch(consumer jetstream.Consumer, wanted int, start func(jetstream.Msg)) error {
+	if limit := consumer.CachedInfo().Config.MaxRequestBatch; limit > 0 { // the broker's max_request_batch
+		wanted = min(wanted, limit)
+	}
+	// The request is left to expire, because cancelling it would strand a task that is on its way here.
+	batch, err := consumer.Fetch(wanted, jetstream.FetchMaxWait(s.timing.Tick))
+	if err != nil {
+		return err
+	}
+	for msg := range batch.Messages() {
+		start(msg)
+	}
+	return batch.Error()
 }

@@ -3,6 +3,7 @@ package cluster
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,8 @@ const (
 	// An unclaimed task counts as lost once the broker has lacked it for
 	// missingTicks. At the first tick it may still be on its way there.
 	missingTicks = 2
+	// A result of more than largeResultBytes is taken only when there is memory for it.
+	largeResultBytes = 256 << 10
 )
 
 // taskTable holds the tasks whose results the coordinator is waiting for. Each
@@ -40,15 +43,21 @@ type losses struct {
 
 // entry is the state of one task.
 type entry struct {
-	id   uint64
-	url  string
-	done chan result
+	id    uint64
+	url   string
+	done  chan result
+	large chan int64 // gets the size of a large result, whose parts then wait for admit
 
 	claim       *claim // nil until one is granted
 	claimedAt   time.Time
 	confirmedAt time.Time // when its worker last said that it has it
 	data        []byte    // the parts so far
 	missing     int       // ticks for which neither the broker nor a worker has had it
+
+	// For a large result:
+	total    int64
+	waiting  func(more bool) // answers its first part, until it is admitted
+	admitted bool
 }
 
 // result ends the wait for a task. The zero value withdraws it.
@@ -74,7 +83,7 @@ func (t *taskTable) add(url string) (e *entry, solo bool, err error) {
 		return nil, false, fmt.Errorf("%d workers died or fell silent while they were visiting it", lost)
 	}
 	t.lastID++
-	e = &entry{id: t.lastID, url: url, done: make(chan result, 1)}
+	e = &entry{id: t.lastID, url: url, done: make(chan result, 1), large: make(chan int64, 1)}
 	t.open[e.id] = e
 	return e, lost == maxLosses-1, nil
 }
@@ -144,6 +153,11 @@ func (t *taskTable) addPart(p *part, answer func(more bool)) {
 		t.end(e, result{err: fmt.Errorf("it is over the limit of %d MiB", t.maxResult>>20), release: release})
 	case p.Offset < 0 || p.Offset > have || p.Offset+size > p.Total:
 		t.end(e, result{err: errMalformed, release: release})
+	case p.Total > largeResultBytes && e.waiting == nil && !e.admitted && size < p.Total:
+		e.data, e.total, e.waiting = p.Data, p.Total, answer
+		e.large <- p.Total
+	case e.waiting != nil: // a repeat, since the worker has waited long
+		e.waiting = answer
 	case p.Offset < have: // a repeat: the worker did not get the reply
 		answer(true)
 	case have+size < p.Total:
@@ -156,6 +170,16 @@ func (t *taskTable) addPart(p *part, answer func(more bool)) {
 		delete(t.losses, e.url)
 		t.end(e, result{data: p.Data, release: release})
 	}
+}
+
+// admit asks for the rest of a large result, once there is memory for it.
+func (t *taskTable) admit(e *entry) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	answer := e.waiting
+	e.admitted, e.waiting = true, nil
+	e.data = slices.Grow(e.data, int(e.total)-len(e.data))
+	answer(true)
 }
 
 // confirm notes that a worker still holds some tasks, so that they survive a restart of the broker.

@@ -135,3 +135,24 @@ func TestAPauseWithdrawsOnlyItsHostsTasks(t *testing.T) {
 	b.now = b.now.Add(time.Minute)
 	b.claim(later, 3, true)
 }
+
+func TestALargeResultWaitsToBeAdmitted(t *testing.T) {
+	const total = largeResultBytes + 1
+	b := newClockedTable(t)
+	e := b.enter(page)
+	b.claim(e, 1, true)
+	var answers []bool
+	for range 2 { // the worker repeats a part that is not answered
+		b.addPart(&part{delivery{e.id, 1}, 0, total, []byte("a")}, func(more bool) { answers = append(answers, more) })
+	}
+	if size := <-e.large; size != total || len(answers) > 0 {
+		t.Fatalf("a result of %d bytes got the answers %v", size, answers)
+	}
+	if b.admit(e); len(answers) != 1 || !answers[0] {
+		t.Fatalf("after admit the answers are %v", answers)
+	}
+	b.send(e, 1, 1, total, strings.Repeat("b", total-1))
+	if r := <-e.done; len(r.data) != total || r.data[0] != 'a' {
+		t.Errorf("got %d bytes, %v", len(r.data), r.err)
+	}
+}
