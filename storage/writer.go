@@ -93,6 +93,7 @@ func (w *Writer) propagate() {
 		w.withdraw(&p, urlstate.ReasonExcluded)
 	}
 	pages := w.frontier.Pages
+	pages.Recheck(w.dups.TakeSuspect()...)
 	pages.MarkChanged(w.dups.TakeChanged()...)
 	pages.MarkChanged(w.outages.TakeChanged()...)
 	for _, id := range pages.TakeChanged() {

@@ -70,6 +70,7 @@ func (s *Server) addClass(class, canonical, content, size int64, sketch dedup.Sk
 func (s *Server) dropClass(class, center int64) {
 	s.near.Remove(class, s.sketchOf(center))
 	s.db.Exec(`DELETE FROM class WHERE id = ?`, class)
+	delete(s.lastSuccession, class) // its id may be used again
 }
 
 // Code returns the code of a class whose canonical is at url.

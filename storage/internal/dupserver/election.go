@@ -28,7 +28,7 @@ func (s *Server) challenge(class, challenger int64) {
 
 // succeed replaces a canonical that has left its class.
 func (s *Server) succeed(class int64, why string) {
-	heir := dedup.Heir(s.members(class)).ID
+	heir := s.chooseHeir(class)
 	s.heirs[heir] = true
 	s.promote(class, heir, why, 0)
 }

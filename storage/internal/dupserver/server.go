@@ -27,12 +27,18 @@ type Server struct {
 	near  *keyindex.Index[dedup.Sketch]      // of classes
 
 	changed []int64
+	suspect []int64
 	heirs   map[int64]bool
+	// lastSuccession is when each large class last lost its canonical in this run.
+	lastSuccession map[int64]int64
 }
 
 // New returns the DupServer of a crawl.
 func New(db *sqlite.Conn, rules config.Dedup) *Server {
-	return &Server{db: db, rules: rules, exact: newExactIndex(db), near: newNearIndex(db), heirs: map[int64]bool{}}
+	return &Server{
+		db: db, rules: rules, exact: newExactIndex(db), near: newNearIndex(db),
+		heirs: map[int64]bool{}, lastSuccession: map[int64]int64{},
+	}
 }
 
 // Configure changes the rules for what is classified from now on.

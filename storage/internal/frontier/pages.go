@@ -204,3 +204,10 @@ func (ps *Pages) recheck(condition string, args ...any) int {
 
 // recheckError makes a page due if it is an error.
 func (ps *Pages) recheckError(id int64) { ps.recheck(`id = ? AND state = {state.error}`, id) }
+
+// Recheck makes pages due ahead of their plans.
+func (ps *Pages) Recheck(ids ...int64) {
+	for _, id := range ids {
+		ps.recheck(`id = ? AND recheck = {recheck.none}`, id)
+	}
+}

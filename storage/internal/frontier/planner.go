@@ -99,6 +99,9 @@ func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
 		return layer, dueFirst
 	case p.recheck == urlstate.RecheckReleased:
 		return layer, dueFirst + 1
+	case p.recheck != urlstate.RecheckNone && !p.Pinned:
+		// It moves to a faster layer only after the recheck, so that rechecks keep their order.
+		return min(layer, p.storedLayer), min(p.visitedAt, now)
 	case p.recheck != urlstate.RecheckNone:
 		return layer, min(p.visitedAt, now)
 	case p.retryAt != 0:
