@@ -39,6 +39,7 @@ type analyser struct {
 	// slots limits analyses to one for each core, since more at once would only take memory.
 	// Files have their own, so that a slow one holds up no page.
 	slots, fileSlots chan struct{}
+	memory           memoryBudgets
 	crashes          *crashlog.Log // nil on a worker, whose deaths the coordinator counts
 }
 
@@ -62,6 +63,7 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 		resolvers: sync.Pool{New: func() any { return new(linkResolver) }},
 		slots:     make(chan struct{}, runtime.GOMAXPROCS(0)),
 		fileSlots: make(chan struct{}, maxFilesAtOnce),
+		memory:    newMemoryBudgets(settings.Fetch.Concurrency),
 	}, nil
 }
 
@@ -72,8 +74,7 @@ func (a *analyser) close() { _ = a.reader.Close() } // nothing is lost if that f
 // has the stored digest. It fails only if ctx ends.
 func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64, memory *membudget.Lease) error {
 	key := bodyKey{hash: visit.HashOf(body), contentType: v.Header.Get("Content-Type")}
-	v.Digest = xxh3.HashString(strings.Join(slices.Concat(
-		[]string{string(key.hash[:]), key.contentType, indexingLinks(v.Header)}, v.Header.Values("X-Robots-Tag"), hintsInHeader(v.Header)), "\n"))
+	v.Digest = xxh3.HashString(string(key.hash[:]) + "\n" + headerSignature(v.Header))
 	if v.Digest == storedDigest {
 		v.Outcome = visit.Unchanged
 		return nil
@@ -84,6 +85,8 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, sto
 	if response.Format() != reader.Page {
 		slots, need, key.fileName = a.fileSlots, 0, response.Name()
 	}
+	// A rendered page is analysed twice. It must not hold memory while it waits for a slot, whose holder may wait for memory.
+	memory.Release()
 	select {
 	case slots <- struct{}{}:
 		defer func() { <-slots }()
@@ -105,7 +108,15 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, sto
 		return err
 	}
 	// A small body can give a large visit. Keeping the slot until that fits holds back the next ones.
-	return memory.GrowTo(ctx, int64(v.Size()))
+	size := int64(v.Size())
+	defer memory.Resize(size)
+	return memory.GrowTo(ctx, size)
+}
+
+// headerSignature joins all in a response's header that bears on its analysis.
+func headerSignature(header http.Header) string {
+	return strings.Join(slices.Concat(
+		[]string{header.Get("Content-Type"), indexingLinks(header)}, header.Values("X-Robots-Tag"), hintsInHeader(header)), "\n")
 }
 
 // fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.

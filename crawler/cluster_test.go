@@ -112,6 +112,7 @@ func (w *world) crawlRemotely(queued func(), seed string) {
 	}
 	c.start = start
 	c.notifier = must(newNotifier(start.settings, opts))(w.t)
+	c.useAnalyser(visitor.analyser)
 	_, err = c.run(w.t.Context(), opts, func(ctx context.Context, task visit.Task) *visit.Visit {
 		queued()
 		return visitor.visit(ctx, task)

@@ -172,14 +172,15 @@ func (s Setup) logger() *slog.Logger { return cmp.Or(s.Logger, slog.New(slog.Dis
 
 // crawl is an open, locked database with the settings in force.
 type crawl struct {
-	setup    Setup
-	start    *startup // nil unless it fetches
-	log      *slog.Logger
-	settings atomic.Pointer[config.Config]
-	writer   *storage.Writer
-	notifier *webhook.Notifier // nil unless it fetches
-	crashes  *crashlog.Log
-	cookies  *fetch.Cookies // shared with the visitor, if that is in this process
+	setup       Setup
+	start       *startup // nil unless it fetches
+	log         *slog.Logger
+	settings    atomic.Pointer[config.Config]
+	writer      *storage.Writer
+	notifier    *webhook.Notifier // nil unless it fetches
+	crashes     *crashlog.Log
+	cookies     *fetch.Cookies      // shared with the visitor, if that is in this process
+	notModified *notModifiedHandler // set by the worker pool
 }
 
 func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create bool) (*crawl, error) {

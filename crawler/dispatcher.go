@@ -106,7 +106,7 @@ func (d *dispatcher) run(ctx context.Context, visit visitFunc, updates <-chan qu
 			for r := range d.requests {
 				var ctx context.Context
 				ctx, r.drop = context.WithCancel(visiting)
-				r.visit = visit(ctx, r.job.Task)
+				r.visit = d.crawl.notModified.apply(ctx, r.job, visit(ctx, r.job.Task))
 				results <- r
 			}
 		})

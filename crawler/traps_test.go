@@ -2,8 +2,10 @@ package crawler
 
 import (
 	"fmt"
+	"math/bits"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -69,6 +71,82 @@ func TestChainsEndOnlyWhenTheyBringNothingNew(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestACalendarIsCutWhateverItsQuotation(t *testing.T) {
+	const length = 1100
+	for name, c := range map[string]struct {
+		page      func(n int) (title, text string)
+		lastFetch int
+	}{
+		"one of a hundred": {func(n int) (string, string) { return "Events", testweb.Prose(n%100, 25) }, 128},
+		"never the same": {func(n int) (string, string) {
+			return fmt.Sprint("Events in ", time.Month(n%12+1), n), "Nothing is planned.</p><p>" + testweb.Prose(n, 25)
+		}, 1024},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if c.lastFetch > 1000 {
+				skipIfShort(t)
+			}
+			inWorld(t, func(w *world) {
+				w.configure(unspaced)
+				w.site.SetFallback(func(rw http.ResponseWriter, r *http.Request) {
+					n, err := strconv.Atoi(r.URL.Query().Get("n"))
+					if err != nil || n > length {
+						http.NotFound(rw, r)
+						return
+					}
+					title, text := c.page(n)
+					fmt.Fprintf(rw, `<html><title>%s</title><main><h1>%[1]s</h1><p>%s</p></main><a href="%s">Next</a>`, title, text, step(n+1))
+				})
+				w.crawl(step(0))
+				w.want(`SELECT max(depth) FROM pages WHERE state = 'ok'`, strconv.Itoa(c.lastFetch))
+			})
+		})
+	}
+}
+
+func TestFiltersThatCombineFreelyAreCutAndEveryItemIsReached(t *testing.T) {
+	skipIfShort(t)
+	const filters = 11
+	urlOf := func(chosen int) string {
+		var names []string
+		for i := range filters {
+			if chosen&(1<<i) != 0 {
+				names = append(names, strconv.Itoa(i))
+			}
+		}
+		return "/shop?f=" + strings.Join(names, ",")
+	}
+	inWorld(t, func(w *world) {
+		w.site.SetFallback(func(rw http.ResponseWriter, r *http.Request) {
+			if strings.HasPrefix(r.URL.Path, "/item/") {
+				testweb.Article(r.URL.Path).ServeHTTP(rw, r)
+				return
+			}
+			chosen := 0
+			for name := range strings.SplitSeq(r.URL.Query().Get("f"), ",") {
+				if i, err := strconv.Atoi(name); err == nil {
+					chosen |= 1 << i
+				}
+			}
+			// One more item shows only with each further filter, so the last is as deep as can be.
+			item := bits.OnesCount(uint(chosen))
+			page := testweb.Page{Title: "Shop", Text: testweb.Prose(item, 30), Links: []string{fmt.Sprint("/item/", item)}}
+			for i := range filters {
+				page.Links = append(page.Links, urlOf(chosen^1<<i))
+			}
+			page.ServeHTTP(rw, r)
+		})
+		w.configure(unspaced, "dedup: {learn_params: false, soft_errors: false}")
+		w.crawl(urlOf(0))
+		w.want(`SELECT url FROM pages WHERE state = 'ok' AND url LIKE '%/item/%'`, numbered("/item/%d", filters+1)...)
+		w.want(`SELECT DISTINCT reason LIKE 'a trap: it combines%' FROM pages WHERE state = 'skipped'`, "1")
+		w.want(`SELECT url FROM pages WHERE state = 'ok' AND reason IS NOT NULL`)
+		if requests := len(w.site.Hits()); requests > 1<<filters/2 {
+			t.Errorf("%d requests for %d combinations", requests, 1<<filters)
+		}
+	})
 }
 
 func itemURLs(items, sources int) (urls []string) {

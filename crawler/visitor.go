@@ -36,9 +36,8 @@ type visitor struct {
 	settings *config.Config
 	fetcher  *fetch.Fetcher
 	analyser *analyser
-	renderer *renderer      // nil without a browser
-	cookies  *fetch.Cookies // for the requests of rendered pages
-	memory   memoryBudgets
+	renderer *renderer          // nil without a browser
+	cookies  *fetch.Cookies     // for the requests of rendered pages
 	exact    *weburl.Normalizer // drops no parameter
 	buffers  sync.Pool          // of *[]byte
 }
@@ -54,7 +53,7 @@ func newVisitor(settings *config.Config, network fetch.Options) (*visitor, error
 	}
 	return &visitor{
 		settings: settings, fetcher: fetcher, analyser: analyser, cookies: fetch.NewCookies(),
-		memory: newMemoryBudgets(settings.Fetch.Concurrency), exact: weburl.NewNormalizer(nil),
+		exact:   weburl.NewNormalizer(nil),
 		buffers: sync.Pool{New: func() any { return new([]byte) }},
 	}, nil
 }
@@ -71,7 +70,7 @@ func (vr *visitor) close() {
 // ends first, or if the download broke off because this machine was short of memory.
 func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) {
 	v = &visit.Visit{URL: task.URL, Started: time.Now()}
-	download, analysis := vr.memory.newLeases()
+	download, analysis := vr.analyser.memory.newLeases()
 	defer func() {
 		if v == nil {
 			analysis.Release()

@@ -33,7 +33,8 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 			return workerPool{}, &ConfigError{Err: err}
 		}
 		run := func(ctx context.Context, c *crawl) (Progress, error) {
-			visitor.analyser.crashes, c.cookies = c.crashes, visitor.cookies
+			c.useAnalyser(visitor.analyser)
+			c.cookies = visitor.cookies
 			return c.run(ctx, opts, visitor.visit)
 		}
 		return workerPool{run, visitor.close}, nil
@@ -42,6 +43,10 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 	if err != nil {
 		return workerPool{}, &ConfigError{Err: err}
 	}
+	analyser, err := newAnalyser(settings) // for stored bodies, which workers do not have
+	if err != nil {
+		return workerPool{}, err
+	}
 	coordinator, err := cluster.NewCoordinator(ctx,
 		cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		cluster.Settings{Config: settings, Authorities: authorities},
@@ -49,8 +54,18 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 	if err != nil {
 		return workerPool{}, err
 	}
-	run := func(ctx context.Context, c *crawl) (Progress, error) { return c.coordinate(ctx, opts, coordinator) }
+	run := func(ctx context.Context, c *crawl) (Progress, error) {
+		defer analyser.close()
+		c.useAnalyser(analyser)
+		return c.coordinate(ctx, opts, coordinator)
+	}
 	return workerPool{run, coordinator.Close}, nil
+}
+
+// useAnalyser connects an analyser, which is made before the database is opened, to the crawl.
+func (c *crawl) useAnalyser(a *analyser) {
+	a.crashes = c.crashes
+	c.notModified = &notModifiedHandler{crawl: c, analyser: a, slot: make(chan struct{}, 1)}
 }
 
 func environment(network fetch.Options) func(string) (string, bool) {

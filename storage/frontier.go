@@ -3,6 +3,7 @@ package storage
 import (
 	"context"
 	"errors"
+	"net/http"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -23,6 +24,12 @@ type Frontier struct {
 // Job is what to fetch for a page: its Task, and in IsPage whether it is a page
 // rather than a sitemap, feed or probe.
 type Job frontier.Job
+
+// StoredHeader returns the header of the page's stored response, which is empty if there is none.
+func (j Job) StoredHeader() http.Header {
+	header, _ := content.ParseHeader(j.Header) // net/http wrote it
+	return header
+}
 
 // Robots is the last answer to a request for an origin's robots.txt.
 type Robots frontier.Robots
@@ -71,6 +78,12 @@ func (f *Frontier) Job(id int64, now time.Time) (Job, bool, error) {
 		task.ETag, task.LastModified, task.Digest = "", "", 0 // so that the answer brings the body, and it is stored
 	}
 	return Job(job), true, f.reader.VerifyURL(id, job.Task.URL)
+}
+
+// Body returns the packed body and its hash, as stored for a URL.
+func (f *Frontier) Body(url string) (packed, hash []byte, err error) {
+	packed, hash = content.Body(f.db, url)
+	return packed, hash, f.db.Err()
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.

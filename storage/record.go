@@ -144,7 +144,7 @@ func (w *Writer) pauseHost(v *visit.Visit) {
 func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []string) {
 	if int64(doc.LinksHash) != p.LinksHash {
 		var targets []int64
-		targets, newURLs = w.frontier.DiscoverLinks(p, doc.Links)
+		targets, newURLs = w.frontier.DiscoverLinks(p, doc)
 		w.content.StoreLinks(p, doc, targets)
 	}
 	w.frontier.DiscoverDeclared(p, doc)

@@ -27,6 +27,7 @@ type Candidate struct {
 	Auxiliary   bool // a sitemap, feed or probe
 	Nofollow    bool // only nofollow links lead to it
 	DeadEnd     bool // only a long chain of pages without new content leads to it
+	Combination bool // of a listing's filters, which have long brought nothing new
 	CommentFeed bool // a page declares it as a feed of comments
 	Depth       int
 	Redirects   int // in a row, to reach it
@@ -86,6 +87,8 @@ func skipReason(rules *config.Scope, c Candidate) string {
 		return fmt.Sprintf("its name ends in .%s (scope.skip_extensions)", weburl.Extension(c.URL))
 	case c.Nofollow && !rules.FollowNofollow:
 		return "only nofollow links lead to it (scope.follow_nofollow)"
+	case c.Combination:
+		return "a trap: it combines filters of a listing, and hundreds of such pages in a row have brought nothing new"
 	case c.DeadEnd:
 		return "a trap: the chain of pages that leads to it has long brought nothing new"
 	case rules.MaxPagesPerHost > 0 && c.HostPages >= rules.MaxPagesPerHost:

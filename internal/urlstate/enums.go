@@ -61,6 +61,7 @@ const (
 	FoundByCrawler // named in robots.txt, or made up
 	FoundNofollow
 	FoundDeadEnd     // linked from a chain of pages that brings nothing new
+	FoundCombination // one more combination of filters that bring nothing new
 	FoundCommentFeed // a page declares it as a feed of comments
 )
 
@@ -77,7 +78,7 @@ func (f Found) Strength() int {
 		return 3
 	case FoundSeedRedirect:
 		return 2
-	case FoundNofollow, FoundDeadEnd:
+	case FoundNofollow, FoundDeadEnd, FoundCombination:
 		return 0
 	default:
 		return 1
@@ -141,7 +142,7 @@ func Names() map[string][]string {
 		"found": {
 			FoundSeed: "seed", FoundGuessedSeed: "guessed_seed", FoundSeedRedirect: "seed_redirect",
 			FoundLink: "link", FoundRedirect: "redirect", FoundCanonical: "canonical", FoundListing: "listing",
-			FoundByCrawler: "crawler", FoundNofollow: "nofollow", FoundDeadEnd: "dead_end", FoundCommentFeed: "comment_feed",
+			FoundByCrawler: "crawler", FoundNofollow: "nofollow", FoundDeadEnd: "dead_end", FoundCombination: "combination", FoundCommentFeed: "comment_feed",
 		},
 		"urgency": {NotQueued: "none", Normal: "normal", Early: "early", Immediate: "immediate"},
 		"recheck": {

@@ -2,8 +2,8 @@ package urlstate
 
 import (
 	"fmt"
-	"mime"
 
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
@@ -169,7 +169,7 @@ func (t *Transition) answered(v *visit.Visit) {
 
 func (p *Page) describe(v *visit.Visit) {
 	p.Status = v.Status
-	p.ContentType, _, _ = mime.ParseMediaType(v.Header.Get("Content-Type")) // a malformed type is no type
+	p.ContentType = httpheader.MediaType(v.Header.Get("Content-Type"))
 }
 
 func (t *Transition) succeeded() {

@@ -33,21 +33,38 @@ func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
 	s.bodies.free(oldBody)
 }
 
-// RefreshResponse takes the validators of a response that brought the stored body again.
+// RefreshResponse takes the validators of a response that confirmed the stored body.
 func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
-	if v.Status != http.StatusNotModified {
-		s.db.Exec(`UPDATE response SET etag = ?2, last_modified = ?3 WHERE page = ?1 AND (etag <> ?2 OR last_modified <> ?3)`,
-			id, v.Header.Get("ETag"), v.Header.Get("Last-Modified"))
+	var absent any = ""
+	if v.Status == http.StatusNotModified {
+		absent = nil // a 304 need not repeat a validator that still holds
 	}
+	s.db.Exec(`
+		UPDATE response SET etag = coalesce(nullif(?2, ''), ?4, etag), last_modified = coalesce(nullif(?3, ''), ?4, last_modified)
+		WHERE page = ?1 AND (etag <> coalesce(nullif(?2, ''), ?4) OR last_modified <> coalesce(nullif(?3, ''), ?4))`,
+		id, v.Header.Get("ETag"), v.Header.Get("Last-Modified"), absent)
 }
 
 // Response returns the header, the packed body and its hash, as stored for a page.
 func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 	var text string
 	s.db.Get(`SELECT header, packed, hash FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed, &hash)
-	parsed, err := textproto.NewReader(bufio.NewReader(strings.NewReader(text + "\r\n"))).ReadMIMEHeader()
+	header, err := ParseHeader(text)
 	s.db.Fail(err)
-	return http.Header(parsed), packed, hash
+	return header, packed, hash
+}
+
+// ParseHeader reads a header in its stored form. After an error it has the lines so far.
+func ParseHeader(text string) (http.Header, error) {
+	parsed, err := textproto.NewReader(bufio.NewReader(strings.NewReader(text + "\r\n"))).ReadMIMEHeader()
+	return http.Header(parsed), err
+}
+
+// Body returns the packed body and its hash, as stored for a URL.
+func Body(db *sqlite.Conn, url string) (packed, hash []byte) {
+	db.Get(`SELECT packed, hash FROM page p JOIN response r ON r.page = p.id JOIN body b ON b.id = r.body WHERE url = ?`,
+		sqlite.Args{url}, &packed, &hash)
+	return packed, hash
 }
 
 // BodyIsDamaged reports whether a page has a stored body that is not what was stored.

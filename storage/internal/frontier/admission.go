@@ -20,6 +20,7 @@ func (f *Frontier) judge(p *urlstate.Page) (scope.Verdict, string) {
 		Nofollow:    p.Found == urlstate.FoundNofollow,
 		DeadEnd:     p.Found == urlstate.FoundDeadEnd,
 		CommentFeed: p.Found == urlstate.FoundCommentFeed,
+		Combination: p.Found == urlstate.FoundCombination,
 		Depth:       p.Depth,
 		Redirects:   p.Hops,
 	}

@@ -44,16 +44,19 @@ func (d discovery) improves(known summary) bool {
 
 // DiscoverLinks adds the targets of a page's links. It returns the id of each
 // target, and the URLs that the crawl had not seen.
-func (f *Frontier) DiscoverLinks(p *urlstate.Page, links []visit.Link) (targets []int64, newURLs []string) {
+func (f *Frontier) DiscoverLinks(p *urlstate.Page, doc *visit.Document) (targets []int64, newURLs []string) {
 	followed, unfollowed := foundOn(p, urlstate.FoundLink), foundOn(p, urlstate.FoundNofollow)
 	if isDeadEnd(f.db, p) {
 		followed.found = urlstate.FoundDeadEnd
 	}
-	targets = make([]int64, len(links))
-	for i, link := range links {
+	exhausted := f.noteCombination(p, doc)
+	targets = make([]int64, len(doc.Links))
+	for i, link := range doc.Links {
 		d := followed
 		if link.Nofollow {
 			d = unfollowed
+		} else if exhausted != nil && exhausted(link.URL) {
+			d.found = urlstate.FoundCombination
 		}
 		var isNew bool
 		if targets[i], isNew = f.discover(link.URL, d); isNew {
@@ -86,7 +89,7 @@ func (f *Frontier) DiscoverDeclared(p *urlstate.Page, doc *visit.Document) {
 func (f *Frontier) discover(url string, d discovery) (id int64, isNew bool) {
 	if known, ok := f.Pages.lookUp(url); ok {
 		if d.improves(known) || d.kind == urlstate.KindListing && (known.provisional || known.neverAdmitted) {
-			f.reviews = append(f.reviews, review{known.id, new(d)})
+			f.reviews = append(f.reviews, review{id: known.id, better: new(d)})
 		}
 		return known.id, false
 	}
@@ -110,8 +113,9 @@ func (f *Frontier) discover(url string, d discovery) (id int64, isNew bool) {
 // review asks for a known page to be judged again. That waits for Flush, since
 // the page may be the one that is being stored.
 type review struct {
-	id     int64
-	better *discovery // nil if only the rules have changed
+	id        int64
+	better    *discovery // nil if only the rules have changed
+	exhausted bool       // it is a combination of filters that bring nothing new
 }
 
 // reviewWhere asks for a review of the pages that meet an SQL condition.
@@ -123,6 +127,9 @@ func (f *Frontier) reviewWhere(condition string, args ...any) {
 
 func (f *Frontier) review(r review) {
 	f.Pages.Edit(r.id, func(p *urlstate.Page) {
+		if r.exhausted && p.State == urlstate.Queued {
+			p.Found = urlstate.FoundCombination
+		}
 		d := r.better
 		if d == nil {
 			f.rejudge(p, urlstate.Normal)
@@ -155,7 +162,7 @@ func (f *Frontier) review(r review) {
 func (f *Frontier) propagateDepth(p *urlstate.Page) {
 	offer := func(d discovery, query string) {
 		for _, id := range f.db.IDs(query, p.ID, d.depth) {
-			f.reviews = append(f.reviews, review{id, &d})
+			f.reviews = append(f.reviews, review{id: id, better: &d})
 		}
 	}
 	switch {

@@ -9,6 +9,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/frontier/facets"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -21,6 +22,7 @@ type Frontier struct {
 	db       *sqlite.Conn
 	settings *config.Config
 	params   *paramRules
+	facets   *facets.Tracker
 
 	// loopTries counts the tries at each loop of redirects; see mayRetryLoop.
 	loopTries map[int64]*int
@@ -35,7 +37,8 @@ func New(db *sqlite.Conn, settings *config.Config) *Frontier {
 	pages := &Pages{db: db}
 	return &Frontier{
 		Pages: pages, Hosts: newHosts(db, settings.Scope.Hosts), Planner: newPlanner(db, &settings.Layers),
-		db: db, settings: settings, params: &paramRules{db: db, pages: pages, cache: map[string]*pathParams{}},
+		facets: facets.NewTracker(),
+		db:     db, settings: settings, params: &paramRules{db: db, pages: pages, cache: map[string]*pathParams{}},
 	}
 }
 

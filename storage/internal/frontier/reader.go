@@ -69,6 +69,8 @@ type Job struct {
 	HasRendering bool
 	// Held is true if the page's last answer was not believed, since its site may have an outage.
 	Held bool
+	// Header is that of the stored response, as text.
+	Header string
 }
 
 // Job returns what to ask for to visit a page. It reports false if the page
@@ -81,19 +83,21 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 		digest int64
 
 		hasRendering, held bool
+		header             string
 	)
 	ok := r.db.Get(`
-		SELECT url, kind, found, seeded, etag, last_modified, digest, p.id IN (SELECT page FROM rendering), p.id IN (SELECT page FROM held_page)
+		SELECT url, kind, found, seeded, etag, last_modified, digest, header,
+			p.id IN (SELECT page FROM rendering), p.id IN (SELECT page FROM held_page)
 		FROM page p JOIN host h ON h.id = p.host LEFT JOIN response r ON r.page = p.id
 		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, sqlite.Args{id, now.UnixMilli()},
-		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &hasRendering, &held)
+		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &header, &hasRendering, &held)
 	task.Digest = uint64(digest)
 	if kind == urlstate.KindListing || kind == urlstate.KindGuess {
 		task.Want = visit.WantListing
 	} else if found.Seed() {
 		task.Want = visit.WantSeed
 	}
-	return Job{Task: task, IsPage: kind == urlstate.KindPage, HasRendering: hasRendering, Held: held}, ok, r.db.Err()
+	return Job{Task: task, IsPage: kind == urlstate.KindPage, HasRendering: hasRendering, Held: held, Header: header}, ok, r.db.Err()
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.

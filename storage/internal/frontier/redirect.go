@@ -26,8 +26,8 @@ func (f *Frontier) FollowRedirect(p, before *urlstate.Page, v *visit.Visit) {
 		}
 	case moved && !toItself:
 		f.requeue(slices.DeleteFunc(loop, func(id int64) bool { return id == p.ID })...)
-	case (len(v.SetCookies) > 0 || v.SentCookie) && !toItself && f.mayRetryLoop(loop):
-		// A site that insists on a cookie sets it on a detour, and sends the visitor back.
+	case (len(v.SetCookies) > 0 || v.SentCookie || v.ExactLocation != "") && !toItself && f.mayRetryLoop(loop):
+		// A site that insists on a cookie or a dropped parameter sets it on a detour, and sends the visitor back.
 		f.requeue(p.RedirectTo)
 	default:
 		p.LoopsTo = p.RedirectTo

@@ -1,0 +1,73 @@
+package crawler
+
+import (
+	"context"
+	"maps"
+	"net/http"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// notModifiedHandler gives effect to the headers of a 304, which replace the
+// stored ones (RFC 9111, 4.3.4). It is safe for concurrent use.
+type notModifiedHandler struct {
+	crawl    *crawl
+	analyser *analyser
+	slot     chan struct{} // one stored body is in memory at a time
+}
+
+// apply returns v, unless that is a 304 whose headers change how the page is read,
+// as a new X-Robots-Tag does. Then it returns a visit as if the stored body had
+// come with those headers. Like a visitFunc, it returns nil if ctx ends.
+func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visit.Visit) *visit.Visit {
+	if v == nil || v.Status != http.StatusNotModified || v.Outcome != visit.Unchanged || !job.IsPage || job.HasRendering {
+		return v
+	}
+	stored := job.StoredHeader()
+	header := updatedHeader(stored, v.Header)
+	if headerSignature(header) == headerSignature(stored) {
+		return v
+	}
+
+	select {
+	case h.slot <- struct{}{}:
+		defer func() { <-h.slot }()
+	case <-ctx.Done():
+		return nil
+	}
+	var body []byte
+	err := h.crawl.read(ctx, func(f *storage.Frontier) error {
+		packed, hash, err := f.Body(v.URL)
+		if err == nil {
+			body, err = h.analyser.packer.Unpack(packed, hash)
+		}
+		return err
+	})
+	updated := *v
+	if err != nil {
+		updated.Outcome, updated.Reason = visit.Failed, "its headers have changed, but its stored body cannot be read: "+err.Error()
+		return &updated
+	}
+	updated.Outcome, updated.Status, updated.Header = visit.Fetched, http.StatusOK, header
+	_, memory := h.analyser.memory.newLeases()
+	defer func() { memory.KeepUntilDone(ctx, int64(updated.Size())) }()
+	if h.analyser.analyse(ctx, &updated, body, job.Task.Digest, memory) != nil {
+		return nil
+	}
+	return &updated
+}
+
+// updatedHeader leaves the headers that describe the stored body as they are.
+// Many servers put defaults for those in a 304.
+func updatedHeader(stored, notModified http.Header) http.Header {
+	header := http.Header{}
+	maps.Copy(header, stored)
+	for name, values := range notModified {
+		if !strings.HasPrefix(name, "Content-") {
+			header[name] = values
+		}
+	}
+	return header
+}
