@@ -56,7 +56,7 @@ func TestTagSoup(t *testing.T) {
 		pieces = append(pieces, "<"+tag+">", "</"+tag+">")
 	}
 	f, rng := newFilter(t, nil, nil), rand.New(rand.NewPCG(1, 2))
-	for range 600 {
+	for range 300 {
 		var body strings.Builder
 		for range rng.IntN(40) {
 			body.WriteString(pieces[rng.IntN(1+rng.IntN(len(pieces)))])

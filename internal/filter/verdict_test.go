@@ -21,6 +21,8 @@ func TestVerdicts(t *testing.T) {
 			"<h1>Страница не найдена</h1>", "<p>お探しのページは見つかりませんでした。", "<h1>Error 404</h1>",
 		},
 		filter.ErrorPage: {
+			"<title>HTTP Status 503 – Service Unavailable</title><h1>Service Unavailable</h1>",
+			"<title>Shop</title><h1>Service unavailable</h1><p>We are investigating.", "<h1>Shop</h1><p>Service unavailable",
 			"<h1>500 - Internal Server Error</h1>", "<h1>Error establishing a database connection</h1>",
 			unlabelled("Shop", h1("Oops, something went wrong!")+"<p>Please try again later.", 300),
 		},
@@ -43,6 +45,9 @@ func TestVerdicts(t *testing.T) {
 			"<title>Page 404</title><p>A blue kettle.", "<title>404</title><h1>404</h1><p>" + words("item", 30),
 			"<h1>Open issues</h1><ul><li><a href=/1>Internal server error</a><li><a href=/2>Typo</a></ul>",
 			"<h1>Search</h1><p>Type a word to find the page you are looking for.",
+			"<title>Acme Status</title><h1>Service unavailable</h1><p>The payments API has been down since noon.",
+			"<title>Acme</title><h1>Our services</h1><table><tr><td>Mail<td>Service unavailable<tr><td>Chat<td>Fine</table>",
+			"<title>Acme</title><h1>Payments</h1><h2>Service unavailable</h2><p>We are investigating.",
 			"<h1>The lost city was not found</h1><p>The expedition came home.",
 		},
 	} {

@@ -13,7 +13,7 @@ type assembler struct {
 	*Tree
 	out      []node
 	segments map[int32]int32 // from React's placeholder to the element that holds its content
-	moved    map[int32]bool  // the elements that hold such content
+	moved    map[int32]bool  // the elements whose content has been put in place
 	depth    int
 }
 
@@ -26,9 +26,6 @@ type shadowHost struct {
 func (t *Tree) assemble() {
 	a := assembler{Tree: t, out: t.spare[:0], moved: map[int32]bool{}}
 	a.segments = t.streamedSegments()
-	for _, segment := range a.segments {
-		a.moved[segment] = true
-	}
 	if len(a.segments) == 0 && !t.hasShadowRoots() {
 		return
 	}
@@ -176,6 +173,7 @@ func (a *assembler) copyChildren(i, parent int32, host *shadowHost) {
 	for child, end := i+1, a.nodes[i].end; child < end; {
 		next := a.nodes[child].end
 		if segment, found := a.segments[child]; found && a.depth <= MaxDepth {
+			a.moved[segment] = true
 			a.depth++
 			a.copyChildren(segment, parent, host)
 			a.depth--

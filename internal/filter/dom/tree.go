@@ -123,6 +123,9 @@ func (n Node) IsUnassigned() bool { return n.get().unassigned }
 // Parent returns the element that holds the node. The root is its own parent.
 func (n Node) Parent() Node { return Node{n.tree, n.get().parent} }
 
+// FirstChild returns the first child of a node whose Size is not 0.
+func (n Node) FirstChild() Node { return Node{n.tree, n.index + 1} }
+
 // Children yields the node's children, both elements and texts.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {

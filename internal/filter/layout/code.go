@@ -18,6 +18,8 @@ func isCodeBlock(e element) bool {
 		return true
 	case atom.Table:
 		return startsWithGutter(e.Node)
+	case atom.Div: // Doxygen writes a div for each line.
+		return e.role&fragment != 0 && e.Size() > 0 && hasName(e.FirstChild().Raw("class"), "line")
 	case atom.Code: // Some highlighters leave out the pre.
 		return bytes.Contains(e.Raw("style"), []byte("pre")) && strings.Contains(e.Text(), "\n")
 	default:

@@ -197,7 +197,7 @@ func (w *writer) open(i int32) {
 	case shapeRow:
 		b.Start(document.Row)
 	case shapeCell:
-		b.StartCell(document.Cell{Header: n.Tag == atom.Th, Columns: number(e, "colspan", 1), Rows: number(e, "rowspan", 1)})
+		b.StartCell(document.Cell{Header: n.Tag == atom.Th || n.Role&headerCell != 0, Columns: number(e, "colspan", 1), Rows: number(e, "rowspan", 1)})
 	}
 }
 
@@ -210,8 +210,11 @@ func (w *writer) close(i int32) {
 	}
 }
 
-// shapeOf makes a plain block of a table that lays out a page or a form. Outside a table, so are its rows and cells.
+// shapeOf makes plain blocks of the lists and tables that only lay out a page.
 func (w *writer) shapeOf(n *Node) shape {
+	if n.shape == shapeItem && n.NumBlocks() > 1 && w.Nodes[n.Parent].Tag == atom.Ul && w.Nodes[w.Blocks[n.First].Node].shape == shapeHeading {
+		return shapeBlock
+	}
 	if n.shape != shapeTable || n.NumBlocks() == 0 {
 		return n.shape
 	}

@@ -91,9 +91,21 @@ func isTeXScript(n dom.Node) bool {
 func (w *walker) readScript(n dom.Node) {
 	if isTeXScript(n) {
 		w.addFormula(n.AppendText(nil), bytes.Contains(n.Raw("type"), []byte("display")))
-	} else if src := n.Raw("src"); len(src) > 0 && !w.usesTeX {
-		w.usesTeX = bytes.Contains(src, []byte("athjax")) || bytes.Contains(src, []byte("MathJax")) || bytes.Contains(src, []byte("katex"))
 	}
+}
+
+// usesTeX reports whether the page loads a script that typesets formulas. It looks only once.
+func (w *walker) usesTeX() bool {
+	if !w.soughtTeX {
+		w.soughtTeX = true
+		for e := range w.tree.Elements() {
+			if e.Tag() == atom.Script && !w.foundTeX {
+				src := strings.ToLower(e.Attr("src"))
+				w.foundTeX = strings.Contains(src, "mathjax") || strings.Contains(src, "katex")
+			}
+		}
+	}
+	return w.foundTeX
 }
 
 func (w *walker) addFormula(tex []byte, isDisplay bool) {
@@ -106,12 +118,8 @@ func (w *walker) addFormula(tex []byte, isDisplay bool) {
 	w.add(s)
 }
 
-func mayHoldTeX(text []byte, usesTeX bool) bool {
-	if len(text) < len("$x$") {
-		return false
-	}
-	dollar := bytes.IndexByte(text, '$')
-	return bytes.IndexByte(text, '\\') >= 0 || dollar >= 0 && (usesTeX || bytes.Contains(text[dollar:], []byte("$$")))
+func mayHoldTeX(text []byte) bool {
+	return len(text) >= len("$x$") && (bytes.IndexByte(text, '\\') >= 0 || bytes.Count(text, []byte("$")) > 1)
 }
 
 // addTextWithTeX adds a text whose formulas a script would typeset.
@@ -143,7 +151,7 @@ func (w *walker) delimitersAt(text []byte) (opener, closer string) {
 		return `\[`, `\]`
 	case text[0] == '$' && text[1] == '$':
 		return "$$", "$$"
-	case text[0] == '$' && w.usesTeX:
+	case text[0] == '$' && w.usesTeX():
 		return "$", "$"
 	default:
 		return "", ""

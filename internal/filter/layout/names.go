@@ -63,6 +63,8 @@ func roleOfWholeName(name []byte) Role {
 		"header-anchor", "anchorjs-link", "doc-anchor", "sl-anchor-link", "mw-editsection", "srclink", "viewcode-link", "test-arrow",
 		"out-of-band", "hideme", "notable-traits", "MathJax_Preview", "copybtn", "clipboard-copy":
 		return unseen
+	case "navheader", "navfooter", "docnav", "titlearea", "navpath":
+		return Boilerplate
 	case "hidden", "hide", "d-none", "is-hidden", "invisible":
 		return Cloaked
 	case "comment-list", "comment-area", "comment-section", "comment-thread", "comment-form", "comment-body":
@@ -77,6 +79,10 @@ func roleOfWholeName(name []byte) Role {
 	case "linenos", "lineno", "linenodiv", "line-number", "line-numbers", "line-numbers-rows", "line-numbers-wrapper", "linenumber",
 		"src-line-numbers", "gutter", "rouge-gutter", "ln", "lnt", "lntd", "blob-num", "hljs-ln-numbers", "line-num", "code-line-number":
 		return lineNumbers
+	case "lang", "language", "code-lang", "code-language", "language-name":
+		return languageName
+	case "fragment":
+		return fragment
 	case "line", "code-line", "token-line", "ec-line", "cm-line":
 		return codeLine
 	case "math", "katex", "katex-display", "arithmatex", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_SVG",
@@ -88,6 +94,8 @@ func roleOfWholeName(name []byte) Role {
 		return struck
 	case "item-decl", "code-header", "sig", "member-signature", "type-signature", "memproto":
 		return Declaration
+	case "summary-table":
+		return table
 	case "sold-out", "out-of-stock", "in-stock":
 		return Stock
 	case "read-more-content", "more-text", "full-text", "full-description":
@@ -101,8 +109,7 @@ func roleOfWord(word []byte) Role {
 	switch string(word) {
 	case "footer", "cookie", "cookies", "consent", "gdpr", "breadcrumb", "breadcrumbs", "copyright", "colophon":
 		return Boilerplate
-	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination",
-		"navheader", "navfooter", "docnav":
+	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination":
 		return Menu
 	case "ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo",
 		"share", "sharing", "sharedaddy", "social", "related", "recommended", "recommendations", "trending", "popular",
@@ -113,8 +120,10 @@ func roleOfWord(word []byte) Role {
 		return Sidebar
 	case "comment":
 		return Comment
-	case "comments", "commentlist", "disqus", "respond", "replies":
+	case "comments", "commentlist", "disqus", "respond":
 		return Comments
+	case "replies":
+		return Comments | Replies
 	case "credit", "credits", "permalink":
 		return Credit
 	case "caption":

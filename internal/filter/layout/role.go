@@ -13,6 +13,8 @@ const (
 	Promotion                    // named like an advert, a share bar or a teaser
 	Sidebar                      // named like a sidebar, which books also have within their text
 	Comments                     // readers' comments
+	Form                         // may be a search box, or may wrap a product or the whole page
+	Header                       // of the site, or of an article
 	Control                      // a button or a list of options
 	Credit                       // a photographer's name or the like
 
@@ -26,6 +28,7 @@ const (
 	Title       // named like a heading
 	Comment     // named "comment", which the descriptions in API references are too
 	Answer      // an answer to a question
+	Replies     // the replies to a post or to a comment
 	Note        // a footnote, or named like a note
 	Callout     // an admonition, such as a warning
 	Caption     // the caption of a figure
@@ -51,19 +54,25 @@ const (
 	Cloaked // hidden by a class or from screen readers, which may hold only on some screens
 	Moved   // a tab whose text was repeated above its panel, and is never content here
 
-	hidden      // not displayed until a script says so
-	unseen      // never read by a sighted visitor
-	tabList     // holds labels that are tabs
-	lineNumbers // may be the gutter of a code block
-	codeLine    // may be one line of a code block
-	formula     // may hold a formula
-	timed       // a point in time, such as "3 hours ago"
+	hidden       // not displayed until a script says so
+	unseen       // never read by a sighted visitor
+	tabList      // holds labels that are tabs
+	lineNumbers  // may be the gutter of a code block
+	languageName // may name the language of a code block
+	fragment // may be a block of code
+	codeLine     // may be one line of a code block
+	formula      // may hold a formula
+	timed        // a point in time, such as "3 hours ago"
+	table        // These four are for tables that are made of other elements.
+	row
+	cell
+	headerCell
 	struck
 	icon
 	negation // a word such as "has", after which a name describes something else
 
 	// Surroundings are the roles that speak against being content.
-	Surroundings = Boilerplate | Menu | Promotion | Sidebar | Comments | Control | Credit
+	Surroundings = Boilerplate | Menu | Promotion | Sidebar | Comments | Form | Header | Control | Credit
 )
 
 func roleOfTag(tag atom.Atom) Role {
@@ -72,8 +81,10 @@ func roleOfTag(tag atom.Atom) Role {
 		return Boilerplate
 	case atom.Button, atom.Select:
 		return Control
-	case atom.Form, atom.Header:
-		return Promotion
+	case atom.Form:
+		return Form
+	case atom.Header:
+		return Header
 	case atom.Figcaption:
 		return Caption
 	case atom.Noscript, atom.Noframes:
@@ -123,6 +134,14 @@ func roleOfARIA(value []byte) Role {
 		return tabList
 	case "tabpanel":
 		return Folded | Panel
+	case "table", "grid":
+		return table
+	case "row":
+		return row
+	case "cell", "gridcell":
+		return cell
+	case "columnheader", "rowheader":
+		return cell | headerCell
 	case "img":
 		return icon
 	default:

@@ -35,6 +35,12 @@ func (w *walker) classify(n *Node, e element) {
 		n.shape = shapeQuote
 	case w.isCalloutTitle(e):
 		n.shape, n.Role = shapeLabel, n.Role|Label
+	case n.Role&cell != 0:
+		n.shape = shapeCell
+	case n.Role&row != 0:
+		n.shape = shapeRow
+	case n.Role&table != 0:
+		n.shape = shapeTable
 	case e.Layout() == dom.Inline && !e.HoldsBlocks() && n.Role&(Panel|Tab) == 0:
 		n.shape = shapeInline
 	case (n.Tag == atom.Summary || n.Tag == atom.Dt) && e.HoldsBlocks():

@@ -12,7 +12,7 @@ import (
 
 func (w *walker) readText(n dom.Node) {
 	text := w.textOf(n)
-	if !w.inside.code && mayHoldTeX(text, w.usesTeX) {
+	if !w.inside.code && mayHoldTeX(text) {
 		w.addTextWithTeX(text)
 	} else {
 		w.addText(text)

@@ -22,8 +22,8 @@ type walker struct {
 	block       Block // the one being written, which ends where Text does
 	hiddenBytes int
 	// unfoldsNext is set from a control that unfolds something to the next text.
-	unfoldsNext bool
-	usesTeX     bool // the page loads a script that typesets formulas
+	unfoldsNext         bool
+	soughtTeX, foundTeX bool // see usesTeX
 
 	tabs    tabs
 	names   nameCache
@@ -32,14 +32,15 @@ type walker struct {
 
 // A scope is what an element's content inherits.
 type scope struct {
-	node                        int32
-	roles                       Role // of all nodes around it
-	link, strong, code, heading bool
+	node                                     int32
+	roles                                    Role // of all nodes around it
+	link, strong, code, heading, declaration bool
 }
 
 func (w *walker) reset(p *Page, tree *dom.Tree) {
 	p.tree, p.Text, p.Blocks, p.steps, p.Nodes = tree, p.Text[:0], p.Blocks[:0], p.steps[:0], append(p.Nodes[:0], Node{})
-	w.Page, w.inside, w.block, w.hiddenBytes, w.unfoldsNext, w.usesTeX = p, scope{}, Block{}, 0, false, false
+	w.Page, w.inside, w.block, w.hiddenBytes, w.unfoldsNext = p, scope{}, Block{}, 0, false
+	w.soughtTeX, w.foundTeX = false, false
 	w.tabs.reset()
 }
 
@@ -129,6 +130,7 @@ func (w *walker) readShown(e element) {
 	case isCodeBlock(e) && !w.inside.heading:
 		w.readCodeBlock(e)
 	case e.role&lineNumbers != 0 && e.Layout() != dom.Inline && isGutter(e.Node) && standsBesideCode(e.Node):
+	case e.role&languageName != 0 && e.Size() == 1 && standsBesideCode(e.Node):
 	case w.makesNode(&e):
 		w.readNode(e)
 	default:
@@ -148,7 +150,7 @@ func (w *walker) makesNode(e *element) bool {
 	case e.HoldsBlocks():
 		return e.role != 0 || e.Tag() == 0 || e.Tag() == atom.A
 	default:
-		return e.role&(Control|Tab|Credit|Panel) != 0 && !w.inside.code
+		return e.role&(Control|Tab|Credit|Panel|cell|row) != 0 && !w.inside.code
 	}
 }
 
@@ -169,8 +171,12 @@ func (w *walker) readNode(e element) {
 	if e.role&Panel != 0 {
 		w.labelPanel(e)
 	}
-	w.readInline(e)
-	if e.Layout() == dom.Cell && w.isEmpty(w.inside.node) {
+	if columns := columnsOfGrid(e); columns > 0 {
+		w.readGrid(e, columns)
+	} else {
+		w.readInline(e)
+	}
+	if n.shape == shapeCell && w.isEmpty(w.inside.node) {
 		w.addIconLabel(e.Node)
 	}
 	self := w.inside.node
@@ -226,7 +232,9 @@ func (w *walker) readInline(e element) {
 		start(document.Strong)
 		w.inside.strong = true
 	case atom.I, atom.Em, atom.Var, atom.Cite, atom.Dfn:
-		start(document.Emphasis)
+		if !w.inside.declaration {
+			start(document.Emphasis)
+		}
 	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
 		start(document.Code)
 		w.inside.code = true
@@ -236,6 +244,10 @@ func (w *walker) readInline(e element) {
 	case atom.Sub:
 		start(document.Subscript)
 	default:
+	}
+	if e.role&Declaration != 0 && !e.HoldsBlocks() {
+		start(document.Code)
+		w.inside.code, w.inside.declaration = true, true
 	}
 	if e.role&struck != 0 {
 		start(document.Strike)
@@ -264,7 +276,7 @@ func (w *walker) startLink(e element) int {
 	}
 	w.inside.link = true
 	w.block.Links++
-	if string(href) == "#" {
+	if string(href) == "#" || w.inside.declaration {
 		return 0
 	}
 	w.add(step{op: opLink, ref: e.Index()})

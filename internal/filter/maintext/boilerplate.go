@@ -124,12 +124,12 @@ func (o *outline) belongsToText(i int32) bool {
 	case n.Tag == atom.Aside:
 		return n.Role&layout.Note != 0
 	case n.Tag == atom.Header:
-		return label == layout.Promotion && (parent.Role&layout.Section != 0 || parent.Tag == atom.Article)
+		return label == layout.Header && (parent.Role&layout.Section != 0 || parent.Tag == atom.Article)
 	case n.Tag == atom.Footer:
 		return parent.Tag == atom.Blockquote
 	case n.Tag == atom.Button: // as in an accordion of questions
 		return (dom.IsHeading(parent.Tag) || parent.Tag == atom.Dt) && n.size == parent.size || o.isQuestion(i)
-	case label == layout.Promotion && n.Tag != atom.Form: // named for its subject, which may be subscriptions
+	case label == layout.Promotion: // named for its subject, which may be subscriptions
 		return n.links < n.prose && n.prose >= 2*layout.SentenceBytes && o.holdsReference(i)
 	case label == layout.Menu:
 		return n.isText() && n.prose >= layout.SentenceBytes

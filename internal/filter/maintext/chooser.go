@@ -11,11 +11,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
-const (
-	// maxScoredBlocks is the most blocks that the model is asked about. The rules alone choose on a larger page.
-	maxScoredBlocks = 20_000
-)
-
 // A Chooser chooses the main content of one page after another, and reuses its buffers.
 type Chooser struct {
 	outline
@@ -27,8 +22,10 @@ type Chooser struct {
 	// firstStageColumns is where the features of the later stages start.
 	firstStageColumns int
 
+	method              method
 	sel                 selection
 	ruled               []bool // the blocks that the rules alone would keep
+	sketched            []bool
 	body, lead, leftOut []byte
 }
 
@@ -50,7 +47,7 @@ func (c *Chooser) Choose(page *layout.Page, title string, model *Model) {
 // ChooseAll takes all of a page for its main content.
 func (c *Chooser) ChooseAll(page *layout.Page, title string) {
 	c.reset(page)
-	c.sel = c.chooseAll(c.findHeadline(title))
+	c.method, c.sel = byMarkup, c.chooseAll(c.findHeadline(title))
 	c.ruled = append(c.ruled[:0], c.kept...)
 }
 
@@ -93,15 +90,17 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	d := &c.describer
 	d.outline, d.sel = &c.outline, c.sel
 	d.hints.read(page.Tree(), title)
-	d.structure.fill(&c.outline)
-	d.sumBlocks()
+	if c.method = c.methodFor(); c.method != byMarkup {
+		d.structure.fill(&c.outline)
+		d.sumBlocks()
+	}
 }
 
-// NeedsModel reports whether the page is for the model to judge. The markup of
-// a generated manual says all that is needed.
-func (c *Chooser) NeedsModel() bool {
-	return len(c.Blocks) > 1 && len(c.Blocks) <= maxScoredBlocks && c.describer.kind&kindManual == 0
-}
+// NeedsModel reports whether the page is for the model to judge.
+func (c *Chooser) NeedsModel() bool { return c.method == byModel }
+
+// PageTokens returns the tokens by which the page is or is not of a genre.
+func (c *Chooser) PageTokens(genre Genre) []Token { return c.describer.appendPageTokens(nil, genre) }
 
 // Describe works out the features of the first stage, and returns a table and the number of its columns.
 func (c *Chooser) Describe(v *Vocabulary) (*boost.Table, int) {
@@ -124,10 +123,13 @@ func (c *Chooser) Score(trees []boost.Tree) []int32 {
 
 // Decide settles which blocks are kept.
 func (c *Chooser) Decide() {
-	switch c.chances = c.chances[:0]; {
-	case c.describer.kind&kindManual != 0:
+	switch c.chances = c.chances[:0]; c.method {
+	case byMarkup:
 		c.keepManual()
-	case c.NeedsModel():
+		return
+	case byRules:
+		c.keepDeclared()
+	case byModel:
 		c.keepByScore()
 	}
 	g := &c.guarantor

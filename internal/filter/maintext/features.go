@@ -41,12 +41,12 @@ type (
 )
 
 // MaxColumns is the room for features that a table needs.
-const MaxColumns = 208
+const MaxColumns = 200
 
 // describe fills the table with the features of the first stage.
 func (d *describer) describe(v *Vocabulary) {
 	d.words.fill(d.Page, v)
-	d.addNames(d.outline, d.words.nodes)
+	d.inheritNames(d.outline, d.words.nodes)
 	d.table.Reset(len(d.Blocks), MaxColumns)
 	d.columns = 0
 	d.addColumns(func(i int32) {
@@ -242,4 +242,44 @@ func (d *describer) describePage() {
 	r.count(int32(8 * int64(chosen) / int64(page.prose+1)))
 	r.flag(d.sel.headline != 0)
 	r.flag(d.main != 0)
+	r.flag(d.nearHeadline(layout.Byline))
+	r.flag(d.nearHeadline(layout.Price | layout.Purchase))
+
+	var inSeries, priced int32
+	for i, b := range d.Blocks {
+		if item := d.places[b.Node].item; item != 0 && !d.nodes[b.Node].excluded && d.places[item].linkBytes > 0 {
+			inSeries += b.Text.Len()
+			if d.texts[i].hasPrice {
+				priced++
+			}
+		}
+	}
+	r.count(int32(8 * int64(inSeries) / int64(page.prose+page.links+1)))
+	coarse(priced)
+	for genre := range NumGenres {
+		d.words.tokens = d.appendPageTokens(d.words.tokens[:0], genre)
+		r.score(d.words.vocabulary.Score(d.words.tokens) / (WeightUnit / 2) * (WeightUnit / 2))
+	}
+}
+
+// isDeclaredStory reports whether the page's metadata or its byline says that it is an article.
+func (d *describer) isDeclaredStory() bool {
+	return d.kind&kindCollection == 0 && (d.kind&kindArticle != 0 || d.nearHeadline(layout.Byline))
+}
+
+// rolesOf returns the roles of the elements around and within a block.
+func (d *describer) rolesOf(block int32) layout.Role {
+	return d.places[d.Blocks[block].Node].roles | d.Blocks[block].Inline
+}
+
+// nearHeadline reports whether a block close to the headline, and not in a card, has one of the roles.
+func (d *describer) nearHeadline(roles layout.Role) bool {
+	const before, after = 3, 8
+	headline := &d.nodes[d.sel.headline]
+	for i := max(headline.First-before, 0); d.sel.headline != 0 && i < min(headline.Last+after, int32(len(d.Blocks))); i++ {
+		if d.rolesOf(i)&roles != 0 && d.Contains(d.places[d.Blocks[i].Node].item, d.sel.headline) {
+			return true
+		}
+	}
+	return false
 }

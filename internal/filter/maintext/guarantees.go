@@ -17,22 +17,29 @@ type guarantor struct {
 	ruled   []bool    // what the rules alone would keep
 	chances []float32 // the model's, if it was asked
 
-	// keptBefore has, for each block, how many bytes were kept before it when a guarantee began.
-	keptBefore []int32
+	// These describe the blocks that were kept when the current guarantee began.
+	surveyed   []bool
+	keptBefore []int32     // for each block, how many bytes were kept before it
 	content    layout.Span // from the first kept block to the last
 	// scope is the element that the content is declared to be in, or else the smallest that holds it.
 	scope int32
 	// apart says of each node whether it is, or lies within, something that is surely not content.
 	apart []bool
+	// hasItems is set once the page is known to be about its cards or its replies.
+	hasItems bool
 }
 
 func (g *guarantor) apply() {
+	g.hasItems = false
 	g.findApart()
+	g.survey()
 	for _, guarantee := range [...]func(){
-		g.keepHeadline, g.keepPlainPage, g.keepRunningText, g.keepWholeUnits, g.keepListing, g.keepAnswers, g.keepMarkedParts,
+		g.keepHeadline, g.keepOverruledText, g.keepRunningText, g.keepWholeUnits, g.keepListing, g.keepAnswers, g.keepMarkedParts,
 		g.keepOffer, g.keepStatus, g.keepHeadings,
 	} {
-		g.survey()
+		if !slices.Equal(g.kept, g.surveyed) {
+			g.survey()
+		}
 		guarantee()
 	}
 }
@@ -41,17 +48,14 @@ func (g *guarantor) findApart() {
 	g.apart = resized(g.apart, len(g.nodes))
 	for i := 1; i < len(g.nodes); i++ {
 		n := &g.nodes[i]
-		labels := n.Role & (layout.Surroundings | layout.Moved) &^ layout.Control
-		if n.Tag == atom.Form {
-			labels &^= layout.Promotion
-		}
+		labels := n.Role & (layout.Surroundings | layout.Moved) &^ (layout.Control | layout.Form)
 		g.apart[i] = g.apart[n.Parent] || n.excluded && labels != 0
 	}
 }
 
 // survey brings what is known of the kept blocks up to date.
 func (g *guarantor) survey() {
-	g.keptBefore = append(g.keptBefore[:0], 0)
+	g.surveyed, g.keptBefore = append(g.surveyed[:0], g.kept...), append(g.keptBefore[:0], 0)
 	for i, isKept := range g.kept {
 		size := g.keptBefore[i]
 		if isKept {
@@ -84,9 +88,12 @@ func (g *guarantor) keepAll(n *node) {
 	}
 }
 
+// isPlain reports whether the page is one that the model was not asked about.
+func (g *guarantor) isPlain() bool { return len(g.chances) == 0 }
+
 // chance returns the model's belief that a block is content.
 func (g *guarantor) chance(block int32) float32 {
-	if len(g.chances) == 0 {
+	if g.isPlain() {
 		return 1
 	}
 	return g.chances[block]
@@ -98,17 +105,15 @@ func (g *guarantor) keepHeadline() {
 	}
 }
 
-// keepPlainPage trusts the rules on a page with little markup, of which the model has seen few.
-func (g *guarantor) keepPlainPage() {
-	const maxClasses = 12
-	var classes []layout.Class
-	for i := 0; i < len(g.nodes) && len(classes) <= maxClasses; i++ {
-		if class := g.nodes[i].Class; !slices.Contains(classes, class) {
-			classes = append(classes, class)
+// keepOverruledText keeps the text under the headline if the model has kept little
+// in its place. The model may be misled by markup that it has not seen.
+func (g *guarantor) keepOverruledText() {
+	prose := g.proseIn(g.sel.first, g.sel.last)
+	isSure := g.sel.headline != 0 && g.Contains(g.sel.core, g.sel.headline) || g.sel.isRescued
+	if isSure && prose >= ownTextBytes && 5*g.keptBefore[len(g.Blocks)] < prose {
+		for i, isRuled := range g.ruled {
+			g.kept[i] = g.kept[i] || isRuled
 		}
-	}
-	if len(classes) <= maxClasses {
-		copy(g.kept, g.ruled)
 	}
 }
 
@@ -142,7 +147,7 @@ func (g *guarantor) keepRunningText() {
 func (g *guarantor) holdsKeptParagraphs(parent int32) bool {
 	var size int32
 	for i := parent + 1; i < g.nodes[parent].End; i = g.nodes[i].End {
-		if n := &g.nodes[i]; isPartOfProse(n) {
+		if n := &g.nodes[i]; n.Tag == atom.P || n.Tag == atom.Pre || isList(n.Tag) && g.places[i].headings == 0 {
 			size += g.keptIn(n)
 		}
 	}
@@ -158,7 +163,7 @@ func (g *guarantor) keepWholeUnits() {
 	for i := int32(1); int(i) < len(g.nodes); i++ {
 		n := &g.nodes[i]
 		isUnit := isList(n.Tag) || n.Tag == atom.Blockquote || n.Tag == atom.Table && n.size < 2*ownTextBytes*n.NumBlocks() && !g.holdsTable(i)
-		if isUnit && 3*g.keptIn(n) > n.size && (n.Tag == atom.Table || n.NumBlocks() <= 2*g.countChildren(i)) {
+		if isUnit && 3*g.keptIn(n) > n.size && (n.Tag == atom.Table || n.NumBlocks() <= 2*g.countChildren(i) && g.places[i].headings == 0) {
 			g.keepAll(n)
 			i = n.End - 1
 		}
@@ -226,5 +231,24 @@ func (g *guarantor) keepHeadings() {
 		if g.kept[i+1] && isHeading && !n.excluded {
 			g.kept[i] = true
 		}
+	}
+}
+
+// keepStatus keeps the report of an incident, and on a status page every alert, even one that is named like a banner.
+func (g *guarantor) keepStatus() {
+	isStatusPage := bytes.Contains(g.title, []byte("status")) || bytes.Contains(g.title, []byte("statut"))
+	for i := int32(1); int(i) < len(g.nodes); i++ {
+		n := &g.nodes[i]
+		if n.Role&(layout.Status|layout.Incident|layout.Callout) == 0 && (!isStatusPage || n.Role&layout.Banner == 0) {
+			continue
+		}
+		isInContent := g.Contains(g.scope, i) && g.scope != 0 && n.Role&layout.Alert != 0 && !g.apart[n.Parent] && n.size >= layout.SentenceBytes/2
+		if !isStatusPage && !isInContent && n.Role&layout.Incident == 0 || g.places[i].tags&(inNav|inFooter) != 0 || n.Role&layout.Boilerplate != 0 && n.Tag != atom.Aside {
+			continue
+		}
+		for b := n.First; b < n.Last; b++ {
+			g.kept[b] = g.kept[b] || g.places[g.Blocks[b].Node].roles&^g.places[i].roles&layout.Surroundings == 0
+		}
+		i = n.End - 1
 	}
 }

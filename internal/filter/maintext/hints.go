@@ -31,21 +31,31 @@ type hints struct {
 	title        []byte // in lower case
 	descriptions []byte
 	kind         pageKind
+	// names has the page's declared types, the classes of its body and the path of its address.
+	names []byte
 }
 
 func (h *hints) read(tree *dom.Tree, title string) {
-	*h = hints{title: append(h.title[:0], strings.ToLower(title)...), descriptions: h.descriptions[:0]}
+	*h = hints{title: append(h.title[:0], strings.ToLower(title)...), descriptions: h.descriptions[:0], names: h.names[:0]}
+	if bytes.Contains(h.title, []byte("forum")) {
+		h.kind = kindDiscussion
+	}
 	for e := range tree.Elements() {
 		switch e.Tag() {
 		case atom.Meta:
 			h.readMeta(e)
 		case atom.Script:
 			if string(e.Raw("type")) == "application/ld+json" && e.Size() == 1 {
-				h.readLinkedData(tree.At(e.Index() + 1).Source())
+				h.readLinkedData(e.FirstChild().Source())
 			} else if bytes.Contains(e.Raw("src"), []byte("documentation_options.js")) { // Sphinx names itself nowhere else.
 				h.kind |= kindManual
 			}
+		case atom.Link:
+			if string(e.Raw("rel")) == "canonical" {
+				h.addPath(e.Raw("href"))
+			}
 		case atom.Body:
+			h.addNames(e.Raw("class"))
 			var buf [16]byte
 			for word := range layout.Words(e.Raw("class"), buf[:]) {
 				h.kind |= kindOfWord(word)
@@ -63,7 +73,10 @@ func (h *hints) readMeta(meta dom.Node) {
 	switch string(name) {
 	case "description", "og:description":
 		h.addDescription(meta.Raw("content"))
+	case "og:url":
+		h.addPath(meta.Raw("content"))
 	case "og:type":
+		h.addNames(meta.Raw("content"))
 		word, _, _ := bytes.Cut(meta.Raw("content"), []byte(":"))
 		h.kind |= kindOfWord(word)
 	case "generator", "GENERATOR", "Generator":
@@ -77,7 +90,7 @@ func (h *hints) readMeta(meta dom.Node) {
 // readLinkedData picks types and descriptions out of JSON-LD, which is often too broken to parse.
 func (h *hints) readLinkedData(data []byte) {
 	for value := range stringsAt(data, `"@type"`) {
-		switch string(value) {
+		switch h.addNames(value); string(value) {
 		case "Article", "NewsArticle", "BlogPosting":
 			h.kind |= kindArticle
 		case "Product", "ProductGroup":
@@ -114,6 +127,27 @@ func stringsAt(data []byte, key string) iter.Seq[[]byte] {
 func (h *hints) addDescription(text []byte) {
 	if room := maxDescriptionBytes - len(h.descriptions); room > 0 {
 		h.descriptions = lex.AppendValue(h.descriptions, text[:min(len(text), room)])
+	}
+}
+
+func (h *hints) addNames(names []byte) {
+	const maxBytes, maxBytesEach = 1024, 200
+	if len(h.names) < maxBytes {
+		h.names = append(append(h.names, names[:min(len(names), maxBytesEach)]...), ' ')
+	}
+}
+
+// addPath adds the folders of an address, as "/products/" says more than a product's name does.
+func (h *hints) addPath(address []byte) {
+	const firstFolder = 3 // It follows the scheme, an empty part and the host.
+	parts := bytes.SplitN(bytes.TrimSuffix(address, []byte("/")), []byte("/"), 8)
+	if len(parts) <= firstFolder {
+		h.addNames([]byte("path-root"))
+	}
+	for i := firstFolder; i < len(parts); i++ {
+		if i+1 < len(parts) || len(parts[i]) < 16 {
+			h.addNames(append([]byte("path-"), parts[i]...))
+		}
 	}
 }
 

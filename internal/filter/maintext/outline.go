@@ -45,11 +45,14 @@ func (o *outline) isLeaf(i int32) bool { return o.nodes[i].End == i+1 }
 
 func (o *outline) nodeOf(block int32) *node { return &o.nodes[o.Blocks[block].Node] }
 
-// appendKept appends the kept blocks among Blocks[first:last] to dst, each on a line.
+// appendKept appends the kept blocks among Blocks[first:last] to dst, each paragraph or row on a line.
 func (o *outline) appendKept(dst []byte, first, last int32) []byte {
 	for i := first; i < last; i++ {
 		if o.kept[i] {
 			dst = append(append(dst, o.BlockText(i)...), '\n')
+			if n := o.nodeOf(i); (n.Tag == atom.Td || n.Tag == atom.Th) && i+1 < o.nodes[n.Parent].Last {
+				dst[len(dst)-1] = '\t'
+			}
 		}
 	}
 	return dst

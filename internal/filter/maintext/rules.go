@@ -19,6 +19,7 @@ type selection struct {
 	first, body, last int32       // blocks[first:body] lead up to the body: headline, byline, price
 	headline, core    int32       // nodes; 0 for none, and for the whole page
 	region            int32       // a part of the page before the core that may be all of its own content
+	isRescued         bool        // the text is in an aside
 	listing           layout.Span // blocks whose links are content
 }
 
@@ -28,12 +29,17 @@ func (o *outline) choose(title string) selection {
 	o.main = o.largestMain()
 	headline, scope := o.findHeadline(title), o.main
 	o.exclude(headline, scope, layout.Surroundings)
+	isRescued := o.rescueAside()
+	if isRescued {
+		o.exclude(headline, scope, layout.Surroundings)
+	}
 	sel := o.selectWithin(scope, headline)
 	if o.proseIn(sel.first, sel.last) < 2*ownTextBytes && o.hasComments() {
 		// With so little else, as in a forum, the comments are the content.
 		o.exclude(headline, scope, layout.Surroundings&^layout.Comments)
 		sel = o.selectWithin(scope, headline)
 	}
+	sel.isRescued = isRescued
 	o.addListing(&sel, scope)
 	if o.keep(sel) {
 		return sel
@@ -42,7 +48,35 @@ func (o *outline) choose(title string) selection {
 	if sel = (selection{last: all.End, headline: headline, listing: all}); o.keep(sel) {
 		return sel
 	}
-	return o.chooseAll(headline)
+	// All that the page has is labelled. If it has no place for other content, it is a menu.
+	hasMain := slices.ContainsFunc(o.nodes, func(n node) bool { return n.Role&layout.Main != 0 })
+	for i := int32(1); int(i) < len(o.nodes) && !hasMain; i++ {
+		n := &o.nodes[i]
+		n.excluded = o.nodes[n.Parent].excluded || n.Role&layout.Moved != 0 || n.Role&layout.Boilerplate != 0 && n.Tag != atom.Nav && n.Tag != atom.Aside
+	}
+	o.keep(sel)
+	return sel
+}
+
+// rescueAside takes the label off an aside that has the only text of its page, and reports whether there is one.
+func (o *outline) rescueAside() bool {
+	for i := range int32(len(o.Blocks)) {
+		if n := o.nodeOf(i); !n.excluded && !dom.IsHeading(n.Tag) && !o.Blocks[i].IsLinks() {
+			return false
+		}
+	}
+	var best *node
+	for i := range o.nodes {
+		n := &o.nodes[i]
+		isAside := n.Tag == atom.Aside || n.Role&layout.Sidebar != 0
+		if isAside && n.prose >= ownTextBytes && n.prose > o.nodes[0].links && (best == nil || n.prose > best.prose) {
+			best = n
+		}
+	}
+	if best != nil {
+		best.Role &^= layout.Surroundings
+	}
+	return best != nil
 }
 
 func (o *outline) hasComments() bool {

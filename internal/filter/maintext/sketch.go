@@ -9,17 +9,25 @@ import (
 
 // Content divides the main text into the parts of a sketch. They are valid until the next page.
 func (c *Chooser) Content(title string) dedup.Content {
-	sel, kept := c.sel, c.keptRange()
-	sel.first, sel.last = kept.Start, kept.End
-	if sel.body = max(sel.body, kept.Start); 2*c.keptBytes(sel.first, sel.body) > c.keptBytes(sel.first, sel.last) && sel.region == 0 {
-		sel.body = sel.first // The rules and the model disagree on where the text is.
+	sel := c.sel
+	if blocks := c.articleBlocks(); blocks != nil {
+		defer func(kept []bool) { c.kept = kept }(c.kept)
+		c.kept = blocks
+	}
+	if kept := c.keptRange(); kept.Len() > 0 {
+		sel.first, sel.body, sel.last = kept.Start, max(sel.body, kept.Start), kept.End
+		if 2*c.keptBytes(sel.first, sel.body) > c.keptBytes(sel.first, sel.last) && sel.region == 0 {
+			sel.body = sel.first // The rules were wrong about where the text is.
+		}
 	}
 	content := dedup.Content{Template: c.template(sel), Fields: c.fields()}
 	h := &c.nodes[sel.headline]
 	if sel.headline != 0 {
 		content.Headline, content.Title = c.NodeText(sel.headline), []byte(title)
+	} else if near := c.titleNear(sel.first); near >= 0 { // Generated references often give one title to many pages.
+		content.Headline = slices.Concat(c.BlockText(near), []byte(" "+title))
 	} else {
-		content.Headline = slices.Concat(c.captionNear(sel.first), []byte(" "+title))
+		content.Headline = []byte(title)
 	}
 	isTitled := sel.headline != 0 && h.First < sel.last && c.keptBytes(sel.body, h.First) < ownTextBytes
 	if isTitled {
@@ -28,7 +36,9 @@ func (c *Chooser) Content(title string) dedup.Content {
 	sel.body = c.skipLabels(sel.body, sel.last)
 	c.lead = c.appendKept(c.lead[:0], sel.first, sel.body)
 	c.body = c.appendKept(c.body[:0], sel.body, sel.last)
-	c.leftOut = c.appendLeftOut(c.leftOut[:0], kept)
+	if c.leftOut = c.leftOut[:0]; c.method == byMarkup || !c.describer.isDeclaredStory() {
+		c.leftOut = c.appendLeftOut(c.leftOut, c.keptRange())
+	}
 	content.Body, content.LeftOut = c.body, c.leftOut
 
 	// Unless a headline or a label says that the body is the page's own, any
@@ -41,6 +51,9 @@ func (c *Chooser) Content(title string) dedup.Content {
 		c.lead = c.appendProse(c.appendProse(c.lead[:0], h.Last, all), 0, sel.body)
 	default:
 		c.lead = c.appendProse(c.appendProse(c.lead[:0], 0, sel.body), sel.last, all)
+	}
+	if sel.body < c.sel.body && c.method == byModel { // The opening that the rules found may still be what sets the page apart.
+		c.lead = c.appendProse(c.lead, c.sel.body, min(c.sel.body+2, c.sel.last))
 	}
 	content.Lead = c.lead
 	return content
@@ -68,6 +81,37 @@ func (o *outline) appendLeftOut(dst []byte, kept layout.Span) []byte {
 	return dst
 }
 
+// articleBlocks returns the blocks to sketch, if the page is an article. The model's choice at an
+// article's edges differs between the sites that carry it, so the rules' choice
+// is added, and the cards of other pages are left out. It returns nil for any other page.
+func (c *Chooser) articleBlocks() []bool {
+	d := &c.describer
+	if c.method != byModel || c.guarantor.hasItems || d.kind&(kindCollection|kindDiscussion) != 0 {
+		return nil
+	}
+	var ruled, agreed, prices int32
+	c.sketched = append(c.sketched[:0], c.ruled...)
+	for i := range int32(len(c.Blocks)) {
+		b := &c.Blocks[i]
+		switch item := d.places[b.Node].item; {
+		case c.ruled[i] && c.kept[i]:
+			ruled, agreed = ruled+b.Text.Len(), agreed+b.Text.Len()
+		case c.ruled[i]:
+			ruled += b.Text.Len()
+		case !c.kept[i]:
+		case d.texts[i].hasPrice:
+			prices++
+		default:
+			isTeaser := b.IsLinks() || item != 0 && !c.Contains(item, c.sel.core) && d.places[item].linkBytes > 0
+			c.sketched[i] = !isTeaser && !c.nodeOf(i).excluded || c.nodeOf(i).Role&layout.Field != 0
+		}
+	}
+	if agreed < ownTextBytes || 2*agreed <= ruled || prices >= minSeries || d.places[c.sel.core].item != 0 && agreed < 4*ownTextBytes {
+		return nil
+	}
+	return c.sketched
+}
+
 // fields returns the text in the fields of the main content.
 func (o *outline) fields() (text []byte) {
 	for i := range int32(len(o.Blocks)) {
@@ -78,16 +122,15 @@ func (o *outline) fields() (text []byte) {
 	return text
 }
 
-// captionNear returns the text that is named like a heading around a block, if
-// any. Generated references often give one title to many pages.
-func (o *outline) captionNear(block int32) []byte {
+// titleNear returns the block near another that is named like a heading, or -1.
+func (o *outline) titleNear(block int32) int32 {
 	const reach = 3
 	for i := max(block-reach, 0); i < min(block+reach, int32(len(o.Blocks))); i++ {
 		if n := &o.nodes[o.Blocks[i].Node]; n.Role&layout.Title != 0 && !n.excluded {
-			return o.BlockText(i)
+			return i
 		}
 	}
-	return nil
+	return -1
 }
 
 // skipLabels passes the few short lines, such as a date and an author, that may

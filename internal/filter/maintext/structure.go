@@ -158,8 +158,8 @@ func (s *structure) countSiblings(o *outline) {
 	}
 }
 
-// addNames hands the scores of nodes' names down to their descendants.
-func (s *structure) addNames(o *outline, scores []int32) {
+// inheritNames hands the scores of nodes' names down to their descendants.
+func (s *structure) inheritNames(o *outline, scores []int32) {
 	for i := 1; i < len(o.nodes); i++ {
 		p, outer, score := &s.places[i], &s.places[o.nodes[i].Parent], scores[i]
 		if 10*int64(o.nodes[i].size) >= 9*int64(o.nodes[0].size) {
@@ -203,7 +203,7 @@ func factsOf(text []byte) (f textFacts) {
 			hasCurrency = hasCurrency || r == '$' || r == '£' || r == '¥' || '₠' <= r && r <= '₿'
 		}
 	}
-	f.hasPrice = hasCurrency && f.digits > 0 && len(text) < sampleBytes
+	f.hasPrice = f.digits > 0 && len(text) < sampleBytes && (hasCurrency || namesCurrency(text))
 	switch last, _ := utf8.DecodeLastRune(text); {
 	case last == '…' || last == ']' || bytes.HasSuffix(text, []byte("...")):
 		f.ending = 0

@@ -154,3 +154,32 @@ func NameTokens(tokens []Token, page *layout.Page, node int32) []Token {
 func TextTokens(tokens []Token, page *layout.Page, block int32) []Token {
 	return appendTextTokens(tokens, page.BlockText(block))
 }
+
+// A Genre is a kind of page that the vocabulary recognises by its title and metadata.
+type Genre int
+
+// The genres.
+const (
+	Article Genre = iota
+	Listing
+	Product
+	Forum
+	NumGenres
+)
+
+// appendPageTokens appends the tokens of the page's title and names. Each genre has its own.
+func (h *hints) appendPageTokens(tokens []Token, genre Genre) []Token {
+	tokens = append(appendTextTokens(tokens, h.title), 0)
+	var buf [maxNameTokens]Token
+	for name := range bytes.FieldsSeq(h.names) {
+		for _, token := range appendNameTokens(buf[:0], name) {
+			if !slices.Contains(tokens, token) {
+				tokens = append(tokens, token)
+			}
+		}
+	}
+	for i, token := range tokens {
+		tokens[i] = tokenOf(uint32(token)<<8 + uint32(genre) + 1)
+	}
+	return tokens
+}

@@ -60,7 +60,7 @@ func loadPages(ctx context.Context, folder string) ([]*page, error) {
 		p.layout.Read(&p.tree, layout.Filter{})
 		chooser.Prepare(&p.layout, p.title)
 		p.wanted, p.weights = align(&p.layout, chooser.Kept(), p.Text)
-		p.bags = bagsOf(p)
+		p.bags = append(bagsOf(p), genreBags(p, &chooser)...)
 		pages = append(pages, p)
 	}
 	return pages, nil

@@ -13,10 +13,11 @@ const vocabularyFolds = 4
 
 // stageOptions were chosen by cross-validation, within a budget of time for each block.
 func stageOptions() []boost.Options {
-	first := boost.Options{Trees: 160, LearningRate: 0.1, ColumnShare: 0.15, SampleRows: 15_000, Smoothing: 100}
-	second := first
-	second.Trees, second.Seed = 120, 1
-	return []boost.Options{first, second}
+	first := boost.Options{Trees: 120, LearningRate: 0.1, ColumnShare: 0.15, SampleRows: 15_000, Smoothing: 60}
+	second, third := first, first
+	second.Trees, second.Seed = 100, 1
+	third.Trees, third.Seed = 80, 2
+	return []boost.Options{first, second, third}
 }
 
 // A lesson is a page that the trees learn from.

@@ -16,7 +16,7 @@ const (
 	minSites = 4
 
 	epochs       = 3
-	learningRate = 0.12
+	learningRate = 0.2
 )
 
 // A bag is the words of a block, or of a node's names, with the share of content that they stand for.
@@ -46,6 +46,23 @@ func bagsOf(p *page) (bags []bag) {
 			wanted := min((wantedBefore[node.Last]-wantedBefore[node.First])/weight, 1)
 			bags = append(bags, bag{tokens, wanted, sqrt(min(weight, 10) / uses[node.Class])})
 		}
+	}
+	return bags
+}
+
+// genreBags teach the vocabulary the type of a page.
+func genreBags(p *page, chooser *maintext.Chooser) (bags []bag) {
+	const repeats = 6 // There are few pages, so each is seen more often than a block is.
+	genres := map[string]maintext.Genre{
+		"article": maintext.Article, "listing": maintext.Listing, "collection": maintext.Listing,
+		"product": maintext.Product, "forum": maintext.Forum,
+	}
+	for genre := range maintext.NumGenres {
+		b := bag{tokens: chooser.PageTokens(genre), weight: 2}
+		if own, known := genres[p.Type]; known && own == genre {
+			b.wanted = 1
+		}
+		bags = append(bags, slices.Repeat([]bag{b}, repeats)...)
 	}
 	return bags
 }

@@ -1,6 +1,9 @@
 package maintext
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // Phrases are in lower case, and separated by "|".
 const (
@@ -29,4 +32,19 @@ func saysAnyOf(text []byte, phrases string) bool {
 		}
 	}
 	return false
+}
+
+// namesCurrency reports whether a label starts or ends with the abbreviation of a currency.
+func namesCurrency(text []byte) bool {
+	const maxLabelBytes, figures = 24, "0123456789 .,:-–'"
+	if len(text) > maxLabelBytes {
+		return false
+	}
+	switch string(bytes.Trim(text, figures)) {
+	case "EUR", "USD", "GBP", "CHF", "CAD", "AUD", "SEK", "NOK", "DKK", "PLN", "kr", "zł", "Kč", "Ft", "lei", "TL", "Rs", "Rp", "RM",
+		"руб", "грн", "円", "元", "원":
+		return true
+	default:
+		return false
+	}
 }
