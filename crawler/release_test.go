@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -119,8 +120,7 @@ func TestReleasedFormatsOpenWholeAndGoOn(t *testing.T) {
 	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			inWorld(t, func(w *world) {
-				unpacker := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file))(w.t))))(w.t)
-				must(0, os.WriteFile(w.opts.Database, must(io.ReadAll(unpacker))(w.t), 0o600))(w.t)
+				w.unpackFixture(file)
 				w.verify()
 				for view, dump := range readViews(w.t, strings.TrimSuffix(file, ".db.gz")) {
 					w.want(rowsOf(view, dump.Columns), dump.Rows...)
@@ -129,6 +129,42 @@ func TestReleasedFormatsOpenWholeAndGoOn(t *testing.T) {
 			})
 		})
 	}
+}
+
+func (w *world) unpackFixture(file string) {
+	unpacker := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file))(w.t))))(w.t)
+	must(0, os.WriteFile(w.opts.Database, must(io.ReadAll(unpacker))(w.t), 0o600))(w.t)
+}
+
+func TestAnUpgradeIsNoChangeOfTheSite(t *testing.T) {
+	const (
+		pages = `SELECT json_array(url, change_count, last_changed, layer, canonical_url, fetch_count) FROM pages`
+		texts = `SELECT json_array(url, title, text) FROM documents`
+	)
+	inWorld(t, func(w *world) {
+		w.unpackFixture("testdata/format1.db.gz")
+		before, documents, cursor := w.column(pages), w.column(texts), w.column(`SELECT max(id) FROM changes`)[0]
+		newChanges := `SELECT kind || ' ' || url FROM changes WHERE id > ` + cursor
+		time.Sleep(time.Minute)
+		must(Rank(w.t.Context(), w.opts.Setup))(w.t)
+		w.verify()
+		w.want(pages, before...)
+		var altered []string
+		for _, document := range w.column(texts) {
+			if !slices.Contains(documents, document) {
+				altered = append(altered, "changed "+strings.Split(document, `"`)[1])
+			}
+		}
+		w.want(newChanges, altered...)
+
+		// The same content in other bytes is compared with what the upgrade has stored.
+		w.serveFixtureSite()
+		w.site.Set("/news", testweb.Article("later news").WithHead("<!-- served again -->"))
+		w.site.Set("/hub", testweb.Article("hub", "/popular").WithHead("<!-- served again -->"))
+		w.refresh()
+		w.want(newChanges, altered...)
+		w.wantField("/news", "change_count", "1")
+	})
 }
 
 func (w *world) crawlsOnFromFixture() {

@@ -117,8 +117,8 @@ const (
 // A format is how a run is styled, and where it links to.
 type format struct {
 	style style
-	day   uint8 // of the month, if the run is part of a time that gives it
-	link  span  // in the attributes
+	date  date // of the time that the run is part of
+	link  span // in the attributes
 }
 
 // shared returns what two formats have in common.
@@ -130,13 +130,13 @@ func (f format) shared(other format) format {
 		f.link = span{}
 	}
 	if f.style&timed == 0 {
-		f.day = 0
+		f.date = 0
 	}
 	return f
 }
 
 func (f format) isSameTime(other format) bool {
-	return f.style&other.style&timed != 0 && f.day == other.day
+	return f.style&other.style&timed != 0 && f.date == other.date
 }
 
 // A style is a set of the flags below. Markdown nests those that cover the same

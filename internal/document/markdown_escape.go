@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -31,7 +32,8 @@ func couldBeMarkup(before string, c byte, after string) bool {
 		last, _ := utf8.DecodeLastRuneInString(before)
 		return !isWordRune(last) || !isWordRune(next)
 	case '<':
-		return next != ' '
+		end := strings.IndexAny(after, " <@") // of what could be an e-mail address
+		return after == "" || unicode.IsLetter(next) || strings.ContainsRune("/!?", next) || end >= 0 && after[end] == '@'
 	case '&':
 		rest := strings.TrimLeft(after, "#0123456789"+asciiLetters)
 		return rest == "" || rest[0] == ';'

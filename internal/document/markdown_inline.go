@@ -54,7 +54,7 @@ func (w *inlineWriter) selectRuns(b *block) {
 		if r.style = (r.style | added) &^ removed; !isUsable {
 			r.style, r.link = r.style&^linked, span{}
 		}
-		if r.day = 0; !r.image.isEmpty() {
+		if r.date = 0; !r.image.isEmpty() {
 			r.style &^= code | formula
 		}
 		switch {

@@ -3,6 +3,7 @@ package document
 import (
 	"encoding/binary"
 	"iter"
+	"math"
 )
 
 // Marks record what a reader would copy along with a document's plain text: the
@@ -10,8 +11,9 @@ import (
 // parts are times. They are stored, so their encoding is part of the database's format.
 //
 // Each mark is a byte for its kind and a varint for its distance from the last
-// one in the text. That of a link or image goes on with two varints and some
-// bytes: how much its address shares with the last address, and the rest.
+// one in the text. The start of a time goes on with a varint for its date. A link
+// or image goes on with the number of an address that came before, counted from
+// 1, or else with 0, how much it shares with the last new one, and the rest with its length.
 type Marks []byte
 
 type markKind byte
@@ -22,7 +24,6 @@ const (
 	struckStart
 	struckEnd
 	timeStart
-	dateStart // of a time whose text has the day of the month that its markup gives
 	timeEnd
 )
 
@@ -30,14 +31,15 @@ type mark struct {
 	kind    markKind
 	offset  int
 	address string
+	date    date
 }
 
 // Marks returns the document's marks. The function turns an address as written
 // into the form in which it is compared, or into "" if it does not count.
 func (d *Document) Marks(target func(address string) string) Marks {
-	w := marksWriter{target: target, budget: addressBudget(len(d.text) + len(d.attributes))}
+	w := marksWriter{target: target, numbers: map[string]int{}, budget: addressBudget(len(d.text) + len(d.attributes))}
 	var last run
-	for i, r := range d.runs {
+	for _, r := range d.runs {
 		if r.gap != noGap && r.style&timed == 0 {
 			continue // so that neighbours of one style are one piece, however the markup divides them
 		}
@@ -46,7 +48,8 @@ func (d *Document) Marks(target func(address string) string) Marks {
 			w.add(struckStart, r.text.start)
 		}
 		if r.style&timed != 0 && !r.isSameTime(last.format) {
-			w.add(d.kindOfTime(d.runs[i:]), r.text.start)
+			w.add(timeStart, r.text.start)
+			w.addNumber(int(r.date))
 		}
 		if !r.image.isEmpty() {
 			w.addAddress(imageMark, r.text.start, r.image.in(d.attributes))
@@ -57,24 +60,14 @@ func (d *Document) Marks(target func(address string) string) Marks {
 	return w.marks
 }
 
-// kindOfTime judges the time that starts with the first of the runs.
-func (d *Document) kindOfTime(runs []run) markKind {
-	n := 1
-	for n < len(runs) && runs[n].isSameTime(runs[0].format) {
-		n++
-	}
-	if showsDay(d.textOfRuns(runs[:n]), runs[0].day) {
-		return dateStart
-	}
-	return timeStart
-}
-
 type marksWriter struct {
 	marks   Marks
 	target  func(string) string
 	budget  int
 	offset  int32
-	address string
+	numbers map[string]int // of the addresses so far, as written; 0 for one that does not count
+	count   int
+	last    string // the last new address
 }
 
 // endStyles marks what a run has and the next one lacks.
@@ -91,22 +84,38 @@ func (w *marksWriter) endStyles(d *Document, last run, next format) {
 }
 
 func (w *marksWriter) add(kind markKind, offset int32) {
-	w.marks = binary.AppendUvarint(append(w.marks, byte(kind)), uint64(offset-w.offset))
+	w.addNumber(int(kind))
+	w.addNumber(int(offset - w.offset))
 	w.offset = offset
 }
 
+func (w *marksWriter) addNumber(n int) { w.marks = binary.AppendUvarint(w.marks, uint64(n)) }
+
 func (w *marksWriter) addAddress(kind markKind, offset int32, written string) {
-	if w.budget < 0 {
+	if w.budget -= len(written); w.budget < 0 {
+		return
+	}
+	if number, seen := w.numbers[written]; seen {
+		if number > 0 {
+			w.add(kind, offset)
+			w.addNumber(number)
+		}
 		return
 	}
 	address := w.target(written)
-	if w.budget -= len(address) + len(written); address == "" {
+	if address == "" {
+		w.numbers[written] = 0
 		return
 	}
-	shared := commonPrefix(address, w.address)
+	shared := commonPrefix(address, w.last)
 	w.add(kind, offset)
-	w.marks = binary.AppendUvarint(binary.AppendUvarint(w.marks, uint64(shared)), uint64(len(address)-shared))
-	w.marks, w.address = append(w.marks, address[shared:]...), address
+	w.addNumber(0)
+	w.addNumber(shared)
+	w.addNumber(len(address) - shared)
+	w.marks, w.last = append(w.marks, address[shared:]...), address
+	w.count++
+	w.numbers[written] = w.count
+	w.budget -= len(address)
 }
 
 func commonPrefix(a, b string) (n int) {
@@ -119,29 +128,54 @@ func commonPrefix(a, b string) (n int) {
 // all yields the marks of a text of the given length, up to the first that is damaged.
 func (m Marks) all(textLength int) iter.Seq[mark] {
 	return func(yield func(mark) bool) {
-		rest, isDamaged := m, false
-		number := func(limit int) int {
-			value, size := binary.Uvarint(rest)
-			if size <= 0 || value > uint64(limit) {
-				isDamaged = true
-				return 0
+		r, budget := marksReader{rest: m, addresses: []string{""}}, addressBudget(textLength+len(m))
+		for offset := 0; len(r.rest) > 0; {
+			next := mark{kind: markKind(r.number(int(timeEnd)))}
+			offset += r.number(textLength - offset)
+			switch next.offset = offset; next.kind {
+			case linkEnd, imageMark:
+				next.address = r.address()
+			case timeStart:
+				next.date = date(r.number(math.MaxUint16))
+			default:
 			}
-			rest = rest[size:]
-			return int(value)
-		}
-		for next := (mark{}); len(rest) > 0; {
-			next.kind = markKind(number(int(timeEnd)))
-			next.offset += number(textLength - next.offset)
-			if next.kind == linkEnd || next.kind == imageMark {
-				shared, size := number(len(next.address)), number(len(m))
-				if size > len(rest) {
-					return
-				}
-				next.address, rest = next.address[:shared]+string(rest[:size]), rest[size:]
+			if budget -= len(next.address); budget < 0 {
+				next.address = ""
 			}
-			if isDamaged || !yield(next) {
+			if r.isDamaged || !yield(next) {
 				return
 			}
 		}
 	}
+}
+
+type marksReader struct {
+	rest      []byte
+	addresses []string // by their numbers
+	isDamaged bool
+}
+
+func (r *marksReader) number(limit int) int {
+	value, size := binary.Uvarint(r.rest)
+	if size <= 0 || value > uint64(limit) {
+		r.isDamaged = true
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return int(value)
+}
+
+func (r *marksReader) address() string {
+	if number := r.number(len(r.addresses) - 1); number > 0 {
+		return r.addresses[number]
+	}
+	last := r.addresses[len(r.addresses)-1]
+	shared, size := r.number(len(last)), r.number(len(r.rest))
+	if size > len(r.rest) {
+		r.isDamaged = true
+		return ""
+	}
+	address := last[:shared] + string(r.rest[:size])
+	r.rest, r.addresses = r.rest[size:], append(r.addresses, address)
+	return address
 }

@@ -54,7 +54,7 @@ func (s Snapshot) annotate(omitted []bool) string {
 			}
 		case struckStart, struckEnd:
 			out.WriteString("~~")
-		case timeStart, dateStart:
+		case timeStart:
 			if len(omitted) > 0 {
 				isOmitting, omitted = omitted[0], omitted[1:]
 			}
@@ -80,10 +80,10 @@ func (s Snapshot) times() (times []shownTime) {
 	var start mark
 	for m := range s.Marks.all(len(s.Text)) {
 		switch m.kind {
-		case timeStart, dateStart:
+		case timeStart:
 			start = m
 		case timeEnd:
-			times = append(times, shownTime{s.Text[start.offset:m.offset], start.kind == dateStart})
+			times = append(times, shownTime{s.Text[start.offset:m.offset], start.date})
 		default:
 		}
 	}

@@ -15,16 +15,20 @@ func (b *Builder) StartTime(datetime string) {
 	if datetime = strings.TrimSpace(datetime); strings.HasPrefix(datetime, "P") {
 		return // a duration, such as a recipe's, does not age
 	}
-	b.scope.style, b.scope.day = b.scope.style|timed, 0
-	if date, err := time.Parse(time.DateOnly, datetime[:min(len(datetime), len(time.DateOnly))]); err == nil {
-		b.scope.day = uint8(date.Day())
+	b.scope.style, b.scope.date = b.scope.style|timed, 0
+	if t, err := time.Parse(time.DateOnly, datetime[:min(len(datetime), len(time.DateOnly))]); err == nil {
+		b.scope.date = date(t.Year()%128<<9 | int(t.Month())<<5 | t.Day())
 	}
 }
 
-// showsDay reports whether one of the numbers in a text is the given day of the month.
-func showsDay(text string, day uint8) bool {
+// A date is the one that a time's markup gives, or 0. It has the year's lowest
+// seven bits, four for the month, and five for the day.
+type date uint16
+
+// isShownIn reports whether one of the numbers in a text is the date's day of the month.
+func (d date) isShownIn(text string) bool {
 	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
-		if n, err := strconv.Atoi(number); err == nil && day != 0 && n == int(day) {
+		if n, err := strconv.Atoi(number); err == nil && d != 0 && n == int(d%32) {
 			return true
 		}
 	}
@@ -33,30 +37,32 @@ func showsDay(text string, day uint8) bool {
 
 // A shownTime is a time as a page shows it.
 type shownTime struct {
-	text     string
-	showsDay bool
+	text string
+	date date
 }
 
 var (
-	datePattern  = regexp.MustCompile(`\d{4}|\d[./-]\d\d?[./-]|\d/\d|(?i)\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d\w* (?:january|february|march|april|may|june|july|august|september|october|november|december)\b`)
-	clockPattern = regexp.MustCompile(`\d\d?:\d\d|(?i)\d\d? ?[ap]\.?m\b`)
+	yearPattern = regexp.MustCompile(`\d{4}`)
+	datePattern = regexp.MustCompile(`(?i)\d{4}|\d[./-]\d\d?[./-]|\d/\d|` +
+		`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b`)
+	clockPattern = regexp.MustCompile(`(?i)\d\d?:\d\d|\d\d? ?[ap]\.?m\b`)
 )
 
 // differsFrom reports whether two times name different dates or hours of the day.
 // Any other difference is taken to come from a relative time having aged, since
 // its words could be those of any language.
 func (t shownTime) differsFrom(other shownTime) bool {
-	if t.text == other.text {
+	switch isSameDay := t.date == other.date && t.date != 0; {
+	case t.text == other.text:
 		return false
-	}
-	if t.isDate() && other.isDate() {
+	case !isSameDay && t.isDate() && other.isDate(), yearPattern.MatchString(t.text) && yearPattern.MatchString(other.text):
 		return true
 	}
 	clock, otherClock := clockPattern.FindString(t.text), clockPattern.FindString(other.text)
 	return clock != otherClock && clock != "" && otherClock != ""
 }
 
-func (t shownTime) isDate() bool { return t.showsDay || datePattern.MatchString(t.text) }
+func (t shownTime) isDate() bool { return t.date.isShownIn(t.text) || datePattern.MatchString(t.text) }
 
 // relativeTimePattern finds a time that is counted back from now, where no markup
 // says so. One that is counted forward is left alone: "ships in 3 days" is a fact.

@@ -173,7 +173,11 @@ func (s *explainer) whyChanges(now time.Time) string {
 	if s.Changes == 0 {
 		return ""
 	}
-	text := fmt.Sprintf("It has changed %s, last %s.", term.Count(s.Changes, "time", "times"), s.LastChanged.Relative(now))
+	times := term.Number(s.Changes) + " times, last"
+	if s.Changes == 1 {
+		times = "once,"
+	}
+	text := fmt.Sprintf("It has changed %s %s.", times, s.LastChanged.Relative(now))
 	if s.Duplicate != "" || s.NoIndex {
 		text += " It is not among the documents, so its changes are in the view fetches, and not in changes."
 	}

@@ -17,21 +17,20 @@ func CutHiddenEmail(href string) (address string, found bool) {
 	if !strings.HasSuffix(target, hiddenEmailPath) {
 		return "", false
 	}
-	address, _ = HiddenEmail(encoded)
-	return address, true
+	return decodeEmail(encoded), true
 }
 
-// HiddenEmail decodes an address as Cloudflare hides it: in hex, each byte XORed with the first.
-func HiddenEmail(encoded string) (address string, ok bool) {
+// decodeEmail reads an address in hex, with each byte XORed with the first. It returns "" for anything else.
+func decodeEmail(encoded string) string {
 	data, err := hex.DecodeString(encoded)
 	if err != nil || len(data) < 2 {
-		return "", false
+		return ""
 	}
 	for i := 1; i < len(data); i++ {
 		data[i] ^= data[0]
 	}
 	if !utf8.Valid(data[1:]) {
-		return "", false
+		return ""
 	}
-	return string(data[1:]), true
+	return string(data[1:])
 }
