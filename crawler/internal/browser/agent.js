@@ -209,6 +209,13 @@
     for (const field of queryAll('textarea')) {
       if (field instanceof HTMLTextAreaElement && field.value !== field.defaultValue) field.defaultValue = field.value;
     }
+    // A hash router has no fragment left for a jump to a heading, and writes #/guide?id=setup. That is no other page.
+    const route = location.hash.split('?')[0] || '#/';
+    for (const link of queryAll('a[href*="?id="]')) {
+      const [target, id] = link.getAttribute('href')?.split('?id=') ?? [];
+      const heading = document.getElementById(new URLSearchParams(`id=${id}`).get('id') ?? '');
+      if (target === route && heading instanceof HTMLHeadingElement) link.setAttribute('href', `${route}#${id}`);
+    }
     // Relative links count from the address that a router has moved to.
     if (location.pathname !== start.pathname && !document.querySelector('base[href]')) {
       document.head?.prepend(Object.assign(document.createElement('base'), {href: location.pathname}));
