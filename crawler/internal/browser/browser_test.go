@@ -157,12 +157,14 @@ func writesPageOut(t *testing.T, pool *Pool) {
 	a := newApp(`history.replaceState(null, '', '/docs/start');
 		add(navigator.userAgent + ' ' + document.cookie + ' \ud800');
 		root.insertAdjacentHTML('afterend', '<noscript>Turn it on</noscript><div role="dialog">Cookies?</div><div id="host"></div>' +
-			'<textarea id="field"></textarea><img src="/photo.jpg" onerror="this.src = 0">');
+			'<textarea id="field"></textarea><img src="/photo.jpg" onerror="this.src = 0">' +
+			'<h2 id="setup"></h2><a href="#/?id=setup"></a><a href="#/item?id=setup"></a>');
 		root.ariaHidden = 'true'; field.value = 'typed'; localStorage.seen = 1;
 		setTimeout(() => { host.attachShadow({mode: 'closed'}).innerHTML = '<b>shadow</b>' }, 9000)`)
 	a.waitFor = "b"
 	result := mustRender(t, pool, a, `<!DOCTYPE html><html lang="en"><head><base href="/docs/start">`, "tiercel/test token=1 \uFFFD",
-		`<div id="root">`, `<template shadowrootmode="closed"><b>shadow</b>`, ">typed</textarea>", `src="/photo.jpg"`)
+		`<div id="root">`, `<template shadowrootmode="closed"><b>shadow</b>`, ">typed</textarea>", `src="/photo.jpg"`,
+		`href="#/#setup"`, `href="#/item?id=setup"`)
 	if bytes.Contains(result.HTML, []byte("Turn it on")) || result.Route != origin+"/docs/start" {
 		t.Errorf("route %q of %s", result.Route, result.HTML)
 	}

@@ -64,7 +64,7 @@ func (tr *traffic) observe(event cdp.Event) {
 	var params struct {
 		RequestID string
 		URL       string
-		Request   struct{ URL string }
+		Request   struct{ Method, URL string }
 		Type      string
 	}
 	handle := func(update func()) {
@@ -77,7 +77,8 @@ func (tr *traffic) observe(event cdp.Event) {
 	switch event.Method {
 	case "Network.requestWillBeSent":
 		handle(func() {
-			if slices.Contains([]string{"Fetch", "XHR", "Script", "Stylesheet"}, params.Type) && strings.HasPrefix(params.Request.URL, "http") {
+			awaited := slices.Contains([]string{"Fetch", "XHR", "Script", "Stylesheet"}, params.Type) && strings.HasPrefix(params.Request.URL, "http")
+			if awaited && !tr.isPoll(keyOf(params.Request.Method, params.Request.URL, nil)) {
 				tr.inTransit[params.RequestID] = time.Now()
 			}
 		})
@@ -88,6 +89,17 @@ func (tr *traffic) observe(event cdp.Event) {
 			tr.fail(xxh3.HashString(params.URL), Failure{URL: params.URL, Err: errors.New("WebSockets are not supported")})
 		})
 	}
+}
+
+// keyOf returns what is equal for the repeats of a request.
+func keyOf(method, url string, body []byte) uint64 {
+	return xxh3.HashSeed(body, xxh3.HashString(method+cacheBuster.ReplaceAllString(url, "")))
+}
+
+// isPoll reports whether a further request would be polling. One that tries again after a failure is not.
+func (tr *traffic) isPoll(key uint64) bool {
+	_, isRetry := tr.failed[key]
+	return tr.repeats[key] >= maxRepeats && !isRetry
 }
 
 // arrive notes that the page has a response, or no longer wants it.
@@ -105,17 +117,16 @@ func (tr *traffic) arrive(networkID string) {
 
 // begin notes a request that is about to be loaded. The context ends if the page drops it.
 func (tr *traffic) begin(ctx context.Context, networkID string, request *Request) (_ context.Context, finish func(*Response, error)) {
-	key := xxh3.HashSeed(request.Body, xxh3.HashString(request.Method+cacheBuster.ReplaceAllString(request.URL, "")))
+	key := keyOf(request.Method, request.URL, request.Body)
 	t := &transfer{networkID: networkID, key: key, request: request}
 	ctx, t.cancel = context.WithCancel(ctx)
 
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
-	_, isRetry := tr.failed[key]
-	tr.repeats[key]++
-	if t.isPoll = tr.repeats[key] > maxRepeats && !isRetry; t.isPoll {
+	if t.isPoll = tr.isPoll(key); t.isPoll {
 		delete(tr.inTransit, networkID)
 	}
+	tr.repeats[key]++
 	tr.loading[t] = true
 	return ctx, func(response *Response, err error) { tr.finish(t, response, err) }
 }
