@@ -50,9 +50,9 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 	result, err := r.browsers.Render(ctx, browser.Page{
 		URL: task.URL, Response: response, Cookie: task.Cookie,
 		WaitFor: r.settings.For(task.URL).WaitFor, Timeout: r.settings.Timeout, Load: requests.Load,
-		HasContent: func(html []byte) bool {
-			read, err := r.read(ctx, task, html)
-			return err == nil && read.HasContent()
+		Progress: func(html []byte) browser.Progress {
+			read, _ := r.read(ctx, task, html) // it fails only if ctx ends, which ends the rendering too
+			return read.Progress()
 		},
 	})
 	if err != nil {
@@ -104,7 +104,8 @@ func (r *renderer) read(ctx context.Context, task visit.Task, html []byte) (rend
 	if err != nil {
 		return render.Page{}, err
 	}
-	return render.Page{URL: task.URL, Text: read.page.Text, Empty: read.page.Shell.Empty, Stored: task.Render.Stored}, nil
+	signs := read.page.Shell
+	return render.Page{URL: task.URL, Text: read.page.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Stored}, nil
 }
 
 // newRoute returns the other page that an application's router turned to, or "". Many

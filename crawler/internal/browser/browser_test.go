@@ -42,7 +42,12 @@ func (a *app) render(t *testing.T, pool *Pool) (*Result, error) {
 	return pool.Render(t.Context(), Page{
 		URL: origin + "/page", Response: *a.answers["/page"], Cookie: "token=1; __Host-a=b", WaitFor: a.waitFor,
 		Timeout: cmp.Or(a.timeout, time.Minute), Load: a.load,
-		HasContent: func(html []byte) bool { return bytes.Contains(html, []byte("<p>")) },
+		Progress: func(html []byte) Progress {
+			if bytes.Contains(html, []byte("<p>")) {
+				return Complete
+			}
+			return Lacking
+		},
 	})
 }
 

@@ -35,9 +35,19 @@ type Page struct {
 	Timeout time.Duration
 	// Load answers a request of the page. It is called concurrently, and must return when its context ends.
 	Load func(context.Context, *Request) (*Response, error)
-	// HasContent reports whether HTML holds what the page is expected to show. A page without is waited for longer.
-	HasContent func(html []byte) bool
+	// Progress tells how much of what the page is expected to show is in its HTML.
+	Progress func(html []byte) Progress
 }
+
+// Progress says how long a page is waited for.
+type Progress uint8
+
+// The stages of a page.
+const (
+	Lacking  Progress = iota // it is waited for even when it has gone quiet
+	Partial                  // it is waited for as long as a request is under way
+	Complete                 // a request that takes long is taken for a long poll
+)
 
 // Kind says what a page wants a response for.
 type Kind uint8

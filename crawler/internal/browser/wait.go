@@ -145,7 +145,7 @@ func (w *waiter) finished(ctx context.Context) (*snapshot, error) {
 		return nil, err
 	}
 	// A sign of loading means little on a calm page: it may be a gauge, or wait for a click.
-	if (!shot.Busy || w.calm > 0) && w.tab.page.HasContent([]byte(shot.HTML)) {
+	if progress := w.tab.page.Progress([]byte(shot.HTML)); progress != Lacking && w.calm > 0 || progress == Complete && !shot.Busy {
 		return shot, nil
 	}
 	w.nextCheck = time.Now().Add(recheckAfter)

@@ -36,12 +36,22 @@ type Page struct {
 	Text string
 	// Empty says that it shows nothing besides its menus, its headline and signs of loading.
 	Empty bool
+	// Unfilled says that a part of it is still waiting for its content.
+	Unfilled bool
 	// Stored is the page that it would replace.
 	Stored visit.StoredRendering
 }
 
-// HasContent reports whether the page shows something, and not much less than the stored one.
-func (p Page) HasContent() bool { return !p.Empty && !p.shrank() }
+// Progress tells how far the page has come. It lacks content while it has much less than the stored one.
+func (p Page) Progress() browser.Progress {
+	switch {
+	case p.Empty, p.shrank():
+		return browser.Lacking
+	case p.Unfilled:
+		return browser.Partial
+	}
+	return browser.Complete
+}
 
 func (p Page) shrank() bool { return len(p.Text) < p.Stored.TextBytes*9/10 }
 
@@ -74,7 +84,7 @@ func (p Page) lacksContentFor(failure browser.Failure) bool {
 	apologises := len(p.Text) <= maxApologyBytes && apology.MatchString(p.Text)
 	brief := len(p.Text) <= briefBytes
 	switch {
-	case p.Empty, p.shrank():
+	case p.Empty, p.shrank(), p.Unfilled && (isOwn(failure, p.URL) || failure.Status != 0):
 		return true
 	case p.Stored.Rendered && len(p.Text) == p.Stored.TextBytes:
 		return false

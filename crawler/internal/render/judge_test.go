@@ -33,6 +33,7 @@ func TestJudge(t *testing.T) {
 		{"empty, for want of data", "", none, []browser.Failure{tracker, dataDown}, "https://api.example.com/data failed"},
 		{"a notice in any language", "Etwas ging schief.", none, []browser.Failure{dataDown}, "/data failed"},
 		{"an apology for another site", "Could not load the article.", none, []browser.Failure{cmsDown}, "cms.test"},
+		{"an introduction above an empty root", article[:800] + "Loading", none, []browser.Failure{dataGone}, "/data failed"},
 		{"most of the stored text is lost", article[:1000], stored, []browser.Failure{dataGone}, "/data failed"},
 		{"a part of the stored text is lost", article[20:], stored, []browser.Failure{dataDown}, "/data failed"},
 		{"the stored text is lost to a bug", "", stored, nil, "left it empty: TypeError"},
@@ -45,7 +46,7 @@ func TestJudge(t *testing.T) {
 		{"an edit beside a failure that lasts", article[20:], used, []browser.Failure{dataDown}, ""},
 		{"a cut beside a known failure", article[:100], stored, []browser.Failure{noAccount}, ""},
 	} {
-		page := Page{URL: "https://example.com/a", Text: test.text, Empty: test.text == "", Stored: test.stored}
+		page := Page{URL: "https://example.com/a", Text: test.text, Empty: test.text == "", Unfilled: strings.HasSuffix(test.text, "Loading"), Stored: test.stored}
 		fault := Judge(page, &browser.Result{Failures: test.failures, ScriptError: "TypeError"})
 		if (fault == nil) != (test.want == "") || fault != nil && !strings.Contains(fault.Reason, test.want) {
 			t.Errorf("%s: %+v", test.name, fault)

@@ -35,6 +35,8 @@ type Signs struct {
 	Why string
 	// Empty says that the page has nothing besides its menus, its headline and signs of loading.
 	Empty bool
+	// Unfilled says that it has an application's empty root, or says that it is loading.
+	Unfilled bool
 }
 
 // Inspect looks for the signs in a page.
@@ -44,7 +46,7 @@ func Inspect(tree *dom.Tree) Signs {
 	if s.prose >= enoughText {
 		return Signs{}
 	}
-	signs := Signs{Empty: s.content == content{}}
+	signs := Signs{Empty: s.content == content{}, Unfilled: s.slots[rootSlot] != "" || s.isLoading}
 	if runs, redirects := scriptsOf(tree); runs {
 		signs.Why = s.why(signs.Empty, redirects)
 	}
