@@ -88,6 +88,9 @@ content:
   include: []
   # CSS selectors of what is never main content.
   exclude: []
+  # Selectors for some pages: [{match, include, exclude}]. The first match counts.
+  # Its include replaces content.include, and its exclude adds to content.exclude.
+  pages: []
 
 layers:
   realtime:

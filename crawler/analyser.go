@@ -28,7 +28,9 @@ import (
 // adds what depends on the URL and the headers. It is safe for concurrent use.
 type analyser struct {
 	reader     *reader.Reader
-	filter     *filter.Filter
+	content    config.Content
+	filter     *filter.Filter // for the pages without selectors of their own
+	filters    *filter.Cache
 	normalizer *weburl.Normalizer
 	// routeNormalizer is for rendered pages, whose hash routes are pages of their own.
 	routeNormalizer *weburl.Normalizer
@@ -44,11 +46,9 @@ type analyser struct {
 }
 
 func newAnalyser(settings *config.Config) (*analyser, error) {
-	contentFilter, err := filter.New(settings.Content.Include, settings.Content.Exclude)
+	filters := &filter.Cache{Prepare: func(f *filter.Filter) error { return f.Collect(settings.Audit.Resources, settings.Extract) }}
+	contentFilter, err := filters.Get(settings.Content.Include, settings.Content.Exclude)
 	if err != nil {
-		return nil, err
-	}
-	if err := contentFilter.Collect(settings.Audit.Resources, settings.Extract); err != nil {
 		return nil, err
 	}
 	packer, err := visit.NewPacker()
@@ -57,7 +57,7 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 	}
 	normalizer := weburl.NewNormalizer(settings.Scope.DropParams)
 	return &analyser{
-		reader: reader.New(), filter: contentFilter, packer: packer,
+		reader: reader.New(), content: settings.Content, filter: contentFilter, filters: filters, packer: packer,
 		normalizer: normalizer, routeNormalizer: normalizer.WithRoutes(),
 		agent:     robots.Token(settings.Fetch.UserAgent),
 		resolvers: sync.Pool{New: func() any { return new(linkResolver) }},
@@ -71,11 +71,11 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 func (a *analyser) close() { _ = a.reader.Close() } // nothing is lost if that fails
 
 // analyse fills in a visit from its body, or marks it as unchanged if the response
-// has the stored digest. It fails only if ctx ends.
-func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, storedDigest uint64, memory *membudget.Lease) error {
+// has the task's digest. It fails only if ctx ends.
+func (a *analyser) analyse(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
 	key := bodyKey{hash: visit.HashOf(body), contentType: v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(string(key.hash[:]) + "\n" + headerSignature(v.Header))
-	if v.Digest == storedDigest {
+	if v.Digest == task.Digest {
 		v.Outcome = visit.Unchanged
 		return nil
 	}
@@ -98,9 +98,9 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, body []byte, sto
 	}
 	err := a.crashes.Run(ctx, []string{v.URL}, func() error {
 		defer failOnPanic(v)
-		err := a.fill(ctx, v, response, key)
+		err := a.fill(ctx, v, response, key, task.Selectors)
 		if err != nil && ctx.Err() == nil {
-			v.Outcome, v.Reason, err = outcomeOfUnread(err, storedDigest != 0), err.Error(), nil
+			v.Outcome, v.Reason, err = outcomeOfUnread(err, task.Digest != 0), err.Error(), nil
 		}
 		return err
 	})
@@ -120,14 +120,17 @@ func headerSignature(header http.Header) string {
 }
 
 // fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.
-func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Response, key bodyKey) error {
+func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Response, key bodyKey, own *visit.Selectors) error {
 	if key.fileName != "" && response.IsLLMsTxt() {
 		return a.listLinks(ctx, v, response)
 	}
+	var err error
+	if key.filter, err = a.filterFor(own); err != nil {
+		return err
+	}
 	read := a.cache.get(key)
 	if read == nil {
-		var err error
-		if read, err = a.read(ctx, response); err != nil {
+		if read, err = a.read(ctx, response, own); err != nil {
 			return err
 		}
 		read.body = &visit.Body{Hash: key.hash, Packed: a.packer.Pack(response.Body)}
@@ -140,12 +143,17 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Res
 	}
 	v.Body, v.Document = read.body, a.document(v.URL, v.Header, base, read)
 	noteShell(v.Document, read.page, v.Rendering != nil)
+	noteOwnSelectors(v.Document, v.URL, read.page, own)
 	return nil
 }
 
 // read does the part of the analysis that URLs with the same body can share.
-func (a *analyser) read(ctx context.Context, response reader.Response) (*analysedBody, error) {
-	content, err := a.reader.Read(ctx, response, a.filter)
+func (a *analyser) read(ctx context.Context, response reader.Response, own *visit.Selectors) (*analysedBody, error) {
+	pageFilter, err := a.filterFor(own)
+	if err != nil {
+		return nil, err
+	}
+	content, err := a.reader.Read(ctx, response, pageFilter)
 	if err != nil {
 		return nil, err
 	}
@@ -162,7 +170,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
 		Marks:       page.Document.Marks(base.Target),
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
-		Shape: shapeOf(page, url), Note: read.note, File: read.isFile,
+		Shape: shapeOf(page, url), Note: read.note, File: read.isFile, Unmatched: page.Unmatched,
 	}
 	doc.Facts = a.facts(url, header, base, read)
 	var nofollow bool

@@ -14,6 +14,7 @@ const (
 )
 
 type bodyKey struct {
+	filter      *filter.Filter // which has the selectors
 	hash        visit.Hash
 	contentType string
 	fileName    string // which may decide a file's format and title; "" for a page

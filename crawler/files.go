@@ -54,7 +54,7 @@ func (vr *visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Ta
 
 // listLinks makes a visit to an llms.txt a listing of its links.
 func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response reader.Response) error {
-	read, err := a.read(ctx, response)
+	read, err := a.read(ctx, response, nil)
 	if err != nil {
 		return err
 	}

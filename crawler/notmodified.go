@@ -53,7 +53,7 @@ func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visi
 	updated.Outcome, updated.Status, updated.Header = visit.Fetched, http.StatusOK, header
 	_, memory := h.analyser.memory.newLeases()
 	defer func() { memory.KeepUntilDone(ctx, int64(updated.Size())) }()
-	if h.analyser.analyse(ctx, &updated, body, job.Task.Digest, memory) != nil {
+	if h.analyser.analyse(ctx, &updated, job.Task, body, memory) != nil {
 		return nil
 	}
 	return &updated

@@ -73,12 +73,14 @@ func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error 
 			if err != nil {
 				return nil //nolint:nilerr // a damaged body gets no Document, and the others go on
 			}
-			read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body})
+			own := ownSelectors(a.content, stored.URL)
+			read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body}, own)
 			if err != nil {
 				return ctx.Err() // a file that cannot be read gets no Document either
 			}
 			stored.Document = a.document(stored.URL, stored.Header, a.base(stored.URL, read.page, stored.Rendered), read)
 			noteShell(stored.Document, read.page, stored.Rendered)
+			noteOwnSelectors(stored.Document, stored.URL, read.page, own)
 			return nil
 		})
 	}

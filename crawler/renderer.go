@@ -73,7 +73,8 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 		failRendering(v, fault)
 		return nil
 	}
-	if err := r.analyser.analyse(ctx, v, slices.Concat([]byte(byteOrderMark), result.HTML), 0, memory); err != nil {
+	task.Digest = 0 // it is that of the served page
+	if err := r.analyser.analyse(ctx, v, task, slices.Concat([]byte(byteOrderMark), result.HTML), memory); err != nil {
 		return err
 	}
 	if v.Document != nil {
@@ -85,7 +86,7 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 // responseOf returns a served page for the browser. Its type and charset are spelled
 // out, or the browser would guess at them by other rules than the content filter.
 func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) (browser.Response, error) {
-	read, err := r.analyser.read(ctx, reader.Response{URL: v.URL, Header: v.Header, Body: body})
+	read, err := r.analyser.read(ctx, reader.Response{URL: v.URL, Header: v.Header, Body: body}, nil)
 	if err != nil {
 		return browser.Response{}, err
 	}
@@ -100,7 +101,7 @@ func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) 
 }
 
 func (r *renderer) read(ctx context.Context, task visit.Task, html []byte) (render.Page, error) {
-	read, err := r.analyser.read(ctx, reader.Response{URL: task.URL, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: html})
+	read, err := r.analyser.read(ctx, reader.Response{URL: task.URL, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: html}, task.Selectors)
 	if err != nil {
 		return render.Page{}, err
 	}

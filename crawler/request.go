@@ -36,6 +36,7 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 		return nil
 	}
 	job.Task.AllowPrivate = job.Task.AllowPrivate || d.settings.Fetch.AllowPrivate
+	job.Task.Selectors = ownSelectors(d.settings.Content, job.Task.URL)
 	job.Task.ExactURL = d.exactURLs.of(job.Task.URL)
 	if err := d.planRendering(claim.Page, &job); err != nil {
 		return err

@@ -25,7 +25,7 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 	}
 	meter := newMeter()
 	err := c.withWebhooks(ctx, func(ctx context.Context) error {
-		if err := c.fetchAll(ctx, opts, visit, meter); err != nil {
+		if err := c.fetchAcrossEdits(ctx, opts, visit, meter); err != nil {
 			return err
 		}
 		return c.finalRank(ctx)

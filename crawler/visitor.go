@@ -107,7 +107,7 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 		return err
 	})
 	if err == nil && isDocument {
-		err = vr.analyser.analyse(ctx, v, *buffer, task.Digest, analysis)
+		err = vr.analyser.analyse(ctx, v, task, *buffer, analysis)
 	} else if err == nil {
 		err = analysis.GrowTo(ctx, int64(v.Size()))
 	}

@@ -77,15 +77,23 @@ func (c *crawl) reloadConfig() (bool, error) {
 	if len(changed) == 0 {
 		return false, nil
 	}
-	if err := c.writer.Reconfigure(merged); err != nil {
-		return false, err
+	if slices.ContainsFunc(changed, config.AffectsAnalysis) {
+		return false, &selectorEditError{merged}
 	}
-	c.settings.Store(merged)
+	return true, c.switchTo(merged)
+}
+
+// switchTo puts edited settings in force.
+func (c *crawl) switchTo(settings *config.Config) error {
+	if err := c.writer.Reconfigure(settings); err != nil {
+		return err
+	}
+	changed := settings.Changed(c.settings.Swap(settings))
 	if slices.Contains(changed, "notify.webhooks") {
 		c.notifier.Edited()
 	}
 	c.log.Info("applied the new config: " + strings.Join(changed, ", "))
-	return true, nil
+	return nil
 }
 
 // watchSeeds takes the seeds that other processes add, and then calls notify.

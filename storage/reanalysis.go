@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -61,7 +62,7 @@ func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pag
 // ResumeAnalysis analyses the stored responses that an upgrade or an
 // interrupted rebuild has left waiting, if there are any. It gives prepare their
 // number and the crawl's stored settings, which hold instead of the writer's
-// until it returns. So it must not run beside other methods.
+// until it returns. So it must not run beside methods that go by the settings.
 func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, settings *config.Config) (analyse func([]Stored) error, err error)) error {
 	var (
 		pages       int
@@ -80,9 +81,10 @@ func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, set
 	if err != nil {
 		return err
 	}
-	w.configure(stored)
-	defer w.configure(own)
-	return w.drainAnalyses(ctx, analyse)
+	if err := w.update(func() { w.configure(stored) }); err != nil {
+		return err
+	}
+	return cmp.Or(w.drainAnalyses(ctx, analyse), w.update(func() { w.configure(own) }))
 }
 
 // queueOutdatedAnalyses queues every page if the stored ones were analysed by
@@ -167,6 +169,7 @@ func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 	w.content.StoreReanalysed(p, before, doc)
 	w.content.RestoreText(p.Text, doc)
 	w.storeLinks(p, doc)
+	w.noteSelectors(p, before, doc)
 	w.frontier.Pages.Save(p, before)
 	w.frontier.Pages.MarkChanged(p.ID)
 	w.dups.Add(p.ID, doc)

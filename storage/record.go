@@ -88,6 +88,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.content.StoreResponse(before, v)
 		changed := w.content.StoreContent(p, before, v.Document)
 		newURLs = w.storeLinks(p, v.Document)
+		w.noteSelectors(p, before, v.Document)
 		w.frontier.Planner.Observe(p, changed)
 	case urlstate.StoreListing:
 		w.content.StoreResponse(before, v)
@@ -149,7 +150,6 @@ func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []st
 	}
 	w.frontier.DiscoverDeclared(p, doc)
 	w.facts.StorePage(p.ID, &doc.Facts, p.CheckedAt == 0)
-	p.ReadWith = w.settings.AnalysisSignature(p.URL)
 	return newURLs
 }
 

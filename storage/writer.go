@@ -5,6 +5,9 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -31,13 +34,15 @@ type Writer struct {
 	db         *sqlite.Conn
 	cacheSize  int64
 	contention contention
-	settings   *config.Config
-	frontier   *frontier.Frontier
-	content    *content.Store
-	dups       *dupserver.Server
-	outages    *outages.Guard
-	ranks      *linkgraph.Ranks
-	facts      *facts.Store
+	// selectorWarnings keeps a site's redesign from flooding the log.
+	selectorWarnings rate.Sometimes
+	settings         *config.Config
+	frontier         *frontier.Frontier
+	content          *content.Store
+	dups             *dupserver.Server
+	outages          *outages.Guard
+	ranks            *linkgraph.Ranks
+	facts            *facts.Store
 }
 
 // NewWriter locks the crawl in a file, creating or upgrading it as needed.
@@ -52,13 +57,14 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 	}
 	w := &Writer{
 		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
-		contention: contention{log: slog.New(slog.DiscardHandler)},
-		frontier:   frontier.New(db, settings),
-		content:    content.New(db),
-		dups:       dupserver.New(db, settings.Dedup),
-		outages:    outages.New(db, settings),
-		ranks:      linkgraph.NewRanks(db),
-		facts:      facts.New(db),
+		contention:       contention{log: slog.New(slog.DiscardHandler)},
+		selectorWarnings: rate.Sometimes{First: 10, Interval: time.Minute},
+		frontier:         frontier.New(db, settings),
+		content:          content.New(db),
+		dups:             dupserver.New(db, settings.Dedup),
+		outages:          outages.New(db, settings),
+		ranks:            linkgraph.NewRanks(db),
+		facts:            facts.New(db),
 	}
 	db.SetLockWait(lockAttempt)
 	if err := db.Err(); err != nil {

@@ -71,6 +71,9 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeFirst(sheet, "Workers:", "llrll", s.Workers, func(w report.Worker) []any {
 		return []any{w.Name, w.State, term.Count(w.Visits, "visit", "visits"), "seen " + w.LastSeen.Relative(s.At), w.Reason}
 	})
+	writeFirst(sheet, "Selectors that no longer match:", "lrll", s.LostSelectors, func(l report.LostSelector) []any {
+		return []any{l.Selector, term.Count(l.Pages, "page", "pages"), "since " + l.Since.Relative(s.At), l.URL}
+	})
 	writeFirst(sheet, "Webhooks:", "lll", s.Webhooks, func(w report.Webhook) []any {
 		backlog, failure := "nothing waits", ""
 		if w.Backlog > 0 {

@@ -113,7 +113,7 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 		return nil, err
 	}
 	page.UpdatedAt = time.UnixMilli(updatedAt).UTC()
-	pageFilter, err := r.filterFor(settings)
+	pageFilter, err := r.filterFor(page.URL, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 }
 
 // filterFor follows the crawl's settings, not the command's, so that the Markdown agrees with the documents.
-func (r *Reader) filterFor(yaml string) (*filter.Filter, error) {
+func (r *Reader) filterFor(url, yaml string) (*filter.Filter, error) {
 	settings := r.settings.Load()
 	if settings == nil || settings.yaml != yaml {
 		parsed, err := config.Parse([]byte(yaml))
@@ -139,7 +139,8 @@ func (r *Reader) filterFor(yaml string) (*filter.Filter, error) {
 		settings = &parsedSettings{yaml, parsed.Content}
 		r.settings.Store(settings)
 	}
-	return r.filters.Get(settings.content.Include, settings.content.Exclude)
+	selectors := settings.content.SelectorsFor(url)
+	return r.filters.Get(selectors.Include, selectors.Exclude)
 }
 
 func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *filter.Filter) (*document.Document, error) {

@@ -9,6 +9,9 @@ import (
 // for a crawl whose pages have selectors of their own. The zero value is ready,
 // and it is safe for concurrent use.
 type Cache struct {
+	// Prepare, unless nil, is called for each new Filter before it is used.
+	Prepare func(*Filter) error
+
 	filters sync.Map // of *Filter
 }
 
@@ -19,8 +22,12 @@ func (c *Cache) Get(include, exclude []string) (*Filter, error) {
 		return f.(*Filter), nil
 	}
 	f, err := New(include, exclude)
-	if err == nil {
-		c.filters.Store(key, f)
+	if err == nil && c.Prepare != nil {
+		err = c.Prepare(f)
 	}
-	return f, err
+	if err != nil {
+		return nil, err
+	}
+	c.filters.Store(key, f)
+	return f, nil
 }

@@ -111,10 +111,11 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind forma
 	page.Links, page.TooManyLinks = r.links.read(&r.tree)
 	fitAddresses(page)
 
-	narrowed, err := f.selectors.match(ctx, &r.tree)
+	narrowed, unmatched, err := f.selectors.match(ctx, &r.tree)
 	if err != nil {
 		return err
 	}
+	page.Unmatched = unmatched
 	page.Facts = factsOf(&r.tree, f.withResources)
 	if page.Facts.Extracted, err = extract(ctx, &r.tree, f.extractors); err != nil {
 		return err

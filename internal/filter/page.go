@@ -32,6 +32,8 @@ type Page struct {
 
 	// Included is set if an include selector matched, and so chose the main content.
 	Included bool
+	// Unmatched are the include selectors that match nothing.
+	Unmatched []string
 
 	Charset      string // the name of the body's encoding, in the Encoding standard
 	Base         string

@@ -103,6 +103,7 @@ func (out samples) collect(s *report.Status) {
 	}
 
 	out.collectWebhooks(s.Webhooks)
+	out.send("lost_selectors", "Include selectors that have stopped matching a page.", float64(len(s.LostSelectors)))
 
 	when := func(name, help string, at time.Time) {
 		if !at.IsZero() {

@@ -17,9 +17,10 @@ type Status struct {
 	Failing int `json:"failing"`
 	Summary
 	Schedule
-	Rules    []Rule    `json:"url_rules"`
-	Workers  []Worker  `json:"workers"`
-	Webhooks []Webhook `json:"webhooks"`
+	Rules         []Rule         `json:"url_rules"`
+	Workers       []Worker       `json:"workers"`
+	Webhooks      []Webhook      `json:"webhooks"`
+	LostSelectors []LostSelector `json:"lost_selectors"`
 
 	// Requests counts those for pages, sitemaps and probes. It starts again if all history is pruned.
 	Requests  int  `json:"requests"`
@@ -64,6 +65,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
 	s.Workers = r.workers(s.Running)
+	s.LostSelectors = r.lostSelectors()
 	s.Webhooks = r.webhooks(settings.Notify.Webhooks)
 	r.get(`SELECT id, at FROM _fetches ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
 	r.get(`SELECT ranked_at, ranks_stale FROM _crawl`, nil, &s.RankedAt, &s.RanksStale)

@@ -34,6 +34,9 @@ type Document struct {
 
 	Facts Facts
 
+	// Unmatched are the include selectors that match nothing in the page.
+	Unmatched []string
+
 	// Symptom is Gone or Failed for a page that reads like an error, else Fetched.
 	Symptom Outcome
 	// Note explains the symptom, or anything else that is odd about the page.

@@ -29,6 +29,12 @@ func (w Want) Method() string {
 	return http.MethodGet
 }
 
+// Selectors are CSS selectors of a page's main content, and of what is never part of it.
+type Selectors struct {
+	Include []string
+	Exclude []string
+}
+
 // Task is one request to make.
 type Task struct {
 	URL  string
@@ -40,6 +46,9 @@ type Task struct {
 	ETag         string
 	LastModified string
 	Digest       uint64
+
+	// Selectors, unless nil, are those that content.pages has for the URL.
+	Selectors *Selectors
 
 	Cookie       string
 	AllowPrivate bool

@@ -9,7 +9,9 @@ import (
 
 func TestInspect(t *testing.T) {
 	const script = `<script src="/app.js"></script>`
-	sentences := func(n int) string { return "<p>" + strings.Repeat("The falcon returns to the glove when called. ", n) + "</p>" }
+	sentences := func(n int) string {
+		return "<p>" + strings.Repeat("The falcon returns to the glove when called. ", n) + "</p>"
+	}
 	menu := strings.Repeat(`<a href="/x">Products and prices</a>`, 20)
 	around := func(middle string) string {
 		return "<header><nav>" + menu + "</nav></header>" + middle + "<footer>" + sentences(40) + "</footer>" + script

@@ -38,6 +38,7 @@ func (s *Store) Drop(p *urlstate.Page) {
 	s.dropResponse(p.ID)
 	s.dropRendering(p.ID)
 	s.dropEdits(p.ID)
+	s.StoreUnmatched(p.ID, nil, false)
 	if s.db.Exec(`DELETE FROM link WHERE source = ?`, p.ID) > 0 {
 		s.graphChanged = true
 	}

@@ -31,7 +31,13 @@ func (f *Frontier) learnParams(p, before *urlstate.Page, newURLs []string) {
 		// The pages that it stood for need another representative.
 		f.reviewWhere(`redirect_to = ? AND hold = {hold.param}`, p.ID)
 	}
-	if pp := f.paramsOf(p); pp != nil && f.params.learn(pp, p, before, newURLs) {
+	pp := f.paramsOf(p)
+	if pp == nil {
+		return
+	}
+	// A page's own selectors may pick only a price, which different products can share.
+	hasWholeText := !f.settings.Content.OwnSelectors(p.URL).Includes()
+	if f.params.learn(pp, p, before, newURLs, hasWholeText) {
 		f.reapplyParamRules(pp)
 	}
 }

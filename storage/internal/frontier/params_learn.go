@@ -13,7 +13,7 @@ import (
 const sameMoment = time.Hour
 
 // learn takes the evidence of a visit, and reports whether the ignored parameters have changed.
-func (r *paramRules) learn(pp *pathParams, p, before *urlstate.Page, newURLs []string) (changed bool) {
+func (r *paramRules) learn(pp *pathParams, p, before *urlstate.Page, newURLs []string, hasWholeText bool) (changed bool) {
 	if p.Failures > 0 || p.FetchedAt != p.VisitedAt {
 		return false
 	}
@@ -27,7 +27,7 @@ func (r *paramRules) learn(pp *pathParams, p, before *urlstate.Page, newURLs []s
 	if len(ignored) > 0 {
 		r.compare(pp, p, before, ignored)
 	}
-	if p.Text != 0 && before.CheckedAt == 0 {
+	if hasWholeText && p.Text != 0 && before.CheckedAt == 0 {
 		r.countAgreement(pp, p, own, newURLs)
 	}
 	return !slices.Equal(ignored, pp.ignored())

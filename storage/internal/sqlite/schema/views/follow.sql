@@ -57,3 +57,7 @@ SELECT url, cursor, failure, failed_at, dropped_at FROM webhook;
 -- One row, with the settings of the last crawl.
 CREATE VIEW _settings AS
 SELECT ifnull((SELECT json_extract(value, '$') FROM meta WHERE name = 'settings'), '') AS yaml;
+
+-- The include selectors that once matched a page, and no longer do.
+CREATE VIEW _lost_selectors AS
+SELECT selector, (SELECT url FROM page WHERE id = u.page) AS url, lost_at FROM unmatched_selector u WHERE lost_at IS NOT NULL;
