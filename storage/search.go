@@ -55,9 +55,6 @@ func (db *DB) CountMatches(ctx context.Context, query string) (count int, err er
 	return count, err
 }
 
-// IndexIsInMemory reports whether Close would throw away a search index, which the next search would have to build again.
-func (db *DB) IndexIsInMemory() bool { return db.indexInMemory.Load() }
-
 // withIndex gives read a connection whose search index covers all that is stored.
 func (db *DB) withIndex(ctx context.Context, read func(*sqlite.Conn)) error {
 	conn, err := sqlite.Open(ctx, db.path)

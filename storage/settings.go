@@ -1,8 +1,8 @@
 package storage
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -67,21 +67,25 @@ func (w *Writer) storeSettings(settings config.Config) {
 }
 
 func storedSettings(db *sqlite.Conn) *config.Config {
-	settings, err := config.Parse([]byte(metaSettings.Load(db)))
+	settings, err := parseStored(metaSettings.Load(db))
+	db.Fail(err)
+	return settings
+}
+
+// parseStored returns the defaults along with an error.
+func parseStored(yaml string) (*config.Config, error) {
+	settings, err := config.Parse([]byte(yaml))
 	if err != nil {
 		// Not wrapped, or it would pass for a mistake in the user's config file.
-		db.Fail(fmt.Errorf("its stored settings are unreadable: %s", err.Error()))
-		return config.Default()
+		return config.Default(), fmt.Errorf("its stored settings are unreadable: %s", err.Error())
 	}
-	return settings
+	return settings, nil
 }
 
 // StoredSettings returns the settings under which a crawl came to be as it is.
 func StoredSettings(ctx context.Context, db *DB) (*config.Config, error) {
-	conn, err := sqlite.Open(ctx, db.path)
-	if err != nil {
-		return config.Default(), err
-	}
-	settings := storedSettings(conn)
-	return settings, errors.Join(conn.Err(), conn.Close())
+	var yaml string
+	err := db.readers.QueryRowContext(ctx, `SELECT ifnull((SELECT json_extract(value, '$') FROM meta WHERE name = ?), '')`, string(metaSettings)).Scan(&yaml)
+	settings, parseErr := parseStored(yaml)
+	return settings, sqlite.Explain(db.path, cmp.Or(err, parseErr))
 }

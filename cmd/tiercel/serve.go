@@ -128,11 +128,13 @@ func (a *app) serve(ctx context.Context, site boundSite) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
+	handler := inspector.New(ctx, inspector.Options{
+		Database: a.database, DatabaseFlag: "--db " + shellWord(database), Access: site.access, Logger: a.log,
+	})
+	defer handler.Close()
 	defer cancel()
 	server := &http.Server{
-		Handler: inspector.New(ctx, inspector.Options{
-			Database: a.database, DatabaseFlag: "--db " + shellWord(database), Access: site.access, Logger: a.log,
-		}),
+		Handler:           handler,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ErrorLog:          slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
 		ReadHeaderTimeout: 10 * time.Second,

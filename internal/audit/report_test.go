@@ -11,6 +11,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -110,6 +111,12 @@ func TestHandledCopiesAreQuiet(t *testing.T) {
 		causes = append(causes, c.Local(cause.URL)+" "+cause.Severity.String())
 	}
 	equal(t, "causes", causes, []string{"/b-copy warning", "/b-print warning", "/a-named notice"})
+	var canonicals []string
+	for class, err := range report.Classes(t.Context(), c.DB, report.Window{}, report.Window{}) {
+		must(t, err)
+		canonicals = append(canonicals, c.Local(class.Canonical.URL))
+	}
+	equal(t, "classes", canonicals, []string{"/b", "/a"})
 	equal(t, "the view", column(t, c, `SELECT target_url || ' ' || handled FROM links_to_copies ORDER BY 1`), []string{"/a-named 1", "/b-copy 0", "/b-print 0"})
 }
 

@@ -29,8 +29,17 @@ type inspector struct {
 	templates map[string]*template.Template
 }
 
+// Handler serves an inspector.
+type Handler struct {
+	http.Handler
+	source *source
+}
+
+// Close releases the crawl. Call it once the context that New was given has ended.
+func (h Handler) Close() error { return h.source.close() }
+
 // New returns the inspector of a crawl. Its work in the background ends with ctx.
-func New(ctx context.Context, opts Options) http.Handler {
+func New(ctx context.Context, opts Options) Handler {
 	in := &inspector{Options: opts, source: &source{ctx: ctx, path: opts.Database}, templates: parseTemplates(opts.DatabaseFlag)}
 
 	mux := http.NewServeMux()
@@ -54,5 +63,5 @@ func New(ctx context.Context, opts Options) http.Handler {
 		http.ServeFileFS(w, r, files, "static/"+r.PathValue("file"))
 	})
 	public.Handle("/", in.requireToken(mux))
-	return withSafetyHeaders(opts.Access.checkHost(public))
+	return Handler{withSafetyHeaders(opts.Access.checkHost(public)), in.source}
 }

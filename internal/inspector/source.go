@@ -13,7 +13,7 @@ import (
 // source keeps the crawl's file open only while it is being read, so that the
 // file can be replaced at any other time. A connection that stayed open would go
 // on showing the old file, and its write-ahead log would be taken for the new one's.
-// Only a file that cannot be written stays open, for the sake of its search index.
+// Only a file that cannot be written stays open, to keep its search index or upgraded copy.
 type source struct {
 	ctx  context.Context // ends the work in the background
 	path string
@@ -100,7 +100,7 @@ func (s *source) acquire() (*openCrawl, error) {
 func (s *source) release(c *openCrawl) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if c.readers--; c.readers > 0 || c == s.current && c.db.IndexIsInMemory() {
+	if c.readers--; c.readers > 0 || c == s.current && c.db.CostlyToReopen() && s.ctx.Err() == nil {
 		return
 	}
 	_ = c.db.Close() // nothing is left to write
@@ -112,4 +112,14 @@ func (s *source) release(c *openCrawl) {
 	if file, err := os.Stat(s.path); err == nil && s.file != nil && os.SameFile(file, s.file) {
 		s.file = file
 	}
+}
+
+// close lets go of a file that was kept open. One that is being read is closed by its last reader, if ctx has ended.
+func (s *source) close() (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.current != nil && s.current.readers == 0 {
+		err, s.current = s.current.db.Close(), nil
+	}
+	return err
 }

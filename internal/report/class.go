@@ -60,9 +60,14 @@ func Classes(ctx context.Context, db *storage.DB, classes, copies Window) iter.S
 	return func(yield func(Class, error) bool) {
 		r := newReader(ctx, db)
 		settings := r.settings()
+		// Sorting by has_unhandled would look into every class, rather than only as far as the window goes.
 		for _, id := range list(r, single[int64], `
-			SELECT k.id FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical
-			WHERE k.size > 1 ORDER BY k.has_unhandled DESC, k.size DESC, p.rank DESC, k.id`+classes.sql()) {
+			WITH sorted AS MATERIALIZED (
+				SELECT k.id FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical
+				WHERE k.size > 1 ORDER BY k.size DESC, p.rank DESC, k.id)
+			SELECT id FROM sorted WHERE (SELECT has_unhandled FROM _classes WHERE id = sorted.id)
+			UNION ALL
+			SELECT id FROM sorted WHERE NOT (SELECT has_unhandled FROM _classes WHERE id = sorted.id)`+classes.sql()) {
 			// A running crawl may have dissolved it since.
 			if class, ok := r.class(id, copies, settings); ok && r.err == nil && !yield(class, nil) {
 				return

@@ -49,3 +49,6 @@ WHERE kind = {kind.listing} AND state = {state.ok}
 -- The fingerprint tells whether the id has gone to another content since.
 ALTER TABLE content ADD COLUMN similar TEXT;
 CREATE INDEX content_similar ON content (id) WHERE similar IS NOT NULL;
+
+-- Finding the seeds would otherwise take a pass over all pages. The condition is that of _pages.is_seed.
+CREATE INDEX page_seed ON page (id) WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect});
