@@ -66,27 +66,28 @@ func (f *folder) put(address string, content []byte) error {
 }
 
 // sweep removes the files of earlier exports that this one did not write, and
-// the folders that this leaves empty.
-func (f *folder) sweep(ctx context.Context) error {
+// the folders that this leaves empty. Those of sites that this crawl has not
+// fetched stay, since another crawl may share the folder.
+func (f *folder) sweep(ctx context.Context, fetchedSites map[string]bool) error {
 	return fs.WalkDir(os.DirFS(f.root), ".", func(name string, entry fs.DirEntry, unreadable error) error {
 		switch {
 		case unreadable != nil, entry.IsDir() && strings.Count(name, "/") > maxFolders:
 			return fs.SkipDir // no export wrote there
-		case entry.Type().IsRegular() && strings.HasSuffix(name, ".md") && f.isLeftOver(filepath.FromSlash(name)):
+		case entry.Type().IsRegular() && strings.HasSuffix(name, ".md") && f.isLeftOver(filepath.FromSlash(name), fetchedSites):
 			return f.remove(filepath.FromSlash(name))
 		}
 		return ctx.Err()
 	})
 }
 
-func (f *folder) isLeftOver(name string) bool {
+func (f *folder) isLeftOver(name string, fetchedSites map[string]bool) bool {
 	file, err := os.Open(filepath.Join(f.root, name))
 	if err != nil {
 		return false
 	}
 	defer file.Close()
 	address := signedURL(file)
-	return address != "" && !f.current[address] && fileName(address) == name
+	return address != "" && !f.current[address] && fileName(address) == name && fetchedSites[weburl.Site(address)]
 }
 
 func (f *folder) remove(name string) error {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 // Markdown writes each page's main content to a file under root, and removes
@@ -25,7 +26,10 @@ func (e Exporter) Markdown(ctx context.Context, root string, selection corpus.Se
 			return target.tally, err
 		}
 	}
-	err = target.sweep(ctx)
+	sites, err := e.fetchedSites(ctx)
+	if err == nil {
+		err = target.sweep(ctx, sites)
+	}
 	return target.tally, err
 }
 
@@ -34,4 +38,22 @@ func (e Exporter) markdownFile(p *corpus.Page) []byte {
 	// What Go quotes is valid YAML, given valid UTF-8.
 	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n---\n\n%s\n", signature, p.URL, strconv.QuoteToGraphic(p.Title),
 		p.UpdatedAt.Format(time.RFC3339), strings.TrimSuffix(p.Markdown(e.Style), "\n"))
+}
+
+// fetchedSites returns the sites of which the crawl has asked for a page.
+func (e Exporter) fetchedSites(ctx context.Context) (map[string]bool, error) {
+	sites := map[string]bool{}
+	for row, err := range e.DB.Query(ctx, `
+		SELECT url FROM _origins o WHERE EXISTS (
+			SELECT 1 FROM _pages p WHERE p.url >= o.url || '/' AND p.url < o.url || '0' AND fetch_count > 0 AND NOT is_listing)`) {
+		var origin string
+		if err == nil {
+			err = row.Scan(&origin)
+		}
+		if err != nil {
+			return nil, err
+		}
+		sites[weburl.Site(origin+"/")] = true
+	}
+	return sites, nil
 }

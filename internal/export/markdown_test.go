@@ -81,3 +81,12 @@ func TestMarkdownSparesAFileThatNoExportWrote(t *testing.T) {
 	wantError(t, err, "is in the way")
 	wantEqual(t, readFile(t, path), "my notes")
 }
+
+func TestMarkdownSparesTheFilesOfAnotherCrawl(t *testing.T) {
+	f, root := crawled(t), t.TempDir()
+	const other = "http://other.test/"
+	path := filepath.Join(root, fileName(other))
+	noError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	noError(t, os.WriteFile(path, []byte(signature+`"`+other+`"`+"\n"), 0o600))
+	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Written: 2})
+}
