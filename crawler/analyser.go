@@ -137,7 +137,8 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Res
 		a.cache.put(key, read)
 	}
 	base := a.base(v.URL, read.page, v.Rendering != nil)
-	if target, err := base.Resolve(read.page.Refresh); read.page.Refresh != "" && err == nil && target != v.URL {
+	redirects := read.page.Refresh != "" && read.page.Verdict != filter.Challenge // a challenge leads on to its own answer
+	if target, err := base.Resolve(read.page.Refresh); redirects && err == nil && target != v.URL {
 		v.Outcome, v.Location = visit.Redirected, target
 		return nil
 	}

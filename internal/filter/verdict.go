@@ -25,6 +25,9 @@ const (
 // judge tells notices and empty shells from content. A wrong verdict loses a
 // page, so in doubt it is Content.
 func (r *reader) judge(book *phrasebook, page *Page) Verdict {
+	if r.tree.Len() > 0 && isChallenge(&r.tree, page) {
+		return Challenge
+	}
 	if blocks, isBrief := r.chooser.Brief(maxNoticeBytes); isBrief {
 		brief := briefPage{book, &r.layout, blocks, page.Title, string(r.chooser.Headline())}
 		if verdict := brief.notice(); verdict != Content {
