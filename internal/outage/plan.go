@@ -97,7 +97,8 @@ func (m *Monitor) decideByWitnesses(plan *Plan) {
 
 func (m *Monitor) believe(s *suspect, plan *Plan) {
 	m.cleared[s.Page] = append(m.cleared[s.Page], s.Answer)
-	if s.needsSample() {
+	// A page that was held may have given the last answer of the outage.
+	if s.needsSample() || s.repeated {
 		plan.Confirm = append(plan.Confirm, s.Page)
 	} else {
 		plan.Believe = append(plan.Believe, s.Page)
