@@ -16,6 +16,9 @@ const firstRankWait = 30 * time.Second
 // It returns the number of canonicals that it replaced.
 func (c *crawl) rank(ctx context.Context) (elections int, err error) {
 	err = c.read(ctx, func(f *storage.Frontier) (err error) {
+		if err := c.reroute(ctx, f); err != nil {
+			return err
+		}
 		if err := c.computeRanks(ctx, f); err != nil {
 			return err
 		}
@@ -34,6 +37,19 @@ func (c *crawl) rankAndPrune(ctx context.Context) error {
 		return err
 	}
 	return c.writer.Prune(ctx)
+}
+
+// reroute corrects the depths, and drops unlinked pages if the settings say so. Only
+// a crawl does that, because another command may be run without the crawl's scope.
+func (c *crawl) reroute(ctx context.Context, f *storage.Frontier) error {
+	if c.start == nil {
+		return nil
+	}
+	unlinked, err := c.writer.Reroute(ctx, f)
+	if unlinked > 0 {
+		c.log.Info("dropped the pages that no seed leads to any more (scope.keep_unlinked)", "count", unlinked)
+	}
+	return err
 }
 
 func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {

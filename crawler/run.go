@@ -60,10 +60,10 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.adoptSettings(ctx); err != nil {
 		return err
 	}
-	if err := c.addSeeds(ctx, opts); err != nil {
+	if _, err := c.writer.TakeSeeds(ctx); err != nil { // first, since a seed that is given now may have been removed before
 		return err
 	}
-	if _, err := c.writer.TakeSeeds(ctx); err != nil {
+	if err := c.addSeeds(ctx, opts); err != nil {
 		return err
 	}
 	err := c.read(ctx, func(f *storage.Frontier) error {

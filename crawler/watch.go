@@ -116,7 +116,7 @@ func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func
 			if err != nil {
 				return err
 			}
-			c.log.Info("took new seeds", "count", taken)
+			c.log.Info("took added or removed seeds", "count", taken)
 			notify()
 		}
 	})

@@ -42,12 +42,15 @@ func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed]) (total i
 	return total, errors.Join(err, conn.Close())
 }
 
-// TakeSeeds adds the seeds that were left, and returns how many there were.
+// TakeSeeds adds or forgets the seeds that were left, and returns how many there were.
 func (w *Writer) TakeSeeds(ctx context.Context) (total int, err error) {
 	err = w.inSteps(ctx, func() bool {
-		taken := w.frontier.TakeSeeds(seedsPerTransaction)
-		total += taken
-		return taken == seedsPerTransaction
+		taken, removals := w.frontier.TakeSeeds(seedsPerTransaction)
+		if total += taken; len(removals) > 0 {
+			w.propagate()
+			removeSeeds(context.WithoutCancel(ctx), w, removals)
+		}
+		return taken > 0
 	})
 	return total, err
 }

@@ -74,7 +74,7 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 		&cobra.Group{ID: groupMaintain, Title: "Tune and maintain:"},
 	)
 	root.AddCommand(
-		a.crawlCommand(), a.addCommand(), a.workerCommand(), a.demoCommand(),
+		a.crawlCommand(), a.addCommand(), a.removeCommand(), a.workerCommand(), a.demoCommand(),
 
 		a.statusCommand(), a.dupesCommand(), a.explainCommand(), a.historyCommand(), a.diffCommand(), a.auditCommand(), a.compareCommand(),
 		a.searchCommand(), a.sqlCommand(), a.changesCommand(), a.exportCommand(), a.serveCommand(), a.mcpCommand(),

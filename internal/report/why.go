@@ -18,6 +18,8 @@ func (s *explainer) whyFound(now time.Time) string {
 		return "A seed redirects to it. It was first seen " + s.FirstSeen.Relative(now) + "."
 	case urlstate.FoundByCrawler:
 		return "It is named in robots.txt, or is where sitemaps usually are. It was first seen " + s.FirstSeen.Relative(now) + "."
+	case urlstate.FoundNoMore:
+		return "It was first seen " + s.FirstSeen.Relative(now) + ". It comes back if a page links to it, or if it is given as a seed."
 	case urlstate.FoundRedirect:
 		how = "through a redirect"
 	case urlstate.FoundCanonical:

@@ -29,6 +29,7 @@ type Candidate struct {
 	DeadEnd     bool // only a long chain of pages without new content leads to it
 	Combination bool // of a listing's filters, which have long brought nothing new
 	CommentFeed bool // a page declares it as a feed of comments
+	Forgotten   bool // no seed leads to it any more, and it has left the crawl
 	Depth       int
 	Redirects   int // in a row, to reach it
 	HostPages   int // other URLs of its host that the crawl has taken
@@ -47,6 +48,9 @@ const (
 
 // Judge returns the verdict on a candidate and, unless it is admitted, the reason.
 func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
+	if c.Forgotten {
+		return Excluded, "no seed leads to it any more"
+	}
 	if !c.InSeedArea {
 		return External, "its host is outside the crawl (scope.hosts)"
 	}

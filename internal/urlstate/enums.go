@@ -63,6 +63,7 @@ const (
 	FoundDeadEnd     // linked from a chain of pages that brings nothing new
 	FoundCombination // one more combination of filters that bring nothing new
 	FoundCommentFeed // a page declares it as a feed of comments
+	FoundNoMore      // no seed leads to it any more
 )
 
 // Seed reports whether the URL is a seed, or stands in for one.
@@ -80,6 +81,8 @@ func (f Found) Strength() int {
 		return 2
 	case FoundNofollow, FoundDeadEnd, FoundCombination:
 		return 0
+	case FoundNoMore:
+		return -1
 	default:
 		return 1
 	}
@@ -143,6 +146,7 @@ func Names() map[string][]string {
 			FoundSeed: "seed", FoundGuessedSeed: "guessed_seed", FoundSeedRedirect: "seed_redirect",
 			FoundLink: "link", FoundRedirect: "redirect", FoundCanonical: "canonical", FoundListing: "listing",
 			FoundByCrawler: "crawler", FoundNofollow: "nofollow", FoundDeadEnd: "dead_end", FoundCombination: "combination", FoundCommentFeed: "comment_feed",
+			FoundNoMore: "no_more",
 		},
 		"urgency": {NotQueued: "none", Normal: "normal", Early: "early", Immediate: "immediate"},
 		"recheck": {

@@ -21,6 +21,7 @@ func (f *Frontier) judge(p *urlstate.Page) (scope.Verdict, string) {
 		DeadEnd:     p.Found == urlstate.FoundDeadEnd,
 		CommentFeed: p.Found == urlstate.FoundCommentFeed,
 		Combination: p.Found == urlstate.FoundCombination,
+		Forgotten:   p.Found == urlstate.FoundNoMore,
 		Depth:       p.Depth,
 		Redirects:   p.Hops,
 	}

@@ -28,6 +28,8 @@ func foundOn(p *urlstate.Page, how urlstate.Found) discovery {
 // improves reports whether this way to a known URL is better than those before.
 func (d discovery) improves(known summary) bool {
 	switch {
+	case known.found == urlstate.FoundNoMore:
+		return true
 	case d.kind.Hidden():
 		return false
 	case known.found == urlstate.FoundCommentFeed: // a plain link to it does not make it anything else

@@ -28,13 +28,14 @@ type Frontier struct {
 	loopTries map[int64]*int
 
 	// Work that waits for Flush.
-	reviews  []review
-	excluded []urlstate.Page
+	reviews      []review
+	endedDetours []int64 // seeds; see noteDetour
+	excluded     []urlstate.Page
 }
 
 // New returns the frontier of a crawl.
 func New(db *sqlite.Conn, settings *config.Config) *Frontier {
-	pages := &Pages{db: db}
+	pages := &Pages{db: db, Ways: &Ways{db: db}}
 	return &Frontier{
 		Pages: pages, Hosts: newHosts(db, settings.Scope.Hosts), Planner: newPlanner(db, &settings.Layers),
 		facets: facets.NewTracker(),
@@ -55,7 +56,11 @@ func (f *Frontier) Configure(settings *config.Config) {
 // It returns the pages that have lost their content to an exclusion since the
 // last call, as they were before that. The caller must drop that content.
 func (f *Frontier) Flush() (excluded []urlstate.Page) {
-	for len(f.reviews) > 0 { // a review may ask for more
+	for len(f.reviews)+len(f.endedDetours) > 0 { // a review may ask for more
+		if len(f.reviews) == 0 {
+			f.endDetours()
+			continue
+		}
 		next := f.reviews[0]
 		f.reviews = f.reviews[1:]
 		f.review(next)
@@ -89,4 +94,5 @@ func (f *Frontier) NoteFailure(p *urlstate.Page, v *visit.Visit) {
 func (f *Frontier) Learn(p, before *urlstate.Page, newURLs []string) {
 	f.learnParams(p, before, newURLs)
 	f.scoreLastmod(p, before)
+	f.noteDetour(p)
 }

@@ -14,6 +14,8 @@ const metaArrivals sqlite.Meta[int64] = "arrivals"
 // have other writers: the DupServer its content, the Planner its layer and due
 // time, and the rank job its rank.
 type Pages struct {
+	Ways *Ways
+
 	db    *sqlite.Conn
 	cache urlCache
 
@@ -91,6 +93,7 @@ func (ps *Pages) Save(p, before *urlstate.Page) {
 		p.ID)
 	ps.cache.put(p.URL, summarise(p))
 	ps.updateLanding(p)
+	ps.Ways.note(p, before)
 	ps.MarkChanged(p.ID)
 	ps.graphChanged = ps.graphChanged || graphRoleOf(p) != graphRoleOf(before)
 }

@@ -69,7 +69,8 @@ func (f *Frontier) NoteDocument(p *urlstate.Page) {
 // discoverRedirectTarget treats the target as the page itself under another name.
 func (f *Frontier) discoverRedirectTarget(p *urlstate.Page, target string) int64 {
 	d := discovery{kind: p.Kind, found: urlstate.FoundRedirect, via: p.ID, depth: p.Depth, hops: p.Hops + 1, urgency: urlstate.Early}
-	if p.Found.Seed() {
+	// A seed that has had content and now leads elsewhere for a while is parked or down.
+	if p.Found.Seed() && (p.CheckedAt == 0 || !isDetour(p, target)) {
 		d.found = urlstate.FoundSeedRedirect
 		f.widenSeedArea(target)
 	}

@@ -26,6 +26,9 @@ func (f *Frontier) BeginRescoping() *Rescoping {
 		return nil
 	}
 	metaScope.Store(f.db, "unfinished")
+	if !f.settings.Scope.KeepUnlinked {
+		f.Pages.Ways.MarkStale()
+	}
 	// Queued pages compete for their host's places again, oldest first.
 	f.Hosts.countOnlyVisited()
 	f.Pages.recheck(`state = {state.skipped} AND reason GLOB '*(fetch.max_body)'`) // the limit may have been raised

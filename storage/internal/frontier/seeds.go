@@ -22,8 +22,10 @@ func (f *Frontier) AddSeed(seed seeds.Seed) {
 			f.reviewHost(weburl.Host(seed.URL))
 		}
 	}
+	id, isNew := f.discover(seed.URL, d)
+	f.db.Exec(`INSERT OR IGNORE INTO seed VALUES (?, ?)`, id, f.db.Now())
 	// Whoever gives a seed again after a failure expects another try. Data is skipped until it is a seed.
-	if id, isNew := f.discover(seed.URL, d); !isNew &&
+	if !isNew &&
 		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {
 		f.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 	}
@@ -31,25 +33,41 @@ func (f *Frontier) AddSeed(seed seeds.Seed) {
 
 // LeaveSeed stores a seed for the process that holds the crawl to add.
 func LeaveSeed(db *sqlite.Conn, seed seeds.Seed) {
-	db.Exec(`INSERT INTO inbox (url, guessed_scheme) VALUES (?, ?)`, seed.URL, seed.GuessedScheme)
+	db.Exec(`INSERT INTO inbox (url, guessed_scheme, at) VALUES (?, ?, ?)`, seed.URL, seed.GuessedScheme, db.Now())
 }
 
-// TakeSeeds adds up to limit of the seeds that were left, and returns how many it added.
-func (f *Frontier) TakeSeeds(limit int) int {
+// LeaveRemoval stores a seed for the process that holds the crawl to forget.
+func LeaveRemoval(db *sqlite.Conn, url string) {
+	db.Exec(`INSERT INTO inbox (url, guessed_scheme, remove) VALUES (?, 0, 1)`, url)
+}
+
+// TakeSeeds takes up to limit of the seeds that were left, in order, and returns
+// how many. It adds them, unless they are to be forgotten: those it returns instead.
+func (f *Frontier) TakeSeeds(limit int) (count int, removals []string) {
 	var (
-		taken []seeds.Seed
+		added []seeds.Seed
 		last  int64
 	)
-	for scan := range f.db.Rows(`SELECT id, url, guessed_scheme FROM inbox ORDER BY id LIMIT ?`, limit) {
-		var seed seeds.Seed
-		scan(&last, &seed.URL, &seed.GuessedScheme)
-		taken = append(taken, seed)
+	for scan := range f.db.Rows(`SELECT id, url, guessed_scheme, remove FROM inbox ORDER BY id LIMIT ?`, limit) {
+		var (
+			id     int64
+			seed   seeds.Seed
+			remove bool
+		)
+		if scan(&id, &seed.URL, &seed.GuessedScheme, &remove); !remove && len(removals) > 0 {
+			break // it may be one of those, given again
+		}
+		if last = id; remove {
+			removals = append(removals, seed.URL)
+		} else {
+			added = append(added, seed)
+		}
 	}
-	for _, seed := range taken {
+	for _, seed := range added {
 		f.AddSeed(seed)
 	}
 	f.db.Exec(`DELETE FROM inbox WHERE id <= ?`, last)
-	return len(taken)
+	return len(added) + len(removals), removals
 }
 
 // tryOtherScheme is for a page that has never been answered. A seed whose

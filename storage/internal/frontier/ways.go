@@ -1,0 +1,90 @@
+package frontier
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// metaWaysStale is true if a link, redirect or sitemap entry may have gone since
+// the ways from the seeds were last walked.
+const metaWaysStale sqlite.Meta[bool] = "ways_stale"
+
+// Ways tracks what a walk from the seeds has to know of the changes to pages.
+type Ways struct {
+	db      *sqlite.Conn
+	stale   bool
+	walking bool
+	stored  []int64 // the pages that have led somewhere new during the walk
+}
+
+// note is for a page that has been saved.
+func (w *Ways) note(p, before *urlstate.Page) {
+	same := p.State == before.State && p.LinksHash == before.LinksHash && p.RedirectTo == before.RedirectTo &&
+		p.Declared == before.Declared && (p.Kind != urlstate.KindListing || p.ChangeCount == before.ChangeCount)
+	if !same && before.Answered() {
+		w.MarkStale()
+	}
+	if w.walking && p.Answered() && (!same || p.Found != before.Found) {
+		w.stored = append(w.stored, p.ID)
+	}
+}
+
+// MarkStale asks for another walk.
+func (w *Ways) MarkStale() {
+	if !w.stale {
+		w.stale = true
+		metaWaysStale.Store(w.db, true)
+	}
+}
+
+// BeginWalk reports whether a walk is needed. If so, the caller must end it.
+func (w *Ways) BeginWalk() bool {
+	w.walking, w.stale = metaWaysStale.Load(w.db), false
+	return w.walking
+}
+
+// TakeStored returns the pages whose links the walk may have missed.
+func (w *Ways) TakeStored() (ids []int64) {
+	ids, w.stored = w.stored, nil
+	return ids
+}
+
+// EndWalk records that the ways are up to date, if the walk was completed and nothing has gone since it began.
+func (w *Ways) EndWalk(completed bool) {
+	w.walking, w.stored = false, nil
+	metaWaysStale.Store(w.db, w.stale || !completed)
+}
+
+// Reroute gives a page another way from a seed, and judges it by that.
+func (f *Frontier) Reroute(id int64, found urlstate.Found, via int64, depth int) {
+	f.Pages.Edit(id, func(p *urlstate.Page) {
+		// The walk cannot tell a trap, a nofollow link or a feed of comments from a plain link.
+		if p.Found.Strength() != 0 && p.Found != urlstate.FoundCommentFeed {
+			p.Found = found
+		}
+		p.Via, p.Depth = via, depth
+		f.rejudge(p, urlstate.Normal)
+	})
+}
+
+// Forget takes a page out of the crawl, with its content, until something leads to it again.
+func (f *Frontier) Forget(id int64) {
+	f.Pages.Edit(id, func(p *urlstate.Page) {
+		p.Found, p.Via, p.Depth = urlstate.FoundNoMore, 0, scope.Unlinked
+		f.rejudge(p, urlstate.Normal)
+	})
+}
+
+// IsSettled reports whether it is known what a host's pages lead to. It is not
+// while some wait to be fetched, since a link may have moved there, or while a seed of the host fails.
+func (f *Frontier) IsSettled(host int64) bool {
+	return f.db.Int(`
+		SELECT EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
+			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime})
+				AND due <= ?2 AND recheck <> {recheck.none})
+			OR EXISTS (SELECT 1 FROM held_page CROSS JOIN page ON id = page WHERE host = ?1 AND due IS NOT NULL)
+			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND due IS NOT NULL AND checked_at IS NOT NULL
+				AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND state IN ({state.error}, {state.blocked}))`,
+		host, f.db.Now()) == 0
+}

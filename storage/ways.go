@@ -1,0 +1,108 @@
+package storage
+
+import (
+	"context"
+	"errors"
+
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Reroute walks the ways from the seeds if links have gone since it last did, and
+// raises the depth of the pages whose way has grown longer. Unless scope.keep_unlinked
+// is set, the pages that no way leads to leave the crawl; it returns their number.
+func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, err error) {
+	var (
+		ways             = w.frontier.Pages.Ways
+		needed, nofollow bool
+	)
+	if err := w.update(func() { needed, nofollow = ways.BeginWalk(), w.settings.Scope.FollowNofollow }); err != nil || !needed {
+		return 0, err
+	}
+	paths, err := reach.Walk(ctx, reader.db, nofollow)
+	if err == nil {
+		settled := map[int64]bool{}
+		err = w.inChunks(ctx, "page", func(from, to int64) {
+			paths.Extend(context.WithoutCancel(ctx), w.db, ways.TakeStored())
+			unlinked += applyPaths(w, paths, from, min(to, paths.Last), func(_, host int64) bool {
+				if w.settings.Scope.KeepUnlinked {
+					return false
+				}
+				if _, known := settled[host]; !known {
+					settled[host] = w.frontier.IsSettled(host)
+				}
+				if !settled[host] {
+					ways.MarkStale()
+				}
+				return settled[host]
+			})
+		})
+	}
+	return unlinked, errors.Join(err, w.update(func() { ways.EndWalk(err == nil) }))
+}
+
+// removeSeeds forgets seeds, and the pages that only they led to.
+func removeSeeds(ctx context.Context, w *Writer, urls []string) {
+	nofollow := w.settings.Scope.FollowNofollow
+	before, err := reach.Walk(ctx, w.db, nofollow)
+	w.db.Fail(err)
+	w.frontier.RemoveSeeds(urls)
+	w.propagate()
+	after, err := reach.Walk(ctx, w.db, nofollow)
+	if w.db.Fail(err); w.db.Err() == nil {
+		applyPaths(w, after, 0, after.Last, func(id, _ int64) bool { return before.Way(id).Reached })
+	}
+}
+
+// applyPaths brings the pages with ids above from, up to and including to, in line with a walk.
+// It forgets those without a way of which leaves says so, and returns how many had been fetched.
+func applyPaths(w *Writer, paths *reach.Paths, from, to int64, leaves func(id, host int64) bool) (forgotten int) {
+	type stored struct {
+		id, host int64
+		state    urlstate.State
+	}
+	var longer, lost []stored
+	for scan := range w.db.Rows(`
+		SELECT id, host, state, depth, found FROM page WHERE id > ? AND id <= ? AND found NOT IN ({found.seed}, {found.guessed_seed})`, from, to) {
+		var (
+			p     stored
+			depth int32
+			found urlstate.Found
+		)
+		scan(&p.id, &p.host, &p.state, &depth, &found)
+		switch way := paths.Way(p.id); {
+		case way.Reached && way.Found != urlstate.FoundNoMore && (way.Depth > depth || found == urlstate.FoundNoMore):
+			longer = append(longer, p)
+		case !way.Reached && found != urlstate.FoundNoMore && p.state != urlstate.External:
+			lost = append(lost, p)
+		}
+	}
+	for _, p := range longer {
+		way := paths.Way(p.id)
+		w.frontier.Reroute(p.id, way.Found, way.Via, int(way.Depth))
+	}
+	for _, p := range lost {
+		if leaves(p.id, p.host) {
+			w.frontier.Forget(p.id)
+			if p.state == urlstate.OK {
+				forgotten++
+			}
+		}
+	}
+	return forgotten
+}
+
+// LeaveRemovals stores seeds for the crawl that holds the file, or else the next writer, to forget.
+func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
+	conn, err := sqlite.OpenWriting(ctx, db.path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(conn.Transact(func() {
+		for _, url := range urls {
+			frontier.LeaveRemoval(conn, url)
+		}
+	}), conn.Close())
+}
