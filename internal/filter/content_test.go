@@ -79,9 +79,11 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 			`</p></a><a class="card" href="/b"><h3>Windows</h3><p>` + b + "</p></a></div></main>", want: []string{lastCard(3), a, b, "Reference"}},
 		"article in an aside":          {content: `<div id="cmp">` + paragraphs("consent", 600) + "</div><aside><article>" + h1("Kestrels") + paragraphs("story", 100) + "<p>" + a + "</p></article></aside>", want: []string{a}},
 		"untitled article in an aside": {content: `<div role="dialog">` + paragraphs("consent", 600) + "</div><aside>" + paragraphs("story", 100) + "<p>" + a + "</p></aside>", want: []string{a}},
-		"short page":                   {content: "<main>" + h1("Kestrels") + "<p>Closed today.</p></main>", want: []string{"Kestrels\nClosed today."}},
-		"short page, no main":          {content: "<div><p>Closed today.</p></div>", want: []string{"Closed today."}},
-		"only an image":                {content: `<main><img src="a.png"></main>`},
+		"references of a wiki": {content: h1("Kestrels") + `<div class="mw-parser-output">` + paragraphs("story", 300) + `<h2>References</h2><div><ol>` +
+			cards(`<li><a href="/r">%s</a>. %s, 2019.`, 30) + "</ol></div></div>", want: []string{lastCard(30)}},
+		"short page":          {content: "<main>" + h1("Kestrels") + "<p>Closed today.</p></main>", want: []string{"Kestrels\nClosed today."}},
+		"short page, no main": {content: "<div><p>Closed today.</p></div>", want: []string{"Closed today."}},
+		"only an image":       {content: `<main><img src="a.png"></main>`},
 	} {
 		for _, isHeavy := range []bool{false, true} {
 			page := read(t, site(cmp.Or(c.title, "Kestrels"), c.content, isHeavy))
@@ -108,8 +110,8 @@ func TestFoldedContentIsKeptUnderAnIncludeSelector(t *testing.T) {
 
 func TestAGeneratedManualKeepsAllOfItsMainElement(t *testing.T) {
 	source := `<meta name="generator" content="Docutils 0.19"><nav>` + boilerplate + `</nav><div role="main"><section>` + h1("Kestrels") + paragraphs("intro", 300) +
-		`<aside class="sidebar"><p>A note in the margin.</p></aside><ul><li><a href="/a">Next chapter</a></ul></section></div>`
-	if text := read(t, source).Text; !strings.HasSuffix(text, "A note in the margin.\nNext chapter") || strings.Contains(text, boilerplate) {
+		`<h2 class="anchorTargetStickyNavbar">Diet</h2><aside class="sidebar"><p>A note in the margin.</p></aside><ul><li><a href="/a">Next chapter</a></ul></section></div>`
+	if text := read(t, source).Text; !strings.HasSuffix(text, "Diet\nA note in the margin.\nNext chapter") || strings.Contains(text, boilerplate) {
 		t.Errorf("got %q", text)
 	}
 }

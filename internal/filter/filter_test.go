@@ -125,6 +125,11 @@ func BenchmarkHostile(b *testing.B) {
 		"nesting": {"", "<div>x"}, "strays": {deep, "</p>"}, "items": {deep, "<li>x"}, "headings": {deep, "<h1>x</h1>"},
 		"ampersands": {"", "&a"}, "comment": {"<!--", ">"}, "script": {"<script>", "<!--"}, "attributes": {"<a ", "b "},
 		"marks": {"", "\u0301\u0323"}, "cards": {deep, "<p><a href=x>y</a><p>z"}, "empty": {"<h1>x</h1>", "<p></p>"},
+		"formulas": {"", `\\(`}, "nested formulas": {strings.Repeat("<span class=math>", 200), "x "}, "MathML": {"<math>" + strings.Repeat("<mrow>", 200), "<mi>x</mi>"},
+		"tabs": {"", "<p role=tab>x<p role=tabpanel>y"}, "callouts": {strings.Repeat("<div class=admonition><div class=title>", 120), "<p>x"},
+		"segments": {"<body>", "<!--$?--><template id=B:1></template><i id=S:1></i>"}, "slots": {"<p><template shadowrootmode=open>", "<slot></slot>"},
+		"images": {"<picture>", "<img>"}, "tables": {strings.Repeat("<table><td class=gutter>", 60), "<p>1"}, "links": {deep, "<b></a></i>"},
+		"scored": {site("A", h1("A"), true) + strings.Repeat("<div>", 200), "<div class=card><a href=x>" + words("a", 12) + "</a><p>$5</div>"},
 	} {
 		for _, size := range []int{1 << 16, 1 << 20} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) { benchmarkRead(b, c.start+strings.Repeat(c.unit, size/len(c.unit))) })

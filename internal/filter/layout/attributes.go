@@ -54,6 +54,9 @@ func (c *nameCache) describe(n dom.Node) element {
 			e.role |= roleOfAttribute(key, value)
 		}
 	}
+	if dom.IsHeading(n.Tag()) {
+		e.role &^= Menu | Sidebar // Themes name a heading after the bar that it must not scroll under.
+	}
 	if len(e.id) > 0 && e.role&Section == 0 && isNamedByTemplate(n.Tag()) {
 		role, _ := c.lookUp(e.id)
 		e.role |= role &^ (Callout | formula | struck | unseen)

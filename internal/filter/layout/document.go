@@ -45,12 +45,18 @@ type writer struct {
 	kept       []bool
 	keptBefore []int32 // how many bytes are kept in the blocks before each
 	node       int32   // the innermost open one
+	lastImage  shownImage
+}
+
+type shownImage struct {
+	address string
+	at      int // the length of the text before it
 }
 
 // Document returns the blocks i for which kept[i] is set, with the images among them.
 func (p *Page) Document(kept []bool) *document.Document {
 	w := &p.writer
-	w.Page, w.kept, w.node = p, kept, 0
+	w.Page, w.kept, w.node, w.lastImage = p, kept, 0, shownImage{}
 	w.keptBefore = append(slices.Grow(w.keptBefore[:0], len(kept)+1), 0)
 	for i, isKept := range kept {
 		size := w.keptBefore[i]
@@ -161,10 +167,16 @@ func (w *writer) writeText(op op, text []byte) {
 }
 
 func (w *writer) writeImage(s *step) {
+	n := &w.Nodes[w.node]
 	isInText := w.isKept(s.block) && w.Blocks[s.block].Node == w.node
-	if isInText || w.Nodes[w.node].Tag == atom.Figure || w.Nodes[w.node].shape == shapeCell || w.isAmidContent(s.block, s.block) || w.keptIn(&w.Nodes[w.node]) == 0 && w.node != 0 {
+	isWantedForImages := w.node != 0 && w.keptIn(n) == 0
+	if isInText || isWantedForImages || n.Tag == atom.Figure || n.shape == shapeCell || w.isAmidContent(s.block, s.block) {
 		image := w.tree.At(s.ref)
-		w.builder.Image(addressOf(image), image.Attr("alt"))
+		// Themes repeat an image for other screens or for the pointer's hover.
+		if shown := (shownImage{addressOf(image), w.builder.Len()}); shown != w.lastImage || n.shape == shapeCell {
+			w.builder.Image(shown.address, image.Attr("alt"))
+			w.lastImage = shownImage{shown.address, w.builder.Len()}
+		}
 	}
 }
 

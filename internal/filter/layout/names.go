@@ -61,7 +61,7 @@ func roleOfWholeName(name []byte) Role {
 	switch string(name) {
 	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "show-for-sr", "headerlink", "hash-link",
 		"header-anchor", "anchorjs-link", "doc-anchor", "sl-anchor-link", "mw-editsection", "srclink", "viewcode-link", "test-arrow",
-		"out-of-band", "hideme", "notable-traits", "MathJax_Preview", "copybtn", "clipboard-copy":
+		"out-of-band", "hideme", "notable-traits", "MathJax_Preview", "copybtn", "mw-jump-link", "skip-link", "clipboard-copy":
 		return unseen
 	case "navheader", "navfooter", "docnav", "titlearea", "navpath":
 		return Boilerplate
@@ -81,6 +81,8 @@ func roleOfWholeName(name []byte) Role {
 		return lineNumbers
 	case "lang", "language", "code-lang", "code-language", "language-name":
 		return languageName
+	case "mw-parser-output":
+		return ArticleBody
 	case "fragment":
 		return fragment
 	case "line", "code-line", "token-line", "ec-line", "cm-line":

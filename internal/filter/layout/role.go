@@ -59,7 +59,7 @@ const (
 	tabList      // holds labels that are tabs
 	lineNumbers  // may be the gutter of a code block
 	languageName // may name the language of a code block
-	fragment // may be a block of code
+	fragment     // may be a block of code
 	codeLine     // may be one line of a code block
 	formula      // may hold a formula
 	timed        // a point in time, such as "3 hours ago"

@@ -35,6 +35,8 @@ func (w *walker) classify(n *Node, e element) {
 		n.shape = shapeQuote
 	case w.isCalloutTitle(e):
 		n.shape, n.Role = shapeLabel, n.Role|Label
+	case n.Role&(Control|Disclosure|Menu) == Control|Disclosure && !w.inside.heading && w.atBlockStart():
+		n.shape = shapeLabel // It is the question above a folded answer.
 	case n.Role&cell != 0:
 		n.shape = shapeCell
 	case n.Role&row != 0:

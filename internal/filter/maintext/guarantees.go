@@ -34,7 +34,7 @@ func (g *guarantor) apply() {
 	g.findApart()
 	g.survey()
 	for _, guarantee := range [...]func(){
-		g.keepHeadline, g.keepOverruledText, g.keepRunningText, g.keepWholeUnits, g.keepListing, g.keepAnswers, g.keepMarkedParts,
+		g.keepHeadline, g.keepOverruledText, g.keepArticleBody, g.keepRunningText, g.keepWholeUnits, g.keepListing, g.keepAnswers, g.keepMarkedParts,
 		g.keepOffer, g.keepStatus, g.keepHeadings,
 	} {
 		if !slices.Equal(g.kept, g.surveyed) {
@@ -114,6 +114,13 @@ func (g *guarantor) keepOverruledText() {
 		for i, isRuled := range g.ruled {
 			g.kept[i] = g.kept[i] || isRuled
 		}
+	}
+}
+
+// keepArticleBody keeps what the rules chose within an element that is declared to be an article's body.
+func (g *guarantor) keepArticleBody() {
+	for i, isRuled := range g.ruled {
+		g.kept[i] = g.kept[i] || isRuled && g.places[g.Blocks[i].Node].roles&layout.ArticleBody != 0
 	}
 }
 

@@ -47,7 +47,9 @@ func (h *hints) read(tree *dom.Tree, title string) {
 		case atom.Script:
 			if string(e.Raw("type")) == "application/ld+json" && e.Size() == 1 {
 				h.readLinkedData(e.FirstChild().Source())
-			} else if bytes.Contains(e.Raw("src"), []byte("documentation_options.js")) { // Sphinx names itself nowhere else.
+			}
+		case atom.A:
+			if dom.IsHeading(e.Parent().Tag()) && string(e.Raw("class")) == "headerlink" { // Sphinx and MkDocs do not always name themselves.
 				h.kind |= kindManual
 			}
 		case atom.Link:

@@ -27,7 +27,8 @@ func (g *guarantor) keepOffer() {
 		switch n := g.nodeOf(i); {
 		case g.kept[i] || !g.mayBeInOffer(i):
 		case n.Role&layout.Control != 0:
-			g.kept[i] = g.isPurchaseButton(i) || isSoldOut(g.BlockText(i))
+			first := g.copies[g.copyOf[i]].first
+			g.kept[i] = !g.kept[first] && (g.isPurchaseButton(i, price) || isSoldOut(g.BlockText(i)))
 		default:
 			isPrice := i == price || i == price+1 && g.isPrice(i) // The second is a reduced one.
 			g.kept[i] = isPrice || g.rolesOf(i)&layout.Stock != 0 || tellsStock(g.BlockText(i)) || g.sharesSmallForm(price, g.Blocks[i].Node)
@@ -56,10 +57,15 @@ func (g *guarantor) isPrice(block int32) bool {
 	return facts.hasPrice && (roles&layout.Price != 0 || facts.sampled < layout.SentenceBytes) || roles&layout.Price != 0 && facts.digits > 0
 }
 
-func (g *guarantor) isPurchaseButton(block int32) bool {
-	n, p := g.nodeOf(block), &g.places[g.Blocks[block].Node]
-	kind := string(g.Tree().At(n.Element).Raw("type"))
-	return n.Tag != atom.Select && g.Blocks[block].Text.Len() > 2 && (n.Role&layout.Purchase != 0 || p.tags&inForm != 0 && kind != "button" || saysBuy(g.BlockText(block)))
+func (g *guarantor) isPurchaseButton(block, price int32) bool {
+	const reach = 10
+	n, roles := g.nodeOf(block), g.rolesOf(block)
+	if n.Tag == atom.Select || g.Blocks[block].Text.Len() <= 2 {
+		return false
+	}
+	submits := roles&layout.Form != 0 && string(g.Tree().At(n.Element).Raw("type")) != "button"
+	followsPrice := price <= block && block <= price+reach
+	return n.Role&layout.Purchase != 0 || submits && (followsPrice || roles&layout.Purchase != 0) || saysBuy(g.BlockText(block))
 }
 
 // sharesSmallForm reports whether a node is in the same form as a price, and that form has little else.

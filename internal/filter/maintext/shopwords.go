@@ -9,15 +9,18 @@ import (
 const (
 	soldOutPhrases = "sold out|out of stock|unavailable|notify me|ausverkauft|nicht verfügbar|nicht lieferbar|épuisé|rupture de stock|" +
 		"agotado|esgotado|esaurito|uitverkocht|нет в наличии|売り切れ|在庫なし|售罄|缺货|품절"
-	stockPhrases = "in stock|left|back-order|backorder|pre-order|preorder|auf lager|lieferbar|en stock|disponible|em estoque|disponibile|" +
+	stockPhrases = "in stock|back-order|backorder|pre-order|preorder|auf lager|lieferbar|en stock|disponible|em estoque|disponibile|" +
 		"op voorraad|в наличии|在庫|有货"
 	buyPhrases = "add to cart|add to bag|add to basket|buy now|warenkorb|au panier|al carrito|a la cesta|ao carrinho|al carrello|" +
 		"winkelwagen|в корзину|カートに|购物车"
 )
 
-func isSoldOut(text []byte) bool  { return saysAnyOf(text, soldOutPhrases) }
-func tellsStock(text []byte) bool { return isSoldOut(text) || saysAnyOf(text, stockPhrases) }
-func saysBuy(text []byte) bool    { return saysAnyOf(text, buyPhrases) }
+func isSoldOut(text []byte) bool { return saysAnyOf(text, soldOutPhrases) }
+func saysBuy(text []byte) bool   { return saysAnyOf(text, buyPhrases) }
+
+func tellsStock(text []byte) bool {
+	return isSoldOut(text) || saysAnyOf(text, stockPhrases) || bytes.HasSuffix(bytes.TrimRight(text, ".!"), []byte(" left"))
+}
 
 // saysAnyOf reports whether a label has one of the phrases.
 func saysAnyOf(text []byte, phrases string) bool {
