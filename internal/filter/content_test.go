@@ -66,6 +66,8 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 			want: []string{"$19.99", "Ships in two days"}},
 		"outage banner": {title: "Acme Status", content: `<div class="banner banner-red" role="alert">Major outage: payments fail</div><main>` + h1("Acme") + paragraphs("about", 80) +
 			`<ul><li>API <span>Operational</span><li>Payments <span>Down</span></ul></main>`, want: []string{"Major outage: payments fail", "Payments Down"}},
+		"banner of an untitled status page": {content: `<div class="site-banner">Payments fail for some</div><main>` + h1("Kestrels") + paragraphs("about", 80) +
+			`<div><span>API</span> <span>Operational</span></div></main>`, want: []string{"Payments fail for some"}},
 		"answers": {content: "<main>" + h1("Kestrels") + `<div class="question">` + paragraphs("question", 250) + `</div><div id="answers" class="replies">` +
 			`<div class="answer"><p>` + a + `</p><a href="/u">ann</a></div><div class="answer"><p>` + b + `</p><a href="/u">bob</a></div></div></main>`, want: []string{a, b}},
 		"replies in a forum": {title: "Kestrels - Bird Forum", content: "<main>" + h1("Kestrels") + `<div class="topic">` + paragraphs("question", 250) + `</div><div class="replies">` +

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// maxBodyBytes keeps offsets within 32 bits, even when decoding triples a body.
-	maxBodyBytes = 512 << 20
+	// maxBodyBytes is the longest body, in UTF-8, whose offsets stay within 32 bits.
+	maxBodyBytes = 1000 << 20
 	// maxPooledBytes is the largest body whose buffers are kept for the next.
 	maxPooledBytes = 4 << 20
 )
@@ -79,11 +79,14 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 		return nil, err
 	}
 	kind := formatOf(contentType, body)
-	if kind == formatOther || len(body) > maxBodyBytes {
+	if kind == formatOther {
 		body, kind = nil, formatText
 	}
 	page := new(Page)
 	body, page.Charset = decode(body, contentType)
+	if len(body) > maxBodyBytes {
+		body = nil
+	}
 	body = slices.Clip(body) // Text is read up to its capacity.
 	if kind == formatText {
 		r.layout.ReadPlain(body)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
 )
 
 // requireSound checks what holds for any body. f has read other bodies before.
@@ -82,9 +83,11 @@ func TestConcurrentReads(t *testing.T) {
 }
 
 func TestTextBeyondTheNodeLimitIsKept(t *testing.T) {
-	page := read(t, strings.Repeat("<p>x", 260_000)+"<p>end")
-	if !strings.HasSuffix(page.Text, "x\nend") {
-		t.Errorf("the text ends in %q", page.Text[len(page.Text)-10:])
+	for name, start := range map[string]string{"blocks": strings.Repeat("<p>", 201_000), "nodes": strings.Repeat("<wbr>", dom.MaxNodes)} {
+		page := read(t, "<p>x"+start+"<p>a &amp; b<script>c</script><p>the <a href=/last>end</a>")
+		if got := strings.Join(strings.Fields(page.Text), " "); got != "x a & b the end" || len(page.Links) != 1 {
+			t.Errorf("%s: got %q and %d links", name, got, len(page.Links))
+		}
 	}
 }
 

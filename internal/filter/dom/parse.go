@@ -12,6 +12,8 @@ import (
 const (
 	// MaxDepth is how deeply elements nest. A deeper one is empty, and its content follows it.
 	MaxDepth = 256
+	// MaxNodes bounds the memory of a tree. Beyond it a page's text and links are read, but not its structure.
+	MaxNodes = 750_000
 	// maxInlineDepth leaves room for blocks and links inside any number of unclosed font tags.
 	maxInlineDepth = MaxDepth - 32
 	// tokensPerCheck is how many tokens are read between two looks at the context.
@@ -46,7 +48,7 @@ type openElement struct {
 }
 
 // Parse replaces the tree by that of src, which is valid UTF-8 of less than
-// 2 GiB. In XML, "/>" ends any element. It fails only if ctx ends.
+// 1 GiB. In XML, "/>" ends any element. It fails only if ctx ends.
 func (t *Tree) Parse(ctx context.Context, src []byte, isXML bool) error {
 	t.src, t.nodes, t.attrs = src, t.nodes[:0], t.attrs[:0]
 	p := &t.parser
@@ -55,7 +57,7 @@ func (t *Tree) Parse(ctx context.Context, src []byte, isXML bool) error {
 	p.lexer.Reset(src)
 	p.openImplied(atom.Html)
 	p.openImplied(atom.Head)
-	for count := 1; ; count++ {
+	for count, isFull := 1, false; ; count++ {
 		switch p.lexer.Next() {
 		case lex.Text:
 			p.addText()
@@ -72,6 +74,10 @@ func (t *Tree) Parse(ctx context.Context, src []byte, isXML bool) error {
 				t.assemble()
 			}
 			return ctx.Err()
+		}
+		if len(t.nodes) >= MaxNodes && !isFull {
+			isFull = true
+			p.parseRest(ctx)
 		}
 		if count%tokensPerCheck == 0 && ctx.Err() != nil {
 			return ctx.Err()

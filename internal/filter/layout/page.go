@@ -6,6 +6,8 @@
 package layout
 
 import (
+	"slices"
+
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
@@ -103,6 +105,7 @@ const minRevealBytes = 1000
 // Read lays out a tree. Hidden parts are left out, unless they are nearly all
 // of the page: some sites hide everything until a script has run, or put it in noscript.
 func (p *Page) Read(tree *dom.Tree, filter Filter) {
+	p.steps = slices.Grow(p.steps[:0], 2*tree.Len()) // This spares a large page the garbage of growing.
 	p.walker.read(p, tree, filter, false)
 	if p.walker.hiddenBytes < minRevealBytes {
 		return

@@ -10,7 +10,7 @@ import (
 )
 
 // maxNodes is how many nodes a page has at most. Beyond it text is still read, but structure is not.
-const maxNodes = 250_000
+const maxNodes = 200_000
 
 // A walker fills a Page from a tree, which it visits once, in document order.
 type walker struct {

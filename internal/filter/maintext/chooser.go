@@ -90,7 +90,7 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	d := &c.describer
 	d.outline, d.sel = &c.outline, c.sel
 	d.hints.read(page.Tree(), title)
-	if c.method = c.methodFor(); c.method != byMarkup {
+	if c.method = c.methodFor(); c.method == byRules || c.method == byModel {
 		d.structure.fill(&c.outline)
 		d.sumBlocks()
 	}
@@ -126,6 +126,9 @@ func (c *Chooser) Decide() {
 	switch c.chances = c.chances[:0]; c.method {
 	case byMarkup:
 		c.keepManual()
+		return
+	case byRulesAlone:
+		c.keepDeclared()
 		return
 	case byRules:
 		c.keepDeclared()

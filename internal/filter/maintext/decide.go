@@ -14,7 +14,8 @@ import (
 type method uint8
 
 const (
-	byMarkup method = iota // The markup of a generated manual says all that is needed.
+	byMarkup     method = iota // The markup of a generated manual says all that is needed.
+	byRulesAlone               // The page is too large for the model and the guarantees.
 	byRules
 	byModel
 )
@@ -31,6 +32,9 @@ func (c *Chooser) methodFor() method {
 	if c.describer.kind&kindManual != 0 {
 		return byMarkup
 	}
+	if len(c.Blocks) > maxScoredBlocks {
+		return byRulesAlone
+	}
 	var classes [maxPlainClasses + 1]uint32
 	count := 0
 	for i := 0; i < len(c.nodes) && count < len(classes); i++ {
@@ -39,7 +43,7 @@ func (c *Chooser) methodFor() method {
 			count++
 		}
 	}
-	if count <= maxPlainClasses || len(c.Blocks) > maxScoredBlocks {
+	if count <= maxPlainClasses {
 		return byRules
 	}
 	return byModel

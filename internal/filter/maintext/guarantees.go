@@ -21,8 +21,6 @@ type guarantor struct {
 	surveyed   []bool
 	keptBefore []int32     // for each block, how many bytes were kept before it
 	content    layout.Span // from the first kept block to the last
-	// scope is the element that the content is declared to be in, or else the smallest that holds it.
-	scope int32
 	// apart says of each node whether it is, or lies within, something that is surely not content.
 	apart []bool
 	// hasItems is set once the page is known to be about its cards or its replies.
@@ -63,19 +61,7 @@ func (g *guarantor) survey() {
 		}
 		g.keptBefore = append(g.keptBefore, size)
 	}
-	if g.content = g.keptRange(); g.content.Len() == 0 {
-		g.scope = 0
-		return
-	}
-	g.scope = g.Blocks[g.content.Start].Node
-	for g.nodes[g.scope].Last < g.content.End || g.scope != 0 && g.nodes[g.scope].NumBlocks() == 1 {
-		g.scope = g.nodes[g.scope].Parent
-	}
-	for i := g.scope; i != 0; i = g.nodes[i].Parent {
-		if n := &g.nodes[i]; n.Role&layout.Main != 0 || n.Tag == atom.Article {
-			g.scope = i
-		}
-	}
+	g.content = g.keptRange()
 }
 
 // keptIn returns how many of a node's bytes were kept at the last survey.
@@ -192,14 +178,15 @@ func (o *outline) countChildren(parent int32) (count int32) {
 // keepMarkedParts keeps the callouts, code, tabs, folded answers, captions and fields of the content.
 func (g *guarantor) keepMarkedParts() {
 	const marked = layout.Callout | layout.Code | layout.Declaration | layout.Panel | layout.Unfolded | layout.Caption | layout.Field
-	for i := g.scope; i < g.nodes[g.scope].End; i++ {
+	for i := g.main; i < g.nodes[g.main].End; i++ {
 		n := &g.nodes[i]
 		if n.Role&marked == 0 || n.NumBlocks() == 0 || g.apart[i] || !g.adjoinsContent(i) {
 			continue
 		}
 		switch {
 		case n.Role&layout.Field != 0:
-			g.kept[n.First] = g.kept[n.First] || n.Tag == atom.Pre || g.content.Has(n.First) && !n.excluded
+			isTextarea := n.Tag == atom.Pre && g.places[i].roles&layout.Cloaked == 0
+			g.kept[n.First] = g.kept[n.First] || isTextarea || g.content.Has(n.First) && !n.excluded
 		case n.Role&(layout.Panel|layout.Unfolded) != 0:
 			if 2*g.places[i].linkBytes < n.size && g.places[i].prices < minCards {
 				g.keepAll(n)
@@ -211,11 +198,15 @@ func (g *guarantor) keepMarkedParts() {
 	}
 }
 
-// adjoinsContent reports whether a node is amid the kept blocks, or has few blocks between it and them.
+// adjoinsContent reports whether a node is amid or near the kept blocks, or is a small part of the declared main content.
 func (g *guarantor) adjoinsContent(i int32) bool {
 	const reach = 3
 	n := &g.nodes[i]
 	if n.Role&(layout.Code|layout.Declaration|layout.Callout) != 0 && g.content.Has(n.First) {
+		return true
+	}
+	// A long panel far from the content is more likely a product's reviews.
+	if g.main != 0 && n.Role&(layout.Caption|layout.Field) == 0 && n.size < 4*ownTextBytes && g.places[i].roles&layout.Card == 0 {
 		return true
 	}
 	near := g.kept[max(n.First-reach, 0):min(int(n.Last)+reach, len(g.kept))]
@@ -238,24 +229,5 @@ func (g *guarantor) keepHeadings() {
 		if g.kept[i+1] && isHeading && !n.excluded {
 			g.kept[i] = true
 		}
-	}
-}
-
-// keepStatus keeps the report of an incident, and on a status page every alert, even one that is named like a banner.
-func (g *guarantor) keepStatus() {
-	isStatusPage := bytes.Contains(g.title, []byte("status")) || bytes.Contains(g.title, []byte("statut"))
-	for i := int32(1); int(i) < len(g.nodes); i++ {
-		n := &g.nodes[i]
-		if n.Role&(layout.Status|layout.Incident|layout.Callout) == 0 && (!isStatusPage || n.Role&layout.Banner == 0) {
-			continue
-		}
-		isInContent := g.Contains(g.scope, i) && g.scope != 0 && n.Role&layout.Alert != 0 && !g.apart[n.Parent] && n.size >= layout.SentenceBytes/2
-		if !isStatusPage && !isInContent && n.Role&layout.Incident == 0 || g.places[i].tags&(inNav|inFooter) != 0 || n.Role&layout.Boilerplate != 0 && n.Tag != atom.Aside {
-			continue
-		}
-		for b := n.First; b < n.Last; b++ {
-			g.kept[b] = g.kept[b] || g.places[g.Blocks[b].Node].roles&^g.places[i].roles&layout.Surroundings == 0
-		}
-		i = n.End - 1
 	}
 }

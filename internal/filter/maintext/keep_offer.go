@@ -11,11 +11,11 @@ import (
 // keepOffer keeps a product's price, its stock, and the button that says whether it can be bought.
 func (g *guarantor) keepOffer() {
 	const reachBefore, reachAfter = 4, 60
-	if g.sel.headline == 0 {
-		return
+	start := g.content.Start
+	if g.sel.headline != 0 {
+		start = g.nodes[g.sel.headline].First
 	}
-	h := &g.nodes[g.sel.headline]
-	near := layout.Span{Start: max(h.First-reachBefore, 0), End: min(h.Last+reachAfter, int32(len(g.Blocks)))}
+	near := layout.Span{Start: max(start-reachBefore, 0), End: min(start+reachAfter, int32(len(g.Blocks)))}
 	price := near.Start
 	for price < near.End && (!g.mayBeInOffer(price) || !g.isPrice(price)) {
 		price++
