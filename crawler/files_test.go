@@ -3,6 +3,7 @@ package crawler
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/reader/pdf/pdftest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
@@ -104,4 +105,29 @@ func TestLinkedLLMsTxtIsAListing(t *testing.T) {
 		w.refresh()
 		w.wantDocuments("/", "/docs/care", "/docs/start")
 	})
+}
+
+// The fixture is a format 1 crawl, with default settings, of a page that links to these four.
+func TestFilesThatFormat1SkippedAreTakenUp(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.unpackFixture("testdata/skipped-files.db.gz")
+		time.Sleep(time.Until(time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC))) // the day after that crawl
+		w.site.Set("/", linksTo("/a.pdf", "/notes.md", "/logo", "/llms.txt"))
+		w.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60), 9))
+		w.site.Set("/notes.md", testweb.Reply{Type: "text/markdown", Body: "# Notes\n"})
+		w.site.Set("/llms.txt", testweb.Reply{Type: "text/plain", Body: "# Kettles\n"})
+		w.crawlWith(func(o *Options) { o.Resume = true })
+		w.wantDocuments("/", "/a.pdf", "/notes.md")
+		w.wantHits("/logo", 0, 0)
+	})
+}
+
+func TestWorkersReadFiles(t *testing.T) {
+	f := newFleet(t)
+	f.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60), 9))
+	f.articles("/from-pdf")
+	f.hire("a")
+	f.finish(f.start("/a.pdf"))
+	f.wantDocuments("/a.pdf", "/from-pdf")
+	f.wantField("/a.pdf", "title", "Terms")
 }

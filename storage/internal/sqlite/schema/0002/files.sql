@@ -7,9 +7,11 @@ WHERE state = {state.skipped} AND kind = {kind.page} AND due IS NOT NULL AND rea
   AND (found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
        OR NOT (reason GLOB '*json)' OR reason GLOB '*[/+]xml)' OR reason GLOB '*/csv)'));
 
--- An llms.txt was a document. It becomes a listing at its next visit, unless that finds it unchanged.
+-- An llms.txt was a document. It is asked for again in full, and so becomes a listing.
 UPDATE response SET etag = '', last_modified = '', digest = 0
 WHERE page IN (SELECT id FROM page WHERE url GLOB '*/llms.txt');
+UPDATE page SET recheck = {recheck.requested}, due = min(due, visited_at)
+WHERE url GLOB '*/llms.txt' AND state = {state.ok} AND due IS NOT NULL;
 
 -- The stored settings spell out the default scope.skip_extensions, which a resumed crawl would take for the user's.
 UPDATE meta SET value = replace(value, 'css, pdf, epub, mobi, doc, docx, xls, xlsx, ppt,\n    pptx, odt, ods,', 'css, epub, mobi, doc, xls, ppt, ods,')
