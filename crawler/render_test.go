@@ -7,7 +7,11 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium/chromiumtest"
+	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 const rendering = "fetch: {delay: 0s, retries: 0}\nrender: {mode: auto, concurrency: 1, timeout: 1m}"
@@ -66,6 +70,7 @@ func TestAnApplicationOverSeveralCrawls(t *testing.T) {
 	w.wantText("/app", "front")
 	w.wantPage("/app", "ok", "/api failed: HTTP 500")
 	w.want(`SELECT url FROM renderings WHERE problem IS NOT NULL`, "/app")
+	w.withDB(func(db *storage.DB) { wantRenderingReported(w, db) })
 
 	w.configure(unspaced)
 	for range 4 {
@@ -82,6 +87,35 @@ func TestAnApplicationOverSeveralCrawls(t *testing.T) {
 	refresh()
 	w.wantText("/app", "static")
 	w.wantField("/app", "rendered", "0")
+}
+
+// wantRenderingReported checks a crawl in which /app and its route are rendered, and the last visit to /app failed.
+func wantRenderingReported(w *world, db *storage.DB) {
+	w.t.Helper()
+	ctx := w.t.Context()
+	for path, want := range map[string]string{
+		"/":           "not rendered, because it shows its content without JavaScript",
+		"/app":        "is empty without JavaScript. At its last visit, rendering failed",
+		"/app#/guide": "rendered, because its address has a hash route",
+	} {
+		page, err := report.Find(ctx, db, path)
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		if explanation, err := report.Explain(ctx, db, page.ID); err != nil || !strings.Contains(explanation.Why.Rendering, want) {
+			w.t.Errorf("%s is explained as %+v (%v)", path, explanation, err)
+		}
+	}
+	if summary, err := report.ReadSummary(ctx, db); err != nil || summary.Renderings != (report.Renderings{Rendered: 2, RenderFailures: 1}) {
+		w.t.Errorf("the summary has %+v (%v)", summary.Renderings, err)
+	}
+	var warc strings.Builder
+	if _, err := (export.Exporter{DB: db}).WARC(ctx, &warc, corpus.AllPages, false); err != nil {
+		w.t.Fatal(err)
+	}
+	if !strings.Contains(warc.String(), "<main></main>") || strings.Contains(warc.String(), testweb.Prose("front", 320)) {
+		w.t.Error("the WARC file does not have the application as it was served")
+	}
 }
 
 func TestWithoutABrowserACrawlFailsBeforeItFetches(t *testing.T) {

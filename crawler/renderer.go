@@ -40,7 +40,13 @@ func renderConcurrency(settings config.Render) int {
 // make of it, or by the reason why that cannot be told. It fails only if ctx ends.
 func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
 	start, servedBody, requests := time.Now(), v.Body, r.loader.Page(task)
-	defer func() { v.Rendering.Elapsed = time.Since(start) }()
+	rendering := v.Rendering
+	defer func() {
+		rendering.Elapsed = time.Since(start)
+		if pause := requests.RetryAfter(); pause > 0 && v.Outcome == visit.Failed {
+			v.Outcome, v.RetryAfter = visit.HostFailed, min(pause, longestRetryAfter)
+		}
+	}()
 	v.Body, v.Document = nil, nil
 
 	response, err := r.responseOf(ctx, v, body)

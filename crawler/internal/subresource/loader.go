@@ -55,6 +55,7 @@ type Page struct {
 	task        visit.Task
 	ownHost     limiter
 	hasLongPoll atomic.Bool
+	pause       atomic.Int64 // the last Retry-After of the page's own host, as a Duration
 	buffered    atomic.Int64 // bytes of the bodies that are being read
 }
 
@@ -87,6 +88,9 @@ func (p *Page) Load(ctx context.Context, request *browser.Request) (*browser.Res
 	key := fmt.Sprint(url, " ", request.Header.Get("Origin"), " ", p.allowsPrivate(url))
 	return p.loader.scripts.get(ctx, key, p.task.Render.Rules.Watch, send)
 }
+
+// RetryAfter returns the pause that the page's own host has asked for, or 0.
+func (p *Page) RetryAfter() time.Duration { return time.Duration(p.pause.Load()) }
 
 // headerFor leaves out what is the fetcher's to set, and what names the browser.
 func headerFor(request *browser.Request) http.Header {
@@ -127,6 +131,10 @@ func (p *Page) send(ctx context.Context, kind browser.Kind, request fetch.Reques
 	}
 	var response *browser.Response
 	err := p.do(ctx, kind == browser.Data, request, func(r *fetch.Response) error {
+		busy := r.Status == http.StatusTooManyRequests || r.Status == http.StatusServiceUnavailable
+		if pause, ok := r.RetryAfter(time.Now()); ok && busy && weburl.Host(request.URL) == weburl.Host(p.task.URL) {
+			p.pause.Store(int64(pause))
+		}
 		body, err := r.ReadAll(nil, p.loader.settings.MaxBody)
 		response = &browser.Response{Status: r.Status, Header: r.Header, Body: body}
 		return err

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
@@ -56,6 +57,9 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch body, _ := io.ReadAll(r.Body); {
 	case r.URL.Path == "/robots.txt":
 		http.Redirect(w, r, "/rules", http.StatusFound)
+	case r.URL.Path == "/busy":
+		w.Header().Set("Retry-After", "7")
+		w.WriteHeader(http.StatusTooManyRequests)
 	case r.URL.Path == "/rules":
 		fmt.Fprint(w, "User-agent: tiercel\nDisallow: /private")
 	case r.Header.Get("If-None-Match") != "":
@@ -98,6 +102,14 @@ func TestRequestsFollowTheRulesOfTheCrawl(t *testing.T) {
 	}
 	if want := []string{"/robots.txt", "/rules", "/api", "/api", "/api", "/api"}; !slices.Equal(s.hits, want) {
 		t.Errorf("requests: %q", s.hits)
+	}
+}
+
+func TestAPageKeepsThePauseThatItsHostAsksFor(t *testing.T) {
+	s := newSite(t)
+	page := s.loader.Page(s.task)
+	if _, err := page.Load(t.Context(), &browser.Request{URL: s.URL + "/busy"}); err != nil || page.RetryAfter() != 7*time.Second {
+		t.Errorf("the pause is %v (%v)", page.RetryAfter(), err)
 	}
 }
 
