@@ -60,6 +60,7 @@ func TestAnEditOfSelectorsAppliesDuringAWatch(t *testing.T) {
 		time.Sleep(time.Minute)
 		stop()
 		w.want(`SELECT number || reread FROM _versions`, "10", "21", "30")
+		w.want(`SELECT version FROM _change_versions WHERE reread`, "2")
 		w.want(`SELECT text FROM documents`, "It costs 20 euros.\nIn stock.")
 	})
 }

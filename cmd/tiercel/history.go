@@ -19,7 +19,12 @@ func (a *app) historyCommand() *cobra.Command {
 The view versions has their text, and diff compares any two.`,
 		Example: `  tiercel history example.com/prices
   tiercel diff example.com/prices --from 2 --to 5`,
-		Args: cobra.ExactArgs(1),
+		Args: func(_ *cobra.Command, urls []string) error {
+			if len(urls) != 1 {
+				return usagef("give one URL to list its versions")
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
 				page, err := report.Find(cmd.Context(), db, urls[0])

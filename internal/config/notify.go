@@ -51,6 +51,9 @@ func IsWebhookURL(address string) bool {
 
 // checkWebhook checks a webhook that is about to be added to n.Webhooks.
 func (n *Notify) checkWebhook(w Webhook) error {
+	if strings.HasPrefix(w.SecretEnv, "whsec_") {
+		return errors.New("secret_env takes the name of an environment variable, not the secret itself")
+	}
 	if slices.ContainsFunc(n.Webhooks, func(other Webhook) bool { return other.URL == w.URL }) {
 		return fmt.Errorf("%s is listed twice; list it once, and join its patterns with |", w.URL)
 	}

@@ -46,6 +46,9 @@ func decodeRecord(node *yaml.Node, example string, members []member) error {
 		if i < 0 {
 			return unknownKey(key, key.Value, names)
 		}
+		if _, isList := members[i].field.(anyList); isList && isNull(value) {
+			return mistake(key, "%s is empty; a value that starts with # needs quotes", key.Value)
+		}
 		if given[i] = !isNull(value); !given[i] {
 			continue
 		}

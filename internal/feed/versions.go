@@ -47,12 +47,15 @@ type Details struct {
 	// Diff is what a change altered, as `tiercel diff` prints it. Summary is the
 	// same in one line, without equal paragraphs. Both are empty for other entries.
 	Diff, Summary string
+	// Reread says that the site did not change: other selectors or another release read the page differently.
+	Reread bool
 }
 
 // Describe returns as much of an entry's details as the stored versions still show.
 func Describe(ctx context.Context, db *storage.DB, entry Entry) (details Details, err error) {
 	var page, version int64
-	err = get(ctx, db, `SELECT page, ifnull(version, 0), title FROM _change_versions WHERE id = ?`, []any{entry.ID}, &page, &version, &details.Title)
+	err = get(ctx, db, `SELECT page, ifnull(version, 0), title, reread FROM _change_versions WHERE id = ?`,
+		[]any{entry.ID}, &page, &version, &details.Title, &details.Reread)
 	if err != nil || entry.Kind != Changed {
 		return details, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -51,7 +52,7 @@ func (e *NoVersionError) Error() string {
 	case e.Page.NoIndex:
 		return e.Page.URL + " has no versions: it is noindex, and only documents have them"
 	}
-	return (&NoTextError{e.Page}).Error()
+	return strings.TrimSuffix(fmt.Sprintf("%s has no versions, since it has no text: %s, %s", e.Page.URL, e.Page.State, e.Page.Reason), ", ")
 }
 
 // Unwrap makes the error match ErrNotFound.

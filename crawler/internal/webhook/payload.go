@@ -46,6 +46,7 @@ type payloadData struct {
 	URL       string `json:"url"`
 	Title     string `json:"title"`
 	Diff      string `json:"diff"`
+	Reread    bool   `json:"reread,omitzero"`
 	Truncated bool   `json:"truncated,omitzero"`
 }
 
@@ -53,7 +54,7 @@ type payloadData struct {
 func (e Event) body() ([]byte, error) {
 	p := payload{
 		Type: "document." + e.Kind, Timestamp: e.At.UTC(), Text: e.line(),
-		Data: payloadData{ID: e.ID, URL: e.URL, Title: shorten(e.Title, maxTitle), Diff: e.Diff},
+		Data: payloadData{ID: e.ID, URL: e.URL, Title: shorten(e.Title, maxTitle), Diff: e.Diff, Reread: e.Reread},
 	}
 	for {
 		body, err := json.Marshal(p)
@@ -68,7 +69,11 @@ func (e Event) body() ([]byte, error) {
 
 // line describes the event for a chat.
 func (e Event) line() string {
-	line := fmt.Sprintf("%s was %s", inert(shorten(cmp.Or(e.Title, "A page"), maxLineTitle)), e.Kind)
+	what := e.Kind
+	if e.Reread {
+		what = "read by other rules"
+	}
+	line := fmt.Sprintf("%s was %s", inert(shorten(cmp.Or(e.Title, "A page"), maxLineTitle)), what)
 	if e.Summary != "" {
 		line += ": " + inert(shorten(e.Summary, maxLineSummary))
 	}

@@ -48,7 +48,10 @@ FROM document d JOIN page p ON p.id = d.page;
 CREATE VIEW _change_versions AS
 SELECT id, page, version, coalesce(
            (SELECT title FROM version WHERE page = c.page AND number = c.version),
-           (SELECT title FROM document WHERE page = c.page), '') AS title
+           (SELECT title FROM document WHERE page = c.page), '') AS title,
+       kind = {change.changed} AND coalesce(
+           (SELECT reread FROM version WHERE page = c.page AND number = c.version),
+           (SELECT reread FROM document WHERE page = c.page AND version = c.version), 0) AS reread
 FROM change_log c;
 
 CREATE VIEW _webhooks AS
