@@ -11,6 +11,8 @@ import (
 const (
 	smallGenerationBytes = 2 << 20
 	largeGenerationBytes = 12 << 20
+
+	maxCachedBytes = largeGenerationBytes / 2 // of one body's analysis
 )
 
 type bodyKey struct {
@@ -60,6 +62,9 @@ func (c *analysisCache) get(key bodyKey) *analysedBody {
 }
 
 func (c *analysisCache) put(key bodyKey, entry *analysedBody) {
+	if entry.size() > maxCachedBytes {
+		return
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.young == nil || c.bytes > largeGenerationBytes || c.bytes > smallGenerationBytes && !c.hadHit {

@@ -161,7 +161,9 @@ func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(job(c), c.writer.Close())
+	err = job(c)
+	c.crashes.Close()
+	return cmp.Or(err, c.writer.Close())
 }
 
 func (s Setup) load() (*config.Config, error) {

@@ -7,12 +7,12 @@ import (
 // A visit takes memory in two stages. Each has a budget of its own, so that a
 // body which has arrived is never kept from analysis by downloads that are slow.
 const (
-	downloadBudgetBytes = 48 << 20
+	downloadBudgetBytes = 32 << 20
 	analysisBudgetBytes = 64 << 20
 
 	// Ordinary pages wait for neither budget. The requests in flight share
 	// downloadAllowances among them, and each analysis has analysisAllowance.
-	downloadAllowances = 32 << 20
+	downloadAllowances = 16 << 20
 	analysisAllowance  = 256 << 10
 
 	// analysisFactor estimates the bytes that analysing a body takes for each of its own.

@@ -45,6 +45,7 @@ func (c *crawl) newReanalyser(ctx context.Context, settings *config.Config) (fun
 	if err != nil {
 		return nil, err
 	}
+	analyser.crashes = c.crashes
 	return func(batch []storage.Stored) error {
 		defer analyser.close()
 		err := analyser.reanalyse(ctx, batch)
@@ -57,32 +58,38 @@ func (c *crawl) newReanalyser(ctx context.Context, settings *config.Config) (fun
 	}, nil
 }
 
-// reanalyse sets the Document of each stored response.
+// reanalyse sets the Document of each stored response, unless that keeps killing the process.
 func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range batch {
 		stored := &batch[i]
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					stored.Document = &visit.Document{Symptom: visit.Gone, Note: panicReason(cause)}
-				}
-			}()
-			body, err := a.packer.Unpack(stored.Packed, stored.Hash)
-			if err != nil {
-				return nil //nolint:nilerr // a damaged body gets no Document, and the others go on
-			}
-			own := ownSelectors(a.content, stored.URL)
-			read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body}, own)
-			if err != nil {
-				return ctx.Err() // a file that cannot be read gets no Document either
-			}
-			stored.Document = a.document(stored.URL, stored.Header, a.base(stored.URL, read.page, stored.Rendered), read)
-			noteShell(stored.Document, read.page, stored.Rendered)
-			noteOwnSelectors(stored.Document, stored.URL, read.page, own)
-			return nil
-		})
+		if !a.crashes.GivenUp(stored.URL) {
+			group.Go(func() error {
+				return a.crashes.Run(ctx, []string{stored.URL}, func() error { return a.reanalyseOne(ctx, stored) })
+			})
+		}
 	}
 	return group.Wait()
+}
+
+func (a *analyser) reanalyseOne(ctx context.Context, stored *storage.Stored) error {
+	defer func() {
+		if cause := recover(); cause != nil {
+			stored.Document = &visit.Document{Symptom: visit.Gone, Note: panicReason(cause)}
+		}
+	}()
+	body, err := a.packer.Unpack(stored.Packed, stored.Hash)
+	if err != nil {
+		return nil //nolint:nilerr // a damaged body gets no Document, and the others go on
+	}
+	own := ownSelectors(a.content, stored.URL)
+	read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body}, own)
+	if err != nil {
+		return ctx.Err() // a file that cannot be read gets no Document either
+	}
+	stored.Document = a.document(stored.URL, stored.Header, a.base(stored.URL, read.page, stored.Rendered), read)
+	noteShell(stored.Document, read.page, stored.Rendered)
+	noteOwnSelectors(stored.Document, stored.URL, read.page, own)
+	return nil
 }

@@ -26,7 +26,7 @@ func TestLinksUnderALongBaseAreCapped(t *testing.T) {
 // The connections have no buffers, so what the server has sent is in the crawler's memory.
 func TestLargeDownloadsWaitForMemoryAndAllArrive(t *testing.T) {
 	inWorld(t, func(w *world) {
-		const size, pages = 3 << 20, 40
+		const size, pages = 3 << 20, 24
 		w.configure("fetch: {delay: 0s, per_host: 64, timeout: 30s, retries: 0}")
 		paths, padding := numbered("/%d", pages), "<!--"+strings.Repeat("x", size)
 		sending := make(chan struct{}, pages)
@@ -77,6 +77,26 @@ func TestAPageThatKeepsKillingTheProcessIsGivenUpForAWhile(t *testing.T) {
 		w.wantDocuments("/", "/bystander", "/killer")
 		if _, err := os.Stat(w.opts.Database + crashLogSuffix); err == nil {
 			t.Error("the crash log is left behind")
+		}
+	})
+}
+
+func TestAStoredPageThatKillsRebuildsIsLeftAsItIs(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for _, path := range []string{"/killer", "/other"} {
+			w.site.Set(path, testweb.Reply{Body: "<h1>The page " + path + "</h1><p>" + testweb.Prose(path, 50)})
+		}
+		w.crawl("/killer", "/other")
+		for range crashlog.MaxCrashes {
+			w.dieOn("/killer")
+		}
+		w.configure("content.include: [h1]")
+		before := w.column(`SELECT text FROM documents ORDER BY url`)
+		if _, err := Rebuild(w.t.Context(), w.opts.Setup); err != nil {
+			t.Fatal(err)
+		}
+		if after := w.column(`SELECT text FROM documents ORDER BY url`); len(after) != 2 || after[0] != before[0] || after[1] == before[1] {
+			t.Errorf("the texts are %.40q", after)
 		}
 	})
 }

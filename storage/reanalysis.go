@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -21,8 +20,9 @@ import (
 const (
 	// reanalysisStep is about how many pages one transaction takes.
 	reanalysisStep = 512
-	// reanalysisBatch is how many bodies are in memory at a time.
-	reanalysisBatch = 64
+	// A batch of bodies, which is in memory as a whole, ends at either of these limits.
+	reanalysisBatch      = 64
+	reanalysisBatchBytes = 8 << 20
 
 	// metaAnalysis is the visit.AnalysisVersion of the pages that are not in the queue.
 	metaAnalysis sqlite.Meta[int] = "analysis"
@@ -105,20 +105,26 @@ func (w *Writer) queueAllAnalyses() (pages int) {
 func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]Stored) error) error {
 	return w.inSteps(ctx, func() (more bool) {
 		pages := w.takeQueuedClasses()
-		for batch := range slices.Chunk(pages, reanalysisBatch) {
-			w.reanalyse(batch, analyse)
+		for rest := pages; len(rest) > 0; {
+			rest = w.reanalyse(rest, analyse)
 		}
 		return len(pages) > 0
 	})
 }
 
-func (w *Writer) reanalyse(batch []dupserver.Former, analyse func([]Stored) error) {
-	pages, stored := make([]*urlstate.Page, len(batch)), make([]Stored, len(batch))
-	for i, former := range batch {
-		pages[i] = w.frontier.Pages.Load(former.Page)
-		stored[i].URL, stored[i].Rendered = pages[i].URL, w.content.IsRendered(former.Page)
-		stored[i].Header, stored[i].Packed, stored[i].Hash = w.content.Response(former.Page)
+// reanalyse takes the first batch of some pages, and returns the rest.
+func (w *Writer) reanalyse(waiting []dupserver.Former, analyse func([]Stored) error) (rest []dupserver.Former) {
+	var (
+		pages  []*urlstate.Page
+		stored []Stored
+	)
+	for bytes := uint64(0); len(pages) < min(len(waiting), reanalysisBatch) && bytes < reanalysisBatchBytes; {
+		p := w.frontier.Pages.Load(waiting[len(pages)].Page)
+		response := Stored{URL: p.URL, Rendered: w.content.IsRendered(p.ID)}
+		response.Header, response.Packed, response.Hash = w.content.Response(p.ID)
+		pages, stored, bytes = append(pages, p), append(stored, response), bytes+visit.UnpackedSize(response.Packed)
 	}
+	batch, rest := waiting[:len(pages)], waiting[len(pages):]
 	if w.db.Err() == nil {
 		w.db.Fail(analyse(stored))
 	}
@@ -132,6 +138,7 @@ func (w *Writer) reanalyse(batch []dupserver.Former, analyse func([]Stored) erro
 		w.frontier.Pages.MarkChanged(former.Page)
 		w.dups.Add(former.Page, &visit.Document{Fingerprint: former.Fingerprint, Sketch: former.Sketch})
 	}
+	return rest
 }
 
 // takeQueuedClasses dissolves the classes of the next pages in the queue, and returns their members.

@@ -44,7 +44,7 @@ func readLinkTag(link dom.Node, page *Page) {
 
 func isFeedType(contentType string) bool {
 	media := mediaType(contentType)
-	return media == "application/rss+xml" || media == "application/atom+xml"
+	return media == "application/rss+xml" || media == "application/atom+xml" || media == "application/feed+json"
 }
 
 func readMetaTag(meta dom.Node, page *Page) {

@@ -64,3 +64,11 @@ func (p *Packer) Unpack(packed, hash []byte) ([]byte, error) {
 	}
 	return body, nil
 }
+
+// UnpackedSize returns the size that a body's stored form claims for it, without
+// unpacking it. That is 0 for a body of a few bytes, and may be anything for a damaged one.
+func UnpackedSize(packed []byte) uint64 {
+	var header zstd.Header
+	_ = header.Decode(packed) // Unpack reports any damage
+	return header.FrameContentSize
+}
