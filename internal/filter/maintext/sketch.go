@@ -73,10 +73,17 @@ func (o *outline) appendLeftOut(dst []byte, kept layout.Span) []byte {
 	if o.main != 0 && o.Contains(o.main, holder) {
 		holder = o.main
 	}
-	for i := o.nodes[holder].First; i < o.nodes[holder].Last; i++ {
-		if !o.kept[i] && !o.nodeOf(i).excluded {
-			dst = append(append(dst, o.BlockText(i)...), '\n')
+	hasLinks := false
+	for i := kept.Start; i < o.nodes[holder].Last; i++ {
+		if o.kept[i] || o.nodeOf(i).excluded {
+			continue
 		}
+		if b := &o.Blocks[i]; i >= kept.End && !hasLinks && b.LinkBytes == 0 && b.Text.Len() >= 2*layout.SentenceBytes {
+			break // A listing would have followed its introduction directly.
+		} else if i >= kept.End && b.LinkBytes > 0 {
+			hasLinks = true
+		}
+		dst = append(append(dst, o.BlockText(i)...), '\n')
 	}
 	return dst
 }
