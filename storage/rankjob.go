@@ -46,9 +46,9 @@ func (w *Writer) Elect(ctx context.Context) (replaced int, err error) {
 	return replaced, err
 }
 
-// Prune drops the history that is older than history.keep. The change log
-// keeps the latest entry of each document, so it still replays to the documents.
-// Prune also drops the versions beyond history.versions.
+// Prune drops the history that is older than history.keep, and the versions beyond
+// history.versions. The change log keeps the latest entry of each document, so it
+// still replays to the documents, and all that a webhook waits for.
 func (w *Writer) Prune(ctx context.Context) error {
 	err := w.inSteps(ctx, func() bool {
 		w.setWebhooks(w.settings)

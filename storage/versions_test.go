@@ -15,6 +15,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
+// maxTestChain is the longest chain of deltas that the storage makes.
+const maxTestChain = 32
+
 func newVersionedCrawl(t *testing.T, settings ...string) (b *testCrawl, url string) {
 	t.Helper()
 	t.Parallel()
@@ -74,9 +77,6 @@ func TestEveryKeptVersionReadsAsItWasStored(t *testing.T) {
 	}
 	b.wantNumbers(map[string]int64{`SELECT count(*) FROM version`: kept - 1})
 }
-
-// maxTestChain is the longest chain of deltas that the storage makes.
-const maxTestChain = 32
 
 func TestVersionsTakeLittleRoom(t *testing.T) {
 	b, url := newVersionedCrawl(t)

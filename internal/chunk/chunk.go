@@ -54,7 +54,7 @@ func blocks(parts []document.Part) iter.Seq2[document.Part, string] {
 		for i := 0; i < len(parts); {
 			first := parts[i]
 			texts := []string{first.Markdown}
-			for i++; first.Kind != document.PartHeading && i < len(parts) && parts[i].Nested && parts[i].Kind != document.PartHeading; i++ {
+			for i++; i < len(parts) && continues(parts[i-1], parts[i]); i++ {
 				texts = append(texts, parts[i].Markdown)
 			}
 			if !yield(first, strings.Join(texts, "")) {
@@ -62,6 +62,10 @@ func blocks(parts []document.Part) iter.Seq2[document.Part, string] {
 			}
 		}
 	}
+}
+
+func continues(previous, part document.Part) bool {
+	return part.Nested && previous.Kind != document.PartHeading && part.Kind != document.PartHeading
 }
 
 // splitter fills one chunk after another.

@@ -3,13 +3,10 @@
 package corpus
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"iter"
 	"log/slog"
-	"net/http"
-	"net/textproto"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -17,6 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -148,11 +146,11 @@ func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pa
 	if err != nil {
 		return nil, err
 	}
-	header, err := textproto.NewReader(bufio.NewReader(strings.NewReader(stored.header + "\r\n"))).ReadMIMEHeader()
+	header, err := httpheader.Parse(stored.header)
 	if err != nil {
 		return nil, err
 	}
-	content, err := r.reader.Read(ctx, reader.Response{URL: url, Header: http.Header(header), Body: body}, pageFilter)
+	content, err := r.reader.Read(ctx, reader.Response{URL: url, Header: header, Body: body}, pageFilter)
 	if err != nil {
 		return nil, err
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxPayload is the most bytes that a request's body has. Common web frameworks take 100 kB.
-	MaxPayload = 64 << 10
+	// maxPayload is the most bytes that a request's body has. Common web frameworks take 100 kB.
+	maxPayload = 64 << 10
 	maxTitle   = 1000
 	// These bound the parts of the line for a chat.
 	maxLineTitle   = 150
@@ -50,7 +50,7 @@ type payloadData struct {
 	Truncated bool   `json:"truncated,omitzero"`
 }
 
-// body returns the event as JSON, with as much of its diff as MaxPayload allows.
+// body returns the event as JSON, with as much of its diff as maxPayload allows.
 func (e Event) body() ([]byte, error) {
 	p := payload{
 		Type: "document." + e.Kind, Timestamp: e.At.UTC(), Text: e.line(),
@@ -58,11 +58,11 @@ func (e Event) body() ([]byte, error) {
 	}
 	for {
 		body, err := json.Marshal(p)
-		if err != nil || len(body) <= MaxPayload || p.Data.Diff == "" {
+		if err != nil || len(body) <= maxPayload || p.Data.Diff == "" {
 			return body, err
 		}
 		// Escapes make text longer by a share that is known only afterwards.
-		keep := int64(len(p.Data.Diff)) * MaxPayload / int64(len(body)) * 19 / 20
+		keep := int64(len(p.Data.Diff)) * maxPayload / int64(len(body)) * 19 / 20
 		p.Data.Diff, p.Data.Truncated = strings.ToValidUTF8(p.Data.Diff[:keep], ""), true
 	}
 }

@@ -172,7 +172,7 @@ func TestPayloadIsBoundedAndItsLineInert(t *testing.T) {
 			feed.Details{Title: "<!here>\n@all [a](b)" + long, Diff: long, Summary: long},
 		}.body()
 		var p payload
-		if err != nil || json.Unmarshal(body, &p) != nil || len(body) > MaxPayload || len(body) < MaxPayload/2 {
+		if err != nil || json.Unmarshal(body, &p) != nil || len(body) > maxPayload || len(body) < maxPayload/2 {
 			t.Fatalf("got %d bytes: %v", len(body), err)
 		}
 		if !p.Data.Truncated || !strings.HasPrefix(long, p.Data.Diff) || !strings.HasPrefix(p.Text, "‹!here› @\u200ball [a] (b)") {

@@ -1,11 +1,10 @@
 package content
 
 import (
-	"bufio"
 	"net/http"
-	"net/textproto"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -56,8 +55,8 @@ func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 
 // ParseHeader reads a header in its stored form. After an error it has the lines so far.
 func ParseHeader(text string) (http.Header, error) {
-	parsed, err := textproto.NewReader(bufio.NewReader(strings.NewReader(text + "\r\n"))).ReadMIMEHeader()
-	return http.Header(parsed), err
+	parsed, err := httpheader.Parse(text)
+	return parsed, err
 }
 
 // Body returns the packed body and its hash, as stored for a URL.
