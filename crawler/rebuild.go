@@ -8,7 +8,6 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/reader"
-	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -75,8 +74,8 @@ func (a *analyser) reanalyse(ctx context.Context, batch []storage.Stored) error 
 
 func (a *analyser) reanalyseOne(ctx context.Context, stored *storage.Stored) error {
 	defer func() {
-		if cause := recover(); cause != nil {
-			stored.Document = &visit.Document{Symptom: visit.Gone, Note: panicReason(cause)}
+		if recover() != nil {
+			stored.Document = nil // a fault of the reader must not cost a page the text that it has
 		}
 	}()
 	body, err := a.packer.Unpack(stored.Packed, stored.Hash)
