@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage/internal/content"
@@ -27,7 +28,7 @@ type Job frontier.Job
 
 // StoredHeader returns the header of the page's stored response, which is empty if there is none.
 func (j Job) StoredHeader() http.Header {
-	header, _ := content.ParseHeader(j.Header) // net/http wrote it
+	header, _ := httpheader.Parse(j.Header) // net/http wrote it
 	return header
 }
 

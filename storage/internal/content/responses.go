@@ -48,15 +48,9 @@ func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
 func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 	var text string
 	s.db.Get(`SELECT header, packed, hash FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed, &hash)
-	header, err := ParseHeader(text)
+	header, err := httpheader.Parse(text)
 	s.db.Fail(err)
 	return header, packed, hash
-}
-
-// ParseHeader reads a header in its stored form. After an error it has the lines so far.
-func ParseHeader(text string) (http.Header, error) {
-	parsed, err := httpheader.Parse(text)
-	return parsed, err
 }
 
 // Body returns the packed body and its hash, as stored for a URL.
