@@ -61,9 +61,9 @@ linters:
             - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "the crawler calls storage"}
             - {pkg: github.com/tiercel-crawler/tiercel/pagerank, desc: "the crawler runs the solver"}
         readers-do-not-crawl:
-          files: ["**/internal/export/*.go", "**/internal/inspector/*.go", "**/internal/report/*.go", "!$test"]
+          files: ["**/internal/audit/*.go", "**/internal/export/*.go", "**/internal/inspector/*.go", "**/internal/report/*.go", "!$test"]
           deny:
-            - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "exports, reports and the inspector only read"}
+            - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "audits, exports, reports and the inspector only read"}
         only-storage-opens-sqlite:
           files: ["!**/storage/internal/sqlite/*.go", "!$test"]
           deny:

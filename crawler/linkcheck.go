@@ -56,11 +56,8 @@ func (l *linkChecks) repeat(ctx context.Context, poll time.Duration) error {
 
 // once checks what is new or out of date. It is no error if ctx ends first.
 func (l *linkChecks) once(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return nil
-	}
 	list, err := l.crawl.writer.LinksToCheck(l.refreshed)
-	if err != nil || len(list.URLs) == 0 {
+	if err != nil || len(list.URLs) == 0 || ctx.Err() != nil {
 		return err
 	}
 	l.crawl.log.Info("checking " + term.Count(len(list.URLs), "resource or external link", "resources and external links"))
