@@ -139,6 +139,9 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 
 // send returns nil only if ctx has ended or the host is to be left alone.
 func (c *Checker) send(ctx context.Context, task visit.Task) *visit.Visit {
+	// A visit counts against the crawl's memory until its context ends.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	for ready := true; ready && ctx.Err() == nil; { // again if a remote worker was lost
 		v := c.Pacer.sendIf(ctx, task, func() bool {
 			ready = c.Pacer.awaitHost(ctx, task.URL)
