@@ -47,8 +47,10 @@ func (r *Render) settings() []setting {
 	return []setting{
 		{"render.mode", onRestart, bind(&r.Mode, renderMode()), "Which pages have their scripts run in a browser. " +
 			"off: none. auto: those that show little or nothing without them. always: all."},
-		{"render.pages", onRestart, records(&r.Pages, "{match: /app/, mode: always}", (*RenderRule).members, nil),
-			"Modes for some URLs, such as [{match: /app/, mode: always, wait_for: .price}]. The first match counts."},
+		{
+			"render.pages", onRestart, records(&r.Pages, "{match: /app/, mode: always}", (*RenderRule).members, nil),
+			"Modes for some URLs, such as [{match: /app/, mode: always, wait_for: .price}]. The first match counts.",
+		},
 		{"render.browser", onRestart, bind(&r.Browser, anyText()), "The path of Chromium, Chrome or Edge. If empty, one is looked for in the usual places."},
 		{"render.concurrency", onRestart, bind(&r.Concurrency, integer(0, maxBrowsers)), "Pages that are rendered at a time. 0: one for each core."},
 		{"render.timeout", onRestart, bind(&r.Timeout, duration(100*time.Millisecond)), "For rendering one page, its requests included."},

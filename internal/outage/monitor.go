@@ -65,9 +65,9 @@ func (m *Monitor) Idle() bool {
 	return m.Hold == Hold{} && len(m.suspects) == 0 && len(m.cleared) == 0 && len(m.routine) == 0 && m.sample == nil
 }
 
-// Judge takes an answer of the site, and says what to do with its visit. Quiet
-// tells that the site had not been heard from lately, and length is outage.hold.
-func (m *Monitor) Judge(a Answer, quiet bool, length time.Duration) Action {
+// Judge takes an answer of the site, and says what to do with its visit. FirstCrawl
+// marks a page of the site's first crawl, and length is outage.hold.
+func (m *Monitor) Judge(a Answer, firstCrawl bool, length time.Duration) Action {
 	if m.Hold.Accepted {
 		return Accept
 	}
@@ -84,7 +84,7 @@ func (m *Monitor) Judge(a Answer, quiet bool, length time.Duration) Action {
 	if m.sample != nil {
 		m.sample.record(s)
 	}
-	if confirmed || !a.Suspicious() || a.first && !quiet && !m.doubtsNewPage(s) {
+	if confirmed || !a.Suspicious() || firstCrawl && !m.doubtsNewPage(s) {
 		delete(m.cleared, a.Page)
 		m.recheck = m.recheck || m.Hold.Active() && a.repeated && (a.Symptom == Sound || confirmed)
 		return Store

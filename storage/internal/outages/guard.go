@@ -64,9 +64,13 @@ func (g *Guard) Configure(settings *config.Config) { g.settings = settings }
 // AnsweredAt is when the page's site last served a page before this visit.
 func (g *Guard) Judge(before *urlstate.Page, t *urlstate.Transition, v *visit.Visit, answeredAt int64) (outage.Action, outage.Answer) {
 	origin := weburl.Origin(v.URL)
-	s, quiet := g.sites[origin], v.Started.Sub(time.UnixMilli(answeredAt)) > quietAfter
-	// Nearly all visits end here: on a sound site, a first fetch or an unchanged page needs no query.
-	if s == nil && (g.settings.Outage.Hold == 0 || t.Outcome == visit.Unchanged || before.State == urlstate.Queued && !quiet) {
+	s := g.sites[origin]
+	if s == nil && (g.settings.Outage.Hold == 0 || t.Outcome == visit.Unchanged) {
+		return outage.Store, outage.Answer{}
+	}
+	// A first crawl has nothing to judge its pages by, as long as the site keeps answering.
+	firstCrawl := before.State == urlstate.Queued && v.Started.Sub(time.UnixMilli(answeredAt)) <= quietAfter && !g.isNews(before.ID)
+	if s == nil && firstCrawl {
 		return outage.Store, outage.Answer{}
 	}
 	stored := g.loadStored(before.ID)
@@ -83,7 +87,7 @@ func (g *Guard) Judge(before *urlstate.Page, t *urlstate.Transition, v *visit.Vi
 	}
 
 	g.drop(before.ID)
-	action := s.monitor.Judge(answer, quiet, g.settings.Outage.Hold)
+	action := s.monitor.Judge(answer, firstCrawl, g.settings.Outage.Hold)
 	switch action {
 	case outage.Store, outage.Accept:
 		g.db.Exec(`DELETE FROM held_page WHERE page = ?`, before.ID)
@@ -171,6 +175,13 @@ func (g *Guard) drop(page int64) {
 }
 
 func (g *Guard) now() time.Time { return time.UnixMilli(g.db.Now()) }
+
+// isNews reports whether a URL was found at a later visit to a page than its first.
+func (g *Guard) isNews(page int64) bool {
+	return g.db.Int(`
+		SELECT via.fetch_count > 1 AND p.first_seen >= min(via.fetched_at, via.first_seen + ?2)
+		FROM page p JOIN page via ON via.id = p.via WHERE p.id = ?1`, page, time.Minute.Milliseconds()) != 0
+}
 
 func (g *Guard) loadStored(page int64) (s outage.Stored) {
 	var fingerprint int64

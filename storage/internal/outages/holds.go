@@ -6,7 +6,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/outage"
 )
 
-// Retry makes the pages due that show whether each site on hold has recovered,
+// Retry makes a few pages due of each site on hold, to see whether it has recovered,
 // and the suspects that an earlier crawl left undecided. It is for the start of a run.
 func (g *Guard) Retry() {
 	for _, s := range g.sites {
@@ -15,7 +15,7 @@ func (g *Guard) Retry() {
 			limit = outage.Scouts
 			g.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, s.origin)
 		}
-		g.release(`id IN (SELECT page FROM held_page JOIN page ON id = page WHERE origin = ? AND due IS NOT NULL ORDER BY page LIMIT ?)`,
+		g.release(`id IN (SELECT page FROM held_page JOIN page ON id = page WHERE origin = ? AND due IS NOT NULL ORDER BY random() LIMIT ?)`,
 			s.origin, limit)
 		g.tidy(s)
 	}
