@@ -99,9 +99,9 @@ func (r *reader) paragraph(p office.Element, f *flow) {
 	var properties paragraphStyle
 	started := false
 	for e := range p.Content() {
-		switch {
-		case e.Name == "":
-		case e.Name == "pPr":
+		switch e.Name {
+		case "":
+		case "pPr":
 			properties = r.styles.resolve(readParagraphStyle(e))
 		default:
 			if !started {
@@ -162,9 +162,9 @@ func (r *reader) cell(cell office.Element, isHeader bool) {
 	var f flow
 	properties, started := document.Cell{Header: isHeader}, false
 	for e := range cell.Content() {
-		switch {
-		case e.Name == "":
-		case e.Name == "tcPr":
+		switch e.Name {
+		case "":
+		case "tcPr":
 			for span := range e.Named("gridSpan") {
 				properties.Columns = span.Int("val", 1)
 			}

@@ -64,7 +64,7 @@ func dropRunningHeads(layers []layer, pages int, bodySize float32) {
 		markRepeats(rows, pages, offsets)
 	}
 
-	dropped, total := map[*line]bool{}, 0
+	dropped := map[*line]bool{}
 	for _, rows := range margins {
 		for _, row := range rows {
 			if !row.isHead && (!row.isNumber || !offsets[row.offset]) {
@@ -75,6 +75,12 @@ func dropRunningHeads(layers []layer, pages int, bodySize float32) {
 			}
 		}
 	}
+	dropFragments(layers, dropped)
+}
+
+// dropFragments removes the given fragments, unless they are all that there is.
+func dropFragments(layers []layer, dropped map[*line]bool) {
+	total := 0
 	for _, l := range layers {
 		total += len(l.fragments)
 	}
