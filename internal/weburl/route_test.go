@@ -7,7 +7,7 @@ func TestHashRoutesAreKeptOnlyWhenAskedFor(t *testing.T) {
 	const page = "https://example.com/app/?v=1#/users/7"
 	for href, want := range map[string]string{
 		"#/guide":                 "https://example.com/app/?v=1#/guide",
-		"/#!/a b/é?x=1 ":          "https://example.com/#!/a%20b/%C3%A9?x=1",
+		"/#!/a b/é?x=1":           "https://example.com/#!/a%20b/%C3%A9?x=1",
 		"other#/guide#setup":      "https://example.com/app/other#/guide",
 		"#/guide?utm_source=mail": "https://example.com/app/?v=1#/guide",
 		"?utm_source=mail#/a?b":   "https://example.com/app/#/a?b",

@@ -83,8 +83,9 @@ func requestOf(paused *pausedRequest) (request *Request, wanted bool) {
 	for _, entry := range paused.Request.PostDataEntries {
 		request.Body = append(request.Body, entry.Bytes...)
 	}
-	wanted = strings.HasPrefix(request.URL, "http") && request.Header.Get("Sec-Purpose") == "" && // set on prefetches
-		!(request.Method == http.MethodGet && request.Header.Get("Accept") == "text/event-stream")
+	isPrefetch := request.Header.Get("Sec-Purpose") != ""
+	isEventSource := request.Method == http.MethodGet && request.Header.Get("Accept") == "text/event-stream"
+	wanted = strings.HasPrefix(request.URL, "http") && !isPrefetch && !isEventSource
 	switch paused.ResourceType {
 	case "XHR", "Fetch", "Preflight":
 		request.Kind = Data

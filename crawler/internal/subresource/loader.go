@@ -106,13 +106,13 @@ func headerFor(request *browser.Request) http.Header {
 
 // joinCookies adds the crawl's cookies to the browser's, which are newer where both have one.
 func joinCookies(fromBrowser, fromCrawl string) string {
-	joined := fromBrowser
+	pairs := []string{fromBrowser}
 	for pair := range strings.SplitSeq(fromCrawl, "; ") {
 		if name, _, ok := strings.Cut(pair, "="); ok && !strings.Contains("; "+fromBrowser, "; "+name+"=") {
-			joined += "; " + pair
+			pairs = append(pairs, pair)
 		}
 	}
-	return strings.TrimPrefix(joined, "; ")
+	return strings.TrimPrefix(strings.Join(pairs, "; "), "; ")
 }
 
 func (p *Page) allowsPrivate(url string) bool {
