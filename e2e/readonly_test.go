@@ -93,6 +93,8 @@ func TestAReadOnlyCrawlOfAnEarlierFormatIsRead(t *testing.T) {
 	start := f.asReader(0o555, 0o444)
 	f.staysAsItIs()
 	launch(t, start("search", "falcons")).exits(0).prints(" 1. ")
+	launch(t, start("add", "http://a.test/new")).exits(1, "read-only")
+	launch(t, start("remove", "http://a.test/")).exits(1, "read-only")
 }
 
 func TestACrawlOnAFullDiskIsRead(t *testing.T) {

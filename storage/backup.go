@@ -23,7 +23,7 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 			return fmt.Errorf("cannot write %s: it is in use or was not closed, as %s shows; name another file", path, log)
 		}
 	}
-	source, err := os.Stat(db.path)
+	source, err := os.Stat(db.original)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,10 @@ type DB struct {
 	readers       *sql.DB
 	memoryIndex   *search.MemoryIndex
 	indexInMemory atomic.Bool
-	tempDir       string // holds path, if that is an upgraded copy
+
+	// If the original file needs an upgrade and cannot be written, path is a copy in tempDir.
+	original, tempDir string
+	whyUnwritable     error
 }
 
 // Open opens the crawl in an existing file, first upgrading one that an older
@@ -31,9 +34,10 @@ type DB struct {
 // A crawl can also be read where it cannot be written. If it needs an upgrade
 // there, a copy in the temporary folder is upgraded and read until Close.
 func Open(ctx context.Context, path string) (*DB, error) {
-	db := &DB{path: path, memoryIndex: new(search.MemoryIndex)}
+	db := &DB{path: path, original: path, memoryIndex: new(search.MemoryIndex)}
 	err := sqlite.Prepare(ctx, path)
 	if sqlite.CannotWrite(err) {
+		db.whyUnwritable = err
 		if err = db.upgradeCopy(ctx); err != nil {
 			err = fmt.Errorf("%s is from another release and cannot be written, and upgrading a copy failed; "+
 				"set TMPDIR to a folder with room for one: %w", path, errors.Join(err, os.RemoveAll(db.tempDir)))
@@ -50,12 +54,19 @@ func (db *DB) upgradeCopy(ctx context.Context) (err error) {
 	if db.tempDir, err = os.MkdirTemp("", "tiercel-"); err != nil {
 		return err
 	}
-	original := db.path
-	db.path = filepath.Join(db.tempDir, filepath.Base(original))
-	if err := sqlite.Copy(ctx, original, db.path); err != nil {
+	db.path = filepath.Join(db.tempDir, filepath.Base(db.original))
+	if err := sqlite.Copy(ctx, db.original, db.path); err != nil {
 		return err
 	}
 	return sqlite.Prepare(ctx, db.path)
+}
+
+// openWriting refuses to write to a temporary copy, which Close throws away.
+func (db *DB) openWriting(ctx context.Context) (*sqlite.Conn, error) {
+	if db.whyUnwritable != nil {
+		return nil, db.whyUnwritable
+	}
+	return sqlite.OpenWriting(ctx, db.path)
 }
 
 // Close releases the file.
@@ -68,7 +79,7 @@ func (db *DB) Close() error {
 func (db *DB) CostlyToReopen() bool { return db.tempDir != "" || db.indexInMemory.Load() }
 
 // Running reports whether a crawl, or another job that writes, holds the file.
-func (db *DB) Running() bool { return sqlite.Locked(db.path) }
+func (db *DB) Running() bool { return sqlite.Locked(db.original) }
 
 // UserSQL runs one statement that a person wrote, and gives read its result, as
 // of one moment. The statement can only read, and only this crawl. A row holds

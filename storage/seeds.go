@@ -7,7 +7,6 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
-	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // seedsPerTransaction bounds the memory and the wait that a long list costs.
@@ -27,7 +26,7 @@ func (w *Writer) AddSeeds(ctx context.Context, list iter.Seq[seeds.Seed]) error 
 // LeaveSeeds stores seeds for the crawl that holds the file, or else the next
 // one, to take. It returns how many there were.
 func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed]) (total int, err error) {
-	conn, err := sqlite.OpenWriting(ctx, db.path)
+	conn, err := db.openWriting(ctx)
 	if err != nil {
 		return 0, err
 	}

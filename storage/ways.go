@@ -7,7 +7,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
-	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // Reroute walks the ways from the seeds if links have gone since it last did, and
@@ -96,7 +95,7 @@ func applyPaths(w *Writer, paths *reach.Paths, from, to int64, leaves func(id, h
 
 // LeaveRemovals stores seeds for the crawl that holds the file, or else the next writer, to forget.
 func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
-	conn, err := sqlite.OpenWriting(ctx, db.path)
+	conn, err := db.openWriting(ctx)
 	if err != nil {
 		return err
 	}
