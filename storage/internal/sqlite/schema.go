@@ -34,6 +34,9 @@ func migrate(c *Conn) {
 	c.Script(views)
 	metaViews.Store(c, xxh3.HashString(views))
 	c.Script(fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = %d`, applicationID, FormatVersion))
+	if c.err != nil && strings.Contains(c.err.Error(), " already ") { // SQLite has no code for a name that is taken
+		c.err = fmt.Errorf("%w; this release needs that name, so rename what you added under it", c.err)
+	}
 }
 
 func viewsAreCurrent(c *Conn) bool {
@@ -42,12 +45,15 @@ func viewsAreCurrent(c *Conn) bool {
 
 // dropViews drops the private views and those that a script defines. Any that a user has added stay.
 func dropViews(c *Conn, script string) {
-	var drops strings.Builder
+	defined := map[string]bool{}
 	for _, match := range regexp.MustCompile(`CREATE VIEW (\w+)`).FindAllStringSubmatch(script, -1) {
-		fmt.Fprintf(&drops, "DROP VIEW IF EXISTS %s;", match[1])
+		defined[match[1]] = true
 	}
-	for _, name := range Column[string](c, `SELECT name FROM sqlite_schema WHERE type = 'view' AND name GLOB '_*'`) {
-		fmt.Fprintf(&drops, "DROP VIEW IF EXISTS %q;", name)
+	var drops strings.Builder
+	for _, name := range Column[string](c, `SELECT name FROM sqlite_schema WHERE type = 'view'`) {
+		if defined[name] || strings.HasPrefix(name, "_") {
+			fmt.Fprintf(&drops, "DROP VIEW %q;", name)
+		}
 	}
 	c.Script(drops.String())
 }
