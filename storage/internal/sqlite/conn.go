@@ -92,7 +92,8 @@ func (c *Conn) Transact(body func()) error {
 // TryTransact is like Transact, but reports false, with no error, if another
 // connection holds the write lock for longer than this one waits.
 func (c *Conn) TryTransact(body func()) (bool, error) {
-	if err := c.Transact(body); !IsBusy(err) {
+	began := false // a body must never run twice, as it may have changed more than the file
+	if err := c.Transact(func() { began = true; body() }); began || !IsBusy(err) {
 		return true, err
 	}
 	c.err = nil
