@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
@@ -19,8 +20,8 @@ import (
 //	{state.name p.state}  an expression for the name of the value in a column
 //	{depth.unlinked}      scope.Unlinked
 //
-// The enumerations are those of [urlstate.Names], and "layer". An unknown name
-// is left as it is, which SQLite reports as a syntax error.
+// The enumerations are those of [urlstate.Names], "layer" and "outcome". An unknown
+// name is left as it is, which SQLite reports as a syntax error.
 func Expand(sql string) string {
 	if !strings.Contains(sql, "{") {
 		return sql
@@ -30,6 +31,7 @@ func Expand(sql string) string {
 	for _, layer := range scheduler.Layers() {
 		enumerations["layer"][layer] = layer.String()
 	}
+	enumerations["outcome"] = []string{visit.Fetched: "fetched"}
 	sql = strings.ReplaceAll(sql, "{depth.unlinked}", strconv.Itoa(scope.Unlinked))
 
 	placeholder := regexp.MustCompile(`\{(\w+)\.(\w+)(?: ([\w.]+))?\}`)

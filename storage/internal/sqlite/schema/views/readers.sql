@@ -99,7 +99,7 @@ SELECT id, name, paused_until, crawled FROM host;
 
 -- Each scheme, host and port whose robots.txt was asked for.
 CREATE VIEW _origins AS
-SELECT url, crawl_delay, problem, failures > 0 AND outcome <> 0 AS unreachable FROM origin;
+SELECT url, crawl_delay, problem, failures > 0 AND outcome <> {outcome.fetched} AS unreachable FROM origin;
 
 -- One row about the crawl as a whole.
 CREATE VIEW _crawl AS
