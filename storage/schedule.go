@@ -10,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 )
 
-// Woken returns the hosts whose agenda has changed since the last call.
+// Woken returns the hosts whose due times have changed since the last call.
 func (w *Writer) Woken() []int64 {
 	w.mu.Lock()
 	defer w.mu.Unlock()

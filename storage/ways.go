@@ -9,9 +9,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
 )
 
-// Reroute walks the ways from the seeds if links have gone since it last did, and
-// raises the depth of the pages whose way has grown longer. Unless scope.keep_unlinked
-// is set, the pages that no way leads to leave the crawl; it returns their number.
+// Reroute finds the shortest paths from the seeds again if links have gone since it last did,
+// and raises the depth of the pages whose path has grown longer. Unless scope.keep_unlinked
+// is set, the pages that can no longer be reached leave the crawl; it returns their number.
 func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, err error) {
 	var (
 		ways             = w.frontier.Pages.Ways
@@ -22,20 +22,20 @@ func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, e
 	}
 	paths, err := reach.Walk(ctx, reader.db, nofollow)
 	if err == nil {
-		settled := map[int64]bool{}
+		linksKnown := map[int64]bool{} // by host
 		err = w.inChunks(ctx, "page", func(from, to int64) {
 			paths.Extend(context.WithoutCancel(ctx), w.db, ways.TakeStored())
 			unlinked += applyPaths(w, paths, from, min(to, paths.Last), func(_, host int64) bool {
 				if w.settings.Scope.KeepUnlinked {
 					return false
 				}
-				if _, known := settled[host]; !known {
-					settled[host] = w.frontier.IsSettled(host)
+				if _, asked := linksKnown[host]; !asked {
+					linksKnown[host] = w.frontier.LinksAreKnown(host)
 				}
-				if !settled[host] {
+				if !linksKnown[host] {
 					ways.MarkStale()
 				}
-				return settled[host]
+				return linksKnown[host]
 			})
 		})
 	}
@@ -56,8 +56,8 @@ func removeSeeds(ctx context.Context, w *Writer, urls []string) {
 }
 
 // applyPaths brings the pages with ids above from, up to and including to, in line with a walk.
-// It forgets those without a way of which leaves says so, and returns how many had been fetched.
-func applyPaths(w *Writer, paths *reach.Paths, from, to int64, leaves func(id, host int64) bool) (forgotten int) {
+// It forgets each unreachable page that mayForget allows, and returns how many of those had content.
+func applyPaths(w *Writer, paths *reach.Paths, from, to int64, mayForget func(id, host int64) bool) (forgotten int) {
 	type stored struct {
 		id, host int64
 		state    urlstate.State
@@ -83,7 +83,7 @@ func applyPaths(w *Writer, paths *reach.Paths, from, to int64, leaves func(id, h
 		w.frontier.Reroute(p.id, way.Found, way.Via, int(way.Depth))
 	}
 	for _, p := range lost {
-		if leaves(p.id, p.host) {
+		if mayForget(p.id, p.host) {
 			w.frontier.Forget(p.id)
 			if p.state == urlstate.OK {
 				forgotten++

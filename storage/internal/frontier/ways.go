@@ -76,9 +76,9 @@ func (f *Frontier) Forget(id int64) {
 	})
 }
 
-// IsSettled reports whether it is known what a host's pages lead to. It is not
+// LinksAreKnown reports whether it is known what a host's pages lead to. It is not
 // while some wait to be fetched, since a link may have moved there, or while a seed of the host fails.
-func (f *Frontier) IsSettled(host int64) bool {
+func (f *Frontier) LinksAreKnown(host int64) bool {
 	return f.db.Int(`
 		SELECT EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
 			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime})
