@@ -112,7 +112,7 @@ func (r *renderer) read(ctx context.Context, task visit.Task, html []byte) (rend
 		return render.Page{}, err
 	}
 	signs := read.page.Shell
-	return render.Page{URL: task.URL, Text: read.page.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Stored}, nil
+	return render.Page{URL: task.URL, Text: read.page.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Earlier()}, nil
 }
 
 // newRoute returns the other page that an application's router turned to, or "". Many
@@ -133,7 +133,7 @@ func (r *renderer) newRoute(ctx context.Context, task visit.Task, result *browse
 
 func (r *renderer) redirect(v *visit.Visit, task visit.Task, target string, result *browser.Result) {
 	location, err := r.analyser.routeNormalizer.Base(task.URL, "").Resolve(target)
-	fault := render.JudgeRedirect(render.Page{URL: task.URL, Stored: task.Render.Stored}, result)
+	fault := render.JudgeRedirect(render.Page{URL: task.URL, Stored: task.Render.Earlier()}, result)
 	if err != nil {
 		fault = &render.Fault{Reason: fmt.Sprintf("it goes to %.200q: %v", target, err)}
 	}

@@ -17,7 +17,7 @@ func (d *dispatcher) planRendering(page int64, job *storage.Job) error {
 		return err
 	}
 	expected := render.Expected(task.URL, settings.Render.For(task.URL), stored)
-	task.Render.Stored, task.Render.NeedsBrowser = stored, expected || d.needBrowser[page]
+	task.Render.Stored, task.Render.NeedsBrowser = &stored, expected || d.needBrowser[page]
 	if expected || stored.Rendered {
 		// An unchanged shell says nothing of its data, and the browser needs its body.
 		task.ETag, task.LastModified, task.Digest = "", "", 0

@@ -72,7 +72,7 @@ func (vr *visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visi
 	case why != "":
 		v.Rendering = &visit.Rendering{Why: why, NoBrowser: true}
 		v.Body, v.Document, v.Outcome, v.Reason = nil, nil, visit.Failed, "its worker has no browser"
-	case need != "" && task.Render.Stored.Rendered:
+	case need != "" && task.Render.Earlier().Rendered:
 		v.Rendering = &visit.Rendering{Why: need}
 		v.Body, v.Document, v.Outcome, v.Reason = nil, nil, visit.Unusable, "rendering is off, and the page needs it; crawl with --render"
 	}

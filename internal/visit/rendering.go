@@ -9,8 +9,17 @@ const NeedsRendering = "needs rendering: "
 type RenderTask struct {
 	// NeedsBrowser says that the page is expected to be rendered, so only a worker with a browser gets it.
 	NeedsBrowser bool
-	Stored       StoredRendering
-	Rules        RequestRules
+	// Stored is a pointer so that a Task, which package storage exposes, stays comparable.
+	Stored *StoredRendering
+	Rules  RequestRules
+}
+
+// Earlier returns Stored, or its zero value if there is none.
+func (t RenderTask) Earlier() StoredRendering {
+	if t.Stored == nil {
+		return StoredRendering{}
+	}
+	return *t.Stored
 }
 
 // StoredRendering describes the stored page, against which a new rendering is judged.
