@@ -49,7 +49,7 @@ func lacks(t *testing.T, what, text string, parts ...string) {
 
 func TestAPageThatFailsOrTurnsBlankShowsIt(t *testing.T) {
 	t.Parallel()
-	c := reporttest.New(t)
+	c := reporttest.New(t, "outage.hold=0") // or the first blank answer would count as a failure
 	c.Set("/", testweb.Article("home", "/kept", "/blank"))
 	c.Set("/kept", testweb.Article("kept"))
 	c.Set("/blank", testweb.Page{Title: "Offer", Text: "Two falcons for the price of one."})
