@@ -50,20 +50,28 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 			`</div><div role="tabpanel" hidden>` + b + "</div></div></div>"), want: []string{"Linux\n" + a + "\nWindows\n" + b}},
 		"tabs at the end": {content: `<main>` + h1("Kestrels") + `<div>` + paragraphs("first", 200) + `</div><ul class="nav nav-tabs"><li><a href="#a" data-toggle="tab">Linux</a><li><a href="#b" data-toggle="tab">Windows</a></ul>` +
 			`<div class="tab-content"><div id="a" class="tab-pane">` + a + `</div><div id="b" class="tab-pane" style="display:none">` + b + "</div></div></main>", want: []string{"Linux\n" + a + "\nWindows\n" + b}},
-		"folded answers": {content: "<main>" + h1("Kestrels") + paragraphs("intro", 60) + `<div><button aria-expanded="false" aria-controls="a">On Linux</button><div id="a" hidden><p>` + a +
-			`</p></div></div><div><h3>And on Windows?</h3><div style="display:none">` + b + `</div></div><details><summary>Cost</summary>Nothing.</details></main>`,
-			want: []string{"On Linux\n" + a, "And on Windows?\n" + b, "Cost\nNothing."}},
+		"folded answers": {
+			content: "<main>" + h1("Kestrels") + paragraphs("intro", 60) + `<div><button aria-expanded="false" aria-controls="a">On Linux</button><div id="a" hidden><p>` + a +
+				`</p></div></div><div><h3>And on Windows?</h3><div style="display:none">` + b + `</div></div><details><summary>Cost</summary>Nothing.</details></main>`,
+			want: []string{"On Linux\n" + a, "And on Windows?\n" + b, "Cost\nNothing."},
+		},
 		"callouts":     {content: inArticle(`<aside class="callout"><p>` + a + `</p></aside>` + paragraphs("more", 50) + `<aside><p>` + b + "</p></aside>"), want: []string{a, b}},
 		"last warning": {content: "<main>" + h1("Kestrels") + paragraphs("first", 200) + `<aside role="note">` + a + "</aside></main>", want: []string{a}},
 		"caption":      {content: inArticle(`<figure><img src="a.png"><figcaption>` + a + `</figcaption></figure><div class="wp-caption"><img src="b.png"><p class="wp-caption-text">` + b + "</p></div>"), want: []string{a, b}},
 		"textarea":     {content: "<main>" + h1("Kestrels") + paragraphs("notice", 30) + `<form><textarea readonly>` + a + "\n" + b + "</textarea></form></main>", want: []string{a + "\n" + b}},
 		"declaration":  {content: "<main>" + h1("Kestrels") + `<pre class="item-decl"><code>pub struct <a href="/k">Kestrel</a>;</code></pre>` + paragraphs("docs", 200) + "</main>", want: []string{"pub struct Kestrel;"}},
-		"offer in a form": {content: product(`<form action="/cart"><span class="price">€24.00</span><p>Only 3 left</p><select><option>Red</select><button disabled>Sold out</button></form>`),
-			want: []string{"€24.00", "Only 3 left", "Sold out"}},
-		"offer in other words": {content: product(`<form method="post"><div><b>249 kr</b></div><div>Finns i lager</div><input type="submit" value="Köp"></form>`),
-			want: []string{"249 kr", "Finns i lager", "Köp"}},
-		"offer beside the text": {content: `<main><div>` + h1("Kestrels") + paragraphs("kettle", 200) + `</div><aside class="buy-box"><p class="price">$19.99</p><p class="stock">Ships in two days</p></aside></main>`,
-			want: []string{"$19.99", "Ships in two days"}},
+		"offer in a form": {
+			content: product(`<form action="/cart"><span class="price">€24.00</span><p>Only 3 left</p><select><option>Red</select><button disabled>Sold out</button></form>`),
+			want:    []string{"€24.00", "Only 3 left", "Sold out"},
+		},
+		"offer in other words": {
+			content: product(`<form method="post"><div><b>249 kr</b></div><div>Finns i lager</div><input type="submit" value="Köp"></form>`),
+			want:    []string{"249 kr", "Finns i lager", "Köp"},
+		},
+		"offer beside the text": {
+			content: `<main><div>` + h1("Kestrels") + paragraphs("kettle", 200) + `</div><aside class="buy-box"><p class="price">$19.99</p><p class="stock">Ships in two days</p></aside></main>`,
+			want:    []string{"$19.99", "Ships in two days"},
+		},
 		"outage banner": {title: "Acme Status", content: `<div class="banner banner-red" role="alert">Major outage: payments fail</div><main>` + h1("Acme") + paragraphs("about", 80) +
 			`<ul><li>API <span>Operational</span><li>Payments <span>Down</span></ul></main>`, want: []string{"Major outage: payments fail", "Payments Down"}},
 		"banner of an untitled status page": {content: `<div class="site-banner">Payments fail for some</div><main>` + h1("Kestrels") + paragraphs("about", 80) +

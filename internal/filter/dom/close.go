@@ -76,12 +76,13 @@ func (p *parser) closeImplied(info tagInfo) {
 // leaveSVG closes a drawing that lacks its end tag, which would hide the rest of the page.
 func (p *parser) leaveSVG() {
 	for i := len(p.open) - 1; p.foreign > 0 && i >= outermost; i-- {
-		switch open := p.open[i]; {
-		case open.tag == atom.Svg || open.tag == atom.Math:
+		switch p.open[i].tag {
+		case atom.Svg, atom.Math:
 			p.closeFrom(i)
 			return
-		case open.tag == atom.Foreignobject:
+		case atom.Foreignobject:
 			return
+		default:
 		}
 	}
 }

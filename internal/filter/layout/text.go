@@ -103,7 +103,8 @@ func (w *walker) separate(left, right dom.Node) {
 	areLinks := left.Tag() == atom.A && right.Tag() == atom.A && !bytes.Equal(left.Raw("href"), right.Raw("href"))
 	// Editors split words and numbers into spans that are all alike.
 	areAlike := left.Tag() == right.Tag() && bytes.Equal(left.Raw("class"), right.Raw("class"))
-	if areLinks && unicode.IsLetter(first) || endsWord && startsWord && (!areAlike || unicode.IsDigit(last) != unicode.IsDigit(first) || unicode.IsUpper(first)) {
+	maySplitOneWord := areAlike && unicode.IsDigit(last) == unicode.IsDigit(first) && !unicode.IsUpper(first)
+	if areLinks && unicode.IsLetter(first) || endsWord && startsWord && !maySplitOneWord {
 		w.addText([]byte(" "))
 	}
 }

@@ -58,8 +58,16 @@ func decodeReference(ref []byte) string {
 		return "&"
 	case "&quot;":
 		return `"`
-	case "&#39;":
+	case "&#39;", "&#039;", "&#x27;":
 		return "'"
+	case "&#8217;", "&rsquo;":
+		return "’"
+	case "&eacute;":
+		return "é"
+	case "&egrave;":
+		return "è"
+	case "&agrave;":
+		return "à"
 	default:
 		return html.UnescapeString(string(ref))
 	}

@@ -52,7 +52,7 @@ func (o *outline) exclude(headline, main int32, unwanted layout.Role) {
 	o.sumText()
 }
 
-// markComments takes an element named "comment" for a reader's if it is one of a list.
+// markComments marks elements named "comment" as readers' comments if they form a list.
 func (o *outline) markComments(i int32) {
 	n := &o.nodes[i]
 	if n.Role&layout.Comment == 0 {
@@ -78,10 +78,7 @@ func (o *outline) largestMain() int32 {
 	return main
 }
 
-func (o *outline) contains(outer, inner int32) bool {
-	return outer <= inner && inner < o.nodes[outer].End
-}
-
+// wrapsContent reports whether an element holds the content although it is labelled as surroundings.
 func (o *outline) wrapsContent(i, headline, main int32) bool {
 	n, page := &o.nodes[i], &o.nodes[0]
 	switch {
@@ -97,7 +94,7 @@ func (o *outline) wrapsContent(i, headline, main int32) bool {
 		return true
 	case headline == 0:
 		return o.nodes[main].prose-n.prose < ownTextBytes
-	default: // nothing else could be the text under the headline
+	default: // It is the content if it directly follows the headline.
 		h := &o.nodes[headline]
 		return h.Last <= n.First && n.First-h.Last < 8 && o.proseIn(h.Last, n.First) < layout.SentenceBytes/4
 	}
@@ -109,7 +106,7 @@ func (o *outline) holdsArticle(i int32) bool {
 	})
 }
 
-// holdsReference reports whether an element holds code or a table with headings, as adverts do not.
+// holdsReference reports whether an element holds code or a table with headings, which adverts never do.
 func (o *outline) holdsReference(i int32) bool {
 	return slices.ContainsFunc(o.nodes[i:o.nodes[i].End], func(n node) bool { return n.Tag == atom.Th || n.Tag == atom.Pre })
 }
@@ -127,9 +124,9 @@ func (o *outline) belongsToText(i int32) bool {
 		return label == layout.Header && (parent.Role&layout.Section != 0 || parent.Tag == atom.Article)
 	case n.Tag == atom.Footer:
 		return parent.Tag == atom.Blockquote
-	case n.Tag == atom.Button: // as in an accordion of questions
+	case n.Tag == atom.Button: // A button may be the question of a folded answer.
 		return (dom.IsHeading(parent.Tag) || parent.Tag == atom.Dt) && n.size == parent.size || o.isQuestion(i)
-	case label == layout.Promotion: // named for its subject, which may be subscriptions
+	case label == layout.Promotion: // A section about subscriptions may be named like a plea to subscribe.
 		return n.links < n.prose && n.prose >= 2*layout.SentenceBytes && o.holdsReference(i)
 	case label == layout.Menu:
 		return n.isText() && n.prose >= layout.SentenceBytes

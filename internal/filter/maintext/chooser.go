@@ -1,6 +1,6 @@
 // Package maintext chooses the blocks of a page that are its main content.
 //
-// It goes in three steps. Rules find the headline and the densest text
+// It takes three steps. Rules find the headline and the densest text
 // (rules.go). A trained model then scores each block, with the rules' choice as
 // one feature among many (features.go, context.go). Last, whatever must never
 // be lost, such as a warning, a price or an answer, is kept whatever its score (guarantees.go).
@@ -63,7 +63,7 @@ func (c *Chooser) Headline() []byte {
 }
 
 // Brief returns the blocks that are the page's own, without what may be its
-// template's small print. It returns none if they have more than maxProse bytes of prose.
+// template's small print, unless they have more than maxProse bytes of prose.
 func (c *Chooser) Brief(maxProse int32) (blocks []int32, isBrief bool) {
 	last := c.sel.last
 	if c.sel.region != 0 {
@@ -89,9 +89,9 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	c.ruled = append(c.ruled[:0], c.kept...)
 	d := &c.describer
 	d.outline, d.sel = &c.outline, c.sel
-	d.hints.read(page.Tree(), title)
+	d.readHints(page.Tree(), title)
 	if c.method = c.methodFor(); c.method == byRules || c.method == byModel {
-		d.structure.fill(&c.outline)
+		d.findPlaces(&c.outline)
 		d.sumBlocks()
 	}
 }
@@ -134,6 +134,7 @@ func (c *Chooser) Decide() {
 		c.keepDeclared()
 	case byModel:
 		c.keepByScore()
+		c.describer.addLikelyKinds()
 	}
 	g := &c.guarantor
 	g.describer, g.ruled, g.chances = &c.describer, c.ruled, c.chances

@@ -12,6 +12,7 @@ type belief struct{ content, size int32 }
 func (b belief) plus(other belief) belief {
 	return belief{b.content + other.content, b.size + other.size}
 }
+
 func (b belief) minus(other belief) belief {
 	return belief{b.content - other.content, b.size - other.size}
 }

@@ -16,12 +16,12 @@ const minTeasers = 3
 func (o *outline) findCore(scope, headline int32) (core, last int32) {
 	core = o.densest(scope, headline)
 	last = o.nodes[core].Last
-	var passed siblingProse // what has not yet been enough to widen for
+	var passed siblingProse // the prose of inner levels, which was too little to widen the core
 	for child := core; child != scope && !o.isWholeArticle(child, headline); child = o.nodes[child].Parent {
 		parent, prose := o.nodes[child].Parent, o.nodes[core].prose
 		found := o.siblingProseOf(child, headline)
 		if 2*prose < o.nodes[child].prose {
-			found.peers = 0 // they are peers of something else
+			found.peers = 0 // The core is only a small part of child, so these are not its peers.
 		}
 		passed = siblingProse{found.peers, passed.others + found.others, max(passed.last, found.last)}
 		if passed.peers >= layout.SentenceBytes || 2*passed.others > prose {
@@ -92,6 +92,7 @@ type siblingProse struct {
 	last   int32 // where the last of them ends
 }
 
+// siblingProseOf sums the prose in the siblings of an element.
 func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 	var (
 		k        siblingProse
@@ -99,10 +100,10 @@ func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 		p        = &o.nodes[c.Parent]
 		inSeries = o.isInSeries(child)
 		next     = p.First
-		// Beside the headline's own region of the page stand sidebars and small print.
+		// The siblings of the page's region that has the headline are mostly sidebars and small print.
 		peersOnly = o.Contains(child, headline) && o.isPageLevel(c.Parent)
 	)
-	addLooseText := func(end int32) { // it stands directly in the parent
+	addLooseText := func(end int32) { // Loose text is in no child element.
 		if prose := o.proseIn(next, end); prose >= layout.SentenceBytes && !peersOnly {
 			k.others, k.last = k.others+prose, end
 		}
@@ -113,7 +114,7 @@ func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 		next = n.Last
 		switch {
 		case i == child || n.excluded || n.prose == 0 || n.End <= headline && headline < p.End:
-		case n.prose < layout.SentenceBytes && n.First > max(k.last, c.Last): // a stray label, beyond something else
+		case n.prose < layout.SentenceBytes && n.First > max(k.last, c.Last): // It is a lone label that does not adjoin the text.
 		case inSeries && n.isSameKindAs(c) || n.links < 2*n.prose && o.isPeer(i, child, headline):
 			k.peers, k.last = k.peers+n.prose, n.Last
 		case n.isText() && !peersOnly:
@@ -127,6 +128,7 @@ func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 // isText reports whether an element is prose with few links.
 func (n *node) isText() bool { return 5*n.links < n.prose && n.teasers < minTeasers }
 
+// isPeer reports whether the sibling i is built like a further part of the text in child.
 func (o *outline) isPeer(i, child, headline int32) bool {
 	n, c := &o.nodes[i], &o.nodes[child]
 	isTitled, isPageLevel := o.Contains(child, headline), o.isPageLevel(c.Parent)

@@ -20,8 +20,9 @@ type describer struct {
 	*outline
 	structure
 	hints
-	words wordScores
-	sel   selection // the rules' choice
+	words  wordScores
+	genres [NumGenres]int32 // what the vocabulary says of each
+	sel    selection        // the rules' choice
 
 	table   boost.Table
 	row     row
@@ -258,7 +259,18 @@ func (d *describer) describePage() {
 	coarse(priced)
 	for genre := range NumGenres {
 		d.words.tokens = d.appendPageTokens(d.words.tokens[:0], genre)
-		r.score(d.words.vocabulary.Score(d.words.tokens) / (WeightUnit / 2) * (WeightUnit / 2))
+		d.genres[genre] = d.words.vocabulary.Score(d.words.tokens)
+		r.score(d.genres[genre] / (WeightUnit / 2) * (WeightUnit / 2))
+	}
+}
+
+// addLikelyKinds takes the page for a thread or a listing if the vocabulary does, though it does not declare it.
+func (d *describer) addLikelyKinds() {
+	if d.genres[Forum] > 0 {
+		d.kind |= kindDiscussion
+	}
+	if d.genres[Listing] > 0 {
+		d.kind |= kindCollection
 	}
 }
 

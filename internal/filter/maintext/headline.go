@@ -10,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
-// maxHeadlineCandidates spares long references a comparison for every heading.
+// maxHeadlineCandidates bounds how many headings are compared with the title.
 const maxHeadlineCandidates = 64
 
 // maxHeadlineBytes is the longest text that is taken for a headline.
@@ -62,7 +62,7 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	if score == 0 {
 		return 0
 	}
-	if o.Blocks[n.First].IsLinks() { // a logo, or a teaser
+	if o.Blocks[n.First].IsLinks() { // It may be a logo or a teaser.
 		score -= 1.2
 	}
 	var around layout.Role

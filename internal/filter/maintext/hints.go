@@ -35,7 +35,7 @@ type hints struct {
 	names []byte
 }
 
-func (h *hints) read(tree *dom.Tree, title string) {
+func (h *hints) readHints(tree *dom.Tree, title string) {
 	*h = hints{title: append(h.title[:0], strings.ToLower(title)...), descriptions: h.descriptions[:0], names: h.names[:0]}
 	if bytes.Contains(h.title, []byte("forum")) {
 		h.kind = kindDiscussion

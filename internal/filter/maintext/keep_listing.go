@@ -81,7 +81,7 @@ func (g *guarantor) isListingOfPage(s series) bool {
 		return isNear && (before < 2*ownTextBytes || !hasOwnHeading && !g.isStory(s) || areGoods && s.cards >= 2*minCards)
 	case g.sel.headline == 0 || s.cards < minSeries:
 		return false
-	case areGoods && s.cards >= 3*minCards && before < ownTextBytes:
+	case s.cards >= 2*minCards && (areGoods && before < ownTextBytes || g.kind&kindCollection != 0 && (areGoods || s.begun > 0)):
 		return true
 	case hasOwnHeading || distance > maxFilterBlocks || g.isStory(s):
 		return false
@@ -129,8 +129,8 @@ func (g *guarantor) keepCards(parent int32) {
 			g.keepAll(item)
 		}
 		for b := item.First; b < item.Last; b++ {
-			switch {
-			case g.copies[g.copyOf[b]].first != b && g.copies[g.copyOf[b]].first >= item.First || g.apart[g.Blocks[b].Node]:
+			switch first := g.copies[g.copyOf[b]].first; {
+			case first != b && first >= item.First || g.apart[g.Blocks[b].Node]:
 			case g.texts[b].hasPrice && !hasPrice, g.places[i].prices > 0 && isSoldOut(g.BlockText(b)):
 				g.kept[b], hasPrice = true, hasPrice || g.texts[b].hasPrice
 			case g.nodeOf(b).excluded:
@@ -146,7 +146,9 @@ func (g *guarantor) keepCards(parent int32) {
 }
 
 func (g *guarantor) isOwnDescription(block int32) bool {
-	return g.Blocks[block].Text.Len() >= layout.SentenceBytes && g.copies[g.copyOf[block]].blocks == 1 && !g.nodeOf(block).excluded && g.texts[block].digits < 4
+	const maxDigits = 3 // A text with more is a rating or a price in words.
+	isUnique := g.copies[g.copyOf[block]].blocks == 1
+	return isUnique && g.Blocks[block].Text.Len() >= layout.SentenceBytes && !g.nodeOf(block).excluded && g.texts[block].digits <= maxDigits
 }
 
 // nameRank orders the blocks of a card by how likely each is its name.

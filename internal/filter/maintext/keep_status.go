@@ -39,7 +39,7 @@ func (g *guarantor) isStatusPage() bool {
 		return true
 	}
 	for i := range int32(len(g.Blocks)) {
-		if text := g.BlockText(i); len(text) < layout.SentenceBytes && (bytes.HasSuffix(text, []byte("Operational")) || bytes.HasSuffix(text, []byte(" operational"))) {
+		if text := g.BlockText(i); len(text) < layout.SentenceBytes && bytes.HasSuffix(text, []byte("perational")) {
 			return true
 		}
 	}

@@ -12,7 +12,7 @@ const minCards = 4
 // addListing finds the links that are a page's content rather than a way to
 // other content, as in an index or a shop's category, and widens sel to them.
 func (o *outline) addListing(sel *selection, scope int32) {
-	whole := o.containerOfBrief(*sel, scope)
+	whole := o.labelledContainer(*sel, scope)
 	if w := &o.nodes[whole]; whole != 0 {
 		sel.core, sel.first, sel.body, sel.last = whole, min(sel.first, w.First), w.First, w.Last
 	}
@@ -36,9 +36,9 @@ func (o *outline) addListing(sel *selection, scope int32) {
 	}
 }
 
-// containerOfBrief returns the element labelled as content around a selection
-// that is too brief to be all of it, or 0.
-func (o *outline) containerOfBrief(sel selection, scope int32) int32 {
+// labelledContainer returns the element labelled as content around a selection,
+// if the selection is too short to be the whole content, or else 0.
+func (o *outline) labelledContainer(sel selection, scope int32) int32 {
 	switch prose := o.proseIn(sel.first, sel.last); {
 	case prose >= 2*ownTextBytes:
 		return 0
@@ -83,7 +83,7 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 	for i := max(sel.headline, scope) + 1; i < o.nodes[scope].End && o.nodes[i].First <= sel.last; i++ {
 		n := &o.nodes[i]
 		if n.First == sel.last && n.NumBlocks() > 0 && o.isPageLevel(n.Parent) && o.Contains(sel.core, sel.headline) {
-			break // the headline's region has ended
+			break // The region of the page that has the headline ends here.
 		}
 		if !n.excluded && n.links > 0 && n.size > bestSize && o.isGrid(i) {
 			best, bestSize = i, n.size

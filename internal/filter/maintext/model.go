@@ -1,13 +1,12 @@
 package maintext
 
 import (
+	_ "embed"
 	"encoding/binary"
 	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter/boost"
 )
-
-import _ "embed"
 
 //go:embed model.bin
 var trained []byte

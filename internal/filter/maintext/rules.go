@@ -18,7 +18,7 @@ const ownTextBytes = 300
 type selection struct {
 	first, body, last int32       // blocks[first:body] lead up to the body: headline, byline, price
 	headline, core    int32       // nodes; 0 for none, and for the whole page
-	region            int32       // a part of the page before the core that may be all of its own content
+	region            int32       // a node before the core that may hold the page's own text, if the core is small print
 	isRescued         bool        // the text is in an aside
 	listing           layout.Span // blocks whose links are content
 }
@@ -35,7 +35,7 @@ func (o *outline) choose(title string) selection {
 	}
 	sel := o.selectWithin(scope, headline)
 	if o.proseIn(sel.first, sel.last) < 2*ownTextBytes && o.hasComments() {
-		// With so little else, as in a forum, the comments are the content.
+		// If the page has little else, as a forum does, its comments are its content.
 		o.exclude(headline, scope, layout.Surroundings&^layout.Comments)
 		sel = o.selectWithin(scope, headline)
 	}
@@ -110,7 +110,7 @@ func (o *outline) selectWithin(scope, headline int32) selection {
 		branch := o.branchApart(headline, core)
 		if b := &o.nodes[branch]; b.Last > h.Last && o.isPageLevel(b.Parent) && !o.isLabelled(core, b.Parent, layout.Content) {
 			if b.prose-h.prose >= ownTextBytes && !o.startsWithHeading(core) {
-				return o.selectWithin(branch, headline) // the core was small print
+				return o.selectWithin(branch, headline) // The core was only small print.
 			}
 			sel.region = branch
 		}

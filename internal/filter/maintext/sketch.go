@@ -183,7 +183,7 @@ func (o *outline) template(sel selection) uint32 {
 	}
 	var hash uint32
 	for ; at != 0; at = o.nodes[at].Parent {
-		for _, c := range o.nodes[at].Tag.String() { // atoms are numbered anew in each release
+		for _, c := range o.nodes[at].Tag.String() { // The numbers of atoms change between versions of x/net.
 			hash = hash*31 + uint32(c)
 		}
 	}

@@ -98,7 +98,7 @@ type structure struct {
 	slots   []int32
 }
 
-func (s *structure) fill(o *outline) {
+func (s *structure) findPlaces(o *outline) {
 	s.places, s.texts = resized(s.places, len(o.nodes)), resized(s.texts, len(o.Blocks))
 	s.countSiblings(o)
 	for i := 1; i < len(o.nodes); i++ {
