@@ -44,11 +44,7 @@ func extract(ctx context.Context, tree *dom.Tree, extractors []extractor) (value
 	if len(extractors) == 0 {
 		return nil, nil
 	}
-	page := parseDOM(tree)
-	if page == nil {
-		return nil, nil
-	}
-	nodes := slices.Collect(page.Get(0).Descendants()) // in the order of the tree's
+	nodes := slices.Collect(parseDOM(tree).Get(0).Descendants()) // in the order of the tree's
 	for _, x := range extractors {
 		count, room := 0, maxExtractedBytes
 		for e := range tree.Elements() {

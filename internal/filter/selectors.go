@@ -13,9 +13,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
-// maxSelectorNodes bounds the copy of a tree that selectors need, at about 150 bytes a node.
-const maxSelectorNodes = 1_000_000
-
 // selectors are the user's CSS selectors; nil where there are none.
 type selectors struct {
 	include, exclude cascadia.Selector
@@ -64,7 +61,7 @@ func (s selectors) match(ctx context.Context, tree *dom.Tree) (matched layout.Fi
 	}
 	matched = layout.Filter{Include: map[int32]bool{}, Exclude: map[int32]bool{}}
 	index := int32(0) // The copy has the tree's nodes in the same order.
-	for node := range page.Get(0).Descendants() {
+	for node := range parseDOM(tree).Get(0).Descendants() {
 		if err := ctx.Err(); err != nil {
 			return matched, nil, err
 		}
@@ -87,10 +84,7 @@ func sources(list []namedSelector) (sources []string) {
 	return sources
 }
 
-// parseDOM returns a copy of a tree to match CSS selectors against, or nil if the tree is too large.
+// parseDOM returns a copy of a tree to match CSS selectors against.
 func parseDOM(tree *dom.Tree) *goquery.Document {
-	if tree.Len() > maxSelectorNodes {
-		return nil
-	}
 	return goquery.NewDocumentFromNode(tree.Convert())
 }
