@@ -56,11 +56,20 @@ func TestTagSoup(t *testing.T) {
 	for tag := range strings.FieldsSeq("a p div h1 h2 main article nav ul li table tr td pre code span button noscript template title xmp") {
 		pieces = append(pieces, "<"+tag+">", "</"+tag+">")
 	}
+	pieces = append(pieces, "$5 ", `\(x\)`, "<p role=tab>", "<div role=tabpanel hidden>", "<div class=note>", "<li class=card>", "<form action=cart>",
+		"<div class=answer>", "<img src=a.png>", "<figure>", "<aside>", "<details>", "<textarea>", "<select><option>a", "<input value=a>", "<math><mi>",
+		"<span class=math>", "<td class=gutter>1", "<span class=line>", "<div class='summary-table two-column-summary'>", "<div role=alert>",
+		"<!--$?--><template id=B:0></template>", "<div hidden id=S:0>", "<template shadowrootmode=open>", "<slot>", "<meta name=generator content=sphinx>")
+	var classes strings.Builder // These bring in the model.
+	for i := range 40 {
+		fmt.Fprintf(&classes, "<div class=c%d></div>", i)
+	}
 	f, rng := newFilter(t, nil, nil), rand.New(rand.NewPCG(1, 2))
-	for range 300 {
+	for i := range 300 {
 		var body strings.Builder
+		body.WriteString(strings.Repeat(classes.String(), i%2))
 		for range rng.IntN(40) {
-			body.WriteString(pieces[rng.IntN(1+rng.IntN(len(pieces)))])
+			body.WriteString(pieces[rng.IntN([]int{5, len(pieces)}[rng.IntN(2)])])
 		}
 		requireSound(t, f, body.String(), htmlType)
 	}

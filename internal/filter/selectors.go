@@ -55,10 +55,6 @@ func (s selectors) match(ctx context.Context, tree *dom.Tree) (matched layout.Fi
 	if s.include == nil && s.exclude == nil {
 		return matched, nil, nil
 	}
-	page := parseDOM(tree)
-	if page == nil {
-		return matched, sources(missing), nil
-	}
 	matched = layout.Filter{Include: map[int32]bool{}, Exclude: map[int32]bool{}}
 	index := int32(0) // The copy has the tree's nodes in the same order.
 	for node := range parseDOM(tree).Get(0).Descendants() {
