@@ -266,6 +266,17 @@ func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
 	b.wantFound("heron", urls[0])
 }
 
+func TestSearchLeavesAUsersTablesAlone(t *testing.T) {
+	urls := pageURLs(1)
+	b := newTestCrawl(t, urls)
+	b.record(textVisit(t, urls[0], "heron"))
+	runSQL(t, b.db.Path(), `CREATE TABLE search_console AS SELECT 7 AS clicks`)
+	b.wantFound("heron", urls[0])
+	if clicks := b.db.Int(`SELECT clicks FROM search_console`); clicks != 7 {
+		t.Errorf("the user's table has %d clicks, want 7 (%v)", clicks, b.db.Err())
+	}
+}
+
 func TestSearchIndexSurvivesTheShell(t *testing.T) {
 	if _, err := exec.LookPath("sqlite3"); err != nil {
 		t.Skip("there is no sqlite3 shell")

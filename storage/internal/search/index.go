@@ -5,7 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
-	"strings"
+	"regexp"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -78,15 +78,12 @@ func (x *indexer) create() {
 	if metaRules.Load(x.db) == wordRules {
 		return
 	}
-	var drops strings.Builder
-	for scan := range x.db.Rows(`SELECT type, name FROM sqlite_schema
-		WHERE type IN ('table', 'trigger') AND name GLOB 'search_*' ORDER BY name`) {
-		var kind, name string
-		scan(&kind, &name)
-		fmt.Fprintf(&drops, "DROP %s IF EXISTS %q;", kind, name)
+	// Only what the script makes is dropped, since a user's table may have a similar name.
+	script := tablesSQL + triggersSQL
+	for _, match := range regexp.MustCompile(`CREATE (?:VIRTUAL )?(TABLE|TRIGGER) (\w+)`).FindAllStringSubmatch(script, -1) {
+		x.db.Script("DROP " + match[1] + " IF EXISTS " + match[2])
 	}
-	x.db.Script(drops.String())
-	x.db.Script(tablesSQL + triggersSQL)
+	x.db.Script(script)
 	metaRules.Store(x.db, wordRules)
 }
 
