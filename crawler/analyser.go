@@ -13,7 +13,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
@@ -251,33 +250,4 @@ func canonicalInHeader(header http.Header) string {
 		}
 	}
 	return ""
-}
-
-// maxListingBytes bounds a listing's URLs together, since relative ones grow as they are
-// resolved. It is the size of the largest sitemap.
-const maxListingBytes = 50 << 20
-
-// resolveListing makes the entries of a sitemap or feed absolute and distinct.
-func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
-	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
-	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
-	room := maxListingBytes
-	for i, entry := range read.Entries {
-		if room <= 0 {
-			listing.Problem = fmt.Sprintf("only its first %d entries were read, as their URLs take %d MiB", i, maxListingBytes>>20)
-			break
-		}
-		target, err := base.Resolve(entry.URL)
-		if err != nil {
-			unusable++
-		} else if !seen[target] {
-			seen[target] = true
-			room -= len(target)
-			listing.Entries = append(listing.Entries, visit.Entry{URL: target, Modified: entry.Modified, Nested: entry.Nested})
-		}
-	}
-	if unusable > 0 && listing.Problem == "" {
-		listing.Problem = fmt.Sprintf("%d of its entries are not http or https URLs", unusable)
-	}
-	return listing
 }

@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"context"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -100,4 +101,41 @@ func (b *batcher) drain(meter *meter) error {
 		meter.add(result.tally)
 	}
 	return nil
+}
+
+// record stores a batch. The visits to pages that an earlier run died on get a
+// transaction each, so that another death is blamed on the right one.
+func (c *crawl) record(batch storage.Batch) (storage.Tally, error) {
+	parts := []storage.Batch{batch}
+	parts[0].Visits = nil
+	for _, v := range batch.Visits {
+		if wasRead(v) && c.crashes.Suspect(v.URL) {
+			parts = append(parts, storage.Batch{Visits: []*visit.Visit{v}})
+		} else {
+			parts[0].Visits = append(parts[0].Visits, v)
+		}
+	}
+	var total storage.Tally
+	for _, part := range parts {
+		var urls []string
+		for _, v := range part.Visits {
+			if wasRead(v) {
+				urls = append(urls, v.URL)
+			}
+		}
+		err := c.crashes.Run(context.Background(), urls, func() error {
+			tally, err := c.writer.Record(part)
+			total.Fetched, total.Changed = total.Fetched+tally.Fetched, total.Changed+tally.Changed
+			total.Pages += tally.Pages
+			total.NewCopies, total.Errors = total.NewCopies+tally.NewCopies, total.Errors+tally.Errors
+			return err
+		})
+		if err != nil {
+			return total, err
+		}
+		for _, url := range urls {
+			c.crashes.Clear(url)
+		}
+	}
+	return total, nil
 }

@@ -10,6 +10,7 @@
 //  5. result.go decides whether to try it again or to store the visit.
 //  6. batcher.go commits it together with other visits, which ends the claim.
 //
+// The commit is [storage.Writer.Record], in which the DupServer decides the page's class.
 // The rank job and the watchers for new settings and seeds run alongside.
 package crawler
 

@@ -2,12 +2,9 @@ package crawler
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
@@ -38,30 +35,4 @@ func outcomeOfUnread(err error, isStored bool) visit.Outcome {
 		return visit.Declined
 	}
 	return visit.Unusable
-}
-
-// readDocument reads a whole body into the buffer, and reports whether there is one to analyse.
-func (vr *visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Task, buffer *[]byte) (ok bool, err error) {
-	prefix, _ := r.Body.Peek(reader.PrefixBytes) // readBody has seen any error
-	isFile := reader.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != reader.Page
-	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
-	if _, tooLarge := errors.AsType[fetch.TooLargeError](err); tooLarge && isFile {
-		v.Outcome, v.Reason = outcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// listLinks makes a visit to an llms.txt a listing of its links.
-func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response reader.Response) error {
-	read, err := a.read(ctx, response, nil)
-	if err != nil {
-		return err
-	}
-	var listing discover.Listing
-	for _, link := range read.page.Links {
-		listing.Entries = append(listing.Entries, discover.Entry{URL: link.Href})
-	}
-	v.Listing = a.resolveListing(v.URL, listing)
-	return nil
 }

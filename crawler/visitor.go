@@ -18,6 +18,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/reader"
+	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -121,6 +122,23 @@ func (vr *visitor) visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 		v.Outcome, v.Reason, v.Robots = outcomeOf(err), err.Error(), nil
 	}
 	return v
+}
+
+// get makes a task's own request. Where pages are rendered, it shares its host's limit with theirs.
+func (vr *visitor) get(ctx context.Context, v *visit.Visit, task visit.Task, request fetch.Request, consume func(*fetch.Response) error) error {
+	if vr.renderer == nil || task.Render.Rules.PerHost == 0 {
+		return vr.fetcher.Get(ctx, request, consume)
+	}
+	release, err := vr.renderer.loader.Admit(ctx, task)
+	if err != nil {
+		return err
+	}
+	defer release()
+	v.Started = time.Now()
+	if err = vr.fetcher.Get(ctx, request, consume); err == nil && task.Want == visit.WantRobots {
+		vr.renderer.loader.NoteRobots(v)
+	}
+	return err
 }
 
 // failOnPanic, when deferred, turns a panic into the failure of one visit.
@@ -229,4 +247,16 @@ func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 		v.Outcome, v.Reason = visit.Declined, refusal
 	}
 	return isDocument, nil
+}
+
+// readDocument reads a whole body into the buffer, and reports whether there is one to analyse.
+func (vr *visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Task, buffer *[]byte) (ok bool, err error) {
+	prefix, _ := r.Body.Peek(reader.PrefixBytes) // readBody has seen any error
+	isFile := reader.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != reader.Page
+	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
+	if _, tooLarge := errors.AsType[fetch.TooLargeError](err); tooLarge && isFile {
+		v.Outcome, v.Reason = outcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -5,11 +5,9 @@ import (
 	"context"
 	"log/slog"
 	"strings"
-	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/render"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/subresource"
 	"github.com/tiercel-crawler/tiercel/internal/membudget"
@@ -36,23 +34,6 @@ func (vr *visitor) startBrowser(ctx context.Context, path string, log *slog.Logg
 		loader: subresource.NewLoader(vr.settings.Fetch, vr.fetcher, vr.cookies),
 	}
 	return nil
-}
-
-// get makes a task's own request. Where pages are rendered, it shares its host's limit with theirs.
-func (vr *visitor) get(ctx context.Context, v *visit.Visit, task visit.Task, request fetch.Request, consume func(*fetch.Response) error) error {
-	if vr.renderer == nil || task.Render.Rules.PerHost == 0 {
-		return vr.fetcher.Get(ctx, request, consume)
-	}
-	release, err := vr.renderer.loader.Admit(ctx, task)
-	if err != nil {
-		return err
-	}
-	defer release()
-	v.Started = time.Now()
-	if err = vr.fetcher.Get(ctx, request, consume); err == nil && task.Want == visit.WantRobots {
-		vr.renderer.loader.NoteRobots(v)
-	}
-	return err
 }
 
 // renderIfNeeded takes a visit whose served page has been analysed. It fails only if ctx ends.

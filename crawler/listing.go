@@ -1,0 +1,53 @@
+package crawler
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
+	"github.com/tiercel-crawler/tiercel/internal/reader"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// maxListingBytes bounds a listing's URLs together, since relative ones grow as they are
+// resolved. It is the size of the largest sitemap.
+const maxListingBytes = 50 << 20
+
+// resolveListing makes the entries of a sitemap or feed absolute and distinct.
+func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
+	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
+	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
+	room := maxListingBytes
+	for i, entry := range read.Entries {
+		if room <= 0 {
+			listing.Problem = fmt.Sprintf("only its first %d entries were read, as their URLs take %d MiB", i, maxListingBytes>>20)
+			break
+		}
+		target, err := base.Resolve(entry.URL)
+		if err != nil {
+			unusable++
+		} else if !seen[target] {
+			seen[target] = true
+			room -= len(target)
+			listing.Entries = append(listing.Entries, visit.Entry{URL: target, Modified: entry.Modified, Nested: entry.Nested})
+		}
+	}
+	if unusable > 0 && listing.Problem == "" {
+		listing.Problem = fmt.Sprintf("%d of its entries are not http or https URLs", unusable)
+	}
+	return listing
+}
+
+// listLinks makes a visit to an llms.txt a listing of its links.
+func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response reader.Response) error {
+	read, err := a.read(ctx, response, nil)
+	if err != nil {
+		return err
+	}
+	var listing discover.Listing
+	for _, link := range read.page.Links {
+		listing.Entries = append(listing.Entries, discover.Entry{URL: link.Href})
+	}
+	v.Listing = a.resolveListing(v.URL, listing)
+	return nil
+}
