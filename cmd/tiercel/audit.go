@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ view to query or export:
 				if err != nil {
 					return err
 				}
-				return a.judge(plan, result)
+				return plan.judge(result, a.log)
 			})
 		},
 	}
@@ -132,7 +133,7 @@ func (a *app) chooseAuditFormat(cmd *cobra.Command, f *auditFlags) error {
 	case sameFile(f.out, f.baseline.path):
 		return usagef("%s is the baseline; name another file", f.out)
 	}
-	return a.refuseDatabase(f.out)
+	return refuseDatabase(a.database, f.out)
 }
 
 func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, err error) {
@@ -206,7 +207,7 @@ func (a *app) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, for
 }
 
 // judge returns an error if the audit fails the build, and warns of what the gate does not see.
-func (a *app) judge(plan auditPlan, r *audit.Report) error {
+func (plan auditPlan) judge(r *audit.Report, log *slog.Logger) error {
 	var failed, unseen []string
 	for _, result := range r.Results {
 		_, gated := plan.gate[result.Name]
@@ -214,18 +215,18 @@ func (a *app) judge(plan auditPlan, r *audit.Report) error {
 		case failures > 0:
 			failed = append(failed, result.Name+" has "+term.Count(failures, "finding", "findings"))
 		case gated && result.NotRun != "":
-			a.log.Warn(result.Name + " was not checked: " + result.NotRun)
+			log.Warn(result.Name + " was not checked: " + result.NotRun)
 		case !gated && plan.hasAny && result.CountOf(audit.Error) > 0:
 			unseen = append(unseen, result.Name)
 		}
 	}
 	if len(unseen) > 0 {
-		a.log.Warn("--fail-on any does not cover the errors in " + strings.Join(unseen, " and ") + "; --fail-on error or warning would")
+		log.Warn("--fail-on any does not cover the errors in " + strings.Join(unseen, " and ") + "; --fail-on error or warning would")
 	}
 	if r.Gap != "" && len(plan.gate) > 0 {
 		failed = append(failed, r.Gap)
 	} else if r.Gap != "" {
-		a.log.Warn("the audit may miss faults, as " + r.Gap)
+		log.Warn("the audit may miss faults, as " + r.Gap)
 	}
 	if len(failed) > 0 {
 		return fmt.Errorf("the audit failed: %s", strings.Join(failed, ", "))

@@ -28,7 +28,7 @@ only once it is whole. To use it, name it with --db.`,
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			path := args[0]
-			if err := a.refuseDatabase(path); err != nil {
+			if err := refuseDatabase(a.database, path); err != nil {
 				return err
 			}
 			if info, err := os.Lstat(path); err == nil && !info.IsDir() && !force {

@@ -63,7 +63,7 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 			if err := job.check(cmd, givesMarkdown, "--markdown, --format markdown and --format chunks", givesChunks, "--format chunks"); err != nil {
 				return err
 			}
-			if err := a.refuseDatabase(job.path); err != nil {
+			if err := refuseDatabase(a.database, job.path); err != nil {
 				return err
 			}
 			if job.format == "sitemap" && atomicfile.IsStdout(job.path) {

@@ -27,14 +27,14 @@ func (a *app) printRows(cmd *cobra.Command, write func(export.Exporter, io.Write
 }
 
 // refuseDatabase fails if writing path would harm the crawl, under whatever name it is reached.
-func (a *app) refuseDatabase(path string) error {
+func refuseDatabase(database, path string) error {
 	resolved := func(path string) string {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			return target
 		}
 		return path
 	}
-	database := resolved(a.database)
+	database = resolved(database)
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal", ".lock"} {
 		if sameFile(path, database+suffix) ||
 			sameFile(filepath.Dir(path), filepath.Dir(database)) && filepath.Base(path) == filepath.Base(database)+suffix {
