@@ -56,7 +56,7 @@ func TestAnOutageDoesNotCountAgainstAPage(t *testing.T) {
 	})
 }
 
-func TestACrawlSitsOutAHiccup(t *testing.T) {
+func TestACrawlSitsOutABriefOutage(t *testing.T) {
 	inWorld(t, func(w *world) {
 		paths := numbered("/%d", 100)
 		w.site.Set("/", testweb.Article("home", paths...))

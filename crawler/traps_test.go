@@ -216,7 +216,7 @@ func TestParametersThatAlwaysVaryTogetherAreLearned(t *testing.T) {
 	})
 }
 
-func TestAPageIsNotLostToAWitnessThatRobotsForbids(t *testing.T) {
+func TestAPageIsNotLostToARepresentativeThatRobotsForbids(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.site.Set("/robots.txt", testweb.Reply{Body: "User-agent: *\nDisallow: /*from=secret"})
 		w.generate("/item", func(query func(string) string) testweb.Page { return testweb.Article(query("id")) })

@@ -34,12 +34,12 @@ func (g *Graph) Rank(ctx context.Context, damping float64, start []float64) ([]f
 			return nil, err
 		}
 		everyone := 1 - damping + g.spread(rank, share, next, damping)/float64(nodes)
-		settled := true
+		converged := true
 		for i := range next {
 			next[i] += everyone
-			settled = settled && math.Abs(next[i]-rank[i]) <= tolerance*next[i]
+			converged = converged && math.Abs(next[i]-rank[i]) <= tolerance*next[i]
 		}
-		if settled {
+		if converged {
 			return next, nil
 		}
 		rank, next = next, rank

@@ -180,9 +180,9 @@ func (q *Queue) refill(h *host, lane Lane) error {
 
 // Release ends a claim. If the store still has the page as due, the host's next
 // Update brings it back.
-func (q *Queue) Release(turn Turn) {
-	delete(q.claimed, turn.Page)
-	q.hosts[turn.Host].claims--
+func (q *Queue) Release(claim Turn) {
+	delete(q.claimed, claim.Page)
+	q.hosts[claim.Host].claims--
 }
 
 // Wake returns the earliest time at which Next may have a page, or false if only

@@ -14,11 +14,11 @@ const (
 	// editSimilarity is the least that a new text shares with the old one if it is an edit.
 	editSimilarity = 0.5
 
-	// A document that seldom changes needs several witnesses, since part of a site
+	// A document that seldom changes needs several controls, since part of a site
 	// may work during an outage. Any other page needs one, to keep its cost down.
-	fewWitnesses  = 1
-	manyWitnesses = 5
-	oftenChanged  = 3
+	fewControls  = 1
+	manyControls = 5
+	oftenChanged = 3
 )
 
 // Symptom is what an answer would do to its page.
@@ -64,18 +64,18 @@ type Answer struct {
 	harmless   bool // a failure that leaves the page as it is
 	repeated   bool // the page's last answer was not believed either
 	routine    bool // a rewrite of a page that is rewritten all the time
-	witnesses  int
+	controls   int
 }
 
 // Diagnose returns what a visit, with the transition that it would cause, says of the site.
 func Diagnose(before *urlstate.Page, stored Stored, t *urlstate.Transition, v *visit.Visit) Answer {
 	a := Answer{
 		Page: before.ID, Problem: t.Cause, start: v.Started, end: v.Started.Add(v.Elapsed),
-		class: stored.Class, document: stored.Document, repeated: stored.Tries > 0, witnesses: fewWitnesses,
+		class: stored.Class, document: stored.Document, repeated: stored.Tries > 0, controls: fewControls,
 		first: before.State == urlstate.Queued || stored.Tries > 0 && before.CheckedAt == 0 && !before.Answered(),
 	}
 	if stored.Document && before.ChangeCount < oftenChanged {
-		a.witnesses = manyWitnesses
+		a.controls = manyControls
 	}
 	a.Symptom = symptomOf(before, stored, t, v)
 	switch a.Symptom {

@@ -6,7 +6,8 @@
 // makes the page a suspect, and is stored only when other answers bear it out.
 //
 //   - A text or a redirect target of the page's own is believed once a few later
-//     answers of the site, its witnesses, are sound. In a busy crawl they come by themselves.
+//     answers of the site are sound. These are its controls, as in an experiment, and
+//     in a busy crawl they come by themselves.
 //   - An answer without content, or one that other pages give too, starts a random
 //     sample of the site's documents. If most are sound, the suspects are fetched once
 //     more, in case an outage ended before the sample, and believed if they answer the same.

@@ -31,7 +31,7 @@ type Monitor struct {
 
 	suspects []*suspect
 	groups   []*group           // the texts and targets that several pages gave lately
-	routine  []*suspect         // the latest rewrites that were believed without a witness
+	routine  []*suspect         // the latest rewrites that were believed without a control
 	asked    map[int64]bool     // pages fetched as evidence, and whether that is before their time
 	cleared  map[int64][]Answer // what to believe of a page if it answers so again
 	sample   *sample
@@ -79,12 +79,12 @@ func (m *Monitor) Judge(a Answer, firstCrawl bool, length time.Duration) Action 
 	confirmed := slices.ContainsFunc(m.cleared[a.Page], a.resembles)
 	if !confirmed {
 		m.findGroup(s)
-		m.testify(s)
+		m.countAsControl(s)
 	}
 	if m.sample != nil {
 		m.sample.record(s)
 	}
-	if confirmed || !a.Suspicious() || firstCrawl && !m.doubtsNewPage(s) {
+	if confirmed || !a.Suspicious() || firstCrawl && !m.suspectsNewPage(s) {
 		delete(m.cleared, a.Page)
 		m.recheck = m.recheck || m.Hold.Active() && a.repeated && (a.Symptom == Sound || confirmed)
 		return Store
@@ -102,14 +102,14 @@ func (m *Monitor) Judge(a Answer, firstCrawl bool, length time.Duration) Action 
 	return Keep
 }
 
-// doubtsNewPage reports whether the first answer for a URL fits trouble that the
+// suspectsNewPage reports whether the first answer for a URL fits trouble that the
 // site is in. Otherwise it is believed, since a first crawl has nothing else.
-func (m *Monitor) doubtsNewPage(s *suspect) bool {
+func (m *Monitor) suspectsNewPage(s *suspect) bool {
 	return m.Hold.Active() || s.group != nil || s.lacksContent() && m.needsSample()
 }
 
 func (m *Monitor) needsSample() bool {
-	return slices.ContainsFunc(m.suspects, func(s *suspect) bool { return !s.early && (s.needsSample() || s.bad > s.witnesses) })
+	return slices.ContainsFunc(m.suspects, func(s *suspect) bool { return !s.early && (s.needsSample() || s.bad > s.controls) })
 }
 
 // findGroup looks for other pages with the same text or target. Pages that were
@@ -136,17 +136,17 @@ func (m *Monitor) findGroup(s *suspect) {
 
 func latest[T any](items []T, n int) []T { return items[max(len(items)-n, 0):] }
 
-// testify counts an answer for or against the suspects that were answered before it was asked for.
-func (m *Monitor) testify(witness *suspect) {
-	if witness.Symptom == Irrelevant || witness.first && witness.lacksContent() {
+// countAsControl counts an answer for or against the suspects that were answered before it was asked for.
+func (m *Monitor) countAsControl(control *suspect) {
+	if control.Symptom == Irrelevant || control.first && control.lacksContent() {
 		return
 	}
 	for _, s := range m.suspects {
 		switch {
-		case witness.start.Before(s.end), s.needsSample(), s.sound >= s.witnesses:
-		case witness.needsSample():
+		case control.start.Before(s.end), s.needsSample(), s.sound >= s.controls:
+		case control.needsSample():
 			s.bad++
-		case !witness.resembles(s.Answer):
+		case !control.resembles(s.Answer):
 			s.sound++
 		}
 	}

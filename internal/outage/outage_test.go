@@ -85,7 +85,7 @@ type pass struct {
 	asked, due []int64
 	requests   int
 	stored     map[int64]Symptom
-	doubted    map[int64]bool
+	suspected  map[int64]bool
 }
 
 func (p *pass) Busy() bool { return len(p.due) > 0 }
@@ -127,7 +127,7 @@ func (p *pass) run(m *Monitor, answerOf func(page int64) Answer) {
 		if action == Store && a.Symptom != Sound {
 			p.stored[a.Page] = a.Symptom
 		}
-		kept[a.Page], p.doubted[a.Page] = a, action != Store && action != Discard
+		kept[a.Page], p.suspected[a.Page] = a, action != Store && action != Discard
 	}
 	for len(p.asked)+len(p.due) > 0 {
 		page := slices.Concat(p.asked, p.due[:min(len(p.due), 1)])[0]
@@ -138,7 +138,7 @@ func (p *pass) run(m *Monitor, answerOf func(page int64) Answer) {
 			a = answerOf(page)
 		}
 		p.requests, now = p.requests+1, now.Add(time.Millisecond)
-		a.Page, a.document, a.witnesses, a.start, a.end, a.repeated = page, true, manyWitnesses, now, now, p.doubted[page]
+		a.Page, a.document, a.controls, a.start, a.end, a.repeated = page, true, manyControls, now, now, p.suspected[page]
 		judge(a)
 		plan := m.Plan(p, length, now)
 		p.asked = slices.Concat(p.asked, plan.Ask, plan.Confirm)
@@ -176,7 +176,7 @@ func TestAPassOverASite(t *testing.T) {
 		{"a notice on all pages", 10, 10, notice, true, 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := &pass{pages: c.pages, random: rand.New(rand.NewPCG(1, 2)), stored: map[int64]Symptom{}, doubted: map[int64]bool{}}
+			p := &pass{pages: c.pages, random: rand.New(rand.NewPCG(1, 2)), stored: map[int64]Symptom{}, suspected: map[int64]bool{}}
 			for page := range int64(c.pages) {
 				p.due = append(p.due, page)
 			}

@@ -57,7 +57,7 @@ func (m *Monitor) Plan(site Site, length time.Duration, now time.Time) (plan Pla
 	if m.Hold.Accepted {
 		return plan
 	}
-	m.decideByWitnesses(&plan)
+	m.decideByControls(&plan)
 	for {
 		if m.sample == nil && m.sampleIsDue(site) {
 			m.drawSample(site)
@@ -74,20 +74,20 @@ func (m *Monitor) Plan(site Site, length time.Duration, now time.Time) (plan Pla
 		m.conclude(typical, length, now, &plan)
 	}
 	if !m.needsSample() {
-		m.askForWitnesses(site, &plan)
+		m.askForControls(site, &plan)
 	}
 	return plan
 }
 
-func (m *Monitor) decideByWitnesses(plan *Plan) {
+func (m *Monitor) decideByControls(plan *Plan) {
 	m.suspects = slices.DeleteFunc(m.suspects, func(s *suspect) bool {
 		switch {
 		case s.early, s.needsSample():
 			return false
-		case s.sound >= s.witnesses:
+		case s.sound >= s.controls:
 			m.believe(s, plan)
 			return true
-		case s.bad > s.witnesses && m.Hold.Active():
+		case s.bad > s.controls && m.Hold.Active():
 			plan.Suspend = append(plan.Suspend, s.Page)
 			return true
 		}
@@ -167,13 +167,13 @@ func (m *Monitor) conclude(typical *suspect, length time.Duration, now time.Time
 	clear(m.cleared)
 }
 
-// askForWitnesses brings forward the documents that would be fetched next anyway.
-// A routine rewrite gets only a witness that is due, or it would double the cost of its page.
-func (m *Monitor) askForWitnesses(site Site, plan *Plan) {
+// askForControls brings forward the documents that would be fetched next anyway.
+// A routine rewrite gets only a control that is due, or it would double the cost of its page.
+func (m *Monitor) askForControls(site Site, plan *Plan) {
 	if len(m.suspects) == 0 {
 		return
 	}
-	pages := slices.DeleteFunc(site.NextDue(manyWitnesses+len(m.suspects)), m.isSuspect)
+	pages := slices.DeleteFunc(site.NextDue(manyControls+len(m.suspects)), m.isSuspect)
 	due := slices.DeleteFunc(slices.Clone(pages), func(page int64) bool { return site.Timing(page) == Later })
 	if len(due) > 0 {
 		pages = due // the others are asked for only once these have not sufficed
@@ -188,7 +188,7 @@ func (m *Monitor) askForWitnesses(site Site, plan *Plan) {
 			m.believe(s, plan)
 			return true
 		}
-		missing = max(missing, s.witnesses-s.sound)
+		missing = max(missing, s.controls-s.sound)
 		return false
 	})
 	if missing == 0 {

@@ -13,17 +13,17 @@ type limiter struct {
 }
 
 type semaphore struct {
-	places chan struct{}
-	users  int // that hold a place or wait for one
+	slots chan struct{}
+	users int // that hold a place or wait for one
 }
 
-// acquire waits for one of a key's places. A new limit applies once nobody uses the key.
+// acquire waits for one of a key's slots. A new limit applies once nobody uses the key.
 func (l *limiter) acquire(ctx context.Context, key string, limit int) (release func(), err error) {
 	s := l.enter(key, limit)
 	select {
-	case s.places <- struct{}{}:
+	case s.slots <- struct{}{}:
 		return func() {
-			<-s.places
+			<-s.slots
 			l.leave(key, s)
 		}, nil
 	case <-ctx.Done():
@@ -39,7 +39,7 @@ func (l *limiter) enter(key string, limit int) *semaphore {
 		l.keys = map[string]*semaphore{}
 	}
 	if l.keys[key] == nil {
-		l.keys[key] = &semaphore{places: make(chan struct{}, max(limit, 1))}
+		l.keys[key] = &semaphore{slots: make(chan struct{}, max(limit, 1))}
 	}
 	l.keys[key].users++
 	return l.keys[key]

@@ -6,7 +6,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
 
-// recentChange is how lately a document must have changed to be doubted together with one that merges with it.
+// recentChange is how lately a document must have changed to be fetched again along with one that merges with it.
 const recentChange = time.Hour
 
 // NoteDemotion marks a document that a visit has just merged with another or made a temporary

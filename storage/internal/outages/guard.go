@@ -22,7 +22,7 @@ const (
 	quietAfter = 5 * time.Minute
 	// undecidedRetry is when a suspect is fetched again if nothing is decided before.
 	undecidedRetry = 10 * time.Minute
-	// maxKeptBytes bounds the visits that wait for witnesses. Any others are repeated.
+	// maxKeptBytes bounds the visits that wait for controls. Any others are repeated.
 	maxKeptBytes = 16 << 20
 )
 
