@@ -55,7 +55,23 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 				`</p></div></div><div><h3>And on Windows?</h3><div style="display:none">` + b + `</div></div><details><summary>Cost</summary>Nothing.</details></main>`,
 			want: []string{"On Linux\n" + a, "And on Windows?\n" + b, "Cost\nNothing."},
 		},
-		"callouts":     {content: inArticle(`<aside class="callout"><p>` + a + `</p></aside>` + paragraphs("more", 50) + `<aside><p>` + b + "</p></aside>"), want: []string{a, b}},
+		"callouts": {content: inArticle(`<aside class="callout"><p>` + a + `</p></aside>` + paragraphs("more", 50) + `<aside><p>` + b + "</p></aside>"), want: []string{a, b}},
+		"answers folded by a script alone": {
+			content: "<main>" + h1("Kestrels") + `<dl><dt>Linux<dd hidden>` + a + `</dl><div><button>Other systems</button><div style="display:none">` + b + " Then restart.</div></div></main>",
+			want:    []string{"Linux\n" + a, "Other systems\n" + b},
+		},
+		"tabs without roles": {
+			content: inArticle(`<div class="tabs"><button>Linux</button><button>Windows</button><div class="tab-content">` + a + `</div><div class="tab-content" hidden>` + b + "</div></div>"),
+			want:    []string{"Linux\n" + a + "\nWindows\n" + b},
+		},
+		"answers named like comments": {
+			content: "<main>" + h1("Kestrels") + "<div>" + paragraphs("question", 250) + `</div><div id="comments"><h2>2 answers</h2><div class="comment"><p>` + a + `</div><div class="comment"><p>` + b + "</div></div></main>",
+			want:    []string{a, b},
+		},
+		"cards in a nav": {
+			content: "<main>" + h1("Kestrels") + "<p>Welcome.<nav>" + cards(`<a class="card" href="/p"><h2>%s</h2><p>%s %s</p></a>`, 4) + "</nav></main>",
+			want:    []string{lastCard(4)},
+		},
 		"last warning": {content: "<main>" + h1("Kestrels") + paragraphs("first", 200) + `<aside role="note">` + a + "</aside></main>", want: []string{a}},
 		"caption":      {content: inArticle(`<figure><img src="a.png"><figcaption>` + a + `</figcaption></figure><div class="wp-caption"><img src="b.png"><p class="wp-caption-text">` + b + "</p></div>"), want: []string{a, b}},
 		"textarea":     {content: "<main>" + h1("Kestrels") + paragraphs("notice", 30) + `<form><textarea readonly>` + a + "\n" + b + "</textarea></form></main>", want: []string{a + "\n" + b}},

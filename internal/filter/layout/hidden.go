@@ -41,8 +41,21 @@ func (w *walker) isUnfoldable(e *element) bool {
 	if w.unfoldsNext || e.Has("aria-labelledby") || (parent.Role|w.Nodes[parent.Parent].Role)&Folded != 0 && parent.Role&Panel == 0 {
 		return true
 	}
+	if w.followsQuestion(e) {
+		return true
+	}
 	before := bytes.TrimRight(w.Text[max(len(w.Text)-8, 0):], " \n")
 	return bytes.HasSuffix(before, []byte("?")) || bytes.HasSuffix(before, []byte("？"))
+}
+
+// followsQuestion reports whether an element is a text that directly follows a term or a button beside it.
+func (w *walker) followsQuestion(e *element) bool {
+	if len(w.Blocks) == 0 || !w.atBlockStart() {
+		return false
+	}
+	last := &w.Nodes[w.Blocks[len(w.Blocks)-1].Node]
+	return last.Parent == w.inside.node && (last.Tag == atom.Dt || last.Tag == atom.Button && w.inside.roles&Form == 0) &&
+		textBytes(e.Node) >= SentenceBytes
 }
 
 // textBytes returns the length of the text that n would show.

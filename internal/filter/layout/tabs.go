@@ -31,14 +31,26 @@ func (t *tabs) reset() {
 	t.row = nil
 }
 
-// isTab also knows tabs that work without scripts: the labels of radio buttons.
+// isTab also knows tabs without a role: buttons in a list of tabs, and the labels of radio buttons.
 func isTab(e *element, parent Role) bool {
-	return e.role&Tab != 0 || e.Tag() == atom.Label && parent&tabList != 0
+	return e.role&Tab != 0 || (e.Tag() == atom.Label || e.Tag() == atom.Button && e.role&Disclosure == 0) && parent&tabList != 0
 }
 
 func (t *tabs) controls(id []byte) bool {
 	_, found := t.byPanel[string(id)]
 	return found
+}
+
+// isPanel knows panels without a role. Bootstrap's "tab-content" wraps all panels, and that of others is each.
+func (t *tabs) isPanel(e element) bool {
+	if t.controls(e.id) {
+		return true
+	}
+	if e.role&Folded == 0 || !hasName(e.Raw("class"), "tab-content") {
+		return false
+	}
+	next, hasNext := e.NextElement()
+	return hasNext && hasName(next.Raw("class"), "tab-content") || len(t.rows[e.Parent().Index()]) > 0
 }
 
 // noteTab remembers a tab, whose node has just been closed.
@@ -47,7 +59,7 @@ func (w *walker) noteTab(e element, node int32) {
 	if len(e.id) > 0 {
 		t.byID[string(e.id)] = node
 	}
-	for _, name := range [...]string{"aria-controls", "data-bs-target", "data-target", "href"} {
+	for _, name := range [...]string{"aria-controls", "data-bs-target", "data-target", "data-tab", "href"} {
 		if target := bytes.TrimPrefix(e.Raw(name), []byte("#")); len(target) > 0 {
 			t.byPanel[string(target)] = node
 			break

@@ -158,7 +158,7 @@ func (w *walker) readNode(e element) {
 		w.breakLine()
 		return
 	}
-	e.role |= when(w.tabs.controls(e.id), Folded|Panel)
+	e.role |= when(w.tabs.isPanel(e), Folded|Panel)
 	// A style sheet may fold what follows a control, though the markup does not hide it.
 	e.role |= when(w.unfoldsNext && e.role&Disclosure == 0 && w.inside.roles&Folded != 0, Unfolded)
 	n := Node{Tag: e.Tag(), Role: e.role, Class: e.class, Element: e.Index()}

@@ -120,6 +120,9 @@ func (o *outline) belongsToText(i int32) bool {
 		return true
 	case n.Tag == atom.Aside:
 		return n.Role&layout.Note != 0
+	case n.Tag == atom.Nav: // The cards on a manual's home page describe where they lead.
+		return o.main != 0 && o.Contains(o.main, i) && !o.isLeaf(i) && o.nodes[i+1].Role&layout.Card != 0 && o.nodes[i+1].NumBlocks() > 1 &&
+			n.Role&layout.Menu == 0
 	case n.Tag == atom.Header:
 		return label == layout.Header && (parent.Role&layout.Section != 0 || parent.Tag == atom.Article)
 	case n.Tag == atom.Footer:

@@ -75,11 +75,11 @@ func (o *outline) headsNothing(block, end int32) bool {
 // That threshold is half of the F1 that can be expected, so it falls on a page
 // of which the model is unsure, and such a page is not left empty.
 func (c *Chooser) keepByScore() {
-	const caution = 0.65 // Lost text does more harm than noise.
+	const caution = 0.75 // Lost text does more harm than noise.
 	chances := resized(c.chances, len(c.Blocks))
 	var expected float32
 	for i := range chances {
-		chances[i] = boost.Probability(c.scores[i])
+		chances[i] = boost.Probability(c.scores[i] * 7 / 10) // The trees are too sure of themselves on sites that they have not seen.
 		expected += float32(chances[i] * float32(c.Blocks[i].Text.Len()))
 	}
 	threshold := float32(0.05)

@@ -51,7 +51,7 @@ func (g *guarantor) adjoinsContent(i int32) bool {
 func (g *guarantor) keepQuestionOf(answer *node) {
 	if before := answer.First - 1; before >= 0 && answer.Role&layout.Panel == 0 && answer.Tag != atom.Details {
 		at := g.Blocks[before].Node
-		unfolds := !g.apart[at] && g.places[at].roles&(layout.Disclosure|layout.Folded) != 0
+		unfolds := !g.apart[at] && g.places[at].roles&(layout.Disclosure|layout.Folded|layout.Control) != 0
 		g.kept[before] = g.kept[before] || unfolds || bytes.HasSuffix(g.BlockText(before), []byte("?"))
 	}
 }

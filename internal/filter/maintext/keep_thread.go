@@ -3,6 +3,7 @@ package maintext
 import (
 	"golang.org/x/net/html/atom"
 
+	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
@@ -14,7 +15,7 @@ func (g *guarantor) keepAnswers() {
 		if n.NumBlocks() == 0 || n.First < g.content.Start || g.apart[i] && p.roles&(layout.Boilerplate|layout.Menu|layout.Sidebar|layout.Promotion) != 0 {
 			continue
 		}
-		isAnswer := n.Role&layout.Answer != 0 || n.Role&layout.Replies != 0 && !g.apart[n.Parent]
+		isAnswer := n.Role&layout.Answer != 0 || n.Role&layout.Replies != 0 && !g.apart[n.Parent] || g.isHeadedAnswers(n)
 		isPost := isThread && (n.Role&layout.Comments != 0 || p.item == i && n.Role&(layout.Content|layout.Comment) != 0)
 		switch {
 		case isAnswer || isPost:
@@ -25,6 +26,11 @@ func (g *guarantor) keepAnswers() {
 			i = n.End - 1
 		}
 	}
+}
+
+// isHeadedAnswers reports whether a node is named like comments, but has a heading such as "3 answers".
+func (g *guarantor) isHeadedAnswers(n *node) bool {
+	return n.Role&layout.Comments != 0 && dom.IsHeading(g.nodeOf(n.First).Tag) && saysAnyOf(g.BlockText(n.First), "answer")
 }
 
 // keepPost keeps a post's text without its author, buttons and signature, and returns how many bytes of it the rules lack.
