@@ -3,6 +3,8 @@ package maintext
 import (
 	"slices"
 
+	"golang.org/x/net/html/atom"
+
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
@@ -20,7 +22,7 @@ func (c *Chooser) Content(title string) dedup.Content {
 			sel.body = sel.first // The rules were wrong about where the text is.
 		}
 	}
-	content := dedup.Content{Template: c.template(sel), Fields: c.fields()}
+	content := dedup.Content{Template: c.template(sel), Fields: append(c.fields(), c.noteAboveFeed()...)}
 	h := &c.nodes[sel.headline]
 	if sel.headline != 0 {
 		content.Headline, content.Title = c.NodeText(sel.headline), []byte(title)
@@ -117,6 +119,16 @@ func (c *Chooser) articleBlocks() []bool {
 		return nil
 	}
 	return c.sketched
+}
+
+// noteAboveFeed returns the text that the rules chose, if the model has kept many times as
+// much beside it. Like the text in a field, it sets a page apart however short it is.
+func (c *Chooser) noteAboveFeed() (text []byte) {
+	core := &c.nodes[c.sel.core]
+	if c.method != byModel || core.Tag != atom.Article || 5*core.size > c.keptBytes(0, int32(len(c.Blocks))) {
+		return nil
+	}
+	return c.appendKept(nil, core.First, core.Last)
 }
 
 // fields returns the text in the fields of the main content.
