@@ -53,6 +53,9 @@ linters:
           allow:
             - github.com/tiercel-crawler/tiercel/storage/internal/keyindex
             - github.com/tiercel-crawler/tiercel/storage/internal/sqlite
+            # Pure helpers of one part each.
+            - github.com/tiercel-crawler/tiercel/storage/internal/content/delta
+            - github.com/tiercel-crawler/tiercel/storage/internal/frontier/facets
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only sqlite and keyindex"}
         storage-is-below-the-crawler:

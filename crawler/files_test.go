@@ -9,8 +9,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
-// pdfOf returns a PDF with a heading and some prose, in lines of the given number of words.
-func pdfOf(heading, prose string, wordsPerLine int) testweb.Reply {
+// pdfOf returns a PDF with a heading and some prose.
+func pdfOf(heading, prose string) testweb.Reply {
+	const wordsPerLine = 9
 	var lines []string
 	for words := strings.Fields(prose); len(words) > 0; words = words[min(wordsPerLine, len(words)):] {
 		lines = append(lines, strings.Join(words[:min(wordsPerLine, len(words))], " "))
@@ -26,7 +27,7 @@ func linksTo(paths ...string) testweb.Reply {
 func TestFilesAreDocumentsThatStepAsideForTheirPage(t *testing.T) {
 	inWorld(t, func(w *world) {
 		prose := testweb.Prose("manual", 120)
-		w.site.Set("/manual.pdf", pdfOf("Manual", prose, 9))
+		w.site.Set("/manual.pdf", pdfOf("Manual", prose))
 		w.site.Set("/manual.md", testweb.Reply{Type: "text/markdown", Body: "# Manual\n\n" + prose})
 		w.site.Set("/manual", testweb.Reply{Body: "<title>Manual</title><nav>Home</nav><main><h1>Manual</h1><p>" + prose})
 		w.articles("/from-pdf")
@@ -42,7 +43,7 @@ func TestFilesAreDocumentsThatStepAsideForTheirPage(t *testing.T) {
 func TestFilesWithoutTextHaveReasonsAndCostNoStoredText(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.configure("fetch.max_body: 8KiB")
-		good := pdfOf("Terms", testweb.Prose("terms", 60), 9)
+		good := pdfOf("Terms", testweb.Prose("terms", 60))
 		scan := testweb.Reply{Type: "application/pdf", Body: string(pdftest.File{Pages: []pdftest.Page{{{Raw: pdftest.Picture}}}}.Bytes())}
 		cut, large := testweb.Reply{Type: good.Type, Body: good.Body[:200]}, testweb.Reply{Type: good.Type, Body: good.Body + strings.Repeat("\n", 8<<10)}
 		for path, reply := range map[string]testweb.Reply{"/1.pdf": scan, "/2.pdf": scan, "/cut.pdf": cut, "/large.pdf": large, "/a.pdf": good} {
@@ -113,7 +114,7 @@ func TestFilesThatFormat1SkippedAreTakenUp(t *testing.T) {
 		w.unpackFixture("testdata/skipped-files.db.gz")
 		time.Sleep(time.Until(time.Date(2026, time.December, 26, 0, 0, 0, 0, time.UTC))) // the day after that crawl
 		w.site.Set("/", linksTo("/a.pdf", "/notes.md", "/logo", "/llms.txt"))
-		w.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60), 9))
+		w.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60)))
 		w.site.Set("/notes.md", testweb.Reply{Type: "text/markdown", Body: "# Notes\n"})
 		w.site.Set("/llms.txt", testweb.Reply{Type: "text/plain", Body: "# Kettles\n"})
 		w.crawlWith(func(o *Options) { o.Resume = true })
@@ -124,7 +125,7 @@ func TestFilesThatFormat1SkippedAreTakenUp(t *testing.T) {
 
 func TestWorkersReadFiles(t *testing.T) {
 	f := newFleet(t)
-	f.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60), 9))
+	f.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60)))
 	f.articles("/from-pdf")
 	f.hire("a")
 	f.finish(f.start("/a.pdf"))

@@ -80,7 +80,7 @@ func (a *analyser) reanalyseOne(ctx context.Context, stored *storage.Stored) err
 	}()
 	body, err := a.packer.Unpack(stored.Packed, stored.Hash)
 	if err != nil {
-		return nil //nolint:nilerr // a damaged body gets no Document, and the others go on
+		return nil // a damaged body gets no Document, and the others go on
 	}
 	own := ownSelectors(a.content, stored.URL)
 	read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body}, own)

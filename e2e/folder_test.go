@@ -93,7 +93,7 @@ func (f *folder) staysAsItIs() {
 }
 
 // column returns the values that a query yields, or none if there is no crawl yet.
-func (f *folder) column(query string, args ...any) []string {
+func (f *folder) column(query string) []string {
 	f.t.Helper()
 	db, err := storage.Open(f.t.Context(), f.path(database))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -102,7 +102,7 @@ func (f *folder) column(query string, args ...any) []string {
 	must(f.t, err)
 	defer db.Close()
 	var values []string
-	for row, err := range db.Query(f.t.Context(), query, args...) {
+	for row, err := range db.Query(f.t.Context(), query) {
 		must(f.t, err)
 		var value string
 		must(f.t, row.Scan(&value))

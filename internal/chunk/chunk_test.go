@@ -90,11 +90,11 @@ func TestChunksAddUpToTheDocument(t *testing.T) {
 	for range 500 {
 		var texts []string
 		for range random.IntN(8) {
-			text := []string{"x", "x", "# ", "### "}[random.IntN(4)]
+			text := []string{[]string{"x", "x", "# ", "### "}[random.IntN(4)]}
 			for range random.IntN(20) {
-				text += parts[random.IntN(len(parts))]
+				text = append(text, parts[random.IntN(len(parts))])
 			}
-			texts = append(texts, text)
+			texts = append(texts, strings.Join(text, ""))
 		}
 		size, joined, ids := 1+random.IntN(60), "", map[string]bool{}
 		for _, c := range Split(page, blocksOf(texts...), size) {

@@ -62,8 +62,8 @@ func (s *Sender) Run(parent, crawl context.Context) error {
 }
 
 func (s *Sender) deliverAll(ctx, crawl context.Context) (caughtUp bool, err error) {
-	for ctx.Err() == nil {
-		crawlIsOver := crawl.Err() != nil // read first, so that its last entries are seen
+	for !ended(ctx) {
+		crawlIsOver := ended(crawl) // read first, so that its last entries are seen
 		event, cursor, err := s.Backlog.Next(ctx, s.Cursor)
 		if err != nil {
 			return false, err
@@ -98,7 +98,7 @@ func (s *Sender) deliver(ctx, crawl context.Context, event Event) (delivered boo
 			s.Log.Info("a webhook takes deliveries again")
 			s.savedAt = time.Time{} // so that its error is cleared at once
 			return true, nil
-		case failure == nil || ctx.Err() != nil:
+		case failure == nil || ended(ctx):
 			return failure == nil, nil
 		case !isRetry:
 			s.Log.Warn("a webhook failed, and its changes wait: " + failure.Error())
@@ -109,7 +109,7 @@ func (s *Sender) deliver(ctx, crawl context.Context, event Event) (delivered boo
 		switch pause := max(backoff, min(retryAfter, maxRetryAfter)); {
 		case time.Since(started)+pause <= drainPatience:
 			sleep(ctx, pause)
-		case crawl.Err() != nil:
+		case ended(crawl):
 			return false, nil
 		default:
 			// The crawl's end brings a last attempt, unless the receiver asked for the pause.
@@ -119,6 +119,9 @@ func (s *Sender) deliver(ctx, crawl context.Context, event Event) (delivered boo
 		}
 	}
 }
+
+// ended reports whether a context is done, which for a sender is a signal and no error.
+func ended(ctx context.Context) bool { return ctx.Err() != nil }
 
 func (s *Sender) save(failure string) error {
 	s.saved, s.savedAt = s.Cursor, time.Now()
