@@ -137,9 +137,8 @@ func (b *Builder) addRun(r run) {
 // separateText writes the white space that the plain text has before its next word.
 func (b *Builder) separateText() {
 	switch {
-	case len(b.text) == 0:
 	case !b.blockHasText:
-		b.text = append(b.text, b.blockSeparator()...)
+		b.separateBlock()
 	case b.textGap == spaceGap:
 		b.text = append(b.text, ' ')
 	case b.textGap == lineGap:
@@ -149,17 +148,24 @@ func (b *Builder) separateText() {
 	b.blockHasText, b.textGap, b.lastCell, b.checkbox = true, noGap, b.scope.cell, noTask
 }
 
-// blockSeparator returns a line break, or within a table's row a tab for each
-// column, so that the text tells which column a value is in.
-func (b *Builder) blockSeparator() string {
-	const tabs = "\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t\t"
-	if b.lastCell != none && b.scope.cell != none && b.lastCell != b.scope.cell {
+// separateBlock starts a new line, unless the block is in the same row of a table as
+// the last. It adds a tab for each column passed, so that the text tells which column a value is in.
+func (b *Builder) separateBlock() {
+	const maxTabs = 64
+	tabs, isSameRow := int32(0), false
+	if b.scope.cell != none && b.scope.cell != b.lastCell {
 		last, next := &b.containers[b.lastCell], &b.containers[b.scope.cell]
-		if last.parent == next.parent && last.row == next.row {
-			return tabs[:min(max(int(next.column-last.column), 1), len(tabs))]
+		tabs, isSameRow = next.column, b.lastCell != none && last.parent == next.parent && last.row == next.row
+		if isSameRow {
+			tabs = max(next.column-last.column, 1)
 		}
 	}
-	return "\n"
+	if !isSameRow && len(b.text) > 0 {
+		b.text = append(b.text, '\n')
+	}
+	for range min(tabs, maxTabs) {
+		b.text = append(b.text, '\t')
+	}
 }
 
 // markScript keeps a superscript or subscript from fusing with the word before
