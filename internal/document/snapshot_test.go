@@ -27,6 +27,7 @@ func TestWhatIsAChange(t *testing.T) {
 		"a linked image":      {"a<a href=/1><img src=1.png></a>", "a<a href=/2><img src=1.png></a>", true},
 		"striking out":        {"a b", "a <s>b</s>", true},
 		"a value's column":    {"<table><td>a</td><td>x</td><td></td>", "<table><td>a</td><td></td><td>x</td>", true},
+		"a row's only value":  {"<table><td></td><td>x</td><td></td>", "<table><td></td><td></td><td>x</td>", true},
 		"emphasis":            {"a b", "<b>a</b> <i>b</i>", false},
 		"a token":             {"<a href=/r?token=1>a</a>", "<a href=/r?token=2>a</a>", false},
 		"an absolute link":    {"<a href=x>a</a>", "<a href=http://a.test/dir/x>a</a>", false},
@@ -47,6 +48,14 @@ func TestWhatIsAChange(t *testing.T) {
 		"another weekday":     {"<time datetime=2026-03-03>Tuesday</time>", "<time datetime=2026-03-04>Wednesday</time>", true},
 		"a repeated link":     {"<a href=/1>a</a> b <a href=/2>c</a> d <a href=/1>e</a>", "<a href=/1>a</a> b <a href=/2>c</a> d <a href=/2>e</a>", true},
 		"opening hours":       {"<time>9:00</time>", "<time>10:00</time>", true},
+		"closing hours":       {"<time>9:00 - 17:00</time>", "<time>9:00 - 15:00</time>", true},
+		"half of the day":     {"<time>7:00 AM</time>", "<time>7:00 PM</time>", true},
+		"a French hour":       {"<time>20h30</time>", "<time>21h00</time>", true},
+		"a German hour":       {"<time>19 Uhr</time>", "<time>20 Uhr</time>", true},
+		"a German date":       {"<time>3. März</time>", "<time>9. Mai</time>", true},
+		"a Japanese date":     {"<time>3月5日</time>", "<time>3月9日</time>", true},
+		"a short weekday":     {"<time>Mon</time>", "<time>Tue</time>", true},
+		"ages like those":     {"<time>2h30m</time> <time>3か月前</time>", "<time>2h45m</time> <time>4か月前</time>", false},
 		"a duration":          {"<time datetime=PT30M>30 min</time>", "<time datetime=PT45M>45 min</time>", true},
 	} {
 		before, after := snapshot(test.before), snapshot(test.after)

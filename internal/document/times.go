@@ -2,6 +2,7 @@ package document
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -43,9 +44,10 @@ type shownTime struct {
 
 var (
 	yearPattern = regexp.MustCompile(`\d{4}`)
-	datePattern = regexp.MustCompile(`(?i)\d{4}|\d[./-]\d\d?[./-]|\d/\d|` +
-		`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b`)
-	clockPattern = regexp.MustCompile(`(?i)\d\d?:\d\d|\d\d? ?[ap]\.?m\b`)
+	datePattern = regexp.MustCompile(`(?i)\d{4}|\d[./-]\d\d?[./-]|\d/\d|\d ?[月월] ?\d|\d\. \pL{3}|\d de \pL{3}|` +
+		`\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b|` +
+		`\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b`)
+	clockPattern = regexp.MustCompile(`(?i)\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m|Uhr)\b|\d\d?:\d\d|\d\d?h\d\d\b`)
 )
 
 // differsFrom reports whether two times name different dates or hours of the day.
@@ -58,8 +60,8 @@ func (t shownTime) differsFrom(other shownTime) bool {
 	case !isSameDay && t.isDate() && other.isDate(), yearPattern.MatchString(t.text) && yearPattern.MatchString(other.text):
 		return true
 	}
-	clock, otherClock := clockPattern.FindString(t.text), clockPattern.FindString(other.text)
-	return clock != otherClock && clock != "" && otherClock != ""
+	clocks, otherClocks := clockPattern.FindAllString(t.text, -1), clockPattern.FindAllString(other.text, -1)
+	return len(clocks) > 0 && len(otherClocks) > 0 && !slices.Equal(clocks, otherClocks)
 }
 
 func (t shownTime) isDate() bool { return t.date.isShownIn(t.text) || datePattern.MatchString(t.text) }

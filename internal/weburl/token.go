@@ -67,7 +67,7 @@ func isToken(name, value string) bool {
 	case value == "" && isUnixTime(name), isSignature(name):
 		return true
 	}
-	return isOneOf(name, "_ _t _ts _v ts timestamp cb bust rand rnd random exp auth auth_key itok hdnts hdnea jwt key-pair-id "+
+	return isOneOf(name, "_ _t _ts _v dpl ts timestamp cb bust rand rnd random exp auth auth_key itok hdnts hdnea jwt key-pair-id "+
 		"awsaccesskeyid googleaccessid sesskey ref_ ref_src trk trackingid tracking_id spm") ||
 		containsOneOf(name, "token nonce csrf xsrf sessid sessionid session_id expire expiry cachebust cache_bust cache-bust nocache") ||
 		slices.ContainsFunc([]string{"utm_", "x-amz-", "x-goog-", "x-oss-", "_nc_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
@@ -76,7 +76,7 @@ func isToken(name, value string) bool {
 // isVersion covers the parameters that only get a file past a cache. On a page
 // they may choose the content, as v does a video and t a forum's topic.
 func isVersion(name, value string) bool {
-	return isOneOf(name, "v ver version t time rev hash h m mtime cache updated s dpl") || value == "" && strings.ContainsAny(name, "0123456789")
+	return isOneOf(name, "v ver version t time rev hash h m mtime cache updated s") || value == "" && strings.ContainsAny(name, "0123456789")
 }
 
 func isFileExtension(extension string) bool {

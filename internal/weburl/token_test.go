@@ -20,6 +20,7 @@ func TestTarget(t *testing.T) {
 		"/logo.png?v=3":                          "/logo.png",
 		"/logo.png?5f3a1":                        "/logo.png",
 		"/chart.png?id=3":                        "/chart.png?id=3",
+		"/_next/image?url=a&dpl=dpl_8Hx7":        "/_next/image?url=a",
 		"/watch?v=3":                             "/watch?v=3",
 		"/viewtopic.php?t=12&sid=9c1f0e77ab":     "/viewtopic.php?t=12",
 		"/article.php?sid=12":                    "/article.php?sid=12",
