@@ -57,7 +57,7 @@ func TestPagesAboutDifferentThingsAreNotAlike(t *testing.T) {
 		}
 		return lines
 	}
-	type page struct{ headline, title, own, fields string }
+	type page struct{ headline, title, lead, own, fields string }
 	for name, c := range map[string]struct {
 		a, b page
 		near bool
@@ -69,6 +69,8 @@ func TestPagesAboutDifferentThingsAreNotAlike(t *testing.T) {
 		"a senior post":           {a: page{headline: "Baker", own: madeUpText(2, 40)}, b: page{headline: "Senior baker", own: madeUpText(3, 40)}},
 		"adverts named by title":  {a: page{title: "Baker", own: madeUpText(2, 40)}, b: page{title: "Driver", own: madeUpText(3, 40)}},
 		"one name in two modules": {a: page{title: "IterMut in std::slice", own: madeUpText(2, 20)}, b: page{title: "IterMut in std::option"}},
+		"only their summaries":    {a: page{title: "IterMut in std::slice", lead: "Over a slice."}, b: page{title: "IterMut in std::option", lead: "Over an option."}},
+		"a dearer model":          {a: page{headline: "Phone 15", lead: "$799"}, b: page{headline: "Phone 15 Pro", lead: "$999"}},
 		"text in fields":          {a: page{fields: "one source"}, b: page{fields: "another"}},
 
 		"another order":         {a: page{own: items(0, 12)}, b: page{own: items(6, 12) + items(0, 6)}, near: true},
@@ -76,11 +78,12 @@ func TestPagesAboutDifferentThingsAreNotAlike(t *testing.T) {
 		"a date and a counter":  {a: page{own: "\n1 May\n20 views"}, b: page{own: "\n2 May\n31 views"}, near: true},
 		"an edited passage":     {a: page{own: madeUpText(2, 40)}, b: page{own: madeUpText(3, 40)}, near: true},
 		"in two sections":       {a: page{title: "Kestrels | News"}, b: page{title: "Kestrels | Science"}, near: true},
+		"a print view":          {a: page{headline: "Kestrels", lead: "1 May"}, b: page{headline: "Print: Kestrels", lead: "1 May"}, near: true},
 		"a field that is empty": {a: page{fields: "a draft"}, near: true},
 	} {
 		sketch := func(p page) dedup.Sketch {
 			return dedup.NewSketch(dedup.Content{
-				Headline: []byte(p.headline), Title: []byte(p.title), Body: []byte(shared + " " + p.own), Fields: []byte(p.fields),
+				Headline: []byte(p.headline), Title: []byte(p.title), Lead: []byte(p.lead), Body: []byte(shared + " " + p.own), Fields: []byte(p.fields),
 			})
 		}
 		a, b := sketch(c.a), sketch(c.b)

@@ -39,7 +39,8 @@ type Content struct {
 //
 //	bins bytes    a one-permutation MinHash of the body's shingles; 0 is an empty bin
 //	4 bytes       the template
-//	4 bytes       a hash of the fields, or 0
+//	2 bytes       a hash of the fields, or 0
+//	2 bytes       a hash of the lead, or 0
 //	2 bytes       the number of the body's words, capped
 //	1 byte each   the lengths of the first three lists
 //	2 bytes each  four lists of hashes: the headline's words, the title's words,
@@ -47,7 +48,7 @@ type Content struct {
 const (
 	binBits      = 9
 	bins         = 1 << binBits
-	lengthsStart = bins + 4 + 4 + 2
+	lengthsStart = bins + 4 + 2 + 2 + 2
 	headerBytes  = lengthsStart + openingList
 	maxBytes     = headerBytes + 2*(maxHeadlineWords+maxTitleWords+maxItems+maxOpeningPairs)
 
@@ -86,7 +87,8 @@ func NewSketch(c Content) Sketch {
 		c.Template = markdownTemplate
 	}
 	s = binary.LittleEndian.AppendUint32(s, c.Template)
-	s = binary.LittleEndian.AppendUint32(s, uint32(fingerprint(c.Fields)))
+	s = binary.LittleEndian.AppendUint16(s, uint16(fingerprint(c.Fields)))
+	s = binary.LittleEndian.AppendUint16(s, uint16(fingerprint(c.Lead)))
 	s = binary.LittleEndian.AppendUint16(s, uint16(min(words, 1<<16-1)))
 	s = s[:headerBytes]
 
@@ -226,7 +228,8 @@ func (s Sketch) isValid() bool {
 }
 
 func (s Sketch) template() uint32 { return binary.LittleEndian.Uint32(s[bins:]) }
-func (s Sketch) fields() uint32   { return binary.LittleEndian.Uint32(s[bins+4:]) }
+func (s Sketch) fields() uint16   { return binary.LittleEndian.Uint16(s[bins+4:]) }
+func (s Sketch) lead() uint16     { return binary.LittleEndian.Uint16(s[bins+6:]) }
 func (s Sketch) words() int       { return int(binary.LittleEndian.Uint16(s[bins+8:])) }
 
 func (s Sketch) listStart(list int) int {

@@ -22,7 +22,8 @@ func haveOwnSubjects(a, b Sketch, overlap float64) bool {
 	unshared := (1 - overlap) / (1 + overlap) * float64(a.words()+b.words())
 	switch {
 	case headlines == series,
-		titles == series && unshared > 0,
+		headlines == extended && a.lead() != b.lead() && a.lead() != 0 && b.lead() != 0, // "Phone" and "Phone Pro" have their own prices.
+		titles == series && (unshared > 0 || ownOpening(a, b)+ownOpening(b, a) > 0),
 		(headlines != equal || titles == unrelated) && unshared >= ownShingles,
 		a.fields() != b.fields() && a.fields() != 0 && b.fields() != 0,
 		haveOwnItems(a.list(itemList), b.list(itemList)):

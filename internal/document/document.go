@@ -64,6 +64,17 @@ func (d *Document) Links() iter.Seq2[string, string] {
 	}
 }
 
+// Images yields the address of each image, as written.
+func (d *Document) Images() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, r := range d.runs {
+			if !r.image.isEmpty() && !yield(r.image.in(d.attributes)) {
+				return
+			}
+		}
+	}
+}
+
 // A span is a range of bytes, or of a list.
 type span struct{ start, end int32 }
 

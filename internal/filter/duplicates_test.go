@@ -125,3 +125,18 @@ func TestPagesThatShareALongTextStayApartByTheirSubject(t *testing.T) {
 		requireApart(t, name, pageAbout)
 	}
 }
+
+func TestPagesOfImagesStayApartByThem(t *testing.T) {
+	for name, text := range map[string]string{"a comic": "", "a gallery": h1("Gallery") + "<p>Photos from our trips.</p>"} {
+		showing := func(image string) string {
+			return `<nav><a href="/">Home</a></nav><main>` + text + `<img src="` + image + `"></main><footer>Drawn by Ann</footer>`
+		}
+		first := read(t, showing("img/1.png")).Fingerprint
+		if first == read(t, showing("img/2.png")).Fingerprint {
+			t.Errorf("%s: pages with different images have one fingerprint", name)
+		}
+		if first != read(t, showing("../img/1.png")).Fingerprint {
+			t.Errorf("%s: a copy in another folder has its own fingerprint", name)
+		}
+	}
+}

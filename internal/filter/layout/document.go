@@ -90,6 +90,8 @@ func (w *writer) isWanted(i int32) bool {
 		return true
 	case n.shape == shapeCell && n.NumBlocks() == 0:
 		return true // It holds its column's place.
+	case w.keptIn(&w.Nodes[0]) == 0: // A page without text of its own is there for its images.
+		return n.Images > 0 && n.Role&(Surroundings|Moved) == 0
 	default:
 		return n.Images > 0 && n.Role&(Surroundings|Byline|Moved) == 0 && (n.NumBlocks() == 0 || n.Tag == atom.Figure) && w.isAmidContent(n.First, n.Last)
 	}
