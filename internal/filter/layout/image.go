@@ -157,7 +157,14 @@ func signOfIcon(class []byte) string {
 		switch string(word) {
 		case "check", "checkmark", "tick":
 			return "✓"
-		case "times", "xmark", "cross":
+		case "times", "xmark", "cross", "close":
+			return "✗"
+		}
+	}
+	// The letter alone is also a word of utility classes, such as "space-x-2".
+	for name := range bytes.FieldsSeq(class) {
+		switch string(name) {
+		case "lucide-x", "feather-x", "bi-x", "bi-x-lg", "octicon-x", "icon-x", "fa-x":
 			return "✗"
 		}
 	}
