@@ -57,6 +57,10 @@ func TestWhatWordWrites(t *testing.T) {
 			"moved and hidden text",
 			`<p><moveFrom><r><t>old</t></r></moveFrom><moveTo><r><t>new</t></r></moveTo><r><rPr><vanish/></rPr><t>hidden</t></r></p>`, "new",
 		},
+		{
+			"text raised by its position",
+			`<p><r><rPr><position val="1"/></rPr><t>10</t></r><r><rPr><position val="8"/></rPr><t>4</t></r></p>`, "10<sup>4</sup>",
+		},
 		{"a changed style", `<p><pPr><pPrChange><pPr><pStyle val="Own"/></pPr></pPrChange></pPr><r><t>Text</t></r></p>`, "Text"},
 		{
 			"a link as a field",

@@ -131,6 +131,10 @@ func (s styles) readRunStyle(properties office.Element) (style office.Style) {
 			style.Hidden = on
 		case "vertAlign":
 			style.Raised, style.Lowered = value == "superscript", value == "subscript"
+		case "position": // LibreOffice writes this for a superscript of a custom height.
+			const minHalfPoints = 4 // less only aligns the text
+			shift := e.Int("val", 0)
+			style.Raised, style.Lowered = style.Raised || shift >= minHalfPoints, style.Lowered || shift <= -minHalfPoints
 		}
 	}
 	return style
