@@ -23,6 +23,7 @@ func (w *world) serveApp() {
 		Body: "<title>Caf\xe9</title><nav><a href=/>Home</a></nav><main></main><script src=/app.js></script>",
 	})
 	w.site.Set("/app.js", testweb.Reply{Type: "text/javascript", Body: `
+		fetch('/account'); // it always fails, as it does for any visitor who has not signed in
 		fetch('/api' + location.hash.slice(1)).then(r => r.json())
 			.then(html => document.querySelector('main').innerHTML = html, () => document.querySelector('main').textContent = 'Sorry.')`})
 	w.serveData("/api", "front")
@@ -62,6 +63,7 @@ func TestAnApplicationOverSeveralCrawls(t *testing.T) {
 	w.wantField("/app", "title", "Café")
 	w.wantHits("/app.js", 1, 1)
 	w.wantHits("/track.js", 0, 0)
+	w.want(`SELECT url FROM renderings WHERE failed_requests LIKE '%/account%404%'`, "/app", "/app#/guide")
 
 	w.serveData("/api/guide", "new guide")
 	w.site.Set("/api", testweb.Reply{Status: 500})

@@ -9,14 +9,14 @@ import (
 
 // StoredRendering describes the page that a new rendering would replace.
 func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err error) {
-	var failed []byte
+	var failed string
 	r.db.Get(`
 		SELECT r.served IS NOT NULL, ifnull(instr(p.note, ?2) = 1, 0), p.content_type NOT LIKE '%html%',
 			(SELECT octet_length(text) FROM text WHERE id = p.text), r.failed_requests, p.failures
 		FROM page p LEFT JOIN rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id, visit.NeedsRendering},
 		&stored.Rendered, &stored.Shell, &stored.OtherType, &stored.TextBytes, &failed, &stored.FailedVisits)
-	if len(failed) > 0 {
-		r.db.Fail(json.Unmarshal(failed, &stored.FailedRequests))
+	if failed != "" {
+		r.db.Fail(json.Unmarshal([]byte(failed), &stored.FailedRequests))
 	}
 	return stored, r.db.Err()
 }
