@@ -19,7 +19,8 @@ import (
 type startup struct {
 	source   config.Source
 	settings *config.Config
-	given    []string // the keys that the file and the assignments name
+	fresh    *config.Config // what the settings would be without a last crawl
+	given    []string       // the keys that the file and the assignments name
 
 	resumed      bool
 	last         storage.LastCrawl
@@ -30,7 +31,7 @@ type startup struct {
 func (o Options) start(ctx context.Context) (*startup, error) {
 	s := &startup{source: config.Source{File: o.ConfigFile, Set: o.Set}}
 	var err error
-	if _, s.given, err = config.LoadWithKeys(s.source); err != nil {
+	if s.fresh, s.given, err = config.LoadWithKeys(s.source); err != nil {
 		return nil, err
 	}
 	if s.last, s.lastSettings, err = readLastCrawl(ctx, o.Database); err != nil {
@@ -83,9 +84,10 @@ func (s *startup) withAccess(stored *config.Config) (*config.Config, error) {
 func (s *startup) announce(log *slog.Logger) {
 	var taken, dropped []string
 	own := s.settings.Changed(config.Default())
+	chosen := s.fresh.Changed(config.Default()) // a given key may imply another, as an interval does its min_interval
 	for _, key := range append(s.lastSettings.Changed(config.Default()), s.last.AccessKeys...) {
 		switch {
-		case slices.Contains(s.given, key):
+		case slices.Contains(s.given, key), slices.Contains(chosen, key):
 		case slices.Contains(own, key):
 			taken = append(taken, key)
 		default:

@@ -106,3 +106,31 @@ func TestReloadReadsTheSeedsAgain(t *testing.T) {
 		}
 	})
 }
+
+func TestMarkdownFollowsTheSelectorsThatAPageWasReadWith(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.site.Set("/shop", product(1, priceOf(10)))
+		w.configure(priceSelectors)
+		w.crawl("/shop")
+		w.crawlWith(func(o *Options) { o.ConfigFile = "" })
+		var got []string
+		for change, err := range Changes(w.t.Context(), w.opts.Database, 0) {
+			got = append(got, must(change, err)(w.t).Markdown)
+		}
+		if len(got) != 1 || strings.TrimSpace(got[0]) != "It costs 10 euros.\n\nIn stock." {
+			w.t.Errorf("after a crawl without the config, the Markdown is %q", got)
+		}
+	})
+}
+
+func TestTheSameConfigTakesNothingOver(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.articles("/")
+		w.configure("layers.daily.interval: 12h")
+		w.crawl("/")
+		w.crawl()
+		if log := w.log.String(); strings.Contains(log, "the last crawl") {
+			w.t.Errorf("the log speaks of the last crawl's settings:\n%s", log)
+		}
+	})
+}

@@ -9,6 +9,9 @@ import (
 // selector that has stopped matching it, as one does after a site's redesign.
 func (w *Writer) noteSelectors(p, before *urlstate.Page, doc *visit.Document) {
 	p.ReadWith = w.settings.AnalysisSignature(p.URL)
+	if p.ReadWith != 0 && p.ReadWith != before.ReadWith {
+		w.content.StoreSelectors(p.ReadWith, w.settings.Content.SelectorsFor(p.URL))
+	}
 	wasRead := before.State == urlstate.OK
 	if len(doc.Unmatched) == 0 && (!wasRead || before.ReadWith == 0) {
 		return // it has no such selectors, and had none

@@ -8,7 +8,7 @@ import (
 	"iter"
 	"log/slog"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -40,16 +40,11 @@ func (s Selection) Condition() string {
 
 // Reader reads stored pages. It is safe for concurrent use.
 type Reader struct {
-	reader   *reader.Reader
-	packer   *visit.Packer
-	filters  filter.Cache
-	settings atomic.Pointer[parsedSettings]
-	log      *slog.Logger
-}
-
-type parsedSettings struct {
-	yaml    string
-	content config.Content
+	reader  *reader.Reader
+	packer  *visit.Packer
+	filters filter.Cache
+	configs sync.Map // of config.Content, by the text that it was parsed from
+	log     *slog.Logger
 }
 
 // NewReader returns a Reader, which the caller must close. It warns log of pages that it can give only as plain text.
@@ -61,10 +56,9 @@ func NewReader(log *slog.Logger) (*Reader, error) {
 // Close frees the Reader's memory.
 func (r *Reader) Close() error { return r.reader.Close() }
 
-// The settings come with each page, since a running crawl may change its selectors.
 const pagesSQL = `
 	SELECT r.url, ifnull(r.title, ''), (SELECT text FROM _texts WHERE page = r.page), r.updated_at,
-		r.header, r.packed, r.body_hash, (SELECT yaml FROM _settings)
+		r.header, r.packed, r.body_hash, (SELECT config FROM _page_selectors WHERE page = r.page)
 	FROM _responses r WHERE r.has_text AND `
 
 // All yields the selected pages that have text, one at a time and as of one moment. An error ends the sequence.
@@ -125,19 +119,19 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 	return &page, nil
 }
 
-// filterFor follows the crawl's settings, not the command's, so that the Markdown agrees with the documents.
-func (r *Reader) filterFor(url, yaml string) (*filter.Filter, error) {
-	settings := r.settings.Load()
-	if settings == nil || settings.yaml != yaml {
-		parsed, err := config.Parse([]byte(yaml))
+// filterFor follows the settings under which a page was read, so that its Markdown agrees with its text.
+func (r *Reader) filterFor(url, settings string) (*filter.Filter, error) {
+	content, ok := r.configs.Load(settings)
+	if !ok {
+		parsed, err := config.Parse([]byte(settings))
 		if err != nil {
 			// Not wrapped, or it would pass for a mistake in the user's config file.
 			return nil, fmt.Errorf("the crawl's stored settings are unreadable: %s", err.Error())
 		}
-		settings = &parsedSettings{yaml, parsed.Content}
-		r.settings.Store(settings)
+		content = parsed.Content
+		r.configs.Store(settings, content)
 	}
-	selectors := settings.content.SelectorsFor(url)
+	selectors := content.(config.Content).SelectorsFor(url)
 	return r.filters.Get(selectors.Include, selectors.Exclude)
 }
 

@@ -1,10 +1,20 @@
 package content
 
 import (
+	"encoding/json"
 	"slices"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
+
+// StoreSelectors keeps the selectors behind a signature. Markdown is made from a
+// page's body on demand, and must match its text whatever settings later crawls have.
+func (s *Store) StoreSelectors(signature int64, selectors config.Selectors) {
+	text, err := json.Marshal(map[string][]string{"content.include": selectors.Include, "content.exclude": selectors.Exclude})
+	s.db.Fail(err)
+	s.db.Exec(`INSERT OR IGNORE INTO selector_set VALUES (?, ?)`, signature, string(text))
+}
 
 // StoreUnmatched keeps which of a page's include selectors match nothing. If the
 // page was read with the same selectors before, it returns those that matched then.

@@ -57,9 +57,15 @@ FROM change_log c;
 CREATE VIEW _webhooks AS
 SELECT url, cursor, failure, failed_at, dropped_at FROM webhook;
 
--- One row, with the settings of the last crawl.
-CREATE VIEW _settings AS
-SELECT ifnull((SELECT json_extract(value, '$') FROM meta WHERE name = 'settings'), '') AS yaml;
+-- A config with the selectors under which each page was read. A page of an earlier
+-- release has no signature until it is analysed again, and was read under the stored settings.
+CREATE VIEW _page_selectors AS
+SELECT id AS page, coalesce(
+           (SELECT config FROM selector_set WHERE read_with = p.read_with),
+           (SELECT json_extract(value, '$') FROM meta WHERE name = 'settings'
+               AND (EXISTS (SELECT 1 FROM reanalysis WHERE page = p.id) OR NOT EXISTS (SELECT 1 FROM meta WHERE name = 'analysis'))),
+           '') AS config
+FROM page p;
 
 -- The include selectors that once matched a page, and no longer do.
 CREATE VIEW _lost_selectors AS
