@@ -40,6 +40,9 @@ func badDays() map[string]badDay {
 			}
 			return everywhere(testweb.Redirect(http.StatusFound, "/login?next="+url.QueryEscape(r.URL.Path)))(w, r)
 		},
+		"redirect loop": func(w http.ResponseWriter, r *http.Request) bool {
+			return r.URL.Path != "/robots.txt" && everywhere(testweb.Redirect(http.StatusMovedPermanently, r.URL.Path))(w, r)
+		},
 		"disallow": func(w http.ResponseWriter, r *http.Request) bool {
 			return r.URL.Path == "/robots.txt" && everywhere(testweb.Reply{Body: "User-agent: *\nDisallow: /\n"})(w, r)
 		},

@@ -88,3 +88,23 @@ func TestASelectorThatStopsMatchingIsWarnedOf(t *testing.T) {
 		w.want(`SELECT url FROM _lost_selectors`)
 	})
 }
+
+func TestASaleOnAllProductsIsNoOutage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := numbered("/shop/%d", 12)
+		setPrices := func(price func(i int) string) {
+			for i, path := range paths {
+				w.site.Set(path, product(i, price(i)))
+			}
+		}
+		setPrices(priceOf)
+		w.configure(priceSelectors)
+		w.crawl(paths...)
+		setPrices(func(i int) string {
+			return fmt.Sprintf(`<p id="price">For this week only, the price is down to %d euros.</p>`, 50+i)
+		})
+		w.wantNews(w.refresh, prefixAll("changed ", paths)...)
+		setPrices(func(int) string { return `<p id="price">The price cannot be shown.</p>` })
+		w.wantNews(w.refresh)
+	})
+}

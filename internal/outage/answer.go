@@ -81,6 +81,9 @@ func Diagnose(before *urlstate.Page, stored Stored, t *urlstate.Transition, v *v
 	switch a.Symptom {
 	case Replaced:
 		a.Problem, a.signature = "another text has taken its place", textSignature(v.Document.Text, v.URL)
+		if isNewExcerpt(before, stored, v.Document) {
+			a.signature = exactSignature(v.Document.Text)
+		}
 		a.routine = isRoutine(before, stored.TextBytes, len(v.Document.Text))
 	case Moved:
 		a.Problem, a.signature = "it redirects to "+v.Location, targetSignature(v.URL, v.Location, t.Page.Forwards())
@@ -149,6 +152,13 @@ func symptomOfContent(before *urlstate.Page, stored Stored, doc *visit.Document)
 		return Sound
 	}
 	return Replaced
+}
+
+// isNewExcerpt reports whether a page's own selectors pick a few other words, such as a price, from
+// a page that has kept its title. Figures are then the content, and no request id. An excerpt has no sketch.
+func isNewExcerpt(before *urlstate.Page, stored Stored, doc *visit.Document) bool {
+	selected := before.ReadWith != 0 && len(doc.Unmatched) == 0
+	return selected && len(stored.Sketch) == 0 && len(doc.Sketch) == 0 && doc.Title == before.Title
 }
 
 // isRoutine reports whether a page changes at most visits, and has kept its length, as a notice would not.

@@ -66,11 +66,14 @@ func TestSignatures(t *testing.T) {
 		"own text above a template": {
 			textSignature(testweb.Prose(1, 20)+notice, a), textSignature(testweb.Prose(2, 20)+notice, b), false,
 		},
-		"a login":           {targetSignature(a, "http://a.test/in?state=1", false), targetSignature(b, "http://a.test/in?state=2", false), true},
-		"a permanent login": {targetSignature(a, "http://a.test/in?to=%2Fred-kettle", true), targetSignature(b, "http://a.test/in?to=/caf%C3%A9/menu", true), true},
-		"a parking site":    {targetSignature(a, "http://p.test/red-kettle", false), targetSignature(b, "http://p.test/menu", false), true},
-		"a new domain":      {targetSignature(a, "http://p.test/red-kettle", true), targetSignature(b, "http://p.test/menu", true), false},
-		"a move to queries": {targetSignature(a, "http://a.test/?id=1", true), targetSignature(b, "http://a.test/?id=2", true), false},
+		"a login":               {targetSignature(a, "http://a.test/in?state=1", false), targetSignature(b, "http://a.test/in?state=2", false), true},
+		"a permanent login":     {targetSignature(a, "http://a.test/in?to=%2Fred-kettle", true), targetSignature(b, "http://a.test/in?to=/caf%C3%A9/menu", true), true},
+		"a login with a state":  {targetSignature(a, "http://a.test/login?s=1", true), targetSignature(b, "http://a.test/login?s=2", true), true},
+		"a login with the path": {targetSignature(a, "http://a.test/sso/red-kettle", false), targetSignature(b, "http://a.test/sso/menu", false), true},
+		"loops":                 {targetSignature(a, a, true), targetSignature(b, b, true), true},
+		"a parking site":        {targetSignature(a, "http://p.test/red-kettle", false), targetSignature(b, "http://p.test/menu", false), true},
+		"a new domain":          {targetSignature(a, "http://p.test/red-kettle", true), targetSignature(b, "http://p.test/menu", true), false},
+		"a move to queries":     {targetSignature(a, "http://a.test/?id=1", true), targetSignature(b, "http://a.test/?id=2", true), false},
 	} {
 		if got := c.a.resembles(c.b); got != c.same {
 			t.Errorf("%s: resembles = %t", name, got)

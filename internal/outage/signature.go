@@ -40,6 +40,9 @@ func textSignature(text, pageURL string) signature {
 	return slices.Compact(hashes)
 }
 
+// exactSignature stands for a text that resembles no other, not even one with other figures.
+func exactSignature(text string) signature { return signature{uint32(xxh3.HashString(text))} }
+
 // words returns the first words of a text in lower case. In scripts without
 // spaces, each character counts as one.
 func words(text string) []string {
@@ -65,17 +68,34 @@ func words(text string) []string {
 }
 
 // targetSignature hashes the place that a redirect leads to. A login page is one
-// place whatever its query says of the way back, and so is another site that a
-// temporary redirect leads to.
+// place whatever its URL says of the way back, and so is another site that a
+// temporary redirect leads to. Pages that redirect to themselves all lead nowhere.
 func targetSignature(from, target string, permanent bool) signature {
 	path := weburl.Path(from)
-	switch {
+	switch signIn := signInPage(target); {
+	case target == from:
+		target = ""
+	case signIn != "" && signInPage(from) == "":
+		target = signIn
 	case !permanent && weburl.Site(target) != weburl.Site(from):
 		target = weburl.Site(target)
 	case !permanent, strings.Contains(unescape(weburl.Query(target)), unescape(path)) && weburl.Path(target) != path:
 		target = weburl.Origin(target) + weburl.Path(target)
 	}
-	return signature{uint32(xxh3.HashString(target))}
+	return exactSignature(target)
+}
+
+// signInPage returns a URL up to the part of its path that names a login, or "" if none does.
+func signInPage(u string) string {
+	page := weburl.Origin(u)
+	for segment := range strings.SplitSeq(strings.TrimPrefix(weburl.Path(u), "/"), "/") {
+		page += "/" + segment
+		switch name, _, _ := strings.Cut(strings.ToLower(segment), "."); name {
+		case "login", "log-in", "logon", "signin", "sign-in", "sign_in", "wp-login", "sso", "authorize":
+			return page
+		}
+	}
+	return ""
 }
 
 func unescape(text string) string {
