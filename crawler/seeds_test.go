@@ -73,6 +73,23 @@ func TestUnlinkedPagesLeaveOnlyIfAsked(t *testing.T) {
 	})
 }
 
+func TestANoticeOnTheFrontPageUnlinksNothing(t *testing.T) {
+	for news, notice := range map[string]http.Handler{
+		"changed /": testweb.Article("notice"), "removed /": testweb.Redirect(http.StatusFound, "/0"),
+	} {
+		t.Run(news, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				paths := w.crawlCorpus(11, "scope.keep_unlinked: false")
+				w.site.Set("/", notice)
+				w.wantNews(w.refresh, news)
+				time.Sleep(3*day + time.Minute)
+				w.crawl()
+				w.want(`SELECT url FROM documents WHERE url LIKE '%` + paths[5] + `'`)
+			})
+		})
+	}
+}
+
 func TestASeedsTemporaryRedirectLendsTheScope(t *testing.T) {
 	inWorld(t, func(w *world) {
 		parking := w.network.Site("parking.test")

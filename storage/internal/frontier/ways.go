@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"github.com/tiercel-crawler/tiercel/internal/outage"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -79,7 +80,7 @@ func (f *Frontier) Forget(id int64) {
 // LinksAreKnown reports whether it is known what a host's pages lead to. It is not
 // while some wait to be fetched, since a link may have moved there, or while a seed of the host fails.
 func (f *Frontier) LinksAreKnown(host int64) bool {
-	return f.db.Int(`
+	return !f.seedShowsANotice(host) && f.db.Int(`
 		SELECT EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
 			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime})
 				AND due <= ?2 AND recheck <> {recheck.none})
@@ -87,4 +88,18 @@ func (f *Frontier) LinksAreKnown(host int64) bool {
 			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND due IS NOT NULL AND checked_at IS NOT NULL
 				AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND state IN ({state.error}, {state.blocked}))`,
 		host, f.db.Now()) == 0
+}
+
+// seedShowsANotice reports whether a seed that led into a host has lost all its links to it, less
+// than outage.hold ago. A notice on the front page alone must not cost a site all its documents.
+func (f *Frontier) seedShowsANotice(host int64) bool {
+	return f.db.Int(`
+		SELECT EXISTS (
+				SELECT 1 FROM page p INDEXED BY page_due CROSS JOIN page seed ON seed.id = p.via
+				WHERE p.host = ?1 AND p.due IS NOT NULL AND p.found = {found.link}
+					AND seed.found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
+					AND max(ifnull(seed.changed_at, 0), ifnull(seed.demoted_at, 0)) > ?2
+					AND NOT EXISTS (SELECT 1 FROM link CROSS JOIN page t ON t.id = target WHERE source = seed.id AND t.host = ?1 AND t.id <> seed.id))
+			AND (SELECT count(*) FROM page INDEXED BY page_due CROSS JOIN document ON page = id WHERE host = ?1 AND due IS NOT NULL) >= ?3`,
+		host, f.db.Now()-f.settings.Outage.Hold.Milliseconds(), outage.MinDocuments) != 0
 }
