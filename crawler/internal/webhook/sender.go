@@ -101,7 +101,7 @@ func (s *Sender) deliver(ctx, crawl context.Context, event Event) (delivered boo
 		case failure == nil || ended(ctx):
 			return failure == nil, nil
 		case !isRetry:
-			s.Log.Warn("a webhook failed, and its changes wait: " + failure.Error())
+			s.Log.Warn("a webhook failed, and its changes wait: "+failure.Error(), "entry", event.ID, "url", event.URL)
 		}
 		if err := s.save(failure.Error()); err != nil {
 			return false, err
