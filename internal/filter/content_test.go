@@ -107,6 +107,7 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 		"untitled article in an aside": {content: `<div role="dialog">` + paragraphs("consent", 600) + "</div><aside>" + paragraphs("story", 100) + "<p>" + a + "</p></aside>", want: []string{a}},
 		"references of a wiki": {content: h1("Kestrels") + `<div class="mw-parser-output">` + paragraphs("story", 300) + `<h2>References</h2><div><ol>` +
 			cards(`<li><a href="/r">%s</a>. %s, 2019.`, 30) + "</ol></div></div>", want: []string{lastCard(30)}},
+		"footer of a card":    {content: "<main>" + h1("Kestrels") + `<div class="card"><div class="card-body">` + paragraphs("plan", 60) + `</div><div class="card-footer">` + a + "</div></div></main>", want: []string{a}},
 		"short page":          {content: "<main>" + h1("Kestrels") + "<p>Closed today.</p></main>", want: []string{"Kestrels\nClosed today."}},
 		"short page, no main": {content: "<div><p>Closed today.</p></div>", want: []string{"Closed today."}},
 		"only an image":       {content: `<main><img src="a.png"></main>`},

@@ -67,19 +67,20 @@ func TestImagesHaveTheirRealAddresses(t *testing.T) {
 func TestStructureSurvives(t *testing.T) {
 	const table = "| a | b |\n|---|---|\n"
 	requireMarkdown(t, map[string]struct{ source, want string }{
-		"admonition":        {`<div class="admonition warning"><p class="admonition-title">Warning</p><p>Hot.</p></div>`, "> **Warning**\n>\n> Hot."},
-		"Docusaurus":        {`<div class="theme-admonition alert"><div class="admonitionHeading_x"><span><svg></svg></span>tip</div><div class="admonitionContent_y"><p>Rest.</p></div></div>`, "> **tip**\n>\n> Rest."},
-		"MkDocs tabs":       {`<div class="tabbed-set"><input type="radio"><div class="tabbed-labels"><label>C</label><label>Go</label></div><div class="tabbed-content"><div class="tabbed-block">one</div><div class="tabbed-block">two</div></div></div>`, "**C**\n\none\n\n**Go**\n\ntwo"},
-		"tabs by id":        {`<div role="tablist"><button role="tab" aria-controls="b">B</button><button role="tab" aria-controls="a">A</button></div><div id="a">one</div><div id="b" hidden>two</div>`, "**A**\n\none\n\n**B**\n\ntwo"},
-		"tasks":             {`<ul><li><input type="checkbox" checked disabled> done<li><p><input type="checkbox"> open</ul>`, "- [x] done\n- [ ] open"},
-		"struck out":        {`<p><del>a</del> <span style="text-decoration: line-through">b</span> c`, "~~a~~ ~~b~~ c"},
-		"a cross in a cell": {`<table><tr><th>a<th>b<tr><td><svg class="lucide lucide-x"></svg><td><div class="space-x-2"></div></table>`, table + "| ✗ | |"},
-		"icons in cells":    {`<table><tr><th>a<th>b<tr><td><svg aria-label="Yes"></svg><td><img src="/no.png" alt="No"><tr><td><i class="fa fa-check"></i><td><i></i><span class="sr-only">Partly</span></table>`, table + "| Yes | No |\n| ✓ | Partly |"},
-		"ARIA table":        {`<div role="table"><div role="row"><span role="columnheader">a</span><span role="columnheader">b</span></div><div role="row"><div role="cell">1</div><div role="cell">2</div></div></div>`, table + "| 1 | 2 |"},
-		"Javadoc":           {`<div class="summary-table two-column-summary"><div>a</div><div>b</div><div>1</div><div><div>2</div></div></div>`, table + "| 1 | 2 |"},
-		"ruby":              {`<ruby>東<rp>(</rp><rt>とう<rp>)</rp></ruby><ruby>京<rt>きょう</ruby>`, "東京"},
-		"adjoining":         {`<span class="name">Kettle</span><span class="price">$12</span> <span class="cap">O</span><span>nce</span>`, "Kettle $12 Once"},
-		"heading anchor":    {`<h2 id="a"><a href="#a">Use</a> <a href="#a">#</a></h2>`, "## Use"},
+		"admonition":         {`<div class="admonition warning"><p class="admonition-title">Warning</p><p>Hot.</p></div>`, "> **Warning**\n>\n> Hot."},
+		"Docusaurus":         {`<div class="theme-admonition alert"><div class="admonitionHeading_x"><span><svg></svg></span>tip</div><div class="admonitionContent_y"><p>Rest.</p></div></div>`, "> **tip**\n>\n> Rest."},
+		"MkDocs tabs":        {`<div class="tabbed-set"><input type="radio"><div class="tabbed-labels"><label>C</label><label>Go</label></div><div class="tabbed-content"><div class="tabbed-block">one</div><div class="tabbed-block">two</div></div></div>`, "**C**\n\none\n\n**Go**\n\ntwo"},
+		"tabs by id":         {`<div role="tablist"><button role="tab" aria-controls="b">B</button><button role="tab" aria-controls="a">A</button></div><div id="a">one</div><div id="b" hidden>two</div>`, "**A**\n\none\n\n**B**\n\ntwo"},
+		"tasks":              {`<ul><li><input type="checkbox" checked disabled> done<li><p><input type="checkbox"> open</ul>`, "- [x] done\n- [ ] open"},
+		"struck out":         {`<p><del>a</del> <span style="text-decoration: line-through">b</span> c`, "~~a~~ ~~b~~ c"},
+		"Doxygen's tooltips": {`<div class="fragment"><div class="line">f();</div><div class="ttc"><div class="ttname">f</div></div></div>`, "```\nf();\n```"},
+		"a cross in a cell":  {`<table><tr><th>a<th>b<tr><td><svg class="lucide lucide-x"></svg><td><div class="space-x-2"></div></table>`, table + "| ✗ | |"},
+		"icons in cells":     {`<table><tr><th>a<th>b<tr><td><svg aria-label="Yes"></svg><td><img src="/no.png" alt="No"><tr><td><i class="fa fa-check"></i><td><i></i><span class="sr-only">Partly</span></table>`, table + "| Yes | No |\n| ✓ | Partly |"},
+		"ARIA table":         {`<div role="table"><div role="row"><span role="columnheader">a</span><span role="columnheader">b</span></div><div role="row"><div role="cell">1</div><div role="cell">2</div></div></div>`, table + "| 1 | 2 |"},
+		"Javadoc":            {`<div class="summary-table two-column-summary"><div>a</div><div>b</div><div>1</div><div><div>2</div></div></div>`, table + "| 1 | 2 |"},
+		"ruby":               {`<ruby>東<rp>(</rp><rt>とう<rp>)</rp></ruby><ruby>京<rt>きょう</ruby>`, "東京"},
+		"adjoining":          {`<span class="name">Kettle</span><span class="price">$12</span> <span class="cap">O</span><span>nce</span>`, "Kettle $12 Once"},
+		"heading anchor":     {`<h2 id="a"><a href="#a">Use</a> <a href="#a">#</a></h2>`, "## Use"},
 	})
 }
 

@@ -32,12 +32,25 @@ func Words(name, buf []byte) iter.Seq[[]byte] {
 // roleOfNames reads a class or id attribute.
 func roleOfNames(names []byte) (all Role) {
 	for name := range bytes.FieldsSeq(names) {
-		all |= roleOfWholeName(name) | roleOfWords(name)
+		all |= roleOfWholeName(name)
+		if !isFooterOfPart(name) {
+			all |= roleOfWords(name)
+		}
 	}
 	if all&Callout != 0 && all&Promotion != 0 {
 		all &^= Callout
 	}
 	return all
+}
+
+// isFooterOfPart knows the footers that end a piece of content, such as a plan's terms, and not the page.
+func isFooterOfPart(name []byte) bool {
+	switch string(name) {
+	case "card-footer", "card__footer", "panel-footer", "blockquote-footer":
+		return true
+	default:
+		return false
+	}
 }
 
 func roleOfWords(name []byte) (all Role) {
@@ -61,7 +74,7 @@ func roleOfWholeName(name []byte) Role {
 	switch string(name) {
 	case "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "show-for-sr", "headerlink", "hash-link",
 		"header-anchor", "anchorjs-link", "doc-anchor", "sl-anchor-link", "mw-editsection", "srclink", "viewcode-link", "test-arrow",
-		"out-of-band", "hideme", "notable-traits", "MathJax_Preview", "copybtn", "mw-jump-link", "skip-link", "clipboard-copy":
+		"out-of-band", "hideme", "notable-traits", "MathJax_Preview", "copybtn", "mw-jump-link", "skip-link", "clipboard-copy", "ttc":
 		return unseen
 	case "navheader", "navfooter", "docnav", "titlearea", "navpath":
 		return Boilerplate
