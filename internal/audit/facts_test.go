@@ -102,13 +102,14 @@ func TestAnOriginalIsNotBlamedForItsClone(t *testing.T) {
 			"/sitemap.xml": testweb.Reply{Type: "text/plain", Body: c.URL("/clone") + "\n" + c.URL("/original") + "\n"},
 			"/":            testweb.Article("home", "/clone", "/original"),
 			"/clone":       post("/clone", "2022-03-20T12:00:00+00:00"),
-			"/original":    post("/original", "2022-03-01T12:00:00+00:00"),
+			"/original":    post("/original", "2022-03-01T12:00:00+0200"),
 		}
 	})
 	equal(t, "issues", column(t, c, `SELECT format('%s %s %s, of %s: %s', url, problem, cause, canonical_url, reason) FROM canonical_issues`), []string{
 		"/clone differs each_names_itself, of /clone: it repeats /original, which was published earlier, and each names itself",
 	})
 	equal(t, "sitemap issues", findings(t, c, "sitemap_issues"), nil)
+	equal(t, "links to copies", findings(t, c, "links_to_copies"), []string{"/ | /clone | an exact copy of /original"})
 }
 
 func TestStagingAgainstProduction(t *testing.T) {

@@ -96,13 +96,30 @@ SELECT p.id AS page, k.id AS class, k.canonical, k.content = c.id AS exact
 FROM class k CROSS JOIN content c ON c.class = k.id CROSS JOIN page p ON p.content = c.id
 WHERE k.size > 1 AND p.id <> k.canonical;
 
+-- The date of each page that names itself as the canonical. SQLite does not read a zone such as +0200, so that is left off.
+CREATE VIEW _claims AS
+SELECT f.page, ifnull(unixepoch(f.published), unixepoch(substr(f.published, 1, 19))) AS published
+FROM facts f CROSS JOIN _pages p ON p.id = f.page WHERE p.names_itself AND NOT p.noindex;
+
+-- Each canonical that is a clone, with its original: both name themselves, and the original was published first.
+CREATE VIEW _clones AS
+SELECT page AS original, canonical AS clone, min(published) AS published
+FROM (SELECT page, canonical, (SELECT published FROM _claims WHERE page = c.page) AS published FROM _copies c) c
+WHERE published < (SELECT published FROM _claims WHERE page = c.canonical)
+GROUP BY canonical;
+
 -- The URLs that lead to a copy: its own, and those of permanent redirects to it.
+-- An original changes places with its clone, since links should go to the original whichever was elected.
 CREATE VIEW _copy_targets AS
+WITH copy AS MATERIALIZED (
+    SELECT iif(c.page = original, clone, c.page) AS page, ifnull(original, c.canonical) AS canonical, c.exact,
+           (SELECT handled FROM _pages WHERE id = c.page) AS handled
+    FROM _copies c LEFT JOIN _clones ON clone = c.canonical)
 SELECT t.page, (SELECT url FROM page WHERE id = t.page) AS url, (SELECT url FROM page WHERE id = t.canonical) AS canonical_url,
-       iif(t.exact, 'exact', 'near') AS duplicate, (SELECT handled FROM _pages WHERE id = t.copy) AS handled
-FROM (SELECT page, page AS copy, canonical, exact FROM _copies
+       iif(t.exact, 'exact', 'near') AS duplicate, t.handled
+FROM (SELECT page, canonical, exact, handled FROM copy
       UNION ALL
-      SELECT alias.id, _copies.page, canonical, exact FROM _copies CROSS JOIN page alias ON alias.lands_on = _copies.page) t;
+      SELECT alias.id, canonical, exact, handled FROM copy CROSS JOIN page alias ON alias.lands_on = copy.page) t;
 
 CREATE VIEW links_to_copies AS
 WITH copy AS MATERIALIZED (SELECT * FROM _copy_targets)
@@ -135,12 +152,6 @@ WHERE p.declared_url IS NOT NULL
   AND (p.declared IS NULL OR failed.id IS NOT NULL
        OR p.declared <> k.canonical AND NOT (p.noindex AND p.declared = p.id) -- such a copy is handled
           AND (named.state IN ({state.ok}, {state.redirect}) OR named.state = {state.skipped} AND named.status AND named.hold = {hold.none}));
-
--- The copies that are originals: they name themselves, and so does their canonical, which was published later.
-CREATE VIEW _clones AS
-SELECT page AS original, canonical AS clone FROM _copies c
-WHERE (SELECT unixepoch(published) FROM facts WHERE page = c.page) < (SELECT unixepoch(published) FROM facts WHERE page = c.canonical)
-  AND (SELECT names_itself FROM _pages WHERE id = c.page) AND (SELECT names_itself FROM _pages WHERE id = c.canonical);
 
 -- Of an original and its clone, the row is for the clone, whichever was elected.
 CREATE VIEW canonical_issues AS
