@@ -185,3 +185,22 @@ func TestMappings(t *testing.T) {
 		}
 	}
 }
+
+func TestEachSimilarPageIsInARow(t *testing.T) {
+	t.Parallel()
+	// York, which is fetched last, is like both others, but more like Hull. Those two have too little in common.
+	town := func(name string, from, to int) testweb.Page {
+		var words []string
+		for n := from; n < to; n++ {
+			words = append(words, fmt.Sprintf("word%c%c", 'a'+n/26, 'a'+n%26))
+		}
+		return testweb.Page{Title: "Roof repair in " + name, Text: strings.Join(words, " ")}
+	}
+	c := crawlOf(t, func(*reporttest.Crawl) map[string]http.Handler {
+		return map[string]http.Handler{
+			"/":      testweb.Article("home", "/leeds", "/hull", "/york"),
+			"/leeds": town("Leeds", 0, 300), "/hull": town("Hull", 110, 410), "/york": town("York", 60, 360),
+		}
+	})
+	equal(t, "pairs", column(t, c, `SELECT url || ' ' || other_url FROM similar_pages`), []string{"/york /hull", "/leeds /york"})
+}

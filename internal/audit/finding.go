@@ -33,7 +33,7 @@ func (c Check) findings(ctx context.Context, db *storage.DB, limit int) iter.Seq
 	if c.identity != byFamily {
 		return all
 	}
-	// Each row points to an earlier page, so following them leads to the first of a family.
+	// Each row points to the first page of a family, or to a page of an earlier row.
 	return func(yield func(Finding, error) bool) {
 		first := map[string]string{}
 		for f, err := range all {

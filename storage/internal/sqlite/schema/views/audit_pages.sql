@@ -88,11 +88,11 @@ UNION ALL
 SELECT url, 'not_in_sitemap', NULL FROM indexable
 WHERE host IN (SELECT host FROM listed JOIN page ON id = listed.page) AND id NOT IN listed;
 
--- Each document, with the earlier one that it is most like. Two classes can each have a later member
--- that is like the other, and such a pair has one row.
+-- Each document, with the earlier one that it is most like. One that would then be in no row comes last, with a
+-- later one. Two classes can each have a later member that is like the other, and such a pair has one row.
 CREATE VIEW similar_pages AS
-WITH likest AS (
-    SELECT k.canonical AS page, its.canonical AS other, max(json_extract(s.value, '$[2]')) AS similarity, c.id AS arrival
+WITH pair AS MATERIALIZED (
+    SELECT k.canonical AS later, its.canonical AS earlier, json_extract(s.value, '$[2]') AS similarity, c.id AS arrival
     FROM content c
     CROSS JOIN class k ON k.id = c.class
     CROSS JOIN document d ON d.page = k.canonical
@@ -101,10 +101,14 @@ WITH likest AS (
     CROSS JOIN class its ON its.id = near.class AND its.id <> k.id
     CROSS JOIN document other ON other.page = its.canonical
     WHERE c.similar IS NOT NULL
-    GROUP BY k.id)
+), closest AS MATERIALIZED (SELECT later, earlier, max(similarity) AS similarity, arrival FROM pair GROUP BY later)
 SELECT (SELECT url FROM page WHERE id = page) AS url, (SELECT url FROM page WHERE id = other) AS other_url, similarity
-FROM (SELECT page, other, similarity, min(arrival) AS arrival FROM likest GROUP BY min(page, other), max(page, other))
-ORDER BY arrival;
+FROM (SELECT later AS page, earlier AS other, similarity, min(arrival) AS arrival FROM closest
+      GROUP BY min(later, earlier), max(later, earlier)
+      UNION ALL
+      SELECT earlier, later, max(similarity), NULL FROM pair
+      WHERE earlier NOT IN (SELECT later FROM closest UNION ALL SELECT earlier FROM closest) GROUP BY earlier)
+ORDER BY arrival NULLS LAST;
 
 -- What a comparison of two crawls looks at. The status is NULL where it would mislead, as the 200 of a meta refresh would.
 CREATE VIEW _snapshots AS
