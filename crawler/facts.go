@@ -54,7 +54,7 @@ func (a *analyser) facts(pageURL string, header http.Header, pageBase *weburl.Ba
 	facts := visit.Facts{
 		HTML: found.HTML, Description: found.Description, H1: found.H1, H1Count: found.H1Count, Lang: found.Lang, Published: found.Published,
 		Robots: robotsDirectives(read.page.Robots, header), Words: read.words, Bytes: read.bytes,
-		StructuredData: found.StructuredData, Extracted: found.Extracted,
+		EngineNoIndex: engineNoIndex(read.page.Robots, header), StructuredData: found.StructuredData, Extracted: found.Extracted,
 	}
 	canonicals, alternates := slices.Clip(found.Canonicals), slices.Clip(found.Alternates)
 	for link := range httpheader.Links(header) {
@@ -118,6 +118,14 @@ func robotsDirectives(metas []filter.RobotsMeta, header http.Header) string {
 		}
 	}
 	return printable(strings.Join(append(lists, header.Values("X-Robots-Tag")...), "; "))
+}
+
+// engineNoIndex reports whether one of the big search engines is told not to index the page.
+func engineNoIndex(metas []filter.RobotsMeta, header http.Header) bool {
+	return slices.ContainsFunc([]string{"googlebot", "bingbot"}, func(agent string) bool {
+		noindex, _ := filter.Directives(metas, header.Values("X-Robots-Tag"), agent)
+		return noindex
+	})
 }
 
 // countWords counts what spaces separate. In scripts without spaces, each character is a word.

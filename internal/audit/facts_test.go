@@ -204,3 +204,18 @@ func TestEachSimilarPageIsInARow(t *testing.T) {
 	})
 	equal(t, "pairs", column(t, c, `SELECT url || ' ' || other_url FROM similar_pages`), []string{"/york /hull", "/leeds /york"})
 }
+
+func TestNoindexForOneSearchEngine(t *testing.T) {
+	t.Parallel()
+	c := crawlOf(t, func(c *reporttest.Crawl) map[string]http.Handler {
+		return map[string]http.Handler{
+			"/sitemap.xml": testweb.Reply{Type: "text/plain", Body: c.URL("/bing") + "\n" + c.URL("/news") + "\n"},
+			"/":            testweb.Article("home", "/bing", "/news").WithHead(`<meta name="Googlebot" content="noindex,follow">`),
+			"/bing":        testweb.Reply{Header: http.Header{"X-Robots-Tag": {"bingbot: noindex"}}, Body: testweb.Article("bing").String()},
+			"/news":        testweb.Article("news").WithHead(`<meta name="googlebot-news" content="noindex">`),
+		}
+	})
+	equal(t, "indexing issues", findings(t, c, "indexing_issues"), []string{"/ |  | Googlebot: noindex,follow"})
+	equal(t, "sitemap issues", column(t, c, `SELECT url || ' ' || problem FROM sitemap_issues`), []string{"/bing noindex"})
+	equal(t, "indexable", column(t, c, `SELECT url FROM page_facts WHERE indexable`), []string{"/news"})
+}

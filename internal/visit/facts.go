@@ -15,6 +15,9 @@ type Facts struct {
 	Robots                           string // the directives of its meta tags and headers
 	Words, Bytes                     int
 
+	// EngineNoIndex says that the page is noindex for Google or Bing, although it may not be for this crawler.
+	EngineNoIndex bool
+
 	// Canonicals is set only if the page names more than one.
 	Canonicals []string
 	Alternates []Alternate

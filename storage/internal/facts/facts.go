@@ -37,8 +37,8 @@ func (s *Store) StorePage(page int64, f *visit.Facts, isFirst bool) {
 	}
 	s.db.Exec(`
 		REPLACE INTO facts VALUES (?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''),
-			?, ?, nullif(?, ''), ?, ?, ?)`,
-		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.Description, f.H1, f.Lang, f.Published, f.Robots,
+			?, ?, ?, nullif(?, ''), ?, ?, ?)`,
+		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.Description, f.H1, f.Lang, f.Published, f.Robots, f.EngineNoIndex,
 		s.encode(f.Canonicals, len(f.Canonicals)), s.encode(f.Alternates, len(f.Alternates)), f.IDs,
 		s.encode(f.Fragments, len(f.Fragments)), s.encode(f.Extracted, len(f.Extracted)), structured)
 

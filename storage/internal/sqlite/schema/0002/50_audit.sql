@@ -11,6 +11,7 @@ CREATE TABLE facts (
     lang            TEXT,
     published       TEXT,
     robots          TEXT,
+    engine_noindex  INTEGER NOT NULL, -- whether it is noindex for Google or Bing
     canonicals      TEXT, -- only if there are several
     alternates      TEXT,
     ids             TEXT,

@@ -207,7 +207,7 @@ FROM (SELECT p.url, listed.listing, k.canonical, p.declared_url, (SELECT url FRO
                   WHEN p.state = {state.blocked} THEN 'blocked'
                   WHEN p.kind = {kind.listing} THEN NULL
                   WHEN p.state = {state.redirect} THEN 'redirect'
-                  WHEN p.state = {state.ok} AND p.noindex THEN 'noindex'
+                  WHEN EXISTS (SELECT 1 FROM _noindex WHERE id = p.id) THEN 'noindex'
                   WHEN k.canonical <> p.id THEN iif(p.id IN (SELECT original FROM _clones), NULL, 'copy')
                   WHEN p.declared <> p.id AND EXISTS (
                       SELECT 1 FROM page named WHERE named.id = p.declared AND named.lands_on IS NOT p.id

@@ -5,13 +5,17 @@ CREATE VIEW _pages_without_facts AS
 SELECT id FROM page p
 WHERE state = {state.ok} AND kind = {kind.page} AND NOT EXISTS (SELECT 1 FROM facts WHERE page = p.id);
 
+-- The pages that are noindex for the crawler, or for Google or Bing alone.
+CREATE VIEW _noindex AS
+SELECT id FROM page p WHERE state = {state.ok} AND (noindex OR (SELECT engine_noindex FROM facts WHERE page = p.id));
+
 -- For each page that was read, why it would stay out of a search engine. opts_out
 -- has the reasons that the page itself gives, and why_not has all.
 CREATE VIEW _indexability AS
 SELECT id, url, host, title, opts_out,
        coalesce(opts_out, failure, 'it is a copy of ' || original) AS why_not
 FROM (SELECT p.id, p.url, p.host, p.title,
-             CASE WHEN p.noindex THEN 'it is noindex'
+             CASE WHEN EXISTS (SELECT 1 FROM _noindex WHERE id = p.id) THEN 'it is noindex'
                   WHEN p.declared <> p.id AND (SELECT lands_on FROM page WHERE id = p.declared) IS NOT p.id
                   THEN 'its rel=canonical names ' || p.declared_url END AS opts_out,
              iif(p.failures > 0, p.reason, NULL) AS failure,
@@ -43,7 +47,7 @@ CREATE VIEW indexing_issues AS
 SELECT url, iif(state = {state.ok}, 'noindex_seed', 'blocked_seed') AS problem,
        iif(state = {state.ok}, ifnull((SELECT robots FROM facts WHERE page = p.id), 'noindex'), reason) AS reason
 FROM _pages p
-WHERE is_seed AND (state = {state.ok} AND noindex OR state = {state.blocked})
+WHERE is_seed AND (state = {state.blocked} OR EXISTS (SELECT 1 FROM _noindex WHERE id = p.id))
 UNION ALL
 SELECT p.url, 'conflicting_canonicals', 'it names ' || (SELECT group_concat(value, ' and ') FROM json_each(f.canonicals))
 FROM facts f CROSS JOIN page p ON p.id = f.page
@@ -116,7 +120,8 @@ SELECT p.id, p.url, iif(failed.id IS NULL, {state.name p.state}, 'error') AS sta
        ifnull(CASE WHEN failed.id IS NOT NULL THEN nullif(failed.status, 200)
                    WHEN p.state = {state.redirect} THEN nullif(p.status, 200)
                    WHEN p.state <> {state.blocked} THEN p.status END, 0) AS status,
-       p.state = {state.ok} AND failed.id IS NULL AS was_read, f.page IS NOT NULL AS has_facts, p.noindex,
+       p.state = {state.ok} AND failed.id IS NULL AS was_read, f.page IS NOT NULL AS has_facts,
+       EXISTS (SELECT 1 FROM _noindex WHERE id = p.id) AS noindex,
        ifnull(p.title, '') AS title, ifnull(f.description, '') AS description, ifnull(f.h1, '') AS h1,
        ifnull(p.declared_url, '') AS canonical, ifnull((SELECT hash FROM text WHERE id = p.text), '') AS text_hash
 FROM page p LEFT JOIN _failed failed ON failed.id = p.id LEFT JOIN facts f ON f.page = p.id
