@@ -64,7 +64,7 @@ func (all Mappings) applyToText(text string) string {
 
 // sharesASite reports whether the two crawls have a seed's origin in common, once it is mapped.
 func (b *Baseline) sharesASite(ctx context.Context, db *storage.DB) (shared bool, err error) {
-	for seed, err := range rows(ctx, b.DB, func(url *string) []any { return []any{url} }, `SELECT url FROM _pages WHERE is_seed LIMIT 100`) {
+	for seed, err := range rows(ctx, b.DB, oneColumn[string], `SELECT url FROM _pages WHERE is_seed LIMIT 100`) {
 		if err == nil {
 			err = get(ctx, db, `SELECT EXISTS (SELECT 1 FROM _origins WHERE url = ?)`, []any{weburl.Origin(b.Mappings.apply(seed))}, &shared)
 		}
@@ -84,8 +84,8 @@ const (
 	byFamily                       // the page is in a pair; which pair depends on the order of fetching
 )
 
-// findings returns a test of whether the baseline has a finding too. A nil Baseline has none.
-func (b *Baseline) findings(ctx context.Context, c Check) (func(Finding) bool, error) {
+// findings returns a test of whether the baseline has a finding of the crawl in db too. A nil Baseline has none.
+func (b *Baseline) findings(ctx context.Context, db *storage.DB, c Check) (func(Finding) bool, error) {
 	if b == nil {
 		return func(Finding) bool { return false }, nil
 	}
@@ -98,10 +98,18 @@ func (b *Baseline) findings(ctx context.Context, c Check) (func(Finding) bool, e
 			known[key] = true
 		}
 	}
-	return func(f Finding) bool {
+	has := func(f Finding) bool {
 		keys := b.keys(c, f)
 		return known[keys[0]] && known[keys[1]]
-	}, nil
+	}
+	if c.faultyCopy == nil && !c.ofDocuments {
+		return has, nil
+	}
+	r, err := b.reelections(ctx, db)
+	if c.ofDocuments {
+		return func(f Finding) bool { return has(f) || has(r.undo(f)) }, err
+	}
+	return func(f Finding) bool { return has(f) || r.demoted[c.faultyCopy(f)] }, err
 }
 
 // keys returns hashes, since a site can have millions of findings. Only a pair has two that differ.

@@ -61,6 +61,10 @@ type Check struct {
 	links *linkQuery
 	// identity says when a finding of an earlier crawl is the same one.
 	identity identity
+	// ofDocuments marks the checks that look only at the canonical of each class.
+	ofDocuments bool
+	// faultyCopy, unless nil, returns the URL whose being a copy is all that a finding says, or "".
+	faultyCopy func(Finding) string
 }
 
 // optIn is the setting that turns a check on.

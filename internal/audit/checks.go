@@ -50,6 +50,12 @@ func errorChecks() []Check {
 			"not_elected":       "The declared canonical has the same content, but another copy has more claim",
 			"each_names_itself": "Pages with the same content each name themselves",
 		},
+		faultyCopy: func(f Finding) string {
+			if f.mild {
+				return f.Target
+			}
+			return ""
+		},
 	}}
 }
 
@@ -70,8 +76,9 @@ func warningChecks() []Check {
 			targets: `SELECT page, url, ` + copyOf + `, handled FROM _copy_targets`,
 			sources: linksToTarget + ` AND NOT (nofollow AND t.mild)`,
 		},
+		faultyCopy: func(f Finding) string { return f.Target },
 	}, {
-		Name: "repeated_titles", Title: "Repeated titles", Severity: Warning, inAny: true,
+		Name: "repeated_titles", Title: "Repeated titles", Severity: Warning, inAny: true, ofDocuments: true,
 		Advice:  "These pages differ in content, so give each a title of its own.",
 		columns: `url, ifnull(pagerank, 0), '', title || ' (' || pages || ' pages)', title, FALSE`,
 	}, {
@@ -87,6 +94,12 @@ func warningChecks() []Check {
 			"other_canonical": "The page names another URL as its canonical",
 		},
 		identity: byURL,
+		faultyCopy: func(f Finding) string {
+			if f.Cause == "copy" {
+				return f.URL
+			}
+			return ""
+		},
 	}, {
 		Name: "sitemap_orphans", Title: "Sitemap orphans", Severity: Warning, Relation: "listed in", inAny: true,
 		Advice:   "No page links to them. Add a link, or take them out of the sitemap.",
@@ -127,7 +140,7 @@ func noticeChecks() []Check {
 			sources: linksToTarget,
 		},
 	}, {
-		Name: "page_issues", Title: "Page issues", Severity: Notice, needsFacts: true,
+		Name: "page_issues", Title: "Page issues", Severity: Notice, needsFacts: true, ofDocuments: true,
 		Advice:  "Search engines show and judge a page by its title, description, heading and text.",
 		columns: `url, 0, '', ifnull(reason, ''), problem, FALSE`,
 		problems: map[string]string{
@@ -139,7 +152,7 @@ func noticeChecks() []Check {
 			"not_in_sitemap":       "No sitemap lists the page",
 		},
 	}, {
-		Name: "similar_pages", Title: "Similar pages", Severity: Notice, Relation: "is like", needsFacts: true,
+		Name: "similar_pages", Title: "Similar pages", Severity: Notice, Relation: "is like", needsFacts: true, ofDocuments: true,
 		Advice:   "Most of their text is the same, so search engines may take them for doorway pages. Give each its own, or merge them.",
 		columns:  `url, 0, other_url, printf('%d%% alike', min(99, round(100 * similarity))), other_url, FALSE`,
 		identity: byFamily,

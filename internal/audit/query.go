@@ -24,6 +24,9 @@ func rows[T any](ctx context.Context, db *storage.DB, fields func(*T) []any, que
 	}
 }
 
+// oneColumn is the fields of a row that is one value.
+func oneColumn[T any](value *T) []any { return []any{value} }
+
 // get scans the first row of a query, if it has one.
 func get(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) error {
 	for row, err := range db.Query(ctx, query, args...) {

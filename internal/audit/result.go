@@ -111,7 +111,7 @@ func (c Check) Run(ctx context.Context, db *storage.DB, opts Options) (Result, e
 
 // groupFindings reads every row of the view.
 func (r *Result) groupFindings(ctx context.Context, db *storage.DB, opts Options) error {
-	known, err := opts.Baseline.findings(ctx, r.Check)
+	known, err := opts.Baseline.findings(ctx, db, r.Check)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 // column returns a query's one column, without the site's origin.
 func column(t *testing.T, c *reporttest.Crawl, query string) (all []string) {
 	t.Helper()
-	for text, err := range rows(t.Context(), c.DB, func(text *string) []any { return []any{text} }, query) {
+	for text, err := range rows(t.Context(), c.DB, oneColumn[string], query) {
 		must(t, err)
 		all = append(all, c.Local(text))
 	}
