@@ -51,7 +51,7 @@ func (s secrets) dropFrom(header http.Header) {
 
 func steersCrawl(header string) bool {
 	switch header {
-	case "Content-Type", "Location", "Retry-After", "Date", "Last-Modified", "X-Robots-Tag":
+	case "Content-Type", "Location", "Retry-After", "Date", "Last-Modified", "X-Robots-Tag", "Link", "Refresh":
 		return true
 	}
 	return false

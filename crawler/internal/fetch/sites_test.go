@@ -50,6 +50,7 @@ func TestEchoedSecretsAreRemoved(t *testing.T) {
 		w.Header().Set("Location", "/login?password="+url.QueryEscape(password))
 		w.Header()["Set-Cookie"] = []string{"key=" + key, "theme=dark"}
 		w.Header().Set("X-Short", "it is html")
+		w.Header().Set("Link", "</a.html>; rel=canonical")
 		fmt.Fprint(w, "<html>", r.Header.Get("Authorization"), " ", key, " end")
 	})
 	settings := defaults()
@@ -60,7 +61,7 @@ func TestEchoedSecretsAreRemoved(t *testing.T) {
 	got := mustGet(t, newFetcher(t, settings, opts), Request{URL: "http://site.test/"})
 	got.header.Del("Date")
 	got.header.Del("Content-Length")
-	if want := "map[Content-Type:[text/html; charset=utf-8] Set-Cookie:[theme=dark]]"; fmt.Sprint(got.header) != want {
+	if want := "map[Content-Type:[text/html; charset=utf-8] Link:[</a.html>; rel=canonical] Set-Cookie:[theme=dark]]"; fmt.Sprint(got.header) != want {
 		t.Errorf("got %v, want %s", got.header, want)
 	}
 	if want := "<html>Basic ************************ ************** end"; got.body != want {
