@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -27,10 +28,11 @@ func Gap(ctx context.Context, db *storage.DB) (gap string, err error) {
 	err = get(ctx, db, `SELECT CASE
 		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued) THEN 'the crawl is unfinished: URLs are still queued'
 		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE works AND NOT is_listing) THEN 'the crawl has no page that works'
+		WHEN EXISTS (SELECT 1 FROM _pages WHERE recheck = ? AND due IS NOT NULL) THEN 'the crawl is unfinished: pages are still to be fetched again'
 		WHEN ? AND EXISTS (SELECT 1 FROM _resources WHERE at IS NULL AND page IS NULL AND on_crawled_origin)
 			OR ? AND EXISTS (SELECT 1 FROM _external WHERE at IS NULL)
 			THEN 'the crawl is unfinished: resources or external links are still to be checked'
-		ELSE '' END`, []any{settings.Audit.Resources, settings.Audit.External}, &gap)
+		ELSE '' END`, []any{int(urlstate.RecheckRequested), settings.Audit.Resources, settings.Audit.External}, &gap)
 	return gap, err
 }
 
