@@ -32,9 +32,12 @@ func (f file) content(name string, format Format) *Content {
 
 	page := &filter.Page{Document: doc, Title: doc.Title, Text: doc.Text(), Fingerprint: dedup.FingerprintOf(doc.Text())}
 	page.Links, page.TooManyLinks = f.links()
-	if page.Fingerprint == 0 {
+	switch {
+	case page.Fingerprint == 0:
 		f.note = cmp.Or(f.note, "the file has no text")
-	} else if !f.isData {
+	case f.isData: // A fingerprint ignores white space, which is all that tells the cells 1, 23 from 12, 3.
+		page.Fingerprint = dedup.FingerprintOf(strings.NewReplacer("\t", "|", "\n", ";").Replace(doc.Text()))
+	default:
 		page.Sketch = sketchOf(doc, format)
 	}
 	return &Content{Page: page, IsFile: true, Note: f.note}

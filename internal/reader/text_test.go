@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
@@ -70,5 +71,16 @@ func TestDataReadsTheSameHoweverItIsWritten(t *testing.T) {
 				t.Errorf("%q reads as %q, want %q", form, got, test.want)
 			}
 		}
+	}
+}
+
+func TestDataWithTheSameCharactersInOtherCellsIsNoCopy(t *testing.T) {
+	seen := map[dedup.Fingerprint]string{}
+	for _, rows := range []string{"1,23,", "12,3,", ",1,23", "1,,\n23,,"} {
+		fingerprint := read(t, "a.csv", "a,b,c\n"+rows).Fingerprint
+		if other, isSeen := seen[fingerprint]; isSeen {
+			t.Errorf("%q has the fingerprint of %q", rows, other)
+		}
+		seen[fingerprint] = rows
 	}
 }
