@@ -55,6 +55,10 @@ func (p Page) Progress() browser.Progress {
 
 func (p Page) shrank() bool { return len(p.Text) < p.Stored.TextBytes*9/10 }
 
+func (p Page) isBrief() bool { return len(p.Text) <= briefBytes }
+
+func (p Page) apologises() bool { return len(p.Text) <= maxApologyBytes && apology.MatchString(p.Text) }
+
 // Fault is the reason for which a rendering is not believed.
 type Fault struct {
 	Reason string
@@ -71,18 +75,29 @@ func Judge(page Page, result *browser.Result) *Fault {
 			return blame(failure)
 		}
 	}
-	if !page.Empty || !page.shrank() {
+	// A server can also report an error with status 200, or in a request that has always failed.
+	var reason string
+	switch {
+	case !page.shrank():
+		return nil
+	case page.Empty:
+		reason = "its scripts left it empty"
+	case page.isBrief() && page.apologises() && page.Stored.TextBytes > briefBytes:
+		reason = fmt.Sprintf("its scripts left only the notice %.100q", page.Text)
+	default:
 		return nil
 	}
-	if len(result.Failures) > 0 {
-		return blame(result.Failures[0])
+	if result.ScriptError != "" {
+		reason += ": " + result.ScriptError
 	}
-	return &Fault{Reason: strings.TrimSuffix("its scripts left it empty: "+result.ScriptError, ": ")}
+	if len(result.Failures) > 0 {
+		reason += "; " + blame(result.Failures[0]).Reason
+	}
+	return &Fault{Reason: reason}
 }
 
 func (p Page) lacksContentFor(failure browser.Failure) bool {
-	apologises := len(p.Text) <= maxApologyBytes && apology.MatchString(p.Text)
-	brief := len(p.Text) <= briefBytes
+	apologises, brief := p.apologises(), p.isBrief()
 	switch {
 	case p.Empty, p.shrank(), p.Unfilled && (isOwn(failure, p.URL) || failure.Status != 0):
 		return true
