@@ -48,6 +48,8 @@
     return seen.longest > before;
   }
 
+  const textLength = () => document.body?.textContent?.length ?? 0;
+
   const {attachShadow} = Element.prototype;
   Element.prototype.attachShadow = function (init) {
     const root = attachShadow.call(this, init);
@@ -71,7 +73,7 @@
 
   // Timers
 
-  /** @type {Map<number, {due: number, fire: () => void}>} */
+  /** @type {Map<number, {due: number, fire: () => void, isIdle: () => boolean}>} */
   const timers = new Map();
   let skipped = 0; // the page's clocks are ahead by this much, or it would notice that a timer is early
   const pageNow = () => realNow() + skipped;
@@ -80,22 +82,29 @@
   performance.now = pageNow;
 
   /**
-   * Wraps setTimeout or setInterval. Of an interval, only the first tick can be fired early.
+   * Wraps setTimeout or setInterval. An interval is fired early only for as long as its ticks add text.
    * @param {Function} schedule
    * @returns {any}
    */
   const tracked = schedule => (/** @type {unknown} */ handler, delay = 0, /** @type {unknown[]} */ ...args) => {
     if (typeof handler !== 'function') return schedule(handler, delay);
+    const nextDue = () => pageNow() + (Number(delay) || 0);
+    let textBefore = -1; // the length of the page's text before the last tick
     const run = () => {
-      timers.delete(id);
+      if (schedule === setTimeout || timer.isIdle()) timers.delete(id);
+      if (timers.has(id)) [timer.due, textBefore] = [nextDue(), textLength()];
       handler.apply(window, args);
     };
     const id = schedule(run, delay);
-    const fire = () => {
-      if (schedule === setTimeout) clearTimeout(id);
-      run();
+    const timer = {
+      due: nextDue(),
+      fire() {
+        if (schedule === setTimeout) clearTimeout(id);
+        run();
+      },
+      isIdle: () => textBefore >= 0 && textLength() <= textBefore,
     };
-    timers.set(id, {due: pageNow() + (Number(delay) || 0), fire});
+    timers.set(id, timer);
     return id;
   };
   window.setTimeout = tracked(setTimeout);
@@ -117,7 +126,7 @@
     firstCalm ??= pageNow();
     let next;
     for (const timer of timers.values()) {
-      if (timer.due < (next?.due ?? firstCalm + horizon)) next = timer;
+      if (timer.due < (next?.due ?? firstCalm + horizon) && !timer.isIdle()) next = timer;
     }
     if (!next || destination) return false;
     skipped += Math.max(next.due - pageNow(), 0);
@@ -179,6 +188,7 @@
     return {
       loaded: idle && document.readyState === 'complete',
       stillFor: realNow() - lastChange,
+      textLength: textLength(),
       matched: !selector || queryAll(selector).length > 0,
       destination,
     };

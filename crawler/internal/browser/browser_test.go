@@ -26,6 +26,7 @@ type app struct {
 	answers map[string]*Response // by path; one that is nil never comes
 	waitFor string
 	timeout time.Duration
+	latency time.Duration // of each answer
 
 	mu       sync.Mutex
 	requests []*Request
@@ -63,7 +64,7 @@ func (a *app) load(ctx context.Context, request *Request) (*Response, error) {
 		<-ctx.Done()
 		return nil, ctx.Err()
 	default:
-		return answer, nil
+		return answer, sleep(ctx, a.latency)
 	}
 }
 
@@ -116,6 +117,7 @@ func TestBrowser(t *testing.T) {
 		run  func(*testing.T, *Pool)
 	}{
 		{"waits for each way of adding content", waitsForContent},
+		{"waits for content that comes piece by piece", waitsForPieces},
 		{"takes a page that is never quiet", takesRestlessPage},
 		{"writes out what a visitor sees", writesPageOut},
 		{"sends only what it should", sendsOnlyWantedRequests},
@@ -146,6 +148,17 @@ func waitsForContent(t *testing.T, pool *Pool) {
 	if bytes.Contains(result.HTML, []byte("too late")) || len(result.Failures) > 0 {
 		t.Errorf("failures %v in %s", result.Failures, result.HTML)
 	}
+}
+
+func waitsForPieces(t *testing.T, pool *Pool) {
+	t.Helper()
+	mustRender(t, pool, newApp(`let n = 0; const ticks = setInterval(() => { add('tick ' + ++n); if (n === 6) clearInterval(ticks) }, 700)`), "tick 6")
+
+	a := newApp(`(async () => {
+		for (let n = 0; n < 5; n++) add((await get('/slow?before=' + (1700000000000 - n))).repeat(100) + n);
+	})()`)
+	a.answers["/slow"], a.latency = text("text/plain", "item "), 4*calmTime
+	mustRender(t, pool, a, "item 4")
 }
 
 func takesRestlessPage(t *testing.T, pool *Pool) {
@@ -261,9 +274,12 @@ func endsBadPages(t *testing.T, pool *Pool) {
 
 func reportsFailures(t *testing.T, pool *Pool) {
 	t.Helper()
-	a := newApp(`fetch('/missing'); get('/down').then(() => { add('sorry'); undefined.x })`)
+	a := newApp(`fetch('/missing'); new EventSource('/events'); get('/graphql'); get('/partial'); get('/down').then(() => { add('sorry'); undefined.x })`)
+	a.answers["/graphql"] = text("application/json", `{"data": {"story": null}, "errors": [{"message": "down"}]}`)
+	a.answers["/partial"] = text("application/json", `{"data": {"story": "text", "me": null}, "errors": [{"message": "who?"}]}`)
 	result := mustRender(t, pool, a, "sorry")
-	want := "[{http://app.test/down 503 false HTTP 503 Service Unavailable} {http://app.test/missing 0 false no such answer}]"
+	want := "[{http://app.test/down 503 false HTTP 503 Service Unavailable} {http://app.test/events 0 false event streams are not supported} " +
+		"{http://app.test/graphql 200 false its answer has errors and no data} {http://app.test/missing 0 false no such answer}]"
 	if fmt.Sprint(result.Failures) != want || !strings.Contains(result.ScriptError, "TypeError") {
 		t.Errorf("failures %v, script error %q", result.Failures, result.ScriptError)
 	}

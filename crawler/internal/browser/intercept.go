@@ -64,17 +64,17 @@ func (in *interceptor) intercept(ctx context.Context, paused *pausedRequest) {
 		t.jobs.Go(func() { in.reload(ctx, paused, request) })
 	default:
 		in.requests++
-		overLimit := in.requests > MaxRequests
+		refusal := in.refusal(request)
 		loading, finish := t.traffic.begin(ctx, paused.NetworkID, request)
 		t.jobs.Go(func() {
-			response, err := in.load(loading, request, overLimit)
+			response, err := in.load(loading, request, refusal)
 			in.reply(ctx, paused, response)
 			finish(response, err)
 		})
 	}
 }
 
-// requestOf reports false for what adds nothing to a page's text, never ends, or submits a form.
+// requestOf reports false for what adds nothing to a page's text, or submits a form.
 func requestOf(paused *pausedRequest) (request *Request, wanted bool) {
 	request = &Request{Method: paused.Request.Method, URL: paused.Request.URL, Header: http.Header{}}
 	for name, value := range paused.Request.Headers {
@@ -84,10 +84,9 @@ func requestOf(paused *pausedRequest) (request *Request, wanted bool) {
 		request.Body = append(request.Body, entry.Bytes...)
 	}
 	isPrefetch := request.Header.Get("Sec-Purpose") != ""
-	isEventSource := request.Method == http.MethodGet && request.Header.Get("Accept") == "text/event-stream"
-	wanted = strings.HasPrefix(request.URL, "http") && !isPrefetch && !isEventSource
+	wanted = strings.HasPrefix(request.URL, "http") && !isPrefetch
 	switch paused.ResourceType {
-	case "XHR", "Fetch", "Preflight":
+	case "XHR", "Fetch", "Preflight", "EventSource":
 		request.Kind = Data
 	case "Script":
 		request.Kind = Script
@@ -103,9 +102,20 @@ func requestOf(paused *pausedRequest) (request *Request, wanted bool) {
 	return request, wanted
 }
 
-func (in *interceptor) load(ctx context.Context, request *Request, overLimit bool) (*Response, error) {
-	if overLimit {
-		return nil, fmt.Errorf("the page makes over %d requests", MaxRequests)
+// refusal returns why a request is not sent although the page may need it, or nil.
+func (in *interceptor) refusal(request *Request) error {
+	switch {
+	case in.requests > MaxRequests:
+		return fmt.Errorf("the page makes over %d requests", MaxRequests)
+	case request.Method == http.MethodGet && request.Header.Get("Accept") == "text/event-stream":
+		return errors.New("event streams are not supported")
+	}
+	return nil
+}
+
+func (in *interceptor) load(ctx context.Context, request *Request, refusal error) (*Response, error) {
+	if refusal != nil {
+		return nil, refusal
 	}
 	if err := in.spend(request.Body); err != nil {
 		return nil, err
@@ -129,7 +139,7 @@ func (in *interceptor) spend(body []byte) error {
 
 // reload fetches the page itself again. Anything but a success ends the rendering.
 func (in *interceptor) reload(ctx context.Context, paused *pausedRequest, request *Request) {
-	response, err := in.load(ctx, request, false)
+	response, err := in.load(ctx, request, nil)
 	switch {
 	case err != nil:
 		in.tab.abort(fmt.Errorf("it loads itself again, which fails: %w", err))

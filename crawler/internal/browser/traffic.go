@@ -102,6 +102,22 @@ func (tr *traffic) isPoll(key uint64) bool {
 	return tr.repeats[key] >= maxRepeats && !isRetry
 }
 
+// forgetRepeats takes no request so far for a poll. The pages of a list look like one if
+// they differ only in a time or a header, but they add text.
+func (tr *traffic) forgetRepeats() {
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
+	for key := range tr.repeats {
+		if tr.isPoll(key) {
+			tr.lastActive = time.Now() // its next repeat may be on its way, unawaited
+		}
+	}
+	clear(tr.repeats)
+	for t := range tr.loading {
+		t.isPoll = false
+	}
+}
+
 // arrive notes that the page has a response, or no longer wants it.
 func (tr *traffic) arrive(networkID string) {
 	if _, ok := tr.inTransit[networkID]; ok {
@@ -150,9 +166,29 @@ func (tr *traffic) finish(t *transfer, response *Response, err error) {
 		tr.fail(t.key, t.failure(0, err))
 	case response.Status >= http.StatusBadRequest:
 		tr.fail(t.key, t.failure(response.Status, errors.New(statusReason(response.Status))))
+	case isGraphQLError(response.Body):
+		tr.fail(t.key, t.failure(response.Status, errors.New("its answer has errors and no data")))
 	default:
 		delete(tr.failed, t.key)
 	}
+}
+
+// isGraphQLError recognises the way in which GraphQL servers report a failure, with status 200.
+func isGraphQLError(body []byte) bool {
+	const maxErrorBytes = 64 << 10
+	var answer struct {
+		Data   map[string]any
+		Errors []struct{ Message string }
+	}
+	if len(body) > maxErrorBytes || json.Unmarshal(body, &answer) != nil {
+		return false
+	}
+	for _, field := range answer.Data {
+		if field != nil {
+			return false
+		}
+	}
+	return len(answer.Errors) > 0
 }
 
 func (t *transfer) bearsContent() bool { return t.request.Kind == Data || t.request.Kind == Script }

@@ -16,6 +16,8 @@ const (
 	calmProbes = 2
 	// The timers that are due within these times are fired early: the first for any page, the second for an empty one.
 	timerHorizon, emptyTimerHorizon = 5 * time.Second, 15 * time.Second
+	// minGrowth is how much text a page must gain to be making headway. A clock or a counter adds less.
+	minGrowth = 200
 
 	pollEvery = 25 * time.Millisecond
 )
@@ -24,8 +26,9 @@ const (
 type probe struct {
 	Loaded      bool    // the load event is over
 	StillFor    float64 // milliseconds since the document last changed
-	Matched     bool    // the selector that is waited for
-	Destination string  // where a script tried to go
+	TextLength  int
+	Matched     bool   // the selector that is waited for
+	Destination string // where a script tried to go
 }
 
 // snapshot is the page as the agent writes it out.
@@ -41,8 +44,9 @@ type snapshot struct {
 type waiter struct {
 	tab *tab
 
-	calm      int       // probes in a row
-	nextCheck time.Time // before which a page that was found unfinished is not written out again
+	calm       int       // probes in a row
+	textLength int       // when it last made headway
+	nextCheck  time.Time // before which a page that was found unfinished is not written out again
 }
 
 func (w *waiter) wait(ctx context.Context) (*Result, error) {
@@ -72,6 +76,10 @@ func (w *waiter) step(ctx context.Context, outOfTime bool) (*snapshot, error) {
 	var p probe
 	if err := w.tab.call(ctx, "probe", w.tab.page.WaitFor, &p); err != nil {
 		return nil, err
+	}
+	if p.TextLength >= w.textLength+minGrowth {
+		w.textLength = p.TextLength
+		w.tab.traffic.forgetRepeats()
 	}
 	network, stillFor := w.tab.traffic.activity(), time.Duration(p.StillFor*float64(time.Millisecond))
 	quietFor := min(stillFor, network.quietFor)
