@@ -99,6 +99,28 @@ func TestAnInterruptedRebuildIsSoundAndGoesOn(t *testing.T) {
 	b.wantRereadOnce(canonicals)
 }
 
+func TestARebuildHoldsFewLargeBodiesAtATime(t *testing.T) {
+	t.Parallel()
+	urls := pageURLs(5)
+	b := newTestCrawl(t, urls)
+	packer, err := visit.NewPacker()
+	noError(t, err)
+	for _, url := range urls {
+		v := textVisit(t, url, testweb.Prose(url, 20))
+		v.Body.Packed = packer.Pack(make([]byte, reanalysisBatchBytes/2))
+		b.record(v)
+	}
+	var batches []int
+	_, err = b.Rebuild(t.Context(), func(batch []Stored) error {
+		batches = append(batches, len(batch))
+		return nil
+	})
+	noError(t, err)
+	if fmt.Sprint(batches) != "[2 2 1]" {
+		t.Errorf("the batches have %v pages", batches)
+	}
+}
+
 func TestPagesReadByAnotherReleaseAreAnalysedAgainOnce(t *testing.T) {
 	t.Parallel()
 	b, analyse := pairedCrawl(t, 10)

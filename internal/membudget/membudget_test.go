@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -64,4 +65,11 @@ func TestAResultHoldsBackLargeJobsUntilItIsDropped(t *testing.T) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestABudgetIsAtMostAnEighthOfTheMemoryLimit(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
+	if large, small := New(64<<20).free, New(1<<20).free; large != 32<<20 || small != 1<<20 {
+		t.Errorf("the budgets have %d and %d bytes", large, small)
+	}
 }
