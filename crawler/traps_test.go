@@ -216,6 +216,28 @@ func TestParametersThatAlwaysVaryTogetherAreLearned(t *testing.T) {
 	})
 }
 
+func TestPagesSkippedWhileInFlightAreNotTakenForAnOutage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("fetch: {delay: 0s, per_host: 16}")
+		var links []string
+		for from := range 8 {
+			links = append(links, numbered(fmt.Sprintf("/item?from=%d&id=%%d", from), 20)...)
+		}
+		w.site.Set("/", testweb.Article("home", links...))
+		w.site.SetFallback(func(rw http.ResponseWriter, r *http.Request) {
+			time.Sleep(40 * time.Millisecond)
+			if id := r.URL.Query().Get("id"); id != "" {
+				testweb.Article(id).ServeHTTP(rw, r)
+			} else {
+				http.NotFound(rw, r)
+			}
+		})
+		w.crawl("/")
+		w.want(`SELECT DISTINCT substr(reason, 1, 18) FROM pages WHERE reason IS NOT NULL`, "the parameter from")
+		w.want(`SELECT url FROM fetches GROUP BY url HAVING count(*) > 1`)
+	})
+}
+
 func TestAPageIsNotLostToARepresentativeThatRobotsForbids(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.site.Set("/robots.txt", testweb.Reply{Body: "User-agent: *\nDisallow: /*from=secret"})

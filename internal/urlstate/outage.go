@@ -21,6 +21,9 @@ func isEmpty(v *visit.Visit) bool {
 // Postpone records a visit whose answer may be part of an outage, and so is not
 // believed for now. The page keeps what it has.
 func (p *Page) Postpone(v *visit.Visit, problem string) {
+	if p.Hold.Unscheduled() && !p.Answered() {
+		return // a rule has skipped it meanwhile, and stays its reason
+	}
 	p.VisitedAt, p.Urgency, p.Recheck = v.Started.UnixMilli(), NotQueued, RecheckNone
 	if p.State == Queued {
 		p.State = Error

@@ -69,7 +69,9 @@ func (g *Guard) Judge(before *urlstate.Page, t *urlstate.Transition, v *visit.Vi
 		return outage.Store, outage.Answer{}
 	}
 	// A first crawl has nothing to judge its pages by, as long as the site keeps answering.
-	firstCrawl := before.State == urlstate.Queued && v.Started.Sub(time.UnixMilli(answeredAt)) <= quietAfter && !g.isNews(before.ID)
+	// A page that a rule skipped while its first request was under way is as new as a queued one.
+	isNew := before.State == urlstate.Queued || before.VisitedAt == 0
+	firstCrawl := isNew && v.Started.Sub(time.UnixMilli(answeredAt)) <= quietAfter && !g.isNews(before.ID)
 	if s == nil && firstCrawl {
 		return outage.Store, outage.Answer{}
 	}
