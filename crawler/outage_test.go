@@ -215,3 +215,22 @@ func TestNewCopiesOfASmallSiteAreSoonRechecked(t *testing.T) {
 		}
 	})
 }
+
+// A URL may be skipped for its parameter while its first request is under way.
+func TestAFirstCrawlSuspectsNoPageThatWasSkippedInFlight(t *testing.T) {
+	inWorld(t, func(w *world) {
+		var paths []string
+		for i := range 60 {
+			path := fmt.Sprintf("/item?id=%d&from=%d", i%12, i/12)
+			paths = append(paths, path)
+			w.site.Set(path, http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
+				time.Sleep(time.Duration(i) * 100 * time.Millisecond)
+				testweb.Article(i%12).ServeHTTP(out, r)
+			}))
+		}
+		w.site.Set("/", testweb.Article("home", paths...))
+		w.configure("fetch.per_host: 16")
+		w.crawl("/")
+		w.want(`SELECT url FROM pages WHERE reason LIKE '%outage%' OR fetch_count > 1`)
+	})
+}
