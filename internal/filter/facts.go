@@ -132,7 +132,7 @@ func (c *factCollector) addLink(e dom.Node) {
 		}
 	case hasToken(rel, "stylesheet"), hasToken(rel, "icon"), hasToken(rel, "apple-touch-icon"), hasToken(rel, "modulepreload"):
 		c.addResource(e.Attr("href"))
-	case hasToken(rel, "alternate") && e.Has("hreflang") && !isFeedType(e.Attr("type")):
+	case hasToken(rel, "alternate") && e.Has("hreflang") && !isFeed(e):
 		if len(c.Alternates) < maxAlternates {
 			c.Alternates = append(c.Alternates, Alternate{Href: e.Attr("href"), Lang: fact(e.Attr("hreflang"))})
 		}

@@ -72,7 +72,7 @@ func (l *linkList) readElement(e dom.Node) {
 func leadsToPage(link dom.Node) bool {
 	rel := link.Raw("rel")
 	return hasToken(rel, "next") || hasToken(rel, "prev") || hasToken(rel, "previous") ||
-		hasToken(rel, "alternate") && link.Has("hreflang") && !isFeedType(link.Attr("type"))
+		hasToken(rel, "alternate") && link.Has("hreflang") && !isFeed(link)
 }
 
 // start adds a link without an anchor, unless there are too many.

@@ -51,9 +51,10 @@ func TestMetadata(t *testing.T) {
 		<b> </title><title>second</title><base target=_top><base href=" /d/ "><base href="/e/">
 		<link rel="stylesheet alternate" href="a.css"><link rel=CANONICAL href="/c?a&amp;b">
 		<link rel=alternate type="application/rss+xml" href="/rss"><link rel=sitemap href="/map.xml">
+		<link rel=alternate type="application/rdf+xml" href="/index.rdf"><link rel=alternate type="application/rdf+xml" href="/record/7.rdf">
 		<meta name="ROBOTS" content="noarchive"><meta name="otherbot" content="NoIndex"><meta name="keywords" content="none">`)
 	want := &filter.Page{
-		Title: "A & <b>", Charset: "utf-8", Base: "/d/", Canonical: "/c?a&b", Feeds: []filter.Feed{{Href: "/rss"}, {Href: "/map.xml"}},
+		Title: "A & <b>", Charset: "utf-8", Base: "/d/", Canonical: "/c?a&b", Feeds: []filter.Feed{{Href: "/rss"}, {Href: "/map.xml"}, {Href: "/index.rdf"}},
 		Robots: []filter.RobotsMeta{{Name: "ROBOTS", Content: "noarchive"}, {Name: "otherbot", Content: "NoIndex"}},
 	}
 	if diff := cmp.Diff(want, got, exceptDocument()); diff != "" {

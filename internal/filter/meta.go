@@ -35,16 +35,22 @@ func readLinkTag(link dom.Node, page *Page) {
 	switch rel := link.Raw("rel"); {
 	case hasToken(rel, "canonical"):
 		page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
-	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeedType(link.Attr("type")):
+	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeed(link):
 		if href := link.Attr("href"); href != "" && len(page.Feeds) < maxFeeds {
 			page.Feeds = append(page.Feeds, Feed{href, link.Attr("title")})
 		}
 	}
 }
 
-func isFeedType(contentType string) bool {
-	media := mediaType(contentType)
-	return media == "application/rss+xml" || media == "application/atom+xml" || media == "application/feed+json"
+func isFeed(link dom.Node) bool {
+	switch mediaType(link.Attr("type")) {
+	case "application/rss+xml", "application/atom+xml", "application/feed+json":
+		return true
+	case "application/rdf+xml": // catalogues also describe each of their records in RDF
+		name := strings.ToLower(link.Attr("title") + " " + link.Attr("href"))
+		return strings.Contains(name, "rss") || strings.Contains(name, "feed") || strings.HasSuffix(name, "index.rdf")
+	}
+	return false
 }
 
 func readMetaTag(meta dom.Node, page *Page) {
