@@ -58,13 +58,14 @@ func TestACrawlWarnsOfOtherSelectorsThanARebuildHad(t *testing.T) {
 		w.configure("content: {exclude: [.extra]}")
 		must(Rebuild(w.t.Context(), w.opts.Setup))(w.t)
 		w.want(`SELECT count(old_text) FROM page`, "0")
-		const warning = "other values of content.exclude"
+		const warning = "dropping settings that the last crawl had: content.exclude"
 		w.crawl()
-		w.configure()
+		w.opts.ConfigFile = ""
 		w.crawl()
 		if got := strings.Count(w.log.String(), warning); got != 1 {
 			w.t.Errorf("%d warnings, want one from the last crawl:\n%s", got, w.log.String())
 		}
+		w.want(`SELECT kind FROM changes`, "added", "changed", "changed") // the edit and the rebuild
 	})
 }
 

@@ -9,7 +9,10 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
-const databasePage = "../../docs/database.md"
+const (
+	databasePage = "../../docs/database.md"
+	auditPage    = "../../docs/audit.md"
+)
 
 // quotedNames returns the names that stand in backticks.
 func quotedNames(text string) (names []string) {
@@ -23,13 +26,17 @@ func TestDocumentedViewsAreThoseOfTheSchema(t *testing.T) {
 	f := crawled(t)
 	_, page, _ := strings.Cut(readFile(t, databasePage), "\n## Views\n")
 	page, _, _ = strings.Cut(page, "\n## ")
+	firstCell := regexp.MustCompile(`(?m)^\|[^|]*`)
 	sections := strings.Split(page, "\n### ")
 	_, elsewhere, _ := strings.Cut(sections[0], "The views")
 	documented := quotedNames(elsewhere)
+	_, checks, _ := strings.Cut(readFile(t, auditPage), "\n## Checks\n")
+	checks, _, _ = strings.Cut(checks, "\n## ")
+	documented = append(documented, quotedNames(strings.Join(firstCell.FindAllString(checks, -1), ""))...)
 	for _, section := range sections[1:] {
 		view, _, _ := strings.Cut(section, "\n")
 		documented = append(documented, view)
-		firstCells := regexp.MustCompile(`(?m)^\|[^|]*`).FindAllString(section, -1)
+		firstCells := firstCell.FindAllString(section, -1)
 		var columns []string
 		for _, column := range decodeLines[struct{ Name string }](t, f.query(`PRAGMA table_info(`+view+`)`, JSONLines)) {
 			columns = append(columns, column.Name)
