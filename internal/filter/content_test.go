@@ -107,7 +107,12 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 		"untitled article in an aside": {content: `<div role="dialog">` + paragraphs("consent", 600) + "</div><aside>" + paragraphs("story", 100) + "<p>" + a + "</p></aside>", want: []string{a}},
 		"references of a wiki": {content: h1("Kestrels") + `<div class="mw-parser-output">` + paragraphs("story", 300) + `<h2>References</h2><div><ol>` +
 			cards(`<li><a href="/r">%s</a>. %s, 2019.`, 30) + "</ol></div></div>", want: []string{lastCard(30)}},
-		"footer of a card":    {content: "<main>" + h1("Kestrels") + `<div class="card"><div class="card-body">` + paragraphs("plan", 60) + `</div><div class="card-footer">` + a + "</div></div></main>", want: []string{a}},
+		"footer of a card": {content: "<main>" + h1("Kestrels") + `<div class="card"><div class="card-body">` + paragraphs("plan", 60) + `</div><div class="card-footer">` + a + "</div></div></main>", want: []string{a}},
+		"a restaurant's menu": {content: "<div>" + h1("Kestrels") + `<p>Fresh daily.</p><div class="menu-section">` +
+			cards(`<div class="menu-item"><div class="menu-item-title">%s</div><div class="menu-item-price">$9</div></div>`, 5) + "</div></div>", want: []string{lastCard(1) + "\n$9", lastCard(5) + "\n$9"}},
+		"a table of cookies":  {content: inArticle(`<div class="cookie-table"><table><tr><th>Name<th>Purpose<tr><td>step<td>` + a + "</table></div>"), want: []string{a}},
+		"an address":          {content: inArticle("<address>1 High Street</address>"), want: []string{"1 High Street"}},
+		"a list of downloads": {content: `<div id="content">` + h1("Kestrels") + paragraphs("intro", 70) + "<ul>" + cards(`<li><a href="/r.pdf">%s</a>`, 6) + "</ul></div>", want: []string{lastCard(6)}},
 		"short page":          {content: "<main>" + h1("Kestrels") + "<p>Closed today.</p></main>", want: []string{"Kestrels\nClosed today."}},
 		"short page, no main": {content: "<div><p>Closed today.</p></div>", want: []string{"Closed today."}},
 		"only an image":       {content: `<main><img src="a.png"></main>`},

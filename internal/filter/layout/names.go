@@ -32,25 +32,12 @@ func Words(name, buf []byte) iter.Seq[[]byte] {
 // roleOfNames reads a class or id attribute.
 func roleOfNames(names []byte) (all Role) {
 	for name := range bytes.FieldsSeq(names) {
-		all |= roleOfWholeName(name)
-		if !isFooterOfPart(name) {
-			all |= roleOfWords(name)
-		}
+		all |= roleOfWholeName(name) | roleOfWords(name)
 	}
 	if all&Callout != 0 && all&Promotion != 0 {
 		all &^= Callout
 	}
 	return all
-}
-
-// isFooterOfPart knows the footers that end a piece of content, such as a plan's terms, and not the page.
-func isFooterOfPart(name []byte) bool {
-	switch string(name) {
-	case "card-footer", "card__footer", "panel-footer", "blockquote-footer":
-		return true
-	default:
-		return false
-	}
 }
 
 func roleOfWords(name []byte) (all Role) {

@@ -53,6 +53,9 @@ func (c *Chooser) methodFor() method {
 // its content. Links after a long text are only suggestions.
 func (c *Chooser) keepDeclared() {
 	scope := c.main
+	if parent := c.nodes[c.sel.headline].Parent; scope == 0 && c.nodes[parent].Role&layout.Content != 0 && c.Contains(parent, c.sel.core) {
+		scope = parent
+	}
 	for i := c.sel.headline; i != 0 && i != c.main; i = c.nodes[i].Parent {
 		if n := &c.nodes[i]; n.Tag == atom.Article && n.prose >= ownTextBytes {
 			scope = i

@@ -31,7 +31,7 @@ func (g *guarantor) apply() {
 	g.survey()
 	for _, guarantee := range [...]func(){
 		g.keepHeadline, g.keepOverruledText, g.keepArticleBody, g.keepRunningText, g.keepWholeUnits, g.keepListing, g.keepAnswers, g.keepMarkedParts,
-		g.keepOffer, g.keepStatus, g.keepHeadings,
+		g.keepMisnamed, g.keepOffer, g.keepStatus, g.keepHeadings,
 	} {
 		if !slices.Equal(g.kept, g.surveyed) {
 			g.survey()

@@ -47,7 +47,7 @@ func (g *guarantor) holdsKeptParagraphs(parent int32) bool {
 }
 
 func isPartOfProse(n *node) bool {
-	return isParagraph(n.Tag) || n.Tag == atom.Table || n.Tag == atom.Figure
+	return isParagraph(n.Tag) || n.Tag == atom.Table || n.Tag == atom.Figure || n.Tag == atom.Address
 }
 
 // keepWholeUnits completes the lists, tables and quotations of which a good part is kept.
