@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -63,6 +64,9 @@ func (f file) links() (links []filter.Link, tooMany bool) {
 	return links, false
 }
 
+// itemNumberPattern finds the numbers of a list, which are text in a PDF but not in the page that it was printed from.
+var itemNumberPattern = regexp.MustCompile(`\n\d\d?\. `)
+
 // sketchOf divides a file as the content filter divides a page, so that the two
 // compare well. Files of one format count as one template, so "Manual of the K1"
 // and "Manual of the K2" are no copies however much they share.
@@ -72,6 +76,9 @@ func sketchOf(doc *document.Document, format Format) dedup.Sketch {
 	headline, text := doc.Headline(), doc.Text()
 	if preamble, rest, found := strings.Cut("\n"+text, "\n"+headline+"\n"); found && headline != "" && len(preamble) <= min(maxPreambleBytes, len(rest)) {
 		content.Headline, content.Title, text = []byte(headline), []byte(doc.Title), rest
+	}
+	if format == PDF {
+		text = itemNumberPattern.ReplaceAllString(text, "\n")
 	}
 	lead := leadLength(text)
 	content.Lead, content.Body = []byte(text[:lead]), []byte(text[lead:])

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -82,5 +83,20 @@ func TestDataWithTheSameCharactersInOtherCellsIsNoCopy(t *testing.T) {
 			t.Errorf("%q has the fingerprint of %q", rows, other)
 		}
 		seen[fingerprint] = rows
+	}
+}
+
+func TestAPrintedListIsLikeItsPage(t *testing.T) {
+	var printed document.Builder
+	printed.Text("Steps")
+	page := "<p>Steps<ol>"
+	for i := range 12 {
+		step := fmt.Sprintf("Turn screw%d until part%d sits on rail%d.", i, i, i)
+		page += "<li>" + step
+		printed.BlockBreak()
+		printed.Text(fmt.Sprintf("%d. %s", i+1, step))
+	}
+	if got := dedup.Overlap(sketchOf(printed.Document(), PDF), read(t, "a.html", page).Sketch); got < 0.95 {
+		t.Errorf("the overlap is %.2f", got)
 	}
 }
