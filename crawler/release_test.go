@@ -18,9 +18,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// For each released format, testdata holds a crawl of the site below and what
-// its views showed. Those files never change. To add the pair for a new format,
-// run TestWriteFixture with this variable set.
+// For each format, testdata holds a crawl of the site below and what
+// its views showed. Once it is released, those files never change. To add the pair for a new format,
+// run TestCurrentFormatHasAFixture with this variable set.
 const writeFixtureVariable = "TIERCEL_WRITE_FIXTURE"
 
 // viewDump is a view's columns, and its rows as JSON arrays.
@@ -99,17 +99,27 @@ func readViews(tb testing.TB, fixture string) (views map[string]viewDump) {
 	return views
 }
 
-func TestWriteFixture(t *testing.T) {
-	if os.Getenv(writeFixtureVariable) == "" {
-		t.Skip("it writes the fixture of a new format")
-	}
+// A table that changed without a new format would never reach the files that exist.
+func TestCurrentFormatHasAFixture(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.serveFixtureSite()
 		w.crawl("/")
 		w.site.Set("/news", testweb.Article("later news"))
 		w.refresh()
-		w.writeFixture()
+		if os.Getenv(writeFixtureVariable) != "" {
+			w.writeFixture()
+		}
+		const tables = `SELECT sql FROM sqlite_schema WHERE type IN ('table', 'index') AND sql IS NOT NULL`
+		current, fixture := w.column(tables), w.fixtureName()
+		w.opts.Database += ".fixture"
+		w.unpackFixture(fixture + ".db.gz")
+		w.want(tables, current...)
 	})
+}
+
+func (w *world) unpackFixture(file string) {
+	unpacker := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file))(w.t))))(w.t)
+	must(0, os.WriteFile(w.opts.Database, must(io.ReadAll(unpacker))(w.t), 0o600))(w.t)
 }
 
 func TestReleasedFormatsOpenWholeAndGoOn(t *testing.T) {

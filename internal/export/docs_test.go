@@ -31,7 +31,7 @@ func TestDocumentedViewsAreThoseOfTheSchema(t *testing.T) {
 	_, elsewhere, _ := strings.Cut(sections[0], "The views")
 	documented := quotedNames(elsewhere)
 	_, checks, _ := strings.Cut(readFile(t, auditPage), "\n## Checks\n")
-	checks, _, _ = strings.Cut(checks, "\n## ")
+	checks, _, _ = strings.Cut(checks, "\n#")
 	documented = append(documented, quotedNames(strings.Join(firstCell.FindAllString(checks, -1), ""))...)
 	for _, section := range sections[1:] {
 		view, _, _ := strings.Cut(section, "\n")
