@@ -117,11 +117,6 @@ func TestCurrentFormatHasAFixture(t *testing.T) {
 	})
 }
 
-func (w *world) unpackFixture(file string) {
-	unpacker := must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(file))(w.t))))(w.t)
-	must(0, os.WriteFile(w.opts.Database, must(io.ReadAll(unpacker))(w.t), 0o600))(w.t)
-}
-
 func TestReleasedFormatsOpenWholeAndGoOn(t *testing.T) {
 	files := must(filepath.Glob("testdata/format*.db.gz"))(t)
 	if len(files) == 0 {
