@@ -1,9 +1,8 @@
 // Package storage keeps a crawl in one SQLite file.
 //
 // Programs read a crawl with [Open] and [DB.Query], through the views that the
-// manual lists. [Open], [DB], [Match] and [Row] are all that it promises to them.
-// Every other name serves Tiercel itself, needs its internal packages, and may
-// change in any release.
+// manual lists. [Open], [DB], [Match] and [Row] are all that they need. Every
+// other name serves Tiercel itself, and needs its internal packages.
 //
 // A process writes a crawl only while it holds the file's lock, and every
 // transaction leaves these true, which [DB.Check] verifies:
