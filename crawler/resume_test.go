@@ -65,11 +65,11 @@ func TestAForgottenConfigDoesNoLastingHarm(t *testing.T) {
 	inWorld(t, func(w *world) {
 		serve := func(topic string) {
 			page := testweb.Article(topic)
-			page.Text += `</p><p class="ticker">Three goals were scored in the second half today.`
+			page.Text += `</p><p class="scores">Three goals were scored in the second half today.`
 			w.site.Set("/", page)
 		}
 		serve("monday")
-		w.configure("content.exclude: .ticker", "history.keep: 0")
+		w.configure("content.exclude: .scores", "history.keep: 0")
 		w.crawl("/")
 		time.Sleep(40 * day)
 		serve("tuesday")
