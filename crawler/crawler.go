@@ -147,7 +147,7 @@ func Rank(ctx context.Context, setup Setup) (elections int, err error) {
 		if err := c.writer.KeepRankSettings(); err != nil {
 			return err
 		}
-		elections, err = c.rank(ctx)
+		elections, err = c.rankOnce(ctx)
 		return err
 	})
 	return elections, err

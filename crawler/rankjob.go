@@ -14,26 +14,32 @@ const firstRankWait = 30 * time.Second
 
 // rank is the rank job. It writes in short transactions, so fetching goes on meanwhile.
 // It returns the number of canonicals that it replaced.
-func (c *crawl) rank(ctx context.Context) (elections int, err error) {
+func (c *crawl) rank(ctx context.Context, f *storage.Frontier) (elections int, err error) {
+	if err := c.reroute(ctx, f); err != nil {
+		return 0, err
+	}
+	if err := c.computeRanks(ctx, f); err != nil {
+		return 0, err
+	}
+	if elections, err = c.writer.Elect(ctx); err != nil {
+		return elections, err
+	}
+	return elections, c.writer.Replan(ctx, f, false)
+}
+
+// rankOnce runs the rank job on a connection of its own.
+func (c *crawl) rankOnce(ctx context.Context) (elections int, err error) {
 	err = c.read(ctx, func(f *storage.Frontier) (err error) {
-		if err := c.reroute(ctx, f); err != nil {
-			return err
-		}
-		if err := c.computeRanks(ctx, f); err != nil {
-			return err
-		}
-		if elections, err = c.writer.Elect(ctx); err != nil {
-			return err
-		}
-		return c.writer.Replan(ctx, f, false)
+		elections, err = c.rank(ctx, f)
+		return err
 	})
 	return elections, err
 }
 
 // rankAndPrune runs the rank job and deletes old history. Only a crawl prunes,
 // because another command may be run without the config that says what to keep.
-func (c *crawl) rankAndPrune(ctx context.Context) error {
-	if _, err := c.rank(ctx); err != nil {
+func (c *crawl) rankAndPrune(ctx context.Context, f *storage.Frontier) error {
+	if _, err := c.rank(ctx, f); err != nil {
 		return err
 	}
 	return c.writer.Prune(ctx)
@@ -75,7 +81,7 @@ func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {
 
 // maintain repeats the rank job, and applies new settings to the stored pages.
 // It calls notify after either.
-func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, notify func()) error {
+func (c *crawl) maintain(ctx context.Context, f *storage.Frontier, reconfigured <-chan struct{}, notify func()) error {
 	lastRank, wait := time.Now(), firstRankWait
 	for {
 		var err error
@@ -86,7 +92,7 @@ func (c *crawl) maintain(ctx context.Context, reconfigured <-chan struct{}, noti
 		case <-reconfigured:
 			err = c.applySettings(ctx)
 		case <-time.After(time.Until(lastRank.Add(wait))):
-			err = c.rankAndPrune(ctx)
+			err = c.rankAndPrune(ctx, f)
 			lastRank, wait = time.Now(), 2*wait
 		}
 		if err != nil {

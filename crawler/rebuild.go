@@ -24,7 +24,7 @@ func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 		if pages, err = c.writer.Rebuild(ctx, reanalyse); err != nil {
 			return err
 		}
-		_, err = c.rank(ctx)
+		_, err = c.rankOnce(ctx)
 		return err
 	})
 	return pages, err

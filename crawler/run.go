@@ -175,7 +175,9 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 				return err
 			})
 		})
-		background(func() error { return c.maintain(ctx, reconfigured, func() { notify(false) }) })
+		background(func() error {
+			return c.read(ctx, func(f *storage.Frontier) error { return c.maintain(ctx, f, reconfigured, func() { notify(false) }) })
+		})
 	}
 	checks, visit := newLinkChecks(c, opts, meter.counting(visit))
 	if checks != nil && opts.Watch {
@@ -209,7 +211,7 @@ func (c *crawl) finalRank(ctx context.Context) error {
 		case <-graceCtx.Done():
 		}
 	})()
-	err := c.rankAndPrune(graceCtx)
+	err := c.read(graceCtx, func(f *storage.Frontier) error { return c.rankAndPrune(graceCtx, f) })
 	if errors.Is(err, context.Canceled) {
 		c.log.Info("the rank job was left unfinished; the next crawl, or `tiercel rank`, runs it")
 		return nil
