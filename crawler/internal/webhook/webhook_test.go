@@ -81,6 +81,12 @@ func (r *rig) receive(request *http.Request) (attempt int) {
 	return len(r.attempts)
 }
 
+func (r *rig) received() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return strings.Join(r.attempts, ",")
+}
+
 // runBeside runs the sender beside a crawl of some length, and describes the end.
 func (r *rig) runBeside(length time.Duration) string {
 	crawl, cancel := context.WithTimeout(r.t.Context(), length)
@@ -132,7 +138,7 @@ func TestSenderRetriesAndGivesUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				r := newRig(t, 3, test.answer)
-				if end, attempts := r.runBeside(test.crawl), strings.Join(r.attempts, ","); end != test.end || attempts != test.attempts {
+				if end, attempts := r.runBeside(test.crawl), r.received(); end != test.end || attempts != test.attempts {
 					t.Errorf("got %q and then %q, want %q and then %q", attempts, end, test.attempts, test.end)
 				}
 			})
