@@ -87,12 +87,11 @@ func targetSignature(from, target string, permanent bool) signature {
 
 // signInPage returns a URL up to the part of its path that names a login, or "" if none does.
 func signInPage(u string) string {
-	page := weburl.Origin(u)
-	for segment := range strings.SplitSeq(strings.TrimPrefix(weburl.Path(u), "/"), "/") {
-		page += "/" + segment
+	segments := strings.Split(weburl.Path(u), "/")
+	for i, segment := range segments {
 		switch name, _, _ := strings.Cut(strings.ToLower(segment), "."); name {
 		case "login", "log-in", "logon", "signin", "sign-in", "sign_in", "wp-login", "sso", "authorize":
-			return page
+			return weburl.Origin(u) + strings.Join(segments[:i+1], "/")
 		}
 	}
 	return ""

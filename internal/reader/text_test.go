@@ -89,14 +89,14 @@ func TestDataWithTheSameCharactersInOtherCellsIsNoCopy(t *testing.T) {
 func TestAPrintedListIsLikeItsPage(t *testing.T) {
 	var printed document.Builder
 	printed.Text("Steps")
-	page := "<p>Steps<ol>"
+	page := []string{"<p>Steps<ol>"}
 	for i := range 12 {
 		step := fmt.Sprintf("Turn screw%d until part%d sits on rail%d.", i, i, i)
-		page += "<li>" + step
+		page = append(page, step)
 		printed.BlockBreak()
 		printed.Text(fmt.Sprintf("%d. %s", i+1, step))
 	}
-	if got := dedup.Overlap(sketchOf(printed.Document(), PDF), read(t, "a.html", page).Sketch); got < 0.95 {
+	if got := dedup.Overlap(sketchOf(printed.Document(), PDF), read(t, "a.html", strings.Join(page, "<li>")).Sketch); got < 0.95 {
 		t.Errorf("the overlap is %.2f", got)
 	}
 }
