@@ -74,9 +74,9 @@ func (db *DB) Close() error {
 	return errors.Join(db.readers.Close(), db.memoryIndex.Close(), os.RemoveAll(db.tempDir))
 }
 
-// CostlyToReopen reports whether Close would throw away what stands in for a file
+// CostlyToReopen reports whether closing db would throw away what stands in for a file
 // that cannot be written: an upgraded copy, or a search index in memory.
-func (db *DB) CostlyToReopen() bool { return db.tempDir != "" || db.indexInMemory.Load() }
+func CostlyToReopen(db *DB) bool { return db.tempDir != "" || db.indexInMemory.Load() }
 
 // Running reports whether a crawl, or another job that writes, holds the file.
 func (db *DB) Running() bool { return sqlite.Locked(db.original) }

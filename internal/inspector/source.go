@@ -100,7 +100,7 @@ func (s *source) acquire() (*openCrawl, error) {
 func (s *source) release(c *openCrawl) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if c.readers--; c.readers > 0 || c == s.current && c.db.CostlyToReopen() && s.ctx.Err() == nil {
+	if c.readers--; c.readers > 0 || c == s.current && storage.CostlyToReopen(c.db) && s.ctx.Err() == nil {
 		return
 	}
 	_ = c.db.Close() // nothing is left to write

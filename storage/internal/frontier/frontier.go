@@ -35,7 +35,7 @@ type Frontier struct {
 
 // New returns the frontier of a crawl.
 func New(db *sqlite.Conn, settings *config.Config) *Frontier {
-	pages := &Pages{db: db, Ways: &Ways{db: db}}
+	pages := &Pages{db: db, Paths: &PathTracker{db: db}}
 	return &Frontier{
 		Pages: pages, Hosts: newHosts(db, settings.Scope.Hosts), Planner: newPlanner(db, &settings.Layers),
 		facets: facets.NewTracker(),

@@ -14,7 +14,7 @@ const metaArrivals sqlite.Meta[int64] = "arrivals"
 // have other writers: the DupServer its content, the Planner its layer and due
 // time, and the rank job its rank.
 type Pages struct {
-	Ways *Ways
+	Paths *PathTracker
 
 	db    *sqlite.Conn
 	cache urlCache
@@ -93,7 +93,7 @@ func (ps *Pages) Save(p, before *urlstate.Page) {
 		p.ID)
 	ps.cache.put(p.URL, summarise(p))
 	ps.updateLanding(p)
-	ps.Ways.note(p, before)
+	ps.Paths.note(p, before)
 	ps.MarkChanged(p.ID)
 	ps.graphChanged = ps.graphChanged || graphRoleOf(p) != graphRoleOf(before)
 }

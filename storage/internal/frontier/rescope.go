@@ -27,7 +27,7 @@ func (f *Frontier) BeginRescoping() *Rescoping {
 	}
 	metaScope.Store(f.db, "unfinished")
 	if !f.settings.Scope.KeepUnlinked {
-		f.Pages.Ways.MarkStale()
+		f.Pages.Paths.MarkStale()
 	}
 	// Queued pages compete for their host's places again, oldest first.
 	f.Hosts.countOnlyVisited()

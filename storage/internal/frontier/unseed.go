@@ -18,7 +18,7 @@ type seedPage struct {
 }
 
 // RemoveSeeds makes ordinary pages of some seeds, and forgets the pages of the
-// sites that only they kept in the crawl. The caller must then walk the ways anew.
+// sites that only they kept in the crawl. The caller must then walk from the seeds again.
 func (f *Frontier) RemoveSeeds(urls []string) {
 	var ids []int64
 	for _, url := range urls {
@@ -87,7 +87,7 @@ func (f *Frontier) endDetours() {
 			f.Review(id)
 		}
 	}
-	f.Pages.Ways.MarkStale()
+	f.Pages.Paths.MarkStale()
 }
 
 func (f *Frontier) loadSeedPages() map[int64]seedPage {

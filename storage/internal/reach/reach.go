@@ -1,5 +1,5 @@
-// Package reach finds the shortest way from a seed to each page, over the links,
-// redirects and sitemaps that are stored now. Discovery alone can only shorten a way.
+// Package reach finds the shortest path from a seed to each page, over the links,
+// redirects and sitemaps that are stored now. Discovery alone can only shorten a path.
 package reach
 
 import (
@@ -11,26 +11,26 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// Way is how a page is reached.
-type Way struct {
+// Step is the link, redirect or sitemap entry by which a page is reached.
+type Step struct {
 	Via     int64
 	Depth   int32
 	Found   urlstate.Found
 	Reached bool
 }
 
-// Paths holds the way to each page. It takes 16 bytes for a URL.
+// Paths holds the last step of the path to each page. It takes 16 bytes for a URL.
 type Paths struct {
 	// Last is the highest id that a page had when the walk began.
 	Last int64
 
 	followNofollow bool
-	ways           []Way             // by page id
+	steps          []Step            // by page id
 	feeds          map[int64][]int64 // by the page that declared them first, which is all that is stored of that
 	level, next    []int64           // the pages to go on from, at this depth and the next
 }
 
-// Walk follows all ways from the seeds, and then from the sitemaps that robots.txt names.
+// Walk follows all paths from the seeds, and then from the sitemaps that robots.txt names.
 func Walk(ctx context.Context, db *sqlite.Conn, followNofollow bool) (*Paths, error) {
 	p := &Paths{Last: db.Int(`SELECT max(id) FROM page`), followNofollow: followNofollow, feeds: map[int64][]int64{}}
 	var seeds, sitemaps []int64
@@ -63,32 +63,32 @@ func Walk(ctx context.Context, db *sqlite.Conn, followNofollow bool) (*Paths, er
 	return p, ctx.Err()
 }
 
-// Way returns the way to a page.
-func (p *Paths) Way(page int64) Way {
-	if page >= int64(len(p.ways)) {
-		return Way{}
+// LastStep returns the last step of the shortest path to a page.
+func (p *Paths) LastStep(page int64) Step {
+	if page >= int64(len(p.steps)) {
+		return Step{}
 	}
-	return p.ways[page]
+	return p.steps[page]
 }
 
 // Extend goes on from pages that have been stored since the walk, so that
 // nothing they lead to is taken for unreachable.
 func (p *Paths) Extend(ctx context.Context, db *sqlite.Conn, pages []int64) {
 	for _, page := range pages {
-		if p.Way(page).Reached {
+		if p.LastStep(page).Reached {
 			p.level = append(p.level, page)
 		}
 	}
 	p.start(ctx, db, pages)
 }
 
-// start takes pages as reached by the way that is stored for them, and follows all that they lead to.
+// start takes pages as reached by the step that is stored for them, and follows all that they lead to.
 func (p *Paths) start(ctx context.Context, db *sqlite.Conn, roots []int64) {
 	for _, page := range roots {
-		if !p.Way(page).Reached {
-			var way Way
-			db.Get(`SELECT via, depth, found FROM page WHERE id = ?`, sqlite.Args{page}, &way.Via, &way.Depth, &way.Found)
-			p.offer(page, way, &p.level)
+		if !p.LastStep(page).Reached {
+			var step Step
+			db.Get(`SELECT via, depth, found FROM page WHERE id = ?`, sqlite.Args{page}, &step.Via, &step.Depth, &step.Found)
+			p.offer(page, step, &p.level)
 		}
 	}
 	for len(p.level) > 0 && ctx.Err() == nil {
@@ -114,12 +114,12 @@ func (p *Paths) follow(db *sqlite.Conn, page int64) {
 				WHERE listing = p.id) END
 		FROM page p WHERE id = ?1`, sqlite.Args{page, p.followNofollow}, &redirect, &declared, &links, &entries)
 
-	depth := p.Way(page).Depth
+	depth := p.LastStep(page).Depth
 	beside := func(target int64, how urlstate.Found) {
-		p.offer(target, Way{Via: page, Depth: depth, Found: how}, &p.level)
+		p.offer(target, Step{Via: page, Depth: depth, Found: how}, &p.level)
 	}
 	below := func(target int64, how urlstate.Found) {
-		p.offer(target, Way{Via: page, Depth: depth + 1, Found: how}, &p.next)
+		p.offer(target, Step{Via: page, Depth: depth + 1, Found: how}, &p.next)
 	}
 	beside(redirect, urlstate.FoundRedirect)
 	for _, target := range append(parseIDs(db, links), p.feeds[page]...) {
@@ -135,16 +135,16 @@ func (p *Paths) follow(db *sqlite.Conn, page int64) {
 	}
 }
 
-// offer takes a way to a page if it is the first or the shortest, and then queues the page.
-func (p *Paths) offer(page int64, way Way, queue *[]int64) {
-	if known := p.Way(page); page == 0 || known.Reached && known.Depth <= way.Depth {
+// offer takes a step to a page if it is the first or the shortest, and then queues the page.
+func (p *Paths) offer(page int64, step Step, queue *[]int64) {
+	if known := p.LastStep(page); page == 0 || known.Reached && known.Depth <= step.Depth {
 		return
 	}
-	if missing := int(max(page, p.Last)) + 1 - len(p.ways); missing > 0 {
-		p.ways = append(p.ways, make([]Way, missing)...)
+	if missing := int(max(page, p.Last)) + 1 - len(p.steps); missing > 0 {
+		p.steps = append(p.steps, make([]Step, missing)...)
 	}
-	way.Reached = true
-	p.ways[page], *queue = way, append(*queue, page)
+	step.Reached = true
+	p.steps[page], *queue = step, append(*queue, page)
 }
 
 func parseIDs(db *sqlite.Conn, list string) (ids []int64) {

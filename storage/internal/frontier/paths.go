@@ -7,12 +7,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// metaWaysStale is true if a link, redirect or sitemap entry may have gone since
-// the ways from the seeds were last walked.
-const metaWaysStale sqlite.Meta[bool] = "ways_stale"
+// metaPathsStale is true if a link, redirect or sitemap entry may have gone since
+// the paths from the seeds were last walked.
+const metaPathsStale sqlite.Meta[bool] = "paths_stale"
 
-// Ways tracks what a walk from the seeds has to know of the changes to pages.
-type Ways struct {
+// PathTracker notes the changes to pages that can alter the shortest paths from the seeds.
+type PathTracker struct {
 	db      *sqlite.Conn
 	stale   bool
 	walking bool
@@ -20,44 +20,44 @@ type Ways struct {
 }
 
 // note is for a page that has been saved.
-func (w *Ways) note(p, before *urlstate.Page) {
+func (t *PathTracker) note(p, before *urlstate.Page) {
 	same := p.State == before.State && p.LinksHash == before.LinksHash && p.RedirectTo == before.RedirectTo &&
 		p.Declared == before.Declared && (p.Kind != urlstate.KindListing || p.ChangeCount == before.ChangeCount)
 	if !same && before.Answered() {
-		w.MarkStale()
+		t.MarkStale()
 	}
-	if w.walking && p.Answered() && (!same || p.Found != before.Found) {
-		w.stored = append(w.stored, p.ID)
+	if t.walking && p.Answered() && (!same || p.Found != before.Found) {
+		t.stored = append(t.stored, p.ID)
 	}
 }
 
 // MarkStale asks for another walk.
-func (w *Ways) MarkStale() {
-	if !w.stale {
-		w.stale = true
-		metaWaysStale.Store(w.db, true)
+func (t *PathTracker) MarkStale() {
+	if !t.stale {
+		t.stale = true
+		metaPathsStale.Store(t.db, true)
 	}
 }
 
 // BeginWalk reports whether a walk is needed. If so, the caller must end it.
-func (w *Ways) BeginWalk() bool {
-	w.walking, w.stale = metaWaysStale.Load(w.db), false
-	return w.walking
+func (t *PathTracker) BeginWalk() bool {
+	t.walking, t.stale = metaPathsStale.Load(t.db), false
+	return t.walking
 }
 
 // TakeStored returns the pages whose links the walk may have missed.
-func (w *Ways) TakeStored() (ids []int64) {
-	ids, w.stored = w.stored, nil
+func (t *PathTracker) TakeStored() (ids []int64) {
+	ids, t.stored = t.stored, nil
 	return ids
 }
 
-// EndWalk records that the ways are up to date, if the walk was completed and nothing has gone since it began.
-func (w *Ways) EndWalk(completed bool) {
-	w.walking, w.stored = false, nil
-	metaWaysStale.Store(w.db, w.stale || !completed)
+// EndWalk records that the paths are up to date, if the walk was completed and nothing has gone since it began.
+func (t *PathTracker) EndWalk(completed bool) {
+	t.walking, t.stored = false, nil
+	metaPathsStale.Store(t.db, t.stale || !completed)
 }
 
-// Reroute gives a page another way from a seed, and judges it by that.
+// Reroute gives a page another path from a seed, and judges it by that.
 func (f *Frontier) Reroute(id int64, found urlstate.Found, via int64, depth int) {
 	f.Pages.Edit(id, func(p *urlstate.Page) {
 		// The walk cannot tell a trap, a nofollow link or a feed of comments from a plain link.

@@ -14,17 +14,17 @@ import (
 // is set, the pages that can no longer be reached leave the crawl; it returns their number.
 func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, err error) {
 	var (
-		ways             = w.frontier.Pages.Ways
+		tracker          = w.frontier.Pages.Paths
 		needed, nofollow bool
 	)
-	if err := w.update(func() { needed, nofollow = ways.BeginWalk(), w.settings.Scope.FollowNofollow }); err != nil || !needed {
+	if err := w.update(func() { needed, nofollow = tracker.BeginWalk(), w.settings.Scope.FollowNofollow }); err != nil || !needed {
 		return 0, err
 	}
 	paths, err := reach.Walk(ctx, reader.db, nofollow)
 	if err == nil {
 		linksKnown := map[int64]bool{} // by host
 		err = w.inChunks(ctx, "page", func(from, to int64) {
-			paths.Extend(context.WithoutCancel(ctx), w.db, ways.TakeStored())
+			paths.Extend(context.WithoutCancel(ctx), w.db, tracker.TakeStored())
 			unlinked += applyPaths(w, paths, from, min(to, paths.Last), func(_, host int64) bool {
 				if w.settings.Scope.KeepUnlinked {
 					return false
@@ -33,13 +33,13 @@ func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, e
 					linksKnown[host] = w.frontier.LinksAreKnown(host)
 				}
 				if !linksKnown[host] {
-					ways.MarkStale()
+					tracker.MarkStale()
 				}
 				return linksKnown[host]
 			})
 		})
 	}
-	return unlinked, errors.Join(err, w.update(func() { ways.EndWalk(err == nil) }))
+	return unlinked, errors.Join(err, w.update(func() { tracker.EndWalk(err == nil) }))
 }
 
 // removeSeeds forgets seeds, and the pages that only they led to.
@@ -51,7 +51,7 @@ func removeSeeds(ctx context.Context, w *Writer, urls []string) {
 	w.propagate()
 	after, err := reach.Walk(ctx, w.db, nofollow)
 	if w.db.Fail(err); w.db.Err() == nil {
-		applyPaths(w, after, 0, after.Last, func(id, _ int64) bool { return before.Way(id).Reached })
+		applyPaths(w, after, 0, after.Last, func(id, _ int64) bool { return before.LastStep(id).Reached })
 	}
 }
 
@@ -71,16 +71,16 @@ func applyPaths(w *Writer, paths *reach.Paths, from, to int64, mayForget func(id
 			found urlstate.Found
 		)
 		scan(&p.id, &p.host, &p.state, &depth, &found)
-		switch way := paths.Way(p.id); {
-		case way.Reached && way.Found != urlstate.FoundNoMore && (way.Depth > depth || found == urlstate.FoundNoMore):
+		switch step := paths.LastStep(p.id); {
+		case step.Reached && step.Found != urlstate.FoundNoMore && (step.Depth > depth || found == urlstate.FoundNoMore):
 			longer = append(longer, p)
-		case !way.Reached && found != urlstate.FoundNoMore && p.state != urlstate.External:
+		case !step.Reached && found != urlstate.FoundNoMore && p.state != urlstate.External:
 			lost = append(lost, p)
 		}
 	}
 	for _, p := range longer {
-		way := paths.Way(p.id)
-		w.frontier.Reroute(p.id, way.Found, way.Via, int(way.Depth))
+		step := paths.LastStep(p.id)
+		w.frontier.Reroute(p.id, step.Found, step.Via, int(step.Depth))
 	}
 	for _, p := range lost {
 		if mayForget(p.id, p.host) {
