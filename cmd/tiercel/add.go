@@ -11,7 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) addCommand() *cobra.Command {
+func addCommand(a *app) *cobra.Command {
 	var seedFile string
 	cmd := &cobra.Command{
 		Use:     "add [URL...]",
@@ -40,7 +40,7 @@ func (a *app) addCommand() *cobra.Command {
 				if added == 0 {
 					return errors.New("none of the seeds is a usable URL")
 				}
-				return a.conclude(cmd, map[string]int{"added": added}, "Added %s.", term.Count(added, "seed", "seeds"))
+				return a.print.conclude(map[string]int{"added": added}, "Added %s.", term.Count(added, "seed", "seeds"))
 			})
 		},
 	}

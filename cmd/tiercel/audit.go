@@ -43,7 +43,7 @@ type auditPlan struct {
 	options audit.Options
 }
 
-func (a *app) auditCommand() *cobra.Command {
+func auditCommand(a *app) *cobra.Command {
 	var f auditFlags
 	cmd := &cobra.Command{
 		Use:     "audit [CHECK...]",
@@ -59,7 +59,7 @@ view to query or export:
   tiercel audit --fail-on warning --baseline old.db  # only if they are new`,
 		ValidArgs: audit.Names(),
 		RunE: func(cmd *cobra.Command, names []string) error {
-			if err := a.chooseAuditFormat(cmd, &f); err != nil {
+			if err := f.chooseFormat(cmd, a); err != nil {
 				return err
 			}
 			plan, err := f.plan(cmd, names)
@@ -72,7 +72,7 @@ view to query or export:
 				if err != nil {
 					return err
 				}
-				write := func(out io.Writer) error { return a.writeAudit(cmd.Context(), out, db, f.format, plan, result) }
+				write := func(out io.Writer) error { return a.print.writeAudit(cmd.Context(), out, db, f.format, plan, result) }
 				if f.out == "" {
 					err = write(cmd.OutOrStdout())
 				} else if err = export.WriteFile(f.out, write); err == nil {
@@ -109,10 +109,11 @@ func checksBySeverity() string {
 	return text.String()
 }
 
-func (a *app) chooseAuditFormat(cmd *cobra.Command, f *auditFlags) error {
+// chooseFormat fills in the default of --format, and checks it and --out.
+func (f *auditFlags) chooseFormat(cmd *cobra.Command, a *app) error {
 	switch name := strings.ToLower(f.out); {
 	case f.format != "":
-	case a.json, strings.HasSuffix(name, ".json"), strings.HasSuffix(name, ".jsonl"):
+	case a.print.json, strings.HasSuffix(name, ".json"), strings.HasSuffix(name, ".jsonl"):
 		f.format = "json"
 	case strings.HasSuffix(name, ".html"), strings.HasSuffix(name, ".htm"):
 		f.format = "html"
@@ -124,7 +125,7 @@ func (a *app) chooseAuditFormat(cmd *cobra.Command, f *auditFlags) error {
 	switch {
 	case !slices.Contains(auditFormats(), f.format):
 		return usagef("--format: %q is none of %s", f.format, strings.Join(auditFormats(), ", "))
-	case a.json && f.format != "json":
+	case a.print.json && f.format != "json":
 		return usagef("--json and --format %s cannot go together", f.format)
 	case cmd.Flags().Changed("baseline") && f.baseline.path == "":
 		return usagef("--baseline needs the name of a file")
@@ -176,7 +177,7 @@ func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, e
 	return plan, nil
 }
 
-func (a *app) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, format string, plan auditPlan, r *audit.Report) error {
+func (p printer) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, format string, plan auditPlan, r *audit.Report) error {
 	switch format {
 	case "html":
 		return r.WriteHTML(out)
@@ -193,9 +194,9 @@ func (a *app) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, for
 	sheet := term.NewSheet(out)
 	r.WriteText(sheet, func(check string) string {
 		if plan.named {
-			return a.invocation("audit " + check + " --limit 0")
+			return p.invocation("audit " + check + " --limit 0")
 		}
-		return a.invocation("audit " + check)
+		return p.invocation("audit " + check)
 	})
 	if !plan.named {
 		if err := writeHosts(ctx, sheet, db); err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) backupCommand() *cobra.Command {
+func backupCommand(a *app) *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use:     "backup FILE",
@@ -42,7 +42,7 @@ only once it is whole. To use it, name it with --db.`,
 			if err != nil {
 				return err
 			}
-			return a.conclude(cmd, map[string]any{"file": path, "bytes": info.Size()},
+			return a.print.conclude(map[string]any{"file": path, "bytes": info.Size()},
 				"Copied the crawl to %s (%.1f MiB).", term.Safe(path), float64(info.Size())/(1<<20))
 		},
 	}

@@ -17,7 +17,7 @@ type changesJob struct {
 	markdownFlags
 }
 
-func (a *app) changesCommand() *cobra.Command {
+func changesCommand(a *app) *cobra.Command {
 	var job changesJob
 	cmd := &cobra.Command{
 		Use:     "changes",
@@ -32,7 +32,7 @@ With --follow, it goes on printing what any crawl stores, until Ctrl-C.`,
   tiercel changes --since 1207 --content --json
   tiercel changes --since 1207 --chunks --json --follow`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.changes(cmd, job) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return runChanges(cmd, a, job) },
 	}
 	cmd.Flags().StringVar(&job.since, "since", "0", "a `cursor`, a time in UTC, a duration such as 24h, or now")
 	cmd.Flags().BoolVarP(&job.follow, "follow", "f", false, "go on printing changes as they are stored")
@@ -43,8 +43,8 @@ With --follow, it goes on printing what any crawl stores, until Ctrl-C.`,
 	return cmd
 }
 
-func (a *app) changes(cmd *cobra.Command, job changesJob) error {
-	layout, err := a.rowLayout(job.format)
+func runChanges(cmd *cobra.Command, a *app, job changesJob) error {
+	layout, err := a.print.rowLayout(job.format)
 	if err != nil {
 		return err
 	}

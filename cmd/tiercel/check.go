@@ -10,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) checkCommand() *cobra.Command {
+func checkCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "check",
 		GroupID: groupMaintain,
@@ -23,7 +23,7 @@ with 1 if anything is wrong. It changes nothing, and may run during a crawl.`,
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
 				problems, err := db.Check(cmd.Context())
 				for _, problem := range problems {
-					err = cmp.Or(err, a.conclude(cmd, map[string]any{"ok": false, "problem": problem}, "%s", term.Safe(problem)))
+					err = cmp.Or(err, a.print.conclude(map[string]any{"ok": false, "problem": problem}, "%s", term.Safe(problem)))
 				}
 				if err != nil {
 					return err
@@ -32,7 +32,7 @@ with 1 if anything is wrong. It changes nothing, and may run during a crawl.`,
 					return fmt.Errorf("%s is not sound; `tiercel crawl --refresh` mends bodies, "+
 						"`tiercel rebuild` texts, classes and documents, and a backup anything else", a.database)
 				}
-				return a.conclude(cmd, map[string]bool{"ok": true}, "%s is sound.", a.database)
+				return a.print.conclude(map[string]bool{"ok": true}, "%s is sound.", a.database)
 			})
 		},
 	}

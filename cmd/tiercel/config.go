@@ -5,7 +5,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-func (a *app) configCommand() *cobra.Command {
+func configCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "config",
 		GroupID: groupMaintain,
@@ -14,7 +14,7 @@ func (a *app) configCommand() *cobra.Command {
   tiercel config --set layers.daily.interval=12h`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !a.json {
+			if !a.print.json {
 				_, err := cmd.OutOrStdout().Write(a.settings.YAML())
 				return err
 			}

@@ -14,7 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
-func (a *app) crawlCommand() *cobra.Command {
+func crawlCommand(a *app) *cobra.Command {
 	var (
 		opts     crawler.Options
 		seedFile string
@@ -55,7 +55,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 				}
 			}
 			opts.Setup, opts.Seeds = a.setup(), urls
-			return a.crawl(cmd, opts, address)
+			return runCrawl(cmd, a, opts, address)
 		},
 	}
 	flags := cmd.Flags()
@@ -84,7 +84,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	return cmd
 }
 
-func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) error {
+func runCrawl(cmd *cobra.Command, a *app, opts crawler.Options, address string) error {
 	ctx, cancel := context.WithCancel(cmd.Context())
 	defer cancel()
 	if opts.Watch {
@@ -93,7 +93,7 @@ func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) er
 	view := newProgressView(a.console, a.log)
 	opts.Progress = view.show
 	if cmd.Flags().Changed("serve") {
-		start, stop, err := a.inspectDuringCrawl(ctx, address)
+		start, stop, err := inspectDuringCrawl(ctx, a, address)
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (a *app) crawl(cmd *cobra.Command, opts crawler.Options, address string) er
 	if err != nil {
 		return err
 	}
-	return a.summarize(context.WithoutCancel(ctx), cmd, progress)
+	return summarize(context.WithoutCancel(ctx), a, progress)
 }
 
 // reloadSignals sends a value for each SIGHUP until ctx ends.

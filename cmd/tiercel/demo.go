@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 
 const demoDatabase = "tiercel-demo.db"
 
-func (a *app) demoCommand() *cobra.Command {
+func demoCommand(a *app) *cobra.Command {
 	var database string
 	cmd := &cobra.Command{
 		Use:     "demo",
@@ -39,13 +38,13 @@ explore, replacing that of an earlier demo but never any other.`,
 			if err != nil {
 				return err
 			}
-			if a.json {
+			if a.print.json {
 				return printJSON(cmd.OutOrStdout(), struct {
 					Database string `json:"database"`
 					demo.Story
 				}{a.database, story})
 			}
-			return a.printDemo(cmd.OutOrStdout(), story)
+			return a.print.demo(story)
 		},
 	}
 	// This hides the common --db, whose default is the user's own crawl.
@@ -53,19 +52,19 @@ explore, replacing that of an earlier demo but never any other.`,
 	return cmd
 }
 
-func (a *app) printDemo(out io.Writer, story demo.Story) error {
+func (p printer) demo(story demo.Story) error {
 	formerCanonical := story.Elections[len(story.Elections)-1].First.URL
 	var next strings.Builder
 	for _, command := range []string{"status", "dupes", "explain " + formerCanonical, "search falcon", "serve"} {
-		next.WriteString("  " + a.invocation(command) + "\n")
+		next.WriteString("  " + p.invocation(command) + "\n")
 	}
-	_, err := fmt.Fprintf(out, `
+	_, err := fmt.Fprintf(p.out, `
 %s
 NEXT
 All of this was read from %s. Look for yourself:
 
 %s
 Then crawl a site of your own: tiercel crawl https://example.com/
-`, story, a.database, &next)
+`, story, p.database, &next)
 	return err
 }

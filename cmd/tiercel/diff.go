@@ -11,7 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) diffCommand() *cobra.Command {
+func diffCommand(a *app) *cobra.Command {
 	var from, to int
 	cmd := &cobra.Command{
 		Use:     "diff URL [URL]",
@@ -42,7 +42,7 @@ edited one, [-these words-] became {+those+}.`,
 				if err != nil {
 					return err
 				}
-				return a.printReport(cmd, comparison, func(sheet *term.Sheet) { writeComparison(sheet, comparison) })
+				return a.print.report(comparison, func(sheet *term.Sheet) { writeComparison(sheet, comparison) })
 			})
 		},
 	}

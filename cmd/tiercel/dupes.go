@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) dupesCommand() *cobra.Command {
+func dupesCommand(a *app) *cobra.Command {
 	const defaultLimit = 20
 	var limit int
 	cmd := &cobra.Command{
@@ -30,14 +29,14 @@ those the largest.`,
 			if limit < 0 {
 				return usagef("--limit must be 0 or more")
 			}
-			if !cmd.Flags().Changed("limit") && (a.json || len(urls) > 0) {
+			if !cmd.Flags().Changed("limit") && (a.print.json || len(urls) > 0) {
 				limit = 0
 			}
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
 				if len(urls) > 0 {
-					return a.showClass(cmd, db, urls[0], report.Window{Limit: limit})
+					return a.print.class(cmd.Context(), db, urls[0], report.Window{Limit: limit})
 				}
-				return a.listClasses(cmd.Context(), cmd.OutOrStdout(), db, report.Window{Limit: limit})
+				return a.print.classes(cmd.Context(), db, report.Window{Limit: limit})
 			})
 		},
 	}
@@ -45,32 +44,32 @@ those the largest.`,
 	return cmd
 }
 
-func (a *app) showClass(cmd *cobra.Command, db *storage.DB, url string, copies report.Window) error {
-	page, err := report.Find(cmd.Context(), db, url)
+func (p printer) class(ctx context.Context, db *storage.DB, url string, copies report.Window) error {
+	page, err := report.Find(ctx, db, url)
 	if err != nil {
 		return err
 	}
-	class, err := report.ClassOf(cmd.Context(), db, page.ID, copies)
+	class, err := report.ClassOf(ctx, db, page.ID, copies)
 	if err != nil {
 		return err
 	}
-	return a.printReport(cmd, class, func(sheet *term.Sheet) {
+	return p.report(class, func(sheet *term.Sheet) {
 		if class.Size == 1 {
 			sheet.Linef("%s has no copies.", page.URL)
 			return
 		}
-		a.writeClass(sheet, class)
+		p.writeClass(sheet, class)
 		sheet.Headingf("%s", class.Why)
 	})
 }
 
-func (a *app) listClasses(ctx context.Context, out io.Writer, db *storage.DB, window report.Window) error {
-	sheet, shown := term.NewSheet(out), 0
+func (p printer) classes(ctx context.Context, db *storage.DB, window report.Window) error {
+	sheet, shown := term.NewSheet(p.out), 0
 	for class, err := range report.Classes(ctx, db, window, window) {
-		if err == nil && a.json {
-			err = printJSON(out, class)
+		if err == nil && p.json {
+			err = printJSON(p.out, class)
 		} else if err == nil {
-			a.writeClass(sheet, class)
+			p.writeClass(sheet, class)
 			sheet.Linef("")
 		}
 		if err != nil {
@@ -79,17 +78,17 @@ func (a *app) listClasses(ctx context.Context, out io.Writer, db *storage.DB, wi
 		shown++
 	}
 	content, err := report.ReadContent(ctx, db)
-	if err != nil || a.json {
+	if err != nil || p.json {
 		return err
 	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(content.Documents, "document", "documents"), describeCopies(content))
 	if left := content.Shared - shown; left > 0 {
-		sheet.Linef("%s left out; see all with: %s", term.Count(left, "more class is", "more classes are"), a.invocation("dupes --limit 0"))
+		sheet.Linef("%s left p.out; see all with: %s", term.Count(left, "more class is", "more classes are"), p.invocation("dupes --limit 0"))
 	}
 	return sheet.Flush()
 }
 
-func (a *app) writeClass(sheet *term.Sheet, class report.Class) {
+func (p printer) writeClass(sheet *term.Sheet, class report.Class) {
 	sheet.Linef("%s, class %s  %s", term.Count(class.Size, "page", "pages"), class.Code, class.Canonical.Title)
 	rows := [][]any{{"canonical", "", "rank", class.Canonical.Rank, class.Canonical.URL}}
 	for _, page := range class.Copies {
@@ -101,6 +100,6 @@ func (a *app) writeClass(sheet *term.Sheet, class report.Class) {
 	}
 	sheet.Table("lrlrl", rows)
 	if left := class.Size - len(rows); left > 0 {
-		sheet.Linef("  and %s more: %s", term.Number(left), a.invocation("dupes "+shellWord(class.Canonical.URL)))
+		sheet.Linef("  and %s more: %s", term.Number(left), p.invocation("dupes "+shellWord(class.Canonical.URL)))
 	}
 }

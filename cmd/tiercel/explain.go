@@ -12,7 +12,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) explainCommand() *cobra.Command {
+func explainCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "explain URL",
 		GroupID: groupInspect,
@@ -22,12 +22,7 @@ is due, and which page is its canonical and by what margin. The URL needs no
 scheme, and a path alone is looked for on the seeds' sites.`,
 		Example: `  tiercel explain https://example.com/news/story
   tiercel explain /news/story --json`,
-		Args: func(_ *cobra.Command, urls []string) error {
-			if len(urls) != 1 {
-				return usagef("give one URL to explain")
-			}
-			return nil
-		},
+		Args: oneURL("to explain"),
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
 				page, err := report.Find(cmd.Context(), db, urls[0])
@@ -38,13 +33,13 @@ scheme, and a path alone is looked for on the seeds' sites.`,
 				if err != nil {
 					return err
 				}
-				return a.printReport(cmd, explanation, func(sheet *term.Sheet) { a.writeExplanation(sheet, explanation) })
+				return a.print.report(explanation, func(sheet *term.Sheet) { a.print.writeExplanation(sheet, explanation) })
 			})
 		},
 	}
 }
 
-func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
+func (p printer) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 	say := func(label, text string) {
 		if text != "" {
 			sheet.Wrap(fmt.Sprintf("%-10s", label), text)
@@ -60,7 +55,7 @@ func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 	}
 	say("State", e.State.String()+". "+e.Why.State)
 	say("Scripts", e.Why.Rendering)
-	say("Outage", a.describeHold(e.Hold, time.Now()))
+	say("Outage", p.describeHold(e.Hold, time.Now()))
 	say("Rank", e.Why.Rank)
 	say("Class", e.Why.Class)
 	if last := e.LastElection; last != nil {
@@ -79,9 +74,9 @@ func (a *app) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 	}
 	say("Anchors", strings.Join(anchors, ", "))
 	if e.Duplicate == "near" {
-		sheet.Headingf("See what differs with: %s", a.invocation("diff "+shellWord(e.CanonicalURL)+" "+shellWord(e.URL)))
+		sheet.Headingf("See what differs with: %s", p.invocation("diff "+shellWord(e.CanonicalURL)+" "+shellWord(e.URL)))
 	}
 	if e.Changes > 0 && e.Class != "" {
-		sheet.Headingf("See its last change with: %s", a.invocation("diff "+shellWord(e.URL)))
+		sheet.Headingf("See its last change with: %s", p.invocation("diff "+shellWord(e.URL)))
 	}
 }

@@ -29,7 +29,7 @@ type exportJob struct {
 	markdownFlags
 }
 
-func (a *app) exportCommand() *cobra.Command {
+func exportCommand(a *app) *cobra.Command {
 	job := exportJob{view: "documents"}
 	cmd := &cobra.Command{
 		Use:     "export [VIEW]",
@@ -69,7 +69,7 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 			if job.format == "sitemap" && atomicfile.IsStdout(job.path) {
 				job.path = "" // no parts can lie beside it
 			}
-			return a.withExporter(cmd.Context(), func(e export.Exporter) error { return a.export(cmd, e, job) })
+			return a.withExporter(cmd.Context(), func(e export.Exporter) error { return runExport(cmd, a, e, job) })
 		},
 	}
 	cmd.Flags().StringVar(&job.format, "format", "", "the `format`: jsonl, csv, markdown, chunks, sitemap or warc (default: by the name of --out, or jsonl)")
@@ -136,14 +136,14 @@ func formatOfName(path string) string {
 	return ""
 }
 
-func (a *app) export(cmd *cobra.Command, e export.Exporter, job exportJob) error {
+func runExport(cmd *cobra.Command, a *app, e export.Exporter, job exportJob) error {
 	e.Style = job.style
 	if job.format == "markdown" {
 		tally, err := e.Markdown(cmd.Context(), job.path, job.pages())
 		if err != nil {
 			return err
 		}
-		return a.conclude(cmd, tally, "Wrote %s in %s; %s unchanged, %s removed.", term.Count(tally.Written, "file", "files"),
+		return a.print.conclude(tally, "Wrote %s in %s; %s unchanged, %s removed.", term.Count(tally.Written, "file", "files"),
 			term.Safe(job.path), term.Number(tally.Unchanged), term.Number(tally.Removed))
 	}
 	count, err := job.write(cmd.Context(), e)
@@ -157,7 +157,7 @@ func (a *app) export(cmd *cobra.Command, e export.Exporter, job exportJob) error
 	case "chunks":
 		one, many = "chunk", "chunks"
 	}
-	return a.conclude(cmd, map[string]int{"written": count}, "Wrote %s to %s.", term.Count(count, one, many), term.Safe(job.path))
+	return a.print.conclude(map[string]int{"written": count}, "Wrote %s to %s.", term.Count(count, one, many), term.Safe(job.path))
 }
 
 func (j *exportJob) pages() corpus.Selection {

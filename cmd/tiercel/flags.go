@@ -60,3 +60,13 @@ func openInput(cmd *cobra.Command, flag, path string) (io.ReadCloser, error) {
 	}
 	return file, nil
 }
+
+// oneURL accepts one argument. The purpose ends the sentence that refuses others.
+func oneURL(purpose string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, urls []string) error {
+		if len(urls) != 1 {
+			return usagef("give one URL %s", purpose)
+		}
+		return nil
+	}
+}

@@ -10,7 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) historyCommand() *cobra.Command {
+func historyCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "history URL",
 		GroupID: groupInspect,
@@ -19,12 +19,7 @@ func (a *app) historyCommand() *cobra.Command {
 The view versions has their text, and diff compares any two.`,
 		Example: `  tiercel history example.com/prices
   tiercel diff example.com/prices --from 2 --to 5`,
-		Args: func(_ *cobra.Command, urls []string) error {
-			if len(urls) != 1 {
-				return usagef("give one URL to list its versions")
-			}
-			return nil
-		},
+		Args: oneURL("to list its versions"),
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
 				page, err := report.Find(cmd.Context(), db, urls[0])
@@ -38,16 +33,16 @@ The view versions has their text, and diff compares any two.`,
 				if len(versions) == 0 {
 					return &report.NoVersionError{Page: page}
 				}
-				return a.printVersions(cmd, versions)
+				return a.print.versions(versions)
 			})
 		},
 	}
 }
 
-func (a *app) printVersions(cmd *cobra.Command, versions []report.Version) error {
-	if a.json {
+func (p printer) versions(versions []report.Version) error {
+	if p.json {
 		for _, version := range versions {
-			if err := printJSON(cmd.OutOrStdout(), version); err != nil {
+			if err := printJSON(p.out, version); err != nil {
 				return err
 			}
 		}
@@ -61,11 +56,11 @@ func (a *app) printVersions(cmd *cobra.Command, versions []report.Version) error
 		}
 		rows = append(rows, []any{v.Number, v.At.Format(time.DateTime), v.Bytes, title})
 	}
-	sheet, latest := term.NewSheet(cmd.OutOrStdout()), versions[len(versions)-1]
+	sheet, latest := term.NewSheet(p.out), versions[len(versions)-1]
 	sheet.Linef("%s", latest.URL)
 	sheet.Table("rlrl", rows)
 	if !latest.Present {
-		sheet.Linef("It is no longer a document; `%s` says why.", a.invocation("explain")+" "+shellWord(latest.URL))
+		sheet.Linef("It is no longer a document; `%s` says why.", p.invocation("explain")+" "+shellWord(latest.URL))
 	}
 	return sheet.Flush()
 }

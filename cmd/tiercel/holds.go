@@ -8,24 +8,24 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-func (a *app) writeHolds(sheet *term.Sheet, holds []report.Hold, now time.Time) {
+func (p printer) writeHolds(sheet *term.Sheet, holds []report.Hold, now time.Time) {
 	writeFirst(sheet, "Sites with an outage, whose documents are held as they were (outage.hold):", "ll", holds, func(h report.Hold) []any {
 		return []any{h.Origin, fmt.Sprintf("for most pages, %s; %s", h.Problem, h.Ending(now))}
 	})
 	if len(holds) > 0 {
-		sheet.Linef("  %s", a.acceptAdvice())
+		sheet.Linef("  %s", p.acceptAdvice())
 	}
 }
 
 // describeHold returns "" for no hold.
-func (a *app) describeHold(h *report.Hold, now time.Time) string {
+func (p printer) describeHold(h *report.Hold, now time.Time) string {
 	if h == nil {
 		return ""
 	}
 	return fmt.Sprintf("An outage of its site began %s: for most pages, %s. Its documents are held as they were, and %s (outage.hold). %s",
-		h.Since.Relative(now), h.Problem, h.Ending(now), a.acceptAdvice())
+		h.Since.Relative(now), h.Problem, h.Ending(now), p.acceptAdvice())
 }
 
-func (a *app) acceptAdvice() string {
-	return "If the change is real, accept it now with: " + a.invocation("crawl --resume --accept-outages")
+func (p printer) acceptAdvice() string {
+	return "If the change is real, accept it now with: " + p.invocation("crawl --resume --accept-outages")
 }

@@ -41,7 +41,7 @@ func run(args []string) int {
 	defer stop()
 	go stopOnSignal(stop, a.log)
 
-	root := a.rootCommand()
+	root := rootCommand(a)
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
 	a.console.setStatus("")

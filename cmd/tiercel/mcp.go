@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/mcpserver"
 )
 
-func (a *app) mcpCommand() *cobra.Command {
+func mcpCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "mcp",
 		GroupID: groupInspect,

@@ -1,30 +1,9 @@
 package main
 
 import (
-	"context"
-	"io"
+	"os"
 	"path/filepath"
-
-	"github.com/spf13/cobra"
-
-	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
-	"github.com/tiercel-crawler/tiercel/internal/export"
-	"github.com/tiercel-crawler/tiercel/storage"
 )
-
-func (a *app) withExporter(ctx context.Context, use func(export.Exporter) error) error {
-	return a.withDB(ctx, func(db *storage.DB) error { return use(export.Exporter{DB: db, Log: a.log}) })
-}
-
-// printRows runs a command whose result is rows on standard output.
-func (a *app) printRows(cmd *cobra.Command, write func(export.Exporter, io.Writer) (int, error)) error {
-	return a.withExporter(cmd.Context(), func(e export.Exporter) error {
-		return atomicfile.Buffer(cmd.OutOrStdout(), func(out io.Writer) error {
-			_, err := write(e, out)
-			return err
-		})
-	})
-}
 
 // refuseDatabase fails if writing path would harm the crawl, under whatever name it is reached.
 func refuseDatabase(database, path string) error {
@@ -42,4 +21,10 @@ func refuseDatabase(database, path string) error {
 		}
 	}
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -8,18 +8,24 @@ import (
 	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
 	xterm "golang.org/x/term"
 
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-// printReport prints a result as JSON, or has write lay it out.
-func (a *app) printReport(cmd *cobra.Command, result any, write func(*term.Sheet)) error {
-	if a.json {
-		return printJSON(cmd.OutOrStdout(), result)
+// printer writes the commands' results, as text or as JSON.
+type printer struct {
+	out, errOut io.Writer
+	json        bool
+	database    string // for the commands that it suggests
+}
+
+// report prints a result as JSON, or has write lay it out.
+func (p printer) report(result any, write func(*term.Sheet)) error {
+	if p.json {
+		return printJSON(p.out, result)
 	}
-	sheet := term.NewSheet(cmd.OutOrStdout())
+	sheet := term.NewSheet(p.out)
 	write(sheet)
 	return sheet.Flush()
 }
@@ -54,19 +60,19 @@ func printJSON(out io.Writer, value any) error {
 }
 
 // conclude prints a command's one result, as a sentence or as JSON.
-func (a *app) conclude(cmd *cobra.Command, result any, format string, args ...any) error {
-	if a.json {
-		return printJSON(cmd.OutOrStdout(), result)
+func (p printer) conclude(result any, format string, args ...any) error {
+	if p.json {
+		return printJSON(p.out, result)
 	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), format+"\n", args...)
+	_, err := fmt.Fprintf(p.out, format+"\n", args...)
 	return err
 }
 
 // invocation returns what to type to run a command on the same crawl.
-func (a *app) invocation(command string) string {
+func (p printer) invocation(command string) string {
 	line := "tiercel " + command
-	if a.database != defaultDatabase {
-		line += " --db " + shellWord(a.database)
+	if p.database != defaultDatabase {
+		line += " --db " + shellWord(p.database)
 	}
 	return line
 }

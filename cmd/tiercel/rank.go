@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-func (a *app) rankCommand() *cobra.Command {
+func rankCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "rank",
 		GroupID: groupMaintain,
@@ -24,7 +24,7 @@ Every crawl ends with it, so it is needed only to apply new settings.`,
 			if err != nil {
 				return err
 			}
-			return a.conclude(cmd, map[string]int{"elections": elections},
+			return a.print.conclude(map[string]int{"elections": elections},
 				"Ranks and layers are up to date; %s changed.", term.Count(elections, "canonical", "canonicals"))
 		},
 	}

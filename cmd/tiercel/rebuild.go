@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-func (a *app) rebuildCommand() *cobra.Command {
+func rebuildCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "rebuild",
 		GroupID: groupMaintain,
@@ -26,8 +26,8 @@ interrupted, the next crawl or rank job finishes it.`,
 			if err != nil {
 				return err
 			}
-			return a.conclude(cmd, map[string]int{"pages": pages},
-				"Analysed %s again. See the classes with: %s", term.Count(pages, "page", "pages"), a.invocation("dupes"))
+			return a.print.conclude(map[string]int{"pages": pages},
+				"Analysed %s again. See the classes with: %s", term.Count(pages, "page", "pages"), a.print.invocation("dupes"))
 		},
 	}
 }

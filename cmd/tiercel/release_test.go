@@ -37,7 +37,7 @@ const (
 
 func TestEveryNameOfTheReleaseStillExists(t *testing.T) {
 	s := surface{t: t, crawl: reporttest.Sample(t), names: map[string]bool{}}
-	s.addCommand((&app{console: newConsole(os.Stderr)}).rootCommand())
+	s.addCommand(rootCommand(&app{console: newConsole(os.Stderr)}))
 	for _, key := range config.Keys() {
 		s.add("key %s", key)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
-func (a *app) removeCommand() *cobra.Command {
+func removeCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "remove URL...",
 		GroupID: groupCrawl,
@@ -23,11 +23,11 @@ A page that another seed leads to stays.`,
 			if err != nil {
 				return err
 			}
-			pages := "See which documents went with: " + a.invocation("changes --since 5m")
+			pages := "See which documents went with: " + a.print.invocation("changes --since 5m")
 			if !done {
 				pages = "The running crawl drops the pages within seconds."
 			}
-			return a.conclude(cmd, map[string]int{"removed": len(urls)}, "Removed %s. %s", term.Count(len(urls), "seed", "seeds"), pages)
+			return a.print.conclude(map[string]int{"removed": len(urls)}, "Removed %s. %s", term.Count(len(urls), "seed", "seeds"), pages)
 		},
 	}
 }

@@ -18,7 +18,7 @@ import (
 func reportOn(t *testing.T, c *reporttest.Crawl, command string) (string, error) {
 	t.Helper()
 	var out strings.Builder
-	root := (&app{console: newConsole(os.Stderr), log: slog.New(slog.NewTextHandler(&out, nil))}).rootCommand()
+	root := rootCommand(&app{console: newConsole(os.Stderr), log: slog.New(slog.NewTextHandler(&out, nil))})
 	root.SetOut(&out)
 	root.SetArgs(append(strings.Fields(command), "--db", c.Setup.Database))
 	err := root.ExecuteContext(t.Context())

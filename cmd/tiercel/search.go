@@ -14,7 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) searchCommand() *cobra.Command {
+func searchCommand(a *app) *cobra.Command {
 	var limit, offset int
 	cmd := &cobra.Command{
 		Use:     "search WORDS...",
@@ -39,7 +39,7 @@ a word go on. The first search builds an index in the database.`,
 				if err != nil {
 					return err
 				}
-				return a.printMatches(cmd, matches, offset)
+				return a.print.matches(matches, offset)
 			})
 		},
 	}
@@ -57,13 +57,13 @@ type matchLine struct {
 	Score   float64 `json:"score"`
 }
 
-func (a *app) printMatches(cmd *cobra.Command, matches []storage.Match, offset int) error {
-	if len(matches) == 0 && !a.json {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No pages match.")
+func (p printer) matches(matches []storage.Match, offset int) error {
+	if len(matches) == 0 && !p.json {
+		fmt.Fprintln(p.errOut, "No pages match.")
 	}
-	out, bold := bufio.NewWriter(cmd.OutOrStdout()), showsBold(cmd.OutOrStdout())
+	out, bold := bufio.NewWriter(p.out), showsBold(p.out)
 	for i, m := range matches {
-		if a.json {
+		if p.json {
 			if err := printJSON(out, matchLine{m.URL, m.Title, m.Snippet, m.Copies, m.Score}); err != nil {
 				return err
 			}

@@ -25,7 +25,7 @@ const (
 	tokenVariable  = "TIERCEL_TOKEN"
 )
 
-func (a *app) serveCommand() *cobra.Command {
+func serveCommand(a *app) *cobra.Command {
 	var address string
 	cmd := &cobra.Command{
 		Use:     "serve",
@@ -46,12 +46,12 @@ On any address but a loopback one, visitors need a token: the value of
 			defer site.listener.Close()
 			// The file must be a crawl now, although the inspector opens it anew for each request.
 			err = a.withDB(cmd.Context(), func(*storage.DB) error {
-				return a.conclude(cmd, map[string]string{"url": site.url}, "The inspector is at %s\nPress Ctrl-C to stop.", site.url)
+				return a.print.conclude(map[string]string{"url": site.url}, "The inspector is at %s\nPress Ctrl-C to stop.", site.url)
 			})
 			if err != nil {
 				return err
 			}
-			return a.serve(cmd.Context(), site)
+			return serve(cmd.Context(), a, site)
 		},
 	}
 	cmd.Flags().StringVar(&address, "addr", defaultAddress, "the `host:port` to listen on; a port alone is on loopback")
@@ -61,7 +61,7 @@ On any address but a loopback one, visitors need a token: the value of
 // inspectDuringCrawl binds the address of --serve at once, so that a bad one
 // stops the crawl before it writes anything. Call start when the database
 // exists; calling it again does nothing. Call stop in any case.
-func (a *app) inspectDuringCrawl(ctx context.Context, address string) (start, stop func(), err error) {
+func inspectDuringCrawl(ctx context.Context, a *app, address string) (start, stop func(), err error) {
 	site, err := bindSite(ctx, "serve", address)
 	if err != nil {
 		return nil, nil, err
@@ -71,7 +71,7 @@ func (a *app) inspectDuringCrawl(ctx context.Context, address string) (start, st
 	start = sync.OnceFunc(func() {
 		a.log.Info("the inspector is at " + site.url)
 		serving.Go(func() {
-			if err := a.serve(ctx, site); err != nil && ctx.Err() == nil {
+			if err := serve(ctx, a, site); err != nil && ctx.Err() == nil {
 				a.log.Warn("the inspector has stopped, and the crawl goes on: " + err.Error())
 			}
 		})
@@ -122,7 +122,7 @@ func siteURL(bound netip.AddrPort, token, given string) string {
 }
 
 // serve answers requests until ctx ends.
-func (a *app) serve(ctx context.Context, site boundSite) error {
+func serve(ctx context.Context, a *app, site boundSite) error {
 	database, err := filepath.Abs(a.database)
 	if err != nil {
 		return err

@@ -18,7 +18,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) simulateCommand() *cobra.Command {
+func simulateCommand(a *app) *cobra.Command {
 	var (
 		trace, log string
 		days       float64
@@ -42,16 +42,16 @@ The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
 			case !(days > 0 && days <= maxDays):
 				return usagef("--days must be above 0 and at most %d", maxDays)
 			case trace != "":
-				result, err = a.replay(cmd, trace, log, time.Duration(days*float64(24*time.Hour)))
+				result, err = replay(cmd, a, trace, log, time.Duration(days*float64(24*time.Hour)))
 			case log != "":
 				return usagef("--log needs --trace")
 			default:
-				result, err = a.forecast(cmd.Context())
+				result, err = forecast(cmd.Context(), a)
 			}
 			if err != nil {
 				return err
 			}
-			if a.json {
+			if a.print.json {
 				return printJSON(cmd.OutOrStdout(), result)
 			}
 			return printForecast(cmd.OutOrStdout(), result)
@@ -63,7 +63,7 @@ The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
 	return cmd
 }
 
-func (a *app) replay(cmd *cobra.Command, tracePath, logPath string, horizon time.Duration) (result simulate.Result, err error) {
+func replay(cmd *cobra.Command, a *app, tracePath, logPath string, horizon time.Duration) (result simulate.Result, err error) {
 	trace, err := openInput(cmd, "trace", tracePath)
 	if err != nil {
 		return result, err
@@ -81,7 +81,7 @@ func (a *app) replay(cmd *cobra.Command, tracePath, logPath string, horizon time
 	return result, err
 }
 
-func (a *app) forecast(ctx context.Context) (result simulate.Result, err error) {
+func forecast(ctx context.Context, a *app) (result simulate.Result, err error) {
 	if err := a.warnOfForgottenConfig(ctx); err != nil {
 		return result, err
 	}

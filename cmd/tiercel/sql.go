@@ -11,7 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/export"
 )
 
-func (a *app) sqlCommand() *cobra.Command {
+func sqlCommand(a *app) *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:     "sql [QUERY]",
@@ -30,7 +30,7 @@ anchors, elections, fetches and changes; docs/database.md describes them all.`,
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			layout, err := a.rowLayout(format)
+			layout, err := a.print.rowLayout(format)
 			if err != nil {
 				return err
 			}
@@ -73,13 +73,13 @@ func addLayoutFlag(cmd *cobra.Command, format *string) {
 }
 
 // rowLayout reads --format and --json.
-func (a *app) rowLayout(format string) (export.Layout, error) {
+func (p printer) rowLayout(format string) (export.Layout, error) {
 	switch {
-	case format == "jsonl", format == "json", format == "" && a.json:
+	case format == "jsonl", format == "json", format == "" && p.json:
 		return export.JSONLines, nil
 	case format != "" && format != "table" && format != "csv":
 		return 0, usagef("--format is table, csv or jsonl, not %q", format)
-	case a.json:
+	case p.json:
 		return 0, usagef("give either --json or --format %s", format)
 	case format == "csv":
 		return export.CSV, nil

@@ -13,7 +13,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-func (a *app) statusCommand() *cobra.Command {
+func statusCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
 		GroupID: groupInspect,
@@ -30,13 +30,13 @@ It judges by the settings that the crawl last ran with.`,
 				if err != nil {
 					return err
 				}
-				return a.printReport(cmd, status, func(sheet *term.Sheet) { a.writeStatus(sheet, status) })
+				return a.print.report(status, func(sheet *term.Sheet) { a.print.writeStatus(sheet, status) })
 			})
 		},
 	}
 }
 
-func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
+func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
 	activity, stale := "no crawl is running", ""
 	if s.Running {
 		activity = "a crawl is running"
@@ -44,7 +44,7 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	if s.RanksStale && !s.RankedAt.IsZero() {
 		stale = ", and links have changed since"
 	}
-	sheet.Linef("%s: %s. Last fetch: %s. Last rank job: %s%s.", a.database, activity, s.LastFetch.Relative(s.At), s.RankedAt.Relative(s.At), stale)
+	sheet.Linef("%s: %s. Last fetch: %s. Last rank job: %s%s.", p.database, activity, s.LastFetch.Relative(s.At), s.RankedAt.Relative(s.At), stale)
 
 	var states []string
 	for _, state := range urlstate.States() {
@@ -62,9 +62,9 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	sheet.Linef("%s, %s.", term.Count(s.Documents, "document", "documents"), describeCopies(s.Content))
 	writeRenderings(sheet, &s.Summary)
 	writeReasons(sheet, s.Reasons)
-	a.writeSchedule(sheet, s)
+	p.writeSchedule(sheet, s)
 	writeObstacles(sheet, &s.Summary, s.At)
-	a.writeHolds(sheet, s.Held, s.At)
+	p.writeHolds(sheet, s.Held, s.At)
 	writeFirst(sheet, "Learned URL rules:", "lll", s.Rules, func(r report.Rule) []any {
 		return []any{r.State, term.Count(r.Skipped, "URL", "URLs") + " skipped", r.Path + " ignores " + r.Parameter}
 	})
@@ -86,7 +86,7 @@ func (a *app) writeStatus(sheet *term.Sheet, s *report.Status) {
 	})
 }
 
-func (a *app) writeSchedule(sheet *term.Sheet, s *report.Status) {
+func (p printer) writeSchedule(sheet *term.Sheet, s *report.Status) {
 	rows := [][]any{{"layer", "interval", "pages", "due", "late", "by up to", "next due"}}
 	for _, l := range s.Layers {
 		worst, next := "-", "-"
@@ -113,9 +113,9 @@ func (a *app) writeSchedule(sheet *term.Sheet, s *report.Status) {
 	switch {
 	case s.Running:
 	case len(s.LateHosts) > 0:
-		sheet.Headingf("Keep the pages fresh with: %s", a.invocation("crawl --watch"))
+		sheet.Headingf("Keep the pages fresh with: %s", p.invocation("crawl --watch"))
 	case s.Queued > 0:
-		sheet.Headingf("Fetch the queued URLs with: %s", a.invocation("crawl"))
+		sheet.Headingf("Fetch the queued URLs with: %s", p.invocation("crawl"))
 	}
 }
 

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
@@ -26,18 +24,18 @@ type crawlSummary struct {
 }
 
 // summarize says what a crawl found, and what to type next.
-func (a *app) summarize(ctx context.Context, cmd *cobra.Command, p crawler.Progress) error {
+func summarize(ctx context.Context, a *app, p crawler.Progress) error {
 	return a.withDB(ctx, func(db *storage.DB) error {
 		summary, err := report.ReadSummary(ctx, db)
 		if err != nil {
 			return err
 		}
 		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, p.Pages, p.Requests, summary}
-		return a.printReport(cmd, c, func(sheet *term.Sheet) {
+		return a.print.report(c, func(sheet *term.Sheet) {
 			c.write(sheet)
-			a.writeHolds(sheet, c.Held, time.Now())
+			a.print.writeHolds(sheet, c.Held, time.Now())
 			sheet.Headingf("Next:")
-			sheet.Table("ll", a.nextSteps(c))
+			sheet.Table("ll", a.print.nextSteps(c))
 		})
 	})
 }
@@ -70,10 +68,10 @@ func (c *crawlSummary) write(sheet *term.Sheet) {
 	writeObstacles(sheet, &c.Summary, time.Now())
 }
 
-func (a *app) nextSteps(c *crawlSummary) (steps [][]any) {
+func (p printer) nextSteps(c *crawlSummary) (steps [][]any) {
 	offer := func(worthIt bool, command, why string) {
 		if worthIt {
-			steps = append(steps, []any{a.invocation(command), "# " + why})
+			steps = append(steps, []any{p.invocation(command), "# " + why})
 		}
 	}
 	offer(c.Queued > 0, "crawl", "go on with the queue")

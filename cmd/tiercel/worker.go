@@ -6,7 +6,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler"
 )
 
-func (a *app) workerCommand() *cobra.Command {
+func workerCommand(a *app) *cobra.Command {
 	var opts crawler.WorkOptions
 	cmd := &cobra.Command{
 		Use:     "worker --nats URL",
