@@ -130,11 +130,10 @@ func Crawl(ctx context.Context, opts Options) (Progress, error) {
 	if ctx.Err() == nil {
 		err = cmp.Or(err, c.writer.RecordCrawl(start.record(false)))
 	}
-	c.crashes.Close()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
-	return progress, cmp.Or(err, c.writer.Close())
+	return progress, cmp.Or(err, c.close())
 }
 
 // Rank runs the rank job on a stored crawl: PageRank, then elections, then layers.
@@ -162,9 +161,7 @@ func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
 	if err != nil {
 		return err
 	}
-	err = job(c)
-	c.crashes.Close()
-	return cmp.Or(err, c.writer.Close())
+	return cmp.Or(job(c), c.close())
 }
 
 func (s Setup) load() (*config.Config, error) {
@@ -209,6 +206,11 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 	c.settings.Store(settings)
 	writer.Supervise(ctx, c.log)
 	return c, nil
+}
+
+func (c *crawl) close() error {
+	c.crashes.Close()
+	return c.writer.Close()
 }
 
 // read runs a job with its own read connection to the database.

@@ -1,9 +1,7 @@
 package crawler
 
 import (
-	"cmp"
 	"context"
-	"log/slog"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,7 +18,7 @@ func newNotifier(settings *config.Config, opts Options) (*webhook.Notifier, erro
 	}
 	notifier := webhook.NewNotifier(webhook.Options{
 		LookupEnv: environment(opts.network), Roots: roots, Dial: opts.network.Dial,
-		Log: cmp.Or(opts.Logger, slog.New(slog.DiscardHandler)),
+		Log: opts.logger(),
 	})
 	if err := notifier.Check(settings.Notify.Webhooks); err != nil {
 		return nil, &config.Error{Err: err}

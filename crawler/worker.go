@@ -47,7 +47,7 @@ func Work(ctx context.Context, opts WorkOptions) error {
 		return &ConfigError{Err: err}
 	}
 	host, _ := os.Hostname() // a worker can do without
-	log := cmp.Or(opts.Logger, slog.New(slog.DiscardHandler))
+	log := opts.logger()
 	worker := cluster.Worker{
 		Broker:      cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		Name:        cmp.Or(opts.Name, fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid())),
@@ -58,6 +58,8 @@ func Work(ctx context.Context, opts WorkOptions) error {
 	}
 	return worker.Run(ctx)
 }
+
+func (o WorkOptions) logger() *slog.Logger { return cmp.Or(o.Logger, slog.New(slog.DiscardHandler)) }
 
 func (o WorkOptions) check() error {
 	if o.Concurrency < 0 || o.Concurrency > maxWorkerConcurrency {
@@ -96,7 +98,7 @@ func (o WorkOptions) prepare(ctx context.Context, settings cluster.Settings) (cl
 		return cluster.Service{}, err
 	}
 	service := cluster.Service{Visit: visitor.visit, Close: visitor.close}
-	if err := visitor.startBrowser(ctx, o.Browser, cmp.Or(o.Logger, slog.New(slog.DiscardHandler))); err != nil {
+	if err := visitor.startBrowser(ctx, o.Browser, o.logger()); err != nil {
 		service.NoBrowser = strings.ReplaceAll(err.Error(), "render.browser", "--browser")
 	} else if visitor.renderer != nil {
 		service.Browsers = renderConcurrency(settings.Config.Render)
