@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -39,17 +40,13 @@ func RemoveSeeds(ctx context.Context, setup Setup, urls []string) (done bool, er
 	if err = c.resumeAnalysis(ctx); err == nil {
 		_, err = c.writer.TakeSeeds(ctx)
 	}
-	return err == nil, cmp.Or(err, c.writer.Close())
+	return err == nil, cmp.Or(err, c.close())
 }
 
 // findSeeds returns the stored form of each typed seed. One without a scheme may be stored with either.
 func findSeeds(ctx context.Context, db *storage.DB, settings *config.Config, typed []string) (urls []string, err error) {
 	stored := map[string]bool{}
-	for row, err := range db.Query(ctx, `SELECT url FROM seeds`) {
-		var url string
-		if err == nil {
-			err = row.Scan(&url)
-		}
+	for url, err := range scan.Column[string](ctx, db, `SELECT url FROM seeds`) {
 		if err != nil {
 			return nil, err
 		}

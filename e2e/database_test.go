@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	_ "modernc.org/sqlite"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 // openSQLite opens a file as another program would.
@@ -30,8 +32,8 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 	edit := func(name, statement string) {
 		db := f.openSQLite(name)
 		_, err := db.ExecContext(t.Context(), statement)
-		must(t, err)
-		must(t, db.Close())
+		expect.NoError(t, err)
+		expect.NoError(t, db.Close())
 	}
 	f.write("notes.txt", "These are my notes, and not a database of any kind.\n")
 	edit("foreign.db", `CREATE TABLE recipe (name)`)

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 func TestDemoRunsTwiceBesideACrawl(t *testing.T) {
@@ -16,7 +18,7 @@ func TestDemoRunsTwiceBesideACrawl(t *testing.T) {
 		Database  string
 		Elections []json.RawMessage
 	}
-	must(t, json.Unmarshal([]byte(f.tiercel("demo", "--json").exits(0).stdout.String()), &story))
+	expect.NoError(t, json.Unmarshal([]byte(f.tiercel("demo", "--json").exits(0).stdout.String()), &story))
 	if story.Database != "tiercel-demo.db" || len(story.Elections) != 3 {
 		t.Errorf("got %+v, want three elections in tiercel-demo.db", story)
 	}

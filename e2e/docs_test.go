@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -21,7 +22,7 @@ const readme = repository + "/README.md"
 func documented(t *testing.T, page string) (found []invocation) {
 	t.Helper()
 	text, err := os.ReadFile(page)
-	must(t, err)
+	expect.NoError(t, err)
 	blocks := regexp.MustCompile("(?ms)^ *```(sh|bash|shell|console)\n(.*?)^ *```")
 	prompted := regexp.MustCompile(`(?m)^ *\$ (?:.*\\\n)*.*\n`)
 	for _, block := range blocks.FindAllStringSubmatch(string(text), -1) {
@@ -36,7 +37,7 @@ func documented(t *testing.T, page string) (found []invocation) {
 
 func TestDocumentedCommandsExist(t *testing.T) {
 	pages, err := filepath.Glob(repository + "/docs/*.md")
-	must(t, err)
+	expect.NoError(t, err)
 	for _, page := range append(pages, readme) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			f := newFolder(t)
@@ -54,7 +55,7 @@ func TestReadmeCommandsWork(t *testing.T) {
 		t.Fatal("the README has no commands in sh blocks")
 	}
 	site := standInForExamples(t, commands)
-	must(t, os.CopyFS(f.path("configs"), os.DirFS(repository+"/configs")))
+	expect.NoError(t, os.CopyFS(f.path("configs"), os.DirFS(repository+"/configs")))
 	for _, command := range commands {
 		if command.is("worker") || len(command.flag("--nats")) > 0 {
 			continue // these need a broker

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -57,14 +58,14 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 	f, _ := newCrawledFolder(t)
 	for _, line := range []string{"search heron", "sql SELECT(1)", "changes", "export", "export --format warc"} {
 		reader, writer, err := os.Pipe()
-		must(t, err)
-		must(t, reader.Close())
+		expect.NoError(t, err)
+		expect.NoError(t, reader.Close())
 		var logged strings.Builder
 		cmd := f.command(strings.Fields(line)...)
 		cmd.Stdout, cmd.Stderr = writer, &logged
 		if err := cmd.Run(); err == nil || strings.Contains(logged.String(), "tiercel:") {
 			t.Errorf("%s ended with %v, and logged %q", line, err, logged.String())
 		}
-		must(t, writer.Close())
+		expect.NoError(t, writer.Close())
 	}
 }

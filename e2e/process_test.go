@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 // patience bounds every wait. Only a test that fails uses it up.
@@ -25,7 +27,7 @@ func launch(t *testing.T, cmd *exec.Cmd) *process {
 	t.Helper()
 	p := &process{t: t, cmd: cmd, done: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr = &p.stdout, &p.stderr
-	must(t, cmd.Start())
+	expect.NoError(t, cmd.Start())
 	go func() {
 		defer close(p.done)
 		_ = cmd.Wait() // ProcessState has the outcome
@@ -119,11 +121,4 @@ func (t *transcript) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.text.String()
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

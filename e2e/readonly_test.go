@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 // reads runs each reading command on a crawl in which search finds a page by its title.
@@ -71,7 +73,7 @@ func TestAKilledCrawlIsReadWholeInAReadOnlyFolder(t *testing.T) {
 	crawl := f.tiercel("crawl", site.URL("/0"), noDelay)
 	crawl.await("two stored pages", func() bool { return stalled() && len(f.stored()) == 2 })
 	crawl.kill()
-	must(t, os.Remove(f.path(database+"-shm"))) // as in a copy, for which only the log was taken along
+	expect.NoError(t, os.Remove(f.path(database+"-shm"))) // as in a copy, for which only the log was taken along
 
 	start := f.asReader(0o555, 0o444)
 	f.staysAsItIs()
@@ -82,12 +84,12 @@ func TestAKilledCrawlIsReadWholeInAReadOnlyFolder(t *testing.T) {
 func TestAReadOnlyCrawlOfAnEarlierFormatIsRead(t *testing.T) {
 	f := newFolder(t)
 	packed, err := os.Open(repository + "/crawler/testdata/format1.db.gz")
-	must(t, err)
+	expect.NoError(t, err)
 	defer packed.Close()
 	unpacker, err := gzip.NewReader(packed)
-	must(t, err)
+	expect.NoError(t, err)
 	content, err := io.ReadAll(unpacker)
-	must(t, err)
+	expect.NoError(t, err)
 	f.write(database, string(content))
 
 	start := f.asReader(0o555, 0o444)
@@ -112,11 +114,11 @@ func TestACrawlWaitsForAnotherProgramsLockAndCanBeStopped(t *testing.T) {
 	f := newFolder(t)
 	f.crawlTree()
 	shell, err := f.openSQLite(database).Conn(t.Context())
-	must(t, err)
+	expect.NoError(t, err)
 	defer shell.Close()
 	run := func(statement string) {
 		_, err := shell.ExecContext(t.Context(), statement)
-		must(t, err)
+		expect.NoError(t, err)
 	}
 	const waiting = "another program holds the write lock"
 

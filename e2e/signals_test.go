@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 func TestOneSignalStopsCleanly(t *testing.T) {
@@ -40,16 +42,16 @@ func TestSecondInterruptQuitsAtOnce(t *testing.T) {
 	// A crawl cannot stop cleanly while it waits for a lock.
 	holder := f.openSQLite(database)
 	tx, err := holder.BeginTx(t.Context(), nil)
-	must(t, err)
+	expect.NoError(t, err)
 	_, err = tx.ExecContext(t.Context(), `CREATE TABLE held (x)`)
-	must(t, err)
+	expect.NoError(t, err)
 	crawl := f.tiercel("crawl", noDelay)
 	crawl.await("the crawl to begin", func() bool { return f.has(database + ".lock") })
 	crawl.signal(os.Interrupt)
 	crawl.awaitLog("Ctrl-C again")
 	crawl.signal(os.Interrupt)
 	crawl.exits(130)
-	must(t, tx.Rollback())
+	expect.NoError(t, tx.Rollback())
 
 	f.tiercel("crawl", noDelay).exits(0)
 	f.wantStored(3)
@@ -76,7 +78,7 @@ func TestConfigEditsApplyUnderWatch(t *testing.T) {
 	crawl.await("a reload", func() bool { return strings.Count(crawl.stderr.String(), complaint) == 2 })
 
 	f.write("saved.yaml", "scope: {max_depth: 2}\ncontent: {exclude: [aside]}\n")
-	must(t, os.Rename(f.path("saved.yaml"), f.path(config)))
+	expect.NoError(t, os.Rename(f.path("saved.yaml"), f.path(config)))
 	crawl.await("an edit by rename", stores(7))
 
 	crawl.signal(os.Interrupt)

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 func text(content string, outcome error) func(io.Writer) error {
@@ -17,20 +19,13 @@ func text(content string, outcome error) func(io.Writer) error {
 	}
 }
 
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // wantOnly checks a file's content, and that nothing lies beside it.
 func wantOnly(t *testing.T, path, want string) {
 	t.Helper()
 	got, err := os.ReadFile(path)
-	noError(t, err)
+	expect.NoError(t, err)
 	entries, err := os.ReadDir(filepath.Dir(path))
-	noError(t, err)
+	expect.NoError(t, err)
 	if string(got) != want || len(entries) != 1 {
 		t.Errorf("got %.20q among %v, want %q alone", got, entries, want)
 	}
@@ -38,12 +33,12 @@ func wantOnly(t *testing.T, path, want string) {
 
 func TestWriteReplacesAFileOnlyIfAllWentWell(t *testing.T) {
 	path, failure := filepath.Join(t.TempDir(), "file"), errors.New("failure")
-	noError(t, Write(path, text("old", nil)))
+	expect.NoError(t, Write(path, text("old", nil)))
 	if err := Write(path, text(strings.Repeat("half", 1<<16), failure)); !errors.Is(err, failure) {
 		t.Errorf("got %v, want the failure", err)
 	}
 	wantOnly(t, path, "old")
-	noError(t, Write(path, text("new", nil)))
+	expect.NoError(t, Write(path, text("new", nil)))
 	wantOnly(t, path, "new")
 }
 
@@ -52,12 +47,12 @@ func TestWriteFollowsALinkAndKeepsPermissions(t *testing.T) {
 		t.Skip("links and permissions differ there")
 	}
 	path, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
-	noError(t, os.WriteFile(path, []byte("old"), 0o600))
-	noError(t, os.Symlink(path, link))
-	noError(t, Write(link, text("new", nil)))
+	expect.NoError(t, os.WriteFile(path, []byte("old"), 0o600))
+	expect.NoError(t, os.Symlink(path, link))
+	expect.NoError(t, Write(link, text("new", nil)))
 	wantOnly(t, path, "new")
 	info, err := os.Stat(path)
-	noError(t, err)
+	expect.NoError(t, err)
 	if info.Mode().Perm() != 0o600 {
 		t.Errorf("the permissions became %v", info.Mode())
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -64,9 +65,9 @@ func (all Mappings) applyToText(text string) string {
 
 // sharesASite reports whether the two crawls have a seed's origin in common, once it is mapped.
 func (b *Baseline) sharesASite(ctx context.Context, db *storage.DB) (shared bool, err error) {
-	for seed, err := range rows(ctx, b.DB, oneColumn[string], `SELECT url FROM _pages WHERE is_seed LIMIT 100`) {
+	for seed, err := range scan.Column[string](ctx, b.DB, `SELECT url FROM _pages WHERE is_seed LIMIT 100`) {
 		if err == nil {
-			err = get(ctx, db, `SELECT EXISTS (SELECT 1 FROM _origins WHERE url = ?)`, []any{weburl.Origin(b.Mappings.apply(seed))}, &shared)
+			err = scan.First(ctx, db, `SELECT EXISTS (SELECT 1 FROM _origins WHERE url = ?)`, []any{weburl.Origin(b.Mappings.apply(seed))}, &shared)
 		}
 		if shared || err != nil {
 			return shared, err

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -59,14 +60,14 @@ func (s *snapshot) pending() bool { return s.state == "queued" }
 func (b *Baseline) Compare(ctx context.Context, db *storage.DB, found func(Difference) error) error {
 	type pair struct{ old, new *snapshot }
 	pairs := map[string]pair{}
-	for s, err := range rows(ctx, b.DB, (*snapshot).fields, snapshotQuery) {
+	for s, err := range scan.Rows(ctx, b.DB, (*snapshot).fields, snapshotQuery) {
 		if err != nil {
 			return err
 		}
 		s.url = b.Mappings.apply(s.url)
 		pairs[s.url] = pair{old: &s}
 	}
-	for s, err := range rows(ctx, db, (*snapshot).fields, snapshotQuery) {
+	for s, err := range scan.Rows(ctx, db, (*snapshot).fields, snapshotQuery) {
 		if err != nil {
 			return err
 		}
@@ -118,7 +119,7 @@ func (b *Baseline) differences(ctx context.Context, db *storage.DB, before, afte
 	}
 	const textQuery = `SELECT ifnull(text, '') FROM _texts WHERE page = ?`
 	var was, is string
-	err = cmp.Or(get(ctx, b.DB, textQuery, []any{before.id}, &was), get(ctx, db, textQuery, []any{after.id}, &is))
+	err = cmp.Or(scan.First(ctx, b.DB, textQuery, []any{before.id}, &was), scan.First(ctx, db, textQuery, []any{after.id}, &is))
 	if b.Mappings.applyToText(was) != b.Mappings.applyToText(is) {
 		compare(FieldText, was, is)
 	}

@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -25,7 +26,7 @@ func Gap(ctx context.Context, db *storage.DB) (gap string, err error) {
 	if err != nil {
 		return "", err
 	}
-	err = get(ctx, db, `SELECT CASE
+	err = scan.First(ctx, db, `SELECT CASE
 		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued) THEN 'the crawl is unfinished: URLs are still queued'
 		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE works AND NOT is_listing) THEN 'the crawl has no page that works'
 		WHEN EXISTS (SELECT 1 FROM _pages WHERE recheck = ? AND due IS NOT NULL) THEN 'the crawl is unfinished: pages are still to be fetched again'
@@ -58,7 +59,7 @@ func (r *Result) readCoverage(ctx context.Context, db *storage.DB) error {
 		return nil
 	}
 	fields := func(u *Unjudged) []any { return []any{&u.Why, &u.Links, &u.URLs} }
-	for u, err := range rows(ctx, db, fields, `
+	for u, err := range scan.Rows(ctx, db, fields, `
 		WITH unjudged AS MATERIALIZED (SELECT why, links FROM `+r.unjudged+`)
 		SELECT why, sum(links), count(*) FROM unjudged WHERE links > 0 GROUP BY why ORDER BY 2 DESC`) {
 		if err != nil {
@@ -73,6 +74,6 @@ const factsAdvice = "an earlier release read these pages; `tiercel rebuild` read
 
 // lacksFacts reports whether some stored page has not been read by this release yet.
 func lacksFacts(ctx context.Context, db *storage.DB) (lacking bool, err error) {
-	err = get(ctx, db, `SELECT EXISTS (SELECT 1 FROM _pages_without_facts)`, nil, &lacking)
+	err = scan.First(ctx, db, `SELECT EXISTS (SELECT 1 FROM _pages_without_facts)`, nil, &lacking)
 	return lacking, err
 }

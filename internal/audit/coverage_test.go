@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -17,9 +18,9 @@ func TestARefreshThatStoppedEarlyIsAGap(t *testing.T) {
 	gapAfter := func(opts crawler.Options) string {
 		c.Run(opts)
 		gap, err := Gap(t.Context(), c.DB)
-		must(t, err)
+		expect.NoError(t, err)
 		return gap
 	}
-	equal(t, "stopped", gapAfter(crawler.Options{Refresh: true, MaxPages: 1}), "the crawl is unfinished: pages are still to be fetched again")
-	equal(t, "resumed", gapAfter(crawler.Options{}), "")
+	expect.Equal(t, "stopped", gapAfter(crawler.Options{Refresh: true, MaxPages: 1}), "the crawl is unfinished: pages are still to be fetched again")
+	expect.Equal(t, "resumed", gapAfter(crawler.Options{}), "")
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -54,7 +55,7 @@ func TestFactsAndWhatIsWrongWithThem(t *testing.T) {
 		},
 		`SELECT url || ' ' || type || ' ' || json_extract(json, '$.sku') FROM structured_data`: {"/a Product K", "/a Offer K"},
 	} {
-		equal(t, query, column(t, c, query), want)
+		expect.Equal(t, query, column(t, c, query), want)
 	}
 }
 
@@ -80,14 +81,14 @@ func TestFragmentsAndAlternates(t *testing.T) {
 			"/nl":         testweb.Article("nl").WithHead(noindex + alternates("en", "/", "fr", "/fr")),
 		}
 	})
-	equal(t, "fragments", column(t, c, `SELECT target_url || '#' || fragment FROM broken_fragments ORDER BY 1`),
+	expect.Equal(t, "fragments", column(t, c, `SELECT target_url || '#' || fragment FROM broken_fragments ORDER BY 1`),
 		[]string{"/#absent", "/b#There", "/b#nowhere", "/old#lost"})
-	equal(t, "alternates are no links", findings(t, c, "broken_links"), []string{"/ | /gone | HTTP 404 Not Found"})
+	expect.Equal(t, "alternates are no links", findings(t, c, "broken_links"), []string{"/ | /gone | HTTP 404 Not Found"})
 	check, _ := Named("broken_links")
 	result, err := check.Run(t.Context(), c.DB, Options{})
-	must(t, err)
-	equal(t, "nor are they counted as links", result.Count, 1)
-	equal(t, "alternates", column(t, c, `SELECT url || ' ' || lang || ' ' || problem FROM hreflang_issues ORDER BY 1`), []string{
+	expect.NoError(t, err)
+	expect.Equal(t, "nor are they counted as links", result.Count, 1)
+	expect.Equal(t, "alternates", column(t, c, `SELECT url || ' ' || lang || ' ' || problem FROM hreflang_issues ORDER BY 1`), []string{
 		"/ en-UK invalid_lang", "/ es not_indexable", "/ fr no_return_link", "/ it broken", "/ nl not_indexable", "/ pl broken",
 	})
 }
@@ -105,11 +106,11 @@ func TestAnOriginalIsNotBlamedForItsClone(t *testing.T) {
 			"/original":    post("/original", "2022-03-01T12:00:00+0200"),
 		}
 	})
-	equal(t, "issues", column(t, c, `SELECT format('%s %s %s, of %s: %s', url, problem, cause, canonical_url, reason) FROM canonical_issues`), []string{
+	expect.Equal(t, "issues", column(t, c, `SELECT format('%s %s %s, of %s: %s', url, problem, cause, canonical_url, reason) FROM canonical_issues`), []string{
 		"/clone differs each_names_itself, of /clone: it repeats /original, which was published earlier, and each names itself",
 	})
-	equal(t, "sitemap issues", findings(t, c, "sitemap_issues"), nil)
-	equal(t, "links to copies", findings(t, c, "links_to_copies"), []string{"/ | /clone | an exact copy of /original"})
+	expect.Equal(t, "sitemap issues", findings(t, c, "sitemap_issues"), nil)
+	expect.Equal(t, "links to copies", findings(t, c, "links_to_copies"), []string{"/ | /clone | an exact copy of /original"})
 }
 
 func TestStagingAgainstProduction(t *testing.T) {
@@ -140,27 +141,27 @@ func TestStagingAgainstProduction(t *testing.T) {
 
 	baseline := &Baseline{DB: live.DB}
 	caveats, err := baseline.Caveats(t.Context(), staging.DB)
-	must(t, err)
+	expect.NoError(t, err)
 	if len(caveats) != 1 || !strings.Contains(caveats[0], "--map") {
 		t.Errorf("without a mapping, the caveats are %q", caveats)
 	}
 	mapping, err := ParseMapping(live.URL("") + "=" + staging.URL("/"))
-	must(t, err)
+	expect.NoError(t, err)
 	baseline.Mappings = Mappings{mapping}
 
 	var differences []string
-	must(t, baseline.Compare(t.Context(), staging.DB, func(d Difference) error {
+	expect.NoError(t, baseline.Compare(t.Context(), staging.DB, func(d Difference) error {
 		differences = append(differences, staging.Local(fmt.Sprintf("%s %s: %v, %v", d.URL, d.Field, d.Old, d.New)))
 		return nil
 	}))
-	equal(t, "differences", differences, []string{
+	expect.Equal(t, "differences", differences, []string{
 		"/a description: Old, New", "/added page: <nil>, /added", "/b indexable: true, false", "/c status: 200, 404",
 		"/d text: It costs ten., It costs twelve.", "/removed page: /removed, <nil>",
 	})
 
 	check, _ := Named("broken_links")
 	result, err := check.Run(t.Context(), staging.DB, Options{Baseline: baseline})
-	must(t, err)
+	expect.NoError(t, err)
 	if result.Count != 1 || result.Known != 1 || result.Causes[0].URL != staging.URL("/c") {
 		t.Errorf("the new broken links are %+v", result)
 	}
@@ -172,12 +173,12 @@ func TestMappings(t *testing.T) {
 		"HTTPS://A.test:443/=https://a.test/new": "https://a.test/new/x https://a.test.other/x https://a.test/new/x",
 	} {
 		mapping, err := ParseMapping(text)
-		must(t, err)
+		expect.NoError(t, err)
 		var got []string
 		for _, url := range []string{"https://a.test/x", "https://a.test.other/x", "https://a.test/new/x"} {
 			got = append(got, Mappings{mapping}.apply(url))
 		}
-		equal(t, text, strings.Join(got, " "), want)
+		expect.Equal(t, text, strings.Join(got, " "), want)
 	}
 	for _, text := range []string{"", "https://a.test", "a.test=b.test", "https://a.test=ftp://b.test"} {
 		if _, err := ParseMapping(text); err == nil {
@@ -202,7 +203,7 @@ func TestEachSimilarPageIsInARow(t *testing.T) {
 			"/leeds": town("Leeds", 0, 300), "/hull": town("Hull", 110, 410), "/york": town("York", 60, 360),
 		}
 	})
-	equal(t, "pairs", column(t, c, `SELECT url || ' ' || other_url FROM similar_pages`), []string{"/york /hull", "/leeds /york"})
+	expect.Equal(t, "pairs", column(t, c, `SELECT url || ' ' || other_url FROM similar_pages`), []string{"/york /hull", "/leeds /york"})
 }
 
 func TestNoindexForOneSearchEngine(t *testing.T) {
@@ -215,7 +216,7 @@ func TestNoindexForOneSearchEngine(t *testing.T) {
 			"/news":        testweb.Article("news").WithHead(`<meta name="googlebot-news" content="noindex">`),
 		}
 	})
-	equal(t, "indexing issues", findings(t, c, "indexing_issues"), []string{"/ |  | Googlebot: noindex,follow"})
-	equal(t, "sitemap issues", column(t, c, `SELECT url || ' ' || problem FROM sitemap_issues`), []string{"/bing noindex"})
-	equal(t, "indexable", column(t, c, `SELECT url FROM page_facts WHERE indexable`), []string{"/news"})
+	expect.Equal(t, "indexing issues", findings(t, c, "indexing_issues"), []string{"/ |  | Googlebot: noindex,follow"})
+	expect.Equal(t, "sitemap issues", column(t, c, `SELECT url || ' ' || problem FROM sitemap_issues`), []string{"/bing noindex"})
+	expect.Equal(t, "indexable", column(t, c, `SELECT url FROM page_facts WHERE indexable`), []string{"/news"})
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -29,7 +30,7 @@ func (f *Finding) fields() []any {
 // findings yields the first rows of the check's view, or all for a limit of 0.
 func (c Check) findings(ctx context.Context, db *storage.DB, limit int) iter.Seq2[Finding, error] {
 	query := fmt.Sprintf(`SELECT %s FROM %s LIMIT %d`, c.columns, c.Name, cmp.Or(limit, -1))
-	all := rows(ctx, db, (*Finding).fields, query)
+	all := scan.Rows(ctx, db, (*Finding).fields, query)
 	if c.identity != byFamily {
 		return all
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -42,7 +43,7 @@ func (b *Baseline) reelections(ctx context.Context, db *storage.DB) (reelections
 			continue
 		}
 		r.demoted[o.copy.url], r.replaced[o.canonical.url] = true, o.copy.url
-		for alias, err := range rows(ctx, db, oneColumn[string],
+		for alias, err := range scan.Column[string](ctx, db,
 			`SELECT url FROM _pages WHERE lands_on = (SELECT id FROM _pages WHERE url = ?)`, o.copy.url) {
 			if err != nil {
 				return r, err
@@ -56,7 +57,7 @@ func (b *Baseline) reelections(ctx context.Context, db *storage.DB) (reelections
 // outcomes returns one for each copy in a crawl.
 func (b *Baseline) outcomes(ctx context.Context, db *storage.DB) (map[outcome]bool, error) {
 	all := map[outcome]bool{}
-	for o, err := range rows(ctx, db, (*outcome).fields, `
+	for o, err := range scan.Rows(ctx, db, (*outcome).fields, `
 		SELECT k.url, ifnull(k.declared_url, ''), k.noindex, p.url, ifnull(p.declared_url, ''), p.noindex
 		FROM _copies c CROSS JOIN _pages k ON k.id = c.canonical CROSS JOIN _pages p ON p.id = c.page`) {
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -24,16 +25,16 @@ func TestAnotherElectionIsNoNewFinding(t *testing.T) {
 	}
 	before, after := crawlInOrder("/a", "/b", "/to-a", "/to-b"), crawlInOrder("/b", "/a", "/to-a", "/to-b", "/c")
 	const elected = `SELECT DISTINCT canonical_url FROM links_to_copies`
-	equal(t, "elected", append(column(t, before, elected), column(t, after, elected)...), []string{"/a", "/b"})
+	expect.Equal(t, "elected", append(column(t, before, elected), column(t, after, elected)...), []string{"/a", "/b"})
 
 	baseline := &Baseline{DB: before.DB, Mappings: Mappings{{Old: before.URL("/"), New: after.URL("/")}}}
 	report, err := Run(t.Context(), after.DB, Checks(), Options{Baseline: baseline})
-	must(t, err)
+	expect.NoError(t, err)
 	var fresh []string
 	for _, result := range report.Results {
 		for _, cause := range result.Causes {
 			fresh = append(fresh, result.Name+" "+after.Local(cause.Name))
 		}
 	}
-	equal(t, "new findings", fresh, []string{"links_to_copies /c"})
+	expect.Equal(t, "new findings", fresh, []string{"links_to_copies /c"})
 }

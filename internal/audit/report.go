@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -39,7 +40,7 @@ func Run(ctx context.Context, db *storage.DB, checks []Check, opts Options) (*Re
 	group.SetLimit(concurrentChecks)
 	group.Go(func() error {
 		var crawled int64
-		err := get(ctx, db, `
+		err := scan.First(ctx, db, `
 			SELECT ifnull((SELECT url FROM _pages WHERE is_seed LIMIT 1), ''), ifnull(max(fetched_at), 0), count(*)
 			FROM _pages WHERE works AND NOT is_listing`, nil, &r.Site, &crawled, &r.Pages)
 		r.Crawled = time.UnixMilli(crawled).UTC()

@@ -11,6 +11,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
@@ -19,7 +20,7 @@ import (
 func TestGate(t *testing.T) {
 	failing := func(words string) (names []string) {
 		gate, err := ParseGate(strings.Split(words, ","))
-		must(t, err)
+		expect.NoError(t, err)
 		for _, check := range Checks() {
 			if gate.Fails(check.Name, check.Severity) {
 				names = append(names, check.Name)
@@ -27,27 +28,27 @@ func TestGate(t *testing.T) {
 		}
 		return names
 	}
-	equal(t, "any", failing("any"), []string{
+	expect.Equal(t, "any", failing("any"), []string{
 		"broken_links", "canonical_issues", "redirect_chains", "links_to_copies", "repeated_titles", "sitemap_issues", "sitemap_orphans",
 	})
-	equal(t, "error", failing("ERROR"), []string{"indexing_issues", "broken_links", "broken_resources", "canonical_issues"})
-	equal(t, "warning", failing("warning"), Names()[:len(Names())-len(noticeChecks())])
-	equal(t, "a notice by its name", failing("page-issues"), []string{"page_issues"})
+	expect.Equal(t, "error", failing("ERROR"), []string{"indexing_issues", "broken_links", "broken_resources", "canonical_issues"})
+	expect.Equal(t, "warning", failing("warning"), Names()[:len(Names())-len(noticeChecks())])
+	expect.Equal(t, "a notice by its name", failing("page-issues"), []string{"page_issues"})
 
 	for words, want := range map[string]bool{"error": false, "warning": true, "any": true, "error,canonical_issues": true} {
 		gate, err := ParseGate(strings.Split(words, ","))
-		must(t, err)
-		equal(t, words+" fails a harmless canonical issue", gate.Fails("canonical_issues", Warning), want)
+		expect.NoError(t, err)
+		expect.Equal(t, words+" fails a harmless canonical issue", gate.Fails("canonical_issues", Warning), want)
 	}
 }
 
 func (shared sample) testJUnitFailsWhatTheGateFails(t *testing.T) {
 	r, err := Run(t.Context(), shared.crawl.DB, Checks(), Options{})
-	must(t, err)
+	expect.NoError(t, err)
 	var out bytes.Buffer
-	must(t, r.WriteJUnit(&out, Gate{"broken_links": Notice}))
+	expect.NoError(t, r.WriteJUnit(&out, Gate{"broken_links": Notice}))
 	var read junitReport
-	must(t, xml.Unmarshal(out.Bytes(), &read))
+	expect.NoError(t, xml.Unmarshal(out.Bytes(), &read))
 	var failed []string
 	for _, suite := range read.Suites {
 		for _, test := range suite.Cases {
@@ -56,10 +57,10 @@ func (shared sample) testJUnitFailsWhatTheGateFails(t *testing.T) {
 			}
 		}
 	}
-	equal(t, "failures", failed, []string{
+	expect.Equal(t, "failures", failed, []string{
 		"broken_links /gone: HTTP 404 Not Found: 2 findings", "broken_links /moved: HTTP 404 Not Found, at /gone: 1 finding",
 	})
-	equal(t, "totals", []int{read.Failures, read.Skipped, len(read.Suites)}, []int{2, 2, len(Checks()) + 1})
+	expect.Equal(t, "totals", []int{read.Failures, read.Skipped, len(read.Suites)}, []int{2, 2, len(Checks()) + 1})
 }
 
 func TestReportsKeepCrawledTextAsText(t *testing.T) {
@@ -74,21 +75,21 @@ func TestReportsKeepCrawledTextAsText(t *testing.T) {
 		return map[string]http.Handler{"/": titled("home", "/other"), "/other": titled("other")}
 	})
 	r, err := Run(t.Context(), c.DB, Checks(), Options{})
-	must(t, err)
+	expect.NoError(t, err)
 
 	var out bytes.Buffer
-	must(t, r.WriteHTML(&out))
+	expect.NoError(t, r.WriteHTML(&out))
 	page, err := goquery.NewDocumentFromReader(&out)
-	must(t, err)
-	equal(t, "what the page runs or loads", page.Find("script, link, [src]").Length(), 0)
-	equal(t, "the title in HTML", page.Find("#repeated_titles .cause b").Text(), title)
+	expect.NoError(t, err)
+	expect.Equal(t, "what the page runs or loads", page.Find("script, link, [src]").Length(), 0)
+	expect.Equal(t, "the title in HTML", page.Find("#repeated_titles .cause b").Text(), title)
 
-	must(t, r.WriteJUnit(&out, nil))
+	expect.NoError(t, r.WriteJUnit(&out, nil))
 	var read junitReport
-	must(t, xml.Unmarshal(out.Bytes(), &read))
+	expect.NoError(t, xml.Unmarshal(out.Bytes(), &read))
 	i := slices.IndexFunc(read.Suites, func(s junitSuite) bool { return s.Name == "repeated_titles" })
-	equal(t, "the title in XML", read.Suites[i].Cases[0].Name, title)
-	equal(t, "failures without a gate", read.Failures, 1)
+	expect.Equal(t, "the title in XML", read.Suites[i].Cases[0].Name, title)
+	expect.Equal(t, "failures without a gate", read.Failures, 1)
 }
 
 func TestHandledCopiesAreQuiet(t *testing.T) {
@@ -105,19 +106,19 @@ func TestHandledCopiesAreQuiet(t *testing.T) {
 	c.Run(crawler.Options{})
 	check, _ := Named("links_to_copies")
 	result, err := check.Run(t.Context(), c.DB, Options{})
-	must(t, err)
+	expect.NoError(t, err)
 	var causes []string
 	for _, cause := range result.Causes {
 		causes = append(causes, c.Local(cause.URL)+" "+cause.Severity.String())
 	}
-	equal(t, "causes", causes, []string{"/b-copy warning", "/b-print warning", "/a-named notice"})
+	expect.Equal(t, "causes", causes, []string{"/b-copy warning", "/b-print warning", "/a-named notice"})
 	var canonicals []string
 	for class, err := range report.Classes(t.Context(), c.DB, report.Window{}, report.Window{}) {
-		must(t, err)
+		expect.NoError(t, err)
 		canonicals = append(canonicals, c.Local(class.Canonical.URL))
 	}
-	equal(t, "classes", canonicals, []string{"/b", "/a"})
-	equal(t, "the view", column(t, c, `SELECT target_url || ' ' || handled FROM links_to_copies ORDER BY 1`), []string{"/a-named 1", "/b-copy 0", "/b-print 0"})
+	expect.Equal(t, "classes", canonicals, []string{"/b", "/a"})
+	expect.Equal(t, "the view", column(t, c, `SELECT target_url || ' ' || handled FROM links_to_copies ORDER BY 1`), []string{"/a-named 1", "/b-copy 0", "/b-print 0"})
 }
 
 func TestFeedsAreNoSitemaps(t *testing.T) {
@@ -134,10 +135,10 @@ func TestFeedsAreNoSitemaps(t *testing.T) {
 			"/staged":      declaring("staged", "https://production.test/staged"),
 		}
 	})
-	equal(t, "fetched", column(t, c, `SELECT url FROM pages WHERE found_on LIKE '%/feed' ORDER BY 1`), []string{"/gone", "/unlinked"})
-	equal(t, "issues", column(t, c, `SELECT format('%s %s %s: %s', url, problem, cause, reason) FROM sitemap_issues`),
+	expect.Equal(t, "fetched", column(t, c, `SELECT url FROM pages WHERE found_on LIKE '%/feed' ORDER BY 1`), []string{"/gone", "/unlinked"})
+	expect.Equal(t, "issues", column(t, c, `SELECT format('%s %s %s: %s', url, problem, cause, reason) FROM sitemap_issues`),
 		[]string{"/other copy other_canonical: its rel=canonical names /third"})
-	equal(t, "orphans", findings(t, c, "sitemap_orphans"), nil)
+	expect.Equal(t, "orphans", findings(t, c, "sitemap_orphans"), nil)
 }
 
 func TestDoorwayPagesAreOneCause(t *testing.T) {
@@ -152,7 +153,7 @@ func TestDoorwayPagesAreOneCause(t *testing.T) {
 	})
 	check, _ := Named("similar_pages")
 	result, err := check.Run(t.Context(), c.DB, Options{})
-	must(t, err)
+	expect.NoError(t, err)
 	if result.CauseCount != 1 {
 		t.Fatalf("the causes are %+v", result.Causes)
 	}
@@ -160,9 +161,9 @@ func TestDoorwayPagesAreOneCause(t *testing.T) {
 	for _, example := range result.Causes[0].Examples {
 		family = append(family, c.Local(example.URL))
 	}
-	equal(t, "the family", family, towns)
+	expect.Equal(t, "the family", family, towns)
 
 	c.Set(towns[0], testweb.Reply{Status: http.StatusGone})
 	c.Run(crawler.Options{Refresh: true})
-	equal(t, "without the first", column(t, c, `SELECT url FROM similar_pages UNION SELECT other_url FROM similar_pages`), slices.Sorted(slices.Values(towns[1:])))
+	expect.Equal(t, "without the first", column(t, c, `SELECT url FROM similar_pages UNION SELECT other_url FROM similar_pages`), slices.Sorted(slices.Values(towns[1:])))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -151,7 +152,7 @@ func (r *Result) countLinks(ctx context.Context, db *storage.DB, opts Options) e
 	}
 	query := fmt.Sprintf(`WITH t(id, url, detail, mild) AS (%s) SELECT id, url, detail, mild, (SELECT count(*) FROM %s) FROM t`,
 		r.links.targets, r.links.sources)
-	for t, err := range rows(ctx, db, func(t *target) []any { return []any{&t.id, &t.Target, &t.Detail, &t.mild, &t.links} }, query) {
+	for t, err := range scan.Rows(ctx, db, func(t *target) []any { return []any{&t.id, &t.Target, &t.Detail, &t.mild, &t.links} }, query) {
 		if err != nil {
 			return err
 		}
@@ -190,7 +191,7 @@ func (r *Result) addSources(ctx context.Context, db *storage.DB, limit int) erro
 	query := `
 		WITH t(n, id, mild) AS (SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?))
 		SELECT n, url FROM t CROSS JOIN _pages p WHERE p.id IN (SELECT source FROM ` + r.links.sources + ` LIMIT ?)`
-	for s, err := range rows(ctx, db, func(s *source) []any { return []any{&s.cause, &s.url} }, query, string(list), cmp.Or(limit, -1)) {
+	for s, err := range scan.Rows(ctx, db, func(s *source) []any { return []any{&s.cause, &s.url} }, query, string(list), cmp.Or(limit, -1)) {
 		if err != nil {
 			return err
 		}

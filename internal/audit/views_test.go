@@ -6,33 +6,18 @@ import (
 	"slices"
 	"testing"
 
-	gocmp "github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if diff := gocmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
 
 // column returns a query's one column, without the site's origin.
 func column(t *testing.T, c *reporttest.Crawl, query string) (all []string) {
 	t.Helper()
-	for text, err := range rows(t.Context(), c.DB, oneColumn[string], query) {
-		must(t, err)
+	for text, err := range scan.Column[string](t.Context(), c.DB, query) {
+		expect.NoError(t, err)
 		all = append(all, c.Local(text))
 	}
 	return all
@@ -72,7 +57,7 @@ func (shared sample) testAuditViews(t *testing.T) {
 			`["127.0.0.1",20,0,14,3,1,1,1,10,2]`,
 		},
 	} {
-		equal(t, query, column(t, shared.crawl, query), want)
+		expect.Equal(t, query, column(t, shared.crawl, query), want)
 	}
 }
 
@@ -96,24 +81,24 @@ func (shared sample) testCountsAndCausesAgreeWithTheViews(t *testing.T) {
 	}
 	for _, check := range Checks() {
 		all, err := check.Run(t.Context(), c.DB, Options{WithFindings: true})
-		must(t, err)
+		expect.NoError(t, err)
 		byRow, err := check.Run(t.Context(), c.DB, Options{Baseline: &Baseline{DB: other.DB}})
-		must(t, err)
+		expect.NoError(t, err)
 		brief, err := check.Run(t.Context(), c.DB, Options{Causes: 1, Examples: 1})
-		must(t, err)
+		expect.NoError(t, err)
 		want := len(column(t, c, `SELECT '' FROM `+check.Name))
-		equal(t, check.Name+": counts", []int{all.Count, len(all.Findings), brief.Count}, []int{want, want, want})
-		equal(t, check.Name+": causes", causes(byRow), causes(all))
+		expect.Equal(t, check.Name+": counts", []int{all.Count, len(all.Findings), brief.Count}, []int{want, want, want})
+		expect.Equal(t, check.Name+": causes", causes(byRow), causes(all))
 		if check.Name == "broken_links" {
-			equal(t, "broken links", causes(all), []string{"/gone: HTTP 404 Not Found error 2 [/ /story]", "/moved: HTTP 404 Not Found, at /gone error 1 [/]"})
-			equal(t, "in brief", []int{len(brief.Causes), brief.MoreCauses(), brief.Causes[0].More()}, []int{1, 1, 1})
+			expect.Equal(t, "broken links", causes(all), []string{"/gone: HTTP 404 Not Found error 2 [/ /story]", "/moved: HTTP 404 Not Found, at /gone error 1 [/]"})
+			expect.Equal(t, "in brief", []int{len(brief.Causes), brief.MoreCauses(), brief.Causes[0].More()}, []int{1, 1, 1})
 		}
 	}
 }
 
 func (shared sample) testUnjudgedLinksAreCounted(t *testing.T) {
 	r, err := Run(t.Context(), shared.crawl.DB, Checks(), Options{})
-	must(t, err)
+	expect.NoError(t, err)
 	var notes []string
 	for _, result := range r.Results {
 		if result.NotRun != "" {
@@ -123,7 +108,7 @@ func (shared sample) testUnjudgedLinksAreCounted(t *testing.T) {
 			notes = append(notes, result.Name+": "+unjudged.String())
 		}
 	}
-	equal(t, "notes", notes, []string{
+	expect.Equal(t, "notes", notes, []string{
 		"broken_links: 1 link to 1 URL could not be judged: robots.txt forbids them",
 		"broken_resources: crawl with --set audit.resources=true",
 		"broken_external_links: crawl with --set audit.external=true",
@@ -152,10 +137,10 @@ func TestAuditLooksThroughRedirects(t *testing.T) {
 	}
 	c.Run(crawler.Options{})
 
-	equal(t, "links to copies", column(t, c, `SELECT target_url || ' ' || canonical_url FROM links_to_copies`), []string{"/to-copy /original"})
-	equal(t, "broken links", column(t, c, `SELECT target_url FROM broken_links ORDER BY 1`), []string{"/gone", "/loop-1"})
-	equal(t, "orphans", column(t, c, `SELECT url FROM sitemap_orphans`), nil)
-	equal(t, "canonical issues", column(t, c, `SELECT url || ': ' || reason FROM canonical_issues`), []string{"/tagged: it redirects to /listed"})
+	expect.Equal(t, "links to copies", column(t, c, `SELECT target_url || ' ' || canonical_url FROM links_to_copies`), []string{"/to-copy /original"})
+	expect.Equal(t, "broken links", column(t, c, `SELECT target_url FROM broken_links ORDER BY 1`), []string{"/gone", "/loop-1"})
+	expect.Equal(t, "orphans", column(t, c, `SELECT url FROM sitemap_orphans`), nil)
+	expect.Equal(t, "canonical issues", column(t, c, `SELECT url || ': ' || reason FROM canonical_issues`), []string{"/tagged: it redirects to /listed"})
 }
 
 // crawlOf crawls a site of these paths.
@@ -174,7 +159,7 @@ func findings(t *testing.T, c *reporttest.Crawl, name string) (lines []string) {
 	t.Helper()
 	check, _ := Named(name)
 	result, err := check.Run(t.Context(), c.DB, Options{WithFindings: true})
-	must(t, err)
+	expect.NoError(t, err)
 	for _, f := range result.Findings {
 		lines = append(lines, c.Local(f.URL+" | "+f.Target+" | "+f.Detail))
 	}
@@ -205,17 +190,17 @@ func TestAPageKeptThroughAFailureIsBroken(t *testing.T) {
 	c.Set("/to-tagged", testweb.Reply{Status: http.StatusForbidden})
 	c.Run(crawler.Options{Refresh: true})
 	const failure = "its last visit failed: HTTP 500 Internal Server Error"
-	equal(t, "broken links", column(t, c, `SELECT format('%s %s %d %s', target_url, final_url, status, reason) FROM broken_links ORDER BY 1`), []string{
+	expect.Equal(t, "broken links", column(t, c, `SELECT format('%s %s %d %s', target_url, final_url, status, reason) FROM broken_links ORDER BY 1`), []string{
 		"/page /page 500 " + failure,
 		"/to-page /page 500 " + failure,
 		"/to-tagged /to-tagged 403 its last visit failed: HTTP 403 Forbidden",
 	})
-	equal(t, "canonical issues", findings(t, c, "canonical_issues"), []string{"/tagged | /page | broken: " + failure})
+	expect.Equal(t, "canonical issues", findings(t, c, "canonical_issues"), []string{"/tagged | /page | broken: " + failure})
 
 	c.Set("/page", testweb.Article("same"))
 	c.Set("/to-tagged", movedTo("/tagged"))
 	c.Run(crawler.Options{Refresh: true})
-	equal(t, "once mended", append(findings(t, c, "broken_links"), findings(t, c, "canonical_issues")...), nil)
+	expect.Equal(t, "once mended", append(findings(t, c, "broken_links"), findings(t, c, "canonical_issues")...), nil)
 }
 
 func TestRedirectLoopsReadAsLoops(t *testing.T) {
@@ -231,7 +216,7 @@ func TestRedirectLoopsReadAsLoops(t *testing.T) {
 			"/into": movedTo("/a"),
 		}
 	})
-	equal(t, "loops", findings(t, c, "redirect_chains"), []string{
+	expect.Equal(t, "loops", findings(t, c, "redirect_chains"), []string{
 		"/a |  | a loop: /a -> /b -> /a",
 		"/b |  | a loop: /b -> /a -> /b",
 		"/into |  | a loop: /into -> /a -> /b -> /a",
@@ -260,7 +245,7 @@ func TestCanonicalIssuesNameTheFaultAndTheElected(t *testing.T) {
 			"/to-private": declaring("private", "/private"),
 		}
 	})
-	equal(t, "issues", findings(t, c, "canonical_issues"), []string{
+	expect.Equal(t, "issues", findings(t, c, "canonical_issues"), []string{
 		"/chain-a | /chain-b | chain: it declares /chain-c in turn; /chain-c was elected instead",
 		"/loop-a | /loop-b | loop: it declares this page in turn; /loop-a was elected instead",
 		"/shown | /hidden | noindex: it asks not to be indexed; /shown was elected instead",
@@ -294,7 +279,7 @@ func TestSitemapIssuesAreNoOrphans(t *testing.T) {
 			"/to-gone":  movedTo("/gone"),
 		}
 	})
-	equal(t, "issues", findings(t, c, "sitemap_issues"), []string{
+	expect.Equal(t, "issues", findings(t, c, "sitemap_issues"), []string{
 		"/copy | /map.txt | copy: its canonical is /original",
 		"/gone | /map.txt | broken: HTTP 404 Not Found",
 		"/hidden | /map.txt | noindex: it asks not to be indexed",
@@ -304,7 +289,7 @@ func TestSitemapIssuesAreNoOrphans(t *testing.T) {
 		`/private | /map.txt | blocked: robots.txt says "Disallow: /private"`,
 		"/to-gone | /map.txt | broken: HTTP 404 Not Found",
 	})
-	equal(t, "orphans", column(t, c, `SELECT url FROM sitemap_orphans`), []string{"/orphan"})
+	expect.Equal(t, "orphans", column(t, c, `SELECT url FROM sitemap_orphans`), []string{"/orphan"})
 }
 
 func TestNamed(t *testing.T) {

@@ -3,12 +3,12 @@ package demo
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -37,7 +37,7 @@ func removeEarlierDemo(ctx context.Context, path string) error {
 // their own into the file that a demo began.
 func checkDisposable(ctx context.Context, db *storage.DB, path string) error {
 	var pages, ours int
-	err := scanOne(ctx, db, `SELECT count(*), count(*) FILTER (WHERE host = ?) FROM pages`, []any{host}, &pages, &ours)
+	err := scan.First(ctx, db, `SELECT count(*), count(*) FILTER (WHERE host = ?) FROM pages`, []any{host}, &pages, &ours)
 	switch {
 	case err != nil:
 		return err
@@ -47,15 +47,4 @@ func checkDisposable(ctx context.Context, db *storage.DB, path string) error {
 		return fmt.Errorf("another demo or crawl holds %s; let it end, or name another file with --db", path)
 	}
 	return nil
-}
-
-// scanOne reads the first row of a query.
-func scanOne(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) error {
-	for row, err := range db.Query(ctx, query, args...) {
-		if err != nil {
-			return err
-		}
-		return row.Scan(dest...)
-	}
-	return sql.ErrNoRows
 }

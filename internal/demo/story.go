@@ -7,6 +7,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -60,7 +61,7 @@ func (c LayerHistory) hasStayed(layer string, n int) bool {
 
 func readStory(ctx context.Context, db *storage.DB, settings *config.Config) (Story, error) {
 	s := Story{margins: settings.Dedup.Margins()}
-	failed := scanOne(ctx, db, `SELECT sum(size), count(*) FROM classes`, nil, &s.Pages, &s.Classes)
+	failed := scan.First(ctx, db, `SELECT sum(size), count(*) FROM classes`, nil, &s.Pages, &s.Classes)
 	pair := func(first, second string) Pair {
 		p, err := readPair(ctx, db, first, second)
 		p.Threshold = s.margins.Bar(p.First.Rank)
@@ -81,7 +82,7 @@ func readStory(ctx context.Context, db *storage.DB, settings *config.Config) (St
 
 func readPair(ctx context.Context, db *storage.DB, first, second string) (Pair, error) {
 	p := Pair{First: Page{URL: origin + first}, Copy: Page{URL: origin + second}}
-	err := scanOne(ctx, db, `
+	err := scan.First(ctx, db, `
 		SELECT a.pagerank, b.pagerank, a.canonical_url, a.class, coalesce(b.similarity, a.similarity),
 		       ifnull((SELECT old_class FROM elections WHERE old_url = a.url AND new_url = b.url), '')
 		FROM pages a JOIN pages b USING (class) WHERE a.url = ? AND b.url = ?`,

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -111,7 +112,7 @@ func TestChangesRefuseWhatTheLogCannotAnswer(t *testing.T) {
 		for _, layout := range []Layout{Table, CSV, JSONLines} {
 			var out strings.Builder
 			_, err := f.Changes(t.Context(), &out, feed.Read(t.Context(), f.DB, since), ChangeFormat{Layout: layout})
-			wantError(t, err, text)
+			expect.Error(t, err, text)
 			wantEqual(t, out.String(), "")
 		}
 	}
@@ -128,6 +129,6 @@ func TestChangesSinceATime(t *testing.T) {
 		t.Errorf("got %+v, want the change of the home page", got)
 	}
 	count, err := f.Changes(t.Context(), io.Discard, feed.Read(t.Context(), f.DB, feed.Position{From: between.Add(-time.Hour)}), ChangeFormat{})
-	noError(t, err)
+	expect.NoError(t, err)
 	wantEqual(t, count, 3)
 }

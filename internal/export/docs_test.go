@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -44,7 +45,7 @@ func TestDocumentedViewsAreThoseOfTheSchema(t *testing.T) {
 		wantEqual(t, slices.Sorted(slices.Values(quotedNames(strings.Join(firstCells, "")))), slices.Sorted(slices.Values(columns)))
 	}
 	views, err := f.Views(t.Context())
-	noError(t, err)
+	expect.NoError(t, err)
 	wantEqual(t, slices.Sorted(slices.Values(documented)), views)
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -23,11 +24,11 @@ func TestAllFormatsGiveTheSameMarkdown(t *testing.T) {
 	for _, f.Style = range []corpus.Style{{}, {OmitLinks: true}, {OmitImages: true}} {
 		var documents, chunks, changes strings.Builder
 		_, err := f.WithMarkdown(t.Context(), &documents, corpus.Documents, JSONLines)
-		noError(t, err)
+		expect.NoError(t, err)
 		_, err = f.Chunks(t.Context(), &chunks, corpus.Documents, 300)
-		noError(t, err)
+		expect.NoError(t, err)
 		_, err = f.Changes(t.Context(), &changes, feed.Read(t.Context(), f.DB, feed.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
-		noError(t, err)
+		expect.NoError(t, err)
 		root := t.TempDir()
 		f.markdown(root, corpus.Documents)
 
@@ -51,7 +52,7 @@ func TestADocumentThatIsGoneHasOnlyItsPath(t *testing.T) {
 	f.crawl()
 	var out strings.Builder
 	_, err := f.Changes(t.Context(), &out, feed.Read(t.Context(), f.DB, feed.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
-	noError(t, err)
+	expect.NoError(t, err)
 	want := `"title":null,"text":null,"markdown":null,"hash":null,"path":"` + filepath.ToSlash(fileName(f.URL("/a"))) + `","chunks":[]}`
 	wantEqual(t, strings.Count(out.String(), want), 2) // as it was added, and as it was removed
 }

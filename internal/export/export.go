@@ -5,7 +5,6 @@ package export
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -29,21 +29,10 @@ type Exporter struct {
 // Views returns the names of the public views.
 func (e Exporter) Views(ctx context.Context) ([]string, error) {
 	var names string
-	err := e.get(ctx, `
+	err := scan.First(ctx, e.DB, `
 		SELECT group_concat(name, ' ' ORDER BY name) FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB '_*'`,
 		nil, &names)
 	return strings.Fields(names), err
-}
-
-// get reads a query's first row.
-func (e Exporter) get(ctx context.Context, query string, args []any, dest ...any) error {
-	for row, err := range e.DB.Query(ctx, query, args...) {
-		if err != nil {
-			return err
-		}
-		return row.Scan(dest...)
-	}
-	return fmt.Errorf("the database has no answer to %s", query)
 }
 
 // headerValue returns the first value under a canonical name in a stored header, or "".

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -73,24 +74,10 @@ func decodeLines[T any](t *testing.T, text string) (values []T) {
 	t.Helper()
 	for line := range strings.Lines(text) {
 		var value T
-		noError(t, json.Unmarshal([]byte(line), &value))
+		expect.NoError(t, json.Unmarshal([]byte(line), &value))
 		values = append(values, value)
 	}
 	return values
-}
-
-func noError(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got %v, want an error with %q", err, text)
-	}
 }
 
 func wantEqual[T any](t *testing.T, got, want T) {
@@ -103,19 +90,19 @@ func wantEqual[T any](t *testing.T, got, want T) {
 func readFile(t *testing.T, path string) string {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	noError(t, err)
+	expect.NoError(t, err)
 	return string(content)
 }
 
 func TestWriteFileCompressesByName(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "rows.jsonl.GZ")
-	noError(t, WriteFile(path, func(out io.Writer) error {
+	expect.NoError(t, WriteFile(path, func(out io.Writer) error {
 		_, err := io.WriteString(out, "rows")
 		return err
 	}))
 	unzipped, err := gzip.NewReader(strings.NewReader(readFile(t, path)))
-	noError(t, err)
+	expect.NoError(t, err)
 	content, err := io.ReadAll(unzipped)
-	noError(t, err)
+	expect.NoError(t, err)
 	wantEqual(t, string(content), "rows")
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
@@ -43,13 +44,9 @@ func (e Exporter) markdownFile(p *corpus.Page) []byte {
 // fetchedSites returns the sites of which the crawl has asked for a page.
 func (e Exporter) fetchedSites(ctx context.Context) (map[string]bool, error) {
 	sites := map[string]bool{}
-	for row, err := range e.DB.Query(ctx, `
+	for origin, err := range scan.Column[string](ctx, e.DB, `
 		SELECT url FROM _origins o WHERE EXISTS (
 			SELECT 1 FROM _pages p WHERE p.url >= o.url || '/' AND p.url < o.url || '0' AND fetch_count > 0 AND NOT is_listing)`) {
-		var origin string
-		if err == nil {
-			err = row.Scan(&origin)
-		}
 		if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -43,7 +44,7 @@ func TestMarkdownHasFrontMatterAndTheMainContent(t *testing.T) {
 		URL, Title string
 		Updated    time.Time
 	}
-	noError(t, yaml.Unmarshal([]byte(front), &fields))
+	expect.NoError(t, yaml.Unmarshal([]byte(front), &fields))
 	if fields.URL != f.URL("/") || fields.Title != title || fields.Updated.IsZero() {
 		t.Errorf("front matter:\n%s", front)
 	}
@@ -62,7 +63,7 @@ func TestMarkdownKeepsAFolderInStep(t *testing.T) {
 	wantEqual(t, f.markdown(root, corpus.AllPages), Tally{Written: 4})
 	copied := readFile(t, filepath.Join(root, fileName(f.URL("/copy"))))
 	theirs := filepath.Join(root, "kept.md")
-	noError(t, os.WriteFile(theirs, []byte(copied), 0o600))
+	expect.NoError(t, os.WriteFile(theirs, []byte(copied), 0o600))
 
 	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Unchanged: 2, Removed: 2})
 	wantEqual(t, readFile(t, theirs), copied)
@@ -76,9 +77,9 @@ func TestMarkdownSparesAFileThatNoExportWrote(t *testing.T) {
 	f, root := crawled(t), t.TempDir()
 	f.markdown(root, corpus.Documents)
 	path := filepath.Join(root, fileName(f.URL("/")))
-	noError(t, os.WriteFile(path, []byte("my notes"), 0o600))
+	expect.NoError(t, os.WriteFile(path, []byte("my notes"), 0o600))
 	_, err := f.Markdown(t.Context(), root, corpus.Documents)
-	wantError(t, err, "is in the way")
+	expect.Error(t, err, "is in the way")
 	wantEqual(t, readFile(t, path), "my notes")
 }
 
@@ -86,7 +87,7 @@ func TestMarkdownSparesTheFilesOfAnotherCrawl(t *testing.T) {
 	f, root := crawled(t), t.TempDir()
 	const other = "http://other.test/"
 	path := filepath.Join(root, fileName(other))
-	noError(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	noError(t, os.WriteFile(path, []byte(signature+`"`+other+`"`+"\n"), 0o600))
+	expect.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	expect.NoError(t, os.WriteFile(path, []byte(signature+`"`+other+`"`+"\n"), 0o600))
 	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Written: 2})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 func TestLayouts(t *testing.T) {
@@ -29,7 +31,7 @@ func TestEveryLayoutKeepsEveryRow(t *testing.T) {
 	wantEqual(t, strings.Count(f.query(statement, Table), "\n"), 2502)
 	wantEqual(t, strings.Count(f.query(statement, JSONLines), "\n"), 2500)
 	records, err := csv.NewReader(strings.NewReader(f.query(statement, CSV))).ReadAll()
-	noError(t, err)
+	expect.NoError(t, err)
 	wantEqual(t, len(records), 2501)
 }
 
@@ -37,7 +39,7 @@ func TestNoCSVCellStartsAFormula(t *testing.T) {
 	f := crawled(t)
 	for _, text := range []string{"=1+1", "+1", "-1+1", "@SUM(1)", "\t=1", "\n=1", " =1", "\u200b=1", "＝1"} {
 		records, err := csv.NewReader(strings.NewReader(f.query(`SELECT 1 AS n, '`+text+`' AS "`+text+`"`, CSV))).ReadAll()
-		noError(t, err)
+		expect.NoError(t, err)
 		wantEqual(t, records, [][]string{{"\uFEFFn", "'" + text}, {"1", "'" + text}})
 	}
 	// Unquoted, a spreadsheet that splits at semicolons would find a formula here.
@@ -67,6 +69,6 @@ func TestAnErrorAfterSomeRowsIsReturned(t *testing.T) {
 	f := crawled(t)
 	for _, layout := range []Layout{Table, CSV, JSONLines} {
 		_, err := f.Query(t.Context(), io.Discard, `SELECT json(column1) FROM (VALUES ('1'), ('{'))`, layout)
-		wantError(t, err, "malformed JSON")
+		expect.Error(t, err, "malformed JSON")
 	}
 }

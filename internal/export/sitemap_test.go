@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -25,7 +26,7 @@ func parseSitemap(t *testing.T, text, root string) []listed {
 		XMLName xml.Name
 		Entries []listed `xml:",any"`
 	}
-	noError(t, xml.Unmarshal([]byte(text), &file))
+	expect.NoError(t, xml.Unmarshal([]byte(text), &file))
 	wantEqual(t, file.XMLName, xml.Name{Space: "http://www.sitemaps.org/schemas/sitemap/0.9", Local: root})
 	return file.Entries
 }
@@ -51,7 +52,7 @@ func TestSitemapUnderABase(t *testing.T) {
 	f.crawl()
 	wantEqual(t, f.sitemap(f.URL("/docs/")), []listed{{f.URL(path), "2024-01-02T03:04:05Z"}})
 	_, err := f.Sitemap(t.Context(), Sitemap{Out: io.Discard, Base: f.URL("/other/")})
-	wantError(t, err, "no document under")
+	expect.Error(t, err, "no document under")
 }
 
 // fill adds entries whose URLs have at least the given size.
@@ -75,8 +76,8 @@ func TestSitemapSplitsAtTheLimitsOfTheProtocol(t *testing.T) {
 			}
 			dir := t.TempDir()
 			w := sitemapWriter{Sitemap: Sitemap{Path: filepath.Join(dir, "map.xml"), Base: "http://a.test/"}}
-			noError(t, fill(&w, test.urls, test.size))
-			noError(t, w.finish())
+			expect.NoError(t, fill(&w, test.urls, test.size))
+			expect.NoError(t, w.finish())
 			w.discard()
 
 			files := []string{"map.xml"}
@@ -102,18 +103,18 @@ func TestSitemapSplitsAtTheLimitsOfTheProtocol(t *testing.T) {
 func countEntries(t *testing.T, dir string) int {
 	t.Helper()
 	entries, err := os.ReadDir(dir)
-	noError(t, err)
+	expect.NoError(t, err)
 	return len(entries)
 }
 
 func TestUnfinishedSitemapLeavesNoPart(t *testing.T) {
 	dir := t.TempDir()
 	w := sitemapWriter{Sitemap: Sitemap{Path: filepath.Join(dir, "map.xml")}}
-	noError(t, fill(&w, sitemapURLs+1, 1))
+	expect.NoError(t, fill(&w, sitemapURLs+1, 1))
 	w.discard()
 	wantEqual(t, countEntries(t, dir), 0)
 }
 
 func TestLargeSitemapNeedsAFile(t *testing.T) {
-	wantError(t, fill(&sitemapWriter{Sitemap: Sitemap{Out: io.Discard}}, sitemapURLs+1, 1), "give --out")
+	expect.Error(t, fill(&sitemapWriter{Sitemap: Sitemap{Out: io.Discard}}, sitemapURLs+1, 1), "give --out")
 }

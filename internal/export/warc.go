@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/version"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -35,14 +36,13 @@ func (e Exporter) WARC(ctx context.Context, out io.Writer, pages corpus.Selectio
 	if err := w.writeInfo(); err != nil {
 		return 0, err
 	}
+	fields := func(r *response) []any {
+		return []any{&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed, &r.hash}
+	}
 	// In this order, only the last body has to be remembered.
-	for row, err := range e.DB.Query(ctx, `
+	for r, err := range scan.Rows(ctx, e.DB, fields, `
 		SELECT url, at, status, header, body_id, packed, body_hash FROM _served r
 		WHERE `+pages.Condition()+` ORDER BY body_id, at`) {
-		var r response
-		if err == nil {
-			err = row.Scan(&r.url, &r.at, &r.status, &r.header, &r.body, &r.packed, &r.hash)
-		}
 		if err == nil {
 			r.url, _ = weburl.CutRoute(r.url) // no server sees a hash route
 			err = w.writeResponse(r)

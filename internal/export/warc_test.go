@@ -11,6 +11,7 @@ import (
 	"github.com/nlnwa/gowarc/v3"
 
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -25,11 +26,11 @@ type capture struct {
 func readWARC(t *testing.T, file []byte) map[string]capture {
 	t.Helper()
 	reader, err := gowarc.NewWarcFileReaderFromStream(bytes.NewReader(file), 0, gowarc.WithStrictValidation())
-	noError(t, err)
+	expect.NoError(t, err)
 	defer reader.Close()
 	captures, originals := map[string]capture{}, map[string]*gowarc.WarcFields{}
 	for record, err := range reader.Records() {
-		noError(t, err)
+		expect.NoError(t, err)
 		wantEqual(t, len(record.Validation), 0)
 		wantEqual(t, record.WarcRecord.Version().String(), "WARC/1.1")
 		kind, fields := record.WarcRecord.Type(), record.WarcRecord.WarcHeader()
@@ -37,12 +38,12 @@ func readWARC(t *testing.T, file []byte) map[string]capture {
 			continue
 		}
 		raw, err := record.WarcRecord.Block().RawBytes()
-		noError(t, err)
+		expect.NoError(t, err)
 		block := bufio.NewReader(raw)
 		response, err := http.ReadResponse(block, nil) //nolint:bodyclose // the rest of the block is read instead
-		noError(t, err)
+		expect.NoError(t, err)
 		body, err := io.ReadAll(block)
-		noError(t, err)
+		expect.NoError(t, err)
 		if kind == gowarc.Revisit {
 			original := originals[fields.Get(gowarc.WarcRefersTo)]
 			if original == nil || len(body) > 0 {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -123,7 +124,7 @@ type logState struct {
 }
 
 func readState(ctx context.Context, db *storage.DB) (s logState, err error) {
-	err = get(ctx, db, `
+	err = scan.First(ctx, db, `
 		SELECT pruned, last_change, (
 			SELECT min(at) FROM (
 				SELECT (SELECT at FROM _changes WHERE id >= pruned ORDER BY id LIMIT 1) AS at
@@ -146,17 +147,6 @@ func check(ctx context.Context, db *storage.DB, since Position) error {
 	case state.pruned > 0 && !since.From.IsZero() && (!state.wholeFrom.Valid || since.From.UnixMilli() < state.wholeFrom.Int64):
 		return fmt.Errorf("%s UTC is older than the kept history (see history.keep); give a later time, or --since 0 to list every document",
 			since.From.UTC().Format(time.DateTime))
-	}
-	return nil
-}
-
-// get scans a query's first row, and leaves dest as it is if there is none.
-func get(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) error {
-	for row, err := range db.Query(ctx, query, args...) {
-		if err != nil {
-			return err
-		}
-		return row.Scan(dest...)
 	}
 	return nil
 }

@@ -2,9 +2,12 @@ package feed
 
 import (
 	"context"
+	"database/sql"
+	"errors"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/diff"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -54,8 +57,11 @@ type Details struct {
 // Describe returns as much of an entry's details as the stored versions still show.
 func Describe(ctx context.Context, db *storage.DB, entry Entry) (details Details, err error) {
 	var page, version int64
-	err = get(ctx, db, `SELECT page, ifnull(version, 0), title, reread FROM _change_versions WHERE id = ?`,
+	err = scan.First(ctx, db, `SELECT page, ifnull(version, 0), title, reread FROM _change_versions WHERE id = ?`,
 		[]any{entry.ID}, &page, &version, &details.Title, &details.Reread)
+	if errors.Is(err, sql.ErrNoRows) {
+		return details, nil // the entry has been pruned since it was read
+	}
 	if err != nil || entry.Kind != Changed {
 		return details, err
 	}

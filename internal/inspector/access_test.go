@@ -5,6 +5,8 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 func TestAccessFollowsTheAddress(t *testing.T) {
@@ -58,7 +60,7 @@ func (shared sample) testToken(t *testing.T) {
 		t.Errorf("a browser with the token is sent to %q", to)
 	}
 	cookie, err := http.ParseSetCookie(entry.Header().Get("Set-Cookie"))
-	must(t, err)
+	expect.NoError(t, err)
 	if !cookie.HttpOnly || strings.Contains(cookie.Value, "secret") {
 		t.Errorf("the cookie is %s", cookie)
 	}

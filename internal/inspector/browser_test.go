@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 )
 
@@ -32,7 +33,7 @@ func startBrowser(t *testing.T) browser {
 	if err != nil && os.Getenv("TIERCEL_REQUIRE_BROWSER") == "" {
 		t.Skip("there is no chromium on PATH")
 	}
-	must(t, err)
+	expect.NoError(t, err)
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
@@ -48,7 +49,7 @@ func startBrowser(t *testing.T) browser {
 	t.Cleanup(cancel)
 	// A headless window does not always have the focus.
 	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	must(t, err)
+	expect.NoError(t, err)
 	return browser{t, ctx}
 }
 
@@ -177,7 +178,7 @@ func TestInChromium(t *testing.T) {
 
 	evaluate[bool](b, `console.log("the end"), true`)
 	for message, err := range console {
-		must(t, err)
+		expect.NoError(t, err)
 		if message.Text == "the end" {
 			break
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/audit"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -40,13 +41,6 @@ func TestSample(t *testing.T) {
 	t.Run("TokenBehindATLSProxy", shared.testTokenBehindATLSProxy)
 	t.Run("WhatIsNotThereIsSaid", shared.testWhatIsNotThereIsSaid)
 	t.Run("EveryLinkWorksAndNoneChangesTheCrawl", shared.testEveryLinkWorksAndNoneChangesTheCrawl)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func contains(t *testing.T, what, text string, parts ...string) {
@@ -93,7 +87,7 @@ func open(t *testing.T, handler http.Handler, target string, status int) *goquer
 		t.Errorf("%s has status %d, want %d", target, answer.Code, status)
 	}
 	doc, err := goquery.NewDocumentFromReader(answer.Body)
-	must(t, err)
+	expect.NoError(t, err)
 	return doc
 }
 
@@ -199,9 +193,9 @@ func (shared sample) testEveryLinkWorksAndNoneChangesTheCrawl(t *testing.T) {
 		for row, err := range c.DB.Query(t.Context(), `
 			SELECT json_array(url, state, pagerank, canonical_url, next_fetch, fetch_count) FROM pages
 			UNION ALL SELECT count(*) FROM changes`) {
-			must(t, err)
+			expect.NoError(t, err)
 			all = append(all, "")
-			must(t, row.Scan(&all[len(all)-1]))
+			expect.NoError(t, row.Scan(&all[len(all)-1]))
 		}
 		return all
 	}
@@ -282,14 +276,14 @@ func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {
 	c.Set("/", testweb.Page{Text: "A tiercel is a male falcon."})
 	c.Run(crawler.Options{})
 	other, err := sql.Open("sqlite", c.Setup.Database+"?_txlock=immediate")
-	must(t, err)
+	expect.NoError(t, err)
 	defer other.Close()
 	writing, err := other.BeginTx(t.Context(), nil)
-	must(t, err)
+	expect.NoError(t, err)
 
 	handler := inspect(t, c.Setup.Database, Access{})
 	contains(t, "the first answer", send(handler, get("/search?q=falcon")).Body.String(), "catching up")
-	must(t, writing.Rollback())
+	expect.NoError(t, writing.Rollback())
 	contains(t, "the last answer", load(handler, "/search?q=falcon").Body.String(), "<mark>falcon</mark>")
 }
 
@@ -315,7 +309,7 @@ func TestWorkersAndMetrics(t *testing.T) {
 	}
 
 	manual, err := os.ReadFile("../../docs/inspector.md")
-	must(t, err)
+	expect.NoError(t, err)
 	for _, name := range regexp.MustCompile(`# TYPE (tiercel_\w+)`).FindAllStringSubmatch(metrics, -1) {
 		if !strings.Contains(string(manual), "`"+name[1]) {
 			t.Errorf("docs/inspector.md does not name %s", name[1])

@@ -17,6 +17,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -149,10 +150,10 @@ func TestAReplacedFileIsShown(t *testing.T) {
 		c := reporttest.New(t)
 		c.Set("/", testweb.Page{Text: "All about the " + step.word, Links: step.links})
 		_, err := crawler.Crawl(t.Context(), crawler.Options{Setup: c.Setup, Seeds: []string{c.URL("/")}})
-		must(t, err)
+		expect.NoError(t, err)
 		content, err := os.ReadFile(c.Setup.Database)
-		must(t, err)
-		must(t, step.replace(content))
+		expect.NoError(t, err)
+		expect.NoError(t, step.replace(content))
 
 		contains(t, "the overview", words(open(t, handler, "/", http.StatusOK).Find(".tiles"))[0], fmt.Sprint(1+len(step.links), " URL"))
 		contains(t, "the search", open(t, handler, "/search?q="+step.word, http.StatusOK).Find("mark").Text(), step.word)
@@ -228,7 +229,7 @@ func (shared sample) testEachListCanBeDownloaded(t *testing.T) {
 			answer := send(handler, get(link.AttrOr("href", "")))
 			contains(t, "the download's header", answer.Header().Get("Content-Disposition"), "attachment", ".csv")
 			records, err := csv.NewReader(answer.Body).ReadAll()
-			must(t, err)
+			expect.NoError(t, err)
 			rows = append(rows, len(records)-1)
 		}
 		if !slices.Equal(rows, want) {
@@ -244,7 +245,7 @@ func (shared sample) testTokenBehindATLSProxy(t *testing.T) {
 		backend := httptest.NewServer(inspect(t, shared.crawl.Setup.Database, access))
 		defer backend.Close()
 		target, err := url.Parse(backend.URL)
-		must(t, err)
+		expect.NoError(t, err)
 		proxy := httptest.NewTLSServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.SetXForwarded()
@@ -253,11 +254,11 @@ func (shared sample) testTokenBehindATLSProxy(t *testing.T) {
 		client := proxy.Client()
 		visit := func(method, address, form string) (status int, arrivedAt string) {
 			request, err := http.NewRequestWithContext(t.Context(), method, proxy.URL+address, strings.NewReader(form))
-			must(t, err)
+			expect.NoError(t, err)
 			request.Header = http.Header{"Accept": {"text/html"}, "Content-Type": {"application/x-www-form-urlencoded"}}
 			answer, err := client.Do(request)
-			must(t, err)
-			must(t, answer.Body.Close())
+			expect.NoError(t, err)
+			expect.NoError(t, answer.Body.Close())
 			return answer.StatusCode, strings.TrimPrefix(answer.Request.URL.String(), proxy.URL)
 		}
 
@@ -273,14 +274,14 @@ func (shared sample) testTokenBehindATLSProxy(t *testing.T) {
 			{http.MethodPost, "", "token=" + access.Token, http.StatusOK},
 		} {
 			client.Jar, err = cookiejar.New(nil)
-			must(t, err)
+			expect.NoError(t, err)
 			if status, at := visit(test.method, screen+test.query, test.form); status != test.want || at != screen {
 				t.Errorf("%+v ends with status %d at %s", test, status, at)
 			}
 		}
 		answer, err := client.Get(proxy.URL + "/metrics?token=" + access.Token)
-		must(t, err)
-		must(t, answer.Body.Close())
+		expect.NoError(t, err)
+		expect.NoError(t, answer.Body.Close())
 		if cookies := answer.Cookies(); len(cookies) != 1 || !cookies[0].Secure {
 			t.Errorf("the cookies %v would also be sent without TLS", cookies)
 		}

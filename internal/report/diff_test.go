@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 // changes returns the lines of a comparison's text that show a difference.
@@ -21,17 +23,17 @@ func (shared sample) testDiffOfCrawledPages(t *testing.T) {
 	id := func(path string) int64 { return find(t, c, path).ID }
 
 	near, err := Compare(t.Context(), c.DB, id("/story"), id("/reprint"))
-	must(t, err)
-	equal(t, "a near copy", changes(near), []string{"+ Reprinted with permission."})
+	expect.NoError(t, err)
+	expect.Equal(t, "a near copy", changes(near), []string{"+ Reprinted with permission."})
 	exact, err := Compare(t.Context(), c.DB, id("/best"), id("/first"))
-	must(t, err)
+	expect.NoError(t, err)
 	changed, err := LastChange(t.Context(), c.DB, id("/news"))
-	must(t, err)
-	equal(t, "a change", changes(changed), []string{"~ A falcon costs [-ten-]{+twelve+} crowns today."})
+	expect.NoError(t, err)
+	expect.Equal(t, "a change", changes(changed), []string{"~ A falcon costs [-ten-]{+twelve+} crowns today."})
 	steady, err := LastChange(t.Context(), c.DB, id("/story"))
-	must(t, err)
-	equal(t, "same", []bool{near.Same, exact.Same, changed.Same, steady.Same}, []bool{false, true, false, true})
-	equal(t, "undated", []bool{changed.ChangedAt.IsZero(), steady.ChangedAt.IsZero()}, []bool{false, true})
+	expect.NoError(t, err)
+	expect.Equal(t, "same", []bool{near.Same, exact.Same, changed.Same, steady.Same}, []bool{false, true, false, true})
+	expect.Equal(t, "undated", []bool{changed.ChangedAt.IsZero(), steady.ChangedAt.IsZero()}, []bool{false, true})
 
 	_, err = Compare(t.Context(), c.DB, id("/story"), id("/hop-1"))
 	if _, ok := errors.AsType[*NoTextError](err); !ok {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -15,7 +16,7 @@ import (
 func explain(t *testing.T, c *reporttest.Crawl, path string) *Explanation {
 	t.Helper()
 	e, err := Explain(t.Context(), c.DB, find(t, c, path).ID)
-	must(t, err)
+	expect.NoError(t, err)
 	return e
 }
 
@@ -48,18 +49,18 @@ func (shared sample) testExplainSaysWhy(t *testing.T) {
 		contains(t, text, want...)
 	}
 
-	equal(t, "anchors", explain(t, c, "/news").Anchors, []Anchor{{"The news", 1}})
+	expect.Equal(t, "anchors", explain(t, c, "/news").Anchors, []Anchor{{"The news", 1}})
 	var way []string
 	for _, step := range explain(t, c, "/hop-2").Path {
 		way = append(way, fmt.Sprint(step.By, " ", c.Local(step.URL)))
 	}
-	equal(t, "path", way, []string{"seed /", "link /hop-1", "redirect /hop-2"})
+	expect.Equal(t, "path", way, []string{"seed /", "link /hop-1", "redirect /hop-2"})
 }
 
 func (shared sample) testExplainGivesTheMarginOfAnElection(t *testing.T) {
 	c := shared.crawl
 	best, first := find(t, c, "/best"), explain(t, c, "/first")
-	equal(t, "bar", float64(first.Threshold), 1.25*float64(best.Rank))
+	expect.Equal(t, "bar", float64(first.Threshold), 1.25*float64(best.Rank))
 	if e := first.LastElection; e == nil || e.OldURL != first.URL || e.NewURL != best.URL {
 		t.Errorf("the last election is %+v, want /best over /first", e)
 	}
@@ -67,9 +68,9 @@ func (shared sample) testExplainGivesTheMarginOfAnElection(t *testing.T) {
 	_, margin, _ := strings.Cut(first.Why.Class, "The canonical has")
 	_, err := fmt.Sscanf(margin, " a PageRank of %f, so a copy needs more than %f to take over; with %f, this one is %f short",
 		&canonical, &bar, &own, &short)
-	must(t, err)
-	equal(t, "ranks", []float64{canonical, own}, []float64{float64(best.Rank.shown()), float64(first.Rank.shown())})
-	equal(t, "the printed figures add up", own+short, bar)
+	expect.NoError(t, err)
+	expect.Equal(t, "ranks", []float64{canonical, own}, []float64{float64(best.Rank.shown()), float64(first.Rank.shown())})
+	expect.Equal(t, "the printed figures add up", own+short, bar)
 }
 
 func TestExplainSaysWhyACopyStepsAside(t *testing.T) {
@@ -99,7 +100,7 @@ func TestExplainAPinnedPageThatIsLate(t *testing.T) {
 	later(t, c, 16*time.Hour, func(t *testing.T, db *storage.DB) {
 		t.Helper()
 		e, err := Explain(t.Context(), db, id)
-		must(t, err)
+		expect.NoError(t, err)
 		contains(t, sentences(c, e.Why), "in realtime, where a page waits at most 4h", "pinned there by the pattern /live", "12h late")
 	})
 }

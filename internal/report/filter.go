@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -176,16 +177,6 @@ func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Pag
 
 // AllPages yields every page that passes a filter, all as of one moment.
 func AllPages(ctx context.Context, db *storage.DB, f Filter) iter.Seq2[Page, error] {
-	return func(yield func(Page, error) bool) {
-		from, params := f.from()
-		var page Page
-		for row, err := range db.Query(ctx, `SELECT`+pageColumns+from+f.orderBy(), params...) {
-			if err == nil {
-				err = row.Scan(page.fields()...)
-			}
-			if !yield(page, err) || err != nil {
-				return
-			}
-		}
-	}
+	from, params := f.from()
+	return scan.Rows(ctx, db, (*Page).fields, `SELECT`+pageColumns+from+f.orderBy(), params...)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 )
 
 func (shared sample) testFindTakesURLsAsPeopleTypeThem(t *testing.T) {
@@ -12,7 +14,7 @@ func (shared sample) testFindTakesURLsAsPeopleTypeThem(t *testing.T) {
 	url := c.URL("/story")
 	bare := strings.TrimPrefix(url, "http://")
 	for _, typed := range []string{url, bare, "/story", "https://" + bare, url + "/", url + "#top", url + "?utm_source=mail", " <" + url + "> "} {
-		equal(t, typed, find(t, c, typed).URL, url)
+		expect.Equal(t, typed, find(t, c, typed).URL, url)
 	}
 	for typed, hint := range map[string]string{
 		"/stor":            "the nearest known URL is /story",
@@ -50,15 +52,15 @@ func (shared sample) testPagesPassAFilter(t *testing.T) {
 	} {
 		filter.Order = "url"
 		pages, total, err := Pages(t.Context(), c.DB, filter, Window{})
-		must(t, err)
+		expect.NoError(t, err)
 		if got := paths(c, pages); !slices.Equal(got, want) || total != len(want) {
 			t.Errorf("%+v gave %q of %d, want %q", filter, got, total, want)
 		}
 	}
 	for _, layer := range statusOf(t, c.DB).Layers {
 		_, total, err := Pages(t.Context(), c.DB, Filter{Layer: layer.Layer.String()}, Window{Limit: 1})
-		must(t, err)
-		equal(t, "pages in "+layer.Layer.String(), total, layer.Pages)
+		expect.NoError(t, err)
+		expect.Equal(t, "pages in "+layer.Layer.String(), total, layer.Pages)
 	}
 }
 
@@ -67,18 +69,18 @@ func (shared sample) testWindowsCoverAllPagesInEachOrder(t *testing.T) {
 	firsts := map[string]string{"rank": "/best", "last changed": "/news", "first seen": "/", "url": "/"}
 	for _, order := range Orders() {
 		all, _, err := Pages(t.Context(), c.DB, Filter{Order: order}, Window{})
-		must(t, err)
+		expect.NoError(t, err)
 		if want, ok := firsts[order]; ok {
-			equal(t, "first by "+order, c.Local(all[0].URL), want)
+			expect.Equal(t, "first by "+order, c.Local(all[0].URL), want)
 		}
 		var joined []Page
 		for offset := 0; offset < len(all)+8; offset += 8 {
 			part, total, err := Pages(t.Context(), c.DB, Filter{Order: order}, Window{offset, 8})
-			must(t, err)
-			equal(t, "total", total, len(all))
+			expect.NoError(t, err)
+			expect.Equal(t, "total", total, len(all))
 			joined = append(joined, part...)
 		}
-		equal(t, "pages by "+order, paths(c, joined), paths(c, all))
+		expect.Equal(t, "pages by "+order, paths(c, joined), paths(c, all))
 	}
 }
 
@@ -86,17 +88,17 @@ func (shared sample) testLinksAndFetchesOfAPage(t *testing.T) {
 	c := shared.crawl
 	ends := func(path string, d Direction) (all []string) {
 		links, _, err := Links(t.Context(), c.DB, find(t, c, path).ID, d, Window{})
-		must(t, err)
+		expect.NoError(t, err)
 		for _, link := range links {
 			all = append(all, c.Local(link.URL)+" "+link.Anchor)
 		}
 		return all
 	}
-	equal(t, "links from /story", ends("/story", Outbound), []string{"/best ", "/ ", "/gone "})
-	equal(t, "links to /news", ends("/news", Inbound), []string{"/ The news"})
+	expect.Equal(t, "links from /story", ends("/story", Outbound), []string{"/best ", "/ ", "/gone "})
+	expect.Equal(t, "links to /news", ends("/news", Inbound), []string{"/ The news"})
 
 	fetches, total, err := Fetches(t.Context(), c.DB, find(t, c, "/news").ID, Window{Limit: 1})
-	must(t, err)
+	expect.NoError(t, err)
 	if total != 2 || len(fetches) != 1 || !fetches[0].Changed || fetches[0].Status != 200 {
 		t.Errorf("the last of %d fetches is %+v, want the second, with a change", total, fetches)
 	}
@@ -106,20 +108,20 @@ func (shared sample) testClasses(t *testing.T) {
 	c := shared.crawl
 	var got [][]string
 	for class, err := range Classes(t.Context(), c.DB, Window{}, Window{}) {
-		must(t, err)
+		expect.NoError(t, err)
 		got = append(got, append(paths(c, []Page{class.Canonical, class.Copies[0].Page}), class.Copies[0].Duplicate))
-		equal(t, "copies", len(class.Copies), 1)
-		equal(t, "code", []string{class.Code}, rows(t, c, `SELECT class FROM classes WHERE canonical_url = '`+class.Canonical.URL+`'`))
+		expect.Equal(t, "copies", len(class.Copies), 1)
+		expect.Equal(t, "code", []string{class.Code}, rows(t, c, `SELECT class FROM classes WHERE canonical_url = '`+class.Canonical.URL+`'`))
 	}
-	equal(t, "classes", got, [][]string{{"/best", "/first", "exact"}, {"/story", "/reprint", "near"}})
+	expect.Equal(t, "classes", got, [][]string{{"/best", "/first", "exact"}, {"/story", "/reprint", "near"}})
 
 	class, err := ClassOf(t.Context(), c.DB, find(t, c, "/first").ID, Window{})
-	must(t, err)
-	equal(t, "the canonical of /first", c.Local(class.Canonical.URL), "/best")
+	expect.NoError(t, err)
+	expect.Equal(t, "the canonical of /first", c.Local(class.Canonical.URL), "/best")
 	for path, want := range map[string]int{"/best": 1, "/story": 0} {
 		elections, err := Elections(t.Context(), c.DB, find(t, c, path).ID, 10)
-		must(t, err)
-		equal(t, "elections of "+path, len(elections), want)
+		expect.NoError(t, err)
+		expect.Equal(t, "elections of "+path, len(elections), want)
 	}
 
 	_, err = ClassOf(t.Context(), c.DB, find(t, c, "/gone").ID, Window{})
@@ -131,6 +133,6 @@ func (shared sample) testClasses(t *testing.T) {
 
 func TestShareIsAHundredOnlyForTheWhole(t *testing.T) {
 	for share, want := range map[Share]string{0.976: "98%", 0.999: "99%", 1: "100%"} {
-		equal(t, "share", share.String(), want)
+		expect.Equal(t, "share", share.String(), want)
 	}
 }

@@ -6,9 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
-
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -31,20 +29,6 @@ func TestSample(t *testing.T) {
 	t.Run("ActivityLeavesOutProbes", shared.testActivityLeavesOutProbes)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-9, 0)); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
 func contains(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
@@ -57,7 +41,7 @@ func contains(t *testing.T, text string, parts ...string) {
 func find(t *testing.T, c *reporttest.Crawl, path string) Page {
 	t.Helper()
 	page, err := Find(t.Context(), c.DB, path)
-	must(t, err)
+	expect.NoError(t, err)
 	return page
 }
 
@@ -75,7 +59,7 @@ func later(t *testing.T, c *reporttest.Crawl, ahead time.Duration, read func(*te
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(then))
 		db, err := storage.Open(t.Context(), c.Setup.Database)
-		must(t, err)
+		expect.NoError(t, err)
 		defer db.Close()
 		read(t, db)
 	})
@@ -86,7 +70,7 @@ func rows(t *testing.T, c *reporttest.Crawl, query string) []string {
 	t.Helper()
 	r := newReader(t.Context(), c.DB)
 	all := list(r, single[string], query)
-	must(t, r.err)
+	expect.NoError(t, r.err)
 	for i := range all {
 		all[i] = c.Local(all[i])
 	}

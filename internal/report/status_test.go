@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -17,41 +18,41 @@ import (
 func statusOf(t *testing.T, db *storage.DB) *Status {
 	t.Helper()
 	status, err := ReadStatus(t.Context(), db)
-	must(t, err)
+	expect.NoError(t, err)
 	return status
 }
 
 func (shared sample) testStatusCountsTheCrawl(t *testing.T) {
 	c := shared.crawl
 	s := statusOf(t, c.DB)
-	equal(t, "states", s.Pages, map[urlstate.State]int{
+	expect.Equal(t, "states", s.Pages, map[urlstate.State]int{
 		urlstate.Queued: 0, urlstate.OK: 14, urlstate.Redirect: 3, urlstate.Error: 1, urlstate.Blocked: 1, urlstate.Skipped: 1, urlstate.External: 1,
 	})
-	equal(t, "content", s.Content, Content{Documents: 10, Classes: 11, Shared: 2, ExactCopies: 1, NearCopies: 1})
+	expect.Equal(t, "content", s.Content, Content{Documents: 10, Classes: 11, Shared: 2, ExactCopies: 1, NearCopies: 1})
 	var reasons []string
 	for _, r := range s.Reasons {
 		reasons = append(reasons, fmt.Sprint(r.State, " ", r.Pages, " ", c.Local(r.Example)))
 	}
-	equal(t, "reasons", reasons, []string{"error 1 /gone", "blocked 1 /private", "skipped 1 /photo"})
+	expect.Equal(t, "reasons", reasons, []string{"error 1 /gone", "blocked 1 /private", "skipped 1 /photo"})
 	if s.Running || s.RanksStale || s.RankedAt.IsZero() || s.LastFetch.IsZero() || len(s.LateHosts) > 0 {
 		t.Errorf("a crawl that has just ended has the status %+v", s)
 	}
 	text, err := json.Marshal(s)
-	must(t, err)
+	expect.NoError(t, err)
 	contains(t, string(text), `"ok":14`, `"layer":"realtime","interval_seconds":14400`, `"workers":[]`, `"late_hosts":[]`)
 }
 
 func (shared sample) testActivityLeavesOutProbes(t *testing.T) {
 	c := shared.crawl
 	activity, err := ReadActivity(t.Context(), c.DB)
-	must(t, err)
+	expect.NoError(t, err)
 	var total, changed, failed int
 	for _, p := range activity.Periods {
 		total, changed, failed = total+p.Total(), changed+p.Changed, failed+p.Failed
 	}
-	equal(t, "requests", total, newReader(t.Context(), c.DB).count(`SELECT count(*) FROM fetches`))
-	equal(t, "changed", changed, 1)
-	equal(t, "failed", failed, len(c.Hits("/gone")))
+	expect.Equal(t, "requests", total, newReader(t.Context(), c.DB).count(`SELECT count(*) FROM fetches`))
+	expect.Equal(t, "changed", changed, 1)
+	expect.Equal(t, "failed", failed, len(c.Hits("/gone")))
 }
 
 func TestStatusOfACrawlThatStoppedEarly(t *testing.T) {
@@ -60,7 +61,7 @@ func TestStatusOfACrawlThatStoppedEarly(t *testing.T) {
 	c.Set("/", testweb.Article("home", "/a", "/b"))
 	c.Run(crawler.Options{MaxPages: 1})
 	s := statusOf(t, c.DB)
-	equal(t, "queued", []int{s.Queued, s.Pages[urlstate.Queued], s.Known()}, []int{2, 2, 3})
+	expect.Equal(t, "queued", []int{s.Queued, s.Pages[urlstate.Queued], s.Known()}, []int{2, 2, 3})
 }
 
 // pinned returns a crawl of one page in realtime (4 hours) and two in daily.
@@ -95,7 +96,7 @@ func TestLatenessIsCountedForEachLayerAndHost(t *testing.T) {
 			for _, h := range s.LateHosts {
 				got = append(got, fmt.Sprintf("%s: %d, %s", h.Host, h.Late, h.Cause))
 			}
-			equal(t, fmt.Sprint("late after ", test.after), got, test.want)
+			expect.Equal(t, fmt.Sprint("late after ", test.after), got, test.want)
 		})
 	}
 }
@@ -116,9 +117,9 @@ func TestStatusNamesTheCauseOfLateness(t *testing.T) {
 			if len(s.LateHosts) != 1 {
 				t.Fatalf("the late hosts are %+v, want one", s.LateHosts)
 			}
-			equal(t, "cause", s.LateHosts[0].Cause, test.cause)
+			expect.Equal(t, "cause", s.LateHosts[0].Cause, test.cause)
 			contains(t, s.LateHosts[0].Why, test.why)
-			equal(t, "overloaded", len(s.Overloaded) == 1, test.delay == "6h")
+			expect.Equal(t, "overloaded", len(s.Overloaded) == 1, test.delay == "6h")
 		})
 		release()
 	}
@@ -131,8 +132,8 @@ func TestStatusWarnsOfABudgetBelowTheIntervals(t *testing.T) {
 		c.Setup.Set = append(c.Setup.Set, fmt.Sprint("layers.budget=", budget))
 		c.Hold()() // which stores the settings
 		s := statusOf(t, c.DB)
-		equal(t, "requests a day", s.Least, 6+1+1)
-		equal(t, fmt.Sprint("over a budget of ", budget), s.OverBudget, over)
+		expect.Equal(t, "requests a day", s.Least, 6+1+1)
+		expect.Equal(t, fmt.Sprint("over a budget of ", budget), s.OverBudget, over)
 	}
 }
 
@@ -153,7 +154,7 @@ func TestStatusNamesASiteOutOfReach(t *testing.T) {
 	other := testweb.NewSite(t)
 	other.Set("/robots.txt", testweb.Reply{Status: http.StatusServiceUnavailable})
 	_, err := crawler.Crawl(t.Context(), crawler.Options{Setup: c.Setup, Seeds: []string{other.URL("/")}})
-	must(t, err)
+	expect.NoError(t, err)
 	s := statusOf(t, c.DB)
 	if len(s.Outages) != 1 || s.Outages[0].Origin != other.URL("") {
 		t.Fatalf("the outages are %+v, want %s", s.Outages, other.URL(""))
@@ -174,7 +175,7 @@ func TestWorkersAreActiveOnlyWhileACrawlRuns(t *testing.T) {
 		storage.Worker{Name: "a", State: storage.WorkerRefused, Reason: "too old", Seen: time.Now()},
 		storage.Worker{Name: "b", State: storage.WorkerActive, Visits: 7, Seen: time.Now()},
 	)
-	equal(t, "workers", workers(), []string{"b active 7 ", "a refused 0 too old"})
+	expect.Equal(t, "workers", workers(), []string{"b active 7 ", "a refused 0 too old"})
 	release()
-	equal(t, "workers after the crawl", workers(), []string{"b gone 7 the crawl ended", "a gone 0 too old"})
+	expect.Equal(t, "workers after the crawl", workers(), []string{"b gone 7 the crawl ended", "a gone 0 too old"})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -37,11 +38,11 @@ func (c *Crawl) Run(opts crawler.Options) {
 	c.tb.Helper()
 	opts.Setup, opts.Seeds = c.Setup, []string{c.URL("/")}
 	_, err := crawler.Crawl(c.tb.Context(), opts)
-	c.must(err)
+	expect.NoError(c.tb, err)
 	if c.DB == nil {
 		c.DB, err = storage.Open(c.tb.Context(), c.Setup.Database)
-		c.must(err)
-		c.tb.Cleanup(func() { c.must(c.DB.Close()) })
+		expect.NoError(c.tb, err)
+		c.tb.Cleanup(func() { expect.NoError(c.tb, c.DB.Close()) })
 	}
 }
 
@@ -49,23 +50,16 @@ func (c *Crawl) Run(opts crawler.Options) {
 func (c *Crawl) Hold(workers ...storage.Worker) (release func()) {
 	c.tb.Helper()
 	settings, err := config.Load(config.Source{Set: c.Setup.Set})
-	c.must(err)
+	expect.NoError(c.tb, err)
 	writer, err := storage.NewWriter(c.tb.Context(), c.Setup.Database, settings)
-	c.must(err)
-	c.must(writer.Reconfigure(settings))
-	c.must(writer.RecordWorkers(workers))
-	return func() { c.must(writer.Close()) }
+	expect.NoError(c.tb, err)
+	expect.NoError(c.tb, writer.Reconfigure(settings))
+	expect.NoError(c.tb, writer.RecordWorkers(workers))
+	return func() { expect.NoError(c.tb, writer.Close()) }
 }
 
 // Local takes the site's origin out of a text.
 func (c *Crawl) Local(text string) string { return strings.ReplaceAll(text, c.URL(""), "") }
-
-func (c *Crawl) must(err error) {
-	c.tb.Helper()
-	if err != nil {
-		c.tb.Fatal(err)
-	}
-}
 
 // Sample returns a crawl with one of nearly everything, after a refresh in which /news changed.
 //

@@ -1,0 +1,43 @@
+// Package scan reads the rows of a query on a crawl into Go values.
+package scan
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Rows yields a value for each row of a query, scanned into the addresses that
+// fields gives. An error ends the sequence.
+func Rows[T any](ctx context.Context, db *storage.DB, fields func(*T) []any, query string, args ...any) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		var value T
+		dest := fields(&value)
+		for row, err := range db.Query(ctx, query, args...) {
+			if err == nil {
+				err = row.Scan(dest...)
+			}
+			if !yield(value, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Column is Rows for a query of one column.
+func Column[T any](ctx context.Context, db *storage.DB, query string, args ...any) iter.Seq2[T, error] {
+	return Rows(ctx, db, func(value *T) []any { return []any{value} }, query, args...)
+}
+
+// First scans the first row of a query. It returns [sql.ErrNoRows] if there is none.
+func First(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) error {
+	for row, err := range db.Query(ctx, query, args...) {
+		if err != nil {
+			return err
+		}
+		return row.Scan(dest...)
+	}
+	return sql.ErrNoRows
+}
