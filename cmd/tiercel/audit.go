@@ -215,6 +215,8 @@ func (plan auditPlan) judge(r *audit.Report, log *slog.Logger) error {
 		switch failures := plan.gate.Failures(result); {
 		case failures > 0:
 			failed = append(failed, result.Name+" has "+term.Count(failures, "finding", "findings"))
+		case plan.gate.Misses(result):
+			failed = append(failed, result.Name+" was not checked ("+result.NotRun+")")
 		case gated && result.NotRun != "":
 			log.Warn(result.Name + " was not checked: " + result.NotRun)
 		case !gated && plan.hasAny && result.CountOf(audit.Error) > 0:

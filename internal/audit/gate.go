@@ -9,7 +9,8 @@ import (
 // anyCheck stands for the checks that are marked inAny.
 const anyCheck = "any"
 
-// Gate says which findings fail a build. For each check that can, it holds the mildest severity that does.
+// Gate says which findings fail a build. For each check that can, it holds the mildest severity that does,
+// which is Notice for a check that it names.
 type Gate map[string]Severity
 
 // GateWords returns what ParseGate takes.
@@ -64,6 +65,10 @@ func (g Gate) Failures(r Result) (n int) {
 	}
 	return n
 }
+
+// Misses reports whether the gate asks by name for a check that could look at nothing.
+// That fails the build, or the gate would pass whatever the site is like.
+func (g Gate) Misses(r Result) bool { return r.NotRun != "" && g.Fails(r.Name, Notice) }
 
 // HasAny reports whether the words of a gate include "any".
 func HasAny(words []string) bool {

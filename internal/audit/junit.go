@@ -91,7 +91,11 @@ func (n *junitCounts) count(c junitCase) {
 
 func (r Result) junitCases(gate Gate) (cases []junitCase) {
 	if r.NotRun != "" {
-		return []junitCase{{Name: r.Title, Skipped: &junitMessage{Message: "not checked: " + r.NotRun}}}
+		message := &junitMessage{Message: "not checked: " + r.NotRun}
+		if gate.Misses(r) {
+			return []junitCase{{Name: r.Title, Failure: message}}
+		}
+		return []junitCase{{Name: r.Title, Skipped: message}}
 	}
 	if r.Count == 0 {
 		return []junitCase{{Name: r.Title}}
