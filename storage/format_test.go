@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
@@ -82,6 +83,19 @@ func TestOneWriterAtATimeAndOneFileAfterwards(t *testing.T) {
 	if files, _ := os.ReadDir(dir); len(files) != 1 || files[0].Name() != name {
 		t.Errorf("the folder holds %v", files)
 	}
+}
+
+func TestACommandDuringAnUpgradeIsToldOfIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "old.db")
+	w, err := NewWriter(t.Context(), path, config.Default())
+	noError(t, err)
+	defer w.Close()
+	runSQL(t, path, `PRAGMA user_version = 1`) // as others see the file until the upgrade commits
+
+	_, readErr := Open(t.Context(), path)
+	_, writeErr := NewWriter(t.Context(), path, config.Default())
+	expect.Error(t, readErr, "is being upgraded")
+	expect.Error(t, writeErr, "is being upgraded")
 }
 
 func TestACrawlWithoutTextIsSound(t *testing.T) {

@@ -28,7 +28,8 @@ func Locked(path string) bool {
 	return !free && err == nil
 }
 
-func acquire(path string) (*Lock, error) {
+// acquire takes the lock of a file that has the given format version.
+func acquire(path string, version int) (*Lock, error) {
 	for {
 		file := flock.New(lockPath(path))
 		locked, err := file.TryLock()
@@ -41,6 +42,9 @@ func acquire(path string) (*Lock, error) {
 			return nil, fmt.Errorf("cannot create %s: its folder does not exist", path)
 		case err != nil:
 			return nil, fmt.Errorf("lock %s: %w", path, err)
+		case !locked && version > 0 && version < FormatVersion:
+			return nil, fmt.Errorf("%s is being upgraded by another command, or a crawl of an earlier release holds it; "+
+				"try again once that has ended", path)
 		case !locked:
 			return nil, fmt.Errorf("another crawl holds %s; stop it first, or give it more seeds with `tiercel add`", path)
 		}

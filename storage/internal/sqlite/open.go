@@ -48,7 +48,7 @@ func OpenExclusive(ctx context.Context, path string) (*Conn, *Lock, error) {
 	if err = cmp.Or(err, checkWritable(path)); err != nil {
 		return nil, nil, err
 	}
-	lock, err := acquire(path)
+	lock, err := acquire(path, file.version)
 	if err != nil {
 		return nil, nil, err
 	}
