@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
@@ -83,7 +84,7 @@ func TestAuditIsAGate(t *testing.T) {
 
 func TestAuditOfAnUnfitCrawlDoesNotPass(t *testing.T) {
 	c := reporttest.New(t)
-	expect := func(gap string) {
+	wantGap := func(gap string) {
 		t.Helper()
 		if out, err := reportOn(t, c, "audit repeated_titles"); err != nil || !strings.Contains(out, gap) {
 			t.Errorf("audit gave %v, and no %q in:\n%s", err, gap, out)
@@ -94,11 +95,52 @@ func TestAuditOfAnUnfitCrawlDoesNotPass(t *testing.T) {
 	}
 	c.Set("/", testweb.Article("home", "/gone"))
 	c.Run(crawler.Options{MaxPages: 1})
-	expect("the crawl is unfinished")
+	wantGap("the crawl is unfinished")
 
 	c.Set("/", testweb.Reply{Status: http.StatusForbidden})
 	c.Run(crawler.Options{Refresh: true})
-	expect("the crawl has no page that works")
+	wantGap("the crawl has no page that works")
+}
+
+func TestAGateOnACheckThatWasNotMadeDoesNotPass(t *testing.T) {
+	c := reporttest.New(t)
+	c.Set("/", testweb.Article("home"))
+	c.Run(crawler.Options{})
+	for check, key := range map[string]string{"broken_external_links": "audit.external", "broken_resources": "audit.resources"} {
+		out, err := reportOn(t, c, "audit --format junit --fail-on "+check)
+		expect.Error(t, err, check+" was not checked (crawl with --set "+key+"=true)")
+		if !strings.Contains(out, `<failure message="not checked`) {
+			t.Errorf("%s is no failure in:\n%s", check, out)
+		}
+	}
+	if out, err := reportOn(t, c, "audit --fail-on warning"); err != nil || !strings.Contains(out, "broken_resources was not checked") {
+		t.Errorf("a gate by severity gave %v, and no warning in:\n%s", err, out)
+	}
+
+	c.Setup.Set = append(c.Setup.Set, "audit.external=true", "audit.resources=true")
+	c.Run(crawler.Options{})
+	_, err := reportOn(t, c, "audit --fail-on broken_external_links,broken_resources")
+	expect.NoError(t, err)
+}
+
+func TestStatusSaysHowToGetPastARefusedChange(t *testing.T) {
+	t.Setenv("HOOK_SECRET", "c2VjcmV0")
+	receiver := testweb.NewSite(t)
+	receiver.Set("/", testweb.Reply{Status: http.StatusBadRequest, Header: http.Header{"Retry-After": {"60"}}})
+	c := reporttest.New(t)
+	c.Set("/", testweb.Article("home"))
+	c.Run(crawler.Options{})
+	c.Setup.Set = append(c.Setup.Set, "notify.webhooks={url: '"+receiver.URL("/")+"', secret_env: HOOK_SECRET}")
+	c.Set("/", testweb.Article("another home"))
+	c.Run(crawler.Options{Refresh: true})
+
+	out, err := reportOn(t, c, "status")
+	expect.NoError(t, err)
+	for _, part := range []string{"it answered 400 Bad Request", "?v=2", "tiercel changes --since 1 "} {
+		if !strings.Contains(out, part) {
+			t.Errorf("no %q in:\n%s", part, out)
+		}
+	}
 }
 
 func TestOnlyAMadeTokenIsPrinted(t *testing.T) {

@@ -74,16 +74,27 @@ func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeFirst(sheet, "Selectors that no longer match:", "lrll", s.LostSelectors, func(l report.LostSelector) []any {
 		return []any{l.Selector, term.Count(l.Pages, "page", "pages"), "since " + l.Since.Relative(s.At), l.URL}
 	})
-	writeFirst(sheet, "Webhooks:", "lll", s.Webhooks, func(w report.Webhook) []any {
+	p.writeWebhooks(sheet, s.Webhooks, s.At)
+}
+
+func (p printer) writeWebhooks(sheet *term.Sheet, hooks []report.Webhook, now time.Time) {
+	writeFirst(sheet, "Webhooks:", "lll", hooks, func(w report.Webhook) []any {
 		backlog, failure := "nothing waits", ""
 		if w.Backlog > 0 {
-			backlog = term.Count(w.Backlog, "change waits", "changes wait") + ", the oldest from " + w.Oldest.Relative(s.At)
+			backlog = term.Count(w.Backlog, "change waits", "changes wait") + ", the oldest from " + w.Oldest.Relative(now)
 		}
 		if w.LastError != "" {
-			failure = "failed " + w.FailedAt.Relative(s.At) + ": " + w.LastError
+			failure = "failed " + w.FailedAt.Relative(now) + ": " + w.LastError
 		}
 		return []any{w.URL, backlog, failure}
 	})
+	for _, w := range hooks {
+		if w.Backlog > 0 && w.LastError != "" {
+			sheet.Wrap("  ", "A change that "+w.URL+" never takes holds up the rest. To get past it, have the receiver answer 2xx, "+
+				"or start afresh under another url, such as with ?v=2, and read what was left out with:")
+			sheet.Linef("    %s", p.invocation(fmt.Sprint("changes --since ", w.Cursor)))
+		}
+	}
 }
 
 func (p printer) writeSchedule(sheet *term.Sheet, s *report.Status) {

@@ -8,6 +8,8 @@ import (
 type Webhook struct {
 	URL     string `json:"url"` // as configured
 	Backlog int    `json:"backlog"`
+	// Cursor is the place in the change log after which the backlog begins.
+	Cursor int64 `json:"cursor"`
 	// Oldest is the time of the first entry that waits.
 	Oldest Time `json:"oldest,omitzero"`
 	// LastError says why the last attempt failed. A delivery clears it.
@@ -22,14 +24,13 @@ func (r *reader) webhooks(configured []config.Webhook) []Webhook {
 		w := &hooks[i]
 		w.URL = hook.URL
 		var (
-			cursor int64
-			url    string
-			at     Time
+			url string
+			at  Time
 		)
-		if !r.get(`SELECT cursor, ifnull(failure, ''), failed_at FROM _webhooks WHERE url = ?`, args{hook.URL}, &cursor, &w.LastError, &w.FailedAt) {
+		if !r.get(`SELECT cursor, ifnull(failure, ''), failed_at FROM _webhooks WHERE url = ?`, args{hook.URL}, &w.Cursor, &w.LastError, &w.FailedAt) {
 			continue
 		}
-		r.each(`SELECT c.url, entry.at FROM changes c JOIN _changes entry USING (id) WHERE id > ? ORDER BY id`, args{cursor}, []any{&url, &at}, func() {
+		r.each(`SELECT c.url, entry.at FROM changes c JOIN _changes entry USING (id) WHERE id > ? ORDER BY id`, args{w.Cursor}, []any{&url, &at}, func() {
 			if !hook.Wants(url) {
 				return
 			}
