@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // recentChange is how lately a document must have changed to be fetched again along with one that merges with it.
@@ -20,15 +21,15 @@ func (f *Frontier) NoteDemotion(p, before *urlstate.Page) {
 	if f.db.Int(`SELECT 1 FROM document WHERE page = ?`, p.ID) == 0 {
 		return
 	}
-	if other := f.mergedWith(p.ID); other != 0 || p.State == urlstate.Redirect && !p.Forwards() {
+	if other := mergedWith(f.db, p.ID); other != 0 || p.State == urlstate.Redirect && !p.Forwards() {
 		f.Pages.MarkChanged(f.db.IDs(`UPDATE page SET demoted_at = ?1 WHERE id = ?2 OR id = ?3 AND changed_at > ?4 RETURNING id`,
 			p.VisitedAt, p.ID, other, p.VisitedAt-recentChange.Milliseconds())...)
 	}
 }
 
 // mergedWith returns the canonical of a document's class, or the one that it has just replaced, or 0.
-func (f *Frontier) mergedWith(id int64) int64 {
-	return f.db.Int(`
+func mergedWith(db *sqlite.Conn, id int64) int64 {
+	return db.Int(`
 		SELECT CASE WHEN k.canonical <> p.id THEN k.canonical WHEN k.size > 1 THEN (
 			SELECT d.page FROM content its CROSS JOIN page member ON member.content = its.id CROSS JOIN document d ON d.page = member.id
 			WHERE its.class = k.id AND member.id <> p.id) END

@@ -23,9 +23,8 @@ type Frontier struct {
 	settings *config.Config
 	params   *paramRules
 	facets   *facets.Tracker
-
-	// loopTries counts the tries at each loop of redirects; see mayRetryLoop.
-	loopTries map[int64]*int
+	lastmods lastmods
+	loops    loopTries
 
 	// Work that waits for Flush.
 	reviews      []review
@@ -36,10 +35,11 @@ type Frontier struct {
 // New returns the frontier of a crawl.
 func New(db *sqlite.Conn, settings *config.Config) *Frontier {
 	pages := &Pages{db: db, Paths: &PathTracker{db: db}}
+	hosts := newHosts(db, settings.Scope.Hosts)
 	return &Frontier{
-		Pages: pages, Hosts: newHosts(db, settings.Scope.Hosts), Planner: newPlanner(db, &settings.Layers),
-		facets: facets.NewTracker(),
-		db:     db, settings: settings, params: &paramRules{db: db, pages: pages, cache: map[string]*pathParams{}},
+		Pages: pages, Hosts: hosts, Planner: newPlanner(db, &settings.Layers),
+		facets: facets.NewTracker(), lastmods: lastmods{db, pages, hosts}, loops: loopTries{},
+		db: db, settings: settings, params: &paramRules{db: db, pages: pages, cache: map[string]*pathParams{}},
 	}
 }
 
@@ -93,6 +93,6 @@ func (f *Frontier) NoteFailure(p *urlstate.Page, v *visit.Visit) {
 // saved and classified. NewURLs are the page's links that the crawl had not seen.
 func (f *Frontier) Learn(p, before *urlstate.Page, newURLs []string) {
 	f.learnParams(p, before, newURLs)
-	f.scoreLastmod(p, before)
+	f.lastmods.score(p, before)
 	f.noteDetour(p)
 }

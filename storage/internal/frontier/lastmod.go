@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 const (
@@ -20,6 +21,13 @@ const (
 	clockSkew = 15 * time.Hour
 )
 
+// lastmods acts on the dates in sitemaps and feeds, as far as each host's have proved true.
+type lastmods struct {
+	db    *sqlite.Conn
+	pages *Pages
+	hosts *Hosts
+}
+
 // latestMeaning returns the latest time that a lastmod may stand for. A date
 // without a time, which has moved on since the last look, means any time on that day.
 func latestMeaning(modified, previous, now int64) int64 {
@@ -30,31 +38,31 @@ func latestMeaning(modified, previous, now int64) int64 {
 	return modified
 }
 
-// applyLastmod makes a page due if it was modified after its last fetch.
-func (f *Frontier) applyLastmod(id int64, url string, modified int64) {
-	if modified == 0 || modified > f.db.Now()+clockSkew.Milliseconds() {
+// apply makes a page due if it was modified after its last fetch.
+func (l lastmods) apply(id int64, url string, modified int64) {
+	if modified == 0 || modified > l.db.Now()+clockSkew.Milliseconds() {
 		return
 	}
 	inSample := urlstate.Key(url)%lastmodSampleOneIn == uint64(modified/1000)%lastmodSampleOneIn
-	if !f.Hosts.hostOf(url).lastmodTrusted() && !inSample {
+	if !l.hosts.hostOf(url).lastmodTrusted() && !inSample {
 		return
 	}
-	f.Pages.MarkChanged(f.db.IDs(`
+	l.pages.MarkChanged(l.db.IDs(`
 		UPDATE page SET recheck = {recheck.lastmod}
 		WHERE id = ? AND due IS NOT NULL AND recheck = {recheck.none} AND visited_at < ? RETURNING id`,
-		f.Pages.landingOf(id), modified)...)
+		l.pages.landingOf(id), modified)...)
 }
 
 func (h *host) lastmodTrusted() bool {
 	return h.lastmodFalse < lastmodFalseTolerated || h.lastmodFalse < lastmodFalseRatio*h.lastmodTrue
 }
 
-// scoreLastmod notes whether a fetch that a lastmod asked for found a change.
-func (f *Frontier) scoreLastmod(p, before *urlstate.Page) {
+// score notes whether a fetch that a lastmod asked for found a change.
+func (l lastmods) score(p, before *urlstate.Page) {
 	if before.Recheck != urlstate.RecheckLastmod || before.State != urlstate.OK || p.State != urlstate.OK || p.Failures > 0 {
 		return
 	}
-	h := f.Hosts.edit(p.URL)
+	h := l.hosts.edit(p.URL)
 	wasTrusted := h.lastmodTrusted()
 	if p.ChangeCount > before.ChangeCount {
 		h.lastmodTrue++
@@ -65,7 +73,7 @@ func (f *Frontier) scoreLastmod(p, before *urlstate.Page) {
 		h.lastmodTrue, h.lastmodFalse = h.lastmodTrue/2, h.lastmodFalse/2
 	}
 	if wasTrusted && !h.lastmodTrusted() {
-		f.Pages.MarkChanged(f.db.IDs(`
+		l.pages.MarkChanged(l.db.IDs(`
 			UPDATE page SET recheck = {recheck.none}
 			WHERE host = ? AND due IS NOT NULL AND recheck = {recheck.lastmod} RETURNING id`, h.id)...)
 	}

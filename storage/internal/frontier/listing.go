@@ -28,7 +28,7 @@ func (f *Frontier) StoreListing(p *urlstate.Page, listing *visit.Listing, wasKno
 		}
 		changed = true
 		f.db.Exec(`REPLACE INTO entry VALUES (?, ?, ?)`, p.ID, id, modified)
-		f.applyLastmod(id, entry.URL, latestMeaning(modified, before, f.db.Now()))
+		f.lastmods.apply(id, entry.URL, latestMeaning(modified, before, f.db.Now()))
 		if !wasListed && wasKnown {
 			f.Pages.recheckError(id)
 		}

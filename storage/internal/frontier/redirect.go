@@ -26,8 +26,8 @@ func (f *Frontier) FollowRedirect(p, before *urlstate.Page, v *visit.Visit) {
 		}
 	case moved && !toItself:
 		f.requeue(slices.DeleteFunc(loop, func(id int64) bool { return id == p.ID })...)
-	case (len(v.SetCookies) > 0 || v.SentCookie || v.ExactLocation != "") && !toItself && f.mayRetryLoop(loop):
-		// A site that insists on a cookie or a dropped parameter sets it on a detour, and sends the visitor back.
+	case (len(v.SetCookies) > 0 || v.SentCookie || v.ExactLocation != "") && !toItself && f.loops.mayRetry(loop):
+		// A site that insists on a cookie or a dropped parameter sets it at another URL, and sends the visitor back.
 		f.requeue(p.RedirectTo)
 	default:
 		p.LoopsTo = p.RedirectTo
@@ -41,29 +41,10 @@ func (f *Frontier) requeue(redirects ...int64) {
 	}
 }
 
-// mayRetryLoop counts a try at a loop of redirects. Its pages share one count,
-// which starts again when any of them gives a document.
-func (f *Frontier) mayRetryLoop(loop []int64) bool {
-	const maxCounted = 10_000
-	tries := f.loopTries[loop[0]]
-	if tries == nil {
-		if tries = new(int); f.loopTries == nil || len(f.loopTries) > maxCounted {
-			f.loopTries = map[int64]*int{}
-		}
-	}
-	for _, id := range loop {
-		f.loopTries[id] = tries
-	}
-	*tries++
-	return *tries <= 2*len(loop)
-}
-
 // NoteDocument records that a page has been fetched and is a document.
 func (f *Frontier) NoteDocument(p *urlstate.Page) {
 	f.Pages.NumberArrival(p)
-	if tries := f.loopTries[p.ID]; tries != nil {
-		*tries = 0
-	}
+	f.loops.reset(p.ID)
 }
 
 // discoverRedirectTarget treats the target as the page itself under another name.
@@ -76,4 +57,30 @@ func (f *Frontier) discoverRedirectTarget(p *urlstate.Page, target string) int64
 	}
 	id, _ := f.discover(target, d)
 	return id
+}
+
+// loopTries counts the tries at loops of redirects, by page. The pages of a loop share one count.
+type loopTries map[int64]*int
+
+// mayRetry counts a try at a loop, and reports whether it is within the limit.
+func (l loopTries) mayRetry(loop []int64) bool {
+	const maxCounted = 10_000
+	tries := l[loop[0]]
+	if tries == nil {
+		if tries = new(int); len(l) > maxCounted {
+			clear(l)
+		}
+	}
+	for _, id := range loop {
+		l[id] = tries
+	}
+	*tries++
+	return *tries <= 2*len(loop)
+}
+
+// reset starts the count of a page's loop again.
+func (l loopTries) reset(page int64) {
+	if tries := l[page]; tries != nil {
+		*tries = 0
+	}
 }

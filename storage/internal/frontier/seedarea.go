@@ -1,0 +1,53 @@
+package frontier
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+// narrowSeedArea takes the sites and domains of the lost seeds out of the seeds'
+// area, unless a kept seed has them too. It returns the pages that were inside and no longer are.
+func (hs *Hosts) narrowSeedArea(lost, kept []string) (outside []int64) {
+	namesOf := func(urls []string, name func(string) string) map[string]bool {
+		names := map[string]bool{}
+		for _, url := range urls {
+			names[name(url)] = true
+		}
+		return names
+	}
+	hosts, sites, domains := namesOf(kept, weburl.Host), namesOf(kept, weburl.Site), namesOf(kept, weburl.Domain)
+	area, left := weburl.Site, map[string]bool{}
+	if hs.reach == config.SeedDomains {
+		area = weburl.Domain
+	}
+	for _, url := range lost {
+		const remove = `DELETE FROM seed_area WHERE is_domain = ? AND name = ?`
+		if !hosts[weburl.Host(url)] {
+			hs.edit(url).seeded = false
+		}
+		if !sites[weburl.Site(url)] {
+			hs.db.Exec(remove, false, weburl.Site(url))
+			hs.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(url)) // so its sitemaps are found if it comes back
+		}
+		if !domains[weburl.Domain(url)] {
+			hs.db.Exec(remove, true, weburl.Domain(url))
+		}
+		hs.areaVersion++
+		if !hs.inSeedArea(url) {
+			left[area(url)] = true
+		}
+	}
+	if len(left) == 0 {
+		return nil
+	}
+	for scan := range hs.db.Rows(`SELECT id, url FROM page WHERE state <> {state.external}`) {
+		var (
+			id  int64
+			url string
+		)
+		if scan(&id, &url); left[area(url)] {
+			outside = append(outside, id)
+		}
+	}
+	return outside
+}
