@@ -158,5 +158,5 @@ func writeObstacles(sheet *term.Sheet, s *report.Summary, now time.Time) {
 	writeFirst(sheet, "Hosts that asked for a pause (Retry-After):", "ll", s.Paused, func(p report.Pause) []any {
 		return []any{p.Host, "it ends " + p.Until.Relative(now)}
 	})
-	writeFirst(sheet, "Sites out of reach:", "ll", s.Outages, func(o report.Outage) []any { return []any{o.Origin, o.Problem} })
+	writeFirst(sheet, "Sites out of reach:", "ll", s.Unreachable, func(o report.UnreachableSite) []any { return []any{o.Origin, o.Problem} })
 }

@@ -52,7 +52,7 @@ func (c *crawlSummary) write(sheet *term.Sheet) {
 		}
 	}
 	switch fetched := term.Count(c.Pages, "page", "pages") + " with " + term.Count(c.Requests, "request", "requests"); {
-	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Outages)+len(c.Held) == 0:
+	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Unreachable)+len(c.Held) == 0:
 		sheet.Linef("Fetched no pages: none was due.")
 	case len(counts) == 0:
 		sheet.Linef("Fetched %s in %s.", fetched, c.Elapsed)

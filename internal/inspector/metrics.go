@@ -84,7 +84,7 @@ func (out samples) collect(s *report.Status) {
 		out.send("layer_interval_seconds", "The longest that a page should wait.", l.Interval.Seconds(), layer...)
 	}
 	for problem, hosts := range map[string]int{
-		"late": len(s.LateHosts), "overloaded": len(s.Overloaded), "paused": len(s.Paused), "unreachable": len(s.Outages),
+		"late": len(s.LateHosts), "overloaded": len(s.Overloaded), "paused": len(s.Paused), "unreachable": len(s.Unreachable),
 		"held": len(s.Held),
 	} {
 		out.send("troubled_hosts", "Hosts with a problem.", float64(hosts), "problem", problem)

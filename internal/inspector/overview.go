@@ -45,7 +45,7 @@ func (c *openCrawl) overview(r *http.Request) (screen, error) {
 	stopped := slices.ContainsFunc(s.LateHosts, report.LateHost.OnlyStopped)
 	s.LateHosts = slices.DeleteFunc(slices.Clone(s.LateHosts), report.LateHost.OnlyStopped)
 	s.Rules, s.LateHosts, s.Overloaded = first(s.Rules, fewRows), first(s.LateHosts, fewRows), first(s.Overloaded, fewRows)
-	s.Paused, s.Outages = first(s.Paused, fewRows), first(s.Outages, fewRows)
+	s.Paused, s.Unreachable = first(s.Paused, fewRows), first(s.Unreachable, fewRows)
 	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Stopped: stopped, Progress: progressChart(activity.Value)}
 	o.Errors = s.Pages[urlstate.Error] + s.Failing
 	for _, state := range urlstate.States() {

@@ -6,9 +6,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
-// Scouts is how many held pages of a site keep being tried often, to notice its
+// HealthChecks is how many held pages of a site keep being tried often, to notice its
 // recovery. The others back off as after failures, which spares a large site.
-const Scouts = 3
+const HealthChecks = 3
 
 // Hold is an outage of a site. Its zero value is none.
 type Hold struct {
@@ -34,8 +34,8 @@ func (h Hold) End(length time.Duration) time.Time { return h.Since.Add(length) }
 
 // Retry returns when to ask again for a held page whose last tries were not
 // believed. No page waits beyond the end of the hold.
-func (h Hold) Retry(policy scheduler.Policy, length time.Duration, tries int, scout bool, now time.Time) time.Time {
-	if scout {
+func (h Hold) Retry(policy scheduler.Policy, length time.Duration, tries int, isHealthCheck bool, now time.Time) time.Time {
+	if isHealthCheck {
 		tries = min(tries, 2)
 	}
 	at := now.Add(policy.Backoff(tries))

@@ -206,12 +206,12 @@ func TestRetry(t *testing.T) {
 	band := scheduler.Band{MinInterval: time.Hour, Interval: time.Hour}
 	policy, hold := scheduler.Policy{Base: band, Daily: band, Realtime: band}, Hold{Since: time.Unix(0, 0)}
 	for _, c := range []struct {
-		tries int
-		scout bool
-		want  time.Duration
+		tries         int
+		isHealthCheck bool
+		want          time.Duration
 	}{{1, false, 5 * time.Minute}, {3, false, 80 * time.Minute}, {9, true, 20 * time.Minute}, {9, false, 24 * time.Hour}} {
-		if got := hold.Retry(policy, 24*time.Hour, c.tries, c.scout, hold.Since).Sub(hold.Since); got != c.want {
-			t.Errorf("after %d tries, scout %t: %v, want %v", c.tries, c.scout, got, c.want)
+		if got := hold.Retry(policy, 24*time.Hour, c.tries, c.isHealthCheck, hold.Since).Sub(hold.Since); got != c.want {
+			t.Errorf("after %d tries, isHealthCheck %t: %v, want %v", c.tries, c.isHealthCheck, got, c.want)
 		}
 	}
 }

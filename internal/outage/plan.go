@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// patience is how many answers of a busy site are awaited before a sample is
+// answersBeforeSample is how many answers of a busy site are awaited before a sample is
 // drawn. They cost nothing, and one sample then serves all the suspects among them.
-const patience = 200
+const answersBeforeSample = 200
 
 // Site is what a plan needs to know of a site's documents.
 type Site interface {
@@ -114,7 +114,7 @@ func (m *Monitor) sampleIsDue(site Site) bool {
 		return false
 	}
 	// A page is a suspect twice if the last crawl ended before it had drawn a sample.
-	return m.heard >= patience || slices.ContainsFunc(m.suspects, func(s *suspect) bool { return s.repeated }) || !site.Busy()
+	return m.heard >= answersBeforeSample || slices.ContainsFunc(m.suspects, func(s *suspect) bool { return s.repeated }) || !site.Busy()
 }
 
 func (m *Monitor) drawSample(site Site) {

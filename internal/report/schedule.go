@@ -143,8 +143,8 @@ func (r *reader) obstacles(s *Summary) map[string]LateHost {
 	for _, hold := range s.Held {
 		obstacles[hold.Host()] = LateHost{Cause: "outage", Why: "for most pages, " + hold.Problem}
 	}
-	for _, outage := range s.Outages {
-		obstacles[weburl.Host(outage.Origin+"/")] = LateHost{Cause: "outage", Why: outage.Problem}
+	for _, site := range s.Unreachable {
+		obstacles[weburl.Host(site.Origin+"/")] = LateHost{Cause: "outage", Why: site.Problem}
 	}
 	for _, pause := range s.Paused {
 		obstacles[pause.Host] = LateHost{Cause: "pause", Why: "it asked for a pause, which ends " + pause.Until.Relative(r.now)}

@@ -156,10 +156,10 @@ func TestStatusNamesASiteOutOfReach(t *testing.T) {
 	_, err := crawler.Crawl(t.Context(), crawler.Options{Setup: c.Setup, Seeds: []string{other.URL("/")}})
 	expect.NoError(t, err)
 	s := statusOf(t, c.DB)
-	if len(s.Outages) != 1 || s.Outages[0].Origin != other.URL("") {
-		t.Fatalf("the outages are %+v, want %s", s.Outages, other.URL(""))
+	if len(s.Unreachable) != 1 || s.Unreachable[0].Origin != other.URL("") {
+		t.Fatalf("the unreachable sites are %+v, want %s", s.Unreachable, other.URL(""))
 	}
-	contains(t, s.Outages[0].Problem, "robots.txt", "503")
+	contains(t, s.Unreachable[0].Problem, "robots.txt", "503")
 }
 
 func TestWorkersAreActiveOnlyWhileACrawlRuns(t *testing.T) {

@@ -17,8 +17,8 @@ type Summary struct {
 	NeedRendering int `json:"need_rendering"`
 	Renderings
 	Paused []Pause `json:"paused_hosts"`
-	// Outages are the sites whose robots.txt, and so all else, is out of reach.
-	Outages []Outage `json:"outages"`
+	// Unreachable are the sites whose robots.txt, and so all else, is out of reach.
+	Unreachable []UnreachableSite `json:"outages"`
 	// Held are the sites whose documents are kept through a host-wide change.
 	Held []Hold `json:"held_sites"`
 }
@@ -49,8 +49,8 @@ type Pause struct {
 	Until Time   `json:"until"`
 }
 
-// Outage is a site that cannot be crawled for now.
-type Outage struct {
+// UnreachableSite is a site that cannot be crawled for now.
+type UnreachableSite struct {
 	Origin  string `json:"origin"`
 	Problem string `json:"problem"`
 }
@@ -74,7 +74,7 @@ func (r *reader) summary() Summary {
 		Held:       r.holds(),
 		Paused: list(r, func(p *Pause) []any { return []any{&p.Host, &p.Until} },
 			`SELECT name, paused_until FROM _hosts WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
-		Outages: list(r, func(o *Outage) []any { return []any{&o.Origin, &o.Problem} }, `
+		Unreachable: list(r, func(o *UnreachableSite) []any { return []any{&o.Origin, &o.Problem} }, `
 			SELECT url, problem FROM _origins o WHERE unreachable AND EXISTS (
 				SELECT 1 FROM _pages p WHERE p.url >= o.url || '/' AND p.url < o.url || '0')`),
 	}

@@ -1,9 +1,47 @@
 package frontier
 
 import (
+	"strings"
+
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
+
+// The seeds' area is the sites and domains that scope.hosts lets a crawl fetch from.
+
+// inSeedArea reports whether a URL passes scope.hosts.
+func (hs *Hosts) inSeedArea(url string) bool {
+	o := hs.originOf(url)
+	if o.areaVersion != hs.areaVersion {
+		const query = `SELECT 1 FROM seed_area WHERE is_domain = ? AND name = ?`
+		switch hs.reach {
+		case config.SeedHosts:
+			o.inArea = hs.db.Int(query, false, weburl.Site(url)) != 0
+		case config.SeedDomains:
+			o.inArea = hs.db.Int(query, true, weburl.Domain(url)) != 0
+		case config.AnyHost:
+			o.inArea = true
+		}
+		o.areaVersion = hs.areaVersion
+	}
+	return o.inArea
+}
+
+// widenSeedArea takes a URL's site and domain into the seeds' area, and returns
+// the host names that may have entered it.
+func (hs *Hosts) widenSeedArea(url string) (names []string) {
+	const add = `INSERT OR IGNORE INTO seed_area VALUES (?, ?)`
+	if hs.db.Exec(add, false, weburl.Site(url)) == 0 {
+		return nil
+	}
+	hs.areaVersion++
+	if hs.db.Exec(add, true, weburl.Domain(url)) > 0 && hs.reach == config.SeedDomains {
+		return sqlite.Column[string](hs.db, `SELECT name FROM host WHERE domain = ?`, weburl.Domain(url))
+	}
+	bare := strings.TrimPrefix(weburl.Host(url), "www.")
+	return []string{bare, "www." + bare}
+}
 
 // narrowSeedArea takes the sites and domains of the lost seeds out of the seeds'
 // area, unless a kept seed has them too. It returns the pages that were inside and no longer are.

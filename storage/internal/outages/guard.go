@@ -35,7 +35,7 @@ type Guard struct {
 	sites map[string]*site // those with something held or undecided, by origin
 	heard []*site          // those that have answered since the last Plan
 
-	panels map[string]panel // by origin
+	pools map[string]pool // by origin
 
 	kept      map[int64]*visit.Visit
 	keptBytes int
@@ -48,7 +48,7 @@ type Guard struct {
 func New(db *sqlite.Conn, settings *config.Config) *Guard {
 	g := &Guard{
 		db: db, settings: settings, opened: time.Now().UnixMilli(),
-		sites: map[string]*site{}, panels: map[string]panel{}, kept: map[int64]*visit.Visit{},
+		sites: map[string]*site{}, pools: map[string]pool{}, kept: map[int64]*visit.Visit{},
 	}
 	for _, origin := range sqlite.Column[string](db, `SELECT origin FROM outage UNION SELECT origin FROM held_page`) {
 		g.sites[origin] = g.loadSite(origin)

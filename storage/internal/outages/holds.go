@@ -12,7 +12,7 @@ func (g *Guard) Retry() {
 	for _, s := range g.sites {
 		limit := -1
 		if s.monitor.Hold.Active() {
-			limit = outage.Scouts
+			limit = outage.HealthChecks
 			g.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, s.origin)
 		}
 		g.release(`id IN (SELECT page FROM held_page JOIN page ON id = page WHERE origin = ? AND due IS NOT NULL ORDER BY random() LIMIT ?)`,
@@ -65,8 +65,8 @@ func (g *Guard) tidy(s *site) {
 }
 
 func (g *Guard) suspend(s *site, page int64, tries int) {
-	earlier := g.db.Int(`SELECT count(*) FROM (SELECT 1 FROM held_page WHERE origin = ? AND page < ? LIMIT ?)`, s.origin, page, outage.Scouts)
-	g.hold(s, page, tries, s.monitor.Hold.Retry(g.settings.Layers.Policy(), g.settings.Outage.Hold, tries, earlier < outage.Scouts, g.now()))
+	earlier := g.db.Int(`SELECT count(*) FROM (SELECT 1 FROM held_page WHERE origin = ? AND page < ? LIMIT ?)`, s.origin, page, outage.HealthChecks)
+	g.hold(s, page, tries, s.monitor.Hold.Retry(g.settings.Layers.Policy(), g.settings.Outage.Hold, tries, earlier < outage.HealthChecks, g.now()))
 }
 
 func (g *Guard) hold(s *site, page int64, tries int, retry time.Time) {

@@ -18,9 +18,9 @@ const (
 	fetchedDocuments = ` FROM page CROSS JOIN document ON page = id WHERE ` + onOrigin + ` AND due IS NOT NULL`
 
 	// Drawing documents at random takes a pass over a site's pages. So a site with
-	// more than panelSize draws that many at once, and samples those for panelLife.
-	panelSize = 2000
-	panelLife = time.Hour
+	// more than poolSize draws that many at once, and samples those for poolLife.
+	poolSize = 2000
+	poolLife = time.Hour
 )
 
 // site is an origin with its monitor. It implements [outage.Site].
@@ -33,8 +33,8 @@ type site struct {
 	heard      bool
 }
 
-// panel is a random choice of a large site's documents.
-type panel struct {
+// pool is a random choice of a large site's documents, from which its samples are taken.
+type pool struct {
 	documents int
 	pages     []int64
 	drawn     time.Time
@@ -78,20 +78,20 @@ func (s *site) NextDue(n int) []int64 {
 
 func (s *site) Random(n int) (documents int, some []int64) {
 	g := s.guard
-	p, ok := g.panels[s.origin]
-	if !ok || g.now().Sub(p.drawn) > panelLife {
-		p = panel{drawn: g.now()}
+	p, ok := g.pools[s.origin]
+	if !ok || g.now().Sub(p.drawn) > poolLife {
+		p = pool{drawn: g.now()}
 		for scan := range g.db.Rows(`SELECT id`+fetchedDocuments, s.origin) { // reservoir sampling
 			var id int64
 			scan(&id)
-			if p.documents++; len(p.pages) < panelSize {
+			if p.documents++; len(p.pages) < poolSize {
 				p.pages = append(p.pages, id)
-			} else if i := rand.IntN(p.documents); i < panelSize {
+			} else if i := rand.IntN(p.documents); i < poolSize {
 				p.pages[i] = id
 			}
 		}
-		if delete(g.panels, s.origin); p.documents > panelSize {
-			g.panels[s.origin] = p
+		if delete(g.pools, s.origin); p.documents > poolSize {
+			g.pools[s.origin] = p
 		}
 	}
 	rand.Shuffle(len(p.pages), func(i, j int) { p.pages[i], p.pages[j] = p.pages[j], p.pages[i] })
