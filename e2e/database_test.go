@@ -13,7 +13,7 @@ import (
 func (f *folder) openSQLite(name string) *sql.DB {
 	f.t.Helper()
 	db, err := sql.Open("sqlite", f.path(name))
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	f.t.Cleanup(func() { _ = db.Close() })
 	return db
 }

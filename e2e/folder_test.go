@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -65,18 +66,18 @@ func (f *folder) has(name string) bool {
 
 func (f *folder) write(name, content string) {
 	f.t.Helper()
-	must(f.t, os.WriteFile(f.path(name), []byte(content), 0o600))
+	expect.NoError(f.t, os.WriteFile(f.path(name), []byte(content), 0o600))
 }
 
 // files returns the content of each file by its name.
 func (f *folder) files() map[string]string {
 	f.t.Helper()
 	entries, err := os.ReadDir(f.dir)
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	files := map[string]string{}
 	for _, entry := range entries {
 		content, err := os.ReadFile(f.path(entry.Name()))
-		must(f.t, err)
+		expect.NoError(f.t, err)
 		files[entry.Name()] = string(content)
 	}
 	return files
@@ -99,13 +100,13 @@ func (f *folder) column(query string) []string {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	must(f.t, err)
+	expect.NoError(f.t, err)
 	defer db.Close()
 	var values []string
 	for row, err := range db.Query(f.t.Context(), query) {
-		must(f.t, err)
+		expect.NoError(f.t, err)
 		var value string
-		must(f.t, row.Scan(&value))
+		expect.NoError(f.t, row.Scan(&value))
 		values = append(values, value)
 	}
 	return values

@@ -30,12 +30,12 @@ func (f *folder) reads(start func(args ...string) *exec.Cmd, word string) {
 func (f *folder) asReader(folderMode, fileMode os.FileMode) func(args ...string) *exec.Cmd {
 	f.t.Helper()
 	for name := range f.files() {
-		must(f.t, os.Chmod(f.path(name), fileMode))
+		expect.NoError(f.t, os.Chmod(f.path(name), fileMode))
 	}
-	must(f.t, os.Chmod(f.dir, folderMode))
-	f.t.Cleanup(func() { must(f.t, os.Chmod(f.dir, 0o700)) })
+	expect.NoError(f.t, os.Chmod(f.dir, folderMode))
+	f.t.Cleanup(func() { expect.NoError(f.t, os.Chmod(f.dir, 0o700)) })
 	for _, dir := range []string{filepath.Dir(f.dir), filepath.Dir(f.binary)} {
-		must(f.t, os.Chmod(dir, 0o755))
+		expect.NoError(f.t, os.Chmod(dir, 0o755))
 	}
 	return func(args ...string) *exec.Cmd {
 		const nobody = 65534

@@ -34,7 +34,7 @@ func (f *fixture) changes(since feed.Position) []change {
 	f.t.Helper()
 	var out strings.Builder
 	_, err := f.Changes(f.t.Context(), &out, feed.Read(f.t.Context(), f.DB, since), ChangeFormat{Layout: JSONLines, Content: true})
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	return decodeLines[change](f.t, out.String())
 }
 
@@ -60,12 +60,12 @@ func (f *fixture) catchUp(index *follower) {
 func (f *fixture) forgetHistory() {
 	f.t.Helper()
 	settings, err := config.Load(config.Source{})
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	settings.History.Keep = -time.Hour // even what was logged this millisecond has expired
 	w, err := storage.NewWriter(f.t.Context(), f.path, settings)
-	noError(f.t, err)
-	noError(f.t, w.Prune(f.t.Context()))
-	noError(f.t, w.Close())
+	expect.NoError(f.t, err)
+	expect.NoError(f.t, w.Prune(f.t.Context()))
+	expect.NoError(f.t, w.Close())
 }
 
 func TestChangesReplayToTheDocuments(t *testing.T) {

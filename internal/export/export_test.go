@@ -54,11 +54,11 @@ func (f *fixture) crawl(settings ...string) {
 		Setup: crawler.Setup{Database: f.path, Set: append(settings, "fetch.delay=0s")},
 		Seeds: []string{f.URL("/")}, Refresh: true,
 	})
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	if f.DB == nil {
 		f.DB, err = storage.Open(f.t.Context(), f.path)
-		noError(f.t, err)
-		f.t.Cleanup(func() { noError(f.t, f.DB.Close()) })
+		expect.NoError(f.t, err)
+		f.t.Cleanup(func() { expect.NoError(f.t, f.DB.Close()) })
 	}
 }
 
@@ -66,7 +66,7 @@ func (f *fixture) query(statement string, layout Layout) string {
 	f.t.Helper()
 	var out strings.Builder
 	_, err := f.Query(f.t.Context(), &out, statement, layout)
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	return out.String()
 }
 

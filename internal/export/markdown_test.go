@@ -18,7 +18,7 @@ import (
 func (f *fixture) markdown(root string, pages corpus.Selection) Tally {
 	f.t.Helper()
 	tally, err := f.Markdown(f.t.Context(), root, pages)
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	return tally
 }
 

@@ -35,7 +35,7 @@ func (f *fixture) sitemap(base string) []listed {
 	f.t.Helper()
 	var out strings.Builder
 	_, err := f.Sitemap(f.t.Context(), Sitemap{Out: &out, Base: base})
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	return parseSitemap(f.t, out.String(), "urlset")
 }
 

@@ -67,7 +67,7 @@ func (f *fixture) warc(pages corpus.Selection, compress bool) map[string]capture
 	f.t.Helper()
 	var file bytes.Buffer
 	count, err := f.WARC(f.t.Context(), &file, pages, compress)
-	noError(f.t, err)
+	expect.NoError(f.t, err)
 	captures := readWARC(f.t, file.Bytes())
 	wantEqual(f.t, len(captures), count)
 	return captures

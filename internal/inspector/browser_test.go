@@ -55,13 +55,13 @@ func startBrowser(t *testing.T) browser {
 
 func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
-	must(b.t, chromedp.Do(b.ctx, steps...))
+	expect.NoError(b.t, chromedp.Do(b.ctx, steps...))
 }
 
 func evaluate[T any](b browser, expression string) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
-	must(b.t, err)
+	expect.NoError(b.t, err)
 	return value
 }
 
@@ -69,7 +69,7 @@ func evaluate[T any](b browser, expression string) T {
 func (b browser) arrive(step chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	_, err := chromedp.RunResponse(b.ctx, step)
-	must(b.t, err)
+	expect.NoError(b.t, err)
 	b.await(`document.readyState === "complete" && !document.querySelector("meta[http-equiv=refresh]")`)
 }
 
@@ -80,7 +80,7 @@ func (b browser) await(condition string) {
 		if done, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](condition)); done {
 			return
 		}
-		must(b.t, b.ctx.Err())
+		expect.NoError(b.t, b.ctx.Err())
 		time.Sleep(50 * time.Millisecond)
 	}
 }
@@ -128,7 +128,7 @@ func (b browser) prefer(scheme string) {
 	b.t.Helper()
 	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia,
 		emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
-	must(b.t, err)
+	expect.NoError(b.t, err)
 }
 
 func TestInChromium(t *testing.T) {
