@@ -16,7 +16,7 @@ type Chooser struct {
 	outline
 	describer describer
 	beliefs   beliefs
-	guarantor guarantor
+	keeper    keeper
 	scores    []int32
 	chances   []float32
 	// firstStageColumns is where the features of the later stages start.
@@ -91,7 +91,7 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	d.outline, d.sel = &c.outline, c.sel
 	d.readHints(page.Tree(), title)
 	if c.method = c.methodFor(); c.method == byRules || c.method == byModel {
-		d.findPlaces(&c.outline)
+		d.findFacts(&c.outline)
 		d.sumBlocks()
 	}
 }
@@ -136,7 +136,7 @@ func (c *Chooser) Decide() {
 		c.keepByScore()
 		c.describer.addLikelyKinds()
 	}
-	g := &c.guarantor
-	g.describer, g.ruled, g.chances = &c.describer, c.ruled, c.chances
-	g.apply()
+	k := &c.keeper
+	k.describer, k.ruled, k.chances = &c.describer, c.ruled, c.chances
+	k.apply()
 }

@@ -66,9 +66,9 @@ func (d *describer) describeContext(b *beliefs, scores []int32, first int) {
 			sum := b.between(d.nodes[group].First, d.nodes[group].Last)
 			mean(sum.minus(own))
 			r.share(sum.content, total)
-			group = d.places[group].group
+			group = d.nodeFacts[group].group
 		}
-		series := &d.nodes[d.nodes[d.places[d.Blocks[i].Node].item].Parent]
+		series := &d.nodes[d.nodes[d.nodeFacts[d.Blocks[i].Node].item].Parent]
 		mean(b.between(series.First, series.Last).minus(own))
 
 		r.share(b.before[i].content, total)

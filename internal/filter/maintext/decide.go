@@ -97,7 +97,7 @@ func (c *Chooser) keepByScore() {
 	}
 	for i, chance := range chances {
 		// However low the threshold, a short page is not filled up with its footer.
-		n, roles := c.nodeOf(int32(i)), c.describer.places[c.Blocks[i].Node].roles
+		n, roles := c.nodeOf(int32(i)), c.describer.nodeFacts[c.Blocks[i].Node].roles
 		isBoilerplate := n.excluded && roles&layout.Boilerplate != 0 && chance < 0.5
 		c.kept[i] = chance >= threshold && !isBoilerplate && roles&layout.Moved == 0
 	}

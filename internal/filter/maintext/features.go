@@ -92,7 +92,7 @@ func (d *describer) sumBlocks() {
 		if dom.IsHeading(d.nodes[b.Node].Tag) && !b.IsLinks() {
 			heading = int32(i)
 		}
-		d.headingOf[i], d.styleOf[i] = heading, d.counter.slot(d.places[b.Node].path>>8)
+		d.headingOf[i], d.styleOf[i] = heading, d.counter.slot(d.nodeFacts[b.Node].path>>8)
 		style := &d.styles[d.styleOf[i]]
 		style.blocks, style.size, style.linkBytes = style.blocks+1, style.size+b.Text.Len(), style.linkBytes+b.LinkBytes
 	}
@@ -140,7 +140,7 @@ func (d *describer) isDescribed(text []byte) bool {
 
 func (d *describer) describeAncestry(i int32) {
 	r, b := &d.row, &d.Blocks[i]
-	p := &d.places[b.Node]
+	p := &d.nodeFacts[b.Node]
 	for _, role := range [...]layout.Role{
 		layout.Boilerplate, layout.Menu, layout.Promotion, layout.Sidebar, layout.Comments | layout.Comment, layout.Control | layout.Field,
 		layout.Main, layout.ArticleBody, layout.Contents, layout.Caption | layout.Credit, layout.Folded, layout.Cloaked,
@@ -163,7 +163,7 @@ func (d *describer) describeGroups(i int32) {
 	r, page := &d.row, &d.nodes[0]
 	group := d.groupOf(d.outline, i)
 	for range groupLevels {
-		n, p := &d.nodes[group], &d.places[group]
+		n, p := &d.nodes[group], &d.nodeFacts[group]
 		r.count(n.size)
 		r.count(n.size / max(n.NumBlocks(), 1))
 		r.share(p.linkBytes, n.size)
@@ -172,18 +172,18 @@ func (d *describer) describeGroups(i int32) {
 		r.score(d.words.blocks[n.First])
 		group = p.group
 	}
-	own := &d.places[d.Blocks[i].Node]
+	own := &d.nodeFacts[d.Blocks[i].Node]
 	item, region := &d.nodes[own.item], &d.nodes[own.region]
-	r.count(d.places[own.item].alike)
+	r.count(d.nodeFacts[own.item].alike)
 	r.count(item.size)
 	r.count(item.NumBlocks())
 	r.count(item.Images)
-	r.count(d.places[own.item].prices)
-	r.share(d.places[own.item].linkBytes, item.size)
+	r.count(d.nodeFacts[own.item].prices)
+	r.share(d.nodeFacts[own.item].linkBytes, item.size)
 	r.share(d.nodes[item.Parent].size, page.size)
 	r.count(i - item.First)
 	r.share(region.size, page.size)
-	r.share(d.places[own.region].linkBytes, region.size)
+	r.share(d.nodeFacts[own.region].linkBytes, region.size)
 	r.score(d.words.blocks[region.First])
 }
 
@@ -203,9 +203,9 @@ func (d *describer) describePosition(i int32) {
 	for _, other := range [...]int32{sel.headline, sel.core} {
 		common := at
 		for !d.Contains(common, other) {
-			common = d.places[common].group
+			common = d.nodeFacts[common].group
 		}
-		r.count(d.places[at].depth - d.places[common].depth)
+		r.count(d.nodeFacts[at].depth - d.nodeFacts[common].depth)
 		r.share(d.nodes[common].size, page.size)
 	}
 }
@@ -239,7 +239,7 @@ func (d *describer) describePage() {
 	chosen := d.proseBefore[d.sel.last] - d.proseBefore[d.sel.first]
 	coarse(page.prose)
 	coarse(chosen)
-	coarse(d.places[0].prices)
+	coarse(d.nodeFacts[0].prices)
 	r.count(int32(8 * int64(chosen) / int64(page.prose+1)))
 	r.flag(d.sel.headline != 0)
 	r.flag(d.main != 0)
@@ -248,7 +248,7 @@ func (d *describer) describePage() {
 
 	var inSeries, priced int32
 	for i, b := range d.Blocks {
-		if item := d.places[b.Node].item; item != 0 && !d.nodes[b.Node].excluded && d.places[item].linkBytes > 0 {
+		if item := d.nodeFacts[b.Node].item; item != 0 && !d.nodes[b.Node].excluded && d.nodeFacts[item].linkBytes > 0 {
 			inSeries += b.Text.Len()
 			if d.texts[i].hasPrice {
 				priced++
@@ -281,7 +281,7 @@ func (d *describer) isDeclaredStory() bool {
 
 // rolesOf returns the roles of the elements around and within a block.
 func (d *describer) rolesOf(block int32) layout.Role {
-	return d.places[d.Blocks[block].Node].roles | d.Blocks[block].Inline
+	return d.nodeFacts[d.Blocks[block].Node].roles | d.Blocks[block].Inline
 }
 
 // nearHeadline reports whether a block close to the headline, and not in a card, has one of the roles.
@@ -289,7 +289,7 @@ func (d *describer) nearHeadline(roles layout.Role) bool {
 	const before, after = 3, 8
 	headline := &d.nodes[d.sel.headline]
 	for i := max(headline.First-before, 0); d.sel.headline != 0 && i < min(headline.Last+after, int32(len(d.Blocks))); i++ {
-		if d.rolesOf(i)&roles != 0 && d.Contains(d.places[d.Blocks[i].Node].item, d.sel.headline) {
+		if d.rolesOf(i)&roles != 0 && d.Contains(d.nodeFacts[d.Blocks[i].Node].item, d.sel.headline) {
 			return true
 		}
 	}

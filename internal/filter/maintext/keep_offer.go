@@ -9,70 +9,70 @@ import (
 )
 
 // keepOffer keeps a product's price, its stock, and the button that says whether it can be bought.
-func (g *guarantor) keepOffer() {
+func (k *keeper) keepOffer() {
 	const reachBefore, reachAfter = 4, 60
-	start := g.content.Start
-	if g.sel.headline != 0 {
-		start = g.nodes[g.sel.headline].First
+	start := k.content.Start
+	if k.sel.headline != 0 {
+		start = k.nodes[k.sel.headline].First
 	}
-	near := layout.Span{Start: max(start-reachBefore, 0), End: min(start+reachAfter, int32(len(g.Blocks)))}
+	near := layout.Span{Start: max(start-reachBefore, 0), End: min(start+reachAfter, int32(len(k.Blocks)))}
 	price := near.Start
-	for price < near.End && (!g.mayBeInOffer(price) || !g.isPrice(price)) {
+	for price < near.End && (!k.mayBeInOffer(price) || !k.isPrice(price)) {
 		price++
 	}
-	if !near.Has(price) && g.kind&kindProduct == 0 && !slices.ContainsFunc(g.Blocks[near.Start:near.End], g.isInPurchaseForm) {
+	if !near.Has(price) && k.kind&kindProduct == 0 && !slices.ContainsFunc(k.Blocks[near.Start:near.End], k.isInPurchaseForm) {
 		return
 	}
 	for i := near.Start; i < near.End; i++ {
-		switch n := g.nodeOf(i); {
-		case g.kept[i] || !g.mayBeInOffer(i):
+		switch n := k.nodeOf(i); {
+		case k.kept[i] || !k.mayBeInOffer(i):
 		case n.Role&layout.Control != 0:
-			first := g.copies[g.copyOf[i]].first
-			g.kept[i] = !g.kept[first] && (g.isPurchaseButton(i, price) || isSoldOut(g.BlockText(i)))
+			first := k.copies[k.copyOf[i]].first
+			k.kept[i] = !k.kept[first] && (k.isPurchaseButton(i, price) || isSoldOut(k.BlockText(i)))
 		default:
-			isPrice := i == price || i == price+1 && g.isPrice(i) // The second is a reduced one.
-			g.kept[i] = isPrice || g.rolesOf(i)&layout.Stock != 0 || tellsStock(g.BlockText(i)) || g.sharesSmallForm(price, g.Blocks[i].Node)
+			isPrice := i == price || i == price+1 && k.isPrice(i) // The second is a reduced one.
+			k.kept[i] = isPrice || k.rolesOf(i)&layout.Stock != 0 || tellsStock(k.BlockText(i)) || k.sharesSmallForm(price, k.Blocks[i].Node)
 		}
 	}
 }
 
-func (g *guarantor) isInPurchaseForm(b layout.Block) bool {
+func (k *keeper) isInPurchaseForm(b layout.Block) bool {
 	const both = layout.Purchase | layout.Form
-	return g.places[b.Node].roles&both == both && !g.apart[b.Node]
+	return k.nodeFacts[b.Node].roles&both == both && !k.apart[b.Node]
 }
 
 // mayBeInOffer excludes long texts, the site's menus, and the cards of other products.
-func (g *guarantor) mayBeInOffer(block int32) bool {
-	b, roles := &g.Blocks[block], g.rolesOf(block)
-	p := &g.places[b.Node]
-	isInCard := p.item != 0 && !g.Contains(p.item, g.sel.headline) && g.places[p.item].prices > 0 && g.places[p.item].linkBytes > 0
+func (k *keeper) mayBeInOffer(block int32) bool {
+	b, roles := &k.Blocks[block], k.rolesOf(block)
+	p := &k.nodeFacts[b.Node]
+	isInCard := p.item != 0 && !k.Contains(p.item, k.sel.headline) && k.nodeFacts[p.item].prices > 0 && k.nodeFacts[p.item].linkBytes > 0
 	isInBuyBox := roles&(layout.Purchase|layout.Price|layout.Stock) != 0 && (p.tags&inAside != 0 || roles&layout.Sidebar != 0) &&
-		roles&(layout.Menu|layout.Promotion) == 0 && p.tags&(inNav|inHeader|inFooter) == 0 && g.Contains(g.main, b.Node)
+		roles&(layout.Menu|layout.Promotion) == 0 && p.tags&(inNav|inHeader|inFooter) == 0 && k.Contains(k.main, b.Node)
 	isLink := b.IsLinks() && roles&layout.Purchase == 0
-	return (!g.apart[b.Node] || isInBuyBox) && !isInCard && !isLink && b.Text.Len() <= 3*layout.SentenceBytes
+	return (!k.apart[b.Node] || isInBuyBox) && !isInCard && !isLink && b.Text.Len() <= 3*layout.SentenceBytes
 }
 
-func (g *guarantor) isPrice(block int32) bool {
-	facts, roles := g.texts[block], g.rolesOf(block)
+func (k *keeper) isPrice(block int32) bool {
+	facts, roles := k.texts[block], k.rolesOf(block)
 	return facts.hasPrice && (roles&layout.Price != 0 || facts.sampled < layout.SentenceBytes) || roles&layout.Price != 0 && facts.digits > 0
 }
 
-func (g *guarantor) isPurchaseButton(block, price int32) bool {
+func (k *keeper) isPurchaseButton(block, price int32) bool {
 	const reach = 10
-	n, roles := g.nodeOf(block), g.rolesOf(block)
-	if n.Tag == atom.Select || g.Blocks[block].Text.Len() <= 2 {
+	n, roles := k.nodeOf(block), k.rolesOf(block)
+	if n.Tag == atom.Select || k.Blocks[block].Text.Len() <= 2 {
 		return false
 	}
-	submits := roles&layout.Form != 0 && string(g.Tree().At(n.Element).Raw("type")) != "button"
+	submits := roles&layout.Form != 0 && string(k.Tree().At(n.Element).Raw("type")) != "button"
 	followsPrice := price <= block && block <= price+reach
-	return n.Role&layout.Purchase != 0 || submits && (followsPrice || roles&layout.Purchase != 0) || saysBuy(g.BlockText(block))
+	return n.Role&layout.Purchase != 0 || submits && (followsPrice || roles&layout.Purchase != 0) || saysBuy(k.BlockText(block))
 }
 
 // sharesSmallForm reports whether a node is in the same form as a price, and that form has little else.
-func (g *guarantor) sharesSmallForm(price, node int32) bool {
+func (k *keeper) sharesSmallForm(price, node int32) bool {
 	const maxBlocks = 8
-	for i := node; i != 0 && g.nodes[i].NumBlocks() <= maxBlocks; i = g.nodes[i].Parent {
-		if n := &g.nodes[i]; n.Tag == atom.Form {
+	for i := node; i != 0 && k.nodes[i].NumBlocks() <= maxBlocks; i = k.nodes[i].Parent {
+		if n := &k.nodes[i]; n.Tag == atom.Form {
 			return n.First <= price && price < n.Last
 		}
 	}

@@ -95,14 +95,14 @@ func (o *outline) appendLeftOut(dst []byte, kept layout.Span) []byte {
 // is added, and the cards of other pages are left out. It returns nil for any other page.
 func (c *Chooser) articleBlocks() []bool {
 	d := &c.describer
-	if c.method != byModel || c.guarantor.hasItems || d.kind&(kindCollection|kindDiscussion) != 0 {
+	if c.method != byModel || c.keeper.hasItems || d.kind&(kindCollection|kindDiscussion) != 0 {
 		return nil
 	}
 	var ruled, agreed, prices int32
 	c.sketched = append(c.sketched[:0], c.ruled...)
 	for i := range int32(len(c.Blocks)) {
 		b := &c.Blocks[i]
-		switch item := d.places[b.Node].item; {
+		switch item := d.nodeFacts[b.Node].item; {
 		case c.ruled[i] && c.kept[i]:
 			ruled, agreed = ruled+b.Text.Len(), agreed+b.Text.Len()
 		case c.ruled[i]:
@@ -111,11 +111,11 @@ func (c *Chooser) articleBlocks() []bool {
 		case d.texts[i].hasPrice:
 			prices++
 		default:
-			isTeaser := b.IsLinks() || item != 0 && !c.Contains(item, c.sel.core) && d.places[item].linkBytes > 0
+			isTeaser := b.IsLinks() || item != 0 && !c.Contains(item, c.sel.core) && d.nodeFacts[item].linkBytes > 0
 			c.sketched[i] = !isTeaser && !c.nodeOf(i).excluded || c.nodeOf(i).Role&layout.Field != 0
 		}
 	}
-	if agreed < ownTextBytes || 2*agreed <= ruled || prices >= minSeries || d.places[c.sel.core].item != 0 && agreed < 4*ownTextBytes {
+	if agreed < ownTextBytes || 2*agreed <= ruled || prices >= minSeries || d.nodeFacts[c.sel.core].item != 0 && agreed < 4*ownTextBytes {
 		return nil
 	}
 	return c.sketched

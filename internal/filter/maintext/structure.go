@@ -11,8 +11,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
-// A place describes where a node stands in its page.
-type place struct {
+// nodeFacts describe where a node stands in its page, and what it holds.
+type nodeFacts struct {
 	// group is the nearest node around it that holds more blocks.
 	group int32
 	depth int32
@@ -88,22 +88,22 @@ func tagRank(tag atom.Atom) int32 {
 // minSeries is how many like siblings make a series.
 const minSeries = 3
 
-// A structure holds the place of each node, and what is known of each block's text.
+// A structure holds what is known of each node, and of each block's text.
 type structure struct {
-	places []place
-	texts  []textFacts
+	nodeFacts []nodeFacts
+	texts     []textFacts
 
 	counter counter
 	counts  []int32
 	slots   []int32
 }
 
-func (s *structure) findPlaces(o *outline) {
-	s.places, s.texts = resized(s.places, len(o.nodes)), resized(s.texts, len(o.Blocks))
+func (s *structure) findFacts(o *outline) {
+	s.nodeFacts, s.texts = resized(s.nodeFacts, len(o.nodes)), resized(s.texts, len(o.Blocks))
 	s.countSiblings(o)
 	for i := 1; i < len(o.nodes); i++ {
-		n, p := &o.nodes[i], &s.places[i]
-		parent, outer := &o.nodes[n.Parent], &s.places[n.Parent]
+		n, p := &o.nodes[i], &s.nodeFacts[i]
+		parent, outer := &o.nodes[n.Parent], &s.nodeFacts[n.Parent]
 		p.group, p.depth, p.roles, p.tags, p.item, p.region = n.Parent, outer.depth+1, outer.roles, outer.tags, outer.item, outer.region
 		if parent.NumBlocks() == n.NumBlocks() {
 			p.group, p.depth = outer.group, outer.depth
@@ -123,7 +123,7 @@ func (s *structure) findPlaces(o *outline) {
 	for i := range o.Blocks {
 		b := &o.Blocks[i]
 		s.texts[i] = factsOf(o.BlockText(int32(i)))
-		p := &s.places[b.Node]
+		p := &s.nodeFacts[b.Node]
 		p.linkBytes += b.LinkBytes
 		if s.texts[i].hasPrice {
 			p.prices++
@@ -133,7 +133,7 @@ func (s *structure) findPlaces(o *outline) {
 		}
 	}
 	for i := len(o.nodes) - 1; i > 0; i-- {
-		p, outer := &s.places[i], &s.places[o.nodes[i].Parent]
+		p, outer := &s.nodeFacts[i], &s.nodeFacts[o.nodes[i].Parent]
 		outer.linkBytes, outer.headings, outer.prices = outer.linkBytes+p.linkBytes, outer.headings+p.headings, outer.prices+p.prices
 	}
 }
@@ -153,7 +153,7 @@ func (s *structure) countSiblings(o *outline) {
 	}
 	for i := range o.nodes {
 		if o.nodes[i].NumBlocks() > 0 {
-			s.places[i].alike = s.counts[s.slots[i]]
+			s.nodeFacts[i].alike = s.counts[s.slots[i]]
 		}
 	}
 }
@@ -161,7 +161,7 @@ func (s *structure) countSiblings(o *outline) {
 // inheritNames hands the scores of nodes' names down to their descendants.
 func (s *structure) inheritNames(o *outline, scores []int32) {
 	for i := 1; i < len(o.nodes); i++ {
-		p, outer, score := &s.places[i], &s.places[o.nodes[i].Parent], scores[i]
+		p, outer, score := &s.nodeFacts[i], &s.nodeFacts[o.nodes[i].Parent], scores[i]
 		if 10*int64(o.nodes[i].size) >= 9*int64(o.nodes[0].size) {
 			score = 0
 		}
@@ -174,7 +174,7 @@ func (s *structure) groupOf(o *outline, block int32) int32 {
 	if at := o.Blocks[block].Node; o.nodes[at].NumBlocks() > 1 {
 		return at
 	}
-	return s.places[o.Blocks[block].Node].group
+	return s.nodeFacts[o.Blocks[block].Node].group
 }
 
 // textFacts describe the characters at the start and the end of a block.
