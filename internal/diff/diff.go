@@ -91,12 +91,14 @@ func markEdits(spans []Span) string {
 		switch {
 		case span.Text == "":
 		case span.Op == Removed:
-			text.WriteString("[-" + span.Text + "-]")
+			text.WriteString("[-" + showTabs(span.Text) + "-]")
 		case span.Op == Added:
-			text.WriteString("{+" + span.Text + "+}")
+			text.WriteString("{+" + showTabs(span.Text) + "+}")
 		default:
 			text.WriteString(span.Text)
 		}
 	}
 	return text.String()
 }
+
+func showTabs(text string) string { return strings.ReplaceAll(text, "\t", "⇥") }

@@ -15,6 +15,7 @@ func TestCompare(t *testing.T) {
 		"an insertion before an edit": {"the price is ten", "Hello\nthe price is six", "+ Hello\n~ the price is [-ten-]{+six+}\n"},
 		"text without spaces":         {"今日は晴れです", "今日は雨です", "~ 今日は[-晴れ-]{+雨+}です\n"},
 		"an address is one word":      {"read the report </files/march.zip>.", "read the report </files/april.zip>.", "~ read the report [-</files/march.zip>-]{+</files/april.zip>+}.\n"},
+		"a value in another column":   {"Monday\topen", "Monday\t\topen", "~ Monday\t[-open-]{+⇥open+}\n"},
 		"equal paragraphs":            {"a\nb\nc\nd", "a\nb\nc", "@@ 2 equal paragraphs @@\n  c\n- d\n"},
 		"from nothing":                {"", "new", "+ new\n"},
 		"to nothing":                  {"old", "", "- old\n"},

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -130,13 +131,30 @@ func (s *searcher) edits(before, after []string) (spans []Span, kept int) {
 		}
 		spans = append(spans, shorten(before[done:end], len(spans) > 0, beforeChange)...)
 	}
-	for _, d := range joinAcrossSpaces(s.differences(before, after), before) {
+	for _, d := range joinAcrossSpaces(withMovedWords(s.differences(before, after), before, after), before) {
 		keep(d.Start, true)
 		spans = appendSpan(appendSpan(spans, Removed, before[d.Start:d.End]), Added, after[d.ReplStart:d.ReplEnd])
 		done = d.End
 	}
 	keep(len(before), false)
 	return spans, kept
+}
+
+// withMovedWords widens each difference that has only tabs to the word after them,
+// which they moved to another column. Alone they would not be seen.
+func withMovedWords(diffs []lcs.Diff, before, after []string) []lcs.Diff {
+	isText := func(token string) bool { return token != "\t" }
+	for i := range diffs {
+		d, limit := &diffs[i], len(before)
+		if i+1 < len(diffs) {
+			limit = diffs[i+1].Start
+		}
+		if !slices.ContainsFunc(before[d.Start:d.End], isText) && !slices.ContainsFunc(after[d.ReplStart:d.ReplEnd], isText) {
+			more := slices.IndexFunc(before[d.End:limit], isText) + 1
+			d.End, d.ReplEnd = d.End+more, d.ReplEnd+more
+		}
+	}
+	return diffs
 }
 
 // joinAcrossSpaces makes a changed phrase one difference rather than one a word.
