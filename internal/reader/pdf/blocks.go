@@ -15,6 +15,7 @@ type blockKind uint8
 const (
 	paragraph blockKind = iota
 	listItem
+	numberedItem
 	code
 	table
 )
@@ -26,6 +27,7 @@ type block struct {
 	lines   []line
 	rows    [][]cell // of a table
 	heading int      // the level, for a paragraph that is a heading
+	number  int      // of a numbered item
 }
 
 func (b *block) text() string {

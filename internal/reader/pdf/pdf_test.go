@@ -97,6 +97,11 @@ func TestLayout(t *testing.T) {
 			fileOf(page{{X: 50, Y: 760, Text: "1 See Smith."}}, page{{X: 50, Y: 760, Text: "2 See Jones."}}, page{{X: 50, Y: 300, Text: "End."}, {X: 50, Y: 760, Text: "3 See Brown."}}),
 			"1 See Smith.\n\n2 See Jones.\n\nEnd.\n\n3 See Brown.",
 		},
+		{
+			"a numbered list, and a sentence that starts with a number",
+			fileOf(pdftest.Lines(50, 200, "Do this:", "1. Fill it.", "2. Switch it on.", "3) Wait.", "7. May is a holiday.")),
+			"Do this:\n\n1. Fill it.\n2. Switch it on.\n3. Wait.\n\n7\\. May is a holiday.",
+		},
 		{"pages with nothing but the same line", fileOf(pdftest.Lines(50, 40, "Fragile."), pdftest.Lines(50, 40, "Fragile.")), "Fragile.\n\nFragile."},
 		{
 			"a table of figures that starts at the top of each page",

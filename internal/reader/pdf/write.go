@@ -20,18 +20,31 @@ type writer struct {
 
 func write(blocks []block) *document.Document {
 	w := writer{words: vocabularyOf(blocks), dots: regexp.MustCompile(`(?: ?\.){6,} ?`)}
-	inList := false
+	findNumberedItems(blocks)
+	var last block
 	for _, b := range blocks {
-		if isItem := b.kind == listItem; isItem != inList {
-			if inList = isItem; inList {
-				w.Start(document.List)
-			} else {
-				w.End()
-			}
-		}
+		w.changeList(&last, &b)
 		w.block(b)
+		last = b
 	}
 	return w.Document()
+}
+
+// changeList ends the list of one block and starts that of the next, unless they are the same.
+func (w *writer) changeList(last, next *block) {
+	if last.kind == next.kind && (next.kind != numberedItem || next.number == last.number+1) {
+		return
+	}
+	if last.kind == listItem || last.kind == numberedItem {
+		w.End()
+	}
+	switch next.kind {
+	case listItem:
+		w.Start(document.List)
+	case numberedItem:
+		w.StartOrderedList(next.number)
+	default:
+	}
 }
 
 func (w *writer) block(b block) {
@@ -44,6 +57,9 @@ func (w *writer) block(b block) {
 		w.Start(document.Item)
 		first := &b.lines[0].runs[0]
 		first.Text = strings.TrimLeftFunc(first.Text, isBullet)
+		w.lines(b.lines)
+	case b.kind == numberedItem:
+		w.Start(document.Item)
 		w.lines(b.lines)
 	case b.heading != 0:
 		w.StartHeading(b.heading, "")
