@@ -60,7 +60,12 @@ func isPartOfSignature(name string) bool {
 // isToken covers the parameters that are tokens on any URL.
 func isToken(name, value string) bool {
 	switch {
-	case isOneOf(name, "sid session"):
+	case isOneOf(name, "ref_ ref_src trk trackingid tracking_id spm"),
+		slices.ContainsFunc([]string{"utm_", "x-amz-", "x-goog-", "x-oss-", "_nc_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }):
+		return true
+	case isWord(value):
+		return false
+	case isOneOf(name, "sid session tokenid token_id"):
 		return !isNumber(value) || len(value) > 8 // a short number may choose a story, or a conference's session
 	case isOneOf(name, "t v r s ver version time rev h hash"):
 		return isUnixTime(value)
@@ -68,9 +73,19 @@ func isToken(name, value string) bool {
 		return true
 	}
 	return isOneOf(name, "_ _t _ts _v dpl ts timestamp cb bust rand rnd random exp auth auth_key itok hdnts hdnea jwt key-pair-id "+
-		"awsaccesskeyid googleaccessid sesskey ref_ ref_src trk trackingid tracking_id spm") ||
-		containsOneOf(name, "token nonce csrf xsrf sessid sessionid session_id expire expiry cachebust cache_bust cache-bust nocache") ||
-		slices.ContainsFunc([]string{"utm_", "x-amz-", "x-goog-", "x-oss-", "_nc_"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		"awsaccesskeyid googleaccessid sesskey") ||
+		containsOneOf(name, "token nonce csrf xsrf sessid sessionid session_id expire expiry cachebust cache_bust cache-bust nocache")
+}
+
+// isWord accepts a symbol such as BTC, or a short word. No machine makes those up, so
+// they choose the content whatever their parameter is called, as in sign=aries.
+func isWord(value string) bool {
+	const capitals, small, hex = "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz", "abcdefABCDEF"
+	if strings.Trim(value, hex) == "" {
+		return false
+	}
+	isSymbol := len(value) <= 6 && strings.Trim(value, capitals) == ""
+	return isSymbol || len(value) >= 4 && len(value) <= 10 && strings.Trim(strings.ToLower(value[:1])+value[1:], small) == ""
 }
 
 // isVersion covers the parameters that only get a file past a cache. On a page
