@@ -203,6 +203,14 @@ func (b *Builder) Image(address, description string) {
 	b.addRun(run{format: b.scope.format, text: span{at, at}, image: image, alt: b.attribute(description)})
 }
 
+// Embed adds the address of a frame, a video or a sound. It is one of the
+// document's marks, but shows neither in its text nor in its Markdown.
+func (b *Builder) Embed(address string) {
+	b.startStyle(embedded)
+	b.Image(address, "")
+	b.End()
+}
+
 // Formula adds a formula within a line, given as TeX without delimiters.
 func (b *Builder) Formula(tex string) {
 	b.startStyle(formula)

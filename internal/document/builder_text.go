@@ -213,7 +213,7 @@ func (b *Builder) addVerbatim(text []byte) {
 		}
 	}
 	if len(b.verbatim) > 0 {
-		b.scope.format = format{style: b.scope.style & struck}
+		b.scope.format = format{style: b.scope.style & (struck | linked), link: b.scope.link}
 		b.write(b.verbatim)
 		b.verbatim = b.verbatim[:0]
 	}

@@ -64,7 +64,7 @@ func (d *Document) Links() iter.Seq2[string, string] {
 	}
 }
 
-// Images yields the address of each image, as written.
+// Images yields the address of each image and embed, as written.
 func (d *Document) Images() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, r := range d.runs {
@@ -164,6 +164,7 @@ const (
 	formula
 	code
 	timed
+	embedded // The run's image is a frame, a video or a sound.
 )
 
 // A container is a quotation, a list item, a table or a table's cell.

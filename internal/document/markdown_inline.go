@@ -63,7 +63,7 @@ func (w *inlineWriter) selectRuns(b *block) {
 				gap = r
 			}
 			continue
-		case !r.image.isEmpty() && (w.options.OmitImages || !w.admit(r.image)):
+		case !r.image.isEmpty() && (w.options.OmitImages || r.style&embedded != 0 || !w.admit(r.image)):
 			continue
 		case gap.gap != noGap && len(w.runs) > 0:
 			gap.format = gap.shared(w.runs[len(w.runs)-1].format).shared(r.format)

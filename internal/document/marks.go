@@ -7,12 +7,12 @@ import (
 )
 
 // Marks record what a reader would copy along with a document's plain text: the
-// addresses of its links and images, and what is struck out. They also say which
+// addresses of its links, images and embeds, and what is struck out. They also say which
 // parts are times. They are stored, so their encoding is part of the database's format.
 //
 // Each mark is a byte for its kind and a varint for its distance from the last
-// one in the text. The start of a time goes on with a varint for its date. A link
-// or image goes on with the number of an address that came before, counted from
+// one in the text. The start of a time goes on with a varint for its date. A mark
+// with an address goes on with the number of one that came before, counted from
 // 1, or else with 0, how much it shares with the last new one, and the rest with its length.
 type Marks []byte
 
@@ -25,6 +25,7 @@ const (
 	struckEnd
 	timeStart
 	timeEnd
+	embedMark
 )
 
 type mark struct {
@@ -51,7 +52,9 @@ func (d *Document) Marks(target func(address string) string) Marks {
 			w.add(timeStart, r.text.start)
 			w.addNumber(int(r.date))
 		}
-		if !r.image.isEmpty() {
+		if r.style&embedded != 0 {
+			w.addAddress(embedMark, r.text.start, r.image.in(d.attributes))
+		} else if !r.image.isEmpty() {
 			w.addAddress(imageMark, r.text.start, r.image.in(d.attributes))
 		}
 		last = r
@@ -130,10 +133,10 @@ func (m Marks) all(textLength int) iter.Seq[mark] {
 	return func(yield func(mark) bool) {
 		r, budget := marksReader{rest: m, addresses: []string{""}}, addressBudget(textLength+len(m))
 		for offset := 0; len(r.rest) > 0; {
-			next := mark{kind: markKind(r.number(int(timeEnd)))}
+			next := mark{kind: markKind(r.number(int(embedMark)))}
 			offset += r.number(textLength - offset)
 			switch next.offset = offset; next.kind {
-			case linkEnd, imageMark:
+			case linkEnd, imageMark, embedMark:
 				next.address = r.address()
 			case timeStart:
 				next.date = date(r.number(math.MaxUint16))

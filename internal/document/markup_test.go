@@ -51,6 +51,8 @@ func startTag(b *Builder, tag html.Token) {
 		b.StartLink(attrs["href"])
 	case "img":
 		b.Image(attrs["src"], attrs["alt"])
+	case "embed":
+		b.Embed(attrs["src"])
 	case "math":
 		b.Formula(attrs["tex"])
 	case "equation":

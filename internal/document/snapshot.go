@@ -11,7 +11,7 @@ type Snapshot struct {
 	Marks Marks
 }
 
-// Same reports whether two snapshots differ in nothing but relative times.
+// Same reports whether a later snapshot differs in nothing but relative times.
 func (s Snapshot) Same(other Snapshot) bool {
 	if s.Text == other.Text && bytes.Equal(s.Marks, other.Marks) {
 		return true
@@ -27,7 +27,7 @@ func (s Snapshot) Same(other Snapshot) bool {
 }
 
 // Annotated returns the text with its marks written out for people: a link
-// <address>, an [image <address>], and ~~what is struck out~~.
+// <address>, an [image <address>], [embedded <address>], and ~~what is struck out~~.
 func (s Snapshot) Annotated() string { return s.annotate(nil) }
 
 // annotate leaves out the text of the nth time if omitted[n] is set.
@@ -46,12 +46,9 @@ func (s Snapshot) annotate(omitted []bool) string {
 		case linkEnd:
 			out.WriteString(" <" + printable(m.address) + ">")
 		case imageMark:
-			if out.Len() > 0 {
-				out.WriteByte(' ')
-			}
-			if out.WriteString("[image <" + printable(m.address) + ">]"); done == 0 {
-				out.WriteByte(' ')
-			}
+			writeObject(&out, "image", m)
+		case embedMark:
+			writeObject(&out, "embedded", m)
 		case struckStart, struckEnd:
 			out.WriteString("~~")
 		case timeStart:
@@ -63,6 +60,16 @@ func (s Snapshot) annotate(omitted []bool) string {
 		}
 	}
 	return out.String() + s.Text[done:]
+}
+
+// writeObject writes a mark that has no text, with a space between it and the text.
+func writeObject(out *strings.Builder, name string, m mark) {
+	if out.Len() > 0 {
+		out.WriteByte(' ')
+	}
+	if out.WriteString("[" + name + " <" + printable(m.address) + ">]"); m.offset == 0 {
+		out.WriteByte(' ')
+	}
 }
 
 // printable makes an address one word of valid text.

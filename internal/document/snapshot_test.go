@@ -55,7 +55,17 @@ func TestWhatIsAChange(t *testing.T) {
 		"a German date":       {"<time>3. März</time>", "<time>9. Mai</time>", true},
 		"a Japanese date":     {"<time>3月5日</time>", "<time>3月9日</time>", true},
 		"a short weekday":     {"<time>Mon</time>", "<time>Tue</time>", true},
-		"ages like those":     {"<time>2h30m</time> <time>3か月前</time>", "<time>2h45m</time> <time>4か月前</time>", false},
+		"ages like those":     {"<time datetime=1767225600>2h30m</time> <time>3か月前</time>", "<time datetime=1767225600>2h45m</time> <time>4か月前</time>", false},
+		"a bare duration":     {"<time>30 minutes</time>", "<time>1 hr 5 mins</time>", true},
+		"a short duration":    {"<time datetime=30m>30m</time>", "<time datetime=45m>45m</time>", true},
+		"bare ages":           {"<time>5m</time> <time>3 hours</time> ago", "<time>2h</time> <time>4 hours</time> ago", false},
+		"a cancelled event":   {"<time datetime=2026-03-03>in 3 days</time>", "<time datetime=2026-03-03>Cancelled</time>", true},
+		"words for a date":    {"<time datetime=2026-03-03>3.3.2026</time>", "<time>Peruttu</time>", true},
+		"a date come near":    {"<time>3 March</time> <time>10:32</time>", "<time>Tomorrow</time> <time>Gestern</time>", false},
+		"years of history":    {"It sank 65 years ago.", "It sank 66 years ago.", true},
+		"years of a post":     {"Asked 9 years ago", "Asked 10 years ago", false},
+		"another video":       {"a<embed src=/1>", "a<embed src=/2>", true},
+		"a link in code":      {"<pre>use <a href=/1>a</a>;</pre>", "<pre>use <a href=/2>a</a>;</pre>", true},
 		"a duration":          {"<time datetime=PT30M>30 min</time>", "<time datetime=PT45M>45 min</time>", true},
 	} {
 		before, after := snapshot(test.before), snapshot(test.after)
@@ -65,9 +75,16 @@ func TestWhatIsAChange(t *testing.T) {
 	}
 }
 
+func TestOnlyWordsAgeIntoADate(t *testing.T) {
+	words, date := snapshot("<time datetime=2026-03-03>eilen</time>"), snapshot("<time datetime=2026-03-03>3.3.2026</time>")
+	if !words.Same(date) || date.Same(words) {
+		t.Errorf("words to a date is the same: %t, and back: %t", words.Same(date), date.Same(words))
+	}
+}
+
 func TestAnnotated(t *testing.T) {
-	got := snapshot(`<img src=/a.png>Read <a href=/ab#c>the <time>report</time></a>, <s>not <a href=//b.test>this</a></s> <img src=/b.png>`).Annotated()
-	if want := "[image </a.png>] Read the report </ab#c>, ~~not this <http://b.test/>~~ [image </b.png>]"; got != want {
+	got := snapshot(`<img src=/a.png>Read <a href=/ab#c>the <time>report</time></a>, <s>not <a href=//b.test>this</a></s> <img src=/b.png><embed src=/c>`).Annotated()
+	if want := "[image </a.png>] Read the report </ab#c>, ~~not this <http://b.test/>~~ [image </b.png>] [embedded </c>]"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
 )
 
@@ -113,9 +114,20 @@ func (c *codeReader) readElement(e element) {
 		start := len(c.Text)
 		c.readChildren(e.Node)
 		c.owesNewline = !c.atBlockStart() && (len(c.Text) == start || !c.endsLine() || c.owesNewline)
+	case e.role&struck != 0:
+		c.readWithin(step{op: opStyle, style: document.Strike}, e.Node)
+	case e.Tag() == atom.A && len(e.Raw("href")) > 0 && e.Raw("href")[0] != '#':
+		c.readWithin(step{op: opLink, ref: e.Index()}, e.Node)
 	default:
 		c.readChildren(e.Node)
 	}
+}
+
+// readWithin reads code that a step links or strikes out. A code block does not show either, but a change covers them.
+func (c *codeReader) readWithin(start step, n dom.Node) {
+	c.add(start)
+	c.readChildren(n)
+	c.add(step{op: opEnd})
 }
 
 func (c *codeReader) endsLine() bool { return c.Text[len(c.Text)-1] == '\n' }

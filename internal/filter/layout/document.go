@@ -15,7 +15,7 @@ type step struct {
 	op    op
 	style document.Element
 	block int32 // the block that it is part of, or else the next
-	ref   int32 // a Node for opOpen and opClose; an element of the tree for opLink, opTime and opImage
+	ref   int32 // a Node for opOpen and opClose; an element of the tree for opLink, opTime, opImage and opEmbed
 	text  Span
 }
 
@@ -33,6 +33,7 @@ const (
 	opTime
 	opEnd // ends a style, a link or a time
 	opImage
+	opEmbed
 	opFormula
 	opDisplayFormula
 )
@@ -138,7 +139,7 @@ func (w *writer) replay(s *step) {
 		w.address = lex.AppendValue(w.address[:0], w.tree.At(s.ref).Raw("href"))
 		b.StartLink(string(w.address))
 	case opTime:
-		b.StartTime(firstAttr(w.tree.At(s.ref), "datetime", "title"))
+		b.StartTime(firstAttr(w.tree.At(s.ref), "datetime", "title", "data-timestamp", "data-time", "data-livestamp", "data-timeago", "data-time-ago"))
 	case opEnd:
 		b.End()
 	case opSpace:
@@ -149,7 +150,7 @@ func (w *writer) replay(s *step) {
 		if w.isKept(s.block) {
 			b.Rule()
 		}
-	case opImage:
+	case opImage, opEmbed:
 		w.writeImage(s)
 	case opText, opFormula, opDisplayFormula:
 		if w.isKept(s.block) {
@@ -173,12 +174,17 @@ func (w *writer) writeImage(s *step) {
 	n := &w.Nodes[w.node]
 	isInText := w.isKept(s.block) && w.Blocks[s.block].Node == w.node
 	isWantedForImages := w.node != 0 && w.keptIn(n) == 0
-	if isInText || isWantedForImages || n.Tag == atom.Figure || n.shape == shapeCell || w.isAmidContent(s.block, s.block) {
-		image := w.tree.At(s.ref)
-		// Themes repeat an image for other screens or for the pointer's hover.
-		if shown := (shownImage{addressOf(image), w.builder.Len()}); shown != w.lastImage || n.shape == shapeCell {
-			w.builder.Image(shown.address, image.Attr("alt"))
-			w.lastImage = shownImage{shown.address, w.builder.Len()}
-		}
+	if !isInText && !isWantedForImages && n.Tag != atom.Figure && n.shape != shapeCell && !w.isAmidContent(s.block, s.block) {
+		return
+	}
+	image := w.tree.At(s.ref)
+	if s.op == opEmbed {
+		w.builder.Embed(addressOfEmbed(image))
+		return
+	}
+	// Themes repeat an image for other screens or for the pointer's hover.
+	if shown := (shownImage{addressOf(image), w.builder.Len()}); shown != w.lastImage || n.shape == shapeCell {
+		w.builder.Image(shown.address, image.Attr("alt"))
+		w.lastImage = shownImage{shown.address, w.builder.Len()}
 	}
 }

@@ -37,7 +37,7 @@ type Node struct {
 	Element     int32 // its index in the tree
 	Parent, End int32 // its descendants are Nodes[self+1:End]
 	First, Last int32 // its blocks are Blocks[First:Last]
-	Images      int32 // how many it holds, at any depth
+	Images      int32 // how many images and embeds it holds, at any depth
 
 	shape    shape
 	lastStep int32

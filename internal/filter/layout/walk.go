@@ -105,6 +105,8 @@ func (w *walker) readElement(n dom.Node) {
 		w.add(step{op: opRule})
 	case atom.Script:
 		w.readScript(n)
+	case atom.Iframe, atom.Video, atom.Audio, atom.Embed:
+		w.readEmbed(w.names.describe(n))
 	case atom.Meta, atom.Link:
 	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
 		w.readChildren(n)
