@@ -84,7 +84,6 @@ func (b *batcher) flushIfReady(now time.Time, nothingInFlight bool) {
 	*b = batcher{crawl: b.crawl, done: b.done, writing: true}
 	go func(c *crawl, done chan<- commitResult) {
 		tally, err := c.record(batch)
-		c.logOutages()
 		done <- commitResult{claims, c.writer.Woken(), tally, err}
 	}(b.crawl, b.done)
 }

@@ -29,6 +29,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/webhook"
 	"github.com/tiercel-crawler/tiercel/internal/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -220,4 +221,14 @@ func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) err
 		return err
 	}
 	return cmp.Or(job(frontier), frontier.Close())
+}
+
+// queryRow scans the first row of a query on the crawl's views.
+func (c *crawl) queryRow(ctx context.Context, query string, args []any, dest ...any) error {
+	ctx = context.WithoutCancel(ctx)
+	db, err := storage.Open(ctx, c.setup.Database)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(scan.First(ctx, db, query, args, dest...), db.Close())
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -25,7 +26,7 @@ func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visi
 	if v == nil || v.Status != http.StatusNotModified || v.Outcome != visit.Unchanged || !job.IsPage || job.HasRendering {
 		return v
 	}
-	stored := job.StoredHeader()
+	stored, _ := httpheader.Parse(job.Header) // net/http wrote it
 	header := updatedHeader(stored, v.Header)
 	if headerSignature(header) == headerSignature(stored) {
 		return v
@@ -37,14 +38,7 @@ func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visi
 	case <-ctx.Done():
 		return nil
 	}
-	var body []byte
-	err := h.crawl.read(ctx, func(f *storage.Frontier) error {
-		packed, hash, err := f.Body(v.URL)
-		if err == nil {
-			body, err = h.analyser.packer.Unpack(packed, hash)
-		}
-		return err
-	})
+	body, err := h.storedBody(ctx, v.URL)
 	updated := *v
 	if err != nil {
 		updated.Outcome, updated.Reason = visit.Failed, "its headers have changed, but its stored body cannot be read: "+err.Error()
@@ -57,6 +51,14 @@ func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visi
 		return nil
 	}
 	return &updated
+}
+
+func (h *notModifiedHandler) storedBody(ctx context.Context, url string) ([]byte, error) {
+	var packed, hash []byte
+	if err := h.crawl.queryRow(ctx, `SELECT packed, body_hash FROM _responses WHERE url = ?`, []any{url}, &packed, &hash); err != nil {
+		return nil, err
+	}
+	return h.analyser.packer.Unpack(packed, hash)
 }
 
 // updatedHeader leaves the headers that describe the stored body as they are.

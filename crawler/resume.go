@@ -23,7 +23,7 @@ type startup struct {
 	given    []string       // the keys that the file and the assignments name
 
 	resumed      bool
-	last         storage.LastCrawl
+	last         config.LastCrawl
 	lastSettings *config.Config
 }
 
@@ -50,13 +50,13 @@ func (o Options) start(ctx context.Context) (*startup, error) {
 func (o Options) hasSeeds() bool { return len(o.Seeds) > 0 || o.SeedList != nil }
 
 // readLastCrawl gives the defaults if there is no database yet.
-func readLastCrawl(ctx context.Context, path string) (storage.LastCrawl, *config.Config, error) {
+func readLastCrawl(ctx context.Context, path string) (config.LastCrawl, *config.Config, error) {
 	db, err := storage.Open(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return storage.LastCrawl{}, config.Default(), nil
+		return config.LastCrawl{}, config.Default(), nil
 	}
 	if err != nil {
-		return storage.LastCrawl{}, nil, err
+		return config.LastCrawl{}, nil, err
 	}
 	last, settings, err := storage.ReadLastCrawl(ctx, db)
 	return last, settings, cmp.Or(err, db.Close())
@@ -110,8 +110,8 @@ func (s *startup) choseContent() bool {
 }
 
 // record returns what the next crawl needs to know of this one.
-func (s *startup) record(unfinished bool) storage.LastCrawl {
-	record := storage.LastCrawl{Unfinished: unfinished, AccessKeys: differingAccess(s.settings, config.Default())}
+func (s *startup) record(unfinished bool) config.LastCrawl {
+	record := config.LastCrawl{Unfinished: unfinished, AccessKeys: differingAccess(s.settings, config.Default())}
 	for _, name := range []string{s.source.File, s.last.AccessFile} {
 		if name == "" || len(record.AccessKeys) == 0 {
 			continue

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
-	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // addSeeds stores the seeds that a crawl was given.
@@ -41,14 +40,13 @@ func (c *crawl) hintAtPath(ctx context.Context, hint *seeds.PathHint) error {
 	if scope := c.settings.Load().Scope; seed == "" || len(scope.Include) > 0 || scope.MaxDepth == 0 {
 		return nil
 	}
-	return c.read(ctx, func(f *storage.Frontier) error {
-		queued, err := f.IsQueued(seed)
-		if queued {
-			pattern := strings.ReplaceAll(regexp.QuoteMeta(folder), "'", `\x27`)
-			c.log.Info("all of " + weburl.Host(seed) + " is crawled, not only " + folder + "; to keep to that path, add --include '" + pattern + "'")
-		}
-		return err
-	})
+	var queued bool
+	err := c.queryRow(ctx, `SELECT count(*) FROM pages WHERE url = ? AND state = 'queued'`, []any{seed}, &queued)
+	if queued {
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(folder), "'", `\x27`)
+		c.log.Info("all of " + weburl.Host(seed) + " is crawled, not only " + folder + "; to keep to that path, add --include '" + pattern + "'")
+	}
+	return err
 }
 
 // rereadSeeds adds the seeds that a file has by now. A file that cannot be read does not end the crawl.

@@ -15,9 +15,6 @@ const (
 	Realtime
 )
 
-// Layers returns all layers, fastest first, which is the order in which they are shown.
-func Layers() []Layer { return []Layer{Realtime, Daily, Base} }
-
 // String returns the name that configs and views use.
 func (l Layer) String() string {
 	if l > Realtime {

@@ -6,7 +6,7 @@ import (
 )
 
 func TestLayerNames(t *testing.T) {
-	if got := fmt.Sprintf("%v", append(Layers(), 3)); got != "[realtime daily base Layer(3)]" {
+	if got := fmt.Sprintf("%v", []Layer{Realtime, Daily, Base, 3}); got != "[realtime daily base Layer(3)]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"time"
@@ -90,7 +89,7 @@ func (r *rules) assess(page Page) assessment {
 		a.allowed = band{min(r.bands[Daily].shortest, r.bands[Base].shortest), r.bands[Base].longest}
 	}
 
-	random := uniform(cmp.Or(page.Cohort, page.Key) ^ math.Float64bits(rec.watched))
+	random := uniform(page.Key ^ math.Float64bits(rec.watched))
 	a.jitter = 1 - minJitter - (maxJitter-minJitter)*random
 	// A refresh right after the first fetch leaves the page as good as new.
 	if !rec.hasChanged() && rec.watched < a.allowed.shortest/2 {

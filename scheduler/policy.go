@@ -30,9 +30,6 @@ type Policy struct {
 type Page struct {
 	// Key is a hash of the URL. It spreads due times and breaks ties.
 	Key uint64
-	// Cohort, unless zero, spreads due times in place of Key. Pages of one cohort
-	// that are otherwise alike come due together.
-	Cohort uint64
 	// Rank is the PageRank, where the mean is 1. Zero counts as the mean.
 	Rank    float64
 	History History

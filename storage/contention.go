@@ -22,17 +22,16 @@ const (
 // contention is what a writer does about other programs that use its file.
 type contention struct {
 	stop       <-chan struct{}
-	log        *slog.Logger
 	logWarning int64
 }
 
-// Supervise has the writer tell log when another program holds it up. Until ctx
-// ends, it waits for as long as such a program keeps the file's write lock.
+// Supervise gives the writer a log for its notices and warnings. Until ctx ends,
+// the writer waits for as long as another program keeps the file's write lock.
 // After that it gives up soon, with an error that matches [context.Canceled].
 func (w *Writer) Supervise(ctx context.Context, log *slog.Logger) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.contention.stop, w.contention.log = ctx.Done(), log
+	w.contention.stop, w.log = ctx.Done(), log
 }
 
 // transact runs body in a write transaction, once no other program has one.
@@ -41,9 +40,9 @@ func (w *Writer) transact(body func()) error {
 	for {
 		if ran, err := w.db.TryTransact(body); ran {
 			if warned && err == nil {
-				c.log.Info("the database is free again, and the work goes on")
+				w.log.Info("the database is free again, and the work goes on")
 			}
-			c.warnOfLongReader(w.checkpointer.AfterCommit())
+			w.warnOfLongReader(w.checkpointer.AfterCommit())
 			return err
 		}
 		if time.Since(began) < briefLock {
@@ -51,11 +50,11 @@ func (w *Writer) transact(body func()) error {
 		}
 		select {
 		case <-c.stop:
-			c.log.Warn("stopping while another program holds the database; what could not be stored is done again next time")
+			w.log.Warn("stopping while another program holds the database; what could not be stored is done again next time")
 			w.db.Fail(fmt.Errorf("another program holds its write lock: %w", context.Canceled))
 		default:
 			if !warned {
-				c.log.Warn("another program holds the write lock of " + w.db.Path() + "; waiting until it commits or closes")
+				w.log.Warn("another program holds the write lock of " + w.db.Path() + "; waiting until it commits or closes")
 			}
 			warned = true
 		}
@@ -63,12 +62,12 @@ func (w *Writer) transact(body func()) error {
 }
 
 // warnOfLongReader takes the bytes of the log that no checkpoint could copy yet.
-func (c *contention) warnOfLongReader(backlog int64) {
-	if backlog < firstLogWarning {
+func (w *Writer) warnOfLongReader(backlog int64) {
+	if c := &w.contention; backlog < firstLogWarning {
 		c.logWarning = firstLogWarning
 	} else if backlog >= c.logWarning {
 		c.logWarning = 2 * backlog
-		c.log.Warn("another program has kept a read of the database open for long, so its -wal file has grown by " +
+		w.log.Warn("another program has kept a read of the database open for long, so its -wal file has grown by " +
 			humanize.IBytes(uint64(backlog)) + "; it shrinks once that read ends")
 	}
 }

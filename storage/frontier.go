@@ -3,10 +3,8 @@ package storage
 import (
 	"context"
 	"errors"
-	"net/http"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage/internal/content"
@@ -25,12 +23,6 @@ type Frontier struct {
 // Job is what to fetch for a page: its Task, and in IsPage whether it is a page
 // rather than a sitemap, feed or probe.
 type Job frontier.Job
-
-// StoredHeader returns the header of the page's stored response, which is empty if there is none.
-func (j Job) StoredHeader() http.Header {
-	header, _ := httpheader.Parse(j.Header) // net/http wrote it
-	return header
-}
 
 // Robots is the last answer to a request for an origin's robots.txt.
 type Robots frontier.Robots
@@ -81,21 +73,10 @@ func (f *Frontier) Job(id int64, now time.Time) (Job, bool, error) {
 	return Job(job), true, f.reader.VerifyURL(id, job.Task.URL)
 }
 
-// Body returns the packed body and its hash, as stored for a URL.
-func (f *Frontier) Body(url string) (packed, hash []byte, err error) {
-	packed, hash = content.Body(f.db, url)
-	return packed, hash, f.db.Err()
-}
-
 // Robots returns what is stored for an origin. If that is nothing, it has expired.
 func (f *Frontier) Robots(origin string) (Robots, error) {
 	robots, err := f.reader.Robots(origin)
 	return Robots(robots), err
-}
-
-// IsQueued reports whether a URL waits for its first fetch.
-func (f *Frontier) IsQueued(url string) (bool, error) {
-	return f.db.Int(`SELECT 1 FROM page WHERE url = ? AND state = {state.queued}`, url) != 0, f.db.Err()
 }
 
 // HasNewSeeds reports whether another process has left seeds.

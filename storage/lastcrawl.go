@@ -8,28 +8,18 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-const metaLastCrawl sqlite.Meta[LastCrawl] = "last_crawl"
-
-// LastCrawl is what the next crawl needs to know of a crawl, besides its settings.
-type LastCrawl struct {
-	// Unfinished is true from its start until it ends by itself.
-	Unfinished bool
-	// AccessKeys are those of [config.AccessKeys] that it had set.
-	AccessKeys []string
-	// AccessFile is a config file that has their values, or "".
-	AccessFile string
-}
+const metaLastCrawl sqlite.Meta[config.LastCrawl] = "last_crawl"
 
 // RecordCrawl stores what the next crawl needs to know of this one.
-func (w *Writer) RecordCrawl(crawl LastCrawl) error {
+func (w *Writer) RecordCrawl(crawl config.LastCrawl) error {
 	return w.update(func() { metaLastCrawl.Store(w.db, crawl) })
 }
 
 // ReadLastCrawl returns the last crawl and its settings.
-func ReadLastCrawl(ctx context.Context, db *DB) (LastCrawl, *config.Config, error) {
+func ReadLastCrawl(ctx context.Context, db *DB) (config.LastCrawl, *config.Config, error) {
 	conn, err := sqlite.Open(ctx, db.path)
 	if err != nil {
-		return LastCrawl{}, nil, err
+		return config.LastCrawl{}, nil, err
 	}
 	last, settings := metaLastCrawl.Load(conn), storedSettings(conn)
 	return last, settings, errors.Join(conn.Err(), conn.Close())

@@ -10,13 +10,6 @@ import (
 // fetched again, and their answers are believed.
 func (w *Writer) AcceptOutages() error { return w.update(w.outages.AcceptAll) }
 
-// OutageNotices returns the holds that have begun or ended since the last call.
-func (w *Writer) OutageNotices() []outage.Notice {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.outages.TakeNotices()
-}
-
 // believes reports whether a visit's transition may be stored. If the answer
 // may be part of an outage, it leaves the page's content as it is.
 func (w *Writer) believes(v *visit.Visit, before *urlstate.Page, t *urlstate.Transition, tally *Tally) bool {
@@ -47,6 +40,7 @@ func (w *Writer) decideOutages(tally *Tally) {
 	for {
 		w.propagate()
 		believed, dropped := w.outages.Plan()
+		w.logOutages()
 		for _, v := range dropped {
 			w.countUnstored(v, tally)
 		}
@@ -65,5 +59,20 @@ func (w *Writer) countUnstored(v *visit.Visit, tally *Tally) {
 			p.FetchedAt, p.FetchCount = v.Started.UnixMilli(), p.FetchCount+1
 			tally.add(p, false, false)
 		})
+	}
+}
+
+// logOutages tells of the holds that have begun or ended since its last call.
+func (w *Writer) logOutages() {
+	for _, n := range w.outages.TakeNotices() {
+		switch n.Event {
+		case outage.Began:
+			w.log.Warn("holding a site's documents through an outage: for most pages, "+n.Problem, "site", n.Origin)
+		case outage.Ended:
+			w.log.Info("a site's outage is over", "site", n.Origin)
+		case outage.Lasted:
+			w.log.Warn("a site's change has outlasted outage.hold, and is believed", "site", n.Origin)
+		case outage.NoEvent:
+		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
 )
 
@@ -25,7 +24,7 @@ func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, e
 		linksKnown := map[int64]bool{} // by host
 		err = w.inChunks(ctx, "page", func(from, to int64) {
 			paths.Extend(context.WithoutCancel(ctx), w.db, tracker.TakeStored())
-			unlinked += applyPaths(w, paths, from, min(to, paths.Last), func(_, host int64) bool {
+			unlinked += w.applyPaths(paths, from, min(to, paths.Last), func(_, host int64) bool {
 				if w.settings.Scope.KeepUnlinked {
 					return false
 				}
@@ -42,22 +41,9 @@ func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, e
 	return unlinked, errors.Join(err, w.update(func() { tracker.EndWalk(err == nil) }))
 }
 
-// removeSeeds forgets seeds, and the pages that only they led to.
-func removeSeeds(ctx context.Context, w *Writer, urls []string) {
-	nofollow := w.settings.Scope.FollowNofollow
-	before, err := reach.Walk(ctx, w.db, nofollow)
-	w.db.Fail(err)
-	w.frontier.RemoveSeeds(urls)
-	w.propagate()
-	after, err := reach.Walk(ctx, w.db, nofollow)
-	if w.db.Fail(err); w.db.Err() == nil {
-		applyPaths(w, after, 0, after.Last, func(id, _ int64) bool { return before.LastStep(id).Reached })
-	}
-}
-
 // applyPaths brings the pages with ids above from, up to and including to, in line with a walk.
 // It forgets each unreachable page that mayForget allows, and returns how many of those had content.
-func applyPaths(w *Writer, paths *reach.Paths, from, to int64, mayForget func(id, host int64) bool) (forgotten int) {
+func (w *Writer) applyPaths(paths *reach.Paths, from, to int64, mayForget func(id, host int64) bool) (forgotten int) {
 	type stored struct {
 		id, host int64
 		state    urlstate.State
@@ -91,17 +77,4 @@ func applyPaths(w *Writer, paths *reach.Paths, from, to int64, mayForget func(id
 		}
 	}
 	return forgotten
-}
-
-// LeaveRemovals stores seeds for the crawl that holds the file, or else the next writer, to forget.
-func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
-	conn, err := db.openWriting(ctx)
-	if err != nil {
-		return err
-	}
-	return errors.Join(conn.Transact(func() {
-		for _, url := range urls {
-			frontier.LeaveRemoval(conn, url)
-		}
-	}), conn.Close())
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
 )
 
 // seedsPerTransaction bounds the memory and the wait that a long list costs.
@@ -41,17 +42,43 @@ func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed]) (total i
 	return total, errors.Join(err, conn.Close())
 }
 
+// LeaveRemovals stores seeds for the crawl that holds the file, or else the next writer, to forget.
+func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
+	conn, err := db.openWriting(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(conn.Transact(func() {
+		for _, url := range urls {
+			frontier.LeaveRemoval(conn, url)
+		}
+	}), conn.Close())
+}
+
 // TakeSeeds adds or forgets the seeds that were left, and returns how many there were.
 func (w *Writer) TakeSeeds(ctx context.Context) (total int, err error) {
 	err = w.inSteps(ctx, func() bool {
 		taken, removals := w.frontier.TakeSeeds(seedsPerTransaction)
 		if total += taken; len(removals) > 0 {
 			w.propagate()
-			removeSeeds(context.WithoutCancel(ctx), w, removals)
+			w.removeSeeds(context.WithoutCancel(ctx), removals)
 		}
 		return taken > 0
 	})
 	return total, err
+}
+
+// removeSeeds forgets seeds, and the pages that only they led to.
+func (w *Writer) removeSeeds(ctx context.Context, urls []string) {
+	nofollow := w.settings.Scope.FollowNofollow
+	before, err := reach.Walk(ctx, w.db, nofollow)
+	w.db.Fail(err)
+	w.frontier.RemoveSeeds(urls)
+	w.propagate()
+	after, err := reach.Walk(ctx, w.db, nofollow)
+	if w.db.Fail(err); w.db.Err() == nil {
+		w.applyPaths(after, 0, after.Last, func(id, _ int64) bool { return before.LastStep(id).Reached })
+	}
 }
 
 func inBatches(ctx context.Context, list iter.Seq[seeds.Seed], store func([]seeds.Seed) error) error {

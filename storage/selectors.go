@@ -18,7 +18,7 @@ func (w *Writer) noteSelectors(p, before *urlstate.Page, doc *visit.Document) {
 	}
 	for _, selector := range w.content.StoreUnmatched(p.ID, doc.Unmatched, wasRead && before.ReadWith == p.ReadWith) {
 		w.selectorWarnings.Do(func() {
-			w.contention.log.Warn("the selector "+selector+" matched this page before, and now matches nothing; `tiercel status` lists all such", "url", p.URL)
+			w.log.Warn("the selector "+selector+" matched this page before, and now matches nothing; `tiercel status` lists all such", "url", p.URL)
 		})
 	}
 }

@@ -6,12 +6,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
-// Delivered returns the entry of the change log up to which a webhook has nothing left to get.
-func (w *Writer) Delivered(webhook string) (cursor int64, err error) {
-	err = w.update(func() { cursor = w.content.Delivered(webhook) })
-	return cursor, err
-}
-
 // SaveDelivery stores how far a webhook has come, and why its last attempt failed, if it did.
 func (w *Writer) SaveDelivery(webhook string, cursor int64, failure string) error {
 	return w.update(func() { w.content.SaveDelivery(webhook, cursor, failure) })

@@ -34,6 +34,7 @@ type Writer struct {
 	db         *sqlite.Conn
 	cacheSize  int64
 	contention contention
+	log        *slog.Logger
 	// selectorWarnings keeps a site's redesign from flooding the log.
 	selectorWarnings rate.Sometimes
 	settings         *config.Config
@@ -57,7 +58,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 	}
 	w := &Writer{
 		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
-		contention:       contention{log: slog.New(slog.DiscardHandler)},
+		log:              slog.New(slog.DiscardHandler),
 		selectorWarnings: rate.Sometimes{First: 10, Interval: time.Minute},
 		frontier:         frontier.New(db, settings),
 		content:          content.New(db),

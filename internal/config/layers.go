@@ -19,6 +19,11 @@ type Layers struct {
 	Pins             []Pin
 }
 
+// AllLayers returns the layers in the order in which they are shown, fastest first.
+func AllLayers() []scheduler.Layer {
+	return []scheduler.Layer{scheduler.Realtime, scheduler.Daily, scheduler.Base}
+}
+
 // Pin fixes the layer of the URLs that it matches.
 type Pin struct {
 	Match *regexp.Regexp
@@ -84,7 +89,7 @@ const pinExample = "{match: /news/, layer: realtime}"
 func (p *Pin) members() []member {
 	return []member{
 		required("match", bind(&p.Match, pattern())),
-		required("layer", bind(&p.Layer, oneOf(scheduler.Layers()...))),
+		required("layer", bind(&p.Layer, oneOf(AllLayers()...))),
 	}
 }
 

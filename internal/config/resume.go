@@ -11,6 +11,16 @@ import (
 // passed around, so it never holds their values.
 func AccessKeys() []string { return []string{"fetch.proxy", "fetch.ca_file", "fetch.sites"} }
 
+// LastCrawl is what the next crawl needs to know of a crawl, besides its settings.
+type LastCrawl struct {
+	// Unfinished is true from its start until it ends by itself.
+	Unfinished bool
+	// AccessKeys are those of [AccessKeys] that it had set.
+	AccessKeys []string
+	// AccessFile is a config file that has their values, or "".
+	AccessFile string
+}
+
 // KeepingHistoryOf returns a copy of c that keeps at least as much history as
 // earlier did. As the base of new settings, it keeps a default from pruning
 // what was kept by choice.

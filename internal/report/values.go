@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
@@ -26,7 +27,7 @@ func (l Layer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
 // Layers returns all layers, fastest first.
 func Layers() (layers []Layer) {
-	for _, layer := range scheduler.Layers() {
+	for _, layer := range config.AllLayers() {
 		layers = append(layers, Layer(layer))
 	}
 	return layers

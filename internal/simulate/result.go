@@ -6,6 +6,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
@@ -68,7 +69,7 @@ func (ts *tallies) result(policy scheduler.Policy, pages iter.Seq[scheduler.Page
 	}
 	result.OverBudget = policy.Budget > 0 && result.LeastRequestsPerDay > policy.Budget
 	var total tally
-	for _, layer := range scheduler.Layers() {
+	for _, layer := range config.AllLayers() {
 		t := ts[layer]
 		result.Layers = append(result.Layers, t.row(layer.String()))
 		total.pages += t.pages

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/feed"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -17,6 +18,12 @@ type Backlog struct {
 	Next func(ctx context.Context, cursor int64) (*Event, int64, error)
 	// Save stores that nothing up to cursor is left to deliver, and why the next attempt failed, if it did.
 	Save func(cursor int64, failure string) error
+}
+
+// storedCursor returns the entry of the change log up to which a webhook has nothing left to get.
+func storedCursor(ctx context.Context, db *storage.DB, hook config.Webhook) (cursor int64, err error) {
+	err = scan.First(ctx, db, `SELECT ifnull(max(cursor), 0) FROM _webhooks WHERE url = ?`, []any{hook.URL}, &cursor)
+	return cursor, err
 }
 
 // storedBacklog returns a webhook's backlog in a crawl. Each call of its Next must take the cursor that the last one gave.

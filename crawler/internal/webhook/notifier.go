@@ -100,7 +100,7 @@ func (n *Notifier) deliver(ctx, crawl context.Context, path string, writer *stor
 			if sender.Endpoint, err = NewEndpoint(hook, n.opts.LookupEnv, n.transport); err != nil {
 				return err
 			}
-			if sender.Cursor, err = writer.Delivered(hook.URL); err != nil {
+			if sender.Cursor, err = storedCursor(context.WithoutCancel(ctx), db, hook); err != nil {
 				return err
 			}
 			return sender.Run(ctx, crawl)

@@ -53,13 +53,6 @@ func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 	return header, packed, hash
 }
 
-// Body returns the packed body and its hash, as stored for a URL.
-func Body(db *sqlite.Conn, url string) (packed, hash []byte) {
-	db.Get(`SELECT packed, hash FROM page p JOIN response r ON r.page = p.id JOIN body b ON b.id = r.body WHERE url = ?`,
-		sqlite.Args{url}, &packed, &hash)
-	return packed, hash
-}
-
 // BodyIsDamaged reports whether a page has a stored body that is not what was stored.
 func BodyIsDamaged(db *sqlite.Conn, packer *visit.Packer, id int64) bool {
 	var packed, hash []byte

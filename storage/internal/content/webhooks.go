@@ -20,11 +20,6 @@ func (s *Store) SetWebhooks(urls []string, forgetBefore int64) {
 	s.db.Exec(`DELETE FROM webhook WHERE dropped_at < ?`, forgetBefore)
 }
 
-// Delivered returns the entry of the change log up to which a webhook has nothing left to get.
-func (s *Store) Delivered(url string) int64 {
-	return s.db.Int(`SELECT cursor FROM webhook WHERE url = ?`, url)
-}
-
 // SaveDelivery stores that a webhook has nothing left to get up to a cursor,
 // and why its last attempt failed, if it did.
 func (s *Store) SaveDelivery(url string, cursor int64, failure string) {

@@ -29,14 +29,15 @@ type planned struct {
 	failures       int
 }
 
-// cohortOf lets the pages of a large crawl come due in runs of neighbours. If
-// each had a random due time, each would dirty another page of the index of due times.
-func cohortOf(id int64) uint64 {
-	const largeCrawl, cohortSize = 20_000, 64
-	if id < largeCrawl {
-		return 0
+// planningKey returns the [scheduler.Page.Key] of a page. In a large crawl, neighbours share
+// one and so come due together: with a random due time, each would dirty another page of the
+// index of due times. A page that has changed may compete for realtime, where its own key breaks ties.
+func planningKey(id int64, p *urlstate.Page) uint64 {
+	const largeCrawl, neighbours = 20_000, 64
+	if id < largeCrawl || p.ChangeCount > 0 {
+		return urlstate.Key(p.URL)
 	}
-	return uint64(id / cohortSize)
+	return uint64(id / neighbours)
 }
 
 // The pages that readPlanned can read.
@@ -50,7 +51,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 	for scan := range db.Rows(`
 		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck, failures,
 			(SELECT retry_at FROM held_page WHERE page = p.id), demoted_at,
-			visited_at, due, layer, rank, history,
+			visited_at, due, layer, rank, history, change_count,
 			(SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content)
 		FROM page p WHERE `+which, ids...) {
 		var (
@@ -59,8 +60,8 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 			isCopy bool
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
-			&q.retryAt, &q.demotedAt, &q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &isCopy)
-		q.Key, q.Cohort = urlstate.Key(p.URL), cohortOf(q.id)
+			&q.retryAt, &q.demotedAt, &q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &p.ChangeCount, &isCopy)
+		q.Key = planningKey(q.id, &p)
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.blocked = p.State == urlstate.Blocked
 		q.Dormant = isCopy || p.Forwards() || !p.Answered()

@@ -27,9 +27,8 @@ func Expand(sql string) string {
 		return sql
 	}
 	enumerations := urlstate.Names()
-	enumerations["layer"] = make([]string, len(scheduler.Layers()))
-	for _, layer := range scheduler.Layers() {
-		enumerations["layer"][layer] = layer.String()
+	for layer := range scheduler.Realtime + 1 {
+		enumerations["layer"] = append(enumerations["layer"], layer.String())
 	}
 	enumerations["outcome"] = []string{visit.Fetched: "fetched"}
 	sql = strings.ReplaceAll(sql, "{depth.unlinked}", strconv.Itoa(scope.Unlinked))
