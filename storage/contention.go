@@ -42,7 +42,7 @@ func (w *Writer) transact(body func()) error {
 			if warned && err == nil {
 				w.log.Info("the database is free again, and the work goes on")
 			}
-			w.warnOfLongReader(w.checkpointer.AfterCommit())
+			c.warnOfLongReader(w.log, w.checkpointer.AfterCommit())
 			return err
 		}
 		if time.Since(began) < briefLock {
@@ -62,12 +62,12 @@ func (w *Writer) transact(body func()) error {
 }
 
 // warnOfLongReader takes the bytes of the log that no checkpoint could copy yet.
-func (w *Writer) warnOfLongReader(backlog int64) {
-	if c := &w.contention; backlog < firstLogWarning {
+func (c *contention) warnOfLongReader(log *slog.Logger, backlog int64) {
+	if backlog < firstLogWarning {
 		c.logWarning = firstLogWarning
 	} else if backlog >= c.logWarning {
 		c.logWarning = 2 * backlog
-		w.log.Warn("another program has kept a read of the database open for long, so its -wal file has grown by " +
+		log.Warn("another program has kept a read of the database open for long, so its -wal file has grown by " +
 			humanize.IBytes(uint64(backlog)) + "; it shrinks once that read ends")
 	}
 }

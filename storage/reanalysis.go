@@ -163,17 +163,23 @@ func (w *Writer) takeQueuedClasses() (pages []dupserver.Former) {
 }
 
 // replaceAnalysis gives a page, which has no class, a new analysis of the same
-// body. That is no change of the page.
+// body. That is no change of the page. It warns if the page loses its text, since
+// no visit explains that.
 func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 	t := urlstate.Reanalyse(*before, w.frontier.Hosts.Site(before.URL), doc, w.rules())
 	p := &t.Page
 	w.frontier.Hosts.SetSite(p.URL, t.Site)
 	if t.Withdrawn != "" {
+		w.log.Warn("a stored page now reads as an error page, and loses its text; with dedup.soft_errors=false, its next visit brings it back",
+			"url", p.URL, "reason", p.Reason)
 		w.withdraw(before, t.Withdrawn)
 		w.frontier.Pages.Save(p, before)
 		return
 	}
 	w.content.StoreReanalysed(p, before, doc)
+	if before.Text != 0 && p.Text == 0 {
+		w.log.Warn("no text is found any more in a stored page", "url", p.URL)
+	}
 	w.content.RestoreText(p.Text, doc)
 	w.storeLinks(p, doc)
 	w.noteSelectors(p, before, doc)

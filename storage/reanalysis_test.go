@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -133,4 +135,30 @@ func TestPagesReadByAnotherReleaseAreAnalysedAgainOnce(t *testing.T) {
 		}
 	}
 	b.wantRereadOnce(canonicals)
+}
+
+func TestReanalysisNamesEachPageThatLosesItsText(t *testing.T) {
+	t.Parallel()
+	b, analyse := pairedCrawl(t, 6)
+	urls := pageURLs(6)
+	var log strings.Builder
+	b.Supervise(t.Context(), slog.New(slog.NewTextHandler(&log, nil)))
+	metaAnalysis.Store(b.db, visit.AnalysisVersion-1)
+	b.resume(func(batch []Stored) error {
+		err := analyse(batch)
+		for i := range batch {
+			switch doc := batch[i].Document; batch[i].URL {
+			case urls[0]:
+				doc.Symptom, doc.Note = visit.Gone, "it says that it is not found"
+			case urls[2]:
+				batch[i].Document = &visit.Document{}
+			}
+		}
+		return err
+	})
+	b.wantSound()
+	warnings := strings.Split(strings.TrimSpace(log.String()), "\n")
+	if len(warnings) != 2 || !strings.Contains(warnings[0], urls[0]+` reason="it says that it is not found"`) || !strings.HasSuffix(warnings[1], urls[2]) {
+		t.Errorf("want a warning of %s and one of %s, got:\n%s", urls[0], urls[2], &log)
+	}
 }
