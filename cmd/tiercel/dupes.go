@@ -83,7 +83,7 @@ func (p printer) classes(ctx context.Context, db *storage.DB, window report.Wind
 	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(content.Documents, "document", "documents"), describeCopies(content))
 	if left := content.Shared - shown; left > 0 {
-		sheet.Linef("%s left p.out; see all with: %s", term.Count(left, "more class is", "more classes are"), p.invocation("dupes --limit 0"))
+		sheet.Linef("%s left out; see all with: %s", term.Count(left, "more class is", "more classes are"), p.invocation("dupes --limit 0"))
 	}
 	return sheet.Flush()
 }
