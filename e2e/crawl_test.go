@@ -28,6 +28,13 @@ func TestBareCrawlResumes(t *testing.T) {
 	}
 }
 
+func TestTheSuggestedCrawlKeepsTheSettings(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 7)
+	first := f.tiercel("crawl", site.URL("/0"), noDelay, "--exclude", "/6$", "--max-pages", "2").exits(0)
+	f.tiercel(invocationsIn(first.stdout.String())[0].args...).exits(0)
+	f.wantStored(6)
+}
+
 func TestSeedsFromStandardInput(t *testing.T) {
 	f, site := newFolder(t), newTree(t, 5)
 	cmd := f.command("crawl", "--seeds", "-", "--depth", "0", noDelay)

@@ -183,7 +183,7 @@ func TestAHostIsNotInTroubleForWantOfACrawl(t *testing.T) {
 	c.Set("/", testweb.Article("home"))
 	c.Run(crawler.Options{})
 	overview := textOf(t, c, "/")
-	contains(t, "the overview", overview, "tiercel crawl --watch --db crawl.db")
+	contains(t, "the overview", overview, "tiercel crawl --watch --resume --db crawl.db")
 	lacks(t, "the overview", overview, "in trouble", " 1 requests")
 }
 
