@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log/slog"
 	"slices"
 	"strings"
 
@@ -17,13 +16,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// How many causes of a check are listed by default, and how many examples of each.
-const (
-	briefCauses, briefExamples = 3, 3
-	namedCauses, namedExamples = 50, 10
-	fileCauses                 = 200 // in an HTML or JUnit report
-)
-
 func auditFormats() []string { return []string{"text", "json", "html", "junit"} }
 
 // auditFlags is the command line of audit, as typed.
@@ -32,15 +24,6 @@ type auditFlags struct {
 	limit          int
 	format, out    string
 	baseline       baselineFlags
-}
-
-// auditPlan is what the command line asks for.
-type auditPlan struct {
-	checks  []audit.Check
-	named   bool // the checks were chosen by name
-	gate    audit.Gate
-	hasAny  bool // the gate was given as "any"
-	options audit.Options
 }
 
 func auditCommand(a *app) *cobra.Command {
@@ -137,46 +120,6 @@ func (f *auditFlags) chooseFormat(cmd *cobra.Command, a *app) error {
 	return refuseDatabase(a.database, f.out)
 }
 
-func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, err error) {
-	shown, err := audit.Select(names)
-	if err != nil {
-		return plan, usageError{err}
-	}
-	ignored, err := audit.Select(f.ignore)
-	if err != nil {
-		return plan, usagef("--ignore: %w", err)
-	}
-	switch plan.gate, err = audit.ParseGate(f.failOn); {
-	case err != nil:
-		return plan, usagef("--fail-on: %w", err)
-	case len(plan.gate) == 0 && cmd.Flags().Changed("fail-on"):
-		return plan, usagef("--fail-on needs error, warning or the name of a check")
-	case f.limit < 0:
-		return plan, usagef("--limit must be 0 or more")
-	}
-	plan.named, plan.hasAny = len(shown) > 0, audit.HasAny(f.failOn)
-	for _, check := range audit.Checks() {
-		_, gated := plan.gate[check.Name]
-		wanted := !plan.named || shown[check.Name] || gated || plan.hasAny && check.Severity == audit.Error
-		if wanted && !ignored[check.Name] {
-			plan.checks = append(plan.checks, check)
-		}
-	}
-
-	plan.options = audit.Options{Causes: briefCauses, Examples: briefExamples, WithFindings: f.format == "json"}
-	if f.format == "html" || f.format == "junit" {
-		plan.options.Causes, plan.options.Examples = fileCauses, namedExamples
-	} else if plan.named {
-		plan.options.Causes, plan.options.Examples = namedCauses, namedExamples
-	}
-	if cmd.Flags().Changed("limit") {
-		if plan.options.Causes = f.limit; f.limit == 0 {
-			plan.options.Examples = 0
-		}
-	}
-	return plan, nil
-}
-
 func (p printer) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, format string, plan auditPlan, r *audit.Report) error {
 	switch format {
 	case "html":
@@ -205,36 +148,6 @@ func (p printer) writeAudit(ctx context.Context, out io.Writer, db *storage.DB, 
 		sheet.Headingf("%s", r.Totals())
 	}
 	return sheet.Flush()
-}
-
-// judge returns an error if the audit fails the build, and warns of what the gate does not see.
-func (plan auditPlan) judge(r *audit.Report, log *slog.Logger) error {
-	var failed, unseen []string
-	for _, result := range r.Results {
-		_, gated := plan.gate[result.Name]
-		switch failures := plan.gate.Failures(result); {
-		case failures > 0:
-			failed = append(failed, result.Name+" has "+term.Count(failures, "finding", "findings"))
-		case plan.gate.Misses(result):
-			failed = append(failed, result.Name+" was not checked ("+result.NotRun+")")
-		case gated && result.NotRun != "":
-			log.Warn(result.Name + " was not checked: " + result.NotRun)
-		case !gated && plan.hasAny && result.CountOf(audit.Error) > 0:
-			unseen = append(unseen, result.Name)
-		}
-	}
-	if len(unseen) > 0 {
-		log.Warn("--fail-on any does not cover the errors in " + strings.Join(unseen, " and ") + "; --fail-on error or warning would")
-	}
-	if r.Gap != "" && len(plan.gate) > 0 {
-		failed = append(failed, r.Gap)
-	} else if r.Gap != "" {
-		log.Warn("the audit may miss faults, as " + r.Gap)
-	}
-	if len(failed) > 0 {
-		return fmt.Errorf("the audit failed: %s", strings.Join(failed, ", "))
-	}
-	return nil
 }
 
 func writeHosts(ctx context.Context, sheet *term.Sheet, db *storage.DB) error {

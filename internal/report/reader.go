@@ -91,3 +91,6 @@ func (r *reader) total(w Window, rows int, countQuery string, params ...any) int
 	}
 	return r.count(countQuery, params...)
 }
+
+// single is the fields of a row of one column.
+func single[T any](value *T) []any { return []any{value} }

@@ -1,0 +1,90 @@
+package crawler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/webhook"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scan"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// crawl is an open, locked database with the settings in force.
+type crawl struct {
+	setup       Setup
+	start       *startup // nil unless it fetches
+	log         *slog.Logger
+	settings    atomic.Pointer[config.Config]
+	writer      *storage.Writer
+	notifier    *webhook.Notifier // nil unless it fetches
+	crashes     *crashlog.Log
+	cookies     *fetch.Cookies      // shared with the visitor, if that is in this process
+	notModified *notModifiedHandler // set by the worker pool
+}
+
+func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create bool) (*crawl, error) {
+	opening := context.WithoutCancel(ctx) // a stop at the very start is no error
+	if !create {
+		db, err := storage.Open(opening, setup.Database)
+		if err != nil {
+			return nil, err
+		}
+		if err := db.Close(); err != nil {
+			return nil, err
+		}
+	}
+	writer, err := storage.NewWriter(opening, setup.Database, settings)
+	if err != nil {
+		return nil, err
+	}
+	crashes, err := crashlog.Open(setup.Database + crashLogSuffix)
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	c := &crawl{setup: setup, log: setup.logger(), writer: writer, crashes: crashes}
+	c.settings.Store(settings)
+	writer.Supervise(ctx, c.log)
+	return c, nil
+}
+
+func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
+	settings, err := setup.load()
+	if err != nil {
+		return err
+	}
+	c, err := openCrawl(ctx, setup, settings, false)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(job(c), c.close())
+}
+
+func (c *crawl) close() error {
+	c.crashes.Close()
+	return c.writer.Close()
+}
+
+// read runs a job with its own read connection to the database.
+func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) error {
+	frontier, err := c.writer.Frontier(context.WithoutCancel(ctx))
+	if err != nil {
+		return err
+	}
+	return cmp.Or(job(frontier), frontier.Close())
+}
+
+// queryRow scans the first row of a query on the crawl's views.
+func (c *crawl) queryRow(ctx context.Context, query string, args []any, dest ...any) error {
+	ctx = context.WithoutCancel(ctx)
+	db, err := storage.Open(ctx, c.setup.Database)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(scan.First(ctx, db, query, args, dest...), db.Close())
+}
