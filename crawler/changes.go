@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -30,8 +30,8 @@ type Change struct {
 // Cursor 0 gives at least one for each document. Any other that is older than
 // history.keep is an error, since removals could be missed. An error ends the sequence.
 func Changes(ctx context.Context, database string, cursor int64) iter.Seq2[Change, error] {
-	return changesOf(ctx, database, func(db *storage.DB) iter.Seq2[feed.Entry, error] {
-		return feed.Read(ctx, db, feed.Position{Cursor: cursor})
+	return changesOf(ctx, database, func(db *storage.DB) iter.Seq2[changelog.Entry, error] {
+		return changelog.Read(ctx, db, changelog.Position{Cursor: cursor})
 	})
 }
 
@@ -39,8 +39,8 @@ func Changes(ctx context.Context, database string, cursor int64) iter.Seq2[Chang
 // this process or in another, until ctx ends. That is no error. A slow loop never holds up the crawl.
 func Follow(ctx context.Context, database string, cursor int64) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
-		for change, err := range changesOf(ctx, database, func(db *storage.DB) iter.Seq2[feed.Entry, error] {
-			return feed.Follow(ctx, db, database, feed.Position{Cursor: cursor})
+		for change, err := range changesOf(ctx, database, func(db *storage.DB) iter.Seq2[changelog.Entry, error] {
+			return changelog.Follow(ctx, db, database, changelog.Position{Cursor: cursor})
 		}) {
 			if ctx.Err() != nil || !yield(change, err) {
 				return
@@ -49,7 +49,7 @@ func Follow(ctx context.Context, database string, cursor int64) iter.Seq2[Change
 	}
 }
 
-func changesOf(ctx context.Context, database string, entries func(*storage.DB) iter.Seq2[feed.Entry, error]) iter.Seq2[Change, error] {
+func changesOf(ctx context.Context, database string, entries func(*storage.DB) iter.Seq2[changelog.Entry, error]) iter.Seq2[Change, error] {
 	return func(yield func(Change, error) bool) {
 		db, err := storage.Open(ctx, database)
 		if err != nil {
@@ -75,10 +75,10 @@ func changesOf(ctx context.Context, database string, entries func(*storage.DB) i
 	}
 }
 
-func describeChange(ctx context.Context, db *storage.DB, pages *corpus.Reader, entry feed.Entry) (Change, error) {
-	details, err := feed.Describe(ctx, db, entry)
+func describeChange(ctx context.Context, db *storage.DB, pages *corpus.Reader, entry changelog.Entry) (Change, error) {
+	details, err := changelog.Describe(ctx, db, entry)
 	change := Change{Cursor: entry.Cursor, At: entry.At, Kind: entry.Kind, URL: entry.URL, Diff: details.Diff}
-	if err != nil || entry.Kind == feed.Removed {
+	if err != nil || entry.Kind == changelog.Removed {
 		return change, err
 	}
 	page, err := pages.Page(ctx, db, entry.URL, corpus.Documents)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/export"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 )
 
 // changesJob is what the changes command was asked for.
@@ -48,7 +48,7 @@ func runChanges(cmd *cobra.Command, a *app, job changesJob) error {
 	if err != nil {
 		return err
 	}
-	since, err := feed.ParsePosition(job.since, time.Now())
+	since, err := changelog.ParsePosition(job.since, time.Now())
 	if err != nil {
 		return usagef("--since %w", err)
 	}
@@ -66,12 +66,12 @@ func runChanges(cmd *cobra.Command, a *app, job changesJob) error {
 	if !job.follow {
 		return a.printRows(cmd, func(e export.Exporter, out io.Writer) (int, error) {
 			e.Style = job.style
-			return e.Changes(ctx, out, feed.Read(ctx, e.DB, since), format)
+			return e.Changes(ctx, out, changelog.Read(ctx, e.DB, since), format)
 		})
 	}
 	return a.withExporter(ctx, func(e export.Exporter) error {
 		e.Style = job.style
-		if _, err := e.Changes(ctx, cmd.OutOrStdout(), feed.Follow(ctx, e.DB, a.database, since), format); ctx.Err() == nil {
+		if _, err := e.Changes(ctx, cmd.OutOrStdout(), changelog.Follow(ctx, e.DB, a.database, since), format); ctx.Err() == nil {
 			return err
 		}
 		return nil // Ctrl-C is how following ends

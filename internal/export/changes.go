@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 )
 
 // ChangeFormat says how entries of the change log are written.
@@ -23,7 +23,7 @@ type ChangeFormat struct {
 }
 
 // Changes writes entries of the change log, and returns their number.
-func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[feed.Entry, error], format ChangeFormat) (count int, err error) {
+func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[changelog.Entry, error], format ChangeFormat) (count int, err error) {
 	columns := []string{"id", "at", "kind", "url", "cursor"}
 	if format.Content {
 		columns = append(columns, "title", "text", "markdown", "hash", "path")
@@ -49,16 +49,16 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[
 		}
 	}
 	if format.Live && format.Layout == Table {
-		const number, kind, url = 7, len(feed.Changed), 60
+		const number, kind, url = 7, len(changelog.Changed), 60
 		return writeLiveTable(out, columns, []int{number, len(time.DateTime), kind, url, number}, result)
 	}
 	return e.WriteRows(out, format.Layout, columns, result)
 }
 
 // appendContent gives only the path for a document that is gone, by this entry or by a later one.
-func (e Exporter) appendContent(ctx context.Context, row []any, pages *corpus.Reader, entry feed.Entry, chunkSize int) ([]any, error) {
+func (e Exporter) appendContent(ctx context.Context, row []any, pages *corpus.Reader, entry changelog.Entry, chunkSize int) ([]any, error) {
 	var page *corpus.Page
-	if entry.Kind != feed.Removed {
+	if entry.Kind != changelog.Removed {
 		var err error
 		if page, err = pages.Page(ctx, e.DB, entry.URL, corpus.Documents); err != nil {
 			return nil, err

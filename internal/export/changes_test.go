@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/expect"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -30,10 +30,10 @@ type follower struct {
 	documents map[string]indexed
 }
 
-func (f *fixture) changes(since feed.Position) []change {
+func (f *fixture) changes(since changelog.Position) []change {
 	f.t.Helper()
 	var out strings.Builder
-	_, err := f.Changes(f.t.Context(), &out, feed.Read(f.t.Context(), f.DB, since), ChangeFormat{Layout: JSONLines, Content: true})
+	_, err := f.Changes(f.t.Context(), &out, changelog.Read(f.t.Context(), f.DB, since), ChangeFormat{Layout: JSONLines, Content: true})
 	expect.NoError(f.t, err)
 	return decodeLines[change](f.t, out.String())
 }
@@ -44,7 +44,7 @@ func (f *fixture) catchUp(index *follower) {
 	if index.documents == nil {
 		index.documents = map[string]indexed{}
 	}
-	for _, c := range f.changes(feed.Position{Cursor: index.cursor}) {
+	for _, c := range f.changes(changelog.Position{Cursor: index.cursor}) {
 		if index.cursor, index.documents[c.URL] = c.Cursor, c.indexed; c.Kind == "removed" {
 			delete(index.documents, c.URL)
 		}
@@ -93,7 +93,7 @@ func TestChangesReplayToTheDocuments(t *testing.T) {
 		}
 		newcomer := follower{}
 		f.catchUp(&newcomer)
-		wantEqual(t, f.changes(feed.Position{Cursor: newcomer.cursor}), nil)
+		wantEqual(t, f.changes(changelog.Position{Cursor: newcomer.cursor}), nil)
 	}
 }
 
@@ -104,14 +104,14 @@ func TestChangesRefuseWhatTheLogCannotAnswer(t *testing.T) {
 	f.Set("/", testweb.Article("news", "/a"))
 	f.crawl()
 	f.forgetHistory()
-	for since, text := range map[feed.Position]string{
+	for since, text := range map[changelog.Position]string{
 		{Cursor: index.cursor - 1}:         fmt.Sprintf("cursor %d is older than the kept history", index.cursor-1),
 		{Cursor: 1000}:                     "beyond the latest change",
 		{From: time.Now().Add(-time.Hour)}: "older than the kept history",
 	} {
 		for _, layout := range []Layout{Table, CSV, JSONLines} {
 			var out strings.Builder
-			_, err := f.Changes(t.Context(), &out, feed.Read(t.Context(), f.DB, since), ChangeFormat{Layout: layout})
+			_, err := f.Changes(t.Context(), &out, changelog.Read(t.Context(), f.DB, since), ChangeFormat{Layout: layout})
 			expect.Error(t, err, text)
 			wantEqual(t, out.String(), "")
 		}
@@ -124,11 +124,11 @@ func TestChangesSinceATime(t *testing.T) {
 	between := time.UnixMilli(logged[0].At + 1)
 	f.Set("/", testweb.Article("news", "/a", "/hidden", "/missing"))
 	f.crawl("pagerank.damping=0.01")
-	got := f.changes(feed.Position{From: between})
+	got := f.changes(changelog.Position{From: between})
 	if len(got) != 1 || got[0].URL != f.URL("/") || got[0].Kind != "changed" {
 		t.Errorf("got %+v, want the change of the home page", got)
 	}
-	count, err := f.Changes(t.Context(), io.Discard, feed.Read(t.Context(), f.DB, feed.Position{From: between.Add(-time.Hour)}), ChangeFormat{})
+	count, err := f.Changes(t.Context(), io.Discard, changelog.Read(t.Context(), f.DB, changelog.Position{From: between.Add(-time.Hour)}), ChangeFormat{})
 	expect.NoError(t, err)
 	wantEqual(t, count, 3)
 }

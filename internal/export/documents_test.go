@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/expect"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -27,7 +27,7 @@ func TestAllFormatsGiveTheSameMarkdown(t *testing.T) {
 		expect.NoError(t, err)
 		_, err = f.Chunks(t.Context(), &chunks, corpus.Documents, 300)
 		expect.NoError(t, err)
-		_, err = f.Changes(t.Context(), &changes, feed.Read(t.Context(), f.DB, feed.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
+		_, err = f.Changes(t.Context(), &changes, changelog.Read(t.Context(), f.DB, changelog.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
 		expect.NoError(t, err)
 		root := t.TempDir()
 		f.markdown(root, corpus.Documents)
@@ -51,7 +51,7 @@ func TestADocumentThatIsGoneHasOnlyItsPath(t *testing.T) {
 	f.Set("/a", testweb.Reply{Status: 410})
 	f.crawl()
 	var out strings.Builder
-	_, err := f.Changes(t.Context(), &out, feed.Read(t.Context(), f.DB, feed.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
+	_, err := f.Changes(t.Context(), &out, changelog.Read(t.Context(), f.DB, changelog.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
 	expect.NoError(t, err)
 	want := `"title":null,"text":null,"markdown":null,"hash":null,"path":"` + filepath.ToSlash(fileName(f.URL("/a"))) + `","chunks":[]}`
 	wantEqual(t, strings.Count(out.String(), want), 2) // as it was added, and as it was removed

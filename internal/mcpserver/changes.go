@@ -9,7 +9,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/tiercel-crawler/tiercel/internal/feed"
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -39,7 +39,7 @@ type changesInput struct {
 	Since any `json:"since"`
 }
 
-func (in changesInput) position() (feed.Position, error) {
+func (in changesInput) position() (changelog.Position, error) {
 	text := "0"
 	switch since := in.Since.(type) {
 	case string:
@@ -47,7 +47,7 @@ func (in changesInput) position() (feed.Position, error) {
 	case float64:
 		text = strconv.FormatFloat(since, 'f', -1, 64)
 	}
-	position, err := feed.ParsePosition(text, time.Now())
+	position, err := changelog.ParsePosition(text, time.Now())
 	if err != nil {
 		return position, fmt.Errorf("since %w", err)
 	}
@@ -75,7 +75,7 @@ func changes(ctx context.Context, db *storage.DB, in changesInput) (*mcp.CallToo
 	if err != nil {
 		return nil, out, err
 	}
-	entries, cursor, err := feed.Batch(ctx, db, since, maxChanges+1)
+	entries, cursor, err := changelog.Batch(ctx, db, since, maxChanges+1)
 	if err != nil {
 		return nil, out, err
 	}
@@ -84,7 +84,7 @@ func changes(ctx context.Context, db *storage.DB, in changesInput) (*mcp.CallToo
 		out.Cursor, out.More = entries[maxChanges-1].Cursor, true
 	}
 	for _, entry := range entries {
-		details, err := feed.Describe(ctx, db, entry)
+		details, err := changelog.Describe(ctx, db, entry)
 		if err != nil {
 			return nil, out, err
 		}

@@ -29,22 +29,22 @@ const (
 type Monitor struct {
 	Hold Hold
 
-	suspects []*suspect
-	groups   []*group           // the texts and targets that several pages gave lately
-	routine  []*suspect         // the latest rewrites that were believed without a control
-	asked    map[int64]bool     // pages fetched as evidence, and whether that is before their time
-	cleared  map[int64][]Answer // what to believe of a page if it answers so again
-	sample   *sample
-	heard    int  // answers since a sample became necessary
-	recheck  bool // a held page has recovered
+	suspects           []*suspect
+	groups             []*group           // the texts and targets that several pages gave lately
+	routine            []*suspect         // the latest rewrites that were believed without a control
+	asked              map[int64]bool     // pages fetched as evidence, and whether that is before their time
+	believable         map[int64][]Answer // what to believe of a page if it answers so again
+	sample             *sample
+	answersSinceNeeded int  // answers since a sample became necessary
+	recheck            bool // a held page has recovered
 }
 
 // suspect is an answer that is not believed yet.
 type suspect struct {
 	Answer
 	group      *group
-	early      bool
-	sound, bad int // among the answers that came after it
+	early      bool // the page was fetched before its time, only as evidence
+	sound, bad int  // among the answers that came after it
 }
 
 // group is a text or a redirect target that several pages have given.
@@ -57,12 +57,12 @@ func (s *suspect) needsSample() bool { return s.lacksContent() || s.group != nil
 
 // NewMonitor returns the monitor of a site, which may be on hold already.
 func NewMonitor(hold Hold) *Monitor {
-	return &Monitor{Hold: hold, asked: map[int64]bool{}, cleared: map[int64][]Answer{}}
+	return &Monitor{Hold: hold, asked: map[int64]bool{}, believable: map[int64][]Answer{}}
 }
 
 // Idle reports whether nothing is held or undecided.
 func (m *Monitor) Idle() bool {
-	return m.Hold == Hold{} && len(m.suspects) == 0 && len(m.cleared) == 0 && len(m.routine) == 0 && m.sample == nil
+	return m.Hold == Hold{} && len(m.suspects) == 0 && len(m.believable) == 0 && len(m.routine) == 0 && m.sample == nil
 }
 
 // Judge takes an answer of the site, and says what to do with its visit. FirstCrawl
@@ -74,9 +74,9 @@ func (m *Monitor) Judge(a Answer, firstCrawl bool, length time.Duration) Action 
 	s := &suspect{Answer: a, early: m.asked[a.Page] && !a.repeated}
 	delete(m.asked, a.Page)
 	m.suspects = slices.DeleteFunc(m.suspects, func(earlier *suspect) bool { return earlier.Page == a.Page })
-	m.heard++
+	m.answersSinceNeeded++
 
-	confirmed := slices.ContainsFunc(m.cleared[a.Page], a.resembles)
+	confirmed := slices.ContainsFunc(m.believable[a.Page], a.resembles)
 	if !confirmed {
 		m.findGroup(s)
 		m.countAsControl(s)
@@ -85,7 +85,7 @@ func (m *Monitor) Judge(a Answer, firstCrawl bool, length time.Duration) Action 
 		m.sample.record(s)
 	}
 	if confirmed || !a.Suspicious() || firstCrawl && !m.suspectsNewPage(s) {
-		delete(m.cleared, a.Page)
+		delete(m.believable, a.Page)
 		m.recheck = m.recheck || m.Hold.Active() && a.repeated && (a.Symptom == Sound || confirmed)
 		return Store
 	}

@@ -96,7 +96,7 @@ func (m *Monitor) decideByControls(plan *Plan) {
 }
 
 func (m *Monitor) believe(s *suspect, plan *Plan) {
-	m.cleared[s.Page] = append(m.cleared[s.Page], s.Answer)
+	m.believable[s.Page] = append(m.believable[s.Page], s.Answer)
 	// A page that was held may have given the last answer of the outage.
 	if s.needsSample() || s.repeated {
 		plan.Confirm = append(plan.Confirm, s.Page)
@@ -110,11 +110,11 @@ func (m *Monitor) sampleIsDue(site Site) bool {
 		return true
 	}
 	if !m.needsSample() {
-		m.heard = 0
+		m.answersSinceNeeded = 0
 		return false
 	}
 	// A page is a suspect twice if the last crawl ended before it had drawn a sample.
-	return m.heard >= answersBeforeSample || slices.ContainsFunc(m.suspects, func(s *suspect) bool { return s.repeated }) || !site.Busy()
+	return m.answersSinceNeeded >= answersBeforeSample || slices.ContainsFunc(m.suspects, func(s *suspect) bool { return s.repeated }) || !site.Busy()
 }
 
 func (m *Monitor) drawSample(site Site) {
@@ -140,7 +140,7 @@ func (m *Monitor) ask(site Site, pages []int64, plan *Plan) {
 // conclude acts on a sample, which found an outage unless typical is nil.
 func (m *Monitor) conclude(typical *suspect, length time.Duration, now time.Time, plan *Plan) {
 	tested := m.sample.suspects
-	m.sample, m.heard, m.recheck = nil, 0, false
+	m.sample, m.answersSinceNeeded, m.recheck = nil, 0, false
 	switch {
 	case typical == nil:
 		// The sample says nothing of answers that came during it. An outage may have begun just then.
@@ -164,7 +164,7 @@ func (m *Monitor) conclude(typical *suspect, length time.Duration, now time.Time
 		plan.Suspend = append(plan.Suspend, s.Page)
 	}
 	m.suspects = nil
-	clear(m.cleared)
+	clear(m.believable)
 }
 
 // askForControls brings forward the documents that would be fetched next anyway.

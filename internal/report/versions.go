@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tiercel-crawler/tiercel/internal/feed"
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -78,7 +78,7 @@ func CompareVersions(ctx context.Context, db *storage.DB, page Page, from, to in
 		}
 		pair = append(pair, &kept[i])
 	}
-	result, err := feed.CompareVersions(ctx, db, page.ID, int64(from), int64(to))
+	result, err := changelog.CompareVersions(ctx, db, page.ID, int64(from), int64(to))
 	if result == nil {
 		return Comparison{}, cmp.Or(err, fmt.Errorf("version %d of %s has just been pruned", min(from, to), page.URL))
 	}

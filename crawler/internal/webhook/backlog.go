@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/internal/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -29,18 +29,18 @@ func storedCursor(ctx context.Context, db *storage.DB, hook config.Webhook) (cur
 // storedBacklog returns a webhook's backlog in a crawl. Each call of its Next must take the cursor that the last one gave.
 func storedBacklog(hook config.Webhook, db *storage.DB, writer *storage.Writer) Backlog {
 	const batchSize = 100
-	var wanted []feed.Entry
+	var wanted []changelog.Entry
 	next := func(ctx context.Context, cursor int64) (*Event, int64, error) {
 		for len(wanted) == 0 {
-			entries, end, err := feed.Batch(ctx, db, feed.Position{Cursor: cursor}, batchSize)
+			entries, end, err := changelog.Batch(ctx, db, changelog.Position{Cursor: cursor}, batchSize)
 			if len(entries) == 0 {
 				return nil, end, err
 			}
-			wanted, cursor = slices.DeleteFunc(entries, func(e feed.Entry) bool { return !hook.Wants(e.URL) }), end
+			wanted, cursor = slices.DeleteFunc(entries, func(e changelog.Entry) bool { return !hook.Wants(e.URL) }), end
 		}
 		entry := wanted[0]
 		wanted = wanted[1:]
-		details, err := feed.Describe(ctx, db, entry)
+		details, err := changelog.Describe(ctx, db, entry)
 		return &Event{entry, details}, entry.Cursor, err
 	}
 	return Backlog{next, func(cursor int64, failure string) error { return writer.SaveDelivery(hook.URL, cursor, failure) }}

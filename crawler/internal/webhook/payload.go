@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/feed"
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
@@ -23,8 +23,8 @@ const (
 
 // Event is an entry of the change log.
 type Event struct {
-	feed.Entry
-	feed.Details
+	changelog.Entry
+	changelog.Details
 }
 
 // messageID is the same in every attempt. It is more than the entry's number,

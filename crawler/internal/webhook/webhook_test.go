@@ -16,8 +16,8 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/feed"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
@@ -58,7 +58,7 @@ func newRig(t *testing.T, events int64, answer func(w http.ResponseWriter, r *ht
 			if cursor == events {
 				return nil, cursor, nil
 			}
-			return &Event{Entry: feed.Entry{ID: cursor + 1, Kind: feed.Added}}, cursor + 1, nil
+			return &Event{Entry: changelog.Entry{ID: cursor + 1, Kind: changelog.Added}}, cursor + 1, nil
 		},
 		Save: func(cursor int64, failure string) error {
 			r.cursor, r.failure = cursor, failure
@@ -174,8 +174,8 @@ func TestPayloadIsBoundedAndItsLineInert(t *testing.T) {
 	for _, filler := range []string{"a", "語", "\x01<"} {
 		long := strings.Repeat(filler, 200_000)
 		body, err := Event{
-			feed.Entry{Kind: feed.Changed, URL: "https://a.test/"},
-			feed.Details{Title: "<!here>\n@all [a](b)" + long, Diff: long, Summary: long},
+			changelog.Entry{Kind: changelog.Changed, URL: "https://a.test/"},
+			changelog.Details{Title: "<!here>\n@all [a](b)" + long, Diff: long, Summary: long},
 		}.body()
 		var p payload
 		if err != nil || json.Unmarshal(body, &p) != nil || len(body) > maxPayload || len(body) < maxPayload/2 {

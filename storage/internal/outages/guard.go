@@ -32,8 +32,8 @@ type Guard struct {
 	settings *config.Config
 	opened   int64 // a page that was due by then is sure to be fetched in this run
 
-	sites map[string]*site // those with something held or undecided, by origin
-	heard []*site          // those that have answered since the last Plan
+	sites    map[string]*site // those with something held or undecided, by origin
+	answered []*site          // those that have answered since the last Plan
 
 	pools map[string]pool // by origin
 
@@ -84,8 +84,8 @@ func (g *Guard) Judge(before *urlstate.Page, t *urlstate.Transition, v *visit.Vi
 		s = g.loadSite(strings.Clone(origin))
 		g.sites[s.origin] = s
 	}
-	if !s.heard {
-		s.heard, g.heard = true, append(g.heard, s)
+	if !s.answered {
+		s.answered, g.answered = true, append(g.answered, s)
 	}
 
 	g.drop(before.ID)
@@ -112,8 +112,8 @@ func (g *Guard) Judge(before *urlstate.Page, t *urlstate.Transition, v *visit.Vi
 // Plan carries out what the answers since the last call allow. It returns the
 // kept visits that are to be stored now, and those that never will be.
 func (g *Guard) Plan() (believed, dropped []*visit.Visit) {
-	for _, s := range g.heard {
-		s.heard = false
+	for _, s := range g.answered {
+		s.answered = false
 		plan := s.monitor.Plan(s, g.settings.Outage.Hold, g.now())
 		g.ask(plan.Ask...)
 		for _, page := range plan.Believe {
@@ -145,7 +145,7 @@ func (g *Guard) Plan() (believed, dropped []*visit.Visit) {
 			g.tidy(s) // it goes by due times, which an event has yet to change
 		}
 	}
-	g.heard, dropped, g.dropped = nil, g.dropped, nil
+	g.answered, dropped, g.dropped = nil, g.dropped, nil
 	return believed, dropped
 }
 

@@ -30,7 +30,7 @@ type site struct {
 	host       int64
 	monitor    *outage.Monitor
 	acceptedAt int64
-	heard      bool
+	answered   bool
 }
 
 // pool is a random choice of a large site's documents, from which its samples are taken.

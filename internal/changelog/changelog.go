@@ -1,6 +1,6 @@
-// Package feed reads a crawl's change log for those who follow it: the changes
+// Package changelog reads a crawl's change log for those who follow it: the changes
 // command, webhooks, the MCP server and Go programs.
-package feed
+package changelog
 
 import (
 	"context"
