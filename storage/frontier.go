@@ -70,7 +70,7 @@ func (f *Frontier) Job(id int64, now time.Time) (Job, bool, error) {
 	if task := &job.Task; task.Digest != 0 && content.BodyIsDamaged(f.db, f.packer, id) {
 		task.ETag, task.LastModified, task.Digest = "", "", 0 // so that the answer brings the body, and it is stored
 	}
-	return Job(job), true, f.reader.VerifyURL(id, job.Task.URL)
+	return Job(job), true, f.db.Err()
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.

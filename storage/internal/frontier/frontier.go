@@ -34,7 +34,7 @@ type Frontier struct {
 
 // New returns the frontier of a crawl.
 func New(db *sqlite.Conn, settings *config.Config) *Frontier {
-	pages := &Pages{db: db, Paths: &PathTracker{db: db}}
+	pages := newPages(db)
 	hosts := newHosts(db, settings.Scope.Hosts)
 	return &Frontier{
 		Pages: pages, Hosts: hosts, Planner: newPlanner(db, &settings.Layers),

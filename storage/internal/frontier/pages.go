@@ -24,6 +24,11 @@ type Pages struct {
 	graphChanged bool
 }
 
+func newPages(db *sqlite.Conn) *Pages {
+	isEmpty := db.Int(`SELECT max(id) FROM page`) == 0
+	return &Pages{db: db, Paths: &PathTracker{db: db}, cache: urlCache{complete: isEmpty}}
+}
+
 // Find returns the id of a known URL.
 func (ps *Pages) Find(url string) (id int64, ok bool) {
 	s, ok := ps.lookUp(url)
@@ -31,8 +36,8 @@ func (ps *Pages) Find(url string) (id int64, ok bool) {
 }
 
 func (ps *Pages) lookUp(url string) (summary, bool) {
-	if s, ok := ps.cache.get(url); ok {
-		return s, true
+	if s, ok := ps.cache.get(url); ok || ps.cache.complete {
+		return s, ok
 	}
 	var p urlstate.Page
 	if !ps.db.Get(`SELECT id, depth, found, kind, state, hold, visited_at FROM page WHERE url = ?`, sqlite.Args{url},

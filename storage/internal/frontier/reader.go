@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -82,15 +83,20 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 		found  urlstate.Found
 		digest int64
 
-		hasRendering, held bool
-		header             string
+		hasRendering, held, indexed bool
+		header                      string
 	)
 	ok := r.db.Get(`
 		SELECT url, kind, found, seeded, etag, last_modified, digest, header,
-			p.id IN (SELECT page FROM rendering), p.id IN (SELECT page FROM held_page)
+			p.id IN (SELECT page FROM rendering), p.id IN (SELECT page FROM held_page),
+			p.id IS (SELECT id FROM page WHERE url = p.url)
 		FROM page p JOIN host h ON h.id = p.host LEFT JOIN response r ON r.page = p.id
 		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, sqlite.Args{id, now.UnixMilli()},
-		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &header, &hasRendering, &held)
+		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &header, &hasRendering, &held, &indexed)
+	if ok && !indexed { // its visit would be stored nowhere, so it would stay due and be fetched without end
+		r.db.Fail(fmt.Errorf("the file is damaged: its index of URLs lacks %q; "+
+			"go back to a backup, or run REINDEX in the sqlite3 shell and then `tiercel check`", task.URL))
+	}
 	task.Digest = uint64(digest)
 	if kind == urlstate.KindListing || kind == urlstate.KindGuess {
 		task.Want = visit.WantListing

@@ -35,6 +35,8 @@ func summarise(p *urlstate.Page) summary {
 // less room than URLs, and leave the garbage collector nothing to scan.
 type urlCache struct {
 	young, old map[xxh3.Uint128]summary
+	// complete is true while it holds every URL of the crawl, so that a miss needs no query.
+	complete bool
 }
 
 func (c *urlCache) get(url string) (summary, bool) {
@@ -50,6 +52,7 @@ func (c *urlCache) get(url string) (summary, bool) {
 
 func (c *urlCache) put(url string, s summary) {
 	if c.young == nil || len(c.young) >= urlsPerGeneration {
+		c.complete = c.complete && c.old == nil
 		c.young, c.old = map[xxh3.Uint128]summary{}, c.young
 	}
 	c.young[xxh3.HashString128(url)] = s
