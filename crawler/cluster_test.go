@@ -117,7 +117,7 @@ func (w *world) crawlRemotely(queued func(), seed string) {
 		queued()
 		return visitor.visit(ctx, task)
 	})
-	if err := errors.Join(err, c.writer.Close()); err != nil {
+	if err := errors.Join(err, c.close()); err != nil {
 		w.t.Fatal(err)
 	}
 }

@@ -22,7 +22,8 @@ type crawl struct {
 	log         *slog.Logger
 	settings    atomic.Pointer[config.Config]
 	writer      *storage.Writer
-	notifier    *webhook.Notifier // nil unless it fetches
+	spare       atomic.Pointer[storage.Frontier] // kept for the next read, as opening one parses the whole schema
+	notifier    *webhook.Notifier                // nil unless it fetches
 	crashes     *crashlog.Log
 	cookies     *fetch.Cookies      // shared with the visitor, if that is in this process
 	notModified *notModifiedHandler // set by the worker pool
@@ -67,16 +68,29 @@ func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
 
 func (c *crawl) close() error {
 	c.crashes.Close()
-	return c.writer.Close()
+	return cmp.Or(c.keepSpare(nil), c.writer.Close())
 }
 
 // read runs a job with its own read connection to the database.
-func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) error {
-	frontier, err := c.writer.Frontier(context.WithoutCancel(ctx))
-	if err != nil {
-		return err
+func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) (err error) {
+	frontier := c.spare.Swap(nil)
+	if frontier == nil {
+		if frontier, err = c.writer.Frontier(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
 	}
-	return cmp.Or(job(frontier), frontier.Close())
+	if err := job(frontier); err != nil {
+		return cmp.Or(err, frontier.Close())
+	}
+	return c.keepSpare(frontier)
+}
+
+// keepSpare closes the connection that was kept before.
+func (c *crawl) keepSpare(frontier *storage.Frontier) error {
+	if former := c.spare.Swap(frontier); former != nil {
+		return former.Close()
+	}
+	return nil
 }
 
 // queryRow scans the first row of a query on the crawl's views.

@@ -14,6 +14,7 @@ type Nodes linkgraph.Nodes
 // stored ranks were computed. If so, it watches for changes from now on.
 func (w *Writer) NeedsRanking(damping float64) (needed bool, err error) {
 	err = w.update(func() { needed = w.ranks.Begin(damping) })
+	w.checkpointer.Start() // the rank job leaves a core idle, and a crawl that ends with it would wait for this
 	return needed, err
 }
 

@@ -44,12 +44,17 @@ func (c *Checkpointer) AfterCommit() (backlog int64) {
 	var busy, logged, copied int64
 	c.writer.Get(`PRAGMA wal_checkpoint(NOOP)`, nil, &busy, &logged, &copied)
 	if backlog = (logged - copied) * pageSize; backlog >= checkpointStep && logged*pageSize < checkpointBytes {
-		c.running.TryGo(func() error {
-			c.own.Script(`PRAGMA wal_checkpoint(PASSIVE)`)
-			return nil // the log is intact, and the writer reports a disk that stays full
-		})
+		c.Start()
 	}
 	return backlog
+}
+
+// Start begins a checkpoint, unless one is running.
+func (c *Checkpointer) Start() {
+	c.running.TryGo(func() error {
+		c.own.Script(`PRAGMA wal_checkpoint(PASSIVE)`)
+		return nil // the log is intact, and the writer reports a disk that stays full
+	})
 }
 
 // Close waits for a running checkpoint.
