@@ -8,11 +8,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -48,17 +50,28 @@ func TestStoryShowsEveryCase(t *testing.T) {
 	if quiet := story.Layers[1]; quiet.Layer != "base" || quiet.Changes != 0 {
 		t.Errorf("want a page that never changes, in base, got %+v", quiet)
 	}
-	for _, want := range []string{
-		"15 pages and found 10", "1. A copy that ranks lower", "2. A copy that ranks only slightly higher",
-		"3. A copy above the bar", winner.OldClass + " becomes " + winner.Class, "-> realtime\n",
-	} {
+	for _, want := range append(quotedInReadme(t),
+		"1. A copy that ranks lower", "2. A copy that ranks only slightly higher", winner.OldClass+" becomes "+winner.Class, "-> realtime\n",
+	) {
 		if !strings.Contains(story.String(), want) {
 			t.Errorf("the story lacks %q:\n%s", want, story)
 		}
 	}
 }
 
-func TestMakeRoom(t *testing.T) {
+// quotedInReadme returns the README's excerpts of the story, without the counts of fetches, which vary.
+func quotedInReadme(t *testing.T) []string {
+	t.Helper()
+	readme, err := os.ReadFile("../../README.md")
+	expect.NoError(t, err)
+	quote := regexp.MustCompile("(?s)```text\n(.*?LAYERS\n)").FindSubmatch(readme)
+	if quote == nil {
+		t.Fatal("the README does not quote the demo")
+	}
+	return strings.Split(string(quote[1]), "...\n")
+}
+
+func TestOnlyAnEarlierDemoIsRemoved(t *testing.T) {
 	dir := t.TempDir()
 	demoSite := httptest.NewServer(newSite())
 	t.Cleanup(demoSite.Close)

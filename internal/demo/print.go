@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 )
 
@@ -31,14 +32,14 @@ times %g, and at least %g more.
 	fmt.Fprintf(&out, `
 NEAR DUPLICATES
 %s reprints %s in another template, with a line added.
-Their main text is %.0f%% alike, so they share a class too.
-`, s.Near.Copy.path(), s.Near.First.path(), 100*s.Near.Similarity)
+Their main text is %s alike, so they share a class too.
+`, s.Near.Copy.path(), s.Near.First.path(), s.Near.likeness())
 
 	fmt.Fprintf(&out, `
 FILES
-PDFs and office files are read like pages. %s is %.0f%% alike to
+PDFs and office files are read like pages. %s is %s alike to
 %s, so it joins that class, where a page always comes before a file.
-`, s.File.Copy.path(), 100*s.File.Similarity, s.File.First.path())
+`, s.File.Copy.path(), s.File.likeness(), s.File.First.path())
 
 	out.WriteString(`
 LAYERS
@@ -61,6 +62,11 @@ func (p Pair) verdict() string {
 		return "A copy that ranks only slightly higher joins, and the canonical stays."
 	}
 	return "A copy that ranks lower joins the class, and the canonical stays."
+}
+
+// likeness is a near copy's similarity as the other commands show it.
+func (p Pair) likeness() report.Share {
+	return report.Page{Duplicate: "near", Similarity: report.Share(p.Similarity)}.Likeness()
 }
 
 func (p Page) path() string { return strings.TrimPrefix(p.URL, origin) }

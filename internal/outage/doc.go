@@ -1,4 +1,4 @@
-// Package outage tells a site's bad day from real news. Its rules work on plain
+// Package outage tells a site's outage from a real change. Its rules work on plain
 // values; package storage loads and stores those, and carries out the plans.
 //
 // One answer cannot show an outage: a 404 may be a deleted page, and a holding
