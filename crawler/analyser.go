@@ -157,10 +157,7 @@ func (a *analyser) read(ctx context.Context, response reader.Response, own *visi
 	if err != nil {
 		return nil, err
 	}
-	return &analysedBody{
-		page: content.Page, textHash: visit.HashOfText(content.Text), isFile: content.IsFile, note: content.Note,
-		words: countWords(content.Text), bytes: len(response.Body),
-	}, nil
+	return newAnalysedBody(content, len(response.Body)), nil
 }
 
 // document combines an analysed body with what depends on its URL and its headers.
@@ -168,7 +165,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	page := read.page
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
-		Marks:       page.Document.Marks(base.Target),
+		Marks:       read.marks.Resolve(base.Target),
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
 		Shape: shapeOf(page, url), Note: read.note, File: read.isFile, Unmatched: page.Unmatched,
 	}

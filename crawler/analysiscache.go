@@ -22,22 +22,6 @@ type bodyKey struct {
 	fileName    string // which may decide a file's format and title; "" for a page
 }
 
-// analysedBody is the part of an analysis that depends on the body alone, and not
-// on its URL. Visits share it, so it must not be changed.
-type analysedBody struct {
-	page         *filter.Page
-	textHash     visit.Hash
-	body         *visit.Body
-	words, bytes int // of the main text, and of the body
-	isFile       bool
-	note         string
-}
-
-func (a *analysedBody) size() int {
-	const perBody, perLink = 512, 96
-	return perBody + cap(a.body.Packed) + a.page.Document.Size() + len(a.page.Sketch) + a.page.Facts.Size() + perLink*len(a.page.Links)
-}
-
 // analysisCache saves analysing identical bodies twice. It keeps two
 // generations, and drops the older when the younger is full.
 type analysisCache struct {

@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/language"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/script"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -44,8 +40,7 @@ func (b *boundedBase) resolveAll(addresses []string) (urls []string) {
 			urls = append(urls, resolved)
 		}
 	}
-	slices.Sort(urls)
-	return slices.Compact(urls)
+	return sortedSet(urls)
 }
 
 // facts completes what the content filter found for an audit with what depends on the page's URL and headers.
@@ -87,7 +82,7 @@ func (a *analyser) facts(pageURL string, header http.Header, pageBase *weburl.Ba
 		}
 	}
 	facts.Resources = base.resolveAll(found.Resources)
-	facts.IDs, facts.Fragments = resolveFragments(pageURL, base, found)
+	facts.IDs, facts.Fragments = read.fragments.keys, read.fragments.resolve(pageURL, base)
 	return facts
 }
 
@@ -128,22 +123,6 @@ func engineNoIndex(metas []filter.RobotsMeta, header http.Header) bool {
 	})
 }
 
-// countWords counts what spaces separate. In scripts without spaces, each character is a word.
-func countWords(text string) (words int) {
-	inWord := false
-	for _, r := range text {
-		switch {
-		case r <= ' ', r > unicode.MaxASCII && unicode.IsSpace(r):
-			inWord = false
-		case r > unicode.MaxASCII && script.IsUnspaced(r):
-			words, inWord = words+1, false
-		case !inWord && (unicode.IsLetter(r) || unicode.IsNumber(r)):
-			words, inWord = words+1, true
-		}
-	}
-	return words
-}
-
 // isHreflang accepts x-default, and a language with an optional script and an optional region.
 func isHreflang(code string) bool {
 	code = strings.ToLower(code)
@@ -163,59 +142,4 @@ func isHreflang(code string) bool {
 	// UK and EU are reserved, but name no country. The United Kingdom is GB.
 	region, err := language.ParseRegion(parts[0])
 	return err == nil && strings.EqualFold(region.String(), parts[0]) && parts[0] != "uk" && (region.IsCountry() || len(parts[0]) == 3)
-}
-
-// resolveFragments returns the IDs and Fragments of [visit.Facts].
-func resolveFragments(pageURL string, base *boundedBase, found *filter.Facts) (ids string, fragments map[string][]string) {
-	keys := make([]byte, 0, visit.FragmentKeySize*len(found.IDs))
-	own := make(map[string]bool, len(found.IDs))
-	for _, id := range found.IDs {
-		id = unescapeFragment(id)
-		keys, own[id] = visit.AppendFragmentKey(keys, id), true
-	}
-	targets := map[string]string{} // by address, since a page often links to many fragments of one other
-	for _, href := range found.FragmentLinks {
-		address, fragment, _ := strings.Cut(href, "#")
-		name, namesElement := elementNamedBy(fragment)
-		if !namesElement {
-			continue
-		}
-		target, known := targets[address]
-		if !known {
-			target, _ = base.resolve(address + "#") // an unusable address is no link
-			targets[address] = target
-		}
-		if target == "" || target == pageURL && own[name] {
-			continue
-		}
-		if fragments == nil {
-			fragments = map[string][]string{}
-		}
-		fragments[target] = append(fragments[target], string(visit.AppendFragmentKey(nil, name))+name)
-	}
-	for target, names := range fragments {
-		slices.Sort(names)
-		fragments[target] = slices.Compact(names)
-	}
-	return string(keys), fragments
-}
-
-// elementNamedBy returns the id that a fragment asks for. It reports false for
-// the top of the page, a text to highlight, and a script's route or state.
-func elementNamedBy(fragment string) (id string, ok bool) {
-	const maxBytes = 500
-	fragment, _, _ = strings.Cut(fragment, ":~:")
-	if fragment == "" || fragment[0] == '/' || fragment[0] == '!' || strings.Contains(fragment, "=") ||
-		strings.EqualFold(fragment, "top") || len(fragment) > maxBytes {
-		return "", false
-	}
-	return unescapeFragment(fragment), true
-}
-
-// unescapeFragment is applied to ids too, since browsers try a fragment both as written and decoded.
-func unescapeFragment(fragment string) string {
-	if decoded, err := url.PathUnescape(fragment); err == nil && utf8.ValidString(decoded) && !strings.Contains(decoded, "\x00") {
-		return decoded
-	}
-	return fragment
 }

@@ -25,3 +25,12 @@ func TestCountWords(t *testing.T) {
 		}
 	}
 }
+
+func TestCountWordsAtEveryOffset(t *testing.T) {
+	for indent := range 17 {
+		text := strings.Repeat(" ", indent) + "a (b) ---------x--------- ---------------- internationalisation é-é -- z"
+		if got := countWords(text); got != 6 {
+			t.Errorf("%q has %d words, want 6", text, got)
+		}
+	}
+}

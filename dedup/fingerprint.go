@@ -1,12 +1,12 @@
 package dedup
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/tiercel-crawler/tiercel/internal/swar"
 )
 
 // A Fingerprint identifies a text, whatever its white space, letter case and
@@ -23,9 +23,14 @@ func FingerprintOf[T string | []byte](text T) Fingerprint {
 }
 
 func fingerprint(text []byte) Fingerprint {
+	var buf [256]byte
+	if len(text) < len(buf) { // A line of ASCII is not worth setting up a Hasher.
+		if read, written := squeezeASCII(&buf, text); read == len(text) && written > 0 {
+			return Fingerprint(max(xxh3.Hash(buf[:written]), 1))
+		}
+	}
 	var (
 		hash   xxh3.Hasher
-		buf    [256]byte
 		folder folder
 		size   int
 	)
@@ -55,14 +60,14 @@ func fingerprint(text []byte) Fingerprint {
 func squeezeASCII(buf *[256]byte, text []byte) (read, written int) {
 	var n uint8
 	for read < len(text) && n < 248 {
-		eight, size := load(text, read), 8
-		if eight&highs != 0 || read+8 > len(text) {
-			size = min(bits.TrailingZeros64(eight&highs)/8, len(text)-read)
+		eight, size := swar.Load(text, read), 8
+		if eight&swar.Highs != 0 || read+8 > len(text) {
+			size = min(swar.Leading(^eight), len(text)-read)
 			eight &= 1<<(8*size) - 1
 		}
-		visible := inRange(eight, '!', '~') >> 7
-		eight |= inRange(eight, 'A', 'Z') >> 2
-		ends := visible * ones // each byte counts the visible ones up to it
+		visible := swar.InRange(eight, '!', '~') >> 7
+		eight |= swar.InRange(eight, 'A', 'Z') >> 2
+		ends := visible * swar.Ones // each byte counts the visible ones up to it
 		buf[n] = byte(eight)
 		buf[n+byte(ends)] = byte(eight >> 8)
 		buf[n+byte(ends>>8)] = byte(eight >> 16)
@@ -78,28 +83,6 @@ func squeezeASCII(buf *[256]byte, text []byte) (read, written int) {
 		read += 8
 	}
 	return read, int(n)
-}
-
-// Masks for working on eight bytes at once.
-const (
-	ones  = 0x0101010101010101
-	highs = 0x8080808080808080
-)
-
-// load returns eight bytes from text[i] on, the first lowest, padded with zeros.
-func load(text []byte, i int) uint64 {
-	if i+8 <= len(text) {
-		return binary.LittleEndian.Uint64(text[i:])
-	}
-	var padded [8]byte
-	copy(padded[:], text[i:])
-	return binary.LittleEndian.Uint64(padded[:])
-}
-
-// inRange sets the high bit of each of eight bytes that is from lo to hi, in ASCII.
-func inRange(eight, lo, hi uint64) uint64 {
-	low := eight &^ highs
-	return (low + (0x80-lo)*ones) &^ (low + (0x7f-hi)*ones) &^ eight & highs
 }
 
 func bit(b bool) byte {

@@ -1,11 +1,11 @@
 package dedup
 
 import (
-	"math/bits"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/tiercel-crawler/tiercel/internal/script"
+	"github.com/tiercel-crawler/tiercel/internal/swar"
 )
 
 // A word is a hash of a normalised word. Its lowest bit says that it has no letter.
@@ -45,9 +45,9 @@ func (r *wordReader) read(buf []word) []word {
 func (r *wordReader) readASCII(buf []word) (n int) {
 	text, i, partial := r.text, r.pos, r.partial
 	for n < len(buf) && i < len(text) {
-		eight := load(text, i)
-		lower := eight | 0x20*ones
-		size := bits.TrailingZeros64(highs&^(inRange(lower, 'a', 'z')|inRange(eight, '0', '9'))) / 8
+		eight := swar.Load(text, i)
+		lower := eight | 0x20*swar.Ones
+		size := swar.Leading(swar.Alphanumeric(eight))
 		partial = partial.add(lower&(1<<(8*size)-1), size)
 		if i += size; size == 8 {
 			continue
@@ -114,7 +114,7 @@ func (p partialWord) add(bytes uint64, size int) partialWord {
 func (p partialWord) isEmpty() bool { return p.seen == 0 }
 
 func (p partialWord) word() word {
-	const notInDigits = 0xC0 * ones
+	const notInDigits = 0xC0 * swar.Ones
 	return word(mix(p.hash*multiplier+p.rest)<<1) | word(bit(p.seen&notInDigits == 0))
 }
 

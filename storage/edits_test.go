@@ -14,7 +14,7 @@ func linkedVisit(tb testing.TB, url, text, target string) *visit.Visit {
 	b.StartLink(target)
 	b.Text(text)
 	v := textVisit(tb, url, text)
-	v.Document.Marks = b.Document().Marks(func(address string) string { return address })
+	v.Document.Marks = b.Document().WrittenMarks().Resolve(func(address string) string { return address })
 	return v
 }
 

@@ -32,12 +32,6 @@ type Document struct {
 // \t. Each block has its own line, tabs separate cells, and code keeps its layout.
 func (d *Document) Text() string { return d.text }
 
-// Size estimates the bytes of memory that the Document takes.
-func (d *Document) Size() int {
-	const perEntry = 40
-	return len(d.text) + len(d.attributes) + len(d.Source) + perEntry*(len(d.blocks)+len(d.runs)+len(d.containers))
-}
-
 // Headline returns the text of the first heading, or "".
 func (d *Document) Headline() string {
 	for i := range d.blocks {

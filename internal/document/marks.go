@@ -35,31 +35,28 @@ type mark struct {
 	date    date
 }
 
-// Marks returns the document's marks. The function turns an address as written
-// into the form in which it is compared, or into "" if it does not count.
-func (d *Document) Marks(target func(address string) string) Marks {
-	w := marksWriter{target: target, numbers: map[string]int{}, budget: addressBudget(len(d.text) + len(d.attributes))}
-	var last run
-	for _, r := range d.runs {
-		if r.gap != noGap && r.style&timed == 0 {
-			continue // so that neighbours of one style are one piece, however the markup divides them
-		}
-		w.endStyles(d, last, r.format)
-		if started := r.style &^ last.style; started&struck != 0 {
-			w.add(struckStart, r.text.start)
-		}
-		if r.style&timed != 0 && !r.isSameTime(last.format) {
-			w.add(timeStart, r.text.start)
-			w.addNumber(int(r.date))
-		}
-		if r.style&embedded != 0 {
-			w.addAddress(embedMark, r.text.start, r.image.in(d.attributes))
-		} else if !r.image.isEmpty() {
-			w.addAddress(imageMark, r.text.start, r.image.in(d.attributes))
-		}
-		last = r
+// Resolve returns the marks in their stored form. The function turns an address as
+// written into the form in which it is compared, or into "" if it does not count.
+func (m WrittenMarks) Resolve(target func(address string) string) Marks {
+	const usualBytes = 24 // of a mark
+	w := marksWriter{
+		marks: make(Marks, 0, usualBytes*len(m.marks)), target: target, budget: m.budget,
+		numbers: make([]int32, 0, len(m.addresses)),
 	}
-	w.endStyles(d, last, format{})
+	for _, next := range m.marks {
+		switch next.kind {
+		case linkEnd, imageMark, embedMark:
+			w.addAddress(next, m.addresses[next.address].in(m.attributes))
+		case timeStart:
+			w.add(next)
+			w.addNumber(int(next.date))
+		default:
+			w.add(next)
+		}
+	}
+	if len(w.marks) == 0 {
+		return nil
+	}
 	return w.marks
 }
 
@@ -68,56 +65,43 @@ type marksWriter struct {
 	target  func(string) string
 	budget  int
 	offset  int32
-	numbers map[string]int // of the addresses so far, as written; 0 for one that does not count
-	count   int
+	numbers []int32 // of the written addresses so far; 0 for one that does not count
+	count   int32
 	last    string // the last new address
 }
 
-// endStyles marks what a run has and the next one lacks.
-func (w *marksWriter) endStyles(d *Document, last run, next format) {
-	if last.style&timed != 0 && !next.isSameTime(last.format) {
-		w.add(timeEnd, last.text.end)
-	}
-	if address := last.link.in(d.attributes); address != "" && last.link != next.link && address != next.link.in(d.attributes) {
-		w.addAddress(linkEnd, last.text.end, address)
-	}
-	if last.style&^next.style&struck != 0 {
-		w.add(struckEnd, last.text.end)
-	}
-}
-
-func (w *marksWriter) add(kind markKind, offset int32) {
-	w.addNumber(int(kind))
-	w.addNumber(int(offset - w.offset))
-	w.offset = offset
+func (w *marksWriter) add(m writtenMark) {
+	w.addNumber(int(m.kind))
+	w.addNumber(int(m.offset - w.offset))
+	w.offset = m.offset
 }
 
 func (w *marksWriter) addNumber(n int) { w.marks = binary.AppendUvarint(w.marks, uint64(n)) }
 
-func (w *marksWriter) addAddress(kind markKind, offset int32, written string) {
+func (w *marksWriter) addAddress(m writtenMark, written string) {
 	if w.budget -= len(written); w.budget < 0 {
 		return
 	}
-	if number, seen := w.numbers[written]; seen {
-		if number > 0 {
-			w.add(kind, offset)
-			w.addNumber(number)
+	if int(m.address) < len(w.numbers) {
+		if number := w.numbers[m.address]; number > 0 {
+			w.add(m)
+			w.addNumber(int(number))
 		}
 		return
 	}
 	address := w.target(written)
 	if address == "" {
-		w.numbers[written] = 0
+		w.numbers = append(w.numbers, 0)
 		return
 	}
 	shared := commonPrefix(address, w.last)
-	w.add(kind, offset)
+	w.add(m)
 	w.addNumber(0)
 	w.addNumber(shared)
 	w.addNumber(len(address) - shared)
 	w.marks, w.last = append(w.marks, address[shared:]...), address
 	w.count++
-	w.numbers[written] = w.count
+	w.numbers = append(w.numbers, w.count)
 	w.budget -= len(address)
 }
 

@@ -11,7 +11,7 @@ import (
 
 func snapshot(markup string) Snapshot {
 	doc := build(markup)
-	return Snapshot{doc.Text(), doc.Marks(weburl.NewNormalizer(nil).Base(pageURL, "").Target)}
+	return Snapshot{doc.Text(), doc.WrittenMarks().Resolve(weburl.NewNormalizer(nil).Base(pageURL, "").Target)}
 }
 
 func TestWhatIsAChange(t *testing.T) {

@@ -29,7 +29,7 @@ func TestWhichAddressesAreAChange(t *testing.T) {
 			if markdown := markdownOf(page); strings.Contains(markdown, "![") {
 				t.Errorf("%s is shown as an image", markup)
 			}
-			return document.Snapshot{Text: page.Text, Marks: page.Document.Marks(base.Target)}
+			return document.Snapshot{Text: page.Text, Marks: page.Document.WrittenMarks().Resolve(base.Target)}
 		}
 		if got := !snapshot("1").Same(snapshot("2")); got != want {
 			t.Errorf("%s: a change: %t, want %t", markup, got, want)

@@ -2,10 +2,11 @@ package layout
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/internal/swar"
 )
 
 // AppendCollapsed appends valid UTF-8 without its control characters, and with
@@ -18,7 +19,7 @@ func AppendCollapsed(dst, text []byte) []byte {
 		afterSpace := n == 0 || dst[n-1] <= ' '
 		if i+8 <= cap(text) && text[i] < utf8.RuneSelf { // Most texts are short, so it reads beyond their ends.
 			eight := binary.LittleEndian.Uint64(text[i : i+8])
-			if plain := min(plainPrefix(eight, afterSpace), len(text)-i); plain > 0 {
+			if plain := min(swar.Leading(swar.Plain(eight, afterSpace)), len(text)-i); plain > 0 {
 				binary.LittleEndian.PutUint64(dst[n:], eight)
 				n, i = n+plain, i+plain
 				continue
@@ -37,21 +38,6 @@ func AppendCollapsed(dst, text []byte) []byte {
 		i += size
 	}
 	return dst[:n]
-}
-
-// plainPrefix returns how many of eight bytes need no change: printable ASCII,
-// with a space only after a visible character.
-func plainPrefix(eight uint64, afterSpace bool) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	low := eight &^ highs
-	ascii := highs &^ (eight | (low + ones)) // below DEL
-	visible := (low + (0x80-'!')*ones) & ascii
-	printable := (low + (0x80-' ')*ones) & ascii
-	afterVisible := visible << 8
-	if !afterSpace {
-		afterVisible |= 0x80
-	}
-	return bits.TrailingZeros64(highs&^(visible|printable&afterVisible)) / 8
 }
 
 // appendVerbatim appends valid UTF-8 with its layout, but without control
