@@ -2,11 +2,13 @@ package e2e
 
 import (
 	"database/sql"
+	"encoding/json"
 	"testing"
 
 	_ "modernc.org/sqlite"
 
 	"github.com/tiercel-crawler/tiercel/internal/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 
 // openSQLite opens a file as another program would.
@@ -63,4 +65,21 @@ func TestOneWriterAtATime(t *testing.T) {
 		f.tiercel(command).exits(1, "another crawl holds "+database)
 	}
 	f.tiercel("check").exits(0)
+}
+
+func TestASlowSearchShowsItsProgressOnStandardError(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 1)
+	f.tiercel("crawl", site.URL("/0"), noDelay).exits(0)
+	f.tiercel("search", "heron").exits(0, "No pages match")
+	site.Set("/0", testweb.Page{Text: "A heron."})
+	f.tiercel("crawl", "--refresh", noDelay).exits(0)
+	writing, err := f.openSQLite(database+"?_txlock=immediate").BeginTx(t.Context(), nil)
+	expect.NoError(t, err)
+
+	search := f.tiercel("search", "--json", "heron")
+	search.awaitLog(", 0 of 1 page")
+	expect.NoError(t, writing.Rollback())
+	if out := search.exits(0).stdout.String(); !json.Valid([]byte(out)) {
+		t.Errorf("standard output is not one result: %s", search)
+	}
 }

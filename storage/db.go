@@ -21,6 +21,7 @@ type DB struct {
 	readers       *sql.DB
 	memoryIndex   *search.MemoryIndex
 	indexInMemory atomic.Bool
+	indexProgress atomic.Pointer[search.Progress]
 
 	// If the original file needs an upgrade and cannot be written, path is a copy in tempDir.
 	original, tempDir string

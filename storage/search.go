@@ -55,6 +55,16 @@ func (db *DB) CountMatches(ctx context.Context, query string) (count int, err er
 	return count, err
 }
 
+// IndexProgress says how far a search that is under way has got with the index:
+// the step that it is at, in words, and how many of that step's pages are done.
+// The step is empty if no search of this DB is working on the index.
+func (db *DB) IndexProgress() (step string, done, total int) {
+	if p := db.indexProgress.Load(); p != nil {
+		return p.Step, p.Done, p.Total
+	}
+	return "", 0, 0
+}
+
 // withIndex gives read a connection whose search index covers all that is stored.
 func (db *DB) withIndex(ctx context.Context, read func(*sqlite.Conn)) error {
 	conn, err := sqlite.Open(ctx, db.path)
@@ -62,13 +72,15 @@ func (db *DB) withIndex(ctx context.Context, read func(*sqlite.Conn)) error {
 		return err
 	}
 	defer conn.Close()
+	report := func(p search.Progress) { db.indexProgress.Store(&p) }
+	defer db.indexProgress.Store(nil)
 	if !search.IsCurrent(conn) {
-		err = search.Update(ctx, db.path)
+		err = search.Update(ctx, db.path, report)
 	}
 	switch {
 	case sqlite.CannotWrite(err):
 		db.indexInMemory.Store(true)
-		return db.memoryIndex.Use(ctx, db.path, read)
+		return db.memoryIndex.Use(ctx, db.path, report, read)
 	case err != nil:
 		return err
 	}

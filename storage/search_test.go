@@ -18,6 +18,8 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/storage/internal/search"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 func titledVisit(tb testing.TB, url, title, text string, links ...visit.Link) *visit.Visit {
@@ -264,6 +266,48 @@ func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
 		b.db.Exec(`UPDATE meta SET value = '"other rules"' WHERE name = 'search'`)
 	}))
 	b.wantFound("heron", urls[0])
+}
+
+// A segment for each page makes a large index several times as slow to build.
+func TestSearchIndexesManyPagesInOneSegment(t *testing.T) {
+	urls := pageURLs(10)
+	b := newTestCrawl(t, urls)
+	for _, url := range urls {
+		b.record(textVisit(t, url, "heron at "+url))
+	}
+	if found := b.found("heron"); len(found) != len(urls) {
+		t.Errorf("found %d of %d pages", len(found), len(urls))
+	}
+	if segments := b.db.Int(`SELECT count(DISTINCT segid) FROM search_words_idx`); segments != 1 {
+		t.Errorf("%d segments, want 1 (%v)", segments, b.db.Err())
+	}
+}
+
+func TestSearchIndexReportsItsProgress(t *testing.T) {
+	urls := pageURLs(3)
+	b := newTestCrawl(t, urls, "dedup.near=false")
+	for i, url := range urls {
+		b.record(textVisit(t, url, strings.Repeat(" ", 100_000*i)+"heron at "+url))
+	}
+	b.record(textVisit(t, urls[0], strings.Repeat(" ", 300_000)+"heron")) // a batch by itself
+	var inMemory search.MemoryIndex
+	defer inMemory.Close()
+	var got []search.Progress
+	report := func(p search.Progress) { got = append(got, p) }
+	noError(t, inMemory.Use(t.Context(), b.db.Path(), report, func(*sqlite.Conn) {}))
+	want := []search.Progress{{Step: "reading links", Total: 3}, {Step: "indexing text", Total: 3}, {Step: "indexing text", Done: 1, Total: 3}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("in memory (-want +got):\n%s", diff)
+	}
+
+	got = nil
+	noError(t, search.Update(t.Context(), b.db.Path(), report))
+	if diff := cmp.Diff(want[:2], got[:2]); diff != "" { // the clock decides whether there are more turns
+		t.Errorf("in the file (-want +got):\n%s", diff)
+	}
+	if found := b.found("heron"); len(found) != len(urls) {
+		t.Errorf("found %d of %d pages", len(found), len(urls))
+	}
 }
 
 func TestSearchLeavesAUsersTablesAlone(t *testing.T) {

@@ -64,7 +64,7 @@ func TestTiercelIsFresherOnTheSameBudget(t *testing.T) {
 func TestTheSeedDecidesTheTable(t *testing.T) {
 	table := func(seed uint64) string {
 		var out strings.Builder
-		if err := printTable(t.Context(), &out, []scenario{{"Small", invent(seed, 50, 30), 0.5}}); err != nil {
+		if err := printTable(t.Context(), &out, []scenario{{"Small", invent(seed, 200, 30), 0.5}}); err != nil {
 			t.Fatal(err)
 		}
 		return out.String()

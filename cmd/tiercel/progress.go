@@ -3,10 +3,12 @@ package main
 import (
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 const (
@@ -58,4 +60,38 @@ func progressLines(since, p crawler.Progress) (full, brief, least string) {
 	return pace + " | " + found + fmt.Sprintf(" | due: %s new, %s realtime, %s daily, %s base", due...),
 		pace + " | " + found + fmt.Sprintf(" | due %s new %s rt %s d %s b", due...),
 		pace + ", " + term.Number(p.Queued+p.DueRealtime+p.DueDaily+p.DueBase) + " due"
+}
+
+// showIndexing shows how far a search that takes a while has got with its index, until stop is called.
+func (a *app) showIndexing(db *storage.DB) (stop func()) {
+	const firstWait, redrawWait = time.Second, 200 * time.Millisecond
+	stopped := make(chan struct{})
+	var showing sync.WaitGroup
+	showing.Go(func() {
+		for wait := firstWait; ; {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(wait):
+			}
+			line := "bringing the search index up to date"
+			brief := line
+			if step, done, total := db.IndexProgress(); step != "" {
+				brief = fmt.Sprintf("%s, %s of %s", step, term.Number(done), term.Count(total, "page", "pages"))
+				line += ": " + brief
+			}
+			if a.console.live {
+				a.console.setStatus(line, brief)
+				wait = redrawWait
+			} else {
+				a.log.Info(line)
+				wait = firstLogWait
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		showing.Wait()
+		a.console.setStatus("")
+	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +32,9 @@ a word go on. The first search builds an index in the database.`,
 				return usagef("--limit and --offset must not be negative")
 			}
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				notice := time.AfterFunc(time.Second, func() { a.log.Info("bringing the search index up to date") })
+				stop := a.showIndexing(db)
 				matches, err := db.Search(cmd.Context(), strings.Join(words, " "), cmp.Or(limit, math.MaxInt), offset)
-				notice.Stop()
+				stop()
 				if err != nil {
 					return err
 				}

@@ -73,25 +73,54 @@ func benchScreens() [][2]string {
 	}
 }
 
-// BenchmarkScreens loads each screen on a crawl of 100,000 pages. ns/op is the
-// time until it is complete in a new inspector; ms-first is that to the first
-// answer, which may say that it is counting, and ms-again that of a reload.
-// The crawl is kept for another run if TIERCEL_BENCH_DB names a file.
-func BenchmarkScreens(b *testing.B) {
-	database := cmp.Or(os.Getenv("TIERCEL_BENCH_DB"), filepath.Join(b.TempDir(), "large.db"))
-	if _, err := os.Stat(database); err != nil {
-		if _, err := crawler.Crawl(b.Context(), crawlOptions(database, largeSite(b, 100_000))); err != nil {
+// largeCrawl returns a crawl of 100,000 pages of largeSite that has never been searched.
+// If TIERCEL_BENCH_DB names a file, the crawl is kept there for another run, and this is a copy.
+func largeCrawl(b *testing.B) (database string) {
+	b.Helper()
+	database = filepath.Join(b.TempDir(), "large.db")
+	kept := cmp.Or(os.Getenv("TIERCEL_BENCH_DB"), database)
+	if _, err := os.Stat(kept); err != nil {
+		if _, err := crawler.Crawl(b.Context(), crawlOptions(kept, largeSite(b, 100_000))); err != nil {
 			b.Fatal(err)
 		}
 	}
+	if kept != database {
+		content, err := os.ReadFile(kept)
+		if err := cmp.Or(err, os.WriteFile(database, content, 0o600)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	return database
+}
+
+func searchOnce(b *testing.B, database string) {
+	b.Helper()
 	db, err := storage.Open(b.Context(), database)
 	if err != nil {
 		b.Fatal(err)
 	}
-	_, err = db.Search(b.Context(), "build the index", 1, 0)
-	if err := cmp.Or(err, db.Close()); err != nil {
-		b.Fatal(err)
+	matches, err := db.Search(b.Context(), "ba", 1, 0)
+	if err := cmp.Or(err, db.Close()); err != nil || len(matches) != 1 {
+		b.Fatal(len(matches), err)
 	}
+}
+
+// BenchmarkFirstSearch times the search that builds the index of largeCrawl.
+func BenchmarkFirstSearch(b *testing.B) {
+	for b.Loop() {
+		b.StopTimer()
+		database := largeCrawl(b)
+		b.StartTimer()
+		searchOnce(b, database)
+	}
+}
+
+// BenchmarkScreens loads each screen on largeCrawl. ns/op is the time until it
+// is complete in a new inspector; ms-first is that to the first answer, which
+// may say that it is counting, and ms-again that of a reload.
+func BenchmarkScreens(b *testing.B) {
+	database := largeCrawl(b)
+	searchOnce(b, database)
 	for _, screen := range benchScreens() {
 		b.Run(screen[0], func(b *testing.B) {
 			var first, complete, again time.Duration

@@ -285,6 +285,19 @@ func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {
 	contains(t, "the first answer", send(handler, get("/search?q=falcon")).Body.String(), "catching up")
 	expect.NoError(t, writing.Rollback())
 	contains(t, "the last answer", load(handler, "/search?q=falcon").Body.String(), "<mark>falcon</mark>")
+
+	c.Set("/", testweb.Page{Text: "A tiercel is a male hawk."})
+	c.Run(crawler.Options{Refresh: true})
+	writing, err = other.BeginTx(t.Context(), nil)
+	expect.NoError(t, err)
+	handler = inspect(t, c.Setup.Database, Access{})
+	answer := send(handler, get("/search?q=hawk"))
+	for isIncomplete(answer) && !strings.Contains(answer.Body.String(), "<progress") {
+		answer = send(handler, get("/search?q=hawk"))
+	}
+	contains(t, "the answer with an index", answer.Body.String(), "indexing text, 0 of 1 page")
+	expect.NoError(t, writing.Rollback())
+	contains(t, "the last answer", load(handler, "/search?q=hawk").Body.String(), "<mark>hawk</mark>")
 }
 
 func TestWorkersAndMetrics(t *testing.T) {

@@ -28,6 +28,11 @@ type piece struct {
 	Marked bool
 }
 
+type indexProgress struct {
+	Step        string
+	Done, Total int
+}
+
 // updateIndex brings the search index up to date, as any search does, and asks for no matches.
 func updateIndex(ctx context.Context, db *storage.DB) ([]storage.Match, error) {
 	return db.Search(ctx, "any", 0, 0)
@@ -44,8 +49,9 @@ func (c *openCrawl) search(r *http.Request) (screen, error) {
 	const matchesPerScreen = 20
 	found := searchResults{Query: strings.TrimSpace(r.URL.Query().Get("q")), Pager: newPager(r, "from", matchesPerScreen)}
 	if found.Query != "" && c.indexing(r.Context()) {
-		const wait = "The search index is catching up with the crawl. The results will appear by themselves."
-		return screen{template: "message", Title: "Search", Data: wait, Query: found.Query, Reload: 1}, nil
+		var p indexProgress
+		p.Step, p.Done, p.Total = c.db.IndexProgress()
+		return screen{template: "indexing", Title: "Search", Data: p, Query: found.Query, Reload: 1}, nil
 	}
 	if strings.ContainsAny(found.Query, "./") {
 		found.Page, _ = report.Find(r.Context(), c.db, found.Query) // most queries are no URL

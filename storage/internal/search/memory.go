@@ -23,11 +23,11 @@ type MemoryIndex struct {
 }
 
 // Use gives read a connection with an index of the crawl at path.
-func (m *MemoryIndex) Use(ctx context.Context, path string, read func(*sqlite.Conn)) error {
+func (m *MemoryIndex) Use(ctx context.Context, path string, report func(Progress), read func(*sqlite.Conn)) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if written := [2]time.Time{modified(path), modified(path + "-wal")}; m.db == nil || written != m.builtAt {
-		if err := errors.Join(m.drop(), m.build(ctx, path)); err != nil {
+		if err := errors.Join(m.drop(), m.build(ctx, path, report)); err != nil {
 			return errors.Join(err, m.drop())
 		}
 		m.builtAt = written
@@ -38,17 +38,19 @@ func (m *MemoryIndex) Use(ctx context.Context, path string, read func(*sqlite.Co
 	return nil
 }
 
-func (m *MemoryIndex) build(ctx context.Context, path string) (err error) {
+func (m *MemoryIndex) build(ctx context.Context, path string, report func(Progress)) (err error) {
 	if m.db, err = sqlite.OpenWithScratch(ctx, path); err != nil {
 		return err
 	}
-	x := indexer{m.db}
+	x := indexer{db: m.db}
 	return m.db.Transact(func() {
 		m.db.Script(strings.ReplaceAll(tablesSQL, "TABLE search_", "TABLE temp.search_"))
 		for _, step := range x.steps() {
-			for _, page := range m.db.IDs(step.pages) {
+			all := m.db.IDs(step.pages + ` ORDER BY page`)
+			for done := 0; done < len(all) && m.db.Err() == nil; {
+				report(Progress{step.name, done, len(all)})
 				m.db.Fail(ctx.Err())
-				step.act(page)
+				done += step.act(all[done:min(done+batchSize, len(all))])
 			}
 		}
 	})

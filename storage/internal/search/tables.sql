@@ -4,6 +4,8 @@
 
 -- Holds no text: its columns get the words as words.go has folded them.
 CREATE VIRTUAL TABLE search_words USING fts5 (title, anchors, text, content = '', tokenize = 'ascii');
+-- Words are sorted in lots that fit the processor's cache, and many lots are merged at a time.
+INSERT INTO search_words (search_words, rank) VALUES ('hashsize', 256 << 10), ('automerge', 48), ('crisismerge', 96);
 
 -- What search_words was given for a page, which it needs again to forget it.
 -- (contentless_delete would spare that, but SQLite 3.40 cannot read such a table.)

@@ -13,7 +13,7 @@ import (
 
 // wordRules names the way in which text becomes words. An index that was made
 // under other rules is made again, so raise the number with any change here or
-// in schema/search.sql.
+// in tables.sql.
 const wordRules = "1 " + unicode.Version + " " + norm.Version
 
 // word is a word of a text, in the form that the index knows.
