@@ -53,7 +53,7 @@ func TestPlainFlagsAndSetApplyInOrder(t *testing.T) {
 
 func TestAForgottenConfigIsPointedOut(t *testing.T) {
 	f := newFolder(t)
-	f.write("news.yaml", "layers.budget: 500\n")
+	f.write("news.yaml", "layers.budget: 500\ncontent.exclude: [aside]\n")
 	f.tiercel("crawl", newTree(t, 1).URL("/0"), noDelay, "--config", "news.yaml").exits(0)
 	for _, quiet := range [][]string{{"--config", "news.yaml"}, {"--set", "layers.budget=9"}} {
 		if p := f.tiercel(append(quiet, "simulate")...).exits(0); p.stderr.String() != "" {
@@ -61,7 +61,8 @@ func TestAForgottenConfigIsPointedOut(t *testing.T) {
 		}
 	}
 	f.tiercel("simulate").exits(0, "defaults of layers.budget")
-	f.tiercel("rank").exits(0, "defaults of layers.budget")
+	f.tiercel("rank").exits(0, "defaults of layers.budget,")
+	f.tiercel("rebuild").exits(0, "defaults of content.exclude")
 }
 
 func TestACrawlCanBeLookedAtWhileItsConfigIsHalfEdited(t *testing.T) {

@@ -57,9 +57,9 @@ func (a *app) start(cmd *cobra.Command, _ []string) (err error) {
 	return err
 }
 
-// warnOfForgottenConfig is for commands that apply the layers' settings to a
-// crawl, in case the crawl's own config was left out.
-func (a *app) warnOfForgottenConfig(ctx context.Context) error {
+// warnOfForgottenConfig is for commands that apply settings to a stored crawl, in case the
+// crawl's own config was left out. The keys that a command applies start with one of the prefixes.
+func (a *app) warnOfForgottenConfig(ctx context.Context, prefixes ...string) error {
 	if a.configFile != "" {
 		return nil
 	}
@@ -67,7 +67,8 @@ func (a *app) warnOfForgottenConfig(ctx context.Context) error {
 		stored, err := storage.StoredSettings(ctx, db)
 		given := a.settings.Changed(config.Default())
 		keys := slices.DeleteFunc(stored.Changed(config.Default()), func(key string) bool {
-			return !strings.HasPrefix(key, "layers.") || slices.Contains(given, key)
+			applied := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+			return !applied || slices.Contains(given, key)
 		})
 		if err == nil && len(keys) > 0 {
 			a.log.Warn("using the defaults of " + strings.Join(keys, ", ") + ", which the crawl had set; give its --config to use those")

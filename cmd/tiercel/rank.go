@@ -17,7 +17,7 @@ Every crawl ends with it, so it is needed only to apply new settings.`,
 		Example: `  tiercel rank --set dedup.switch_ratio=1.1`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.warnOfForgottenConfig(cmd.Context()); err != nil {
+			if err := a.warnOfForgottenConfig(cmd.Context(), "layers.", "pagerank.damping", "dedup.switch_"); err != nil {
 				return err
 			}
 			elections, err := crawler.Rank(cmd.Context(), a.setup())

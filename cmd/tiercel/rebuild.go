@@ -19,7 +19,7 @@ interrupted, the next crawl or rank job finishes it.`,
   tiercel rebuild --set content.exclude=.comments`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.warnOfForgottenConfig(cmd.Context()); err != nil {
+			if err := a.warnOfForgottenConfig(cmd.Context(), "layers.", "pagerank.damping", "dedup.", "content.", "extract", "audit.resources"); err != nil {
 				return err
 			}
 			pages, err := crawler.Rebuild(cmd.Context(), a.setup())

@@ -82,7 +82,7 @@ func replay(cmd *cobra.Command, a *app, tracePath, logPath string, horizon time.
 }
 
 func forecast(ctx context.Context, a *app) (result simulate.Result, err error) {
-	if err := a.warnOfForgottenConfig(ctx); err != nil {
+	if err := a.warnOfForgottenConfig(ctx, "layers."); err != nil {
 		return result, err
 	}
 	err = a.withDB(ctx, func(db *storage.DB) error {
