@@ -39,6 +39,14 @@ func (c *crawl) resumeAnalysis(ctx context.Context) error {
 	})
 }
 
+// reanalyseOutdated reads the stored pages again that were read under other content settings than those in force.
+func (c *crawl) reanalyseOutdated(ctx context.Context) error {
+	if err := c.writer.QueueOutdatedPages(ctx); err != nil {
+		return err
+	}
+	return c.resumeAnalysis(ctx)
+}
+
 func (c *crawl) newReanalyser(ctx context.Context, settings *config.Config) (func([]storage.Stored) error, error) {
 	analyser, err := newAnalyser(settings)
 	if err != nil {

@@ -97,10 +97,7 @@ func (c *crawl) adoptSettings(ctx context.Context) error {
 		return err
 	}
 	if c.start.choseContent() {
-		if err := c.writer.QueueOutdatedPages(ctx); err != nil {
-			return err
-		}
-		if err := c.resumeAnalysis(ctx); err != nil {
+		if err := c.reanalyseOutdated(ctx); err != nil {
 			return err
 		}
 	}

@@ -43,10 +43,7 @@ func (c *crawl) applySelectors(ctx context.Context, settings *config.Config) err
 	if err := c.switchTo(settings); err != nil {
 		return err
 	}
-	if err := c.writer.QueueOutdatedPages(ctx); err != nil {
-		return err
-	}
-	if err := c.resumeAnalysis(ctx); err != nil {
+	if err := c.reanalyseOutdated(ctx); err != nil {
 		return err
 	}
 	return c.applySettings(ctx)

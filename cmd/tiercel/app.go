@@ -16,6 +16,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/internal/report"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -88,6 +89,17 @@ func (a *app) withDB(ctx context.Context, read func(*storage.DB) error) error {
 		return err
 	}
 	return cmp.Or(read(db), db.Close())
+}
+
+// withPage runs a command on the page at a URL as it was typed.
+func (a *app) withPage(ctx context.Context, url string, read func(*storage.DB, report.Page) error) error {
+	return a.withDB(ctx, func(db *storage.DB) error {
+		page, err := report.Find(ctx, db, url)
+		if err != nil {
+			return err
+		}
+		return read(db, page)
+	})
 }
 
 func (a *app) withExporter(ctx context.Context, use func(export.Exporter) error) error {

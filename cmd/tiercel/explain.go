@@ -24,11 +24,7 @@ scheme, and a path alone is looked for on the seeds' sites.`,
   tiercel explain /news/story --json`,
 		Args: oneURL("to explain"),
 		RunE: func(cmd *cobra.Command, urls []string) error {
-			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				page, err := report.Find(cmd.Context(), db, urls[0])
-				if err != nil {
-					return err
-				}
+			return a.withPage(cmd.Context(), urls[0], func(db *storage.DB, page report.Page) error {
 				explanation, err := report.Explain(cmd.Context(), db, page.ID)
 				if err != nil {
 					return err

@@ -21,11 +21,7 @@ The view versions has their text, and diff compares any two.`,
   tiercel diff example.com/prices --from 2 --to 5`,
 		Args: oneURL("to list its versions"),
 		RunE: func(cmd *cobra.Command, urls []string) error {
-			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				page, err := report.Find(cmd.Context(), db, urls[0])
-				if err != nil {
-					return err
-				}
+			return a.withPage(cmd.Context(), urls[0], func(db *storage.DB, page report.Page) error {
 				versions, err := report.Versions(cmd.Context(), db, page)
 				if err != nil {
 					return err

@@ -82,7 +82,7 @@ type identity uint8
 const (
 	byURLAndTarget identity = iota // and the cause
 	byURL                          // and the cause; a page may move from one sitemap file to the next
-	byFamily                       // the page is in a pair; which pair depends on the order of fetching
+	bySimilarGroup                 // the page is among similar ones; which pair depends on the order of fetching
 )
 
 // findings returns a test of whether the baseline has a finding of the crawl in db too. A nil Baseline has none.
@@ -117,7 +117,7 @@ func (b *Baseline) findings(ctx context.Context, db *storage.DB, c Check) (func(
 func (b *Baseline) keys(c Check, f Finding) [2]xxh3.Uint128 {
 	url, target := b.Mappings.apply(f.URL), b.Mappings.apply(f.Target)
 	switch c.identity {
-	case byFamily:
+	case bySimilarGroup:
 		return [2]xxh3.Uint128{xxh3.HashString128(url), xxh3.HashString128(target)}
 	case byURL:
 		target = ""

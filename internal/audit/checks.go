@@ -155,6 +155,6 @@ func noticeChecks() []Check {
 		Name: "similar_pages", Title: "Similar pages", Severity: Notice, Relation: "is like", needsFacts: true, ofDocuments: true,
 		Advice:   "Most of their text is the same, so search engines may take them for doorway pages. Give each its own, or merge them.",
 		columns:  `url, 0, other_url, printf('%d%% alike', min(99, round(100 * similarity))), other_url, FALSE`,
-		identity: byFamily,
+		identity: bySimilarGroup,
 	}}
 }

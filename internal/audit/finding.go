@@ -31,10 +31,10 @@ func (f *Finding) fields() []any {
 func (c Check) findings(ctx context.Context, db *storage.DB, limit int) iter.Seq2[Finding, error] {
 	query := fmt.Sprintf(`SELECT %s FROM %s LIMIT %d`, c.columns, c.Name, cmp.Or(limit, -1))
 	all := scan.Rows(ctx, db, (*Finding).fields, query)
-	if c.identity != byFamily {
+	if c.identity != bySimilarGroup {
 		return all
 	}
-	// Each row points to the first page of a family, or to a page of an earlier row.
+	// Each row points to the first of a group of similar pages, or to a page of an earlier row.
 	return func(yield func(Finding, error) bool) {
 		first := map[string]string{}
 		for f, err := range all {
