@@ -37,7 +37,7 @@ func fragmentsOf(found *filter.Facts) fragments {
 	for _, href := range found.FragmentLinks {
 		end := strings.IndexByte(href, '#') + 1
 		name, namesElement := elementNamedBy(href[end:])
-		if !namesElement {
+		if end == 0 || !namesElement { // the # may have been that of an entity
 			continue
 		}
 		i, known := indexes[href[:end]]

@@ -11,7 +11,7 @@ import (
 
 func TestFragmentsServeEachCopyOfABody(t *testing.T) {
 	const a, b = "http://example.com/a", "http://example.com/b"
-	f := fragmentsOf(&filter.Facts{IDs: []string{"here"}, FragmentLinks: []string{"#here", "#x", "a#here", "a#y", "a#y", "./a#x"}})
+	f := fragmentsOf(&filter.Facts{IDs: []string{"here"}, FragmentLinks: []string{"#here", "#x", "a#here", "a#y", "a#y", "./a#x", "it's"}})
 	for _, c := range []struct {
 		page, target string
 		want         []string
