@@ -46,7 +46,7 @@ func acquire(path string, version int) (*Lock, error) {
 			return nil, fmt.Errorf("%s is being upgraded by another command, or a crawl of an earlier release holds it; "+
 				"try again once that has ended", path)
 		case !locked:
-			return nil, fmt.Errorf("another crawl holds %s; stop it first, or give it more seeds with `tiercel add`", path)
+			return nil, fmt.Errorf("another crawl holds %s, or a rebuild or rank job does; stop that first, or add seeds with `tiercel add`", path)
 		}
 		// The last holder may have removed the file after we opened it.
 		held, heldErr := file.Stat()
