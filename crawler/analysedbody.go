@@ -1,7 +1,6 @@
 package crawler
 
 import (
-	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -10,10 +9,8 @@ import (
 // analysedBody is the part of an analysis that depends on the body alone, and not
 // on its URL. Visits share it, so it must not be changed.
 type analysedBody struct {
-	// page has no Document, ids or links to fragments. The next two fields hold what a visit needs of them, in less room.
-	page      *filter.Page
-	marks     document.WrittenMarks
-	fragments fragments
+	page      *filter.Page // with Marks instead of a Document
+	fragments fragments    // in place of the page's IDs and FragmentLinks
 
 	textHash     visit.Hash
 	body         *visit.Body
@@ -25,16 +22,19 @@ type analysedBody struct {
 func newAnalysedBody(content *reader.Content, bytes int) *analysedBody {
 	page := content.Page
 	a := &analysedBody{
-		page: page, marks: page.Document.WrittenMarks(), fragments: fragmentsOf(&page.Facts),
+		page: page, fragments: fragmentsOf(&page.Facts),
 		textHash: visit.HashOfText(page.Text), words: countWords(page.Text), bytes: bytes, isFile: content.IsFile, note: content.Note,
 	}
-	page.Document, page.Facts.IDs, page.Facts.FragmentLinks = nil, nil, nil
+	if page.Document != nil { // it is a file's
+		page.Document, page.Marks = nil, page.Document.WrittenMarks()
+	}
+	page.Facts.IDs, page.Facts.FragmentLinks = nil, nil
 	return a
 }
 
 // size estimates the bytes that the analysis keeps alive.
 func (a *analysedBody) size() int {
 	const perBody, perLink = 512, 96
-	return perBody + cap(a.body.Packed) + len(a.page.Text) + a.marks.Size() + a.fragments.size() +
+	return perBody + cap(a.body.Packed) + len(a.page.Text) + a.page.Marks.Size() + a.fragments.size() +
 		len(a.page.Sketch) + a.page.Facts.Size() + perLink*len(a.page.Links)
 }

@@ -45,7 +45,10 @@ type analyser struct {
 }
 
 func newAnalyser(settings *config.Config) (*analyser, error) {
-	filters := &filter.Cache{Prepare: func(f *filter.Filter) error { return f.Collect(settings.Audit.Resources, settings.Extract) }}
+	filters := &filter.Cache{Prepare: func(f *filter.Filter) error {
+		f.OmitDocuments()
+		return f.Collect(settings.Audit.Resources, settings.Extract)
+	}}
 	contentFilter, err := filters.Get(settings.Content.Include, settings.Content.Exclude)
 	if err != nil {
 		return nil, err
@@ -165,7 +168,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	page := read.page
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
-		Marks:       read.marks.Resolve(base.Target),
+		Marks:       page.Marks.Resolve(base.Target),
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
 		Shape: shapeOf(page, url), Note: read.note, File: read.isFile, Unmatched: page.Unmatched,
 	}

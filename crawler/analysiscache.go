@@ -7,11 +7,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// A generation of the cache stays small until it has had a hit, since many sites have no copies.
+// The generations of the cache are large only for a while after a hit, since many sites have no copies.
 const (
 	smallGenerationBytes = 2 << 20
 	largeGenerationBytes = 12 << 20
 
+	bytesAfterHit  = 4 * largeGenerationBytes // how long that while is
 	maxCachedBytes = largeGenerationBytes / 2 // of one body's analysis
 )
 
@@ -27,8 +28,8 @@ type bodyKey struct {
 type analysisCache struct {
 	mu         sync.Mutex
 	young, old map[bodyKey]*analysedBody
-	bytes      int  // in young
-	hadHit     bool // a body was found since young began
+	bytes      int // in young
+	largeFor   int // how many more bytes may be added before the generations are small again
 }
 
 func (c *analysisCache) get(key bodyKey) *analysedBody {
@@ -37,7 +38,9 @@ func (c *analysisCache) get(key bodyKey) *analysedBody {
 	if !isYoung {
 		entry = c.old[key]
 	}
-	c.hadHit = c.hadHit || entry != nil
+	if entry != nil {
+		c.largeFor = bytesAfterHit
+	}
 	c.mu.Unlock()
 	if entry != nil && !isYoung {
 		c.put(key, entry)
@@ -46,14 +49,15 @@ func (c *analysisCache) get(key bodyKey) *analysedBody {
 }
 
 func (c *analysisCache) put(key bodyKey, entry *analysedBody) {
-	if entry.size() > maxCachedBytes {
+	size := entry.size()
+	if size > maxCachedBytes {
 		return
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.young == nil || c.bytes > largeGenerationBytes || c.bytes > smallGenerationBytes && !c.hadHit {
-		c.young, c.old, c.bytes, c.hadHit = map[bodyKey]*analysedBody{}, c.young, 0, false
+	if c.young == nil || c.bytes > largeGenerationBytes || c.bytes > smallGenerationBytes && c.largeFor == 0 {
+		c.young, c.old, c.bytes = map[bodyKey]*analysedBody{}, c.young, 0
 	}
 	c.young[key] = entry
-	c.bytes += entry.size()
+	c.bytes, c.largeFor = c.bytes+size, max(c.largeFor-size, 0)
 }

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -88,12 +87,12 @@ func (b *Builder) Reset() {
 func (b *Builder) Len() int { return len(b.text) }
 
 // Document returns what has been built. It shares no memory with the Builder.
-func (b *Builder) Document() *Document {
+func (b *Builder) Document() *Document { return b.View().Clone() }
+
+// View is like Document, but valid only until the Builder is next used. Strings that are taken from it stay valid.
+func (b *Builder) View() *Document {
 	b.endBlock()
-	return &Document{
-		text: string(b.text), attributes: string(b.attributes),
-		blocks: slices.Clone(b.blocks), runs: slices.Clone(b.runs), containers: slices.Clone(b.containers),
-	}
+	return &Document{text: string(b.text), attributes: string(b.attributes), blocks: b.blocks, runs: b.runs, containers: b.containers}
 }
 
 // SourceOffset says where in Document.Source the next top-level block starts.

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/internal/swar"
 )
 
 // Text adds text. Outside code blocks, each stretch of white space becomes one
@@ -48,21 +50,19 @@ func (b *Builder) LineBreak() {
 // plainPrefix returns how many bytes need no change: visible characters, with
 // single spaces between them.
 func plainPrefix(text []byte) (end int) {
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case c-'!' <= '~'-'!':
-			i++
-			end = i
-		case c == ' ' && i == end && i > 0:
-			i++
-		default:
-			r, size := utf8.DecodeRune(text[i:])
-			if !isVisible(r) {
-				return end
-			}
-			i += size
-			end = i
+	for end < len(text) {
+		size := swar.Leading(swar.Plain(swar.Load(text, end), end == 0 || text[end-1] == ' '))
+		if end += size; size == 8 {
+			continue
 		}
+		r, size := utf8.DecodeRune(text[end:])
+		if r < utf8.RuneSelf || !isVisible(r) {
+			break
+		}
+		end += size
+	}
+	if end > 0 && text[end-1] == ' ' {
+		end--
 	}
 	return end
 }

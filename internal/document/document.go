@@ -8,7 +8,10 @@
 // input's nesting, so every operation takes linear time.
 package document
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Document is the main content of a page or file. A Builder makes it.
 type Document struct {
@@ -31,6 +34,13 @@ type Document struct {
 // Text returns the plain text: valid UTF-8 with no control characters but \n and
 // \t. Each block has its own line, tabs separate cells, and code keeps its layout.
 func (d *Document) Text() string { return d.text }
+
+// Clone returns a copy that shares no memory with a Builder.
+func (d *Document) Clone() *Document {
+	clone := *d
+	clone.blocks, clone.runs, clone.containers = slices.Clone(d.blocks), slices.Clone(d.runs), slices.Clone(d.containers)
+	return &clone
+}
 
 // Headline returns the text of the first heading, or "".
 func (d *Document) Headline() string {

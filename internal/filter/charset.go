@@ -7,12 +7,18 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
 const utf8BOM = "\xef\xbb\xbf"
 
-// declarationBytes is how far into a page a charset declaration is obeyed.
-const declarationBytes = 64 << 10
+const (
+	// declarationBytes is how far into a page a charset declaration is obeyed.
+	declarationBytes = 64 << 10
+	// guessedBytes is how much of a page charset.DetermineEncoding reads.
+	guessedBytes = 1024
+)
 
 var charsetDeclaration = regexp.MustCompile(`(?i)(?:(?:^|<meta\s)[^<>]*charset|<\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
 
@@ -24,9 +30,12 @@ func DecodeText(body []byte, contentType string) []byte {
 
 // decode returns a body as valid UTF-8, and the name of the charset that it was in.
 func decode(body []byte, contentType string) (text []byte, name string) {
-	_, name, certain := charset.DetermineEncoding(body, contentType)
 	isUTF8 := utf8.Valid(body)
-	// The library guesses from the first 1,024 bytes and ignores XML declarations.
+	if isUTF8 && !namesOtherCharset([]byte(contentType)) && !namesOtherCharset(body[:min(len(body), guessedBytes)]) {
+		return bytes.TrimPrefix(body, []byte(utf8BOM)), "utf-8" // This spares most pages the library's tokenizer.
+	}
+	_, name, certain := charset.DetermineEncoding(body, contentType)
+	// The library guesses from the first bytes and ignores XML declarations.
 	// Browsers read on, and real pages rely on that.
 	switch {
 	case name == "replacement": // It would turn the whole page into one U+FFFD.
@@ -45,6 +54,20 @@ func decode(body []byte, contentType string) (text []byte, name string) {
 		body, _ = enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
 	}
 	return bytes.TrimPrefix(body, []byte(utf8BOM)), name
+}
+
+// namesOtherCharset reports whether a text has the word charset with anything but "=utf-8" after it.
+func namesOtherCharset(text []byte) bool {
+	for {
+		i := lex.IndexFold(text, "charset")
+		if i < 0 {
+			return false
+		}
+		value, hasValue := bytes.CutPrefix(text[i+len("charset"):], []byte("="))
+		if text = bytes.TrimLeft(value, `"'`); !hasValue || !lex.HasPrefixFold(text, "utf-8") {
+			return true
+		}
+	}
 }
 
 func isUTF16(prefix []byte, contentType string) bool {

@@ -36,6 +36,8 @@ type Filter struct {
 	// See Collect.
 	withResources bool
 	extractors    []extractor
+
+	omitsDocuments bool
 }
 
 // New returns a Filter that takes text only from elements that match an include
@@ -54,6 +56,10 @@ func New(include, exclude []string) (*Filter, error) {
 		readers:   sync.Pool{New: func() any { return new(reader) }},
 	}, nil
 }
+
+// OmitDocuments has pages come with their Marks instead of their Document, which
+// is costly to keep. It must be called before the first Read.
+func (f *Filter) OmitDocuments() { f.omitsDocuments = true }
 
 // A reader holds the buffers for reading one body.
 type reader struct {
@@ -101,6 +107,11 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 	if page.Verdict = r.judge(f.phrases, page); page.Verdict != NeedsRendering {
 		page.Sketch = dedup.NewSketch(r.chooser.Content(page.Title))
 		page.Fingerprint = fingerprintOf(r.layout.Text, page)
+	}
+	if f.omitsDocuments {
+		page.Document, page.Marks = nil, page.Document.WrittenMarks()
+	} else {
+		page.Document = page.Document.Clone()
 	}
 	return page, nil
 }

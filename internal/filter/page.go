@@ -23,6 +23,8 @@ type Page struct {
 	Title string
 	// Document is the main content.
 	Document *document.Document
+	// Marks take the place of Document in a Filter that is set to OmitDocuments.
+	Marks document.WrittenMarks
 	// Text is that of Document: valid UTF-8 with no control characters but \n and
 	// \t. Each block has its own line, and code keeps its layout.
 	Text string

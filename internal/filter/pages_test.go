@@ -40,7 +40,7 @@ func markdownOf(page *filter.Page) string {
 
 // exceptDocument compares pages without their documents, whose fields are private.
 func exceptDocument() cmp.Option {
-	return cmpopts.IgnoreFields(filter.Page{}, "Document", "Facts", "Shell")
+	return cmpopts.IgnoreFields(filter.Page{}, "Document", "Marks", "Facts", "Shell")
 }
 
 func read(t *testing.T, source string) *filter.Page {

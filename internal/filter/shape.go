@@ -2,6 +2,7 @@ package filter
 
 import (
 	"cmp"
+	"math/bits"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 	"github.com/tiercel-crawler/tiercel/internal/script"
+	"github.com/tiercel-crawler/tiercel/internal/swar"
 )
 
 const (
@@ -85,16 +87,24 @@ func removeWhole(text, echo string) string {
 // hasMoreWords counts two characters as one word in scripts that are written without spaces.
 func hasMoreWords(text string, limit int) bool {
 	halves, inWord := 0, false
-	for _, r := range text {
-		switch {
+	for data := []byte(text); len(data) > 0 && halves/2 <= limit; {
+		if eight := swar.Load(data, 0); len(data) >= 8 && eight&swar.Highs == 0 {
+			filled := swar.Highs &^ (swar.InRange(eight, ' ', ' ') | swar.InRange(eight, '\t', '\r'))
+			starts := filled &^ (filled << 8)
+			if inWord {
+				starts &^= 0x80
+			}
+			data, halves, inWord = data[8:], halves+2*bits.OnesCount64(starts), filled>>63 != 0
+			continue
+		}
+		r, size := utf8.DecodeRune(data)
+		switch data = data[size:]; {
 		case r == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r):
 			inWord = false
 		case script.IsUnspaced(r):
 			halves++
 		case !inWord:
-			if halves, inWord = halves+2, true; halves/2 > limit {
-				return true
-			}
+			halves, inWord = halves+2, true
 		}
 	}
 	return halves/2 > limit

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
@@ -32,6 +33,7 @@ type Body struct {
 type Packer struct {
 	encoder *zstd.Encoder
 	decoder *zstd.Decoder
+	buffers sync.Pool // of *[]byte
 }
 
 // NewPacker returns a Packer.
@@ -46,13 +48,17 @@ func NewPacker() (*Packer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up decompression: %w", err)
 	}
-	return &Packer{encoder, decoder}, nil
+	return &Packer{encoder, decoder, sync.Pool{New: func() any { return new([]byte) }}}, nil
 }
 
 // Pack returns the stored form of a body.
 func (p *Packer) Pack(body []byte) []byte {
-	const usualRatio = 4
-	return p.encoder.EncodeAll(body, make([]byte, 0, len(body)/usualRatio+512))
+	const maxPooledBytes = 1 << 20
+	buffer := p.buffers.Get().(*[]byte)
+	if *buffer = p.encoder.EncodeAll(body, (*buffer)[:0]); cap(*buffer) <= maxPooledBytes {
+		defer p.buffers.Put(buffer)
+	}
+	return bytes.Clone(*buffer)
 }
 
 // Unpack returns the body that Pack was given, which has the given hash. If

@@ -24,9 +24,8 @@ const (
 )
 
 var (
-	rootID    = regexp.MustCompile(`(?i)^(_*(root|app|next|nuxt|gatsby|svelte|application|spa|redoc|swagger-ui)|.*[-_]app|(app|react|vue|ember)[-_]?(root|container|mount)?)$`)
-	contentID = regexp.MustCompile(`(?i)main|content|view|outlet|page|mount|article|post|product|result|list|items`)
-	redirect  = regexp.MustCompile(`\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(`)
+	rootID   = regexp.MustCompile(`(?i)^(_*(root|app|next|nuxt|gatsby|svelte|application|spa|redoc|swagger-ui)|.*[-_]app|(app|react|vue|ember)[-_]?(root|container|mount)?)$`)
+	redirect = regexp.MustCompile(`\blocation(\.href)?\s*=[^=]|\blocation\.(replace|assign)\(`)
 )
 
 // Signs is what a page shows of being a shell.
@@ -46,30 +45,31 @@ func Inspect(tree *dom.Tree) Signs {
 	if s.prose >= enoughText {
 		return Signs{}
 	}
-	signs := Signs{Empty: s.content == content{}, Unfilled: s.slots[rootSlot] != "" || s.isLoading}
+	slots := slotsAmong(s.empty)
+	signs := Signs{Empty: s.content == content{}, Unfilled: slots[rootSlot] != "" || s.isLoading}
 	if runs, redirects := scriptsOf(tree); runs {
-		signs.Why = s.why(signs.Empty, redirects)
+		signs.Why = s.why(slots, signs.Empty, redirects)
 	}
 	return signs
 }
 
-func (s *survey) why(empty, redirects bool) string {
+func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
 	littleProse, littleAtAll := s.prose < littleText, s.prose+s.linkText < littleText
 	switch {
-	case s.slots[rootSlot] != "":
-		return fmt.Sprintf("its %s is empty without JavaScript", s.slots[rootSlot])
+	case slots[rootSlot] != "":
+		return fmt.Sprintf("its %s is empty without JavaScript", slots[rootSlot])
 	case empty:
 		return "it is empty without JavaScript"
 	case s.hasTemplate:
 		return "it shows a template that a script fills in"
-	case littleProse && s.slots[contentSlot] != "":
-		return fmt.Sprintf("it has little text, and its %s is empty without JavaScript", s.slots[contentSlot])
+	case littleProse && slots[contentSlot] != "":
+		return fmt.Sprintf("it has little text, and its %s is empty without JavaScript", slots[contentSlot])
 	case littleProse && s.isLoading:
 		return "it has little text, and says that it is loading"
-	case littleProse && s.asksForScripts:
+	case littleProse && s.asksForScripts():
 		return "it has little text, and asks for JavaScript"
-	case littleAtAll && s.slots[otherSlot] != "":
-		return fmt.Sprintf("it has little text, and its %s is empty without JavaScript", s.slots[otherSlot])
+	case littleAtAll && slots[otherSlot] != "":
+		return fmt.Sprintf("it has little text, and its %s is empty without JavaScript", slots[otherSlot])
 	case littleAtAll && redirects:
 		return "it has little text, and a script that may go to another address"
 	}
@@ -86,7 +86,8 @@ func scriptsOf(tree *dom.Tree) (runs, redirects bool) {
 		if kind := strings.ToLower(e.Attr("type")); kind == "" || strings.HasSuffix(kind, "module") || strings.HasSuffix(kind, "script") {
 			runs = true
 			for source := range e.Children() {
-				redirects = redirects || len(source.Source()) <= briefScript && redirect.Match(source.Source())
+				code := source.Source()
+				redirects = redirects || len(code) <= briefScript && bytes.Contains(code, []byte("location")) && redirect.Match(code)
 			}
 		}
 	}
@@ -104,6 +105,25 @@ const (
 	slotKinds
 )
 
+// slotsAmong names the first empty element of each kind.
+func slotsAmong(empty []dom.Node) (slots [slotKinds]string) {
+	for _, e := range empty {
+		if kind := slotOf(e); kind != noSlot && slots[kind] == "" {
+			slots[kind] = describe(e)
+		}
+	}
+	return slots
+}
+
+func maybeSlot(e dom.Node) bool {
+	switch e.Tag() {
+	case 0, atom.Main, atom.Div, atom.Section, atom.Article, atom.Ul, atom.Ol, atom.Table, atom.Tbody:
+		return true
+	default:
+		return false
+	}
+}
+
 func slotOf(e dom.Node) slotKind {
 	name, id := e.Source(), e.Raw("id")
 	switch e.Tag() {
@@ -114,14 +134,13 @@ func slotOf(e dom.Node) slotKind {
 			return rootSlot
 		}
 		return otherSlot
-	case atom.Div, atom.Section, atom.Article, atom.Ul, atom.Ol, atom.Table, atom.Tbody:
 	default:
-		return noSlot
 	}
 	switch {
 	case string(e.Raw("role")) == "main" || e.Has("ng-view") || e.Has("ui-view") || len(id) > 0 && rootID.Match(id):
 		return rootSlot
-	case e.Tag() == atom.Article || e.Tag() == atom.Tbody || e.Has("hx-get") || len(id) > 0 && contentID.Match(id):
+	case e.Tag() == atom.Article || e.Tag() == atom.Tbody || e.Has("hx-get") ||
+		containsAny(id, "main", "content", "view", "outlet", "page", "mount", "article", "post", "product", "result", "list", "items"):
 		return contentSlot
 	case len(id) > 0 || hasWord(e.Raw("class"), "content", "main", "app", "spinner", "skeleton", "loader", "loading"):
 		return otherSlot

@@ -4,19 +4,20 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
 // maxNoticeBytes is the longest text that is read as a notice about scripts or loading.
 const maxNoticeBytes = 200
 
 var (
-	loadingNotice = regexp.MustCompile(`(?i)^(loading|please wait|one moment|redirecting|initiali[sz]ing|lädt|wird geladen|laden|chargement|cargando|carregando|caricamento|ładowanie|загрузка|加载中|正在加载|載入中|読み込み中|로딩 ?중)( [\pL ]{1,30}(\.\.\.|…)|[ .…!]*)$`)
+	loadingEnd    = regexp.MustCompile(`^( [\pL ]{1,30}(\.\.\.|…)|[ .…!]*)$`)
 	scriptsNotice = regexp.MustCompile(`(?i)(enable|activ|aktiv|turn on|requires?|needs?|without|有効|启用).{0,40}javascript|javascript.{0,40}(enable|activ|aktiv|required|disabled|有効)`)
-	loadingImage  = regexp.MustCompile(`(?i)spinner|loading|loader|splash|logo`)
 )
 
 // content counts what a page shows.
@@ -28,10 +29,10 @@ type content struct {
 // survey is what a walk finds outside a page's menus, header and footer.
 type survey struct {
 	content
-	// slots names the first empty element of each kind.
-	slots [slotKinds]string
+	// Regular expressions are slow, so these are looked at only if the page turns out to have little text.
+	empty, noscripts []dom.Node
 
-	isLoading, asksForScripts, hasTemplate bool
+	isLoading, hasPlea, hasTemplate bool
 
 	text []byte // a buffer
 }
@@ -45,7 +46,7 @@ func (s *survey) walk(parent dom.Node, inLink bool) {
 		case n.IsText():
 			s.addText(n, inLink)
 		case n.Tag() == atom.Noscript:
-			s.asksForScripts = s.asksForScripts || scriptsNotice.MatchString(n.Text())
+			s.noscripts = append(s.noscripts, n)
 		case isMedia(n):
 			s.media++
 		case !isSkipped(n):
@@ -55,14 +56,14 @@ func (s *survey) walk(parent dom.Node, inLink bool) {
 }
 
 func (s *survey) addElement(e dom.Node, inLink bool) {
-	s.hasTemplate = s.hasTemplate || e.Has("v-cloak") || e.Has("ng-cloak") || e.Has("v-for") || e.Has("ng-repeat")
+	for key := range e.Attributes() {
+		s.hasTemplate = s.hasTemplate ||
+			lex.EqualFold(key, "v-cloak") || lex.EqualFold(key, "ng-cloak") || lex.EqualFold(key, "v-for") || lex.EqualFold(key, "ng-repeat")
+	}
 	before := s.content
 	s.walk(e, inLink || e.Tag() == atom.A)
-	if s.content != before {
-		return
-	}
-	if kind := slotOf(e); kind != noSlot && s.slots[kind] == "" {
-		s.slots[kind] = describe(e)
+	if s.content == before && maybeSlot(e) {
+		s.empty = append(s.empty, e)
 	}
 }
 
@@ -74,19 +75,47 @@ func (s *survey) addText(n dom.Node, inLink bool) {
 	case len(text) == 0:
 	case inLink:
 		s.linkText += len(text)
-	case mayBeNotice && len(text) < 60 && loadingNotice.Match(text):
+	case mayBeNotice && len(text) < 60 && saysLoading(text):
 		s.isLoading = true
 	case mayBeNotice && bytes.Contains(text, []byte("cript")) && scriptsNotice.Match(text):
-		s.asksForScripts = true
+		s.hasPlea = true
 	default:
 		s.prose += len(text)
 	}
 }
 
+// asksForScripts reports whether the page tells its visitor to turn on JavaScript.
+func (s *survey) asksForScripts() bool {
+	return s.hasPlea || slices.ContainsFunc(s.noscripts, func(n dom.Node) bool { return scriptsNotice.MatchString(n.Text()) })
+}
+
+func saysLoading(text []byte) bool {
+	for _, start := range []string{
+		"loading", "please wait", "one moment", "redirecting", "initialising", "initializing", "lädt", "wird geladen", "laden",
+		"chargement", "cargando", "carregando", "caricamento", "ładowanie", "загрузка", "加载中", "正在加载", "載入中", "読み込み中", "로딩중", "로딩 중",
+	} {
+		n := len(start)
+		mayMatch := len(text) >= n && (lex.Lower(text[0]) == start[0] || text[0] >= utf8.RuneSelf)
+		if mayMatch && bytes.EqualFold(text[:n], []byte(start)) && loadingEnd.Match(text[n:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesLoadingImage(name []byte) bool {
+	return containsAny(name, "spinner", "loading", "loader", "splash", "logo")
+}
+
+// containsAny reports whether a text has any of the lower-case parts, in any case.
+func containsAny(text []byte, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return lex.IndexFold(text, part) >= 0 })
+}
+
 func isMedia(e dom.Node) bool {
 	switch e.Tag() {
 	case atom.Img:
-		return !loadingImage.Match(e.Raw("src")) && !loadingImage.Match(e.Raw("class"))
+		return !namesLoadingImage(e.Raw("src")) && !namesLoadingImage(e.Raw("class"))
 	case atom.Input:
 		return string(e.Raw("type")) != "hidden"
 	case atom.Iframe:

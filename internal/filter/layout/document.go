@@ -55,6 +55,7 @@ type shownImage struct {
 }
 
 // Document returns the blocks i for which kept[i] is set, with the images among them.
+// The result is valid until the next call.
 func (p *Page) Document(kept []bool) *document.Document {
 	w := &p.writer
 	w.Page, w.kept, w.node, w.lastImage = p, kept, 0, shownImage{}
@@ -75,7 +76,7 @@ func (p *Page) Document(kept []bool) *document.Document {
 			w.replay(s)
 		}
 	}
-	return w.builder.Document()
+	return w.builder.View()
 }
 
 func (w *writer) keptIn(n *Node) int32 { return w.keptBefore[n.Last] - w.keptBefore[n.First] }

@@ -41,6 +41,21 @@ func EqualFold(b []byte, lower string) bool {
 	return true
 }
 
+// HasPrefixFold reports whether b starts with lower, ignoring ASCII case.
+func HasPrefixFold(b []byte, lower string) bool {
+	return len(b) >= len(lower) && EqualFold(b[:len(lower)], lower)
+}
+
+// IndexFold returns where b first has a word that starts with a letter, ignoring ASCII case, or -1.
+func IndexFold(b []byte, lower string) int {
+	for i, c := range b {
+		if c|0x20 == lower[0] && HasPrefixFold(b[i:], lower) {
+			return i
+		}
+	}
+	return -1
+}
+
 func lookupFolded(name []byte) atom.Atom {
 	var lower [16]byte // longer than any element's name
 	if len(name) > len(lower) {
