@@ -160,7 +160,7 @@ func TestAnOutageCostsLittleAndEmptiesNothing(t *testing.T) {
 				paths := numbered("/%d", 100)
 				w.site.Set("/", testweb.Article("home", paths...))
 				w.articles(paths...)
-				w.configure("layers.base.interval: 12h")
+				w.configure("layers.base.interval: 12h", "pagerank.interval: 6h")
 				stop := w.watch("/")
 				time.Sleep(time.Hour)
 

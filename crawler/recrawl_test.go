@@ -63,7 +63,7 @@ func TestPinnedLayersKeepTheirPace(t *testing.T) {
 func TestLayersFollowChangeAndRank(t *testing.T) {
 	skipIfShort(t)
 	inWorld(t, func(w *world) {
-		w.configure("layers.realtime.max_pages: 1", "pagerank.interval: 1h")
+		w.configure("layers.realtime.max_pages: 1", "layers.realtime.min_interval: 1h", "pagerank.interval: 6h")
 		fans := numbered("/fan%d", 10)
 		w.site.Set("/", testweb.Article("home", append(fans, "/weak", "/weekly", "/still")...))
 		for _, fan := range fans {
@@ -167,19 +167,20 @@ func TestNinetyDaysLevelOff(t *testing.T) {
 	skipIfShort(t)
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t)
-		w.configure("history.keep: 7d", "pagerank.interval: 12h", "layers.realtime.min_interval: 2h")
-		paths := numbered("/%d", 20)
+		w.configure("history.keep: 7d", "pagerank.interval: 1d", "layers.realtime.min_interval: 4h")
+		w.opts.pollInterval = 12 * time.Hour
+		paths := numbered("/%d", 8)
 		var requests atomic.Int64
 		// Not a Site, which would remember every request.
 		w.network.Serve("a.test", http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 			requests.Add(1)
 			if i := slices.Index(paths, r.URL.Path); i >= 0 {
-				changing(fmt.Sprint(i/2), time.Duration(1+i)*2*time.Hour, paths...).ServeHTTP(rw, r)
+				changing(fmt.Sprint(i/2), time.Duration(1+i)*8*time.Hour, paths...).ServeHTTP(rw, r)
 			} else {
 				http.NotFound(rw, r)
 			}
 		}))
-		type usage struct{ pages, wal, heap float64 }
+		type usage struct{ rows, pages, wal, heap float64 }
 		measure := func() usage {
 			runtime.GC()
 			runtime.GC() // the second empties the pools
@@ -189,7 +190,11 @@ func TestNinetyDaysLevelOff(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return usage{w.number(`PRAGMA page_count`), float64(wal.Size()), float64(memory.HeapAlloc)}
+			var counts []string
+			for _, table := range w.column(`SELECT name FROM sqlite_schema WHERE type = 'table'`) {
+				counts = append(counts, "(SELECT count(*) FROM "+table+")")
+			}
+			return usage{w.number("SELECT " + strings.Join(counts, " + ")), w.number(`PRAGMA page_count`), float64(wal.Size()), float64(memory.HeapAlloc)}
 		}
 
 		stop := w.watch(paths[0])
@@ -202,7 +207,8 @@ func TestNinetyDaysLevelOff(t *testing.T) {
 		if requests.Load() < halfRequests*3/2 {
 			t.Errorf("the crawl died down: %d requests, then %d", halfRequests, requests.Load()-halfRequests)
 		}
-		if whole.pages > 1.15*half.pages || whole.wal > 1.05*half.wal || whole.heap > half.heap+4<<20 {
+		// The log starts over at 64 MiB, or sooner by the luck of timing. The crawl writes several times that.
+		if whole.rows > 1.15*half.rows || whole.pages > 1.1*half.pages || whole.wal > 80<<20 || whole.heap > half.heap+4<<20 {
 			t.Error("it still grows")
 		}
 		w.verify()

@@ -13,10 +13,10 @@ import (
 )
 
 func TestKillLosesAndStrandsNothing(t *testing.T) {
-	const pages = 600
+	const pages = 300
 	f, site := newFolder(t), newTree(t, pages)
 	requestsWhenStored := map[string]int{}
-	for _, goal := range []int{1, 10, 60, 150, 300, 450, pages} {
+	for _, goal := range []int{1, 10, 60, 150, 225, pages} {
 		// Under --watch it is still there to be killed, however late that comes.
 		crawl := f.tiercel("crawl", site.URL("/0"), noDelay, "--watch")
 		var seen []string

@@ -42,8 +42,9 @@ func build(dir string) error {
 		path += ".exe"
 	}
 	// wazero caches compiled code by its version, which is "dev" in tests. With the same here, PDFium is compiled once.
-	const shareCache = "-ldflags=-X github.com/tetratelabs/wazero/internal/version.version=dev"
-	if out, err := exec.Command("go", "build", shareCache, "-o", path, repository+"/cmd/tiercel").CombinedOutput(); err != nil {
+	// -s leaves out the symbols, which are much of the linker's work.
+	const linkFlags = "-ldflags=-s -X github.com/tetratelabs/wazero/internal/version.version=dev"
+	if out, err := exec.Command("go", "build", linkFlags, "-o", path, repository+"/cmd/tiercel").CombinedOutput(); err != nil {
 		return fmt.Errorf("build tiercel: %w\n%s", err, out)
 	}
 	return os.Setenv(binaryVariable, path)

@@ -60,13 +60,18 @@ func (p *process) ended() bool {
 // await waits for something that the process is to bring about.
 func (p *process) await(what string, happened func() bool) {
 	p.t.Helper()
-	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
-		hopeless := p.ended() || time.Now().After(deadline)
+	for deadline := time.Now().Add(patience); ; {
+		began := time.Now()
+		hopeless := p.ended() || began.After(deadline)
 		if happened() {
 			return
 		}
 		if hopeless {
 			p.t.Fatalf("waited in vain for %s: %s", what, p)
+		}
+		select {
+		case <-p.done:
+		case <-time.After(5*time.Millisecond + time.Since(began)): // a costly look leaves the process its share of the CPU
 		}
 	}
 }

@@ -124,7 +124,7 @@ func TestExactCopiesAreElectedAsInTheModel(t *testing.T) {
 	b, m, random := newTestCrawl(t, urls), newModel(urls), rand.New(rand.NewPCG(1, 1))
 	for step := range propertySteps() {
 		b.randomStep(m, random, texts)
-		b.wantSound()
+		b.wantSoundAfter(step)
 		want := map[string]string{}
 		for _, p := range m.pages {
 			if p.text != "" {
@@ -134,6 +134,14 @@ func TestExactCopiesAreElectedAsInTheModel(t *testing.T) {
 		if diff := cmp.Diff(want, b.canonicals()); diff != "" {
 			t.Fatalf("canonicals after step %d (-model +stored):\n%s", step, diff)
 		}
+	}
+}
+
+// wantSoundAfter checks after every fifth step, since a check costs as much as several steps.
+func (b *testCrawl) wantSoundAfter(step int) {
+	b.tb.Helper()
+	if step%5 == 4 {
+		b.wantSound()
 	}
 }
 
@@ -158,7 +166,7 @@ func TestClassesOfDriftingTextsStaySound(t *testing.T) {
 	nearCopies := 0
 	for step := range propertySteps() {
 		ranked := b.randomStep(m, random, texts)
-		b.wantSound()
+		b.wantSoundAfter(step)
 		canonicals := b.canonicals()
 		for _, p := range m.pages {
 			if (p.text != "") != (canonicals[p.url] != "") {

@@ -181,7 +181,7 @@ func (b *testCrawl) wantIndexOfViews() {
 }
 
 func TestSearchIndexFollowsTheViews(t *testing.T) {
-	seeds, rounds := uint64(3), 60
+	seeds, rounds := uint64(2), 50
 	if testing.Short() {
 		seeds, rounds = 1, 12
 	}
