@@ -1,6 +1,7 @@
 package document
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -136,14 +137,19 @@ func (b *Builder) StartCodeBlock(language string) {
 }
 
 // StartLink opens a link to an address as the document writes it.
-func (b *Builder) StartLink(address string) {
+func (b *Builder) StartLink(address string) { b.StartLinkBytes([]byte(address)) }
+
+// StartLinkBytes is like StartLink, and keeps no reference to its argument.
+func (b *Builder) StartLinkBytes(address []byte) {
 	b.startStyle(0)
-	if email, isHidden := weburl.CutHiddenEmail(address); isHidden && email == "" {
-		return
-	} else if isHidden {
-		address = "mailto:" + email
+	if bytes.Contains(address, []byte(weburl.HiddenEmailPath)) { // Few addresses are worth making a string of.
+		if email, isHidden := weburl.CutHiddenEmail(string(address)); isHidden && email == "" {
+			return
+		} else if isHidden {
+			address = []byte("mailto:" + email)
+		}
 	}
-	if link := b.attribute(address); !link.isEmpty() {
+	if link := b.attributeBytes(address); !link.isEmpty() {
 		b.scope.style, b.scope.link = b.scope.style|linked, link
 	}
 }
@@ -306,8 +312,10 @@ func (b *Builder) endBlock() {
 	b.gap, b.verbatim = noGap, b.verbatim[:0]
 }
 
-func (b *Builder) attribute(value string) span {
+func (b *Builder) attribute(value string) span { return b.attributeBytes([]byte(value)) }
+
+func (b *Builder) attributeBytes(value []byte) span {
 	start := len(b.attributes)
-	b.attributes = append(b.attributes, strings.TrimSpace(value)...)
+	b.attributes = append(b.attributes, bytes.TrimSpace(value)...)
 	return span{int32(start), int32(len(b.attributes))}
 }

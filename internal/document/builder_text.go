@@ -70,7 +70,8 @@ func plainPrefix(text []byte) (end int) {
 // isVisible excludes white space, control characters, what stands for invalid
 // UTF-8, and the invisible characters that would split a word for a search index.
 func isVisible(r rune) bool {
-	return !unicode.IsSpace(r) && !unicode.IsControl(r) && r != utf8.RuneError && r != '\u00ad' && r != '\u200b' && r != '\ufeff'
+	const lastSpace = '\u3000'
+	return (r > lastSpace || !unicode.IsSpace(r)) && !unicode.IsControl(r) && r != utf8.RuneError && r != '\u00ad' && r != '\u200b' && r != '\ufeff'
 }
 
 func (b *Builder) addGap(g gap) {

@@ -18,7 +18,7 @@ func isChallenge(tree *dom.Tree, page *Page) bool {
 	if len(page.Text) > maxChallengeBytes {
 		return false
 	}
-	for e := range tree.Elements() {
+	for e := range tree.Find(atom.Script, atom.Iframe, atom.Form, atom.Div) {
 		switch e.Tag() {
 		case atom.Script, atom.Iframe:
 			if runsChallenge(e) {

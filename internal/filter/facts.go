@@ -61,6 +61,7 @@ type factCollector struct {
 	structured    structuredData
 	// The dates that markup gives, besides the one in structured data.
 	metaDate, timeDate string
+	kept               strings.Builder // see keep
 }
 
 // factsOf reads the whole page, not only its main content.
@@ -73,7 +74,7 @@ func factsOf(tree *dom.Tree, withResources bool) Facts {
 		case atom.A, atom.Area:
 			c.addID(e, "name")
 			if bytes.IndexByte(e.Raw("href"), '#') >= 0 && len(c.FragmentLinks) < MaxLinks {
-				c.FragmentLinks = append(c.FragmentLinks, e.Attr("href"))
+				c.FragmentLinks = append(c.FragmentLinks, c.keep(e.AttrBytes("href")))
 			}
 		case atom.H1:
 			if c.H1Count++; c.H1 == "" {
@@ -99,9 +100,20 @@ func factsOf(tree *dom.Tree, withResources bool) Facts {
 	return c.Facts
 }
 
+// keep makes a string of a value. A page has hundreds, which share a few allocations.
+func (c *factCollector) keep(value []byte) string {
+	const chunkBytes = 1024
+	if c.kept.Cap()-c.kept.Len() < len(value) {
+		c.kept.Reset()
+		c.kept.Grow(max(len(value), chunkBytes))
+	}
+	c.kept.Write(value)
+	return c.kept.String()[c.kept.Len()-len(value):]
+}
+
 func (c *factCollector) addID(e dom.Node, attribute string) {
 	if len(e.Raw(attribute)) > 0 {
-		c.IDs = append(c.IDs, e.Attr(attribute))
+		c.IDs = append(c.IDs, c.keep(e.AttrBytes(attribute)))
 	}
 }
 

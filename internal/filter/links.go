@@ -31,7 +31,7 @@ type pendingLink struct {
 // read returns a page's links, and whether there were more than MaxLinks.
 func (l *linkList) read(tree *dom.Tree) (links []Link, overflow bool) {
 	l.buf, l.links, l.overflow = l.buf[:0], l.links[:0], false
-	for e := range tree.Elements() {
+	for e := range tree.Find(atom.A, atom.Area, atom.Frame, atom.Iframe, atom.Link, atom.Meta) {
 		l.readElement(e)
 	}
 	if len(l.links) == 0 {

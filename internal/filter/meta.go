@@ -14,7 +14,7 @@ import (
 
 // readMetadata fills in what a page says about itself.
 func readMetadata(tree *dom.Tree, page *Page) {
-	for e := range tree.Elements() {
+	for e := range tree.Find(atom.Title, atom.Base, atom.Link, atom.Meta) {
 		switch e.Tag() {
 		case atom.Title:
 			if page.Title == "" && !e.Within(atom.Svg) {

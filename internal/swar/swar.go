@@ -14,13 +14,15 @@ const (
 )
 
 // Load returns eight bytes from text[i] on, padded with zeros.
-func Load(text []byte, i int) uint64 {
-	if i+8 <= len(text) {
-		return binary.LittleEndian.Uint64(text[i:])
+func Load(text []byte, i int) (eight uint64) {
+	if last := len(text) - 8; last >= 0 {
+		at := min(i, last)
+		return binary.LittleEndian.Uint64(text[at:]) >> (8 * uint(i-at))
 	}
-	var padded [8]byte
-	copy(padded[:], text[i:])
-	return binary.LittleEndian.Uint64(padded[:])
+	for j, c := range text[i:] {
+		eight |= uint64(c) << (8 * j)
+	}
+	return eight
 }
 
 // InRange tests for the ASCII characters from lo to hi.
@@ -37,12 +39,14 @@ func Alphanumeric(eight uint64) uint64 {
 // Plain tests for printable ASCII, with a space only after a visible character.
 // afterSpace says whether a space, or nothing, comes before the first byte.
 func Plain(eight uint64, afterSpace bool) uint64 {
-	visible := InRange(eight, '!', '~')
+	low := eight &^ Highs
+	belowDEL := Highs &^ (eight | (low + Ones))
+	visible, printable := (low+(0x80-'!')*Ones)&belowDEL, (low+(0x80-' ')*Ones)&belowDEL
 	afterVisible := visible << 8
 	if !afterSpace {
 		afterVisible |= 0x80
 	}
-	return visible | InRange(eight, ' ', '~')&afterVisible
+	return visible | printable&afterVisible
 }
 
 // Leading returns how many bytes pass a test before the first that fails it.

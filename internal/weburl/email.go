@@ -6,15 +6,15 @@ import (
 	"unicode/utf8"
 )
 
-// hiddenEmailPath is where Cloudflare points the e-mail links that it hides from
+// HiddenEmailPath is where Cloudflare points the e-mail links that it hides from
 // programs. A script restores them from the fragment, and the path itself is no page.
-const hiddenEmailPath = "/cdn-cgi/l/email-protection"
+const HiddenEmailPath = "/cdn-cgi/l/email-protection"
 
 // CutHiddenEmail reports whether a link, as written, is an e-mail address that
 // Cloudflare has hidden. It returns the address too, if the link holds it.
 func CutHiddenEmail(href string) (address string, found bool) {
 	target, encoded, _ := strings.Cut(href, "#")
-	if !strings.HasSuffix(target, hiddenEmailPath) {
+	if !strings.HasSuffix(target, HiddenEmailPath) {
 		return "", false
 	}
 	return decodeEmail(encoded), true

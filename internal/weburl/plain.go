@@ -9,13 +9,13 @@ import (
 // joining two strings, some forty times faster than by the WHATWG parser. Any
 // other link is left to that parser, and tests check that the two agree.
 
-// byteClasses tells, for each byte, where normalising leaves it as it is.
+// byteClasses tells, for each byte, where normalising always leaves it as it is.
 type byteClasses [256]struct{ inPath, inQuery bool }
 
 func newByteClasses() (classes byteClasses) {
 	for c := byte('!'); c <= '~'; c++ {
 		alphanumeric := isLetter(c) || isDigit(c)
-		classes[c].inPath = alphanumeric || strings.IndexByte("/-._~!$&'()*+,=:@[]", c) >= 0
+		classes[c].inPath = alphanumeric || strings.IndexByte("/-_~!$&'()*+,=:@[]", c) >= 0
 		classes[c].inQuery = strings.IndexByte(`"#'<>`, c) < 0
 	}
 	return classes
@@ -100,15 +100,20 @@ func isPlainNumber(s string, bits int) bool {
 // isPlain reports whether a path and query have nothing to escape, no dot
 // segment and no path parameter.
 func (classes *byteClasses) isPlain(s string) bool {
-	path, query, _ := strings.Cut(s, "?")
-	if strings.HasPrefix(path, ".") || strings.Contains(path, "/.") {
-		return false
-	}
-	for i, c := range []byte(path) {
-		if !classes[c].inPath && (!startsWithEscape(path[i:]) || strings.EqualFold(path[i:i+3], "%2e")) {
+	for i, c := range []byte(s) {
+		switch {
+		case classes[c].inPath:
+		case c == '.' && i > 0 && s[i-1] != '/':
+		case c == '?':
+			return classes.isPlainQuery(s[i+1:])
+		case !startsWithEscape(s[i:]) || strings.EqualFold(s[i:i+3], "%2e"):
 			return false
 		}
 	}
+	return true
+}
+
+func (classes *byteClasses) isPlainQuery(query string) bool {
 	for _, c := range []byte(query) {
 		if !classes[c].inQuery {
 			return false

@@ -79,10 +79,7 @@ func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
 // scriptsOf reports whether a page has a script that runs, and a brief one that sets its address.
 func scriptsOf(tree *dom.Tree) (runs, redirects bool) {
 	const briefScript = 500
-	for e := range tree.Elements() {
-		if e.Tag() != atom.Script {
-			continue
-		}
+	for e := range tree.Find(atom.Script) {
 		if kind := strings.ToLower(e.Attr("type")); kind == "" || strings.HasSuffix(kind, "module") || strings.HasSuffix(kind, "script") {
 			runs = true
 			for source := range e.Children() {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 )
 
 // outermost is the position among the open elements of the first that a tag can
@@ -18,7 +20,7 @@ func (p *parser) endTag(info tagInfo) {
 	case p.end(info):
 		p.afterBlock = info.layout != Inline
 	case info.tag == atom.P || info.layout != Inline && len(p.open) == MaxDepth:
-		p.add(node{tag: info.tag, layout: info.layout})
+		p.addElement(info, lex.Span{})
 	}
 }
 

@@ -87,12 +87,20 @@ func (t *Tree) Parse(ctx context.Context, src []byte, isXML bool) error {
 
 func (p *parser) current() openElement { return p.open[len(p.open)-1] }
 
-func (p *parser) add(n node) {
-	n.end = int32(len(p.nodes) + 1)
+// add appends a node. It is filled in where it lies, which is faster than copying one.
+func (p *parser) add(k kind, source lex.Span) *node {
+	p.nodes = append(p.nodes, node{})
+	n := &p.nodes[len(p.nodes)-1]
+	n.kind, n.source, n.end = k, source, int32(len(p.nodes))
 	if len(p.open) > 0 {
 		n.parent = p.current().index
 	}
-	p.nodes = append(p.nodes, n)
+	return n
+}
+
+func (p *parser) addElement(info tagInfo, name lex.Span) {
+	n := p.add(element, name)
+	n.tag, n.layout = info.tag, info.layout
 }
 
 func (p *parser) addText() {
@@ -105,7 +113,7 @@ func (p *parser) addText() {
 			p.startBody()
 		}
 	}
-	p.add(node{kind: text, source: p.lexer.Span()})
+	p.add(text, p.lexer.Span())
 }
 
 func isBlank(text []byte) bool {
@@ -120,9 +128,9 @@ func isBlank(text []byte) bool {
 func (p *parser) addComment() {
 	switch comment := p.lexer.Bytes(); {
 	case bytes.HasPrefix(comment, []byte("<!--$")):
-		p.add(node{kind: suspenseStart})
+		p.add(suspenseStart, lex.Span{})
 	case bytes.HasPrefix(comment, []byte("<!--/$")):
-		p.add(node{kind: suspenseEnd})
+		p.add(suspenseEnd, lex.Span{})
 	}
 }
 
@@ -152,7 +160,7 @@ func (p *parser) startTag(info tagInfo) {
 	}
 	p.closeImplied(info)
 	p.openTableParts(info.tag)
-	p.add(node{tag: info.tag, layout: info.layout, source: p.lexer.Name()})
+	p.addElement(info, p.lexer.Name())
 	p.setAttributes(int32(len(p.nodes) - 1))
 	p.afterBlock = info.layout != Inline
 	p.hasTemplates = p.hasTemplates || info.tag == atom.Template
@@ -183,7 +191,7 @@ func (p *parser) addRawText(tag atom.Atom) {
 	}
 	p.push(tag)
 	p.lexer.RawText(tag)
-	p.add(node{kind: content, source: p.lexer.Span()})
+	p.add(content, p.lexer.Span())
 	p.closeFrom(len(p.open) - 1)
 }
 
@@ -202,7 +210,7 @@ func (p *parser) openTableParts(tag atom.Atom) {
 }
 
 func (p *parser) openImplied(tag atom.Atom) {
-	p.add(node{tag: tag, layout: infoOf(tag).layout})
+	p.addElement(infoOf(tag), lex.Span{})
 	p.push(tag)
 }
 

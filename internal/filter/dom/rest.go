@@ -21,7 +21,7 @@ func (p *parser) parseRest(ctx context.Context) {
 	for count, links := 1, 0; count%tokensPerCheck != 0 || ctx.Err() == nil; count++ {
 		switch token := p.lexer.Next(); token {
 		case lex.EOF:
-			p.add(node{kind: text, source: lex.Span{Start: int32(len(p.src)), End: int32(len(all))}})
+			p.add(text, lex.Span{Start: int32(len(p.src)), End: int32(len(all))})
 			p.src = all
 			return
 		case lex.Text:
@@ -33,7 +33,7 @@ func (p *parser) parseRest(ctx context.Context) {
 			case token == lex.StartTag && info.rawText:
 				p.lexer.RawText(info.tag)
 			case token == lex.StartTag && info.tag == atom.A && links < maxRestLinks:
-				p.add(node{tag: atom.A})
+				p.addElement(info, lex.Span{})
 				p.setAttributes(int32(len(p.nodes) - 1))
 				links++
 			}

@@ -11,6 +11,7 @@ package dom
 import (
 	"bytes"
 	"iter"
+	"slices"
 
 	"golang.org/x/net/html/atom"
 
@@ -78,6 +79,31 @@ func (t *Tree) Elements() iter.Seq[Node] {
 		}
 	}
 }
+
+// Find yields those of the Elements that have one of the tags. It is several times faster than testing each.
+func (t *Tree) Find(tags ...atom.Atom) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		wanted := bitOf(atom.Template)
+		for _, tag := range tags {
+			wanted |= bitOf(tag)
+		}
+		for i := int32(0); int(i) < len(t.nodes); i++ {
+			n := &t.nodes[i]
+			if wanted&bitOf(n.tag) == 0 {
+				continue
+			}
+			if slices.Contains(tags, n.tag) && !yield(Node{t, i}) {
+				return
+			}
+			if n.tag == atom.Template {
+				i = n.end - 1
+			}
+		}
+	}
+}
+
+// bitOf hashes a tag to one of 64 bits.
+func bitOf(tag atom.Atom) uint64 { return 1 << (uint32(tag) * 0x9E3779B1 >> 26) }
 
 // A Node is an element or a text. It is valid until its tree is parsed again.
 type Node struct {
@@ -196,12 +222,21 @@ func (n Node) Raw(name string) []byte {
 func (n Node) Has(name string) bool { return n.Raw(name) != nil }
 
 // Attr returns an attribute's value, decoded and without surrounding white space.
-func (n Node) Attr(name string) string {
+func (n Node) Attr(name string) string { return string(n.AttrBytes(name)) }
+
+// AttrBytes is like Attr, but its result may be a part of the source.
+func (n Node) AttrBytes(name string) []byte {
 	value := n.Raw(name)
 	if bytes.IndexByte(value, '&') >= 0 {
 		value = lex.AppendValue(nil, value)
 	}
-	return string(bytes.Trim(value, " \t\n\f\r"))
+	for len(value) > 0 && lex.IsSpace(value[0]) {
+		value = value[1:]
+	}
+	for len(value) > 0 && lex.IsSpace(value[len(value)-1]) {
+		value = value[:len(value)-1]
+	}
+	return value
 }
 
 // Text returns all text within the node, with entities decoded and white space as written.

@@ -15,7 +15,6 @@ type element struct {
 	dom.Node
 	role  Role
 	class Class
-	id    []byte
 }
 
 // A nameCache remembers roleOfNames, as pages repeat their classes.
@@ -38,6 +37,7 @@ func (c *nameCache) lookUp(names []byte) (Role, Class) {
 // describe reads an element's attributes in one pass.
 func (c *nameCache) describe(n dom.Node) element {
 	e := element{Node: n, role: roleOfTag(n.Tag())}
+	var id []byte
 	for key, value := range n.Attributes() {
 		if key[0] < 'a' {
 			key = bytes.ToLower(key)
@@ -49,7 +49,7 @@ func (c *nameCache) describe(n dom.Node) element {
 				e.role, e.class = e.role|role, class
 			}
 		case "id":
-			e.id = value
+			id = value
 		default:
 			e.role |= roleOfAttribute(key, value)
 		}
@@ -57,8 +57,8 @@ func (c *nameCache) describe(n dom.Node) element {
 	if dom.IsHeading(n.Tag()) {
 		e.role &^= Menu | Sidebar // Themes name a heading after the bar that it must not scroll under.
 	}
-	if len(e.id) > 0 && e.role&Section == 0 && isNamedByTemplate(n.Tag()) {
-		role, _ := c.lookUp(e.id)
+	if len(id) > 0 && e.role&Section == 0 && isNamedByTemplate(n.Tag()) {
+		role, _ := c.lookUp(id)
 		e.role |= role &^ (Callout | formula | struck | unseen)
 	}
 	return e

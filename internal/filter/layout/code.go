@@ -115,7 +115,7 @@ func (c *codeReader) readElement(e element) {
 		c.readChildren(e.Node)
 		c.owesNewline = !c.atBlockStart() && (len(c.Text) == start || !c.endsLine() || c.owesNewline)
 	case e.role&struck != 0:
-		c.readWithin(step{op: opStyle, style: document.Strike}, e.Node)
+		c.readWithin(step{op: opStyle, ref: int32(document.Strike)}, e.Node)
 	case e.Tag() == atom.A && len(e.Raw("href")) > 0 && e.Raw("href")[0] != '#':
 		c.readWithin(step{op: opLink, ref: e.Index()}, e.Node)
 	default:

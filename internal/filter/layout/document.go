@@ -11,11 +11,11 @@ import (
 
 // A step is one call to a document's builder. The walk records them for the
 // whole page, as it cannot yet know which blocks will be kept.
+// With no more than four fields, the compiler keeps one in registers.
 type step struct {
 	op    op
-	style document.Element
 	block int32 // the block that it is part of, or else the next
-	ref   int32 // a Node for opOpen and opClose; an element of the tree for opLink, opTime, opImage and opEmbed
+	ref   int32 // a Node for opOpen and opClose; a document.Element for opStyle; else an element of the tree
 	text  Span
 }
 
@@ -135,10 +135,10 @@ func (w *writer) replay(s *step) {
 	case opClose:
 		w.close(s.ref)
 	case opStyle:
-		b.Start(s.style)
+		b.Start(document.Element(s.ref))
 	case opLink:
 		w.address = lex.AppendValue(w.address[:0], w.tree.At(s.ref).Raw("href"))
-		b.StartLink(string(w.address))
+		b.StartLinkBytes(w.address)
 	case opTime:
 		b.StartTime(firstAttr(w.tree.At(s.ref), "datetime", "title", "data-timestamp", "data-time", "data-livestamp", "data-timeago", "data-time-ago"))
 	case opEnd:

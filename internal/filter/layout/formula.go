@@ -98,8 +98,8 @@ func (w *walker) readScript(n dom.Node) {
 func (w *walker) usesTeX() bool {
 	if !w.soughtTeX {
 		w.soughtTeX = true
-		for e := range w.tree.Elements() {
-			if e.Tag() == atom.Script && !w.foundTeX {
+		for e := range w.tree.Find(atom.Script) {
+			if !w.foundTeX {
 				src := strings.ToLower(e.Attr("src"))
 				w.foundTeX = strings.Contains(src, "mathjax") || strings.Contains(src, "katex")
 			}

@@ -31,7 +31,7 @@ func (w *walker) isUnfoldable(e *element) bool {
 	if e.Tag() == atom.Noscript || e.role&(Boilerplate|Menu|Promotion|Control|Status) != 0 && e.role&Panel == 0 {
 		return false
 	}
-	if e.role&Folded != 0 || w.tabs.controls(e.id) {
+	if e.role&Folded != 0 || w.tabs.controls(e.Node) {
 		return true
 	}
 	if e.Layout() == dom.Inline && !e.HoldsBlocks() || w.inside.roles&(Boilerplate|Menu) != 0 {

@@ -13,7 +13,7 @@ import (
 func (w *walker) readInline(e element) {
 	outer, opened := w.inside, 0
 	start := func(style document.Element) {
-		w.add(step{op: opStyle, style: style})
+		w.add(step{op: opStyle, ref: int32(style)})
 		opened++
 	}
 	switch e.Tag() {
@@ -63,7 +63,7 @@ func (w *walker) startLink(e element) int {
 	href := e.Raw("href")
 	switch {
 	case href == nil: // It is a link for scripts, unless it is there to be linked to.
-		w.inside.link = e.id == nil && !e.Has("name")
+		w.inside.link = !e.Has("id") && !e.Has("name")
 		return 0
 	case w.inside.heading && bytes.HasPrefix(href, []byte("#")):
 		return 0

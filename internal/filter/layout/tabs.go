@@ -36,14 +36,17 @@ func isTab(e *element, parent Role) bool {
 	return e.role&Tab != 0 || (e.Tag() == atom.Label || e.Tag() == atom.Button && e.role&Disclosure == 0) && parent&tabList != 0
 }
 
-func (t *tabs) controls(id []byte) bool {
-	_, found := t.byPanel[string(id)]
+func (t *tabs) controls(n dom.Node) bool {
+	if len(t.byPanel) == 0 {
+		return false
+	}
+	_, found := t.byPanel[string(n.Raw("id"))]
 	return found
 }
 
 // isPanel knows panels without a role. Bootstrap's "tab-content" wraps all panels, and that of others is each.
 func (t *tabs) isPanel(e element) bool {
-	if t.controls(e.id) {
+	if t.controls(e.Node) {
 		return true
 	}
 	if e.role&Folded == 0 || !hasName(e.Raw("class"), "tab-content") {
@@ -56,8 +59,8 @@ func (t *tabs) isPanel(e element) bool {
 // noteTab remembers a tab, whose node has just been closed.
 func (w *walker) noteTab(e element, node int32) {
 	t, n := &w.tabs, &w.Nodes[node]
-	if len(e.id) > 0 {
-		t.byID[string(e.id)] = node
+	if id := e.Raw("id"); len(id) > 0 {
+		t.byID[string(id)] = node
 	}
 	for _, name := range [...]string{"aria-controls", "data-bs-target", "data-target", "data-tab", "href"} {
 		if target := bytes.TrimPrefix(e.Raw(name), []byte("#")); len(target) > 0 {
@@ -86,7 +89,7 @@ func (t *tabs) tabOf(e element) int32 {
 	if tab, found := t.byID[string(e.Raw("aria-labelledby"))]; found {
 		return tab
 	}
-	if tab, found := t.byPanel[string(e.id)]; found {
+	if tab, found := t.byPanel[string(e.Raw("id"))]; found {
 		return tab
 	}
 	return next

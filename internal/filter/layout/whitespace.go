@@ -6,8 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tiercel-crawler/tiercel/internal/filter/lex"
 	"github.com/tiercel-crawler/tiercel/internal/swar"
 )
+
+// lastSpace is the highest character that is white space.
+const lastSpace = '\u3000'
 
 // AppendCollapsed appends valid UTF-8 without its control characters, and with
 // one space for each run of white space that does not start a line. It may read text
@@ -17,6 +21,16 @@ func AppendCollapsed(dst, text []byte) []byte {
 	dst = slices.Grow(dst, len(text)+8)[:n+len(text)+8]
 	for i := 0; i < len(text); {
 		afterSpace := n == 0 || dst[n-1] <= ' '
+		if c := text[i]; c == ' ' && afterSpace || c == '\n' || c == '\t' {
+			for i++; i < len(text) && lex.IsSpace(text[i]); {
+				i++
+			}
+			if !afterSpace {
+				dst[n] = ' '
+				n++
+			}
+			continue
+		}
 		if i+8 <= cap(text) && text[i] < utf8.RuneSelf { // Most texts are short, so it reads beyond their ends.
 			eight := binary.LittleEndian.Uint64(text[i : i+8])
 			if plain := min(swar.Leading(swar.Plain(eight, afterSpace)), len(text)-i); plain > 0 {
@@ -27,7 +41,7 @@ func AppendCollapsed(dst, text []byte) []byte {
 		}
 		r, size := utf8.DecodeRune(text[i:])
 		switch {
-		case r == '\n' || r == ' ' || unicode.IsSpace(r):
+		case r <= lastSpace && unicode.IsSpace(r):
 			if !afterSpace {
 				dst[n] = ' '
 				n++

@@ -40,7 +40,7 @@ func (h *hints) readHints(tree *dom.Tree, title string) {
 	if bytes.Contains(h.title, []byte("forum")) {
 		h.kind = kindDiscussion
 	}
-	for e := range tree.Elements() {
+	for e := range tree.Find(atom.Meta, atom.Script, atom.A, atom.Link, atom.Body) {
 		switch e.Tag() {
 		case atom.Meta:
 			h.readMeta(e)
