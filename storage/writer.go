@@ -122,9 +122,10 @@ func (w *Writer) withdraw(p *urlstate.Page, why string) {
 	w.frontier.DropEntries(p.ID)
 }
 
-// fitCache lets SQLite's cache grow with the indexes, up to a bound.
+// fitCache lets SQLite's cache grow with the indexes, up to a bound. The driver's
+// allocator rounds each page up, so the cache takes half as much again.
 func (w *Writer) fitCache() {
-	const step, limit, pagesPerStep = 32 << 20, 96 << 20, 100_000
+	const step, limit, pagesPerStep = 32 << 20, 64 << 20, 100_000
 	if size := min(step*(1+w.frontier.Pages.Arrivals()/pagesPerStep), limit); size != w.cacheSize {
 		w.cacheSize = size
 		w.db.SetCacheSize(size)

@@ -26,7 +26,7 @@ type Pages struct {
 
 func newPages(db *sqlite.Conn) *Pages {
 	isEmpty := db.Int(`SELECT max(id) FROM page`) == 0
-	return &Pages{db: db, Paths: &PathTracker{db: db}, cache: urlCache{complete: isEmpty}}
+	return &Pages{db: db, Paths: &PathTracker{db: db}, cache: newURLCache(isEmpty)}
 }
 
 // Find returns the id of a known URL.
@@ -36,7 +36,7 @@ func (ps *Pages) Find(url string) (id int64, ok bool) {
 }
 
 func (ps *Pages) lookUp(url string) (summary, bool) {
-	if s, ok := ps.cache.get(url); ok || ps.cache.complete {
+	if s, ok := ps.cache.get(url); ok || ps.cache.isNew(url) {
 		return s, ok
 	}
 	var p urlstate.Page

@@ -6,8 +6,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
 
-// urlsPerGeneration is how many URLs each half of the cache holds, in about 17 MB.
-const urlsPerGeneration = 400_000
+const (
+	// urlsPerGeneration is how many URLs each half of the cache holds, in about 9 MB.
+	urlsPerGeneration = 200_000
+	// seenBits take 4 MB. With a million URLs, they tell 97 of 100 others to be new.
+	seenBits = 1 << 25
+)
 
 // summary is enough of a page to tell that one more link to it changes nothing.
 type summary struct {
@@ -35,9 +39,24 @@ func summarise(p *urlstate.Page) summary {
 // less room than URLs, and leave the garbage collector nothing to scan.
 type urlCache struct {
 	young, old map[xxh3.Uint128]summary
-	// complete is true while it holds every URL of the crawl, so that a miss needs no query.
-	complete bool
+	// seen has a bit set for each URL that was ever put. It is nil unless those are all of the crawl's.
+	seen []uint64
 }
+
+func newURLCache(crawlIsEmpty bool) urlCache {
+	if crawlIsEmpty {
+		return urlCache{seen: make([]uint64, seenBits/64)}
+	}
+	return urlCache{}
+}
+
+// isNew reports whether the crawl certainly lacks a URL, which saves a query.
+func (c *urlCache) isNew(url string) bool {
+	word, bit := seenBit(xxh3.HashString128(url))
+	return c.seen != nil && c.seen[word]&bit == 0
+}
+
+func seenBit(key xxh3.Uint128) (word, bit uint64) { return key.Lo % seenBits / 64, 1 << (key.Lo % 64) }
 
 func (c *urlCache) get(url string) (summary, bool) {
 	key := xxh3.HashString128(url)
@@ -52,8 +71,11 @@ func (c *urlCache) get(url string) (summary, bool) {
 
 func (c *urlCache) put(url string, s summary) {
 	if c.young == nil || len(c.young) >= urlsPerGeneration {
-		c.complete = c.complete && c.old == nil
 		c.young, c.old = map[xxh3.Uint128]summary{}, c.young
 	}
-	c.young[xxh3.HashString128(url)] = s
+	key := xxh3.HashString128(url)
+	c.young[key] = s
+	if word, bit := seenBit(key); c.seen != nil {
+		c.seen[word] |= bit
+	}
 }

@@ -5,16 +5,21 @@ import (
 	"testing"
 )
 
-func TestACacheIsCompleteOnlyUntilItForgetsAURL(t *testing.T) {
-	cache := urlCache{complete: true}
-	for i := range 2 * urlsPerGeneration {
+func TestAURLThatTheCacheHasForgottenIsNotNew(t *testing.T) {
+	cache := newURLCache(true)
+	if !cache.isNew("0") {
+		t.Fatal("an empty crawl may have a URL")
+	}
+	for i := range 2*urlsPerGeneration + 1 {
 		cache.put(strconv.Itoa(i), summary{id: int64(i)})
 	}
-	if !cache.complete {
-		t.Fatal("a cache that has room for all its URLs is not complete")
+	if _, found := cache.get("0"); found || cache.isNew("0") {
+		t.Errorf("the oldest URL: found = %v, new = %v", found, cache.isNew("0"))
 	}
-	cache.put("one more", summary{})
-	if _, found := cache.get("0"); found || cache.complete {
-		t.Errorf("after one more URL: the oldest is found = %v, complete = %v", found, cache.complete)
+}
+
+func TestNoURLIsSureToBeNewInAResumedCrawl(t *testing.T) {
+	if cache := newURLCache(false); cache.isNew("0") {
+		t.Error("a URL is new, though the file may have it")
 	}
 }
