@@ -2,6 +2,7 @@ package document
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -82,6 +83,11 @@ func (b *Builder) Reset() {
 		containers: b.containers[:0], scopes: b.scopes[:0], lists: b.lists[:0], tables: b.tables[:0],
 		verbatim: b.verbatim[:0],
 	}
+}
+
+// Grow makes room for more bytes of plain text, and for more pieces of equally styled text.
+func (b *Builder) Grow(textBytes, runs int) {
+	b.text, b.runs = slices.Grow(b.text, textBytes), slices.Grow(b.runs, runs)
 }
 
 // Len returns the length in bytes of the plain text so far.

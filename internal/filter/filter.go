@@ -23,7 +23,7 @@ const (
 	// maxBodyBytes is the longest body, in UTF-8, whose offsets stay within 32 bits.
 	maxBodyBytes = 1000 << 20
 	// maxPooledBytes is the largest body whose buffers are kept for the next.
-	maxPooledBytes = 4 << 20
+	maxPooledBytes = 1 << 20
 )
 
 // A Filter reads bodies. It is safe for concurrent use.

@@ -3,6 +3,7 @@ package dom
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"golang.org/x/net/html/atom"
 
@@ -50,7 +51,8 @@ type openElement struct {
 // Parse replaces the tree by that of src, which is valid UTF-8 of less than
 // 1 GiB. In XML, "/>" ends any element. It fails only if ctx ends.
 func (t *Tree) Parse(ctx context.Context, src []byte, isXML bool) error {
-	t.src, t.nodes, t.attrs = src, t.nodes[:0], t.attrs[:0]
+	tags := min(bytes.Count(src, []byte("<")), MaxNodes) // Growing by steps would leave four times as much garbage.
+	t.src, t.nodes, t.attrs, t.blocks, t.textBytes = src, slices.Grow(t.nodes[:0], tags+tags/8), slices.Grow(t.attrs[:0], tags/2), 0, 0
 	p := &t.parser
 	p.Tree, p.open, p.xml, p.body, p.afterBlock, p.hasTemplates = t, p.open[:0], isXML, 0, true, false
 	p.paragraphs, p.links, p.preformatted, p.foreign = 0, 0, 0, 0
@@ -100,7 +102,9 @@ func (p *parser) add(k kind, source lex.Span) *node {
 
 func (p *parser) addElement(info tagInfo, name lex.Span) {
 	n := p.add(element, name)
-	n.tag, n.layout = info.tag, info.layout
+	if n.tag, n.layout = info.tag, info.layout; n.layout != Inline {
+		p.blocks++
+	}
 }
 
 func (p *parser) addText() {
@@ -114,6 +118,7 @@ func (p *parser) addText() {
 		}
 	}
 	p.add(text, p.lexer.Span())
+	p.textBytes += len(p.lexer.Bytes())
 }
 
 func isBlank(text []byte) bool {

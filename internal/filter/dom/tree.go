@@ -24,6 +24,8 @@ type Tree struct {
 	nodes []node // in document order, so that a subtree is a range
 	attrs []lex.Attribute
 
+	blocks, textBytes int // see Estimate
+
 	parser parser
 	spare  []node // the other buffer, for assembling
 }
@@ -57,6 +59,9 @@ func (t *Tree) Release() {
 
 // Len returns the number of nodes.
 func (t *Tree) Len() int { return len(t.nodes) }
+
+// Estimate returns about how many elements are not inline, and how many bytes the texts have, for sizing buffers.
+func (t *Tree) Estimate() (blocks, textBytes int) { return t.blocks, t.textBytes }
 
 // Root returns the html element, which every tree has.
 func (t *Tree) Root() Node { return Node{t, 0} }

@@ -68,6 +68,9 @@ func (p *Page) Document(kept []bool) *document.Document {
 		w.keptBefore = append(w.keptBefore, size)
 	}
 	w.builder.Reset()
+	if size := int(w.keptBefore[len(kept)]); size > 0 {
+		w.builder.Grow(size+len(kept), int(int64(len(p.steps))*int64(size)/int64(len(p.Text))/2)) // About every other step adds a run.
+	}
 	for i := 0; i < len(p.steps); i++ {
 		if s := &p.steps[i]; s.op == opOpen && !w.isWanted(s.ref) {
 			w.skip(s.ref)

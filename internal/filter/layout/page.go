@@ -105,7 +105,7 @@ const minRevealBytes = 1000
 // Read lays out a tree. Hidden parts are left out, unless they are nearly all
 // of the page: some sites hide everything until a script has run, or put it in noscript.
 func (p *Page) Read(tree *dom.Tree, filter Filter) {
-	p.steps = slices.Grow(p.steps[:0], 2*tree.Len()) // This spares a large page the garbage of growing.
+	p.reserve(tree)
 	p.walker.read(p, tree, filter, false)
 	if p.walker.hiddenBytes < minRevealBytes {
 		return
@@ -117,6 +117,14 @@ func (p *Page) Read(tree *dom.Tree, filter Filter) {
 	if p.walker.hiddenBytes > 8*int(shown) {
 		p.walker.read(p, tree, filter, true)
 	}
+}
+
+// reserve spares a large page the garbage of growing its buffers.
+func (p *Page) reserve(tree *dom.Tree) {
+	blocks, textBytes := tree.Estimate()
+	blocks = min(blocks+blocks/4, maxNodes)
+	p.steps, p.Text = slices.Grow(p.steps[:0], 2*tree.Len()), slices.Grow(p.Text[:0], textBytes+blocks)
+	p.Nodes, p.Blocks = slices.Grow(p.Nodes[:0], blocks), slices.Grow(p.Blocks[:0], blocks)
 }
 
 // ReadPlain lays out plain text, which is valid UTF-8, as one preformatted block.

@@ -37,7 +37,7 @@ func (c *Chooser) Content(title string) dedup.Content {
 	}
 	sel.body = c.skipLabels(sel.body, sel.last)
 	c.lead = c.appendKept(c.lead[:0], sel.first, sel.body)
-	c.body = c.appendKept(c.body[:0], sel.body, sel.last)
+	c.body = c.appendKept(slices.Grow(c.body[:0], len(c.Text)), sel.body, sel.last)
 	if c.leftOut = c.leftOut[:0]; c.method == byMarkup || c.method == byRulesAlone || !c.describer.isDeclaredStory() {
 		c.leftOut = c.appendLeftOut(c.leftOut, c.keptRange())
 	}
