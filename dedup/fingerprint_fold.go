@@ -15,13 +15,40 @@ type folder struct{ decomposed, folded []byte }
 // spaces and no invisible characters, and is valid until the next call.
 // Decomposition, unlike composition, never reaches across ASCII.
 func (f *folder) foldRun(text []byte, start int) (folded []byte, end int) {
-	for end = start; end < len(text) && text[end] >= utf8.RuneSelf; {
-		end++
-	}
-	f.decomposed = appendNFKD(f.decomposed[:0], text[start:end])
-	run := f.decomposed
-	afterI := start > 0 && text[start-1]|0x20 == 'i'
 	out := f.folded[:0]
+	for end = start; end < len(text) && text[end] >= utf8.RuneSelf; {
+		from := end
+		switch r, size := utf8.DecodeRune(text[end:]); {
+		case isSyllable(r):
+			out, end = appendJamo(out, r), end+size
+		case isPlainLetter(r):
+			end = skipWhile(text, end+size, true)
+			out = append(out, text[from:end]...)
+		default: // Decomposition does not reach across a plain letter either.
+			end = skipWhile(text, end+size, false)
+			out = f.appendFolded(out, text[from:end], from > 0 && text[from-1]|0x20 == 'i')
+		}
+	}
+	f.folded = out
+	return out, end
+}
+
+// skipWhile passes the characters beyond ASCII that are, or are not, plain letters.
+func skipWhile(text []byte, i int, plain bool) int {
+	for i < len(text) && text[i] >= utf8.RuneSelf {
+		r, size := utf8.DecodeRune(text[i:])
+		if isPlainLetter(r) != plain {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+// appendFolded is the general case of foldRun.
+func (f *folder) appendFolded(out, text []byte, afterI bool) []byte {
+	f.decomposed = appendNFKD(f.decomposed[:0], text)
+	run := f.decomposed
 	for len(run) > 0 {
 		r, size := utf8.DecodeRune(run)
 		switch {
@@ -40,8 +67,7 @@ func (f *folder) foldRun(text []byte, start int) (folded []byte, end int) {
 		afterI = r == 'i' || afterI && '\u0300' <= r && r < '\u0370'
 		run = run[size:]
 	}
-	f.folded = out
-	return out, end
+	return out
 }
 
 // appendNFKD does what norm.NFKD.Append does, several times faster for text
@@ -51,9 +77,7 @@ func appendNFKD(dst, text []byte) []byte {
 	for rest := text; len(rest) > 0; {
 		r, size := utf8.DecodeRune(rest)
 		switch {
-		case isPlainLetter(r):
-			out = append(out, rest[:size]...)
-		case firstSyllable <= r && r <= lastSyllable:
+		case isSyllable(r):
 			out = appendJamo(out, r)
 		default:
 			properties := norm.NFKD.Properties(rest[:size])
@@ -74,6 +98,8 @@ func appendNFKD(dst, text []byte) []byte {
 // Hangul syllables decompose by arithmetic (Unicode, section 3.12).
 const firstSyllable, lastSyllable = 0xAC00, 0xD7A3
 
+func isSyllable(r rune) bool { return firstSyllable <= r && r <= lastSyllable }
+
 func appendJamo(dst []byte, syllable rune) []byte {
 	const vowels, finals = 21, 28
 	n := syllable - firstSyllable
@@ -86,13 +112,22 @@ func appendJamo(dst []byte, syllable rune) []byte {
 }
 
 // isPlainLetter spares the table lookups for common letters that normalising
-// leaves alone: lower-case Greek and Cyrillic, Hebrew, Arabic, Thai, Hangul and Han.
+// leaves alone: lower-case Greek and Cyrillic, Hebrew, Arabic, Thai, Hangul, Han and most kana.
 func isPlainLetter(r rune) bool {
 	if r < 0x0E00 {
 		return 'а' <= r && r <= 'я' && r != 'й' || 'α' <= r && r <= 'ω' && r != 'ς' ||
 			0x05D0 <= r && r <= 0x05EA || 0x0627 <= r && r <= 0x064A
 	}
-	return 0x4E00 <= r && r < 0xA000 || 0x1100 <= r && r < 0x1200 || 0x0E01 <= r && r <= 0x0E30
+	return 0x4E00 <= r && r < 0xA000 || 0x1100 <= r && r < 0x1200 || 0x0E01 <= r && r <= 0x0E30 || isPlainKana(r)
+}
+
+// isPlainKana leaves out the voiced kana, which decompose.
+func isPlainKana(r rune) bool {
+	const voiced uint64 = 0x36DB02A555555000 // a bit for each of U+3040 to U+307F
+	if 'ァ' <= r && r <= 'ン' {
+		r -= 'ァ' - 'ぁ'
+	}
+	return 'ぁ' <= r && r <= 'ん' && voiced>>(r-0x3040)&1 == 0
 }
 
 // isCaseless covers common accents, the Indic scripts and kana.
