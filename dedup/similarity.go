@@ -10,12 +10,28 @@ package dedup
 // Between a Markdown file and a page that is named after it, it is the share of the
 // file's runs that the page has, since site generators add text of their own.
 func Similarity(a, b Sketch) float64 {
+	similarity := SimilarityOfVersions(a, b)
+	if similarity > 0 && !a.IsBrief() && a.template() == b.template() && haveOwnDetails(a.list(detailList), b.list(detailList)) {
+		return 0
+	}
+	return similarity
+}
+
+// SimilarityOfVersions is like Similarity, for one page at two times. Another price
+// or place sets two pages apart, but is only an edit to one.
+func SimilarityOfVersions(a, b Sketch) float64 {
+	if areBriefTwins(a, b) {
+		return maxTwinShare
+	}
 	overlap := Overlap(a, b)
 	if overlap == 0 || a.template() == b.template() && haveOwnSubjects(a, b, overlap) {
 		return 0
 	}
 	return max(overlap, shareOfTwin(a, b, overlap), shareOfTwin(b, a, overlap))
 }
+
+// maxTwinShare is below 1, which would say that a page and its twin are the same.
+const maxTwinShare = 0.99
 
 // markdownTemplate stands for the template of all Markdown files.
 const markdownTemplate = 1<<32 - 1
@@ -30,7 +46,7 @@ func shareOfTwin(file, page Sketch, overlap float64) float64 {
 		return 0
 	}
 	shared := overlap / (1 + overlap) * float64(file.words()+page.words())
-	return min(shared/float64(file.words()), 0.99) // 1 would say that they are the same
+	return min(shared/float64(file.words()), maxTwinShare)
 }
 
 // Overlap is like Similarity, but takes no account of what the pages are about.

@@ -22,6 +22,7 @@ func TestSecondSign(t *testing.T) {
 		"retitled":                   {a: page{headline: "Kestrels hover"}, b: page{headline: "Small falcons"}, near: true},
 		"print view":                 {a: page{headline: "Kestrels"}, b: page{headline: "Print: Kestrels"}, near: true},
 		"translated heading":         {a: page{headline: "Chapter 9. Unix services"}, b: page{headline: "Kapitel 9. Unix-Dienste"}, near: true},
+		"translated into Korean":     {a: page{headline: "Chapter 9. Unix services"}, b: page{headline: "9장. 유닉스 서비스", lead: "목차"}, near: true},
 		"another time":               {a: page{lead: "Read 1,204 times, 10:15:02"}, b: page{lead: "Read 2,981 times, 11:47:59"}, near: true},
 		"a corrected word":           {a: page{lead: note}, b: page{lead: "Closed for works until spring."}, near: true},
 		"an added note":              {b: page{lead: note}, near: true},

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// A Sketch is a summary of a page's main content, of at most 925 bytes. It is
+// A Sketch is a summary of a page's main content, of at most 990 bytes. It is
 // opaque, but may be stored and sent as it is. A page with an empty Sketch is
 // never a near duplicate.
 type Sketch []byte
@@ -27,6 +27,9 @@ type Content struct {
 	// LeftOut is what stands with the body but was not taken for main content, such
 	// as a list of links. It counts only in telling whether two pages have the same items.
 	LeftOut []byte
+	// Beside has the short lines around the body that are not main content, such as those of a
+	// sidebar. Only the values of well-known labels count, such as "Location" and "Salary".
+	Beside []byte
 	// Fields is the text in the fields of the page's forms.
 	Fields []byte
 	// Template is equal for pages that are laid out alike.
@@ -42,15 +45,15 @@ type Content struct {
 //	2 bytes       a hash of the fields, or 0
 //	2 bytes       a hash of the lead, or 0
 //	2 bytes       the number of the body's words, capped
-//	1 byte each   the lengths of the first three lists
-//	2 bytes each  four lists of hashes: the headline's words, the title's words,
-//	              a sample of the items, and the opening's pairs of words
+//	1 byte each   the lengths of the first four lists
+//	2 bytes each  five lists of hashes: the headline's words, the title's words,
+//	              samples of the items and the details, and the opening's pairs of words
 const (
 	binBits      = 9
 	bins         = 1 << binBits
 	lengthsStart = bins + 4 + 2 + 2 + 2
 	headerBytes  = lengthsStart + openingList
-	maxBytes     = headerBytes + 2*(maxHeadlineWords+maxTitleWords+maxItems+maxOpeningPairs)
+	maxBytes     = headerBytes + 2*(maxHeadlineWords+maxTitleWords+2*maxItems+maxOpeningPairs)
 
 	maxHeadlineWords = 24
 	maxTitleWords    = 16
@@ -72,16 +75,17 @@ const (
 	headlineList = iota
 	titleList
 	itemList
+	detailList
 	openingList
 )
 
-// NewSketch summarises a page. The result is empty if the body has too few
-// words to tell one page from another.
+// NewSketch summarises a page. If the body has too few words to tell one page
+// from another, the result is brief, and without a headline it is empty.
 func NewSketch(c Content) Sketch {
 	s := make(Sketch, bins, maxBytes)
 	words := minHash((*[bins]byte)(s), c.Body)
 	if words < minWords {
-		return nil
+		return briefSketch(c)
 	}
 	if c.Markdown {
 		c.Template = markdownTemplate
@@ -95,7 +99,9 @@ func NewSketch(c Content) Sketch {
 	var buf [maxHeadlineWords]word
 	s = s.appendList(headlineList, (&wordReader{text: subjectOf(c.Headline)}).read(buf[:]))
 	s = s.appendList(titleList, (&wordReader{text: subjectOf(c.Title)}).read(buf[:maxTitleWords]))
-	s = s.appendList(itemList, sampleItems(sampleItems(make([]word, 0, maxItems+1), c.Body), c.LeftOut))
+	sample := make([]word, 0, maxItems+1)
+	s = s.appendList(itemList, sampleItems(sampleItems(sample, c.Body), c.LeftOut))
+	s = s.appendList(detailList, detailsOf(c, sample))
 	return appendOpening(s, c.Lead, c.Body)
 }
 
@@ -112,24 +118,29 @@ func (s Sketch) appendList(list int, words []word) Sketch {
 func sampleItems(lowest []word, text []byte) []word {
 	const maxItemBytes = 100
 	for line := range bytes.Lines(text) {
-		if len(line) > maxItemBytes {
-			continue
-		}
-		hash := word(fingerprint(line)) >> 48 << 48
-		if i, found := slices.BinarySearch(lowest, hash); !found && i < maxItems && hash != 0 {
-			lowest = slices.Insert(lowest, i, hash)[:min(len(lowest)+1, maxItems)]
+		if len(line) <= maxItemBytes {
+			lowest = addToSample(lowest, line)
 		}
 	}
 	return lowest
 }
 
-// subjectOf returns what identifies a headline. For "9.1. Boot" and "Chapter 9.
-// Services" that is the number, which a translation keeps.
+func addToSample(lowest []word, text []byte) []word {
+	hash := word(fingerprint(text)) >> 48 << 48
+	if i, found := slices.BinarySearch(lowest, hash); !found && i < maxItems && hash != 0 {
+		return slices.Insert(lowest, i, hash)[:min(len(lowest)+1, maxItems)]
+	}
+	return lowest
+}
+
+// subjectOf returns what identifies a headline. For "9.1. Boot", "Chapter 9.
+// Services" and "9장. 서비스" that is the number, which a translation keeps.
 func subjectOf(headline []byte) []byte {
 	position := 0
 	for field := range bytes.FieldsSeq(headline) {
 		number, hasDot := bytes.CutSuffix(field, []byte("."))
-		if hasDot && isSectionNumber(number) && (position == 1 || bytes.ContainsRune(number, '.')) {
+		number, isChapter := bytes.CutSuffix(number, []byte("장"))
+		if hasDot && isSectionNumber(number) && (position == 1 || isChapter || bytes.ContainsRune(number, '.')) {
 			return number
 		}
 		if position++; position == 2 {
@@ -202,8 +213,11 @@ func appendOpening(s Sketch, lead, body []byte) Sketch {
 }
 
 // Keys returns the keys under which to index a page and to look for its near
-// duplicates: eight of them, or none for an empty or malformed Sketch.
+// duplicates: eight of them, one for a brief Sketch, or none for an empty or malformed one.
 func (s Sketch) Keys() []uint64 {
+	if len(s) == briefBytes {
+		return []uint64{s.briefHash()}
+	}
 	if !s.isValid() {
 		return nil
 	}

@@ -95,7 +95,7 @@ func TestTooFewWordsGiveNoSketch(t *testing.T) {
 func TestSketchIsPinned(t *testing.T) {
 	long := []byte(madeUpText(1, 3000))
 	s := dedup.NewSketch(dedup.Content{Headline: long, Lead: long, Body: long, Template: 7})
-	if hash, keys := xxh3.Hash(s), s.Keys(); len(s) > 925 || hash != 0xd76e6b9b432a6f00 || len(keys) != 8 || keys[7] != 0x503d91749e98cef3 {
+	if hash, keys := xxh3.Hash(s), s.Keys(); len(s) > 990 || hash != 0xa89426ff64d967d || len(keys) != 8 || keys[7] != 0x503d91749e98cef3 {
 		t.Errorf("got %d bytes with hash %#x and keys %#x", len(s), hash, keys)
 	}
 }

@@ -63,19 +63,29 @@ func compareNames(a, b Sketch, list int) relation {
 }
 
 // haveOwnItems reports whether a third of two pages' items are on only one of them.
-// Each sample is the lowest hashes of its page, so they can be compared as far
-// as a full one reaches.
 func haveOwnItems(a, b hashes) bool {
+	a, b = withinReach(a, b)
+	ownA, ownB := a.missingFrom(b), b.missingFrom(a)
+	own, shared := ownA+ownB, a.len()-ownA
+	return own >= ownItems && 2*own >= shared
+}
+
+// haveOwnDetails reports whether each of two pages states something that the other does not.
+func haveOwnDetails(a, b hashes) bool {
+	a, b = withinReach(a, b)
+	return a.missingFrom(b) > 0 && b.missingFrom(a) > 0
+}
+
+// withinReach cuts two samples to what can be compared. Each is the lowest
+// hashes of its page, so that is as far as a full one reaches.
+func withinReach(a, b hashes) (hashes, hashes) {
 	reach := uint16(1<<16 - 1)
 	for _, sample := range []hashes{a, b} {
 		if sample.len() == maxItems {
 			reach = min(reach, sample.at(maxItems-1))
 		}
 	}
-	a, b = a.upTo(reach), b.upTo(reach)
-	ownA, ownB := a.missingFrom(b), b.missingFrom(a)
-	own, shared := ownA+ownB, a.len()-ownA
-	return own >= ownItems && 2*own >= shared
+	return a.upTo(reach), b.upTo(reach)
 }
 
 // ownOpening returns the longest run of pairs in a's opening that b's lacks.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/filter"
 )
 
 const nearThreshold = 0.85
@@ -123,6 +124,54 @@ func TestPagesThatShareALongTextStayApartByTheirSubject(t *testing.T) {
 		},
 	} {
 		requireApart(t, name, pageAbout)
+	}
+}
+
+func TestAdvertsStayApartByTheirDetails(t *testing.T) {
+	company, duties := paragraphs("company", 1100), paragraphs("duties", 100)+"<ul>"+repeat("<li>%s", "perks", 40)+"</ul>"
+	for name, c := range map[string]struct {
+		above, amid, beside, a, b string
+		isCopy                    bool
+	}{
+		"a place under the headline": {above: "<p>%s</p>", a: "Berlin", b: "Munich"},
+		"among other labels":         {above: "<div><span>%s</span> · <span>Full time</span> · 3 days ago</div>", a: "Leeds, UK", b: "York, UK"},
+		"a salary":                   {above: "<p>%s a year</p>", a: "€50,000", b: "€60,000"},
+		"a salary in a sentence":     {amid: "<p>For this post we pay %s a year, and add to your pension.</p>", a: "50–60k EUR", b: "50–70k EUR"},
+		"a labelled line":            {amid: "<p><b>Toimipaikka:</b> %s</p>", a: "Oulu", b: "Turku"},
+		"a row":                      {amid: "<table><tr><th>Team<td>Bakery<tr><th>Salary<td>%s</table>", a: "Grade 5", b: "Grade 6"},
+		"a term":                     {amid: "<dl><dt>Standort<dd>%s</dl>", a: "10115 Berlin", b: "80331 München"},
+		"a sidebar":                  {beside: "<dl><dt>Location<dd>%s<dt>Type<dd>Full time</dl>", a: "Austin, TX", b: "Boston, MA"},
+
+		"its age":            {above: "<p>Berlin · Posted %s</p>", a: "today", b: "yesterday", isCopy: true},
+		"a counter":          {amid: "<p>Applicants: %s</p>", a: "12", b: "15", isCopy: true},
+		"an added label":     {above: "<p>Berlin</p>%s", b: "<p>Featured</p>", isCopy: true},
+		"other jobs' places": {beside: `<div class="related"><p>Location: %s</p></div>`, a: "Austin", b: "Boston", isCopy: true},
+	} {
+		for _, isHeavy := range []bool{false, true} {
+			sketch := func(value string) dedup.Sketch {
+				content := "<main><article>" + h1("Baker") + c.above + company + c.amid + duties + "</article><aside>" + c.beside + "</aside></main>"
+				return read(t, site("Baker", fmt.Sprintf(content, value), isHeavy)).Sketch
+			}
+			a, b := sketch(c.a), sketch(c.b)
+			if got, asVersions := dedup.Similarity(a, b), dedup.SimilarityOfVersions(a, b); got >= nearThreshold != c.isCopy || asVersions < nearThreshold {
+				t.Errorf("%s (heavy: %t): similarity %.2f, and %.2f as versions", name, isHeavy, got, asVersions)
+			}
+		}
+	}
+}
+
+func TestShortPagesStayApartByTheirLinks(t *testing.T) {
+	for _, size := range []int{3, 20} {
+		leadingTo := func(href string) *filter.Page {
+			return read(t, site("Download", "<main>"+h1("Download")+"<p>"+words("get", size)+` <a href="`+href+`">here</a></main>`, false))
+		}
+		first, other := leadingTo("v1/app.zip"), leadingTo("v2/app.zip")
+		if first.Fingerprint == other.Fingerprint || dedup.Similarity(first.Sketch, other.Sketch) > 0 {
+			t.Errorf("pages of %d words with different links are copies", size)
+		}
+		if first.Fingerprint != leadingTo("../v1/app.zip?token=9f3a1").Fingerprint {
+			t.Errorf("a copy of %d words in another folder and session has its own fingerprint", size)
+		}
 	}
 }
 

@@ -9,10 +9,8 @@ package filter
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/filter/appshell"
 	"github.com/tiercel-crawler/tiercel/internal/filter/dom"
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
@@ -105,8 +103,7 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 	page.Document.Title, page.Document.Base, page.Text = page.Title, page.Base, page.Document.Text()
 	page.Document.Charset = page.Charset
 	if page.Verdict = r.judge(f.phrases, page); page.Verdict != NeedsRendering {
-		page.Sketch = dedup.NewSketch(r.chooser.Content(page.Title))
-		page.Fingerprint = fingerprintOf(r.layout.Text, page)
+		page.Identify(r.layout.Text, r.chooser.Content(page.Title))
 	}
 	if f.omitsDocuments {
 		page.Document, page.Marks = nil, page.Document.WrittenMarks()
@@ -114,21 +111,6 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 		page.Document = page.Document.Clone()
 	}
 	return page, nil
-}
-
-// fingerprintOf hashes a page's visible text. A page with too few words for a sketch,
-// such as a comic or a gallery, is about its images, so their addresses count too.
-func fingerprintOf(visible []byte, page *Page) dedup.Fingerprint {
-	fingerprint := dedup.FingerprintOf(visible)
-	if fingerprint == 0 || len(page.Sketch) > 0 {
-		return fingerprint
-	}
-	visible = slices.Clip(visible)
-	for address := range page.Document.Images() {
-		// A relative address starts differently in a copy in another folder.
-		visible = append(visible, strings.TrimLeft(address, "./")...)
-	}
-	return dedup.FingerprintOf(visible)
 }
 
 // readHTML fills in a page's links and metadata, and chooses its main content.

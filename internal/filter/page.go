@@ -28,8 +28,8 @@ type Page struct {
 	// Text is that of Document: valid UTF-8 with no control characters but \n and
 	// \t. Each block has its own line, and code keeps its layout.
 	Text string
-	// Fingerprint covers all visible text but the title, and the images of a page
-	// without a Sketch. It is zero if there is no text.
+	// Fingerprint covers all visible text but the title, and the addresses in a very
+	// short main content. It is zero if there is no text.
 	Fingerprint dedup.Fingerprint
 	Sketch      dedup.Sketch
 

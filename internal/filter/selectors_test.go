@@ -17,7 +17,7 @@ func TestSelectors(t *testing.T) {
 		text, visible    string
 	}{
 		{include: []string{"#x", "#x p"}, text: "one 10:15\ntwo", visible: "one 10:15 two"},
-		{include: []string{"footer b", "nav"}, text: "menu\nthree\nfour", visible: "menu three four"},
+		{include: []string{"footer b", "nav"}, text: "menu\nthree\nfour", visible: "menu three four /a"}, // A short text's links count.
 		{include: []string{"#x"}, exclude: []string{".now"}, text: "one\ntwo", visible: "one two"},
 		{exclude: []string{".now", "nav"}, text: "one\ntwo", visible: "one two three four"},
 		{include: []string{"#absent"}, exclude: []string{".now"}, text: "one\ntwo", visible: "menu one two three four"},

@@ -148,17 +148,17 @@ func symptomOfContent(before *urlstate.Page, stored Stored, doc *visit.Document)
 	case before.Text == 0:
 		return Replaced
 	case doc.Fingerprint == stored.Fingerprint, doc.Shape != 0 && int64(doc.Shape) == before.Shape,
-		dedup.Similarity(stored.Sketch, doc.Sketch) >= editSimilarity:
+		dedup.SimilarityOfVersions(stored.Sketch, doc.Sketch) >= editSimilarity:
 		return Sound
 	}
 	return Replaced
 }
 
 // isNewExcerpt reports whether a page's own selectors pick a few other words, such as a price, from
-// a page that has kept its title. Figures are then the content, and no request id. An excerpt has no sketch.
+// a page that has kept its title. Figures are then the content, and no request id. An excerpt's sketch is brief.
 func isNewExcerpt(before *urlstate.Page, stored Stored, doc *visit.Document) bool {
 	selected := before.ReadWith != 0 && len(doc.Unmatched) == 0
-	return selected && len(stored.Sketch) == 0 && len(doc.Sketch) == 0 && doc.Title == before.Title
+	return selected && stored.Sketch.IsBrief() && doc.Sketch.IsBrief() && doc.Title == before.Title
 }
 
 // isRoutine reports whether a page changes at most visits, and has kept its length, as a notice would not.

@@ -31,15 +31,15 @@ func (f file) content(name string, format Format) *Content {
 	}
 	doc.Title = oneLine(cmp.Or(oneLine(doc.Title, maxTitleRunes), headline, name), maxTitleRunes)
 
-	page := &filter.Page{Document: doc, Title: doc.Title, Text: doc.Text(), Fingerprint: dedup.FingerprintOf(doc.Text())}
+	page := &filter.Page{Document: doc, Title: doc.Title, Text: doc.Text()}
 	page.Links, page.TooManyLinks = f.links()
-	switch {
-	case page.Fingerprint == 0:
-		f.note = cmp.Or(f.note, "the file has no text")
-	case f.isData: // A fingerprint ignores white space, which is all that tells the cells 1, 23 from 12, 3.
+	if !f.isData {
+		page.Identify([]byte(page.Text), partsOf(doc, format))
+	} else if dedup.FingerprintOf(page.Text) != 0 { // A fingerprint ignores white space, which is all that tells the cells 1, 23 from 12, 3.
 		page.Fingerprint = dedup.FingerprintOf(strings.NewReplacer("\t", "|", "\n", ";").Replace(doc.Text()))
-	default:
-		page.Sketch = sketchOf(doc, format)
+	}
+	if page.Fingerprint == 0 {
+		f.note = cmp.Or(f.note, "the file has no text")
 	}
 	return &Content{Page: page, IsFile: true, Note: f.note}
 }
@@ -67,10 +67,10 @@ func (f file) links() (links []filter.Link, tooMany bool) {
 // itemNumberPattern finds the numbers of a list, which are text in a PDF but not in the page that it was printed from.
 var itemNumberPattern = regexp.MustCompile(`\n\d\d?\. `)
 
-// sketchOf divides a file as the content filter divides a page, so that the two
+// partsOf divides a file as the content filter divides a page, so that the two
 // compare well. Files of one format count as one template, so "Manual of the K1"
 // and "Manual of the K2" are no copies however much they share.
-func sketchOf(doc *document.Document, format Format) dedup.Sketch {
+func partsOf(doc *document.Document, format Format) dedup.Content {
 	const maxPreambleBytes = 400 // such as the note for language models above a page's Markdown twin
 	content := dedup.Content{Headline: []byte(doc.Title), Template: uint32(format), Markdown: format == Markdown}
 	headline, text := doc.Headline(), doc.Text()
@@ -82,7 +82,7 @@ func sketchOf(doc *document.Document, format Format) dedup.Sketch {
 	}
 	lead := leadLength(text)
 	content.Lead, content.Body = []byte(text[:lead]), []byte(text[lead:])
-	return dedup.NewSketch(content)
+	return content
 }
 
 // leadLength measures the few short lines, such as a date and an author, that may come before the first sentence.

@@ -4,8 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -144,6 +146,26 @@ func TestCopies(t *testing.T) {
 	}
 	if got := similarity(read(t, "a.csv", "price,1,"+prose), read(t, "b.csv", "price,2,"+prose)); got != 0 {
 		t.Errorf("tables with different figures are %v alike", got)
+	}
+}
+
+func TestBriefTwins(t *testing.T) {
+	const html = `<!doctype html><nav>%s</nav><main><h1>Install</h1><p>Run the <a href="/setup">installer</a>.</main>`
+	page, twin := read(t, "a", fmt.Sprintf(html, "Home")), read(t, "a.md", "# Install\n\nRun the [installer](/setup.md).")
+	if got := dedup.Similarity(page.Sketch, twin.Sketch); got < 0.9 || !slices.Equal(page.Sketch.Keys(), twin.Sketch.Keys()) {
+		t.Errorf("a page and its twin are %v alike, or have other keys", got)
+	}
+	for name, other := range map[string]*Content{
+		"another page":     read(t, "b", fmt.Sprintf(html, "Shop")),
+		"another word":     read(t, "b.md", "# Install\n\nRun the updater."),
+		"another headline": read(t, "c.md", "# Update\n\nRun the installer."),
+	} {
+		if got := dedup.Similarity(page.Sketch, other.Sketch); got != 0 {
+			t.Errorf("%s is %v alike", name, got)
+		}
+	}
+	if twin.Fingerprint == read(t, "d.md", "# Install\n\nRun the [installer](/other.md).").Fingerprint {
+		t.Error("short files with different links have one fingerprint")
 	}
 }
 

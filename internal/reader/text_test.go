@@ -96,7 +96,7 @@ func TestAPrintedListIsLikeItsPage(t *testing.T) {
 		printed.BlockBreak()
 		printed.Text(fmt.Sprintf("%d. %s", i+1, step))
 	}
-	if got := dedup.Overlap(sketchOf(printed.Document(), PDF), read(t, "a.html", strings.Join(page, "<li>")).Sketch); got < 0.95 {
+	if got := dedup.Overlap(dedup.NewSketch(partsOf(printed.Document(), PDF)), read(t, "a.html", strings.Join(page, "<li>")).Sketch); got < 0.95 {
 		t.Errorf("the overlap is %.2f", got)
 	}
 }

@@ -27,6 +27,7 @@ type Chooser struct {
 	ruled               []bool // the blocks that the rules alone would keep
 	sketched            []bool
 	body, lead, leftOut []byte
+	beside              []byte
 }
 
 // Choose finds a page's main content.

@@ -41,13 +41,14 @@ func (c *Chooser) Content(title string) dedup.Content {
 	if c.leftOut = c.leftOut[:0]; c.method == byMarkup || c.method == byRulesAlone || !c.describer.isDeclaredStory() {
 		c.leftOut = c.appendLeftOut(c.leftOut, c.keptRange())
 	}
-	content.Body, content.LeftOut = c.body, c.leftOut
+	c.beside = c.appendBeside(c.beside[:0])
+	content.Body, content.LeftOut, content.Beside = c.body, c.leftOut, c.beside
 
 	// Unless a headline or a label says that the body is the page's own, any
 	// other prose may be.
 	switch all := int32(len(c.Blocks)); {
 	case isTitled:
-		c.lead = c.appendKept(c.lead[:0], h.Last, sel.body)
+		c.lead = c.appendLead(c.lead[:0], h.Last, sel.body)
 	case c.isLabelled(sel.core, 0, 0):
 	case sel.headline != 0:
 		c.lead = c.appendProse(c.appendProse(c.lead[:0], h.Last, all), 0, sel.body)
@@ -59,6 +60,33 @@ func (c *Chooser) Content(title string) dedup.Content {
 	}
 	content.Lead = c.lead
 	return content
+}
+
+// appendLead appends what is kept of a range, and its labels, of which the model keeps some and not others.
+func (o *outline) appendLead(dst []byte, first, last int32) []byte {
+	for i := first; i < last; i++ {
+		if b := &o.Blocks[i]; o.kept[i] || b.Text.Len() < 2*layout.SentenceBytes && !b.IsLinks() && !o.nodeOf(i).excluded {
+			dst = append(append(dst, o.BlockText(i)...), '\n')
+		}
+	}
+	return dst
+}
+
+// appendBeside appends the short blocks that are not kept, but for menus and the cards of other pages.
+func (c *Chooser) appendBeside(dst []byte) []byte {
+	if c.method != byRules && c.method != byModel {
+		return dst
+	}
+	for i := range int32(len(c.Blocks)) {
+		b := &c.Blocks[i]
+		facts := &c.describer.nodeFacts[b.Node]
+		isOfOthers := facts.tags&(inNav|inFooter|inForm|inLink) != 0 || facts.roles&(layout.Menu|layout.Promotion) != 0 ||
+			facts.item != 0 && c.describer.nodeFacts[facts.item].linkBytes > 0 && !c.Contains(facts.item, c.sel.headline)
+		if !c.kept[i] && !isOfOthers && b.Text.Len() < 2*layout.SentenceBytes {
+			dst = append(append(dst, c.BlockText(i)...), '\n')
+		}
+	}
+	return dst
 }
 
 // appendLeftOut appends the blocks that are not kept although they are in the same

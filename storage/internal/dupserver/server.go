@@ -126,7 +126,7 @@ func (s *Server) staysCanonical(page int64, m membership, doc *visit.Document, s
 	if m.size == 1 || !s.rules.Near {
 		return false
 	}
-	if !sameText && dedup.Similarity(s.sketchOf(m.content), doc.Sketch) < s.rules.NearThreshold {
+	if !sameText && dedup.SimilarityOfVersions(s.sketchOf(m.content), doc.Sketch) < s.rules.NearThreshold {
 		return false
 	}
 	content, class := s.findContent(doc.Fingerprint)
