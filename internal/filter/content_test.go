@@ -110,7 +110,22 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 		"footer of a card": {content: "<main>" + h1("Kestrels") + `<div class="card"><div class="card-body">` + paragraphs("plan", 60) + `</div><div class="card-footer">` + a + "</div></div></main>", want: []string{a}},
 		"a restaurant's menu": {content: "<div>" + h1("Kestrels") + `<p>Fresh daily.</p><div class="menu-section">` +
 			cards(`<div class="menu-item"><div class="menu-item-title">%s</div><div class="menu-item-price">$9</div></div>`, 5) + "</div></div>", want: []string{lastCard(1) + "\n$9", lastCard(5) + "\n$9"}},
-		"a table of cookies":  {content: inArticle(`<div class="cookie-table"><table><tr><th>Name<th>Purpose<tr><td>step<td>` + a + "</table></div>"), want: []string{a}},
+		"a table of cookies": {content: inArticle(`<div class="cookie-table"><table><tr><th>Name<th>Purpose<tr><td>step<td>` + a + "</table></div>"), want: []string{a}},
+		"Webflow's answers": {
+			content: "<main>" + h1("Kestrels") + paragraphs("intro", 60) + `<div class="w-dropdown"><div class="w-dropdown-toggle" aria-haspopup="menu"><div>On Linux</div></div><nav class="w-dropdown-list"><p>` + a +
+				`</p></nav></div><div class="w-dropdown"><div class="w-dropdown-toggle">Is it free?</div><nav class="w-dropdown-list" style="display:none">Yes.</nav></div>` +
+				`<div class="w-dropdown"><div class="w-dropdown-toggle">More</div><nav class="w-dropdown-list"><a href="/m">` + boilerplate + "</a></nav></div></main>",
+			want: []string{"On Linux\n" + a, "Is it free?\nYes."},
+		},
+		"a product's number": {
+			content: product(`<p class="price">€24.00</p><div class="product_meta"><span class="sku_wrapper">Item: <span class="sku">K-17</span></span> <span class="posted_in">In ` +
+				`<a href="/k">Kettles and other kitchen appliances</a>, <a href="/g">Gifts for the household</a></span></div>`),
+			want: []string{"K-17"},
+		},
+		"paragraphs named like widgets": {
+			content: inArticle(`<div class="social-proof"><p>` + a + " " + b + `</p></div>` + paragraphs("more", 50) + `<p class="ticker">` + b + " " + a + "</p>"),
+			want:    []string{a + " " + b, b + " " + a},
+		},
 		"an address":          {content: inArticle("<address>1 High Street</address>"), want: []string{"1 High Street"}},
 		"a list of downloads": {content: `<div id="content">` + h1("Kestrels") + paragraphs("intro", 70) + "<ul>" + cards(`<li><a href="/r.pdf">%s</a>`, 6) + "</ul></div>", want: []string{lastCard(6)}},
 		"short page":          {content: "<main>" + h1("Kestrels") + "<p>Closed today.</p></main>", want: []string{"Kestrels\nClosed today."}},
@@ -126,6 +141,34 @@ func TestWhatAVisitorCameForIsKept(t *testing.T) {
 			}
 			if strings.Contains(page.Text, boilerplate) || strings.Contains(page.Text, words("menu3", 2)) || page.Verdict != filter.Content {
 				t.Errorf("%s (heavy: %t): a %s with boilerplate: %.200q", name, isHeavy, page.Verdict, page.Text)
+			}
+		}
+	}
+}
+
+func TestNoticesAreKnownByTheirWords(t *testing.T) {
+	const (
+		request = "We and our partners use cookies to store and access information on your device. You can withdraw your consent at any time."
+		plea    = "Get our best stories in your inbox every Friday morning, and never miss a thing that happens in town."
+		box     = "<h3>Stay in the loop</h3><p>" + plea + `</p><form><input type="email"><button>Subscribe</button></form>`
+		own     = "Closed today."
+	)
+	consent, story := "<div>"+strings.Repeat("<p>"+request, 12)+"</div>", paragraphs("story", 100)+"<p>"+words("end", 20)+" "+own
+	for name, c := range map[string]struct{ title, content, want, unwanted string }{
+		"above an aside":          {"Kestrels", consent + "<aside>" + h1("Kestrels") + story + "</aside>", own, request},
+		"below an aside":          {"Kestrels", "<aside>" + h1("Kestrels") + story + "</aside>" + consent, own, request},
+		"above an untitled aside": {"Kestrels", consent + "<aside>" + story + "</aside>", own, request},
+		"above the headline":      {"Kestrels", consent + h1("Kestrels") + "<aside>" + story + "</aside>", own, request},
+		"a labelled box":          {"Kestrels", "<main>" + h1("Kestrels") + "<p>" + own + `</p><div class="newsletter">` + box + "</div></main>", own, plea},
+		"an unlabelled box":       {"Kestrels", "<main><article>" + h1("Kestrels") + "<p>" + own + "</article><section>" + box + "</section></main>", own, plea},
+
+		"a cookie policy":     {"Cookie policy", consent + "<aside>" + story + "</aside>", request, boilerplate},
+		"a part of a text":    {"Kestrels", h1("Kestrels") + "<div>" + story + "</div>" + consent, request, boilerplate},
+		"a page to subscribe": {"Newsletter", "<main>" + h1("Newsletter") + "<p>" + own + "</p><section>" + box + "</section></main>", plea, boilerplate},
+	} {
+		for _, isHeavy := range []bool{false, true} {
+			if text := read(t, site(c.title, c.content, isHeavy)).Text; !strings.Contains(text, c.want) || strings.Contains(text, c.unwanted) {
+				t.Errorf("%s (heavy: %t): got %.200q", name, isHeavy, text)
 			}
 		}
 	}

@@ -57,6 +57,11 @@ func (c *nameCache) describe(n dom.Node) element {
 	if dom.IsHeading(n.Tag()) {
 		e.role &^= Menu | Sidebar // Themes name a heading after the bar that it must not scroll under.
 	}
+	if e.role&dropdown != 0 && !holdsMenu(n.Parent()) {
+		e.role &^= Boilerplate | Menu
+	} else if e.role&dropdown != 0 {
+		e.role &^= Unfolded
+	}
 	if len(id) > 0 && e.role&Section == 0 && isNamedByTemplate(n.Tag()) {
 		role, _ := c.lookUp(id)
 		e.role |= role &^ (Callout | formula | struck | unseen)

@@ -70,3 +70,24 @@ func textBytes(n dom.Node) (size int) {
 	}
 	return size
 }
+
+// holdsMenu reports whether most of a dropdown's text is in links. It looks at its start only, since dropdowns may nest.
+func holdsMenu(dropdown dom.Node) bool {
+	const maxNodes = 64
+	var all, links int
+	linkEnd := int32(0)
+	for d := range dropdown.Descendants() {
+		switch {
+		case d.Index()-dropdown.Index() > maxNodes:
+			return 2*links >= all
+		case d.Tag() == atom.A:
+			linkEnd = max(linkEnd, d.Index()+int32(d.Size()))
+		case d.IsText():
+			size := textBytes(d)
+			if all += size; d.Index() <= linkEnd {
+				links += size
+			}
+		}
+	}
+	return 2*links >= all
+}

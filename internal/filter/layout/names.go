@@ -102,6 +102,10 @@ func roleOfWholeName(name []byte) Role {
 		return Stock
 	case "read-more-content", "more-text", "full-text", "full-description":
 		return Folded
+	case "w-dropdown-toggle":
+		return dropdown | Disclosure
+	case "w-dropdown-list":
+		return dropdown | Folded | Unfolded
 	default:
 		return 0
 	}
@@ -114,9 +118,10 @@ func roleOfWord(word []byte) Role {
 	case "nav", "navbar", "navigation", "menu", "menubar", "submenu", "toolbar", "masthead", "topbar", "pager", "pagination":
 		return Menu
 	case "ad", "ads", "advert", "advertisement", "advertising", "sponsor", "sponsored", "promo",
-		"share", "sharing", "sharedaddy", "social", "related", "recommended", "recommendations", "trending", "popular",
-		"newsletter", "subscribe", "subscription", "signup", "login", "modal", "popup", "overlay", "tooltip",
-		"tags", "bio", "disclaimer", "clock", "ticker", "skip", "nocontent", "noprint":
+		"related", "recommended", "recommendations", "trending", "popular", "newsletter", "subscribe", "subscription", "signup",
+		"login", "modal", "popup", "tooltip", "bio", "disclaimer", "nocontent", "noprint":
+		return Promotion | Pitch
+	case "share", "sharing", "sharedaddy", "social", "overlay", "tags", "clock", "ticker", "skip":
 		return Promotion
 	case "sidebar", "aside", "rail", "sphinxsidebar":
 		return Sidebar
@@ -147,7 +152,7 @@ func roleOfWord(word []byte) Role {
 	case "accordion", "collapse", "collapsible", "spoiler", "faq", "faqs", "tab", "tabs", "expandable", "toggle":
 		return Folded
 	case "banner":
-		return Promotion | Banner
+		return Promotion | Pitch | Banner
 	case "incident", "incidents", "outage":
 		return Incident
 	case "status", "maintenance", "alert":
@@ -156,6 +161,8 @@ func roleOfWord(word []byte) Role {
 		return Price
 	case "stock", "availability", "soldout", "inventory":
 		return Stock
+	case "sku":
+		return ProductNumber
 	case "cart", "basket", "buy", "purchase", "addtocart", "atc":
 		return Purchase
 	case "card", "tile", "product", "teaser":

@@ -16,6 +16,7 @@ const (
 	Form                         // may be a search box, or may wrap a product or the whole page
 	Header                       // of the site, or of an article
 	Control                      // a button or a list of options
+	Pitch                        // a Promotion that has sentences of its own, as an advert does and a share bar does not
 	Credit                       // a photographer's name or the like
 
 	// The roles of the content and its parts.
@@ -37,7 +38,8 @@ const (
 	Incident    // named like the report of an outage
 	Banner
 	Price
-	Stock    // says whether a product is available
+	Stock // says whether a product is available
+	ProductNumber
 	Purchase // a form or button for buying
 	Card     // one item of a listing
 	Byline
@@ -67,6 +69,7 @@ const (
 	row
 	cell
 	headerCell
+	dropdown // a part of what Webflow makes both menus and folded answers of
 	struck
 	icon
 	negation // a word such as "has", after which a name describes something else
@@ -156,6 +159,8 @@ func roleOfProperty(name []byte) Role {
 		return ArticleBody
 	case "price", "offers":
 		return Price
+	case "sku", "mpn", "gtin", "gtin13", "isbn":
+		return ProductNumber
 	case "availability":
 		return Stock
 	case "acceptedAnswer", "suggestedAnswer", "suggestedAnswer acceptedAnswer", "acceptedAnswer suggestedAnswer":

@@ -99,7 +99,8 @@ func (c *Chooser) keepByScore() {
 		// However low the threshold, a short page is not filled up with its footer.
 		n, roles := c.nodeOf(int32(i)), c.describer.nodeFacts[c.Blocks[i].Node].roles
 		isBoilerplate := n.excluded && roles&layout.Boilerplate != 0 && chance < 0.5
-		c.kept[i] = chance >= threshold && !isBoilerplate && roles&layout.Moved == 0
+		isNotice := c.sel.notice != 0 && c.Contains(c.sel.notice, c.Blocks[i].Node)
+		c.kept[i] = chance >= threshold && !isNotice && !isBoilerplate && roles&layout.Moved == 0
 	}
 	c.chances = chances
 }

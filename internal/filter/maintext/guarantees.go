@@ -31,7 +31,7 @@ func (k *keeper) apply() {
 	k.survey()
 	for _, guarantee := range [...]func(){
 		k.keepHeadline, k.keepOverruledText, k.keepArticleBody, k.keepRunningText, k.keepWholeUnits, k.keepListing, k.keepAnswers, k.keepMarkedParts,
-		k.keepMisnamed, k.keepOffer, k.keepStatus, k.keepHeadings,
+		k.keepMisnamed, k.keepOffer, k.keepStatus, k.keepHeadings, k.dropPleas,
 	} {
 		if !slices.Equal(k.kept, k.surveyed) {
 			k.survey()

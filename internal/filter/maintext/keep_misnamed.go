@@ -31,6 +31,8 @@ func (k *keeper) isMisnamed(i int32) bool {
 	switch label := n.Role & layout.Surroundings; {
 	case label == layout.Menu: // A restaurant's menu has prices.
 		return k.nodeFacts[i].prices >= minSeries || k.nodeFacts[i].prices > 0 && k.nodeFacts[i].alike >= minSeries
+	case label == layout.Promotion: // A widget such as a share bar or a ticker has no paragraph.
+		return n.Role&layout.Pitch == 0 && n.isText() && k.holdsParagraph(n) && (k.content.Has(n.First) || n.First == k.content.End || n.Last == k.content.Start)
 	case label != layout.Boilerplate || !n.excluded:
 		return false
 	case n.Role&parent.Role&layout.Card != 0: // The footer of a card ends that card, not the page.
@@ -39,4 +41,15 @@ func (k *keeper) isMisnamed(i int32) bool {
 		return k.main != 0 && (n.Tag == atom.Div || n.Tag == atom.Table) &&
 			slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Th })
 	}
+}
+
+// holdsParagraph reports whether a node has a block of whole sentences that does not ask to share or subscribe.
+func (k *keeper) holdsParagraph(n *node) bool {
+	for i := n.First; i < n.Last; i++ {
+		if k.Blocks[i].Prose() >= 3*layout.SentenceBytes/2 && k.texts[i].ending == endsWithStop &&
+			!hasPhrase(k.BlockText(i), pleaPhrases+"|share this|follow us") {
+			return true
+		}
+	}
+	return false
 }

@@ -1,6 +1,7 @@
 package maintext
 
 import (
+	"bytes"
 	"slices"
 
 	"golang.org/x/net/html/atom"
@@ -8,7 +9,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/filter/layout"
 )
 
-// keepOffer keeps a product's price, its stock, and the button that says whether it can be bought.
+// keepOffer keeps a product's price, its stock, its number, and the button that says whether it can be bought.
 func (k *keeper) keepOffer() {
 	const reachBefore, reachAfter = 4, 60
 	start := k.content.Start
@@ -25,6 +26,8 @@ func (k *keeper) keepOffer() {
 	}
 	for i := near.Start; i < near.End; i++ {
 		switch n := k.nodeOf(i); {
+		case k.namesProduct(i):
+			k.kept[i] = true
 		case k.kept[i] || !k.mayBeInOffer(i):
 		case n.Role&layout.Control != 0:
 			first := k.copies[k.copyOf[i]].first
@@ -45,11 +48,22 @@ func (k *keeper) isInPurchaseForm(b layout.Block) bool {
 func (k *keeper) mayBeInOffer(block int32) bool {
 	b, roles := &k.Blocks[block], k.rolesOf(block)
 	p := &k.nodeFacts[b.Node]
-	isInCard := p.item != 0 && !k.Contains(p.item, k.sel.headline) && k.nodeFacts[p.item].prices > 0 && k.nodeFacts[p.item].linkBytes > 0
 	isInBuyBox := roles&(layout.Purchase|layout.Price|layout.Stock) != 0 && (p.tags&inAside != 0 || roles&layout.Sidebar != 0) &&
 		roles&(layout.Menu|layout.Promotion) == 0 && p.tags&(inNav|inHeader|inFooter) == 0 && k.Contains(k.main, b.Node)
 	isLink := b.IsLinks() && roles&layout.Purchase == 0
-	return (!k.apart[b.Node] || isInBuyBox) && !isInCard && !isLink && b.Text.Len() <= 3*layout.SentenceBytes
+	return (!k.apart[b.Node] || isInBuyBox) && !k.isInCard(block) && !isLink && b.Text.Len() <= 3*layout.SentenceBytes
+}
+
+func (k *keeper) isInCard(block int32) bool {
+	item := k.nodeFacts[k.Blocks[block].Node].item
+	return item != 0 && !k.Contains(item, k.sel.headline) && k.nodeFacts[item].prices > 0 && k.nodeFacts[item].linkBytes > 0
+}
+
+// namesProduct reports whether a block has the product's number. It may share its line with links to categories.
+func (k *keeper) namesProduct(block int32) bool {
+	b := &k.Blocks[block]
+	isNumber := k.rolesOf(block)&layout.ProductNumber != 0 || bytes.HasPrefix(k.BlockText(block), []byte("SKU"))
+	return isNumber && b.Text.Len() < ownTextBytes && !k.apart[b.Node] && !k.isInCard(block) && k.nodeOf(block).Role&layout.Control == 0
 }
 
 func (k *keeper) isPrice(block int32) bool {

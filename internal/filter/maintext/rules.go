@@ -19,6 +19,7 @@ type selection struct {
 	first, body, last int32       // blocks[first:body] lead up to the body: headline, byline, price
 	headline, core    int32       // nodes; 0 for none, and for the whole page
 	region            int32       // a node before the core that may hold the page's own text, if the core is small print
+	notice            int32       // a node that asks for consent, or 0
 	isRescued         bool        // the text is in an aside
 	listing           layout.Span // blocks whose links are content
 }
@@ -29,6 +30,10 @@ func (o *outline) choose(title string) selection {
 	o.main = o.largestMain()
 	headline, scope := o.findHeadline(title), o.main
 	o.exclude(headline, scope, layout.Surroundings)
+	notice := o.labelConsentNotice(headline, title)
+	if notice != 0 {
+		o.exclude(headline, scope, layout.Surroundings)
+	}
 	isRescued := o.rescueAside()
 	if isRescued {
 		o.exclude(headline, scope, layout.Surroundings)
@@ -39,7 +44,7 @@ func (o *outline) choose(title string) selection {
 		o.exclude(headline, scope, layout.Surroundings&^layout.Comments)
 		sel = o.selectWithin(scope, headline)
 	}
-	sel.isRescued = isRescued
+	sel.isRescued, sel.notice = isRescued, notice
 	o.addListing(&sel, scope)
 	if o.keep(sel) {
 		return sel

@@ -25,12 +25,13 @@ func tellsStock(text []byte) bool {
 // saysAnyOf reports whether a label has one of the phrases.
 func saysAnyOf(text []byte, phrases string) bool {
 	const maxLabelBytes = 60
-	if len(text) > maxLabelBytes {
-		return false
-	}
-	label := strings.ToLower(string(text))
+	return len(text) <= maxLabelBytes && hasPhrase(text, phrases)
+}
+
+func hasPhrase(text []byte, phrases string) bool {
+	lower := strings.ToLower(string(text))
 	for phrase := range strings.SplitSeq(phrases, "|") {
-		if strings.Contains(label, phrase) {
+		if strings.Contains(lower, phrase) {
 			return true
 		}
 	}

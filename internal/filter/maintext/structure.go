@@ -184,6 +184,9 @@ type textFacts struct {
 	hasPrice                         bool
 }
 
+// endsWithStop is the ending of a statement.
+const endsWithStop = 5
+
 func factsOf(text []byte) (f textFacts) {
 	const sampleBytes = 96
 	sample := text[:min(len(text), sampleBytes)]
@@ -214,7 +217,7 @@ func factsOf(text []byte) (f textFacts) {
 	case last == '!' || last == '！':
 		f.ending = 4
 	case last == '.' || last == '。' || last == '”' || last == '"':
-		f.ending = 5
+		f.ending = endsWithStop
 	default:
 		f.ending = 1
 	}
