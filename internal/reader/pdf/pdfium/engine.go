@@ -135,17 +135,32 @@ func (e *Engine) startWithDiskCache() (*sandbox, error) {
 		return nil, err
 	}
 	// Processes that start together wait for one to compile. Without the lock they would only do it twice.
-	lock := flock.New(filepath.Join(dir, "lock"))
-	defer lock.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
-	defer cancel()
-	_, _ = lock.TryLockContext(ctx, 50*time.Millisecond)
+	unlock := lockWithin(filepath.Join(dir, "lock"), time.Minute)
+	defer unlock()
 
 	s, err := newSandbox(cache)
 	if err == nil {
 		e.cache = cache
 	}
 	return s, err
+}
+
+// lockWithin locks a file, or gives up. It waits in the system and does not poll,
+// because a simulated clock stands still while others wait for the Engine's mutex.
+func lockWithin(path string, patience time.Duration) (unlock func()) {
+	locked, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		lock := flock.New(path)
+		defer lock.Close()
+		_ = lock.Lock() // the caller can do without it
+		close(locked)
+		<-done
+	}()
+	select {
+	case <-locked:
+	case <-time.After(patience):
+	}
+	return func() { close(done) }
 }
 
 // A sandbox is a WebAssembly runtime that reads one file at a time.

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/reader/pdf/pdftest"
@@ -65,4 +68,23 @@ func TestOutlineWithACycleEnds(t *testing.T) {
 		t.Fatal("the outline is not where the test expects it")
 	}
 	wantHello(t, e, looped)
+}
+
+func TestTheWaitForAnotherCompilerEndsAndTakesNoSimulatedTime(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	unlock := lockWithin(path, time.Minute)
+	lockWithin(path, time.Millisecond)() // it gives up
+
+	var released atomic.Bool
+	time.AfterFunc(20*time.Millisecond, func() {
+		released.Store(true)
+		unlock()
+	})
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		defer lockWithin(path, time.Minute)()
+		if waited := time.Since(began); waited != 0 || !released.Load() {
+			t.Errorf("it waited %v, and the lock was released: %v", waited, released.Load())
+		}
+	})
 }
