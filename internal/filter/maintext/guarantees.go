@@ -96,11 +96,33 @@ func (k *keeper) keepOverruledText() {
 	isSure := k.sel.headline != 0 && k.Contains(k.sel.core, k.sel.headline) || k.sel.isRescued
 	kept := k.keptBefore[len(k.Blocks)]
 	isNearlyEmpty := kept < ownTextBytes/2 && prose+k.linksIn(k.sel.first, k.sel.last) >= 4*ownTextBytes
-	if isSure && prose >= ownTextBytes && 5*kept < prose || isNearlyEmpty {
+	if isSure && prose >= ownTextBytes && 5*kept < prose || isNearlyEmpty || k.isArticleOverruledInDoubt(prose) {
 		for i, isRuled := range k.ruled {
 			k.kept[i] = k.kept[i] || isRuled
 		}
 	}
+}
+
+// isArticleOverruledInDoubt reports whether the model has dropped most of the prose
+// of the article under the headline, though it believes in no other running text as long.
+func (k *keeper) isArticleOverruledInDoubt(prose int32) bool {
+	isArticle := k.nodeFacts[k.sel.core].tags&inArticle != 0 || k.nodes[k.sel.core].First == k.nodes[k.sel.headline].First
+	if k.isPlain() || k.sel.headline == 0 || !isArticle {
+		return false
+	}
+	var kept, run, longestRun int32
+	for i := range int32(len(k.Blocks)) {
+		switch b := &k.Blocks[i]; {
+		case k.ruled[i] && k.kept[i]:
+			kept += b.Prose()
+		case b.IsLinks(): // The summaries of a feed have links between them.
+			run = 0
+		case k.chances[i] >= 0.5:
+			run += b.Prose()
+			longestRun = max(longestRun, run)
+		}
+	}
+	return 2*kept < prose && longestRun < prose
 }
 
 // keepArticleBody keeps what the rules chose within an element that is declared to be an article's body.
