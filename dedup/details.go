@@ -77,11 +77,15 @@ func (d *details) addLabelled(text []byte, withAnyLabel bool) {
 	}
 }
 
-// cutLabel cuts a line at its first colon or border of a cell.
+// cutLabel cuts a line at a colon or the border of a cell, if that comes early.
 func cutLabel(line []byte) (label, value []byte) {
-	for _, separator := range [...]string{"\t", ": ", "："} {
-		if label, value, found := bytes.Cut(line, []byte(separator)); found {
-			return label, bytes.TrimSpace(value)
+	const reach, wideColon = 40, "："
+	for i, c := range line[:min(len(line)-1, reach)] {
+		if c == '\t' || c == ':' && line[i+1] == ' ' {
+			return line[:i], bytes.TrimSpace(line[i+1:])
+		}
+		if c == wideColon[0] && bytes.HasPrefix(line[i:], []byte(wideColon)) {
+			return line[:i], bytes.TrimSpace(line[i+len(wideColon):])
 		}
 	}
 	return line, nil
@@ -89,7 +93,7 @@ func cutLabel(line []byte) (label, value []byte) {
 
 // isLabelOfDetail knows the labels whose value is a detail even if it has figures.
 func isLabelOfDetail(label []byte) bool {
-	var buf [32]byte
+	var buf [20]byte
 	if len(label) > len(buf) {
 		return false
 	}
