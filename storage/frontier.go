@@ -41,6 +41,7 @@ func openFrontier(ctx context.Context, path string) (*Frontier, error) {
 	if err != nil {
 		return nil, err
 	}
+	db.SetCacheSize(2 << 20) // each commit of the writer empties it anyway
 	return &Frontier{db, frontier.NewReader(db), packer}, nil
 }
 
