@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -31,11 +32,7 @@ func run(args []string) int {
 	a.log = slog.New(a.console)
 	slog.SetLogLoggerLevel(slog.LevelDebug) // net/http reports odd servers through the standard logger
 	slog.SetDefault(a.log)
-
-	// In a container, collect garbage before its limit is reached. The rest of the limit is for
-	// SQLite, whose memory Go does not count. Outside a container there is nothing to set.
-	const goShare = 0.7
-	_, _ = memlimit.Set(memlimit.WithRatio(goShare))
+	limitGarbage()
 
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
@@ -66,6 +63,18 @@ func run(args []string) int {
 		fmt.Fprintln(os.Stderr, "Start one with `tiercel crawl URL`, or name another file with --db.")
 	}
 	return exitFailed
+}
+
+// limitGarbage sets what GOGC and GOMEMLIMIT leave open.
+func limitGarbage() {
+	// A few huge pages make a crawl's peak, which Go's default would double. Collecting is cheap here.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(65)
+	}
+	// In a container, collect garbage before its limit is reached. The rest of the limit is for
+	// SQLite, whose memory Go does not count. Outside a container there is nothing to set.
+	const goShare = 0.7
+	_, _ = memlimit.Set(memlimit.WithRatio(goShare))
 }
 
 // stopOnSignal asks for a clean stop at the first Ctrl-C, and exits at the second.
