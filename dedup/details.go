@@ -107,7 +107,7 @@ func isLabelOfDetail(label []byte) bool {
 		"job id", "job number", "job reference", "requisition id", "req id", "sku", "isbn", "part number", "item number",
 		"standort", "arbeitsort", "einsatzort", "ort", "gehalt", "vergütung", "preis", "kennziffer", "artikelnummer",
 		"lieu", "localisation", "salaire", "rémunération", "prix", "ubicación", "lugar", "salario", "sueldo", "precio",
-		"localização", "salário", "preço", "sede", "luogo", "stipendio", "prezzo", "locatie", "standplaats", "salaris", "prijs",
+		"localização", "salário", "preço", "sede", "luogo", "stipendio", "prezzo", "locatie", "standplaats", "salaris", "prijs", //nolint:misspell // these are other languages
 		"lokalizacja", "wynagrodzenie", "cena", "город", "зарплата", "цена", "勤務地", "給与", "価格", "工作地点", "薪资", "价格", "근무지", "급여":
 		return true
 	default:

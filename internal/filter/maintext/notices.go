@@ -13,7 +13,7 @@ import (
 // Notices that no markup labels are known by their words. A page whose title has
 // one of their topics is about the matter, and has no such notice.
 const (
-	consentPhrases = "cookie|consent|legitimate interest|personal data|privacy|partner|personalis|personaliz|einwillig|zustimm|datenschutz|partenaire|toestemming"
+	consentPhrases = "cookie|consent|legitimate interest|personal data|privacy|partner|personalis|personaliz|einwillig|zustimm|datenschutz|partenaire|toestemming" //nolint:misspell // these are stems
 	consentTopics  = "cookie|consent|privac|gdpr|data|policy|terms|legal|datenschutz|dsgvo|confidentialit|rgpd"
 	pleaPhrases    = "newsletter|inbox|subscribe|mailing list|no spam|abonn|boletín|nieuwsbrief|рассылк"
 	pleaTopics     = pleaPhrases + "|subscription|sign up|signup|coming soon"
