@@ -22,12 +22,17 @@ import (
 
 const fullSpeed = "fetch: {delay: 0s, per_host: 16, concurrency: 16}"
 
-func usage(b *testing.B) (cpu time.Duration, peakMiB float64) {
+func resources(b *testing.B) (u syscall.Rusage) {
 	b.Helper()
-	var u syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &u); err != nil {
 		b.Fatal(err)
 	}
+	return u
+}
+
+func usage(b *testing.B) (cpu time.Duration, peakMiB float64) {
+	b.Helper()
+	u := resources(b)
 	if peakMiB = float64(u.Maxrss) / 1024; runtime.GOOS == "darwin" {
 		peakMiB /= 1024
 	}
@@ -50,6 +55,9 @@ func (w *world) measure(b *testing.B, crawl func() Progress) time.Duration {
 	b.ReportMetric(float64((after-before).Microseconds())/pages, "CPU-µs/page")
 	b.ReportMetric(float64(file.Size())/pages, "disk-B/page")
 	b.ReportMetric(peak, "peak-MiB")
+	if runtime.GOOS == "linux" { // which counts blocks of 512 bytes
+		b.ReportMetric(float64(resources(b).Oublock)*512/float64(file.Size()), "writes/file")
+	}
 	return after - before
 }
 
