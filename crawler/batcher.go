@@ -40,6 +40,7 @@ type commitResult struct {
 
 // addVisit adds the visit that ends a page's claim.
 func (b *batcher) addVisit(v *visit.Visit, claim scheduler.Turn, now time.Time) {
+	v.Page = claim.Page
 	b.batch.Visits, b.claims = append(b.batch.Visits, v), append(b.claims, claim)
 	b.grow(v.Size(), now)
 }

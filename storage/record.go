@@ -48,7 +48,7 @@ func (w *Writer) storeVisits(visits []*visit.Visit, tally *Tally) {
 	w.dups.ForgetHeirs()
 	var heirs []*visit.Visit
 	for _, v := range visits {
-		if id, _ := w.frontier.Pages.Find(v.URL); w.dups.IsHeir(id) {
+		if id, _ := w.frontier.Pages.Visited(v); w.dups.IsHeir(id) {
 			heirs = append(heirs, v)
 		} else {
 			w.storeVisit(v, tally)
@@ -62,7 +62,7 @@ func (w *Writer) storeVisits(visits []*visit.Visit, tally *Tally) {
 // storeVisit stores one visit with all that follows from it.
 func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	w.propagate()
-	id, known := w.frontier.Pages.Find(v.URL)
+	id, known := w.frontier.Pages.Visited(v)
 	if !known {
 		return
 	}

@@ -125,7 +125,7 @@ func (w *Writer) withdraw(p *urlstate.Page, why string) {
 // fitCache lets SQLite's cache grow with the indexes, up to a bound. The driver's
 // allocator rounds each page up, so the cache takes half as much again.
 func (w *Writer) fitCache() {
-	const step, limit, pagesPerStep = 24 << 20, 64 << 20, 100_000
+	const step, limit, pagesPerStep = 24 << 20, 96 << 20, 100_000
 	if size := min(step*(1+w.frontier.Pages.Arrivals()/pagesPerStep), limit); size != w.cacheSize {
 		w.cacheSize = size
 		w.db.SetCacheSize(size)

@@ -82,6 +82,9 @@ func (o Outcome) Requested() bool { return o < Private }
 
 // Visit is the result of a task, whatever happened.
 type Visit struct {
+	// Page is the id of its URL, or 0. The dispatcher sets it, to spare the writer a lookup.
+	Page int64
+
 	URL     string
 	Outcome Outcome
 	Reason  string // in plain words, for every outcome from Declined on

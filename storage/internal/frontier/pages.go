@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -33,6 +34,14 @@ func newPages(db *sqlite.Conn) *Pages {
 func (ps *Pages) Find(url string) (id int64, ok bool) {
 	s, ok := ps.lookUp(url)
 	return s.id, ok
+}
+
+// Visited returns the id of a visit's page.
+func (ps *Pages) Visited(v *visit.Visit) (id int64, ok bool) {
+	if v.Page != 0 {
+		return v.Page, true
+	}
+	return ps.Find(v.URL)
 }
 
 func (ps *Pages) lookUp(url string) (summary, bool) {

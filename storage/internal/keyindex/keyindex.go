@@ -11,6 +11,8 @@ package keyindex
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
@@ -61,7 +63,7 @@ func New[T any](db *sqlite.Conn, source Source[T]) *Index[T] {
 	return &Index[T]{
 		db: db, source: source, meta: sqlite.Meta[[ranges]int64](source.Table),
 		selectSQL: `SELECT id FROM ` + source.Table + ` WHERE key = ?`,
-		insertSQL: `INSERT OR IGNORE INTO ` + source.Table + ` VALUES (?, ?)`,
+		insertSQL: `INSERT OR IGNORE INTO ` + source.Table + ` SELECT key, value FROM json_each(?)`,
 	}
 }
 
@@ -80,10 +82,14 @@ func (x *Index[T]) Find(value T) (ids []int64) {
 func (x *Index[T]) Add(id int64, value T) {
 	x.load()
 	keys := x.source.Keys(value)
+	var late buffer // the keys of ranges that have been written past this row
 	for _, whole := range keys {
 		if key, r := split(whole); id <= x.written[r] {
-			x.write(key, id)
+			late.add(key, id)
 		}
+	}
+	if len(late.first) > 0 {
+		x.write(&late)
 	}
 	x.buffer(id, keys)
 }
@@ -160,13 +166,7 @@ func (x *Index[T]) flush(r int64) {
 		}
 	}
 	b := &x.buffers[r]
-	var ids []int64
-	for _, key := range slices.Sorted(maps.Keys(b.first)) {
-		ids = b.appendIDs(ids[:0], key)
-		for _, id := range ids {
-			x.write(key, id)
-		}
-	}
+	x.write(b)
 	x.buffered -= len(b.first)
 	*b, x.written[r] = buffer{}, max(x.written[r], x.lastID)
 	x.meta.Store(x.db, x.written)
@@ -176,11 +176,21 @@ func (x *Index[T]) flush(r int64) {
 // table has eight times as many keys, one in twenty is a false positive.
 func (x *Index[T]) newFilter() bloomFilter { return make(bloomFilter, x.source.Capacity/64) }
 
-func (x *Index[T]) write(key, id int64) {
-	if len(x.stored(key)) < MaxPerKey {
-		x.db.Exec(x.insertSQL, key, id)
+// write stores the ids for which their keys have room. One statement
+// takes them all, as a JSON object, since one for each would cost more than the rows.
+func (x *Index[T]) write(b *buffer) {
+	var ids []int64
+	rows := []byte("{")
+	for _, key := range slices.Sorted(maps.Keys(b.first)) {
+		ids = b.appendIDs(ids[:0], key)
+		room := max(MaxPerKey-len(x.stored(key)), 0)
+		for _, id := range ids[:min(len(ids), room)] {
+			rows = append(strconv.AppendInt(append(rows, '"'), key, 10), `":`...)
+			rows = append(strconv.AppendInt(rows, id, 10), ',')
+		}
 		x.filters[key/keysPerRange].add(key)
 	}
+	x.db.Exec(x.insertSQL, strings.TrimSuffix(string(rows), ",")+"}")
 }
 
 // stored returns the ids that the table has under a key.
