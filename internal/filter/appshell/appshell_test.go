@@ -8,7 +8,7 @@ import (
 )
 
 func TestInspect(t *testing.T) {
-	const script = `<script src="/app.js"></script>`
+	const script, plea = `<script src="/app.js"></script>`, `<noscript>JavaScript is disabled on your browser.</noscript>`
 	sentences := func(n int) string {
 		return "<p>" + strings.Repeat("The falcon returns to the glove when called. ", n) + "</p>"
 	}
@@ -29,12 +29,16 @@ func TestInspect(t *testing.T) {
 		{"a table without rows", around(sentences(1) + `<table><tr><th>Price<tbody></tbody></table>`), "<tbody> is empty", false},
 		{"a notice of loading", around(sentences(1) + `<p>Loading the prices...</p>`), "is loading", false},
 		{"a plea", around(sentences(1) + `<noscript>Please enable JavaScript.</noscript>`), "asks for JavaScript", false},
+		{"a plea in the main part", around(`<main>` + sentences(1) + plea + `</main>`), "asks for JavaScript", false},
+		{"a plea beside a main part with a gap", around(plea + `<main>` + sentences(1) + `<div></div></main>`), "asks for JavaScript", false},
+		{"a plea beside an application", around(plea + `<div id="__next"><main>` + sentences(1) + `</main></div>`), "asks for JavaScript", false},
 		{"a template", around(sentences(8) + `<li v-for="x in xs">{{ x }}</li>`), "template", false},
 		{"a script that leaves", `<p>This page has moved.</p><script>location.href = "/new"</script>`, "another address", false},
 
 		{"an article", around(`<main>` + sentences(30) + `</main><div id="app"></div>`), "", false},
 		{"a brief page", around(`<main><p>Call us on 555 0100.</p></main>`), "", false},
 		{"a brief page with an empty box", around(sentences(6) + `<div id="comments-list"></div>`), "", false},
+		{"a brief page of a site that pleads on every page", around(plea + `<main>No usage of Falcon</main>`), "", false},
 		{"a list of links", around(`<ul>` + menu + `</ul><div id="modal"></div>`), "", false},
 		{"a picture", around(`<main><img src="falcon.jpg"></main>`), "", false},
 		{"a form", around(`<main><form><input name="q"></form></main>`), "", false},

@@ -30,7 +30,7 @@ type content struct {
 type survey struct {
 	content
 	// Regular expressions are slow, so these are looked at only if the page turns out to have little text.
-	empty, noscripts []dom.Node
+	empty, noscripts, filledMains []dom.Node
 
 	isLoading, hasPlea, hasTemplate bool
 
@@ -62,8 +62,11 @@ func (s *survey) addElement(e dom.Node, inLink bool) {
 	}
 	before := s.content
 	s.walk(e, inLink || e.Tag() == atom.A)
-	if s.content == before && maybeSlot(e) {
+	switch {
+	case s.content == before && maybeSlot(e):
 		s.empty = append(s.empty, e)
+	case e.Tag() == atom.Main:
+		s.filledMains = append(s.filledMains, e)
 	}
 }
 
@@ -84,9 +87,23 @@ func (s *survey) addText(n dom.Node, inLink bool) {
 	}
 }
 
-// asksForScripts reports whether the page tells its visitor to turn on JavaScript.
+// asksForScripts reports whether the page tells its visitor to turn on JavaScript. Many static sites
+// do so on every page, for their menus, so a <noscript> beside a complete <main> does not count.
 func (s *survey) asksForScripts() bool {
-	return s.hasPlea || slices.ContainsFunc(s.noscripts, func(n dom.Node) bool { return scriptsNotice.MatchString(n.Text()) })
+	complete := len(s.empty) == 0 && len(s.filledMains) == 1 && !isInApplication(s.filledMains[0])
+	return s.hasPlea || slices.ContainsFunc(s.noscripts, func(n dom.Node) bool {
+		return (!complete || n.Within(atom.Main)) && scriptsNotice.MatchString(n.Text())
+	})
+}
+
+// isInApplication reports whether an element lies in a framework's root, where scripts may add anything.
+func isInApplication(e dom.Node) bool {
+	for e = e.Parent(); e.Index() != 0; e = e.Parent() {
+		if slotOf(e) == rootSlot {
+			return true
+		}
+	}
+	return false
 }
 
 func saysLoading(text []byte) bool {
