@@ -109,10 +109,11 @@ func (s surface) addJSONOutput() {
 		"status", "dupes", "audit", "search falcon", "export", "config", "simulate", "check",
 		"explain " + at("/reprint"), "explain " + at("/best"), "explain " + at("/hop-1"),
 		"diff " + at("/news"), "diff " + at("/story") + " " + at("/reprint"),
-		"changes --since 0 --content",
+		"changes --since 0 --content", "changes --since 0 --chunks", "export --format chunks", "export --markdown", "history " + at("/news"),
 		"export --out " + filepath.Join(dir, "rows.csv"), "export --format markdown --out " + filepath.Join(dir, "pages"),
 		"backup " + filepath.Join(dir, "copy.db"),
 		"rank", "rebuild", "add " + at("/story"), "crawl --delay 0s",
+		"compare " + filepath.Join(dir, "copy.db") + " --map " + at("") + "=http://moved.test",
 	} {
 		out, err := reportOn(s.t, s.crawl, command+" --json")
 		s.must(err)
