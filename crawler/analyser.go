@@ -12,12 +12,12 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/robots"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"

@@ -16,10 +16,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/cluster"
-	"github.com/tiercel-crawler/tiercel/internal/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )

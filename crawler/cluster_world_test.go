@@ -11,9 +11,9 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
-	"github.com/tiercel-crawler/tiercel/internal/cluster"
-	"github.com/tiercel-crawler/tiercel/internal/cluster/clustertest"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 

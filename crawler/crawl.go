@@ -7,8 +7,8 @@ import (
 	"log/slog"
 	"sync/atomic"
 
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/webhook"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scan"

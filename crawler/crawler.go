@@ -23,8 +23,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
-	"github.com/tiercel-crawler/tiercel/internal/cluster"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/linkcheck"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/linkcheck"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/term"
 	"github.com/tiercel-crawler/tiercel/internal/visit"

@@ -1,7 +1,7 @@
 package crawler
 
 import (
-	"github.com/tiercel-crawler/tiercel/internal/membudget"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 )
 
 // A visit takes memory in two stages. Each has a budget of its own, so that a

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium/chromiumtest"
+	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
 	"github.com/tiercel-crawler/tiercel/internal/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/export"
 	"github.com/tiercel-crawler/tiercel/internal/report"

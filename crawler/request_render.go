@@ -1,7 +1,7 @@
 package crawler
 
 import (
-	"github.com/tiercel-crawler/tiercel/crawler/internal/render"
+	"github.com/tiercel-crawler/tiercel/crawler/render"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 

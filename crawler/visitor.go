@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/robots"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/robots"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/reader"

@@ -6,11 +6,11 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/render"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/subresource"
-	"github.com/tiercel-crawler/tiercel/internal/membudget"
+	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
+	"github.com/tiercel-crawler/tiercel/crawler/render"
+	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
+	"github.com/tiercel-crawler/tiercel/crawler/render/chromium"
+	"github.com/tiercel-crawler/tiercel/crawler/render/subresource"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/webhook"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )

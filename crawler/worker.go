@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/cluster"
 )
 
 const (

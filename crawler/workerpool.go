@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
-	"github.com/tiercel-crawler/tiercel/internal/cluster"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 

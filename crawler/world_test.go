@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/transform"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch/gunzip"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/gunzip"
 	"github.com/tiercel-crawler/tiercel/internal/charset"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )

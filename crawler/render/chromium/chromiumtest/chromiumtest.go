@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium"
+	"github.com/tiercel-crawler/tiercel/crawler/render/chromium"
 )
 
 // Require returns the path of a browser. Where there is none it skips the test,

@@ -15,7 +15,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch/gunzip"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/gunzip"
 )
 
 const (

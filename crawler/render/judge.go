@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )

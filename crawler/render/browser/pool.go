@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/cdp"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium"
+	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
+	"github.com/tiercel-crawler/tiercel/crawler/render/chromium"
 )
 
 const (

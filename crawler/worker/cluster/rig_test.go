@@ -10,8 +10,8 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"

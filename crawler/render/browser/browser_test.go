@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/chromium/chromiumtest"
+	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
 )
 
 const origin = "http://app.test"

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 

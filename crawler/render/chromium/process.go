@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/cdp"
+	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
 )
 
 const (

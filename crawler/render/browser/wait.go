@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/cdp"
+	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
 )
 
 const (

@@ -15,7 +15,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/cdp"
+	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/cdp"
+	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
 )
 
 // maxReloads is how often a page may load itself again, as some do once they have set a cookie.

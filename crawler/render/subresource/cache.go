@@ -10,7 +10,7 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
+	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/browser"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"

@@ -19,7 +19,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
 
-	"github.com/tiercel-crawler/tiercel/internal/cluster/clustertest"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
