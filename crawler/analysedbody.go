@@ -1,16 +1,16 @@
 package crawler
 
 import (
-	"github.com/tiercel-crawler/tiercel/internal/filter"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 // analysedBody is the part of an analysis that depends on the body alone, and not
 // on its URL. Visits share it, so it must not be changed.
 type analysedBody struct {
-	page      *filter.Page // with Marks instead of a Document
-	fragments fragments    // in place of the page's IDs and FragmentLinks
+	page      *html.Page // with Marks instead of a Document
+	fragments fragments  // in place of the page's IDs and FragmentLinks
 
 	textHash     visit.Hash
 	body         *visit.Body
@@ -19,7 +19,7 @@ type analysedBody struct {
 	note         string
 }
 
-func newAnalysedBody(content *reader.Content, bytes int) *analysedBody {
+func newAnalysedBody(content *filter.Content, bytes int) *analysedBody {
 	page := content.Page
 	a := &analysedBody{
 		page: page, fragments: fragmentsOf(&page.Facts),

@@ -13,12 +13,12 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch/robots"
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -26,10 +26,10 @@ import (
 // analyser turns bodies into documents: it has them read, and then
 // adds what depends on the URL and the headers. It is safe for concurrent use.
 type analyser struct {
-	reader     *reader.Reader
+	reader     *filter.Reader
 	content    config.Content
-	filter     *filter.Filter // for the pages without selectors of their own
-	filters    *filter.Cache
+	filter     *html.Filter // for the pages without selectors of their own
+	filters    *html.Cache
 	normalizer *weburl.Normalizer
 	// routeNormalizer is for rendered pages, whose hash routes are pages of their own.
 	routeNormalizer *weburl.Normalizer
@@ -45,7 +45,7 @@ type analyser struct {
 }
 
 func newAnalyser(settings *config.Config) (*analyser, error) {
-	filters := &filter.Cache{Prepare: func(f *filter.Filter) error {
+	filters := &html.Cache{Prepare: func(f *html.Filter) error {
 		f.OmitDocuments()
 		return f.Collect(settings.Audit.Resources, settings.Extract)
 	}}
@@ -59,7 +59,7 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 	}
 	normalizer := weburl.NewNormalizer(settings.Scope.DropParams)
 	return &analyser{
-		reader: reader.New(), content: settings.Content, filter: contentFilter, filters: filters, packer: packer,
+		reader: filter.New(), content: settings.Content, filter: contentFilter, filters: filters, packer: packer,
 		normalizer: normalizer, routeNormalizer: normalizer.WithRoutes(),
 		agent:     robots.Token(settings.Fetch.UserAgent),
 		resolvers: sync.Pool{New: func() any { return new(linkResolver) }},
@@ -82,9 +82,9 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, task visit.Task,
 		return nil
 	}
 
-	response := reader.Response{URL: v.URL, Header: v.Header, Body: body}
+	response := filter.Response{URL: v.URL, Header: v.Header, Body: body}
 	slots, need := a.slots, analysisFactor*int64(len(body))
-	if response.Format() != reader.Page {
+	if response.Format() != filter.Page {
 		slots, need, key.fileName = a.fileSlots, 0, response.Name()
 	}
 	// A rendered page is analysed twice. It must not hold memory while it waits for a slot, whose holder may wait for memory.
@@ -122,7 +122,7 @@ func headerSignature(header http.Header) string {
 }
 
 // fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.
-func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Response, key bodyKey, own *visit.Selectors) error {
+func (a *analyser) fill(ctx context.Context, v *visit.Visit, response filter.Response, key bodyKey, own *visit.Selectors) error {
 	if key.fileName != "" && response.IsLLMsTxt() {
 		return a.listLinks(ctx, v, response)
 	}
@@ -139,7 +139,7 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Res
 		a.cache.put(key, read)
 	}
 	base := a.base(v.URL, read.page, v.Rendering != nil)
-	redirects := read.page.Refresh != "" && read.page.Verdict != filter.Challenge // a challenge leads on to its own answer
+	redirects := read.page.Refresh != "" && read.page.Verdict != html.Challenge // a challenge leads on to its own answer
 	if target, err := base.Resolve(read.page.Refresh); redirects && err == nil && target != v.URL {
 		v.Outcome, v.Location = visit.Redirected, target
 		return nil
@@ -151,7 +151,7 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, response reader.Res
 }
 
 // read does the part of the analysis that URLs with the same body can share.
-func (a *analyser) read(ctx context.Context, response reader.Response, own *visit.Selectors) (*analysedBody, error) {
+func (a *analyser) read(ctx context.Context, response filter.Response, own *visit.Selectors) (*analysedBody, error) {
 	pageFilter, err := a.filterFor(own)
 	if err != nil {
 		return nil, err
@@ -174,7 +174,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	}
 	doc.Facts = a.facts(url, header, base, read)
 	var nofollow bool
-	doc.NoIndex, nofollow = filter.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
+	doc.NoIndex, nofollow = html.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
 	resolver := a.resolvers.Get().(*linkResolver)
 	var linksRead int
 	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, a.withHeaderHints(page.Links, url, header), nofollow)
@@ -196,23 +196,23 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 	}
 
 	switch page.Verdict {
-	case filter.Content:
+	case html.Content:
 		if linksRead < len(page.Links) {
 			doc.Note = fmt.Sprintf("only its first %d links were read, as their URLs take %d MiB", linksRead, maxLinkBytes>>20)
 		} else if page.TooManyLinks {
-			doc.Note = fmt.Sprintf("only its first %d links were read", filter.MaxLinks)
+			doc.Note = fmt.Sprintf("only its first %d links were read", html.MaxLinks)
 		}
-	case filter.NotFound:
+	case html.NotFound:
 		doc.Symptom, doc.Note = visit.Gone, "a soft 404: it says that the page does not exist"
-	case filter.ErrorPage, filter.Challenge:
+	case html.ErrorPage, html.Challenge:
 		doc.Symptom, doc.Note = visit.Failed, "it was served as a success, but reads like this: "+page.Verdict.String()
-	case filter.NeedsRendering: // see noteShell
+	case html.NeedsRendering: // see noteShell
 	}
 	return doc
 }
 
 // base returns the resolver of a page's links.
-func (a *analyser) base(url string, page *filter.Page, rendered bool) *weburl.Base {
+func (a *analyser) base(url string, page *html.Page, rendered bool) *weburl.Base {
 	if rendered {
 		return a.routeNormalizer.Base(url, page.Base)
 	}
@@ -220,8 +220,8 @@ func (a *analyser) base(url string, page *filter.Page, rendered bool) *weburl.Ba
 }
 
 // noteShell notes a served page that needs its scripts, and a rendered one that they left empty.
-func noteShell(doc *visit.Document, page *filter.Page, rendered bool) {
-	switch empty := page.Verdict == filter.NeedsRendering; {
+func noteShell(doc *visit.Document, page *html.Page, rendered bool) {
+	switch empty := page.Verdict == html.NeedsRendering; {
 	case doc.Symptom != visit.Fetched:
 	case rendered && empty:
 		doc.Note = "it has no text, even after its scripts have run"
@@ -234,12 +234,12 @@ func noteShell(doc *visit.Document, page *filter.Page, rendered bool) {
 
 // shapeOf hashes a short page so that error pages made from one template can be
 // recognised. It includes the title, which is all that tells the pages of a gallery apart.
-func shapeOf(page *filter.Page, url string) uint64 {
+func shapeOf(page *html.Page, url string) uint64 {
 	const maxTextBytes = 8 << 10 // a longer text has no shape, so it need not be copied
 	if len(page.Text) > maxTextBytes {
 		return 0
 	}
-	return filter.Shape(page.Title+"\n"+page.Text, url)
+	return html.Shape(page.Title+"\n"+page.Text, url)
 }
 
 // canonicalInHeader returns the target of a Link header with rel=canonical, or "".

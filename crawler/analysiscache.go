@@ -3,7 +3,7 @@ package crawler
 import (
 	"sync"
 
-	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
@@ -17,7 +17,7 @@ const (
 )
 
 type bodyKey struct {
-	filter      *filter.Filter // which has the selectors
+	filter      *html.Filter // which has the selectors
 	hash        visit.Hash
 	contentType string
 	fileName    string // which may decide a file's format and title; "" for a page

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -13,7 +13,7 @@ import (
 // hintsInHeader returns the addresses of other pages that a response's header
 // gives: where it refreshes to, and its neighbours in a series.
 func hintsInHeader(header http.Header) (targets []string) {
-	if target, _ := filter.ParseRefresh(header.Get("Refresh")); target != "" {
+	if target, _ := html.ParseRefresh(header.Get("Refresh")); target != "" {
 		targets = append(targets, target)
 	}
 	for link := range httpheader.Links(header) {
@@ -25,18 +25,18 @@ func hintsInHeader(header http.Header) (targets []string) {
 }
 
 // withHeaderHints returns a page's links and those of its header, to which <base> does not apply.
-func (a *analyser) withHeaderHints(links []filter.Link, url string, header http.Header) []filter.Link {
+func (a *analyser) withHeaderHints(links []html.Link, url string, header http.Header) []html.Link {
 	links = slices.Clip(links) // other visits share the list
 	for _, written := range hintsInHeader(header) {
 		if target, err := a.normalizer.Base(url, "").Resolve(written); err == nil {
-			links = append(links, filter.Link{Href: target, Hint: true})
+			links = append(links, html.Link{Href: target, Hint: true})
 		}
 	}
 	return links
 }
 
 // resolveFeeds returns the URLs of the feeds that a page declares, with those of comments apart.
-func resolveFeeds(base *weburl.Base, declared []filter.Feed) (feeds, commentFeeds []string) {
+func resolveFeeds(base *weburl.Base, declared []html.Feed) (feeds, commentFeeds []string) {
 	for _, feed := range declared {
 		switch url, err := base.Resolve(feed.Href); {
 		case err != nil:

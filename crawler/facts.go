@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -64,7 +64,7 @@ func (a *analyser) facts(pageURL string, header http.Header, pageBase *weburl.Ba
 		if link.Is("canonical") {
 			canonicals = append(canonicals, target)
 		} else if link.Is("alternate") {
-			alternates = append(alternates, filter.Alternate{Href: target, Lang: printable(lang)})
+			alternates = append(alternates, html.Alternate{Href: target, Lang: printable(lang)})
 		}
 	}
 
@@ -103,7 +103,7 @@ func printable(text string) string {
 }
 
 // robotsDirectives lists the directives as an X-Robots-Tag header would.
-func robotsDirectives(metas []filter.RobotsMeta, header http.Header) string {
+func robotsDirectives(metas []html.RobotsMeta, header http.Header) string {
 	var lists []string
 	for _, meta := range metas {
 		if strings.EqualFold(meta.Name, "robots") {
@@ -116,9 +116,9 @@ func robotsDirectives(metas []filter.RobotsMeta, header http.Header) string {
 }
 
 // engineNoIndex reports whether one of the big search engines is told not to index the page.
-func engineNoIndex(metas []filter.RobotsMeta, header http.Header) bool {
+func engineNoIndex(metas []html.RobotsMeta, header http.Header) bool {
 	return slices.ContainsFunc([]string{"googlebot", "bingbot"}, func(agent string) bool {
-		noindex, _ := filter.Directives(metas, header.Values("X-Robots-Tag"), agent)
+		noindex, _ := html.Directives(metas, header.Values("X-Robots-Tag"), agent)
 		return noindex
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
-	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
@@ -15,12 +15,12 @@ import (
 const maxFilesAtOnce = 2
 
 // refusalOf returns why a body is not downloaded, or "" if it is to be read.
-func refusalOf(start reader.Response, want visit.Want) string {
+func refusalOf(start filter.Response, want visit.Want) string {
 	mediaType := func() string { return cmp.Or(httpheader.MediaType(start.Header.Get("Content-Type")), "no type given") }
 	switch format := start.Format(); {
-	case format == reader.Unsupported:
-		return fmt.Sprintf("%v (%s)", reader.ErrUnsupported, mediaType())
-	case format != reader.Page && want != visit.WantSeed && start.IsOnlyForSeeds():
+	case format == filter.Unsupported:
+		return fmt.Sprintf("%v (%s)", filter.ErrUnsupported, mediaType())
+	case format != filter.Page && want != visit.WantSeed && start.IsOnlyForSeeds():
 		return fmt.Sprintf("it is data (%s), which is read only if it is a seed", mediaType())
 	}
 	return ""
@@ -31,7 +31,7 @@ func refusalOf(start reader.Response, want visit.Want) string {
 // is stored, the visit fails instead, which keeps that.
 func outcomeOfUnread(err error, isStored bool) visit.Outcome {
 	_, isBeyondLimit := errors.AsType[limit.Error](err)
-	if errors.Is(err, reader.ErrUnsupported) || isBeyondLimit && !isStored {
+	if errors.Is(err, filter.ErrUnsupported) || isBeyondLimit && !isStored {
 		return visit.Declined
 	}
 	return visit.Unusable

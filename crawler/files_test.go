@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/reader/pdf/pdftest"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdftest"
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 )
 

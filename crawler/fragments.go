@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
@@ -23,7 +23,7 @@ type fragmentLinks struct {
 	names   []string // each after its key; sorted and distinct
 }
 
-func fragmentsOf(found *filter.Facts) fragments {
+func fragmentsOf(found *html.Facts) fragments {
 	f := fragments{ids: make([]string, len(found.IDs))}
 	keys := make([]byte, 0, visit.FragmentKeySize*len(found.IDs))
 	for i, id := range found.IDs {

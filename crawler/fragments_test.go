@@ -4,14 +4,14 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 func TestFragmentsServeEachCopyOfABody(t *testing.T) {
 	const a, b = "http://example.com/a", "http://example.com/b"
-	f := fragmentsOf(&filter.Facts{IDs: []string{"here"}, FragmentLinks: []string{"#here", "#x", "a#here", "a#y", "a#y", "./a#x", "it's"}})
+	f := fragmentsOf(&html.Facts{IDs: []string{"here"}, FragmentLinks: []string{"#here", "#x", "a#here", "a#y", "a#y", "./a#x", "it's"}})
 	for _, c := range []struct {
 		page, target string
 		want         []string

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/sitemap"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
@@ -14,7 +14,7 @@ import (
 const maxListingBytes = 50 << 20
 
 // resolveListing makes the entries of a sitemap or feed absolute and distinct.
-func (a *analyser) resolveListing(url string, read discover.Listing) *visit.Listing {
+func (a *analyser) resolveListing(url string, read sitemap.Listing) *visit.Listing {
 	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
 	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
 	room := maxListingBytes
@@ -39,14 +39,14 @@ func (a *analyser) resolveListing(url string, read discover.Listing) *visit.List
 }
 
 // listLinks makes a visit to an llms.txt a listing of its links.
-func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response reader.Response) error {
+func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response filter.Response) error {
 	read, err := a.read(ctx, response, nil)
 	if err != nil {
 		return err
 	}
-	var listing discover.Listing
+	var listing sitemap.Listing
 	for _, link := range read.page.Links {
-		listing.Entries = append(listing.Entries, discover.Entry{URL: link.Href})
+		listing.Entries = append(listing.Entries, sitemap.Entry{URL: link.Href})
 	}
 	v.Listing = a.resolveListing(v.URL, listing)
 	return nil

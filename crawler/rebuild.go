@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -91,7 +91,7 @@ func (a *analyser) reanalyseOne(ctx context.Context, stored *storage.Stored) err
 		return nil // a damaged body gets no Document, and the others go on
 	}
 	own := ownSelectors(a.content, stored.URL)
-	read, err := a.read(ctx, reader.Response{URL: stored.URL, Header: stored.Header, Body: body}, own)
+	read, err := a.read(ctx, filter.Response{URL: stored.URL, Header: stored.Header, Body: body}, own)
 	if err != nil {
 		return ctx.Err() // a file that cannot be read gets no Document either
 	}

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/crawler/render"
 	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/crawler/render/subresource"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -92,7 +92,7 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 // responseOf returns a served page for the browser. Its type and charset are spelled
 // out, or the browser would guess at them by other rules than the content filter.
 func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) (browser.Response, error) {
-	read, err := r.analyser.read(ctx, reader.Response{URL: v.URL, Header: v.Header, Body: body}, nil)
+	read, err := r.analyser.read(ctx, filter.Response{URL: v.URL, Header: v.Header, Body: body}, nil)
 	if err != nil {
 		return browser.Response{}, err
 	}
@@ -107,7 +107,7 @@ func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) 
 }
 
 func (r *renderer) read(ctx context.Context, task visit.Task, html []byte) (render.Page, error) {
-	read, err := r.analyser.read(ctx, reader.Response{URL: task.URL, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: html}, task.Selectors)
+	read, err := r.analyser.read(ctx, filter.Response{URL: task.URL, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: html}, task.Selectors)
 	if err != nil {
 		return render.Page{}, err
 	}

@@ -3,9 +3,9 @@ package crawler
 import (
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
@@ -19,7 +19,7 @@ func ownSelectors(content config.Content, url string) *visit.Selectors {
 }
 
 // filterFor returns the content filter for a page with these selectors of its own, which may be nil.
-func (a *analyser) filterFor(own *visit.Selectors) (*filter.Filter, error) {
+func (a *analyser) filterFor(own *visit.Selectors) (*html.Filter, error) {
 	if own == nil {
 		return a.filter, nil
 	}
@@ -28,7 +28,7 @@ func (a *analyser) filterFor(own *visit.Selectors) (*filter.Filter, error) {
 }
 
 // noteOwnSelectors adds to a document what follows from its page having include selectors of its own.
-func noteOwnSelectors(doc *visit.Document, url string, page *filter.Page, own *visit.Selectors) {
+func noteOwnSelectors(doc *visit.Document, url string, page *html.Page, own *visit.Selectors) {
 	if !(*config.Selectors)(own).Includes() {
 		return
 	}

@@ -14,11 +14,11 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/fetch/robots"
-	"github.com/tiercel-crawler/tiercel/crawler/internal/discover"
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/sitemap"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
-	"github.com/tiercel-crawler/tiercel/internal/reader/limit"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -219,20 +219,20 @@ func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 		return false, err
 	}
 	contentType := r.Header.Get("Content-Type")
-	prefix, err := r.Body.Peek(reader.PrefixBytes)
+	prefix, err := r.Body.Peek(filter.PrefixBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return false, err
 	}
-	start := reader.Response{URL: v.URL, Header: v.Header, Body: prefix}
+	start := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}
 	refusal := refusalOf(start, task.Want)
 	isDocument = refusal == ""
 
 	// A page that is a plain list of URLs is a sitemap only if it was given as one.
 	mayBeListing := task.Want != visit.WantPage ||
 		vr.settings.Scope.Sitemaps && (!isDocument || bytes.IndexByte(prefix, '<') >= 0)
-	if mayBeListing && discover.Sniff(contentType, prefix) || task.Want == visit.WantListing && !start.IsLLMsTxt() {
-		listing, err := discover.Read(r.Body, contentType, r.Reserve)
-		if errors.Is(err, discover.ErrNotListing) {
+	if mayBeListing && sitemap.Sniff(contentType, prefix) || task.Want == visit.WantListing && !start.IsLLMsTxt() {
+		listing, err := sitemap.Read(r.Body, contentType, r.Reserve)
+		if errors.Is(err, sitemap.ErrNotListing) {
 			v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
 			return false, nil
 		}
@@ -251,8 +251,8 @@ func (vr *visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 
 // readDocument reads a whole body into the buffer, and reports whether there is one to analyse.
 func (vr *visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Task, buffer *[]byte) (ok bool, err error) {
-	prefix, _ := r.Body.Peek(reader.PrefixBytes) // readBody has seen any error
-	isFile := reader.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != reader.Page
+	prefix, _ := r.Body.Peek(filter.PrefixBytes) // readBody has seen any error
+	isFile := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != filter.Page
 	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
 	if _, tooLarge := errors.AsType[fetch.TooLargeError](err); tooLarge && isFile {
 		v.Outcome, v.Reason = outcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()

@@ -11,11 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/document"
-	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/httpheader"
-	"github.com/tiercel-crawler/tiercel/internal/reader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -40,9 +40,9 @@ func (s Selection) Condition() string {
 
 // Reader reads stored pages. It is safe for concurrent use.
 type Reader struct {
-	reader  *reader.Reader
+	reader  *filter.Reader
 	packer  *visit.Packer
-	filters filter.Cache
+	filters html.Cache
 	configs sync.Map // of config.Content, by the text that it was parsed from
 	log     *slog.Logger
 }
@@ -50,7 +50,7 @@ type Reader struct {
 // NewReader returns a Reader, which the caller must close. It warns log of pages that it can give only as plain text.
 func NewReader(log *slog.Logger) (*Reader, error) {
 	packer, err := visit.NewPacker()
-	return &Reader{reader: reader.New(), packer: packer, log: log}, err
+	return &Reader{reader: filter.New(), packer: packer, log: log}, err
 }
 
 // Close frees the Reader's memory.
@@ -120,7 +120,7 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 }
 
 // filterFor follows the settings under which a page was read, so that its Markdown agrees with its text.
-func (r *Reader) filterFor(url, settings string) (*filter.Filter, error) {
+func (r *Reader) filterFor(url, settings string) (*html.Filter, error) {
 	content, ok := r.configs.Load(settings)
 	if !ok {
 		parsed, err := config.Parse([]byte(settings))
@@ -135,7 +135,7 @@ func (r *Reader) filterFor(url, settings string) (*filter.Filter, error) {
 	return r.filters.Get(selectors.Include, selectors.Exclude)
 }
 
-func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *filter.Filter) (*document.Document, error) {
+func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*document.Document, error) {
 	body, err := r.packer.Unpack(stored.packed, stored.hash)
 	if err != nil {
 		return nil, err
@@ -144,7 +144,7 @@ func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pa
 	if err != nil {
 		return nil, err
 	}
-	content, err := r.reader.Read(ctx, reader.Response{URL: url, Header: header, Body: body}, pageFilter)
+	content, err := r.reader.Read(ctx, filter.Response{URL: url, Header: header, Body: body}, pageFilter)
 	if err != nil {
 		return nil, err
 	}

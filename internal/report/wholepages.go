@@ -8,8 +8,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/diff"
-	"github.com/tiercel-crawler/tiercel/internal/filter"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -42,7 +42,7 @@ func (r *reader) wholeText(id int64) string {
 	if r.err = err; err != nil {
 		return ""
 	}
-	page, err := goquery.NewDocumentFromReader(bytes.NewReader(filter.DecodeText(body, contentType)))
+	page, err := goquery.NewDocumentFromReader(bytes.NewReader(html.DecodeText(body, contentType)))
 	if err != nil {
 		return ""
 	}

@@ -1,0 +1,173 @@
+package appshell
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+// maxNoticeBytes is the longest text that is read as a notice about scripts or loading.
+const maxNoticeBytes = 200
+
+var (
+	loadingEnd    = regexp.MustCompile(`^( [\pL ]{1,30}(\.\.\.|…)|[ .…!]*)$`)
+	scriptsNotice = regexp.MustCompile(`(?i)(enable|activ|aktiv|turn on|requires?|needs?|without|有効|启用).{0,40}javascript|javascript.{0,40}(enable|activ|aktiv|required|disabled|有効)`)
+)
+
+// content counts what a page shows.
+type content struct {
+	prose, linkText int // bytes
+	media           int // images, frames and fields
+}
+
+// survey is what a walk finds outside a page's menus, header and footer.
+type survey struct {
+	content
+	// Regular expressions are slow, so these are looked at only if the page turns out to have little text.
+	empty, noscripts, filledMains []dom.Node
+
+	isLoading, hasPlea, hasTemplate bool
+
+	text []byte // a buffer
+}
+
+// walk stops once the page has shown enough text, which most do very soon.
+func (s *survey) walk(parent dom.Node, inLink bool) {
+	for n := range parent.Children() {
+		switch {
+		case s.prose >= enoughText:
+			return
+		case n.IsText():
+			s.addText(n, inLink)
+		case n.Tag() == atom.Noscript:
+			s.noscripts = append(s.noscripts, n)
+		case isMedia(n):
+			s.media++
+		case !isSkipped(n):
+			s.addElement(n, inLink)
+		}
+	}
+}
+
+func (s *survey) addElement(e dom.Node, inLink bool) {
+	for key := range e.Attributes() {
+		s.hasTemplate = s.hasTemplate ||
+			lex.EqualFold(key, "v-cloak") || lex.EqualFold(key, "ng-cloak") || lex.EqualFold(key, "v-for") || lex.EqualFold(key, "ng-repeat")
+	}
+	before := s.content
+	s.walk(e, inLink || e.Tag() == atom.A)
+	switch {
+	case s.content == before && maybeSlot(e):
+		s.empty = append(s.empty, e)
+	case e.Tag() == atom.Main:
+		s.filledMains = append(s.filledMains, e)
+	}
+}
+
+func (s *survey) addText(n dom.Node, inLink bool) {
+	s.text = n.AppendText(s.text[:0])
+	text := bytes.TrimSpace(s.text)
+	mayBeNotice := len(text) <= maxNoticeBytes && s.prose < littleText
+	switch {
+	case len(text) == 0:
+	case inLink:
+		s.linkText += len(text)
+	case mayBeNotice && len(text) < 60 && saysLoading(text):
+		s.isLoading = true
+	case mayBeNotice && bytes.Contains(text, []byte("cript")) && scriptsNotice.Match(text):
+		s.hasPlea = true
+	default:
+		s.prose += len(text)
+	}
+}
+
+// asksForScripts reports whether the page tells its visitor to turn on JavaScript. Many static sites
+// do so on every page, for their menus, so a <noscript> beside a complete <main> does not count.
+func (s *survey) asksForScripts() bool {
+	complete := len(s.empty) == 0 && len(s.filledMains) == 1 && !isInApplication(s.filledMains[0])
+	return s.hasPlea || slices.ContainsFunc(s.noscripts, func(n dom.Node) bool {
+		return (!complete || n.Within(atom.Main)) && scriptsNotice.MatchString(n.Text())
+	})
+}
+
+// isInApplication reports whether an element lies in a framework's root, where scripts may add anything.
+func isInApplication(e dom.Node) bool {
+	for e = e.Parent(); e.Index() != 0; e = e.Parent() {
+		if slotOf(e) == rootSlot {
+			return true
+		}
+	}
+	return false
+}
+
+func saysLoading(text []byte) bool {
+	for _, start := range []string{
+		"loading", "please wait", "one moment", "redirecting", "initialising", "initializing", "lädt", "wird geladen", "laden",
+		"chargement", "cargando", "carregando", "caricamento", "ładowanie", "загрузка", "加载中", "正在加载", "載入中", "読み込み中", "로딩중", "로딩 중",
+	} {
+		n := len(start)
+		mayMatch := len(text) >= n && (lex.Lower(text[0]) == start[0] || text[0] >= utf8.RuneSelf)
+		if mayMatch && bytes.EqualFold(text[:n], []byte(start)) && loadingEnd.Match(text[n:]) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesLoadingImage(name []byte) bool {
+	return containsAny(name, "spinner", "loading", "loader", "splash", "logo")
+}
+
+// containsAny reports whether a text has any of the lower-case parts, in any case.
+func containsAny(text []byte, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return lex.IndexFold(text, part) >= 0 })
+}
+
+func isMedia(e dom.Node) bool {
+	switch e.Tag() {
+	case atom.Img:
+		return !namesLoadingImage(e.Raw("src")) && !namesLoadingImage(e.Raw("class"))
+	case atom.Input:
+		return string(e.Raw("type")) != "hidden"
+	case atom.Iframe:
+		return string(e.Raw("width")) != "0" && !e.Has("hidden")
+	case atom.Frame, atom.Video, atom.Audio, atom.Object, atom.Embed:
+		return true
+	default:
+		return false
+	}
+}
+
+// isSkipped reports whether an element is unseen, is the headline, or is the same on all of a site's pages.
+func isSkipped(e dom.Node) bool {
+	switch e.Tag() {
+	case atom.Head, atom.Title, atom.Script, atom.Style, atom.Template, atom.Svg, atom.H1, atom.Nav, atom.Aside, atom.Dialog:
+		return true
+	case atom.Header, atom.Footer:
+		return !e.Within(atom.Main) && !e.Within(atom.Article)
+	case atom.Div, atom.Ul, atom.Section:
+		return hasWord(e.Raw("role"), "navigation", "banner", "contentinfo", "complementary", "dialog") ||
+			namesBoilerplate(e.Raw("id")) || namesBoilerplate(e.Raw("class"))
+	default:
+		return false
+	}
+}
+
+func namesBoilerplate(names []byte) bool {
+	return hasWord(names, "nav", "navbar", "navigation", "header", "site-header", "footer", "site-footer", "sidebar", "cookie-banner", "cookie-consent")
+}
+
+func hasWord(list []byte, words ...string) bool {
+	for word := range bytes.FieldsSeq(list) {
+		if slices.Contains(words, string(word)) {
+			return true
+		}
+	}
+	return false
+}

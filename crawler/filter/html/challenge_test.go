@@ -1,0 +1,28 @@
+package html
+
+import (
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/testweb"
+)
+
+func TestChallengesAreKnownByTheirMarkup(t *testing.T) {
+	f, err := New(nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for markup, want := range map[string]Verdict{
+		`<script id="anubis_challenge" type="application/json">{}</script>`:         Challenge,
+		`<script>window._cf_chl_opt = {}</script>`:                                  Challenge,
+		`<iframe src="/_Incapsula_Resource?CWUDNSAI=9"></iframe>`:                   Challenge,
+		`<script src="/_Incapsula_Resource?SWJIYLWA=7"></script>`:                   Content,
+		`<script src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>`:   Content,
+		`<pre>&lt;script id="anubis_challenge"&gt; window._cf_chl_opt</pre>`:        Content,
+		`<script type="application/ld+json">{"text":"window._cf_chl_opt"}</script>`: Content,
+	} {
+		html := testweb.Page{Title: "Einen Moment", Text: testweb.Prose("why", 160), After: markup}.String()
+		if page, err := f.Read(t.Context(), []byte(html), "text/html"); err != nil || page.Verdict != want {
+			t.Errorf("%s: got %v and %v, want %v", markup, page.Verdict, err, want)
+		}
+	}
+}

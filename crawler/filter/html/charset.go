@@ -1,0 +1,76 @@
+package html
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+const utf8BOM = "\xef\xbb\xbf"
+
+const (
+	// declarationBytes is how far into a page a charset declaration is obeyed.
+	declarationBytes = 64 << 10
+	// guessedBytes is how much of a page charset.DetermineEncoding reads.
+	guessedBytes = 1024
+)
+
+var charsetDeclaration = regexp.MustCompile(`(?i)(?:(?:^|<meta\s)[^<>]*charset|<\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
+
+// DecodeText returns a body as valid UTF-8, which may be the body itself.
+func DecodeText(body []byte, contentType string) []byte {
+	text, _ := decode(body, contentType)
+	return text
+}
+
+// decode returns a body as valid UTF-8, and the name of the charset that it was in.
+func decode(body []byte, contentType string) (text []byte, name string) {
+	isUTF8 := utf8.Valid(body)
+	if isUTF8 && !namesOtherCharset([]byte(contentType)) && !namesOtherCharset(body[:min(len(body), guessedBytes)]) {
+		return bytes.TrimPrefix(body, []byte(utf8BOM)), "utf-8" // This spares most pages the library's tokenizer.
+	}
+	_, name, certain := charset.DetermineEncoding(body, contentType)
+	// The library guesses from the first bytes and ignores XML declarations.
+	// Browsers read on, and real pages rely on that.
+	switch {
+	case name == "replacement": // It would turn the whole page into one U+FFFD.
+		name = "utf-8"
+	case certain || name == "utf-8":
+	case isUTF8 && (name == "windows-1252" || utf8.RuneCount(body) < len(body)):
+		name = "utf-8"
+	case name == "windows-1252":
+		head := append([]byte(contentType), body[:min(len(body), declarationBytes)]...)
+		if found := charsetDeclaration.FindSubmatch(head); found != nil {
+			_, name, _ = charset.DetermineEncoding([]byte("<meta charset="+string(found[1])+">"), "")
+		}
+	}
+	if name != "utf-8" || !isUTF8 {
+		enc, _ := charset.Lookup(name)
+		body, _ = enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
+	}
+	return bytes.TrimPrefix(body, []byte(utf8BOM)), name
+}
+
+// namesOtherCharset reports whether a text has the word charset with anything but "=utf-8" after it.
+func namesOtherCharset(text []byte) bool {
+	for {
+		i := lex.IndexFold(text, "charset")
+		if i < 0 {
+			return false
+		}
+		value, hasValue := bytes.CutPrefix(text[i+len("charset"):], []byte("="))
+		if text = bytes.TrimLeft(value, `"'`); !hasValue || !lex.HasPrefixFold(text, "utf-8") {
+			return true
+		}
+	}
+}
+
+func isUTF16(prefix []byte, contentType string) bool {
+	_, name, certain := charset.DetermineEncoding(prefix, contentType)
+	return certain && strings.HasPrefix(name, "utf-16")
+}

@@ -1,0 +1,104 @@
+package dom
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+// outermost is the position among the open elements of the first that a tag can
+// end. Those before it are html, and head or body.
+const outermost = 2
+
+func (p *parser) endTag(info tagInfo) {
+	switch {
+	case info.tag == atom.Br:
+		p.startTag(info)
+	case info.void || info.rawText:
+	case p.end(info):
+		p.afterBlock = info.layout != Inline
+	case info.tag == atom.P || info.layout != Inline && len(p.open) == MaxDepth:
+		p.addElement(info, lex.Span{})
+	}
+}
+
+// end ends the open element that the current tag names, and reports whether there is one.
+func (p *parser) end(info tagInfo) bool {
+	crossesBlock := false
+	for i := len(p.open) - 1; i >= outermost; i-- {
+		open := &p.open[i]
+		if !open.ended && p.isNamed(open, info.tag) {
+			if crossesBlock && (info.layout == Inline && !endsOpenBlocks(info.tag) || info.tag == atom.Form) {
+				open.ended = true
+			} else {
+				p.closeFrom(i)
+			}
+			return true
+		}
+		if limitsScope(open.tag, info.tag) {
+			break
+		}
+		crossesBlock = crossesBlock || p.nodes[open.index].layout != Inline
+	}
+	return false
+}
+
+func (p *parser) isNamed(open *openElement, tag atom.Atom) bool {
+	if open.tag != tag {
+		return IsHeading(tag) && IsHeading(open.tag)
+	}
+	return tag != 0 || bytes.EqualFold(p.nodes[open.index].source.Of(p.src), p.lexer.Name().Of(p.src))
+}
+
+// closeImplied closes the elements whose end tags a page may leave out before this start tag.
+func (p *parser) closeImplied(info tagInfo) {
+	if info.layout != Inline {
+		p.leaveSVG()
+	}
+	if p.paragraphs > 0 && (info.layout != Inline || info.tag == atom.Hr) {
+		p.end(tagInfo{tag: atom.P, layout: Block})
+	}
+	switch tag := info.tag; {
+	case tag == atom.A && p.links > 0, tag == atom.Button:
+		p.end(info)
+	case tag == atom.Li || tag == atom.Dd || tag == atom.Dt || isTablePart(tag):
+		for i := len(p.open) - 1; i >= outermost && !limitsScope(p.open[i].tag, tag); i-- {
+			if isEndedBy(p.open[i].tag, tag) {
+				p.closeFrom(i)
+				i = min(i, len(p.open))
+			}
+		}
+	case isEndedBy(p.current().tag, tag):
+		p.closeFrom(len(p.open) - 1)
+	}
+}
+
+// leaveSVG closes a drawing that lacks its end tag, which would hide the rest of the page.
+func (p *parser) leaveSVG() {
+	for i := len(p.open) - 1; p.foreign > 0 && i >= outermost; i-- {
+		switch p.open[i].tag {
+		case atom.Svg, atom.Math:
+			p.closeFrom(i)
+			return
+		case atom.Foreignobject:
+			return
+		default:
+		}
+	}
+}
+
+// closeFrom closes the open element at position i and those within it.
+func (p *parser) closeFrom(i int) {
+	for len(p.open) > i || len(p.open) > 0 && p.current().ended {
+		open := p.current()
+		n := &p.nodes[open.index]
+		n.end = int32(len(p.nodes))
+		if open.index != htmlIndex && (n.holdsBlocks || n.layout != Inline) {
+			p.nodes[n.parent].holdsBlocks = true
+		}
+		p.count(open.tag, -1)
+		p.open = p.open[:len(p.open)-1]
+	}
+}

@@ -1,0 +1,240 @@
+package dom
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+const (
+	// MaxDepth is how deeply elements nest. A deeper one is empty, and its content follows it.
+	MaxDepth = 256
+	// MaxNodes bounds the memory of a tree. Beyond it a page's text and links are read, but not its structure.
+	MaxNodes = 750_000
+	// maxInlineDepth leaves room for blocks and links inside any number of unclosed font tags.
+	maxInlineDepth = MaxDepth - 32
+	// tokensPerCheck is how many tokens are read between two looks at the context.
+	tokensPerCheck = 1 << 14
+)
+
+// The html and head elements are always the first two nodes.
+const (
+	htmlIndex = iota
+	headIndex
+)
+
+type parser struct {
+	*Tree
+	lexer lex.Lexer
+	tags  tagCache
+	open  []openElement
+	xml   bool
+
+	body       int32 // 0 until the body has begun
+	afterBlock bool  // the last token was a block's tag
+	// These count open elements, which spares most tags a search for them.
+	paragraphs, links, preformatted, foreign int
+	hasTemplates                             bool
+}
+
+type openElement struct {
+	index int32
+	tag   atom.Atom
+	// ended is set when the end tag came within an unclosed block. The element then ends with that block.
+	ended bool
+}
+
+// Parse replaces the tree by that of src, which is valid UTF-8 of less than
+// 1 GiB. In XML, "/>" ends any element. It fails only if ctx ends.
+func (t *Tree) Parse(ctx context.Context, src []byte, isXML bool) error {
+	tags := min(bytes.Count(src, []byte("<")), MaxNodes) // Growing by steps would leave four times as much garbage.
+	t.src, t.nodes, t.attrs, t.blocks, t.textBytes = src, slices.Grow(t.nodes[:0], tags+tags/8), slices.Grow(t.attrs[:0], tags/2), 0, 0
+	p := &t.parser
+	p.Tree, p.open, p.xml, p.body, p.afterBlock, p.hasTemplates = t, p.open[:0], isXML, 0, true, false
+	p.paragraphs, p.links, p.preformatted, p.foreign = 0, 0, 0, 0
+	p.lexer.Reset(src)
+	p.openImplied(atom.Html)
+	p.openImplied(atom.Head)
+	for count, isFull := 1, false; ; count++ {
+		switch p.lexer.Next() {
+		case lex.Text:
+			p.addText()
+		case lex.StartTag:
+			p.startTag(p.tags.current(&p.lexer, src))
+		case lex.EndTag:
+			p.endTag(p.tags.current(&p.lexer, src))
+		case lex.Comment:
+			p.addComment()
+		case lex.EOF:
+			p.startBody()
+			p.closeFrom(0)
+			if p.hasTemplates {
+				t.assemble()
+			}
+			return ctx.Err()
+		}
+		if len(t.nodes) >= MaxNodes && !isFull {
+			isFull = true
+			p.parseRest(ctx)
+		}
+		if count%tokensPerCheck == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+}
+
+func (p *parser) current() openElement { return p.open[len(p.open)-1] }
+
+// add appends a node. It is filled in where it lies, which is faster than copying one.
+func (p *parser) add(k kind, source lex.Span) *node {
+	p.nodes = append(p.nodes, node{})
+	n := &p.nodes[len(p.nodes)-1]
+	n.kind, n.source, n.end = k, source, int32(len(p.nodes))
+	if len(p.open) > 0 {
+		n.parent = p.current().index
+	}
+	return n
+}
+
+func (p *parser) addElement(info tagInfo, name lex.Span) {
+	n := p.add(element, name)
+	if n.tag, n.layout = info.tag, info.layout; n.layout != Inline {
+		p.blocks++
+	}
+}
+
+func (p *parser) addText() {
+	if p.afterBlock || p.current().index == headIndex {
+		raw := p.lexer.Bytes()
+		if (raw[0] == '\n' || p.body == 0) && p.preformatted == 0 && isBlank(raw) {
+			return // Most texts are only the indentation of the source.
+		}
+		if p.current().index == headIndex {
+			p.startBody()
+		}
+	}
+	p.add(text, p.lexer.Span())
+	p.textBytes += len(p.lexer.Bytes())
+}
+
+func isBlank(text []byte) bool {
+	for _, c := range text {
+		if !lex.IsSpace(c) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *parser) addComment() {
+	switch comment := p.lexer.Bytes(); {
+	case bytes.HasPrefix(comment, []byte("<!--$")):
+		p.add(suspenseStart, lex.Span{})
+	case bytes.HasPrefix(comment, []byte("<!--/$")):
+		p.add(suspenseEnd, lex.Span{})
+	}
+}
+
+func (p *parser) startBody() {
+	if p.body == 0 {
+		p.closeFrom(headIndex)
+		p.body = int32(len(p.nodes))
+		p.openImplied(atom.Body)
+	}
+}
+
+func (p *parser) startTag(info tagInfo) {
+	switch info.tag {
+	case atom.Html:
+		p.setAttributes(htmlIndex)
+		return
+	case atom.Head:
+		return
+	case atom.Body:
+		p.startBody()
+		p.setAttributes(p.body)
+		return
+	default:
+	}
+	if p.current().index == headIndex && !belongsInHead(info.tag) {
+		p.startBody()
+	}
+	p.closeImplied(info)
+	p.openTableParts(info.tag)
+	p.addElement(info, p.lexer.Name())
+	p.setAttributes(int32(len(p.nodes) - 1))
+	p.afterBlock = info.layout != Inline
+	p.hasTemplates = p.hasTemplates || info.tag == atom.Template
+
+	isEmpty := p.lexer.SelfClosing() && (p.xml || p.foreign > 0 || info.tag == atom.Svg || info.tag == atom.Math)
+	switch {
+	case info.void || isEmpty:
+	case info.rawText:
+		p.addRawText(info.tag)
+	case len(p.open) < maxInlineDepth || len(p.open) < MaxDepth && (info.layout != Inline || info.tag == atom.A):
+		p.push(info.tag)
+	}
+}
+
+// setAttributes gives an element those of the current tag, unless it has some already.
+func (p *parser) setAttributes(index int32) {
+	if n := &p.nodes[index]; n.attrs.Start == n.attrs.End {
+		n.attrs.Start = int32(len(p.attrs))
+		p.attrs = append(p.attrs, p.lexer.Attributes()...)
+		n.attrs.End = int32(len(p.attrs))
+	}
+}
+
+func (p *parser) addRawText(tag atom.Atom) {
+	content := verbatimText
+	if tag == atom.Title || tag == atom.Textarea {
+		content = text
+	}
+	p.push(tag)
+	p.lexer.RawText(tag)
+	p.add(content, p.lexer.Span())
+	p.closeFrom(len(p.open) - 1)
+}
+
+// openTableParts opens the tbody and tr that a page may leave out.
+func (p *parser) openTableParts(tag atom.Atom) {
+	isCell := tag == atom.Td || tag == atom.Th
+	if !isCell && tag != atom.Tr || len(p.open) >= MaxDepth-2 {
+		return
+	}
+	if p.current().tag == atom.Table {
+		p.openImplied(atom.Tbody)
+	}
+	if isCell && isRowGroup(p.current().tag) {
+		p.openImplied(atom.Tr)
+	}
+}
+
+func (p *parser) openImplied(tag atom.Atom) {
+	p.addElement(infoOf(tag), lex.Span{})
+	p.push(tag)
+}
+
+// push opens the element that was added last.
+func (p *parser) push(tag atom.Atom) {
+	p.open = append(p.open, openElement{index: int32(len(p.nodes) - 1), tag: tag})
+	p.count(tag, 1)
+}
+
+func (p *parser) count(tag atom.Atom, change int) {
+	switch tag {
+	case atom.P:
+		p.paragraphs += change
+	case atom.A:
+		p.links += change
+	case atom.Pre, atom.Listing:
+		p.preformatted += change
+	case atom.Svg, atom.Math:
+		p.foreign += change
+	default:
+	}
+}

@@ -1,0 +1,145 @@
+// Package html reads a fetched page: its title, main content, links,
+// fingerprint and sketch. The result depends on the body and its Content-Type
+// alone, so workers and rebuilds agree, and a page changes only when its body does.
+//
+// A page passes through three packages: dom parses it, layout finds the text
+// that a visitor sees, and maintext chooses the main content among it.
+package html
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/appshell"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/maintext"
+)
+
+const (
+	// maxBodyBytes is the longest body, in UTF-8, whose offsets stay within 32 bits.
+	maxBodyBytes = 1000 << 20
+	// maxPooledBytes is the largest body whose buffers are kept for the next.
+	maxPooledBytes = 1 << 20
+)
+
+// A Filter reads bodies. It is safe for concurrent use.
+type Filter struct {
+	selectors selectors
+	phrases   *phrasebook
+	model     *maintext.Model
+	readers   sync.Pool
+
+	// See Collect.
+	withResources bool
+	extractors    []extractor
+
+	omitsDocuments bool
+}
+
+// New returns a Filter that takes text only from elements that match an include
+// selector, and none from those that match an exclude selector. Where no include
+// selector matches, the main content is found automatically. Selectors never
+// affect links.
+func New(include, exclude []string) (*Filter, error) {
+	compiled, err := compileSelectors(include, exclude)
+	if err != nil {
+		return nil, err
+	}
+	return &Filter{
+		selectors: compiled,
+		phrases:   newPhrasebook(),
+		model:     maintext.TrainedModel(),
+		readers:   sync.Pool{New: func() any { return new(reader) }},
+	}, nil
+}
+
+// OmitDocuments has pages come with their Marks instead of their Document, which
+// is costly to keep. It must be called before the first Read.
+func (f *Filter) OmitDocuments() { f.omitsDocuments = true }
+
+// A reader holds the buffers for reading one body.
+type reader struct {
+	tree    dom.Tree
+	links   linkList
+	layout  layout.Page
+	chooser maintext.Chooser
+}
+
+// Read analyses a body, and keeps no reference to it. A body that is not a
+// document gives an empty Page. It fails only if ctx ends.
+func (f *Filter) Read(ctx context.Context, body []byte, contentType string) (*Page, error) {
+	r := f.readers.Get().(*reader)
+	page, err := f.read(ctx, r, body, contentType)
+	if len(body) <= maxPooledBytes {
+		r.tree.Release()
+		f.readers.Put(r)
+	}
+	return page, err
+}
+
+func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType string) (*Page, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	kind := formatOf(contentType, body)
+	if kind == formatOther {
+		body, kind = nil, formatText
+	}
+	page := new(Page)
+	body, page.Charset = decode(body, contentType)
+	if len(body) > maxBodyBytes {
+		body = nil
+	}
+	body = slices.Clip(body) // Text is read up to its capacity.
+	if kind == formatText {
+		r.layout.ReadPlain(body)
+		r.chooser.ChooseAll(&r.layout, "")
+	} else if err := f.readHTML(ctx, r, body, kind, page); err != nil {
+		return nil, err
+	}
+	page.Document = r.layout.Document(r.chooser.Kept())
+	page.Document.Title, page.Document.Base, page.Text = page.Title, page.Base, page.Document.Text()
+	page.Document.Charset = page.Charset
+	if page.Verdict = r.judge(f.phrases, page); page.Verdict != NeedsRendering {
+		page.Identify(r.layout.Text, r.chooser.Content(page.Title))
+	}
+	if f.omitsDocuments {
+		page.Document, page.Marks = nil, page.Document.WrittenMarks()
+	} else {
+		page.Document = page.Document.Clone()
+	}
+	return page, nil
+}
+
+// readHTML fills in a page's links and metadata, and chooses its main content.
+func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind format, page *Page) error {
+	if err := r.tree.Parse(ctx, src, kind == formatXHTML); err != nil {
+		return err
+	}
+	readMetadata(&r.tree, page)
+	page.Shell = appshell.Inspect(&r.tree)
+	page.Links, page.TooManyLinks = r.links.read(&r.tree)
+	fitAddresses(page)
+
+	narrowed, unmatched, err := f.selectors.match(ctx, &r.tree)
+	if err != nil {
+		return err
+	}
+	page.Unmatched = unmatched
+	page.Facts = factsOf(&r.tree, f.withResources)
+	if page.Facts.Extracted, err = extract(ctx, &r.tree, f.extractors); err != nil {
+		return err
+	}
+	r.layout.Read(&r.tree, narrowed)
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if page.Included = len(narrowed.Include) > 0; page.Included {
+		r.chooser.ChooseAll(&r.layout, page.Title)
+	} else {
+		r.chooser.Choose(&r.layout, page.Title, f.model)
+	}
+	return ctx.Err()
+}

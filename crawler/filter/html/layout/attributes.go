@@ -1,0 +1,134 @@
+package layout
+
+import (
+	"bytes"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+// An element is one of the tree with what its attributes say.
+type element struct {
+	dom.Node
+	role  Role
+	class Class
+}
+
+// A nameCache remembers roleOfNames, as pages repeat their classes.
+type nameCache [1024]struct {
+	hash  uint64
+	role  Role
+	class Class
+}
+
+func (c *nameCache) lookUp(names []byte) (Role, Class) {
+	hash := xxh3.Hash(names)
+	known := &c[hash%uint64(len(c))]
+	if known.hash != hash {
+		first, _, _ := bytes.Cut(bytes.TrimSpace(names), []byte(" "))
+		known.hash, known.role, known.class = hash, roleOfNames(names), Class{uint32(hash>>32) | 1, uint32(xxh3.Hash(first)) | 1}
+	}
+	return known.role, known.class
+}
+
+// describe reads an element's attributes in one pass.
+func (c *nameCache) describe(n dom.Node) element {
+	e := element{Node: n, role: roleOfTag(n.Tag())}
+	var id []byte
+	for key, value := range n.Attributes() {
+		if key[0] < 'a' {
+			key = bytes.ToLower(key)
+		}
+		switch string(key) {
+		case "class":
+			if len(value) > 0 {
+				role, class := c.lookUp(value)
+				e.role, e.class = e.role|role, class
+			}
+		case "id":
+			id = value
+		default:
+			e.role |= roleOfAttribute(key, value)
+		}
+	}
+	if dom.IsHeading(n.Tag()) {
+		e.role &^= Menu | Sidebar // Themes name a heading after the bar that it must not scroll under.
+	}
+	if e.role&dropdown != 0 && !holdsMenu(n.Parent()) {
+		e.role &^= Boilerplate | Menu
+	} else if e.role&dropdown != 0 {
+		e.role &^= Unfolded
+	}
+	if len(id) > 0 && e.role&Section == 0 && isNamedByTemplate(n.Tag()) {
+		role, _ := c.lookUp(id)
+		e.role |= role &^ (Callout | formula | struck | unseen)
+	}
+	return e
+}
+
+func roleOfAttribute(key, value []byte) Role {
+	switch string(key) {
+	case "role":
+		return roleOfARIA(value)
+	case "style":
+		return roleOfStyle(value)
+	case "itemprop":
+		return roleOfProperty(value)
+	case "hidden":
+		return when(lex.EqualFold(value, "until-found"), Folded) | hidden
+	case "aria-hidden":
+		return when(string(value) == "true", Cloaked)
+	case "aria-expanded":
+		return Disclosure
+	case "aria-haspopup":
+		return when(string(value) != "false", Menu)
+	case "data-toggle", "data-bs-toggle":
+		return when(string(value) == "tab" || string(value) == "pill", Tab) | when(string(value) == "collapse", Disclosure)
+	case "data-nosnippet", "data-line-number":
+		return lineNumbers
+	case "data-livestamp", "data-timeago", "data-time-ago":
+		return timed
+	case "datetime", "data-timestamp", "data-time":
+		return when(len(value) >= len("2006-01-02"), timed)
+	case "action":
+		return roleOfWords(value[max(len(value)-32, 0):]) & Purchase
+	default:
+		return 0
+	}
+}
+
+func when(condition bool, role Role) Role {
+	if condition {
+		return role
+	}
+	return 0
+}
+
+// isNamedByTemplate excludes sections, headings and terms, whose ids repeat the
+// author's words: "sharing-data".
+func isNamedByTemplate(tag atom.Atom) bool {
+	switch tag {
+	case atom.Div, atom.Td, atom.Table, atom.Ul, atom.P, atom.Button, atom.Form:
+		return true
+	default:
+		return false
+	}
+}
+
+func roleOfStyle(style []byte) (role Role) {
+	for declaration := range bytes.SplitSeq(style, []byte(";")) {
+		property, value, _ := bytes.Cut(declaration, []byte(":"))
+		property = bytes.TrimSpace(property)
+		switch {
+		case lex.EqualFold(property, "display"):
+			value, _, _ = bytes.Cut(value, []byte("!"))
+			role |= when(lex.EqualFold(bytes.TrimSpace(value), "none"), hidden)
+		case bytes.HasPrefix(property, []byte("text-decoration")):
+			role |= when(bytes.Contains(value, []byte("line-through")), struck)
+		}
+	}
+	return role
+}

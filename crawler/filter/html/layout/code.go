@@ -1,0 +1,154 @@
+package layout
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
+
+func isCodeBlock(e element) bool {
+	switch e.Tag() {
+	case atom.Pre:
+		return e.role&lineNumbers == 0 || !isGutter(e.Node)
+	case atom.Listing, atom.Xmp, atom.Plaintext, atom.Textarea:
+		return true
+	case atom.Table:
+		return startsWithGutter(e.Node)
+	case atom.Div: // Doxygen writes a div for each line.
+		return e.role&fragment != 0 && e.Size() > 0 && hasName(e.FirstChild().Raw("class"), "line")
+	case atom.Code: // Some highlighters leave out the pre.
+		return bytes.Contains(e.Raw("style"), []byte("pre")) && strings.Contains(e.Text(), "\n")
+	default:
+		return false
+	}
+}
+
+// startsWithGutter reports whether a table is code with its line numbers in the first column.
+func startsWithGutter(table dom.Node) bool {
+	const maxNodes = 8
+	for d := range table.Descendants() {
+		if d.Tag() == atom.Td {
+			return (roleOfNames(d.Raw("class"))&lineNumbers != 0 || d.Has("data-line-number")) && isGutter(d) && hasCodeBeside(d)
+		}
+		if d.Index()-table.Index() == maxNodes {
+			break
+		}
+	}
+	return false
+}
+
+// hasCodeBeside tells a gutter from the empty "gutter" column of a page's layout.
+func hasCodeBeside(cell dom.Node) bool {
+	return cell.Has("data-line-number") || bytes.ContainsAny(cell.AppendText(nil), "0123456789")
+}
+
+// isGutter reports whether an element holds nothing but line numbers.
+func isGutter(n dom.Node) bool {
+	for d := range n.Descendants() {
+		if d.IsText() && len(bytes.Trim(bytes.ReplaceAll(d.Source(), []byte("&nbsp;"), nil), "0123456789 \t\r\n\u00a0")) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// standsBesideCode reports whether an element is a pre, or a near sibling of one.
+func standsBesideCode(n dom.Node) bool {
+	const maxSiblings = 8
+	seen := 0
+	for sibling := range n.Parent().Children() {
+		if seen++; sibling.Tag() == atom.Pre || seen == maxSiblings {
+			return sibling.Tag() == atom.Pre
+		}
+	}
+	return n.Tag() == atom.Pre
+}
+
+func (w *walker) readCodeBlock(e element) {
+	if len(w.Nodes) >= maxNodes {
+		w.readNode(e)
+		return
+	}
+	role := e.role&^Surroundings | when(e.Tag() != atom.Textarea, Code)
+	outer := w.openNode(Node{Tag: atom.Pre, Role: role, Class: e.class, Element: e.Index(), shape: shapeCode})
+	lines := codeReader{walker: w}
+	lines.readChildren(e.Node)
+	w.block.CodeBytes = int32(len(w.Text)) - w.block.Text.Start
+	w.closeNode(outer)
+}
+
+// A codeReader reads code as it would be copied. Highlighters end a line with a
+// newline, a br, the end of an element, or several of these at once.
+type codeReader struct {
+	*walker
+	owesNewline bool // a line's element has ended, and no newline has come
+}
+
+func (c *codeReader) readChildren(parent dom.Node) {
+	isTable := parent.Tag() == atom.Table || parent.Tag() == atom.Tbody || parent.Tag() == atom.Tr
+	for child := range parent.Children() {
+		switch {
+		case child.IsText() && !isTable:
+			c.write(c.textOf(child))
+		case child.Tag() == atom.Br:
+			c.write([]byte("\n"))
+		case child.IsElement() && child.Tag() != atom.Script && !c.filter.Exclude[child.Index()]:
+			c.readElement(c.names.describe(child))
+		}
+	}
+}
+
+func (c *codeReader) readElement(e element) {
+	isCell := e.Tag() == atom.Td
+	switch {
+	case e.role&(hidden|unseen|Control) != 0:
+	case e.role&lineNumbers != 0 && (isCell || !e.Has("data-line-number")) && isGutter(e.Node):
+	case e.Layout() == dom.Block || e.role&codeLine != 0:
+		if !c.atBlockStart() && (c.owesNewline || e.Layout() == dom.Block && !c.endsLine()) {
+			c.write([]byte("\n"))
+		}
+		start := len(c.Text)
+		c.readChildren(e.Node)
+		c.owesNewline = !c.atBlockStart() && (len(c.Text) == start || !c.endsLine() || c.owesNewline)
+	case e.role&struck != 0:
+		c.readWithin(step{op: opStyle, ref: int32(document.Strike)}, e.Node)
+	case e.Tag() == atom.A && len(e.Raw("href")) > 0 && e.Raw("href")[0] != '#':
+		c.readWithin(step{op: opLink, ref: e.Index()}, e.Node)
+	default:
+		c.readChildren(e.Node)
+	}
+}
+
+// readWithin reads code that a step links or strikes out. A code block does not show either, but a change covers them.
+func (c *codeReader) readWithin(start step, n dom.Node) {
+	c.add(start)
+	c.readChildren(n)
+	c.add(step{op: opEnd})
+}
+
+func (c *codeReader) endsLine() bool { return c.Text[len(c.Text)-1] == '\n' }
+
+func (c *codeReader) write(text []byte) {
+	if len(text) > 0 && c.owesNewline && text[0] != '\n' && text[0] != '\r' {
+		c.addCode([]byte("\n"))
+	}
+	c.owesNewline = c.owesNewline && len(text) == 0
+	c.addCode(text)
+}
+
+func (w *walker) addCode(text []byte) {
+	if w.atBlockStart() {
+		text = bytes.TrimLeft(text, "\r\n")
+	}
+	start := int32(len(w.Text))
+	w.Text = appendVerbatim(w.Text, text)
+	if last := &w.steps[len(w.steps)-1]; last.op == opText && last.text.End == start {
+		last.text.End = int32(len(w.Text))
+	} else {
+		w.add(step{op: opText, text: Span{start, int32(len(w.Text))}})
+	}
+}

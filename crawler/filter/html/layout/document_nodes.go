@@ -1,0 +1,122 @@
+package layout
+
+import (
+	"strconv"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
+
+func (w *writer) open(i int32) {
+	n, b := &w.Nodes[i], &w.builder
+	w.node = i
+	if w.tree == nil { // The page is plain text.
+		b.StartCodeBlock("")
+		return
+	}
+	switch e := w.tree.At(n.Element); w.shapeOf(n) {
+	case shapeInline:
+		b.Text(" ")
+	case shapeBlock:
+		b.Start(document.Paragraph)
+	case shapeHeading:
+		b.StartHeading(int(n.Tag.String()[1]-'0'), w.anchorOf(n))
+	case shapeLabel:
+		b.Start(document.Label)
+	case shapeQuote:
+		b.Start(document.Quote)
+	case shapeCode:
+		b.StartCodeBlock(languageOf(e))
+	case shapeList:
+		startList(b, e)
+	case shapeItem:
+		startItem(b, e)
+	case shapeTable:
+		b.Start(document.Table)
+	case shapeRow:
+		b.Start(document.Row)
+	case shapeCell:
+		b.StartCell(document.Cell{Header: n.Tag == atom.Th || n.Role&headerCell != 0, Columns: number(e, "colspan", 1), Rows: number(e, "rowspan", 1)})
+	}
+}
+
+func (w *writer) close(i int32) {
+	n := &w.Nodes[i]
+	if w.node = n.Parent; n.shape == shapeInline {
+		w.builder.Text(" ")
+	} else {
+		w.builder.End()
+	}
+}
+
+// shapeOf makes plain blocks of the lists and tables that only lay out a page.
+func (w *writer) shapeOf(n *Node) shape {
+	if n.shape == shapeItem && n.NumBlocks() > 1 && w.Nodes[n.Parent].Tag == atom.Ul && w.Nodes[w.Blocks[n.First].Node].shape == shapeHeading {
+		return shapeBlock
+	}
+	if n.shape != shapeTable || n.NumBlocks() == 0 {
+		return n.shape
+	}
+	size := w.Blocks[n.Last-1].Text.End - w.Blocks[n.First].Text.Start
+	if 2*(w.keptIn(n)+2*n.NumBlocks()) < size || string(w.tree.At(n.Element).Raw("role")) == "presentation" {
+		return shapeBlock
+	}
+	return shapeTable
+}
+
+func startList(b *document.Builder, list dom.Node) {
+	if list.Tag() == atom.Ol {
+		b.StartOrderedList(number(list, "start", 1))
+	} else {
+		b.Start(document.List)
+	}
+}
+
+func startItem(b *document.Builder, item dom.Node) {
+	if isTask, done := taskOf(item); isTask {
+		b.StartTask(done)
+	} else {
+		b.Start(document.Item)
+	}
+}
+
+func number(n dom.Node, attribute string, otherwise int) int {
+	if !n.Has(attribute) {
+		return otherwise
+	}
+	value, err := strconv.Atoi(n.Attr(attribute))
+	if err != nil {
+		return otherwise
+	}
+	return value
+}
+
+// anchorOf returns the fragment that leads to a heading: its own id, that of a
+// target within it, or that of the section which it opens.
+func (w *writer) anchorOf(n *Node) string {
+	const maxInner, maxOuter = 8, 5
+	heading := w.tree.At(n.Element)
+	if id := heading.Attr("id"); id != "" {
+		return id
+	}
+	for d := range heading.Descendants() {
+		if id := firstAttr(d, "id", "name"); id != "" && (d.Tag() == atom.A || d.Tag() == atom.Span) {
+			return id
+		}
+		if d.Index()-heading.Index() == maxInner {
+			break
+		}
+	}
+	outer := n
+	for range maxOuter {
+		if outer = &w.Nodes[outer.Parent]; outer.First != n.First || outer.Role&Main != 0 {
+			break
+		}
+		if id := w.tree.At(outer.Element).Attr("id"); id != "" && (outer.Role&Section != 0 || outer.Last == n.Last) {
+			return id
+		}
+	}
+	return ""
+}

@@ -1,0 +1,93 @@
+package layout
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+)
+
+// isShownAnyway decides on an element that the markup hides. It is read if a
+// visitor can unfold it, or if the whole page is hidden.
+func (w *walker) isShownAnyway(e *element) bool {
+	switch {
+	case e.role&unseen != 0:
+		return false
+	case w.isUnfoldable(e):
+		e.role = e.role&^hidden | Folded | Unfolded
+		return true
+	case w.reveal:
+		return true
+	default:
+		w.hiddenBytes += textBytes(e.Node)
+		return false
+	}
+}
+
+// isUnfoldable tells tabs and folded answers from closed menus, dialogs and
+// messages that wait for an error.
+func (w *walker) isUnfoldable(e *element) bool {
+	if e.Tag() == atom.Noscript || e.role&(Boilerplate|Menu|Promotion|Control|Status) != 0 && e.role&Panel == 0 {
+		return false
+	}
+	if e.role&Folded != 0 || w.tabs.controls(e.Node) {
+		return true
+	}
+	if e.Layout() == dom.Inline && !e.HoldsBlocks() || w.inside.roles&(Boilerplate|Menu) != 0 {
+		return false
+	}
+	parent := &w.Nodes[w.inside.node]
+	if w.unfoldsNext || e.Has("aria-labelledby") || (parent.Role|w.Nodes[parent.Parent].Role)&Folded != 0 && parent.Role&Panel == 0 {
+		return true
+	}
+	if w.followsQuestion(e) {
+		return true
+	}
+	before := bytes.TrimRight(w.Text[max(len(w.Text)-8, 0):], " \n")
+	return bytes.HasSuffix(before, []byte("?")) || bytes.HasSuffix(before, []byte("？"))
+}
+
+// followsQuestion reports whether an element is a text that directly follows a term or a button beside it.
+func (w *walker) followsQuestion(e *element) bool {
+	if len(w.Blocks) == 0 || !w.atBlockStart() {
+		return false
+	}
+	last := &w.Nodes[w.Blocks[len(w.Blocks)-1].Node]
+	return last.Parent == w.inside.node && (last.Tag == atom.Dt || last.Tag == atom.Button && w.inside.roles&Form == 0) &&
+		textBytes(e.Node) >= SentenceBytes
+}
+
+// textBytes returns the length of the text that n would show.
+func textBytes(n dom.Node) (size int) {
+	if n.IsText() {
+		return len(bytes.TrimSpace(n.Source()))
+	}
+	if n.Tag() != atom.Script && roleOfTag(n.Tag())&unseen == 0 {
+		for child := range n.Children() {
+			size += textBytes(child)
+		}
+	}
+	return size
+}
+
+// holdsMenu reports whether most of a dropdown's text is in links. It looks at its start only, since dropdowns may nest.
+func holdsMenu(dropdown dom.Node) bool {
+	const maxNodes = 64
+	var all, links int
+	linkEnd := int32(0)
+	for d := range dropdown.Descendants() {
+		switch {
+		case d.Index()-dropdown.Index() > maxNodes:
+			return 2*links >= all
+		case d.Tag() == atom.A:
+			linkEnd = max(linkEnd, d.Index()+int32(d.Size()))
+		case d.IsText():
+			size := textBytes(d)
+			if all += size; d.Index() <= linkEnd {
+				links += size
+			}
+		}
+	}
+	return 2*links >= all
+}

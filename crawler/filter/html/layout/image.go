@@ -1,0 +1,172 @@
+package layout
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+)
+
+const (
+	// maxIconPixels is the width or height up to which an image stands for a word.
+	maxIconPixels = 32
+	// maxIconNodes is the most elements that an icon is drawn with.
+	maxIconNodes = 64
+)
+
+func (w *walker) readImage(e element) {
+	class := e.Raw("class")
+	switch {
+	case isAtMost(e.Node, 1): // It only counts visitors.
+	case bytes.Contains(class, []byte("emoji")) || bytes.Contains(class, []byte("smil")):
+		w.addText([]byte(e.Attr("alt")))
+	case w.isAloneInCell() && isIcon(e) && e.Attr("alt") != "":
+		w.addText([]byte(e.Attr("alt") + " "))
+	default:
+		w.Nodes[w.inside.node].Images++
+		w.add(step{op: opImage, ref: e.Index()})
+	}
+}
+
+// isAloneInCell reports whether the walk is directly in a small cell without text.
+func (w *walker) isAloneInCell() bool {
+	n := &w.Nodes[w.inside.node]
+	cell := w.tree.At(n.Element)
+	return n.shape == shapeCell && cell.Size() <= maxIconNodes && textBytes(cell) == 0 && !w.inside.link
+}
+
+func isIcon(image element) bool {
+	src := image.Raw("src")
+	return image.role&icon != 0 || isAtMost(image.Node, maxIconPixels) || bytes.HasSuffix(src, []byte(".svg")) ||
+		bytes.Contains(src, []byte("icon")) || len(image.Raw("alt")) <= len("Not included") && !image.Has("width")
+}
+
+func isAtMost(image dom.Node, pixels int) bool {
+	for _, name := range [...]string{"width", "height"} {
+		if value := image.Raw(name); len(value) > 0 && len(value) <= 2 {
+			if size, err := strconv.Atoi(string(value)); err == nil && size <= pixels && size > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// addressOf returns an image's real address. A lazy image keeps it in another
+// attribute, or in a noscript beside it, until it is scrolled to.
+func addressOf(image dom.Node) string {
+	for _, name := range [...]string{"data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "src"} {
+		if address := image.Attr(name); isAddress(address) && (name != "src" || !isPlaceholder(address)) {
+			return address
+		}
+	}
+	if address := largestIn(image); address != "" {
+		return address
+	}
+	if image.Parent().Tag() == atom.Picture {
+		for source := range image.Parent().Children() {
+			if address := largestIn(source); address != "" {
+				return address
+			}
+			if source.Index()-image.Parent().Index() > 16 {
+				break
+			}
+		}
+	}
+	if next, _ := image.NextElement(); next.Tag() == atom.Noscript {
+		for inner := range next.Children() {
+			if inner.Tag() == atom.Img && isAddress(inner.Attr("src")) {
+				return inner.Attr("src")
+			}
+		}
+	}
+	if address := image.Attr("src"); isAddress(address) {
+		return address
+	}
+	return ""
+}
+
+func isAddress(value string) bool {
+	return strings.ContainsAny(value, "./") && !strings.HasPrefix(value, "data:")
+}
+
+func isPlaceholder(address string) bool {
+	name := strings.ToLower(address[strings.LastIndexByte(address, '/')+1:])
+	for _, word := range [...]string{"placeholder", "blank.", "spacer.", "transparent.", "pixel.", "1x1.", "loading.", "lazy"} {
+		if strings.Contains(name, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// largestIn returns the address of the largest image in an element's srcset.
+func largestIn(n dom.Node) (largest string) {
+	var largestSize float64
+	fields := strings.Fields(firstAttr(n, "data-srcset", "data-lazy-srcset", "srcset"))
+	for len(fields) > 0 {
+		address, isBare := strings.CutSuffix(fields[0], ",")
+		size := 1.0
+		if fields = fields[1:]; !isBare && len(fields) > 0 {
+			descriptor, next, _ := strings.Cut(fields[0], ",")
+			size, _ = strconv.ParseFloat(strings.TrimRight(descriptor, "wx"), 64) // A malformed size counts as 0.
+			if fields[0] = next; next == "" {
+				fields = fields[1:]
+			}
+		}
+		if isAddress(address) && size >= largestSize {
+			largest, largestSize = address, size
+		}
+	}
+	return largest
+}
+
+// addIconLabel gives a cell that shows only an icon, such as a tick, the icon's label.
+func (w *walker) addIconLabel(cell dom.Node) {
+	if cell.Size() > maxIconNodes {
+		return
+	}
+	for d := range cell.Descendants() {
+		label := firstAttr(d, "aria-label", "title", "data-tooltip")
+		if d.Tag() == atom.Title || d.Tag() != atom.Svg && roleOfNames(d.Raw("class"))&unseen != 0 {
+			label = strings.TrimSpace(d.Text())
+		}
+		if label != "" {
+			w.addText([]byte(label))
+			return
+		}
+	}
+	for d := range cell.Descendants() {
+		if sign := signOfIcon(d.Raw("class")); sign != "" {
+			w.addText([]byte(sign))
+			return
+		}
+	}
+	if cell.Size() > 0 {
+		w.addText([]byte(firstAttr(cell, "aria-label", "title")))
+	}
+}
+
+// signOfIcon knows the names that icon fonts give a tick and a cross.
+func signOfIcon(class []byte) string {
+	var buf [16]byte
+	for word := range Words(class, buf[:]) {
+		switch string(word) {
+		case "check", "checkmark", "tick":
+			return "✓"
+		case "times", "xmark", "cross", "close":
+			return "✗"
+		}
+	}
+	// The letter alone is also a word of utility classes, such as "space-x-2".
+	for name := range bytes.FieldsSeq(class) {
+		switch string(name) {
+		case "lucide-x", "feather-x", "bi-x", "bi-x-lg", "octicon-x", "icon-x", "fa-x":
+			return "✗"
+		}
+	}
+	return ""
+}

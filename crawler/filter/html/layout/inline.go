@@ -1,0 +1,103 @@
+package layout
+
+import (
+	"bytes"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
+
+// readInline reads an element's content in the style that the element gives it.
+func (w *walker) readInline(e element) {
+	outer, opened := w.inside, 0
+	start := func(style document.Element) {
+		w.add(step{op: opStyle, ref: int32(style)})
+		opened++
+	}
+	switch e.Tag() {
+	case atom.A:
+		if isHeadingAnchor(e.Node) {
+			return
+		}
+		opened += w.startLink(e)
+	case atom.B, atom.Strong:
+		start(document.Strong)
+		w.inside.strong = true
+	case atom.I, atom.Em, atom.Var, atom.Cite, atom.Dfn:
+		if !w.inside.declaration {
+			start(document.Emphasis)
+		}
+	case atom.Code, atom.Kbd, atom.Samp, atom.Tt:
+		start(document.Code)
+		w.inside.code = true
+	case atom.Sup:
+		start(document.Superscript)
+		w.markSuperscript()
+	case atom.Sub:
+		start(document.Subscript)
+	default:
+	}
+	if e.role&Declaration != 0 && !e.HoldsBlocks() {
+		start(document.Code)
+		w.inside.code, w.inside.declaration = true, true
+	}
+	if e.role&struck != 0 {
+		start(document.Strike)
+	}
+	if isTime(e) {
+		w.add(step{op: opTime, ref: e.Index()})
+		opened++
+	}
+	w.readChildren(e.Node)
+	for range opened {
+		w.add(step{op: opEnd})
+	}
+	w.inside = outer
+	w.unfoldsNext = w.unfoldsNext || e.role&(Disclosure|Menu) == Disclosure
+}
+
+// startLink returns 1 if it has started a link in the document, and else 0.
+func (w *walker) startLink(e element) int {
+	href := e.Raw("href")
+	switch {
+	case href == nil: // It is a link for scripts, unless it is there to be linked to.
+		w.inside.link = !e.Has("id") && !e.Has("name")
+		return 0
+	case w.inside.heading && bytes.HasPrefix(href, []byte("#")):
+		return 0
+	}
+	w.inside.link = true
+	w.block.Links++
+	if string(href) == "#" || w.inside.declaration {
+		return 0
+	}
+	w.add(step{op: opLink, ref: e.Index()})
+	return 1
+}
+
+// isHeadingAnchor reports whether a link is only the sign that offers a section's address.
+func isHeadingAnchor(a dom.Node) bool {
+	if a.Size() > 4 || bytes.IndexByte(a.Raw("href"), '#') < 0 {
+		return false
+	}
+	var buf [64]byte
+	switch string(bytes.TrimSpace(a.AppendText(buf[:0]))) {
+	case "¶", "#", "§", "🔗", "⚓", "⚓︎", "↩", "↩︎":
+		return true
+	default:
+		return false
+	}
+}
+
+// isTime reports whether the markup says that an element's text is a point in time.
+func isTime(e element) bool {
+	const maxNodes = 16
+	if e.Tag() == atom.Time || e.Tag() == 0 && (e.Is("relative-time") || e.Is("time-ago")) {
+		return true
+	}
+	// The datetime of an insertion or a deletion says when it was made.
+	return e.role&timed != 0 && e.Tag() != atom.Ins && e.Tag() != atom.Del && !e.HoldsBlocks() && e.Size() <= maxNodes &&
+		textBytes(e.Node) <= 2*SentenceBytes
+}

@@ -1,0 +1,99 @@
+package layout
+
+import (
+	"bytes"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+// languageOf returns the language that a block of code, its code element or its wrappers name.
+func languageOf(block dom.Node) string {
+	const maxInner, maxOuter = 3, 4
+	for d := range block.Descendants() {
+		if d.Tag() == atom.Code && namedLanguage(d) != "" {
+			return usableLanguage(namedLanguage(d), block)
+		}
+		if block.Tag() != atom.Table && d.Index()-block.Index() == maxInner {
+			break
+		}
+	}
+	if language := block.Attr("lang"); len(language) > 2 && !strings.Contains(language, "-") || language == "go" || language == "js" {
+		return usableLanguage(language, block) // GitHub's Markdown uses the attribute that is meant for human languages.
+	}
+	for n, level := block, 0; level <= maxOuter && n.Tag() != atom.Body && n.Tag() != atom.Html; n, level = n.Parent(), level+1 {
+		if language := namedLanguage(n); language != "" && (level == 0 || n.Size() < 2*block.Size()+32) {
+			return usableLanguage(language, block)
+		}
+	}
+	return ""
+}
+
+func namedLanguage(n dom.Node) string {
+	if language := firstAttr(n, "data-language", "data-lang", "data-code-language", "data-tagsearch-lang"); language != "" {
+		return language
+	}
+	var bare, previous []byte
+	hasMarker := n.Tag() == atom.Pre
+	for name := range bytes.FieldsSeq(n.Raw("class")) {
+		for _, prefix := range [...]string{
+			"language-", "lang-", "highlight-source-", "highlight-text-", "highlight-", "mw-highlight-lang-", "brush:", "src-",
+		} {
+			if language, found := bytes.CutPrefix(name, []byte(prefix)); found && len(language) > 0 && (prefix != "highlight-" || !isLayoutWord(language)) {
+				return string(bytes.TrimSuffix(language, []byte(";")))
+			}
+		}
+		switch {
+		case string(previous) == "brush:":
+			return string(bytes.TrimSuffix(name, []byte(";")))
+		case isLanguage(name):
+			bare = name
+		case string(name) == "highlight" || string(name) == "syntaxhighlighter" || string(name) == "sourceCode":
+			hasMarker = true
+		}
+		previous = name
+	}
+	if hasMarker || n.Tag() == atom.Code {
+		return string(bare)
+	}
+	return ""
+}
+
+func isLayoutWord(word []byte) bool {
+	return bytes.HasPrefix(word, []byte("wrap")) || string(word) == "container" || string(word) == "block" || string(word) == "box"
+}
+
+// isLanguage knows the languages that highlighters write as a class without any prefix.
+func isLanguage(name []byte) bool {
+	const languages = " bash c clojure cpp cs csharp css dart diff dockerfile elixir erlang go haskell html ini java javascript js json" +
+		" jsx julia kotlin lisp lua makefile markdown nginx ocaml perl php powershell py python r ruby rust scala sh shell sql swift" +
+		" toml ts tsx typescript xml yaml yml zig "
+	return len(name) < 12 && strings.Contains(languages, " "+string(name)+" ")
+}
+
+// usableLanguage returns a language's name as it can follow a fence, or "" if it names none.
+func usableLanguage(language string, block dom.Node) string {
+	language = strings.ToLower(language)
+	end := strings.IndexFunc(language, func(r rune) bool {
+		return r > '~' || !lex.IsLetter(byte(r)) && !strings.ContainsRune("0123456789+#-_.", r)
+	})
+	if end >= 0 {
+		language = language[:end]
+	}
+	switch language {
+	case "default": // Sphinx tries Python, and highlights nothing if that fails.
+		if block.Size() > 3 {
+			return "python"
+		}
+		return ""
+	case "python3":
+		return "python"
+	case "none", "plain", "plaintext", "undefined", "fallback", "auto":
+		return ""
+	default:
+		return language
+	}
+}

@@ -1,0 +1,94 @@
+package layout
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+)
+
+// texOfMathML returns the TeX that a math element was made from, or else TeX that says the same.
+func texOfMathML(math dom.Node) string {
+	tex := math.Attr("alttext")
+	for d := range math.Descendants() {
+		if d.Is("annotation") && strings.Contains(strings.ToLower(d.Attr("encoding")), "tex") {
+			tex = strings.TrimSpace(d.Text())
+			break
+		}
+	}
+	if tex == "" {
+		return translateMathML(math)
+	}
+	if inner, found := strings.CutPrefix(tex, `{\displaystyle `); found { // MediaWiki wraps every formula so.
+		return strings.TrimSuffix(inner, "}")
+	}
+	return tex
+}
+
+func translateMathML(n dom.Node) string {
+	if n.IsText() {
+		return escapeTeX(strings.TrimSpace(n.Text()))
+	}
+	var parts []string
+	for child := range n.Children() {
+		if part := translateMathML(child); child.IsElement() || part != "" {
+			parts = append(parts, part)
+		}
+	}
+	all := strings.Join(parts, "")
+	group := func(i int) string {
+		if i >= len(parts) {
+			return "{}"
+		}
+		return "{" + parts[i] + "}"
+	}
+	operand := func(i int) string {
+		if i < len(parts) && utf8.RuneCountInString(parts[i]) == 1 {
+			return parts[i]
+		}
+		return group(i)
+	}
+	switch strings.ToLower(string(n.Source())) {
+	case "annotation", "annotation-xml", "mphantom":
+		return ""
+	case "mtext":
+		return `\text{` + all + "}"
+	case "msup":
+		return operand(0) + "^" + operand(1)
+	case "msub", "munder":
+		return operand(0) + "_" + operand(1)
+	case "msubsup", "munderover":
+		return operand(0) + "_" + operand(1) + "^" + operand(2)
+	case "mover":
+		return `\overset` + group(1) + group(0)
+	case "mfrac":
+		return `\frac` + group(0) + group(1)
+	case "msqrt":
+		return `\sqrt{` + all + "}"
+	case "mroot":
+		return `\sqrt[` + operand(1) + "]" + group(0)
+	case "mfenced":
+		return "(" + strings.Join(parts, ",") + ")"
+	case "mtable":
+		return `\begin{matrix}` + strings.Join(parts, `\\`) + `\end{matrix}`
+	case "mtr":
+		return strings.Join(parts, "&")
+	default:
+		return all
+	}
+}
+
+func escapeTeX(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\\':
+			out.WriteString(`\backslash `)
+		case strings.ContainsRune("{}%#&$_", r):
+			out.WriteString(`\` + string(r))
+		case r < '\u2061' || r > '\u2064': // These are invisible operators.
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

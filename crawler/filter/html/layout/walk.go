@@ -1,0 +1,215 @@
+package layout
+
+import (
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+)
+
+// maxNodes is how many nodes a page has at most. Beyond it text is still read, but structure is not.
+const maxNodes = 200_000
+
+// A walker fills a Page from a tree, which it visits once, in document order.
+type walker struct {
+	*Page
+	filter Filter
+	reveal bool // hidden elements are read as if they were displayed
+
+	inside      scope
+	block       Block // the one being written, which ends where Text does
+	hiddenBytes int
+	// unfoldsNext is set from a control that unfolds something to the next text.
+	unfoldsNext         bool
+	soughtTeX, foundTeX bool // see usesTeX
+
+	tabs    tabs
+	names   nameCache
+	decoded []byte
+}
+
+// A scope is what an element's content inherits.
+type scope struct {
+	node                                     int32
+	roles                                    Role // of all nodes around it
+	link, strong, code, heading, declaration bool
+}
+
+func (w *walker) reset(p *Page, tree *dom.Tree) {
+	p.tree, p.Text, p.Blocks, p.steps, p.Nodes = tree, p.Text[:0], p.Blocks[:0], p.steps[:0], append(p.Nodes[:0], Node{})
+	w.Page, w.inside, w.block, w.hiddenBytes, w.unfoldsNext = p, scope{}, Block{}, 0, false
+	w.soughtTeX, w.foundTeX = false, false
+	w.tabs.reset()
+}
+
+func (w *walker) read(p *Page, tree *dom.Tree, filter Filter, reveal bool) {
+	w.reset(p, tree)
+	w.filter, w.reveal = filter, reveal
+	if len(filter.Include) > 0 {
+		w.readIncluded(tree.Root())
+	} else {
+		w.readChildren(tree.Root())
+	}
+	w.endBlock()
+	w.endNode(0)
+}
+
+func (w *walker) readPlain(p *Page, text []byte) {
+	w.reset(p, nil)
+	outer := w.openNode(Node{Tag: atom.Pre, shape: shapeCode})
+	w.addCode(text)
+	w.closeNode(outer)
+	w.endNode(0)
+}
+
+// readIncluded reads the included elements within n, whatever hides them.
+func (w *walker) readIncluded(n dom.Node) {
+	switch {
+	case w.filter.Exclude[n.Index()]:
+	case w.filter.Include[n.Index()]:
+		e := w.names.describe(n)
+		e.role &^= hidden | unseen
+		outer := w.openNode(Node{Tag: atom.Div, Element: n.Index()})
+		w.readShown(e)
+		w.closeNode(outer)
+	default:
+		for child := range n.Children() {
+			w.readIncluded(child)
+		}
+	}
+}
+
+func (w *walker) readChildren(parent dom.Node) {
+	var previous dom.Node // the last child, if that was an element
+	for child := range parent.Children() {
+		switch {
+		case child.IsUnassigned():
+		case child.IsText():
+			w.readText(child)
+			previous = dom.Node{}
+		case child.IsElement() && (w.filter.Exclude == nil || !w.filter.Exclude[child.Index()]):
+			if previous != (dom.Node{}) && child.Layout() == dom.Inline {
+				w.separate(previous, child)
+			}
+			w.readElement(child)
+			previous = child
+		}
+	}
+}
+
+func (w *walker) readElement(n dom.Node) {
+	switch n.Tag() {
+	case atom.Br:
+		w.breakLine()
+	case atom.Hr:
+		w.breakLine()
+		w.add(step{op: opRule})
+	case atom.Script:
+		w.readScript(n)
+	case atom.Iframe, atom.Video, atom.Audio, atom.Embed:
+		w.readEmbed(w.names.describe(n))
+	case atom.Meta, atom.Link:
+	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
+		w.readChildren(n)
+	default:
+		if e := w.names.describe(n); e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
+			w.readShown(e)
+		}
+	}
+}
+
+func (w *walker) readShown(e element) {
+	switch tag := e.Tag(); {
+	case (e.role&formula != 0 || tag == atom.Math || tag == 0) && w.readFormula(e):
+	case tag == atom.Img:
+		w.readImage(e)
+	case tag == atom.Input:
+		w.readInput(e)
+	case tag == atom.Select:
+		w.readSelect(e)
+	case isCodeBlock(e) && !w.inside.heading:
+		w.readCodeBlock(e)
+	case e.role&lineNumbers != 0 && e.Layout() != dom.Inline && isGutter(e.Node) && standsBesideCode(e.Node):
+	case e.role&languageName != 0 && e.Size() == 1 && standsBesideCode(e.Node):
+	case w.makesNode(&e):
+		w.readNode(e)
+	default:
+		w.block.Inline |= e.role
+		w.readInline(e)
+	}
+}
+
+// makesNode reports whether an element's text is a block of its own, to be kept or dropped alone.
+func (w *walker) makesNode(e *element) bool {
+	if isTab(e, w.Nodes[w.inside.node].Role) {
+		e.role |= Tab
+	}
+	switch {
+	case e.Layout() != dom.Inline:
+		return true
+	case e.HoldsBlocks():
+		return e.role != 0 || e.Tag() == 0 || e.Tag() == atom.A
+	default:
+		return e.role&(Control|Tab|Credit|Panel|cell|row) != 0 && !w.inside.code
+	}
+}
+
+func (w *walker) readNode(e element) {
+	if len(w.Nodes) >= maxNodes {
+		w.breakLine()
+		w.readInline(e)
+		w.breakLine()
+		return
+	}
+	e.role |= when(w.tabs.isPanel(e), Folded|Panel)
+	// A style sheet may fold what follows a control, though the markup does not hide it.
+	e.role |= when(w.unfoldsNext && e.role&Disclosure == 0 && w.inside.roles&Folded != 0, Unfolded)
+	n := Node{Tag: e.Tag(), Role: e.role, Class: e.class, Element: e.Index()}
+	w.classify(&n, e)
+	outer := w.openNode(n)
+	w.inside.heading = w.inside.heading || dom.IsHeading(n.Tag)
+	if e.role&Panel != 0 {
+		w.labelPanel(e)
+	}
+	if columns := columnsOfGrid(e); columns > 0 {
+		w.readGrid(e, columns)
+	} else {
+		w.readInline(e)
+	}
+	if n.shape == shapeCell && w.isEmpty(w.inside.node) {
+		w.addIconLabel(e.Node)
+	}
+	self := w.inside.node
+	w.closeNode(outer)
+	if e.role&Tab != 0 {
+		w.noteTab(e, self)
+	}
+}
+
+// openNode starts a node, and returns the scope to give closeNode.
+func (w *walker) openNode(n Node) (outer scope) {
+	w.endBlock()
+	outer = w.inside
+	n.Parent, n.First = outer.node, int32(len(w.Blocks))
+	w.inside.node, w.inside.roles = int32(len(w.Nodes)), outer.roles|n.Role
+	w.Nodes = append(w.Nodes, n)
+	w.add(step{op: opOpen, ref: w.inside.node})
+	return outer
+}
+
+func (w *walker) closeNode(outer scope) {
+	w.endBlock()
+	w.endNode(w.inside.node)
+	w.add(step{op: opClose, ref: w.inside.node})
+	w.Nodes[outer.node].Images += w.Nodes[w.inside.node].Images
+	w.inside = outer
+}
+
+func (w *walker) endNode(i int32) {
+	n := &w.Nodes[i]
+	n.End, n.Last, n.lastStep = int32(len(w.Nodes)), int32(len(w.Blocks)), int32(len(w.steps))
+}
+
+// isEmpty reports whether an open node has neither text nor an image so far.
+func (w *walker) isEmpty(i int32) bool {
+	return w.atBlockStart() && int(w.Nodes[i].First) == len(w.Blocks) && w.Nodes[i].Images == 0
+}

@@ -1,0 +1,114 @@
+package maintext
+
+import (
+	"bytes"
+	"slices"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+)
+
+// Notices that no markup labels are known by their words. A page whose title has
+// one of their topics is about the matter, and has no such notice.
+const (
+	consentPhrases = "cookie|consent|legitimate interest|personal data|privacy|partner|personalis|personaliz|einwillig|zustimm|datenschutz|partenaire|toestemming" //nolint:misspell // these are stems
+	consentTopics  = "cookie|consent|privac|gdpr|data|policy|terms|legal|datenschutz|dsgvo|confidentialit|rgpd"
+	pleaPhrases    = "newsletter|inbox|subscribe|mailing list|no spam|abonn|boletín|nieuwsbrief|рассылк"
+	pleaTopics     = pleaPhrases + "|subscription|sign up|signup|coming soon"
+)
+
+// labelConsentNotice labels a request to accept cookies as boilerplate, if it stands
+// apart from the page's own text. It returns the notice's node, or 0.
+func (o *outline) labelConsentNotice(headline int32, title string) int32 {
+	text := o.ownTextAround(headline)
+	for i := range int32(len(o.Blocks)) {
+		b, n := &o.Blocks[i], o.nodeOf(i)
+		isApart := headline != 0 && i < o.nodes[headline].First || text != 0
+		if !isApart || n.excluded || b.Prose() < 2*layout.SentenceBytes || o.holdsAny(b.Node, text, headline) || o.liesInText(b.Node, text) ||
+			!bytes.Contains(o.BlockText(i), []byte("ookie")) {
+			continue
+		}
+		notice := b.Node
+		for parent := n.Parent; parent != 0 && !o.holdsAny(parent, text, headline) && !o.holdsAny(parent, o.main); parent = o.nodes[parent].Parent {
+			notice = parent
+		}
+		if !o.asksConsent(notice) || hasPhrase([]byte(title), consentTopics) || headline != 0 && hasPhrase(o.NodeText(headline), consentTopics) {
+			return 0
+		}
+		o.nodes[notice].Role = o.nodes[notice].Role&^layout.Callout | layout.Boilerplate
+		return notice
+	}
+	return 0
+}
+
+// ownTextAround returns the article, aside or main element that has the headline
+// and a text. On a page without a headline it is the first such element with a text.
+func (o *outline) ownTextAround(headline int32) int32 {
+	for i := range o.nodes {
+		n := &o.nodes[i]
+		isHolder := n.Tag == atom.Article || n.Tag == atom.Aside || n.Role&layout.Main != 0
+		if isHolder && n.prose >= ownTextBytes && n.isText() && (headline == 0 || o.Contains(int32(i), headline)) {
+			return int32(i)
+		}
+	}
+	return 0
+}
+
+func (o *outline) holdsAny(outer int32, inner ...int32) bool {
+	return slices.ContainsFunc(inner, func(i int32) bool { return i != 0 && o.Contains(outer, i) })
+}
+
+func (o *outline) liesInText(i, text int32) bool {
+	return text != 0 && o.Contains(text, i) || o.isLabelled(i, 0, 0)
+}
+
+// asksConsent tells a notice from a recipe for cookies.
+func (o *outline) asksConsent(i int32) bool {
+	const maxBytes, requests = 1 << 16, "consent|accept|agree|we use|uses cookies|einwillig|zustimm|akzeptier|acept|accett|toestemming"
+	return o.nodes[i].size < maxBytes && hasPhrase(o.NodeText(i), requests) && o.mostlySays(&o.nodes[i], consentPhrases)
+}
+
+// mostlySays reports whether two thirds of a node's prose is in blocks that have one of the phrases.
+func (o *outline) mostlySays(n *node, phrases string) bool {
+	var saying, all int32
+	for i := n.First; i < n.Last; i++ {
+		prose := o.Blocks[i].Prose()
+		if all += prose; hasPhrase(o.BlockText(i), phrases) {
+			saying += prose
+		}
+	}
+	return 3*saying > 2*all
+}
+
+// dropPleas drops the boxes that ask to subscribe from a short text, which they would outweigh.
+// If there is nothing else below the headline, the box is what the page is for.
+func (k *keeper) dropPleas() {
+	headline := &k.nodes[k.sel.headline]
+	if k.keptBefore[len(k.Blocks)] > 4*ownTextBytes || k.sel.headline == 0 || hasPhrase(k.title, pleaTopics) || hasPhrase(k.NodeText(k.sel.headline), pleaTopics) {
+		return
+	}
+	for i := headline.End; int(i) < len(k.nodes); i++ {
+		n := &k.nodes[i]
+		if k.keptIn(n) == 0 || n.size > 2*ownTextBytes {
+			continue
+		}
+		if k.keptBefore[n.First] > k.keptBefore[headline.Last] && k.isPlea(i) {
+			clear(k.kept[n.First:n.Last])
+			i = n.End - 1
+		}
+	}
+}
+
+func (k *keeper) isPlea(i int32) bool {
+	n := &k.nodes[i]
+	if k.nodeFacts[i].prices > 0 {
+		return false
+	}
+	if n.Role&layout.Pitch != 0 {
+		return hasPhrase(k.NodeText(i), pleaPhrases)
+	}
+	isBox := n.Tag == atom.Form || dom.IsHeading(k.nodeOf(n.First).Tag)
+	return isBox && slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Form }) && k.mostlySays(n, pleaPhrases)
+}

@@ -1,0 +1,97 @@
+package html
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+)
+
+// readMetadata fills in what a page says about itself.
+func readMetadata(tree *dom.Tree, page *Page) {
+	for e := range tree.Find(atom.Title, atom.Base, atom.Link, atom.Meta) {
+		switch e.Tag() {
+		case atom.Title:
+			if page.Title == "" && !e.Within(atom.Svg) {
+				page.Title = string(truncate(layout.AppendCollapsed(nil, e.AppendText(nil)), maxTitleBytes))
+			}
+		case atom.Base:
+			page.Base = cmp.Or(page.Base, e.Attr("href"))
+		case atom.Link:
+			readLinkTag(e, page)
+		case atom.Meta:
+			readMetaTag(e, page)
+		default:
+		}
+	}
+}
+
+func readLinkTag(link dom.Node, page *Page) {
+	switch rel := link.Raw("rel"); {
+	case hasToken(rel, "canonical"):
+		page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
+	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeed(link):
+		if href := link.Attr("href"); href != "" && len(page.Feeds) < maxFeeds {
+			page.Feeds = append(page.Feeds, Feed{href, link.Attr("title")})
+		}
+	}
+}
+
+func isFeed(link dom.Node) bool {
+	switch mediaType(link.Attr("type")) {
+	case "application/rss+xml", "application/atom+xml", "application/feed+json":
+		return true
+	case "application/rdf+xml": // catalogues also describe each of their records in RDF
+		name := strings.ToLower(link.Attr("title") + " " + link.Attr("href"))
+		return strings.Contains(name, "rss") || strings.Contains(name, "feed") || strings.HasSuffix(name, "index.rdf")
+	}
+	return false
+}
+
+func readMetaTag(meta dom.Node, page *Page) {
+	if target, isInstant := refreshOf(meta); isInstant {
+		page.Refresh = cmp.Or(page.Refresh, target)
+	}
+	// Any name could be a crawler's, so it is the content that tells.
+	name := meta.Raw("name")
+	if len(name) == 0 || lex.EqualFold(name, "keywords") || lex.EqualFold(name, "description") {
+		return
+	}
+	content := meta.Raw("content")
+	forbids := hasToken(content, "noindex") || hasToken(content, "nofollow") || hasToken(content, "none")
+	if (lex.EqualFold(name, "robots") || forbids) && len(page.Robots) < maxRobotsMetas {
+		page.Robots = append(page.Robots, RobotsMeta{Name: meta.Attr("name"), Content: meta.Attr("content")})
+	}
+}
+
+// refreshOf returns the target of a meta refresh, unless that is only for visitors without scripts.
+func refreshOf(meta dom.Node) (target string, isInstant bool) {
+	if !lex.EqualFold(bytes.TrimSpace(meta.Raw("http-equiv")), "refresh") || meta.Within(atom.Noscript) {
+		return "", false
+	}
+	return ParseRefresh(meta.Attr("content"))
+}
+
+// ParseRefresh reads "5; url=target", the value of a Refresh header or meta tag,
+// as the HTML standard does. A delay of less than a second is instant.
+func ParseRefresh(content string) (target string, isInstant bool) {
+	rest := strings.TrimLeft(content, "0123456789.")
+	delay := content[:len(content)-len(rest)]
+	seconds, _, _ := strings.Cut(delay, ".")
+	if delay == "" || strings.IndexAny(rest, ";,"+whiteSpace) != 0 {
+		return "", false
+	}
+	rest = strings.TrimLeft(rest, ";,"+whiteSpace)
+	if key, value, found := strings.Cut(rest, "="); found && strings.EqualFold(strings.TrimSpace(key), "url") {
+		rest = strings.TrimLeft(value, whiteSpace)
+	}
+	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+		rest, _, _ = strings.Cut(rest[1:], rest[:1])
+	}
+	return strings.Trim(rest, whiteSpace), strings.Trim(seconds, "0") == ""
+}

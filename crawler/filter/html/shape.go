@@ -1,0 +1,111 @@
+package html
+
+import (
+	"cmp"
+	"math/bits"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/script"
+	"github.com/tiercel-crawler/tiercel/internal/swar"
+)
+
+const (
+	maxShapeWords = 300
+	// maxShapeBytes spares long texts the counting of their words.
+	maxShapeBytes = 32 * maxShapeWords
+)
+
+// Shape hashes a brief text without its digits and without any echo of the
+// page's address, so that the pages that one template makes for any address
+// have one shape. It is zero for a text of more than about 300 words.
+func Shape(text, pageURL string) uint64 {
+	if len(text) > maxShapeBytes || hasMoreWords(text, maxShapeWords) {
+		return 0
+	}
+	text = strings.ToLower(text)
+	for _, echo := range echoes(pageURL) {
+		text = removeWhole(text, echo)
+	}
+	letters := make([]byte, 0, len(text))
+	for _, r := range text {
+		if 'a' <= r && r <= 'z' {
+			letters = append(letters, byte(r))
+		} else if r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) {
+			letters = utf8.AppendRune(letters, r)
+		}
+	}
+	return max(uint64(dedup.FingerprintOf(letters)), 1)
+}
+
+// echoes lists the ways in which a page may repeat its address, longest first.
+func echoes(pageURL string) []string {
+	_, afterScheme, _ := strings.Cut(pageURL, "://")
+	_, target, _ := strings.Cut(afterScheme, "/")
+	path, query, _ := strings.Cut(target, "?")
+	path = strings.Trim(path, "/")
+	lastSegment := path[strings.LastIndexByte(path, '/')+1:]
+
+	var forms []string
+	for _, raw := range []string{path, query, lastSegment} {
+		forms = append(forms, raw, url.QueryEscape(raw))
+		if decoded, err := url.PathUnescape(raw); err == nil {
+			forms = append(forms, decoded, strings.ReplaceAll(decoded, "+", " "))
+		}
+	}
+	for i, form := range forms {
+		forms[i] = strings.ToLower(form)
+	}
+	slices.SortStableFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	return slices.Compact(forms)
+}
+
+// removeWhole removes echo from text wherever it is not part of a longer word.
+func removeWhole(text, echo string) string {
+	if echo == "" || !strings.Contains(text, echo) {
+		return text
+	}
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, echo)
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		if before != "" && lex.IsLetter(before[len(before)-1]) || after != "" && lex.IsLetter(after[0]) {
+			out.WriteString(echo)
+		}
+		text = after
+	}
+}
+
+// hasMoreWords counts two characters as one word in scripts that are written without spaces.
+func hasMoreWords(text string, limit int) bool {
+	halves, inWord := 0, false
+	for data := []byte(text); len(data) > 0 && halves/2 <= limit; {
+		if eight := swar.Load(data, 0); len(data) >= 8 && eight&swar.Highs == 0 {
+			filled := swar.Highs &^ (swar.InRange(eight, ' ', ' ') | swar.InRange(eight, '\t', '\r'))
+			starts := filled &^ (filled << 8)
+			if inWord {
+				starts &^= 0x80
+			}
+			data, halves, inWord = data[8:], halves+2*bits.OnesCount64(starts), filled>>63 != 0
+			continue
+		}
+		r, size := utf8.DecodeRune(data)
+		switch data = data[size:]; {
+		case r == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r):
+			inWord = false
+		case script.IsUnspaced(r):
+			halves++
+		case !inWord:
+			halves, inWord = halves+2, true
+		}
+	}
+	return halves/2 > limit
+}

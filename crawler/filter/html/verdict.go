@@ -1,0 +1,149 @@
+package html
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+)
+
+const (
+	// maxNoticeBytes is the most text, about 100 words, that a notice has of its own.
+	maxNoticeBytes = 640
+	// maxStatementBytes is the longest title, heading or sentence that is read as a notice.
+	maxStatementBytes = 256
+	// openingBlocks is how many of a page's blocks may hold its notice.
+	openingBlocks = 3
+	// A script's empty shell has no more visible text and links than this.
+	maxShellBytes = 200
+	maxShellLinks = 8
+)
+
+// judge tells notices and empty shells from content. A wrong verdict loses a
+// page, so in doubt it is Content.
+func (r *reader) judge(book *phrasebook, page *Page) Verdict {
+	if r.tree.Len() > 0 && isChallenge(&r.tree, page) {
+		return Challenge
+	}
+	if blocks, isBrief := r.chooser.Brief(maxNoticeBytes); isBrief {
+		brief := briefPage{book, &r.layout, blocks, page.Title, string(r.chooser.Headline())}
+		if verdict := brief.notice(); verdict != Content {
+			return verdict
+		}
+	}
+	if page.Refresh == "" && r.isShell(book, page) {
+		return NeedsRendering
+	}
+	return Content
+}
+
+// A briefPage has so little text of its own that it may be a stock notice.
+type briefPage struct {
+	book            *phrasebook
+	layout          *layout.Page
+	blocks          []int32
+	title, headline string
+}
+
+// notice reads the opening and the title.
+func (p briefPage) notice() Verdict {
+	for _, statement := range append(p.opening(), p.title) {
+		verdict := p.verdictOf(statement)
+		if verdict != Content && !p.isExplanation() && (verdict != ErrorPage || !p.reportsOnOthers()) {
+			return verdict
+		}
+	}
+	return Content
+}
+
+func (p briefPage) verdictOf(statement string) Verdict {
+	if len(statement) > maxStatementBytes {
+		return Content
+	}
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(statement, " - ", "|"), isTitleSeparator) {
+		if verdict := p.book.verdictOf(part); verdict != Content {
+			return verdict
+		}
+	}
+	return Content
+}
+
+func isTitleSeparator(r rune) bool {
+	return r == '|' || r == '\n' || r == '–' || r == '—' || r == '·' || r == '•' || r == '»'
+}
+
+// opening returns the first sentence of the first blocks that are neither links
+// nor items, which on a list of issues or articles may say anything.
+func (p briefPage) opening() []string {
+	var sentences []string
+	for _, i := range p.blocks[:min(len(p.blocks), openingBlocks)] {
+		if b := &p.layout.Blocks[i]; !b.IsLinks() && p.layout.Nodes[b.Node].Tag != atom.Li {
+			text := p.layout.BlockText(i)
+			sentence, _, _ := strings.Cut(string(text[:min(len(text), maxStatementBytes+1)]), ". ")
+			sentences = append(sentences, sentence)
+		}
+	}
+	return sentences
+}
+
+// isExplanation reports whether the page talks about errors rather than reporting one.
+func (p briefPage) isExplanation() bool {
+	return slices.ContainsFunc(p.blocks, func(i int32) bool {
+		b := &p.layout.Blocks[i]
+		tag := p.layout.Nodes[b.Node].Tag
+		return !b.IsLinks() && (tag == atom.Dt || tag == atom.Th || p.book.finds(meansExplanation, string(p.layout.BlockText(i))))
+	})
+}
+
+// reportsOnOthers reports whether it is a status page, whose "Service unavailable" is about another service.
+func (p briefPage) reportsOnOthers() bool {
+	for _, name := range []string{p.title, p.headline} {
+		// A server's own "HTTP Status 503" has the number.
+		if p.book.finds(meansStatusPage, name) && !strings.Contains(name, " 50") {
+			return true
+		}
+	}
+	return p.verdictOf(p.title) == Content && p.verdictOf(p.headline) == Content && p.headline != "" &&
+		slices.ContainsFunc(p.blocks, func(i int32) bool {
+			n := &p.layout.Nodes[p.layout.Blocks[i].Node]
+			isInRow := n.Tag == atom.Td && p.layout.Nodes[n.Parent].NumBlocks() > n.NumBlocks()
+			return isInRow || p.book.finds(meansIncident, string(p.layout.BlockText(i)))
+		})
+}
+
+// isShell reports whether the page has a script, and shows nothing but its
+// title, a plea for JavaScript or a sign that it is loading.
+func (r *reader) isShell(book *phrasebook, page *Page) bool {
+	if len(r.layout.Text) > maxShellBytes || r.tree.Len() == 0 || countClickable(page.Links) > maxShellLinks {
+		return false
+	}
+	for i := range r.layout.Blocks {
+		text := strings.ToLower(string(r.layout.BlockText(int32(i))))
+		isPlea := strings.Contains(text, "javascript") && book.finds(meansPlea, text)
+		isLoading := len(text) <= layout.SentenceBytes && book.finds(meansLoading, text)
+		if !isPlea && !isLoading && !strings.EqualFold(text, page.Title) {
+			return false
+		}
+	}
+	hasScript := false
+	for e := range r.tree.Elements() {
+		isFrame := e.Tag() == atom.Frame || e.Tag() == atom.Iframe
+		if isFrame && !e.Within(atom.Noscript) && !e.Has("hidden") && !bytes.Contains(e.Raw("style"), []byte("none")) {
+			return false
+		}
+		hasScript = hasScript || e.Tag() == atom.Script
+	}
+	return hasScript
+}
+
+func countClickable(links []Link) (count int) {
+	for _, link := range links {
+		if !link.Hint {
+			count++
+		}
+	}
+	return count
+}

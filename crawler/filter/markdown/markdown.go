@@ -1,0 +1,193 @@
+// Package markdown reads Markdown into the document model, and keeps its source.
+package markdown
+
+import (
+	"bytes"
+	"context"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	extension "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+	"go.yaml.in/yaml/v4"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
+
+// Read reads GitHub's Markdown, given as UTF-8. It also returns the addresses
+// of the links that are written in HTML. It fails if ctx is done, or with a limit.Error.
+func Read(ctx context.Context, source []byte) (doc *document.Document, links []string, err error) {
+	source = bytes.ReplaceAll(bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	if estimateNodes(source) > maxNodes {
+		return nil, nil, limit.Errorf("the Markdown has more elements than the limit of about %d", maxNodes)
+	}
+	title, start := frontMatter(source)
+	r := reader{source: source[start:]}
+	offset := 0
+	for node := parse(ctx, r.source).FirstChild(); node != nil; node = node.NextSibling() {
+		if at := node.Pos(); at > offset && at <= len(r.source) {
+			offset = bytes.LastIndexByte(r.source[:at], '\n') + 1
+			r.SourceOffset(start + offset)
+		}
+		r.node(node)
+	}
+	doc = r.Document()
+	doc.Title, doc.Source = title, string(source)
+	return doc, r.links, context.Cause(ctx)
+}
+
+// frontMatter returns the title in the YAML that may open a file, and where the content starts.
+func frontMatter(source []byte) (title string, start int) {
+	const maxBytes = 16 << 10
+	match := regexp.MustCompile(`(?s)\A---[ \t]*\n(.*?)\n---[ \t]*\n`).FindSubmatch(source[:min(len(source), maxBytes)])
+	var fields map[string]yaml.Node
+	if match == nil || yaml.Unmarshal(match[1], &fields) != nil || len(fields) == 0 {
+		return "", 0
+	}
+	return fields["title"].Value, len(match[0])
+}
+
+type reader struct {
+	document.Builder
+	source []byte
+	links  []string
+	// linkBytes counts addresses, since a reference may repeat a long one without end.
+	linkBytes int
+}
+
+func (r *reader) node(node ast.Node) {
+	if r.leaf(node) {
+		return
+	}
+	if r.open(node) {
+		defer r.End()
+	}
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		r.node(child)
+	}
+}
+
+// leaf writes a node that is not read through its children, and reports whether it is one.
+func (r *reader) leaf(node ast.Node) bool {
+	switch n := node.(type) {
+	case *ast.Text:
+		if n.IsRaw() {
+			r.TextBytes(n.Value(r.source))
+		} else {
+			r.TextBytes(unescape(n.Value(r.source)))
+		}
+		if n.HardLineBreak() {
+			r.LineBreak()
+		} else if n.SoftLineBreak() {
+			r.Text(" ")
+		}
+	case *ast.AutoLink:
+		if n.AutoLinkType == ast.AutoLinkURL {
+			r.StartLink(string(n.URL(r.source)))
+			defer r.End()
+		}
+		r.TextBytes(n.Label(r.source))
+	case *ast.Image:
+		r.Image(r.address(n.Destination), "")
+	case *ast.FencedCodeBlock:
+		r.code(n, string(n.Language(r.source)))
+	case *ast.CodeBlock:
+		r.code(n, "")
+	case *ast.ThematicBreak:
+		r.Rule()
+	case *ast.HTMLBlock:
+		markup := n.Lines().Value(r.source)
+		if n.HasClosure() {
+			markup = append(markup, n.ClosureLine.Value(r.source)...)
+		}
+		r.Start(document.Paragraph)
+		r.html(markup)
+		r.End()
+	case *ast.RawHTML:
+		r.html(n.Segments.Value(r.source))
+	default:
+		return false
+	}
+	return true
+}
+
+// open starts the element that a node stands for, and reports whether there is one.
+func (r *reader) open(node ast.Node) bool {
+	switch n := node.(type) {
+	case *ast.Heading:
+		r.StartHeading(n.Level, anchorOf(n.Lines().Value(r.source)))
+	case *ast.Paragraph, *ast.TextBlock:
+		r.Start(document.Paragraph)
+	case *ast.Blockquote:
+		r.Start(document.Quote)
+	case *ast.List:
+		if n.IsOrdered() {
+			r.StartOrderedList(n.Start)
+		} else {
+			r.Start(document.List)
+		}
+	case *ast.ListItem:
+		r.startItem(n)
+	case *ast.Emphasis:
+		r.Start([...]document.Element{1: document.Emphasis, 2: document.Strong}[n.Level])
+	case *ast.CodeSpan:
+		r.Start(document.Code)
+	case *ast.Link:
+		r.StartLink(r.address(n.Destination))
+	case *extension.Strikethrough:
+		r.Start(document.Strike)
+	case *extension.Table:
+		r.Start(document.Table)
+	case *extension.TableHeader, *extension.TableRow:
+		r.Start(document.Row)
+	case *extension.TableCell:
+		r.StartCell(document.Cell{Header: n.Parent().Kind() == extension.KindTableHeader})
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) startItem(item *ast.ListItem) {
+	if first := item.FirstChild(); first != nil {
+		if box, isTask := first.FirstChild().(*extension.TaskCheckBox); isTask {
+			r.StartTask(box.IsChecked)
+			return
+		}
+	}
+	r.Start(document.Item)
+}
+
+func (r *reader) code(node ast.Node, language string) {
+	r.StartCodeBlock(language)
+	r.TextBytes(node.Lines().Value(r.source))
+	r.End()
+}
+
+func (r *reader) address(destination []byte) string {
+	const maxLinkBytes = 64 << 20
+	if r.linkBytes += len(destination); r.linkBytes > maxLinkBytes {
+		return ""
+	}
+	return string(unescape(destination))
+}
+
+func unescape(text []byte) []byte {
+	return util.UnescapePunctuations(util.ResolveNumericReferences(util.ResolveEntityNames(text)))
+}
+
+// anchorOf returns the fragment that GitHub and most site generators give a heading.
+func anchorOf(heading []byte) string {
+	return strings.Map(func(c rune) rune {
+		switch {
+		case c == ' ':
+			return '-'
+		case c == '-' || c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c):
+			return unicode.ToLower(c)
+		}
+		return -1
+	}, string(heading))
+}

@@ -1,0 +1,119 @@
+// Package pdf reads PDFs into the document model.
+//
+// A PDF only says where each character is drawn. From the runs of text that
+// package pdfium extracts, this package drops running heads (margins.go), puts
+// lines in reading order (order.go), groups them into paragraphs, code and
+// tables (blocks.go), and finds the headings (headings.go).
+package pdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdfium"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
+
+// A Reader reads PDFs. It costs nothing until the first one, and is safe for concurrent use.
+type Reader struct{ engine *pdfium.Engine }
+
+// NewReader returns a Reader, which the caller must close.
+func NewReader() *Reader {
+	return &Reader{pdfium.NewEngine(pdfium.Limits{
+		Pages: 5000, Text: 20_000_000, Memory: 256 << 20, Time: 3 * time.Minute, PageTime: 15 * time.Second,
+	})}
+}
+
+// Close frees the Reader's memory. No call of Read may be in progress.
+func (r *Reader) Close() error { return r.engine.Close() }
+
+// A Result is what was read from a PDF.
+type Result struct {
+	Document *document.Document
+	// Links has every address that the file links to, also from pictures and margins.
+	Links []string
+	// Note says why the file, or some of its pages, gave no text.
+	Note string
+}
+
+// Read reads a PDF. It fails for one that is damaged or beyond a limit, in words
+// that serve as a page's reason. A sound file without text gets a Note instead.
+func (r *Reader) Read(ctx context.Context, data []byte) (*Result, error) {
+	file, err := r.engine.Extract(ctx, data)
+	if errors.Is(err, pdfium.ErrEncrypted) {
+		return withoutText(err.Error())
+	} else if err != nil {
+		return nil, err
+	}
+	return layOut(file)
+}
+
+func layOut(file *pdfium.File) (*Result, error) {
+	var (
+		links                          []string
+		scanned, damaged, all, garbled int
+		hasText                        bool
+	)
+	for _, page := range file.Pages {
+		links = append(links, page.Links...)
+		all, garbled = all+page.Characters, garbled+page.Unmapped
+		switch {
+		case page.Damaged:
+			damaged++
+		case page.Scanned:
+			scanned++
+		default:
+			hasText = hasText || len(page.Runs) > 0
+		}
+	}
+	switch {
+	case !hasText && damaged > 0:
+		return nil, errors.New("the PDF is damaged: its pages cannot be read")
+	case !hasText && scanned > 0:
+		return withoutText("the PDF has no text: it is a scan, and Tiercel does no OCR")
+	case 3*garbled > all:
+		return withoutText("the PDF has no readable text: its fonts do not say which letters they draw")
+	case !hasText:
+		return withoutText("the PDF has no text: it may be a scan, and Tiercel does no OCR")
+	}
+
+	layers := layersOf(file.Pages)
+	body := bodyFont(layers)
+	dropRunningHeads(layers, len(file.Pages), body.Size)
+	blocks := blocksOf(layers, body)
+	markHeadings(blocks, file.Outline, body)
+	doc := write(withoutContents(blocks, len(file.Pages)))
+	doc.Title = ownTitle(file.Title)
+	return &Result{doc, links, noteOn(len(file.Pages), scanned, damaged)}, nil
+}
+
+func withoutText(reason string) (*Result, error) {
+	return &Result{Document: new(document.Document), Note: reason}, nil
+}
+
+func noteOn(pages, scanned, damaged int) string {
+	switch {
+	case damaged > 0:
+		return fmt.Sprintf("damaged pages were not read: %d of %d", damaged, pages)
+	case scanned > 0:
+		return fmt.Sprintf("pages that are pictures were not read: %d of %d", scanned, pages)
+	}
+	return ""
+}
+
+// ownTitle rejects what programs put in the place of a title: a placeholder, or the name of the source file.
+func ownTitle(title string) string {
+	title = strings.TrimSpace(title)
+	lower := strings.ToLower(title)
+	if slices.Contains([]string{"untitled", "(anonymous)", "about:blank", "powerpoint presentation", "slide 1"}, lower) ||
+		strings.HasPrefix(lower, "microsoft word - ") ||
+		slices.Contains(strings.Fields(".doc .docx .odt .rtf .xls .xlsx .ppt .pptx .indd .qxd .dvi .tex .ps .pdf .htm .html"), path.Ext(lower)) {
+		return ""
+	}
+	return title
+}

@@ -1,0 +1,92 @@
+// Package filter is the one place that decides what a response is, and has it
+// read into the document model: a page by the content filter, and a file by one
+// of the packages below this one. Crawls, workers, rebuilds and exports all come
+// through here, so they agree.
+package filter
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/data"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/markdown"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+)
+
+// timeLimit is for files other than PDFs, whose reader has its own.
+const timeLimit = time.Minute
+
+// ErrUnsupported means that a body is of no type that is read.
+var ErrUnsupported = errors.New("it is not a type of document that is read")
+
+// A Reader reads responses. It is safe for concurrent use.
+type Reader struct{ pdf *pdf.Reader }
+
+// New returns a Reader, which the caller must close.
+func New() *Reader { return &Reader{pdf.NewReader()} }
+
+// Close frees the Reader's memory until it is next used. No call of Read may be in progress.
+func (r *Reader) Close() error { return r.pdf.Close() }
+
+// Content is what was read from a response.
+type Content struct {
+	*html.Page
+	IsFile bool // it is not HTML
+	// Note says why a file, or a part of it, gave no text.
+	Note string
+}
+
+// Read reads a response, with the given filter if it is a page. It keeps no reference to the body.
+//
+// It fails with ctx's error, with ErrUnsupported, with a limit.Error, or for a
+// damaged file. Such an error is worded as a page's reason.
+func (r *Reader) Read(ctx context.Context, response Response, pages *html.Filter) (*Content, error) {
+	switch format := response.Format(); format {
+	case Unsupported:
+		return nil, ErrUnsupported
+	case Page:
+		contentType := response.contentType()
+		if !html.IsDocument(contentType, response.prefix()) {
+			contentType = "text/html"
+		}
+		page, err := pages.Read(ctx, response.Body, contentType)
+		if err != nil {
+			return nil, err
+		}
+		return &Content{Page: page, IsFile: response.mediaType() == "text/plain"}, nil
+	default:
+		f, err := r.readFile(ctx, response, format)
+		if err != nil {
+			return nil, err
+		}
+		return f.content(response.Name(), format), nil
+	}
+}
+
+func (r *Reader) readFile(ctx context.Context, response Response, format Format) (f file, err error) {
+	if format == PDF {
+		result, err := r.pdf.Read(ctx, response.Body)
+		if err != nil {
+			return file{}, err
+		}
+		return file{document: result.Document, moreLinks: result.Links, note: result.Note}, nil
+	}
+
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit,
+		limit.Errorf("reading the file took longer than the limit of %g s", timeLimit.Seconds()))
+	defer cancel()
+	if format == Office {
+		return readOffice(ctx, response.Body)
+	}
+	text := html.DecodeText(response.Body, response.asText())
+	if format == Markdown {
+		f.document, f.moreLinks, err = markdown.Read(ctx, text)
+		return f, err
+	}
+	read := map[Format]func([]byte) *document.Document{JSON: data.JSON, XML: data.XML, CSV: data.CSV}[format]
+	return file{document: read(text), isData: true}, nil
+}

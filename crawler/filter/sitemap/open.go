@@ -1,0 +1,153 @@
+package sitemap
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/transform"
+
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/gunzip"
+	"github.com/tiercel-crawler/tiercel/internal/charset"
+)
+
+const (
+	peekSize = 4 << 10
+	// A server may gzip a file that is gzipped already, and not say so.
+	maxGzipLayers = 2
+)
+
+// open returns a document as UTF-8 text, from its first visible character up to the size limit.
+func open(r io.Reader, contentType string) (*bufio.Reader, error) {
+	text := limited(r)
+	for range maxGzipLayers {
+		if !gunzip.Starts(text) {
+			break
+		}
+		unzipped := new(gunzip.Reader)
+		if unzipped.Reset(text) != nil {
+			return nil, errDamaged
+		}
+		text = limited(gunzipper{unzipped})
+	}
+	decoder := charset.Decoder(peek(text), declaredEncoding(peek(text), contentType))
+	text = bufio.NewReaderSize(&watchedReader{r: transform.NewReader(text, decoder)}, peekSize)
+	for {
+		start := peek(text)
+		blank := len(start) - len(bytes.TrimLeft(start, " \t\r\n\uFEFF"))
+		if blank == 0 {
+			return text, nil
+		}
+		_, _ = text.Discard(blank) // these bytes are in the buffer
+	}
+}
+
+func limited(r io.Reader) *bufio.Reader {
+	return bufio.NewReaderSize(&watchedReader{r: &limitedReader{r: r, left: maxBytes}}, peekSize)
+}
+
+// peek returns the next bytes. An error is not lost: the watchedReader below repeats it.
+func peek(text *bufio.Reader) []byte {
+	start, _ := text.Peek(peekSize)
+	return start
+}
+
+func isMarkup(start []byte) bool {
+	return bytes.HasPrefix(start, []byte("<"))
+}
+
+// skipNoise drops the warnings that a script may print before its XML declaration.
+func skipNoise(text *bufio.Reader) {
+	noise, _, found := bytes.Cut(peek(text), []byte("<?xml "))
+	if !found {
+		return
+	}
+	for _, start := range []string{"<html", "<!doctype", "<!--", "<![cdata["} {
+		if bytes.Contains(bytes.ToLower(noise), []byte(start)) {
+			return
+		}
+	}
+	if newXMLReader(bytes.NewReader(noise)).findRoot() != nil {
+		_, _ = text.Discard(len(noise)) // these bytes are in the buffer
+	}
+}
+
+// declaredEncoding trusts the XML declaration over the header, which is often a server's default.
+func declaredEncoding(start []byte, contentType string) encoding.Encoding {
+	var declaration []byte
+	if start = bytes.TrimSpace(start); bytes.HasPrefix(start, []byte("<?xml")) {
+		declaration, _, _ = bytes.Cut(start, []byte(">"))
+	}
+	for _, label := range []string{parameter(string(declaration), "encoding"), parameter(contentType, "charset")} {
+		declared, err := htmlindex.Get(label)
+		if err != nil {
+			continue
+		}
+		switch name, _ := htmlindex.Name(declared); name {
+		case "utf-8":
+			return encoding.Nop // a decoder would replace the stray bytes in a URL
+		case "utf-16le", "utf-16be", "replacement":
+			// Text that really is UTF-16 is recognised by its bytes, so this label is wrong.
+		default:
+			return declared
+		}
+	}
+	return encoding.Nop
+}
+
+// parameter returns the value that follows name= in text, with or without quotes.
+func parameter(text, name string) string {
+	_, value, _ := strings.Cut(strings.ToLower(text), name)
+	value = strings.TrimLeft(value, "= \t\"'")
+	if end := strings.IndexAny(value, " \t\"';?"); end >= 0 {
+		return value[:end]
+	}
+	return value
+}
+
+// watchedReader remembers a failure and repeats it.
+type watchedReader struct {
+	r   io.Reader
+	err error
+}
+
+func (w *watchedReader) Read(p []byte) (int, error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	n, err := w.r.Read(p)
+	if err != io.EOF {
+		w.err = err
+	}
+	return n, err
+}
+
+// limitedReader fails at its limit, where an io.LimitedReader would seem to have reached the end.
+type limitedReader struct {
+	r    io.Reader
+	left int
+}
+
+func (l *limitedReader) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p[:min(len(p), l.left+1)])
+	if n > l.left {
+		return l.left, errTooLarge
+	}
+	l.left -= n
+	return n, err
+}
+
+// gunzipper puts gzip's errors in plain words.
+type gunzipper struct{ r *gunzip.Reader }
+
+func (g gunzipper) Read(p []byte) (int, error) {
+	n, err := g.r.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, errTooLarge) {
+		err = errDamaged
+	}
+	return n, err
+}
