@@ -54,8 +54,8 @@ linters:
             - github.com/tiercel-crawler/tiercel/storage/internal/keyindex
             - github.com/tiercel-crawler/tiercel/storage/internal/sqlite
             # Pure helpers of one part each.
-            - github.com/tiercel-crawler/tiercel/storage/internal/content/delta
-            - github.com/tiercel-crawler/tiercel/storage/internal/frontier/facets
+            - github.com/tiercel-crawler/tiercel/storage/content/delta
+            - github.com/tiercel-crawler/tiercel/storage/frontier/facets
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only sqlite and keyindex"}
         storage-is-below-the-crawler:

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
+	"github.com/tiercel-crawler/tiercel/storage/dupserver"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"github.com/tiercel-crawler/tiercel/storage/internal/search"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/search"
 )
 
 // DB is an open crawl. It is safe for concurrent use, also while another

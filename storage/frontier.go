@@ -7,8 +7,8 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
-	"github.com/tiercel-crawler/tiercel/storage/internal/content"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/content"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 

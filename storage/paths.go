@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
+	"github.com/tiercel-crawler/tiercel/storage/frontier/reach"
 )
 
 // Reroute finds the shortest paths from the seeds again if links have gone since it last did,

@@ -3,7 +3,7 @@ package storage
 import (
 	"context"
 
-	"github.com/tiercel-crawler/tiercel/storage/internal/linkgraph"
+	"github.com/tiercel-crawler/tiercel/storage/linkgraph"
 )
 
 // Nodes numbers the pages that PageRank covers, in the order of their ids. Its

@@ -8,7 +8,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
+	"github.com/tiercel-crawler/tiercel/storage/dupserver"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 

@@ -3,7 +3,7 @@ package storage
 import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // Batch is what one transaction stores.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/scheduler"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // Woken returns the hosts whose due times have changed since the last call.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tiercel-crawler/tiercel/storage/internal/search"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/search"
 )
 
 // Match is a document that a search found.

@@ -18,8 +18,8 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/internal/search"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/search"
 )
 
 func titledVisit(tb testing.TB, url, title, text string, links ...visit.Link) *visit.Visit {

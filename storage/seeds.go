@@ -6,8 +6,8 @@ import (
 	"iter"
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
-	"github.com/tiercel-crawler/tiercel/storage/internal/reach"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/frontier/reach"
 )
 
 // seedsPerTransaction bounds the memory and the wait that a long list costs.

@@ -11,13 +11,13 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/storage/internal/content"
-	"github.com/tiercel-crawler/tiercel/storage/internal/dupserver"
-	"github.com/tiercel-crawler/tiercel/storage/internal/facts"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier"
-	"github.com/tiercel-crawler/tiercel/storage/internal/linkgraph"
+	"github.com/tiercel-crawler/tiercel/storage/content"
+	"github.com/tiercel-crawler/tiercel/storage/dupserver"
+	"github.com/tiercel-crawler/tiercel/storage/facts"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/outages"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/linkgraph"
 )
 
 // Writer is the one writer of a crawl, and holds its lock. It owns the

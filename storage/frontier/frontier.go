@@ -9,7 +9,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier/facets"
+	"github.com/tiercel-crawler/tiercel/storage/frontier/facets"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/storage/internal/content/delta"
+	"github.com/tiercel-crawler/tiercel/storage/content/delta"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 

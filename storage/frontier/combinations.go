@@ -5,7 +5,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/internal/frontier/facets"
+	"github.com/tiercel-crawler/tiercel/storage/frontier/facets"
 )
 
 // noteCombination takes what a page shows about its listing's filters, if it is a
