@@ -37,7 +37,7 @@ linters:
         rules-know-no-io:
           files: ["**/dedup/*.go", "**/scheduler/*.go", "**/pagerank/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/tiercel-crawler/tiercel/internal/script, github.com/tiercel-crawler/tiercel/internal/swar]
+          allow: [github.com/tiercel-crawler/tiercel/internal/text/writing, github.com/tiercel-crawler/tiercel/internal/text/swar]
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel, desc: "dedup, scheduler and pagerank stand alone"}
             - {pkg: database/sql, desc: "rules know nothing of SQL"}
@@ -48,7 +48,7 @@ linters:
             - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "rules work on plain values"}
             - {pkg: database/sql, desc: "rules work on plain values"}
         parts-of-storage-stand-apart:
-          files: ["**/storage/internal/**", "!$test"]
+          files: ["**/storage/*/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/tiercel-crawler/tiercel/storage/internal/keyindex
@@ -64,7 +64,7 @@ linters:
             - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "the crawler calls storage"}
             - {pkg: github.com/tiercel-crawler/tiercel/pagerank, desc: "the crawler runs the solver"}
         readers-do-not-crawl:
-          files: ["**/internal/audit/*.go", "**/internal/export/*.go", "**/internal/inspector/*.go", "**/internal/report/*.go", "!$test"]
+          files: ["**/internal/query/audit/*.go", "**/internal/query/export/*.go", "**/cmd/tiercel/internal/inspector/*.go", "**/internal/query/report/*.go", "!$test"]
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "audits, exports, reports and the inspector only read"}
         only-storage-opens-sqlite:

@@ -6,8 +6,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/changelog"
-	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
+	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -20,7 +20,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 

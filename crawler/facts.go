@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 

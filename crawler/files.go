@@ -7,8 +7,8 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // maxFilesAtOnce bounds memory, as reading one file may take hundreds of megabytes.

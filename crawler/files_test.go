@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdftest"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 // pdfOf returns a PDF with a heading and some prose.

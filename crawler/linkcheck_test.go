@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 // badDay is a way in which a site answers for all its pages during an outage.

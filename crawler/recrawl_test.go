@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -7,10 +7,10 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
-	"github.com/tiercel-crawler/tiercel/internal/corpus"
-	"github.com/tiercel-crawler/tiercel/internal/export"
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

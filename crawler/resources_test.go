@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 func TestLinksUnderALongBaseAreCapped(t *testing.T) {

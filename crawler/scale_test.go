@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 // These benchmarks each make one long crawl, and report the peak memory of the

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 func TestEveryURLThatIsNotFetchedHasAReason(t *testing.T) {

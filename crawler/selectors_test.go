@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 const priceSelectors = "content.pages: [{match: /shop, include: ['#price', .stock]}]"

@@ -18,8 +18,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/sitemap"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 

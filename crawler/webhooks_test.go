@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 const hookConfig = "notify.webhooks: [{url: 'http://hook.test/', secret_env: SECRET, match: /shop}]"

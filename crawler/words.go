@@ -5,8 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/script"
-	"github.com/tiercel-crawler/tiercel/internal/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
 
 // countWords counts what spaces separate. In scripts without spaces, each character is a word.
@@ -24,7 +24,7 @@ func countWords(text string) (words int) {
 		}
 		r, size := utf8.DecodeRune(data)
 		switch data = data[size:]; {
-		case script.IsUnspaced(r):
+		case writing.IsUnspaced(r):
 			words, inWord = words+int(inWord)+1, 0
 		case r <= ' ' || unicode.IsSpace(r):
 			words, inWord = words+int(inWord), 0

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/swar"
 )
 
 const (

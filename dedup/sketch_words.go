@@ -4,8 +4,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/script"
-	"github.com/tiercel-crawler/tiercel/internal/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
 
 // A word is a hash of a normalised word. Its lowest bit says that it has no letter.
@@ -66,7 +66,7 @@ func (r *wordReader) readASCII(buf []word) (n int) {
 // readPending reads one normalised character, and returns how many words that ends.
 func (r *wordReader) readPending(buf []word) int {
 	c, size := utf8.DecodeRune(r.pending)
-	standsAlone := script.IsUnspaced(c)
+	standsAlone := writing.IsUnspaced(c)
 	if standsAlone && !r.partial.isEmpty() {
 		return r.endWord(buf)
 	}

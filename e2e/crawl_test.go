@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 func TestBareCrawlResumes(t *testing.T) {

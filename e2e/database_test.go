@@ -7,8 +7,8 @@ import (
 
 	_ "modernc.org/sqlite"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 // openSQLite opens a file as another program would.

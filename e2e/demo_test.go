@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
 
 func TestDemoRunsTwiceBesideACrawl(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 // newCrawledFolder holds the crawl of one page about a heron.

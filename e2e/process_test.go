@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
 
 // patience bounds every wait. Only a test that fails uses it up.

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
 
 // reads runs each reading command on a crawl in which search finds a page by its title.

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
 
 func TestOneSignalStopsCleanly(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/simulate"
+	"github.com/tiercel-crawler/tiercel/scheduler/simulate"
 )
 
 // schedule holds the times of the fetches of each page of a trace. The first is at 0.

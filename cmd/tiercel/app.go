@@ -15,8 +15,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/export"
-	"github.com/tiercel-crawler/tiercel/internal/report"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/audit"
-	"github.com/tiercel-crawler/tiercel/internal/export"
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/audit"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

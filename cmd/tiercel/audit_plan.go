@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/audit"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/audit"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 // How many causes of a check are listed by default, and how many examples of each.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/audit"
+	"github.com/tiercel-crawler/tiercel/internal/query/audit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

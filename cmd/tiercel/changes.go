@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/changelog"
-	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
 )
 
 // changesJob is what the changes command was asked for.

@@ -11,7 +11,7 @@ import (
 
 	xterm "golang.org/x/term"
 
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 // console is a slog.Handler that writes plain lines. On a terminal it also

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/demo"
+	"github.com/tiercel-crawler/tiercel/cmd/tiercel/internal/demo"
 )
 
 const demoDatabase = "tiercel-demo.db"

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
-	"github.com/tiercel-crawler/tiercel/internal/export"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 func exportCommand(a *app) *cobra.Command {

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
-	"github.com/tiercel-crawler/tiercel/internal/corpus"
-	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 

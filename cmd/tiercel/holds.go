@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 func (p printer) writeHolds(sheet *term.Sheet, holds []report.Hold, now time.Time) {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/chunk"
-	"github.com/tiercel-crawler/tiercel/internal/corpus"
+	"github.com/tiercel-crawler/tiercel/internal/document/chunk"
+	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
 )
 
 // markdownFlags shape Markdown and its chunks, alike for all commands that give them.

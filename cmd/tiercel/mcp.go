@@ -4,7 +4,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/mcpserver"
+	"github.com/tiercel-crawler/tiercel/cmd/tiercel/internal/mcpserver"
 )
 
 func mcpCommand(a *app) *cobra.Command {

@@ -10,7 +10,7 @@ import (
 
 	xterm "golang.org/x/term"
 
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 // printer writes the commands' results, as text or as JSON.

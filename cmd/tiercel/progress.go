@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -20,11 +20,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tiercel-crawler/tiercel/internal/audit"
+	"github.com/tiercel-crawler/tiercel/cmd/tiercel/internal/inspector"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/inspector"
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
+	"github.com/tiercel-crawler/tiercel/internal/query/audit"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/query/report/reporttest"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

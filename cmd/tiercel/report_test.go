@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
-	"github.com/tiercel-crawler/tiercel/internal/expect"
-	"github.com/tiercel-crawler/tiercel/internal/report/reporttest"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/query/report/reporttest"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 // reportOn runs a command on a crawl, and returns its output and log without the site's origin.

@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tiercel-crawler/tiercel/internal/inspector"
+	"github.com/tiercel-crawler/tiercel/cmd/tiercel/internal/inspector"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/internal/simulate"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/scheduler/simulate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tiercel-crawler/tiercel/internal/export"
+	"github.com/tiercel-crawler/tiercel/internal/query/export"
 )
 
 func sqlCommand(a *app) *cobra.Command {

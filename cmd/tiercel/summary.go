@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
-	"github.com/tiercel-crawler/tiercel/internal/report"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

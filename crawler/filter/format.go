@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // A Format is a kind of body, and decides which reader gets it.

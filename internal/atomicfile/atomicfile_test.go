@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
 
 func text(content string, outcome error) func(io.Writer) error {

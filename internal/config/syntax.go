@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
-	"github.com/tiercel-crawler/tiercel/internal/charset"
+	"github.com/tiercel-crawler/tiercel/internal/text/charset"
 )
 
 // parseFile returns the tree of a config file, in whichever encoding it was saved.

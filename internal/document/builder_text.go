@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/swar"
 )
 
 // Text adds text. Outside code blocks, each stretch of white space becomes one

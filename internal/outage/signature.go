@@ -8,7 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/tiercel-crawler/tiercel/internal/script"
+	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
@@ -53,7 +53,7 @@ func words(text string) []string {
 			if len(found) >= signatureWords {
 				return found
 			}
-			if script.IsUnspaced(r) {
+			if writing.IsUnspaced(r) {
 				if start < i {
 					found = append(found, strings.ToLower(word[start:i]))
 				}

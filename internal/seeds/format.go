@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/transform"
 
-	"github.com/tiercel-crawler/tiercel/internal/charset"
+	"github.com/tiercel-crawler/tiercel/internal/text/charset"
 )
 
 const headSize = 1024

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/tiercel-crawler/tiercel/internal/charset"
+	"github.com/tiercel-crawler/tiercel/internal/text/charset"
 )
 
 const (

@@ -3,8 +3,8 @@ package urlstate
 import (
 	"fmt"
 
-	"github.com/tiercel-crawler/tiercel/internal/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // Site is what the rules know of a page's origin.

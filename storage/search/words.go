@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/tiercel-crawler/tiercel/internal/script"
+	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
 
 // wordRules names the way in which text becomes words. An index that was made
@@ -73,7 +73,7 @@ func roleOf(r rune) runeRole {
 		return attaches
 	case !unicode.IsLetter(r) && !unicode.IsNumber(r):
 		return separates
-	case script.IsUnspaced(r):
+	case writing.IsUnspaced(r):
 		return standsAlone
 	case isHangulOnset(r): // Korean has spaces, but joins particles to its words
 		return standsAlone

@@ -3,7 +3,7 @@ package html
 import (
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 func TestChallengesAreKnownByTheirMarkup(t *testing.T) {

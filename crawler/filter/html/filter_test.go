@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
-	"golang.org/x/net/html"
+	nethtml "golang.org/x/net/html"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
@@ -124,7 +124,7 @@ func BenchmarkLibraryTokenizer(b *testing.B) {
 	body := []byte(benchmarkPages()["reference"])
 	b.SetBytes(int64(len(body)))
 	for b.Loop() {
-		for z := html.NewTokenizer(bytes.NewReader(body)); z.Next() != html.ErrorToken; {
+		for z := nethtml.NewTokenizer(bytes.NewReader(body)); z.Next() != nethtml.ErrorToken; {
 			z.Raw()
 		}
 	}

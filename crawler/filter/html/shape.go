@@ -11,8 +11,8 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/script"
-	"github.com/tiercel-crawler/tiercel/internal/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
 
 const (
@@ -101,7 +101,7 @@ func hasMoreWords(text string, limit int) bool {
 		switch data = data[size:]; {
 		case r == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r):
 			inWord = false
-		case script.IsUnspaced(r):
+		case writing.IsUnspaced(r):
 			halves++
 		case !inWord:
 			halves, inWord = halves+2, true

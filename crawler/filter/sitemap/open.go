@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch/gunzip"
-	"github.com/tiercel-crawler/tiercel/internal/charset"
+	"github.com/tiercel-crawler/tiercel/internal/text/charset"
 )
 
 const (

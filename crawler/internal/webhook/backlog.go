@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/scan"
+	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
+	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 

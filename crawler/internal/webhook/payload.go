@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/changelog"
-	"github.com/tiercel-crawler/tiercel/internal/term"
+	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 const (

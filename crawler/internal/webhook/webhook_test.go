@@ -16,9 +16,9 @@ import (
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"github.com/tiercel-crawler/tiercel/internal/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 const secret = "whsec_YSBrZXkgZm9yIHRoZSB0ZXN0cyBvZiB3ZWJob29rcw=="

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 func expand(base []byte, d Delta) (text []byte) {

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
-	"github.com/tiercel-crawler/tiercel/internal/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/swar"
 )
 
 // lastSpace is the highest character that is white space.

@@ -1,0 +1,96 @@
+package inspector
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+)
+
+// textPreview is the bytes of main text that are shown until all is asked for.
+const textPreview = 20_000
+
+type pageDetail struct {
+	*report.Explanation
+	Facts         *report.Facts // nil for a page that was not read
+	Text          string
+	TextIsCut     bool
+	Change        diffTable
+	Versions      []report.Version
+	In, Out       linkList
+	Neighbourhood neighbourhood
+	History       []report.Fetch
+	HistoryPager  pager
+}
+
+type linkList struct {
+	Of    string // the page's URL
+	Links []report.Link
+	Pager pager
+	top   []report.Link // the first part, whichever is shown
+}
+
+// Capped reports whether there may be more links than can be listed.
+func (l linkList) Capped() bool { return l.Pager.Total == report.MaxLinks }
+
+func (c *openCrawl) page(r *http.Request) (screen, error) {
+	const rows = 10
+	page, err := report.Find(r.Context(), c.db, r.URL.Query().Get("url"))
+	if err != nil {
+		return screen{}, err
+	}
+	d := &pageDetail{HistoryPager: newPager(r, "fetches", rows)}
+	d.In, d.Out = linkList{Of: page.URL, Pager: newPager(r, "in", rows)}, linkList{Of: page.URL, Pager: newPager(r, "out", rows)}
+
+	group, ctx := errgroup.WithContext(r.Context())
+	group.Go(func() (err error) {
+		if d.Explanation, err = report.Explain(ctx, c.db, page.ID); err == nil {
+			d.Facts, err = report.FactsOf(ctx, c.db, page.URL)
+		}
+		return err
+	})
+	group.Go(func() error {
+		return cmp.Or(c.readLinks(ctx, page.ID, report.Inbound, &d.In), c.readLinks(ctx, page.ID, report.Outbound, &d.Out))
+	})
+	group.Go(func() (err error) {
+		d.History, d.HistoryPager.Total, err = report.Fetches(ctx, c.db, page.ID, d.HistoryPager.Window)
+		return cmp.Or(err, c.readText(ctx, page.ID, r.URL.Query().Has("whole"), d))
+	})
+	group.Go(func() (err error) {
+		d.Versions, err = report.Versions(ctx, c.db, page)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return screen{}, err
+	}
+	d.Neighbourhood = drawNeighbourhood(page, d.In.top, d.Out.top)
+	return screen{template: "page", Title: cmp.Or(page.Title, page.URL), Section: "/pages", Data: d, pagers: []pager{d.In.Pager, d.Out.Pager, d.HistoryPager}}, nil
+}
+
+func (c *openCrawl) readLinks(ctx context.Context, id int64, direction report.Direction, l *linkList) (err error) {
+	l.Links, l.Pager.Total, err = report.Links(ctx, c.db, id, direction, l.Pager.Window)
+	if l.top = l.Links; err == nil && l.Pager.Offset > 0 {
+		l.top, _, err = report.Links(ctx, c.db, id, direction, report.Window{Limit: l.Pager.Limit})
+	}
+	return err
+}
+
+func (c *openCrawl) readText(ctx context.Context, id int64, whole bool, d *pageDetail) (err error) {
+	if d.Text, err = report.Text(ctx, c.db, id); err != nil {
+		return err
+	}
+	if d.TextIsCut = !whole && len(d.Text) > textPreview; d.TextIsCut {
+		d.Text = strings.ToValidUTF8(d.Text[:textPreview], "")
+	}
+	change, err := report.LastChange(ctx, c.db, id)
+	if _, neverHadText := errors.AsType[*report.NoTextError](err); neverHadText {
+		return nil
+	}
+	d.Change = sideBySide(change)
+	return err
+}

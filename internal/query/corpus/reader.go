@@ -1,0 +1,161 @@
+// Package corpus gives stored pages as Markdown and in chunks. Markdown is not
+// stored: each page is read again from its body, as the crawl read it.
+package corpus
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+// Selection says which of the stored responses count.
+type Selection uint8
+
+const (
+	// Documents are the canonicals that are not noindex.
+	Documents Selection = iota
+	// AllPages are all that have a stored response, copies included.
+	AllPages
+)
+
+// Condition is the selection in SQL, for a response r.
+func (s Selection) Condition() string {
+	if s == Documents {
+		return `EXISTS (SELECT 1 FROM _documents WHERE page = r.page)`
+	}
+	return `true`
+}
+
+// Reader reads stored pages. It is safe for concurrent use.
+type Reader struct {
+	reader  *filter.Reader
+	packer  *visit.Packer
+	filters html.Cache
+	configs sync.Map // of config.Content, by the text that it was parsed from
+	log     *slog.Logger
+}
+
+// NewReader returns a Reader, which the caller must close. It warns log of pages that it can give only as plain text.
+func NewReader(log *slog.Logger) (*Reader, error) {
+	packer, err := visit.NewPacker()
+	return &Reader{reader: filter.New(), packer: packer, log: log}, err
+}
+
+// Close frees the Reader's memory.
+func (r *Reader) Close() error { return r.reader.Close() }
+
+const pagesSQL = `
+	SELECT r.url, ifnull(r.title, ''), (SELECT text FROM _texts WHERE page = r.page), r.updated_at,
+		r.header, r.packed, r.body_hash, (SELECT config FROM _page_selectors WHERE page = r.page)
+	FROM _responses r WHERE r.has_text AND `
+
+// All yields the selected pages that have text, one at a time and as of one moment. An error ends the sequence.
+func (r *Reader) All(ctx context.Context, db *storage.DB, selection Selection) iter.Seq2[*Page, error] {
+	return r.query(ctx, db, pagesSQL+selection.Condition())
+}
+
+// Page returns the page at a URL, or nil if the selection has none there with text.
+func (r *Reader) Page(ctx context.Context, db *storage.DB, url string, selection Selection) (*Page, error) {
+	for page, err := range r.query(ctx, db, pagesSQL+selection.Condition()+` AND r.url = ?`, url) {
+		return page, err
+	}
+	return nil, nil
+}
+
+func (r *Reader) query(ctx context.Context, db *storage.DB, query string, args ...any) iter.Seq2[*Page, error] {
+	return func(yield func(*Page, error) bool) {
+		for row, err := range db.Query(ctx, query, args...) {
+			var page *Page
+			if err == nil {
+				page, err = r.scan(ctx, row)
+			}
+			if !yield(page, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// storedResponse is a response as the database has it.
+type storedResponse struct {
+	header       string
+	packed, hash []byte
+}
+
+func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
+	var (
+		page      Page
+		updatedAt int64
+		stored    storedResponse
+		settings  string
+	)
+	if err := row.Scan(&page.URL, &page.Title, &page.Text, &updatedAt, &stored.header, &stored.packed, &stored.hash, &settings); err != nil {
+		return nil, err
+	}
+	page.UpdatedAt = time.UnixMilli(updatedAt).UTC()
+	pageFilter, err := r.filterFor(page.URL, settings)
+	if err != nil {
+		return nil, err
+	}
+	if page.content, err = r.read(ctx, page.URL, stored, pageFilter); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		r.log.Warn("gave a page as plain text, since its stored body cannot be read", "url", page.URL, "cause", err)
+		page.content = plainDocument(page.Text)
+	}
+	return &page, nil
+}
+
+// filterFor follows the settings under which a page was read, so that its Markdown agrees with its text.
+func (r *Reader) filterFor(url, settings string) (*html.Filter, error) {
+	content, ok := r.configs.Load(settings)
+	if !ok {
+		parsed, err := config.Parse([]byte(settings))
+		if err != nil {
+			// Not wrapped, or it would pass for a mistake in the user's config file.
+			return nil, fmt.Errorf("the crawl's stored settings are unreadable: %s", err.Error())
+		}
+		content = parsed.Content
+		r.configs.Store(settings, content)
+	}
+	selectors := content.(config.Content).SelectorsFor(url)
+	return r.filters.Get(selectors.Include, selectors.Exclude)
+}
+
+func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*document.Document, error) {
+	body, err := r.packer.Unpack(stored.packed, stored.hash)
+	if err != nil {
+		return nil, err
+	}
+	header, err := httpheader.Parse(stored.header)
+	if err != nil {
+		return nil, err
+	}
+	content, err := r.reader.Read(ctx, filter.Response{URL: url, Header: header, Body: body}, pageFilter)
+	if err != nil {
+		return nil, err
+	}
+	return content.Document, nil
+}
+
+func plainDocument(text string) *document.Document {
+	var b document.Builder
+	for line := range strings.Lines(text) {
+		b.Text(line)
+		b.BlockBreak()
+	}
+	return b.Document()
+}

@@ -1,0 +1,56 @@
+package export
+
+import (
+	"context"
+	"io"
+	"iter"
+
+	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
+)
+
+// WithMarkdown writes pages as the view documents has them, with their Markdown
+// and its hash, and returns their number.
+func (e Exporter) WithMarkdown(ctx context.Context, out io.Writer, selection corpus.Selection, layout Layout) (count int, err error) {
+	return e.WriteRows(out, layout, []string{"url", "title", "text", "markdown", "hash"}, func(yield func([]any, error) bool) {
+		for page, err := range e.pages(ctx, selection) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			markdown := page.Markdown(e.Style)
+			if !yield([]any{page.URL, page.Title, page.Text, markdown, corpus.Hash(markdown)}, nil) {
+				return
+			}
+		}
+	})
+}
+
+// Chunks writes pages in chunks of at most size characters, as JSON Lines, and returns the number of chunks.
+func (e Exporter) Chunks(ctx context.Context, out io.Writer, selection corpus.Selection, size int) (count int, err error) {
+	return e.WriteRows(out, JSONLines, []string{"id", "url", "title", "headings", "anchor", "markdown"}, func(yield func([]any, error) bool) {
+		for page, err := range e.pages(ctx, selection) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, c := range page.Chunks(e.Style, size) {
+				if !yield([]any{c.ID, page.URL, page.Title, c.Headings, c.Anchor, c.Markdown}, nil) {
+					return
+				}
+			}
+		}
+	})
+}
+
+// pages yields pages with their main content, as of one moment.
+func (e Exporter) pages(ctx context.Context, selection corpus.Selection) iter.Seq2[*corpus.Page, error] {
+	return func(yield func(*corpus.Page, error) bool) {
+		reader, err := corpus.NewReader(e.Log)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer reader.Close()
+		reader.All(ctx, e.DB, selection)(yield)
+	}
+}
