@@ -17,9 +17,9 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
@@ -78,17 +78,17 @@ func rememberingWorker(url string) *cluster.Worker {
 	var made sync.Map
 	return &cluster.Worker{
 		Broker: cluster.Broker{URL: url, LookupEnv: variables(nil)}, Name: "bench",
-		Concurrency: defaultWorkerConcurrency, Fingerprint: dedup.Version, Log: slog.New(slog.DiscardHandler),
+		Concurrency: defaultWorkerConcurrency, Analysis: visit.AnalysisVersion, Log: slog.New(slog.DiscardHandler),
 		Prepare: func(_ context.Context, settings cluster.Settings) (cluster.Service, error) {
-			visitor, err := newVisitor(settings.Config, fetch.Options{})
+			visitor, err := worker.New(settings.Config, fetch.Options{})
 			if err != nil {
 				return cluster.Service{}, err
 			}
-			return cluster.Service{Close: visitor.close, Visit: func(ctx context.Context, task visit.Task) *visit.Visit {
+			return cluster.Service{Close: visitor.Close, Visit: func(ctx context.Context, task visit.Task) *visit.Visit {
 				if v, ok := made.Load(task.URL); ok {
 					return v.(*visit.Visit)
 				}
-				v := visitor.visit(ctx, task)
+				v := visitor.Visit(ctx, task)
 				made.Store(task.URL, v)
 				return v
 			}}, nil

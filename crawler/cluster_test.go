@@ -19,6 +19,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -101,21 +102,21 @@ func (w *world) crawlRemotely(queued func(), seed string) {
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	visitor, err := newVisitor(start.settings, opts.network)
+	visitor, err := worker.New(start.settings, opts.network)
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	defer visitor.close()
+	defer visitor.Close()
 	c, err := openCrawl(w.t.Context(), opts.Setup, start.settings, true)
 	if err != nil {
 		w.t.Fatal(err)
 	}
 	c.start = start
 	c.notifier = must(newNotifier(start.settings, opts))(w.t)
-	c.useAnalyser(visitor.analyser)
+	c.useAnalyser(visitor.Analyser())
 	_, err = c.run(w.t.Context(), opts, func(ctx context.Context, task visit.Task) *visit.Visit {
 		queued()
-		return visitor.visit(ctx, task)
+		return visitor.Visit(ctx, task)
 	})
 	if err := errors.Join(err, c.close()); err != nil {
 		w.t.Fatal(err)

@@ -5,8 +5,8 @@
 //
 //  1. dispatcher.go claims it from the scheduler's queue, on a single goroutine.
 //  2. request.go checks it against robots.txt and hands it to the worker pool.
-//  3. visitor.go fetches it, in this process or on a remote worker.
-//  4. analyser.go turns its body into a document.
+//  3. Package worker fetches it, in this process or on a remote worker.
+//  4. Package worker/analysis turns its body into a document.
 //  5. result.go decides whether to try it again or to store the visit.
 //  6. batcher.go commits it together with other visits, which ends the claim.
 //

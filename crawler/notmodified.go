@@ -2,10 +2,9 @@ package crawler
 
 import (
 	"context"
-	"maps"
 	"net/http"
-	"strings"
 
+	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -15,7 +14,7 @@ import (
 // stored ones (RFC 9111, 4.3.4). It is safe for concurrent use.
 type notModifiedHandler struct {
 	crawl    *crawl
-	analyser *analyser
+	analyser *analysis.Analyser
 	slot     chan struct{} // one stored body is in memory at a time
 }
 
@@ -27,8 +26,8 @@ func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visi
 		return v
 	}
 	stored, _ := httpheader.Parse(job.Header) // net/http wrote it
-	header := updatedHeader(stored, v.Header)
-	if headerSignature(header) == headerSignature(stored) {
+	header, readsDifferently := analysis.UpdatedHeader(stored, v.Header)
+	if !readsDifferently {
 		return v
 	}
 
@@ -45,9 +44,9 @@ func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visi
 		return &updated
 	}
 	updated.Outcome, updated.Status, updated.Header = visit.Fetched, http.StatusOK, header
-	_, memory := h.analyser.memory.newLeases()
+	_, memory := h.analyser.NewLeases()
 	defer func() { memory.KeepUntilDone(ctx, int64(updated.Size())) }()
-	if h.analyser.analyse(ctx, &updated, job.Task, body, memory) != nil {
+	if h.analyser.Analyse(ctx, &updated, job.Task, body, memory) != nil {
 		return nil
 	}
 	return &updated
@@ -58,18 +57,5 @@ func (h *notModifiedHandler) storedBody(ctx context.Context, url string) ([]byte
 	if err := h.crawl.queryRow(ctx, `SELECT packed, body_hash FROM _responses WHERE url = ?`, []any{url}, &packed, &hash); err != nil {
 		return nil, err
 	}
-	return h.analyser.packer.Unpack(packed, hash)
-}
-
-// updatedHeader leaves the headers that describe the stored body as they are.
-// Many servers put defaults for those in a 304.
-func updatedHeader(stored, notModified http.Header) http.Header {
-	header := http.Header{}
-	maps.Copy(header, stored)
-	for name, values := range notModified {
-		if !strings.HasPrefix(name, "Content-") {
-			header[name] = values
-		}
-	}
-	return header
+	return h.analyser.Unpack(packed, hash)
 }

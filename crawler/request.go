@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/scheduler"
@@ -36,7 +37,7 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 		return nil
 	}
 	job.Task.AllowPrivate = job.Task.AllowPrivate || d.settings.Fetch.AllowPrivate
-	job.Task.Selectors = ownSelectors(d.settings.Content, job.Task.URL)
+	job.Task.Selectors = analysis.OwnSelectors(d.settings.Content, job.Task.URL)
 	job.Task.ExactURL = d.exactURLs.of(job.Task.URL)
 	if err := d.planRendering(claim.Page, &job); err != nil {
 		return err

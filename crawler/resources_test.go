@@ -26,7 +26,7 @@ func TestLinksUnderALongBaseAreCapped(t *testing.T) {
 // The connections have no buffers, so what the server has sent is in the crawler's memory.
 func TestLargeDownloadsWaitForMemoryAndAllArrive(t *testing.T) {
 	inWorld(t, func(w *world) {
-		const size, pages = 3 << 20, 24
+		const size, pages, budget = 3 << 20, 24, 48 << 20
 		w.configure("fetch: {delay: 0s, per_host: 64, timeout: 30s, retries: 0}")
 		paths, padding := numbered("/%d", pages), "<!--"+strings.Repeat("x", size)
 		sending := make(chan struct{}, pages)
@@ -34,7 +34,7 @@ func TestLargeDownloadsWaitForMemoryAndAllArrive(t *testing.T) {
 			w.site.Set(path, http.HandlerFunc(func(rw http.ResponseWriter, _ *http.Request) {
 				fmt.Fprint(rw, testweb.Article(path), padding)
 				sending <- struct{}{}
-				if held := len(sending) * size; held > downloadBudgetBytes+downloadAllowances+size {
+				if held := len(sending) * size; held > budget+size {
 					t.Errorf("%d MiB of unfinished downloads", held>>20)
 				}
 				time.Sleep(20 * time.Second) // so that the later ones wait for longer than the timeout

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
@@ -24,26 +26,26 @@ type workerPool struct {
 func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (workerPool, error) {
 	if opts.NATS == "" {
 		opts.network.Logger = opts.Logger
-		visitor, err := newVisitor(settings, opts.network)
+		visitor, err := worker.New(settings, opts.network)
 		if err != nil {
 			return workerPool{}, err
 		}
-		if err := visitor.startBrowser(ctx, settings.Render.Browser, opts.logger()); err != nil {
-			visitor.close()
+		if err := visitor.StartBrowser(ctx, settings.Render.Browser, opts.logger()); err != nil {
+			visitor.Close()
 			return workerPool{}, &ConfigError{Err: err}
 		}
 		run := func(ctx context.Context, c *crawl) (Progress, error) {
-			c.useAnalyser(visitor.analyser)
-			c.cookies = visitor.cookies
-			return c.run(ctx, opts, visitor.visit)
+			c.useAnalyser(visitor.Analyser())
+			c.cookies = visitor.Cookies()
+			return c.run(ctx, opts, visitor.Visit)
 		}
-		return workerPool{run, visitor.close}, nil
+		return workerPool{run, visitor.Close}, nil
 	}
 	authorities, err := fetch.ReadAuthorities(settings.Fetch.CAFile)
 	if err != nil {
 		return workerPool{}, &ConfigError{Err: err}
 	}
-	analyser, err := newAnalyser(settings) // for stored bodies, which workers do not have
+	analyser, err := analysis.New(settings) // for stored bodies, which workers do not have
 	if err != nil {
 		return workerPool{}, err
 	}
@@ -55,7 +57,7 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 		return workerPool{}, err
 	}
 	run := func(ctx context.Context, c *crawl) (Progress, error) {
-		defer analyser.close()
+		defer analyser.Close()
 		c.useAnalyser(analyser)
 		return c.coordinate(ctx, opts, coordinator)
 	}
@@ -63,8 +65,8 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 }
 
 // useAnalyser connects an analyser, which is made before the database is opened, to the crawl.
-func (c *crawl) useAnalyser(a *analyser) {
-	a.crashes = c.crashes
+func (c *crawl) useAnalyser(a *analysis.Analyser) {
+	a.LogCrashes(c.crashes)
 	c.notModified = &notModifiedHandler{crawl: c, analyser: a, slot: make(chan struct{}, 1)}
 }
 

@@ -6,7 +6,3 @@
 // confirms them as near duplicates. Both depend on nothing but the page, so
 // they can be computed on any machine and in any order.
 package dedup
-
-// Version changes whenever the same page would get another Fingerprint or
-// Sketch. Values stored under different versions are not comparable.
-const Version = 2

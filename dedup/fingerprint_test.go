@@ -14,7 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/dedup"
 )
 
-// Stored crawls hold these values: if one changes, raise dedup.Version.
+// Stored crawls hold these values: if one changes, raise visit.AnalysisVersion.
 func TestFingerprintsArePinned(t *testing.T) {
 	for text, want := range map[string]string{
 		" \t\u00a0\u200b\u00ad\u3000":       "0000000000000000",

@@ -91,7 +91,7 @@ func TestTooFewWordsGiveNoSketch(t *testing.T) {
 	}
 }
 
-// Stored crawls hold sketches and keys: if these change, raise dedup.Version.
+// Stored crawls hold sketches and keys: if these change, raise visit.AnalysisVersion.
 func TestSketchIsPinned(t *testing.T) {
 	long := []byte(madeUpText(1, 3000))
 	s := dedup.NewSketch(dedup.Content{Headline: long, Lead: long, Body: long, Template: 7})

@@ -69,7 +69,7 @@ func TestMarksThatANewAnalysisAddsAreNoChange(t *testing.T) {
 	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "The report."))
 	marked := linkedVisit(t, urls[0], "The report.", "/march")
-	_, err := b.Rebuild(t.Context(), func(batch []Stored) error {
+	_, err := b.Rebuild(t.Context(), func(batch []visit.Stored) error {
 		batch[0].Document = marked.Document
 		return nil
 	})

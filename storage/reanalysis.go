@@ -3,7 +3,6 @@ package storage
 import (
 	"cmp"
 	"context"
-	"net/http"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -28,21 +27,10 @@ const (
 	metaAnalysis sqlite.Meta[int] = "analysis"
 )
 
-// Stored is a page's stored response. The analysis sets Document, unless the
-// body is damaged.
-type Stored struct {
-	URL      string
-	Header   http.Header
-	Packed   []byte
-	Rendered bool   // the body is what the page's scripts made of it
-	Hash     []byte // of the unpacked body
-	Document *visit.Document
-}
-
 // Rebuild has every stored response analysed again under the writer's settings,
 // a few at a time, and forms the classes anew. It returns the number of pages.
 // If it is interrupted, [Writer.ResumeAnalysis] does the rest.
-func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pages int, err error) {
+func (w *Writer) Rebuild(ctx context.Context, analyse func([]visit.Stored) error) (pages int, err error) {
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
@@ -63,7 +51,7 @@ func (w *Writer) Rebuild(ctx context.Context, analyse func([]Stored) error) (pag
 // interrupted rebuild has left waiting, if there are any. It gives prepare their
 // number and the crawl's stored settings, which hold instead of the writer's
 // until it returns. So it must not run beside methods that go by the settings.
-func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, settings *config.Config) (analyse func([]Stored) error, err error)) error {
+func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, settings *config.Config) (analyse func([]visit.Stored) error, err error)) error {
 	var (
 		pages       int
 		own, stored *config.Config
@@ -102,7 +90,7 @@ func (w *Writer) queueAllAnalyses() (pages int) {
 }
 
 // drainAnalyses works through the queue.
-func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]Stored) error) error {
+func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]visit.Stored) error) error {
 	return w.inSteps(ctx, func() (more bool) {
 		pages := w.takeQueuedClasses()
 		for rest := pages; len(rest) > 0; {
@@ -113,14 +101,14 @@ func (w *Writer) drainAnalyses(ctx context.Context, analyse func([]Stored) error
 }
 
 // reanalyse takes the first batch of some pages, and returns the rest.
-func (w *Writer) reanalyse(waiting []dupserver.Former, analyse func([]Stored) error) (rest []dupserver.Former) {
+func (w *Writer) reanalyse(waiting []dupserver.Former, analyse func([]visit.Stored) error) (rest []dupserver.Former) {
 	var (
 		pages  []*urlstate.Page
-		stored []Stored
+		stored []visit.Stored
 	)
 	for bytes := uint64(0); len(pages) < min(len(waiting), reanalysisBatch) && bytes < reanalysisBatchBytes; {
 		p := w.frontier.Pages.Load(waiting[len(pages)].Page)
-		response := Stored{URL: p.URL, Rendered: w.content.IsRendered(p.ID)}
+		response := visit.Stored{URL: p.URL, Rendered: w.content.IsRendered(p.ID)}
 		response.Header, response.Packed, response.Hash = w.content.Response(p.ID)
 		pages, stored, bytes = append(pages, p), append(stored, response), bytes+visit.UnpackedSize(response.Packed)
 	}

@@ -26,7 +26,7 @@ func (b *testCrawl) reopen(settings ...string) {
 }
 
 // pairedCrawl has pages that are copies in pairs. Its analyser reads each a little differently.
-func pairedCrawl(t *testing.T, pages int) (b *testCrawl, analyse func([]Stored) error) {
+func pairedCrawl(t *testing.T, pages int) (b *testCrawl, analyse func([]visit.Stored) error) {
 	t.Helper()
 	urls := pageURLs(pages)
 	b = newTestCrawl(t, urls, "content.exclude=[aside]")
@@ -38,7 +38,7 @@ func pairedCrawl(t *testing.T, pages int) (b *testCrawl, analyse func([]Stored) 
 		reread[url] = textVisit(t, url, "Reread. "+testweb.Prose(fmt.Sprint("new", i/2), 20)).Document
 	}
 	b.record(visits...)
-	return b, func(batch []Stored) error {
+	return b, func(batch []visit.Stored) error {
 		for i := range batch {
 			batch[i].Document = reread[batch[i].URL]
 		}
@@ -47,9 +47,9 @@ func pairedCrawl(t *testing.T, pages int) (b *testCrawl, analyse func([]Stored) 
 }
 
 // resume returns how many pages were waiting.
-func (b *testCrawl) resume(analyse func([]Stored) error) (waiting int) {
+func (b *testCrawl) resume(analyse func([]visit.Stored) error) (waiting int) {
 	b.tb.Helper()
-	noError(b.tb, b.ResumeAnalysis(b.tb.Context(), func(pages int, settings *config.Config) (func([]Stored) error, error) {
+	noError(b.tb, b.ResumeAnalysis(b.tb.Context(), func(pages int, settings *config.Config) (func([]visit.Stored) error, error) {
 		if waiting = pages; fmt.Sprint(settings.Content.Exclude) != "[aside]" {
 			b.tb.Errorf("the pages are to be read without %v", settings.Content.Exclude)
 		}
@@ -85,7 +85,7 @@ func TestAnInterruptedRebuildIsSoundAndGoesOn(t *testing.T) {
 	b, analyse := pairedCrawl(t, reanalysisStep+left)
 	canonicals := b.canonicals()
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := b.Rebuild(ctx, func(batch []Stored) error {
+	_, err := b.Rebuild(ctx, func(batch []visit.Stored) error {
 		cancel()
 		return analyse(batch)
 	})
@@ -113,7 +113,7 @@ func TestARebuildHoldsFewLargeBodiesAtATime(t *testing.T) {
 		b.record(v)
 	}
 	var batches []int
-	_, err = b.Rebuild(t.Context(), func(batch []Stored) error {
+	_, err = b.Rebuild(t.Context(), func(batch []visit.Stored) error {
 		batches = append(batches, len(batch))
 		return nil
 	})
@@ -144,7 +144,7 @@ func TestReanalysisNamesEachPageThatLosesItsText(t *testing.T) {
 	var log strings.Builder
 	b.Supervise(t.Context(), slog.New(slog.NewTextHandler(&log, nil)))
 	metaAnalysis.Store(b.db, visit.AnalysisVersion-1)
-	b.resume(func(batch []Stored) error {
+	b.resume(func(batch []visit.Stored) error {
 		err := analyse(batch)
 		for i := range batch {
 			switch doc := batch[i].Document; batch[i].URL {

@@ -212,7 +212,7 @@ func TestSearchFollowsARebuildThatSplitsAClass(t *testing.T) {
 	documents := map[string]*visit.Document{
 		urls[0]: textVisit(t, urls[0], "same").Document, urls[1]: textVisit(t, urls[1], "other").Document, urls[2]: source.Document,
 	}
-	_, err := b.Rebuild(t.Context(), func(batch []Stored) error {
+	_, err := b.Rebuild(t.Context(), func(batch []visit.Stored) error {
 		for i := range batch {
 			batch[i].Document = documents[batch[i].URL]
 		}

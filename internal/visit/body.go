@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"net/http"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -21,6 +22,17 @@ func HashOf(data []byte) Hash { return xxh3.Hash128(data).Bytes() }
 
 // HashOfText returns the hash of text.
 func HashOfText(text string) Hash { return xxh3.HashString128(text).Bytes() }
+
+// Stored is a page's stored response. The analysis sets Document, unless the
+// body is damaged.
+type Stored struct {
+	URL      string
+	Header   http.Header
+	Packed   []byte
+	Rendered bool   // the body is what the page's scripts made of it
+	Hash     []byte // of the unpacked body
+	Document *Document
+}
 
 // Body is a response body, free of any content coding, in its stored form.
 type Body struct {

@@ -7,9 +7,10 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-// AnalysisVersion names the rules by which a body becomes a Document. A release
-// that reads pages differently raises it, and stored crawls are then analysed again.
-const AnalysisVersion = 1
+// AnalysisVersion names the rules by which a body becomes a Document, with its fingerprint and
+// sketch. A release that reads pages differently raises it. Stored crawls are then analysed
+// again, and workers of another version are refused.
+const AnalysisVersion = 2
 
 // Document is what the content filter made of a page.
 type Document struct {

@@ -103,7 +103,7 @@ func TestFingerprintIsOfVisibleText(t *testing.T) {
 		"Caffè però, <script>x</script>two <span hidden>token</span>words<noscript>Enable scripts</noscript>",
 	} {
 		if got := read(t, source).Fingerprint.String(); got != want {
-			t.Errorf("%q: got %s, want %s; raise dedup.Version if that is meant", source, got, want)
+			t.Errorf("%q: got %s, want %s; raise visit.AnalysisVersion if that is meant", source, got, want)
 		}
 	}
 	if page := read(t, "<title>Only a title</title><img src=a.png>"); page.Fingerprint != 0 || page.Sketch != nil {

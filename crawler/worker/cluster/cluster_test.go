@@ -16,7 +16,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -162,16 +161,16 @@ func TestTasksWaitForRoomInAFullStream(t *testing.T) {
 	visits.Wait()
 }
 
-func TestAWorkerWithOtherFingerprintsIsRefused(t *testing.T) {
+func TestAWorkerWithAnotherAnalysisIsRefused(t *testing.T) {
 	r := newRig(t)
 	c := r.coordinate()
 	odd := r.worker("odd", func(context.Context, visit.Task) *visit.Visit {
 		t.Error("it was given a task")
 		return nil
 	})
-	odd.Fingerprint++
+	odd.Analysis++
 	r.background(odd.Run)
-	want := fmt.Sprintf("the worker has fingerprint version %d and the crawl has %d", dedup.Version+1, dedup.Version)
+	want := fmt.Sprintf("the worker has analysis version %d and the crawl has %d", visit.AnalysisVersion+1, visit.AnalysisVersion)
 	if w := r.awaitWorker(c, "odd", storage.WorkerRefused); !strings.Contains(w.Reason, want) {
 		t.Errorf("it is refused because %s", w.Reason)
 	}
@@ -187,7 +186,7 @@ func TestAWorkerWithAnotherProtocolIsToldWhy(t *testing.T) {
 	r := newRig(t)
 	c := r.coordinate()
 	// Written out, as every later release must be able to send it.
-	const joining = `{"protocol": 99, "fingerprint": 1, "worker": "next", "joining": true, "novelty": 1}`
+	const joining = `{"protocol": 99, "analysis": 1, "worker": "next", "joining": true, "novelty": 1}`
 	msg, err := r.Connect().Request("tiercel.crawl."+string(c.run)+".report", []byte(joining), clustertest.Patience)
 	if err != nil {
 		t.Fatal(err)
@@ -200,7 +199,7 @@ func TestAWorkerWithAnotherProtocolIsToldWhy(t *testing.T) {
 
 func TestAWorkerWithOtherFieldsIsRefused(t *testing.T) {
 	c := Coordinator{schema: schemaHash()}
-	if got := c.mismatch(heartbeat{Protocol: protocol, Fingerprint: dedup.Version, Schema: c.schema + 1}); !strings.Contains(got, "other fields") {
+	if got := c.mismatch(heartbeat{Protocol: protocol, Analysis: visit.AnalysisVersion, Schema: c.schema + 1}); !strings.Contains(got, "other fields") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -48,8 +48,8 @@ func (c *Coordinator) mismatch(r heartbeat) string {
 	switch {
 	case r.Protocol != protocol:
 		return fmt.Sprintf(format, "message", r.Protocol, protocol)
-	case r.Fingerprint != dedup.Version:
-		return fmt.Sprintf(format, "fingerprint", r.Fingerprint, dedup.Version)
+	case r.Analysis != visit.AnalysisVersion:
+		return fmt.Sprintf(format, "analysis", r.Analysis, visit.AnalysisVersion)
 	case r.Schema != c.schema:
 		return "the worker's messages have other fields than the crawl's; run the same release of Tiercel on both"
 	}

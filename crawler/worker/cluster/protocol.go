@@ -83,10 +83,10 @@ type announcement struct {
 
 // heartbeat is what a worker tells a crawl once a tick.
 type heartbeat struct {
-	Protocol    int    `json:"protocol"`
-	Schema      uint64 `json:"schema"`
-	Fingerprint int    `json:"fingerprint"`
-	Worker      string `json:"worker"`
+	Protocol int    `json:"protocol"`
+	Schema   uint64 `json:"schema"`
+	Analysis int    `json:"analysis"`
+	Worker   string `json:"worker"`
 
 	Joining bool     `json:"joining,omitempty"` // it asks for the settings
 	Leaving bool     `json:"leaving,omitempty"`

@@ -11,7 +11,6 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster/clustertest"
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -71,10 +70,10 @@ func (r *rig) coordinate() *Coordinator {
 	return c
 }
 
-func (r *rig) worker(name string, visit VisitFunc) *Worker {
+func (r *rig) worker(name string, visitFunc VisitFunc) *Worker {
 	return &Worker{
-		Broker: r.broker(r.URL), Name: name, Concurrency: 8, Fingerprint: dedup.Version, Log: r.logger(),
-		Prepare: func(context.Context, Settings) (Service, error) { return Service{Visit: visit, Close: func() {}}, nil },
+		Broker: r.broker(r.URL), Name: name, Concurrency: 8, Analysis: visit.AnalysisVersion, Log: r.logger(),
+		Prepare: func(context.Context, Settings) (Service, error) { return Service{Visit: visitFunc, Close: func() {}}, nil },
 	}
 }
 

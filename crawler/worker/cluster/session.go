@@ -111,7 +111,7 @@ func (s *session) sendHeartbeat(r heartbeat) (answer heartbeatReply, ok bool) {
 	// The timeout is well within the silence allowed, because no hold is extended meanwhile.
 	ctx, cancel := context.WithTimeout(s.messaging, s.timing.Silence/2)
 	defer cancel()
-	r.Protocol, r.Schema, r.Fingerprint, r.Worker = protocol, s.schema, s.worker.Fingerprint, s.worker.Name
+	r.Protocol, r.Schema, r.Analysis, r.Worker = protocol, s.schema, s.worker.Analysis, s.worker.Name
 	msg, err := s.js.Conn().RequestWithContext(ctx, s.run.subject(verbHeartbeat), toJSON(r))
 	if errors.Is(err, nats.ErrNoResponders) {
 		if s.unanswered++; s.unanswered >= s.timing.silentTicks() {

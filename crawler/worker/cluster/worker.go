@@ -21,8 +21,8 @@ type Worker struct {
 	Name   string
 	// Concurrency is the most tasks that it holds for one crawl.
 	Concurrency int
-	// Fingerprint is the version of the fingerprints that its visits hold.
-	Fingerprint int
+	// Analysis is the visit.AnalysisVersion by which it reads pages.
+	Analysis int
 	// Prepare returns what carries out a crawl's tasks, or says why this worker cannot serve the crawl.
 	Prepare func(context.Context, Settings) (Service, error)
 	Log     *slog.Logger

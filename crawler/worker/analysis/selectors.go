@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"strings"
@@ -12,14 +12,14 @@ import (
 // maxExcerptBytes is the most text that a page's own selectors can pick without it saying what the page is about.
 const maxExcerptBytes = 500
 
-// ownSelectors returns what content.pages says for a URL, or nil. Tasks carry
+// OwnSelectors returns what content.pages says for a URL, or nil. Tasks carry
 // that, so a live edit reaches remote workers too.
-func ownSelectors(content config.Content, url string) *visit.Selectors {
+func OwnSelectors(content config.Content, url string) *visit.Selectors {
 	return (*visit.Selectors)(content.OwnSelectors(url))
 }
 
 // filterFor returns the content filter for a page with these selectors of its own, which may be nil.
-func (a *analyser) filterFor(own *visit.Selectors) (*html.Filter, error) {
+func (a *Analyser) filterFor(own *visit.Selectors) (*html.Filter, error) {
 	if own == nil {
 		return a.filter, nil
 	}

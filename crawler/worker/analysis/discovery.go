@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"net/http"
@@ -25,7 +25,7 @@ func hintsInHeader(header http.Header) (targets []string) {
 }
 
 // withHeaderHints returns a page's links and those of its header, to which <base> does not apply.
-func (a *analyser) withHeaderHints(links []html.Link, url string, header http.Header) []html.Link {
+func (a *Analyser) withHeaderHints(links []html.Link, url string, header http.Header) []html.Link {
 	links = slices.Clip(links) // other visits share the list
 	for _, written := range hintsInHeader(header) {
 		if target, err := a.normalizer.Base(url, "").Resolve(written); err == nil {

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/worker"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/cluster"
-	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 const (
@@ -52,7 +53,7 @@ func Work(ctx context.Context, opts WorkOptions) error {
 		Broker:      cluster.Broker{URL: opts.NATS, LookupEnv: environment(opts.network)},
 		Name:        cmp.Or(opts.Name, fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid())),
 		Concurrency: fetch.LimitConcurrency(cmp.Or(opts.Concurrency, defaultWorkerConcurrency), log),
-		Fingerprint: dedup.Version,
+		Analysis:    visit.AnalysisVersion,
 		Prepare:     opts.prepare,
 		Log:         log,
 	}
@@ -90,18 +91,17 @@ func (o WorkOptions) prepare(ctx context.Context, settings cluster.Settings) (cl
 		}
 		return environment(o.network)(name)
 	}
-	visitor, err := newVisitor(settings.Config, network)
+	visitor, err := worker.New(settings.Config, network)
 	switch {
 	case withheld != "" && err != nil:
 		return cluster.Service{}, fmt.Errorf("the crawl needs the secret %s, which the worker does not offer; set that variable and start it with --secret %[1]s", withheld)
 	case err != nil:
 		return cluster.Service{}, err
 	}
-	service := cluster.Service{Visit: visitor.visit, Close: visitor.close}
-	if err := visitor.startBrowser(ctx, o.Browser, o.logger()); err != nil {
+	service := cluster.Service{Visit: visitor.Visit, Close: visitor.Close}
+	if err := visitor.StartBrowser(ctx, o.Browser, o.logger()); err != nil {
 		service.NoBrowser = strings.ReplaceAll(err.Error(), "render.browser", "--browser")
-	} else if visitor.renderer != nil {
-		service.Browsers = renderConcurrency(settings.Config.Render)
 	}
+	service.Browsers = visitor.Browsers()
 	return service, nil
 }

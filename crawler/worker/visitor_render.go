@@ -1,4 +1,4 @@
-package crawler
+package worker
 
 import (
 	"cmp"
@@ -15,8 +15,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// startBrowser lets a visitor render, if its settings ask for that. An empty path has a browser looked for.
-func (vr *visitor) startBrowser(ctx context.Context, path string, log *slog.Logger) error {
+// StartBrowser lets a visitor render, if its settings ask for that. An empty path has a browser looked for.
+func (vr *Visitor) StartBrowser(ctx context.Context, path string, log *slog.Logger) error {
 	if !vr.settings.Render.Enabled() {
 		return nil
 	}
@@ -30,14 +30,22 @@ func (vr *visitor) startBrowser(ctx context.Context, path string, log *slog.Logg
 		log.Warn("the browser runs without its sandbox, which it does not use as root; render sites that you do not trust as another user")
 	}
 	vr.renderer = &renderer{
-		settings: vr.settings.Render, browsers: browsers, analyser: vr.analyser,
+		settings: vr.settings.Render, browsers: browsers, analyser: vr.analyser, normalizer: vr.normalizer.WithRoutes(),
 		loader: subresource.NewLoader(vr.settings.Fetch, vr.fetcher, vr.cookies),
 	}
 	return nil
 }
 
+// Browsers returns how many pages the Visitor renders at a time, which is 0 without a browser.
+func (vr *Visitor) Browsers() int {
+	if vr.renderer == nil {
+		return 0
+	}
+	return renderConcurrency(vr.settings.Render)
+}
+
 // renderIfNeeded takes a visit whose served page has been analysed. It fails only if ctx ends.
-func (vr *visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
+func (vr *Visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
 	if v.Document == nil || v.Document.File {
 		return nil
 	}
@@ -61,10 +69,10 @@ func (vr *visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visi
 }
 
 // routeAfter returns the hash route that a redirect leads to: its own or, as in browsers, that of the page that it leaves.
-func (vr *visitor) routeAfter(url, location string) string {
+func (vr *Visitor) routeAfter(url, location string) string {
 	if !vr.settings.Render.Enabled() {
 		return ""
 	}
 	_, inherited := weburl.CutRoute(url)
-	return cmp.Or(vr.analyser.routeNormalizer.Base(url, "").Route(location), inherited)
+	return cmp.Or(vr.normalizer.WithRoutes().Base(url, "").Route(location), inherited)
 }

@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"cmp"
@@ -44,7 +44,7 @@ func (b *boundedBase) resolveAll(addresses []string) (urls []string) {
 }
 
 // facts completes what the content filter found for an audit with what depends on the page's URL and headers.
-func (a *analyser) facts(pageURL string, header http.Header, pageBase *weburl.Base, read *analysedBody) visit.Facts {
+func (a *Analyser) facts(pageURL string, header http.Header, pageBase *weburl.Base, read *analysedBody) visit.Facts {
 	found := &read.page.Facts
 	facts := visit.Facts{
 		HTML: found.HTML, Description: found.Description, H1: found.H1, H1Count: found.H1Count, Lang: found.Lang, Published: found.Published,

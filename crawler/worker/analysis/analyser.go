@@ -1,4 +1,8 @@
-package crawler
+// Package analysis turns a response's body into a visit's document or listing. The content
+// filter reads the body alone; this package adds what depends on the URL and the headers.
+//
+// Its names are not promised to other programs.
+package analysis
 
 import (
 	"cmp"
@@ -23,9 +27,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// analyser turns bodies into documents: it has them read, and then
-// adds what depends on the URL and the headers. It is safe for concurrent use.
-type analyser struct {
+// Analyser turns bodies into documents. It is safe for concurrent use.
+type Analyser struct {
 	reader     *filter.Reader
 	content    config.Content
 	filter     *html.Filter // for the pages without selectors of their own
@@ -35,7 +38,7 @@ type analyser struct {
 	routeNormalizer *weburl.Normalizer
 	packer          *visit.Packer
 	agent           string
-	cache           analysisCache
+	cache           cache
 	resolvers       sync.Pool // of *linkResolver
 	// slots limits analyses to one for each core, since more at once would only take memory.
 	// Files have their own, so that a slow one holds up no page.
@@ -44,7 +47,8 @@ type analyser struct {
 	crashes          *crashlog.Log // nil on a worker, whose deaths the coordinator counts
 }
 
-func newAnalyser(settings *config.Config) (*analyser, error) {
+// New returns an Analyser for the pages of a crawl with these settings.
+func New(settings *config.Config) (*Analyser, error) {
 	filters := &html.Cache{Prepare: func(f *html.Filter) error {
 		f.OmitDocuments()
 		return f.Collect(settings.Audit.Resources, settings.Extract)
@@ -58,7 +62,7 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 		return nil, err
 	}
 	normalizer := weburl.NewNormalizer(settings.Scope.DropParams)
-	return &analyser{
+	return &Analyser{
 		reader: filter.New(), content: settings.Content, filter: contentFilter, filters: filters, packer: packer,
 		normalizer: normalizer, routeNormalizer: normalizer.WithRoutes(),
 		agent:     robots.Token(settings.Fetch.UserAgent),
@@ -69,12 +73,15 @@ func newAnalyser(settings *config.Config) (*analyser, error) {
 	}, nil
 }
 
-// close frees the memory of the PDF reader until that is next needed.
-func (a *analyser) close() { _ = a.reader.Close() } // nothing is lost if that fails
+// Close frees the memory of the PDF reader until that is next needed.
+func (a *Analyser) Close() { _ = a.reader.Close() } // nothing is lost if that fails
 
-// analyse fills in a visit from its body, or marks it as unchanged if the response
+// LogCrashes has each body's URL noted while it is read, so that one which kills the process is known afterwards.
+func (a *Analyser) LogCrashes(log *crashlog.Log) { a.crashes = log }
+
+// Analyse fills in a visit from its body, or marks it as unchanged if the response
 // has the task's digest. It fails only if ctx ends.
-func (a *analyser) analyse(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
+func (a *Analyser) Analyse(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
 	key := bodyKey{hash: visit.HashOf(body), contentType: v.Header.Get("Content-Type")}
 	v.Digest = xxh3.HashString(string(key.hash[:]) + "\n" + headerSignature(v.Header))
 	if v.Digest == task.Digest {
@@ -99,10 +106,10 @@ func (a *analyser) analyse(ctx context.Context, v *visit.Visit, task visit.Task,
 		return err
 	}
 	err := a.crashes.Run(ctx, []string{v.URL}, func() error {
-		defer failOnPanic(v)
+		defer FailOnPanic(v)
 		err := a.fill(ctx, v, response, key, task.Selectors)
 		if err != nil && ctx.Err() == nil {
-			v.Outcome, v.Reason, err = outcomeOfUnread(err, task.Digest != 0), err.Error(), nil
+			v.Outcome, v.Reason, err = OutcomeOfUnread(err, task.Digest != 0), err.Error(), nil
 		}
 		return err
 	})
@@ -122,7 +129,7 @@ func headerSignature(header http.Header) string {
 }
 
 // fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.
-func (a *analyser) fill(ctx context.Context, v *visit.Visit, response filter.Response, key bodyKey, own *visit.Selectors) error {
+func (a *Analyser) fill(ctx context.Context, v *visit.Visit, response filter.Response, key bodyKey, own *visit.Selectors) error {
 	if key.fileName != "" && response.IsLLMsTxt() {
 		return a.listLinks(ctx, v, response)
 	}
@@ -150,8 +157,17 @@ func (a *analyser) fill(ctx context.Context, v *visit.Visit, response filter.Res
 	return nil
 }
 
+// ReadPage returns what the content filter finds in a page with these selectors of its own, which may be nil.
+func (a *Analyser) ReadPage(ctx context.Context, response filter.Response, own *visit.Selectors) (*html.Page, error) {
+	read, err := a.read(ctx, response, own)
+	if err != nil {
+		return nil, err
+	}
+	return read.page, nil
+}
+
 // read does the part of the analysis that URLs with the same body can share.
-func (a *analyser) read(ctx context.Context, response filter.Response, own *visit.Selectors) (*analysedBody, error) {
+func (a *Analyser) read(ctx context.Context, response filter.Response, own *visit.Selectors) (*analysedBody, error) {
 	pageFilter, err := a.filterFor(own)
 	if err != nil {
 		return nil, err
@@ -164,7 +180,7 @@ func (a *analyser) read(ctx context.Context, response filter.Response, own *visi
 }
 
 // document combines an analysed body with what depends on its URL and its headers.
-func (a *analyser) document(url string, header http.Header, base *weburl.Base, read *analysedBody) *visit.Document {
+func (a *Analyser) document(url string, header http.Header, base *weburl.Base, read *analysedBody) *visit.Document {
 	page := read.page
 	doc := &visit.Document{
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
@@ -212,7 +228,7 @@ func (a *analyser) document(url string, header http.Header, base *weburl.Base, r
 }
 
 // base returns the resolver of a page's links.
-func (a *analyser) base(url string, page *html.Page, rendered bool) *weburl.Base {
+func (a *Analyser) base(url string, page *html.Page, rendered bool) *weburl.Base {
 	if rendered {
 		return a.routeNormalizer.Base(url, page.Base)
 	}

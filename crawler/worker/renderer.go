@@ -1,4 +1,4 @@
-package crawler
+package worker
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/render"
 	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/crawler/render/subresource"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
@@ -25,10 +26,11 @@ const byteOrderMark = "\uFEFF"
 
 // renderer is the part of a visitor that runs pages' scripts. It is safe for concurrent use.
 type renderer struct {
-	settings config.Render
-	browsers *browser.Pool
-	loader   *subresource.Loader
-	analyser *analyser
+	settings   config.Render
+	browsers   *browser.Pool
+	loader     *subresource.Loader
+	analyser   *analysis.Analyser
+	normalizer *weburl.Normalizer // keeps hash routes
 }
 
 // renderConcurrency returns how many pages are rendered at a time.
@@ -80,7 +82,7 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 		return nil
 	}
 	task.Digest = 0 // it is that of the served page
-	if err := r.analyser.analyse(ctx, v, task, slices.Concat([]byte(byteOrderMark), result.HTML), memory); err != nil {
+	if err := r.analyser.Analyse(ctx, v, task, slices.Concat([]byte(byteOrderMark), result.HTML), memory); err != nil {
 		return err
 	}
 	if v.Document != nil {
@@ -92,7 +94,7 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 // responseOf returns a served page for the browser. Its type and charset are spelled
 // out, or the browser would guess at them by other rules than the content filter.
 func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) (browser.Response, error) {
-	read, err := r.analyser.read(ctx, filter.Response{URL: v.URL, Header: v.Header, Body: body}, nil)
+	read, err := r.analyser.ReadPage(ctx, filter.Response{URL: v.URL, Header: v.Header, Body: body}, nil)
 	if err != nil {
 		return browser.Response{}, err
 	}
@@ -101,24 +103,24 @@ func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) 
 	if mediaType != "application/xhtml+xml" {
 		mediaType = "text/html"
 	}
-	header.Set("Content-Type", mediaType+"; charset="+read.page.Charset)
+	header.Set("Content-Type", mediaType+"; charset="+read.Charset)
 	header["Set-Cookie"] = v.SetCookies
 	return browser.Response{Status: http.StatusOK, Header: header, Body: body}, nil
 }
 
 func (r *renderer) read(ctx context.Context, task visit.Task, html []byte) (render.Page, error) {
-	read, err := r.analyser.read(ctx, filter.Response{URL: task.URL, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: html}, task.Selectors)
+	read, err := r.analyser.ReadPage(ctx, filter.Response{URL: task.URL, Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}}, Body: html}, task.Selectors)
 	if err != nil {
 		return render.Page{}, err
 	}
-	signs := read.page.Shell
-	return render.Page{URL: task.URL, Text: read.page.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Earlier()}, nil
+	signs := read.Shell
+	return render.Page{URL: task.URL, Text: read.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Earlier()}, nil
 }
 
 // newRoute returns the other page that an application's router turned to, or "". Many
 // servers know only an application's front page, and a redirect to one that they deny would lose its text.
 func (r *renderer) newRoute(ctx context.Context, task visit.Task, result *browser.Result, requests *subresource.Page) string {
-	target, err := r.analyser.routeNormalizer.Parse(result.Route)
+	target, err := r.normalizer.Parse(result.Route)
 	if err != nil || render.SamePage(task.URL, target) {
 		return ""
 	}
@@ -132,7 +134,7 @@ func (r *renderer) newRoute(ctx context.Context, task visit.Task, result *browse
 }
 
 func (r *renderer) redirect(v *visit.Visit, task visit.Task, target string, result *browser.Result) {
-	location, err := r.analyser.routeNormalizer.Base(task.URL, "").Resolve(target)
+	location, err := r.normalizer.Base(task.URL, "").Resolve(target)
 	fault := render.JudgeRedirect(render.Page{URL: task.URL, Stored: task.Render.Earlier()}, result)
 	if err != nil {
 		fault = &render.Fault{Reason: fmt.Sprintf("it goes to %.200q: %v", target, err)}

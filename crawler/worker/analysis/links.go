@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"slices"

@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"sync"
@@ -23,16 +23,16 @@ type bodyKey struct {
 	fileName    string // which may decide a file's format and title; "" for a page
 }
 
-// analysisCache saves analysing identical bodies twice. It keeps two
+// cache saves analysing identical bodies twice. It keeps two
 // generations, and drops the older when the younger is full.
-type analysisCache struct {
+type cache struct {
 	mu         sync.Mutex
 	young, old map[bodyKey]*analysedBody
 	bytes      int // in young
 	largeFor   int // how many more bytes may be added before the generations are small again
 }
 
-func (c *analysisCache) get(key bodyKey) *analysedBody {
+func (c *cache) get(key bodyKey) *analysedBody {
 	c.mu.Lock()
 	entry, isYoung := c.young[key]
 	if !isYoung {
@@ -48,7 +48,7 @@ func (c *analysisCache) get(key bodyKey) *analysedBody {
 	return entry
 }
 
-func (c *analysisCache) put(key bodyKey, entry *analysedBody) {
+func (c *cache) put(key bodyKey, entry *analysedBody) {
 	size := entry.size()
 	if size > maxCachedBytes {
 		return

@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
@@ -33,6 +33,7 @@ func newMemoryBudgets(concurrency int) memoryBudgets {
 	}
 }
 
-func (m memoryBudgets) newLeases() (download, analysis *membudget.Lease) {
-	return m.downloads.NewLease(m.downloadAllowance), m.analyses.NewLease(analysisAllowance)
+// NewLeases returns the empty leases of one visit.
+func (a *Analyser) NewLeases() (download, analysis *membudget.Lease) {
+	return a.memory.downloads.NewLease(a.memory.downloadAllowance), a.memory.analyses.NewLease(analysisAllowance)
 }

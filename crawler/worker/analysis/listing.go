@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"context"
@@ -9,18 +9,18 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// maxListingBytes bounds a listing's URLs together, since relative ones grow as they are
+// MaxListingBytes bounds a listing's URLs together, since relative ones grow as they are
 // resolved. It is the size of the largest sitemap.
-const maxListingBytes = 50 << 20
+const MaxListingBytes = 50 << 20
 
-// resolveListing makes the entries of a sitemap or feed absolute and distinct.
-func (a *analyser) resolveListing(url string, read sitemap.Listing) *visit.Listing {
+// ResolveListing makes the entries of a sitemap or feed absolute and distinct.
+func (a *Analyser) ResolveListing(url string, read sitemap.Listing) *visit.Listing {
 	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
 	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
-	room := maxListingBytes
+	room := MaxListingBytes
 	for i, entry := range read.Entries {
 		if room <= 0 {
-			listing.Problem = fmt.Sprintf("only its first %d entries were read, as their URLs take %d MiB", i, maxListingBytes>>20)
+			listing.Problem = fmt.Sprintf("only its first %d entries were read, as their URLs take %d MiB", i, MaxListingBytes>>20)
 			break
 		}
 		target, err := base.Resolve(entry.URL)
@@ -39,7 +39,7 @@ func (a *analyser) resolveListing(url string, read sitemap.Listing) *visit.Listi
 }
 
 // listLinks makes a visit to an llms.txt a listing of its links.
-func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response filter.Response) error {
+func (a *Analyser) listLinks(ctx context.Context, v *visit.Visit, response filter.Response) error {
 	read, err := a.read(ctx, response, nil)
 	if err != nil {
 		return err
@@ -48,6 +48,6 @@ func (a *analyser) listLinks(ctx context.Context, v *visit.Visit, response filte
 	for _, link := range read.page.Links {
 		listing.Entries = append(listing.Entries, sitemap.Entry{URL: link.Href})
 	}
-	v.Listing = a.resolveListing(v.URL, listing)
+	v.Listing = a.ResolveListing(v.URL, listing)
 	return nil
 }

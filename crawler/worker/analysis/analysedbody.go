@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter"

@@ -1,4 +1,4 @@
-package crawler
+package analysis
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 // maxFilesAtOnce bounds memory, as reading one file may take hundreds of megabytes.
 const maxFilesAtOnce = 2
 
-// refusalOf returns why a body is not downloaded, or "" if it is to be read.
-func refusalOf(start filter.Response, want visit.Want) string {
+// RefusalOf returns why a body is not downloaded, or "" if it is to be read.
+func RefusalOf(start filter.Response, want visit.Want) string {
 	mediaType := func() string { return cmp.Or(httpheader.MediaType(start.Header.Get("Content-Type")), "no type given") }
 	switch format := start.Format(); {
 	case format == filter.Unsupported:
@@ -26,10 +26,10 @@ func refusalOf(start filter.Response, want visit.Want) string {
 	return ""
 }
 
-// outcomeOfUnread says what it means that a body could not be read. A file that
+// OutcomeOfUnread says what it means that a body could not be read. A file that
 // is only beyond a limit is skipped, as links to it work. If an earlier version
 // is stored, the visit fails instead, which keeps that.
-func outcomeOfUnread(err error, isStored bool) visit.Outcome {
+func OutcomeOfUnread(err error, isStored bool) visit.Outcome {
 	_, isBeyondLimit := errors.AsType[limit.Error](err)
 	if errors.Is(err, filter.ErrUnsupported) || isBeyondLimit && !isStored {
 		return visit.Declined

@@ -1,0 +1,18 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// FailOnPanic, when deferred, turns a panic into the failure of one visit.
+func FailOnPanic(v *visit.Visit) {
+	if cause := recover(); cause != nil {
+		*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Unusable, Reason: panicReason(cause)}
+	}
+}
+
+func panicReason(cause any) string {
+	return fmt.Sprintf("reading it failed, which is a bug in Tiercel: %v", cause)
+}

@@ -1,0 +1,69 @@
+package worker
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/robots"
+	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/sitemap"
+	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// readBody reads the body if it is a robots.txt, a sitemap or a feed. Otherwise it
+// only looks at the first bytes, and reports whether they begin a document.
+func (vr *Visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) (isDocument bool, err error) {
+	if task.Want == visit.WantHead || task.Want == visit.WantStatus {
+		v.Outcome = visit.Declined
+		return false, nil
+	}
+	if task.Want == visit.WantRobots {
+		v.Robots, err = io.ReadAll(io.LimitReader(r.Body, robots.MaxSize))
+		return false, err
+	}
+	contentType := r.Header.Get("Content-Type")
+	prefix, err := r.Body.Peek(filter.PrefixBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return false, err
+	}
+	start := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}
+	refusal := analysis.RefusalOf(start, task.Want)
+	isDocument = refusal == ""
+
+	// A page that is a plain list of URLs is a sitemap only if it was given as one.
+	mayBeListing := task.Want != visit.WantPage ||
+		vr.settings.Scope.Sitemaps && (!isDocument || bytes.IndexByte(prefix, '<') >= 0)
+	if mayBeListing && sitemap.Sniff(contentType, prefix) || task.Want == visit.WantListing && !start.IsLLMsTxt() {
+		listing, err := sitemap.Read(r.Body, contentType, r.Reserve)
+		if errors.Is(err, sitemap.ErrNotListing) {
+			v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
+			return false, nil
+		}
+		// Relative entries grow as they are resolved.
+		if err := r.Reserve(int64(min(len(listing.Entries)*len(v.URL), analysis.MaxListingBytes))); err != nil {
+			return false, err
+		}
+		v.Listing = vr.analyser.ResolveListing(v.URL, listing)
+		return false, err
+	}
+	if !isDocument {
+		v.Outcome, v.Reason = visit.Declined, refusal
+	}
+	return isDocument, nil
+}
+
+// readDocument reads a whole body into the buffer, and reports whether there is one to analyse.
+func (vr *Visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Task, buffer *[]byte) (ok bool, err error) {
+	prefix, _ := r.Body.Peek(filter.PrefixBytes) // readBody has seen any error
+	isFile := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != filter.Page
+	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
+	if _, tooLarge := errors.AsType[fetch.TooLargeError](err); tooLarge && isFile {
+		v.Outcome, v.Reason = analysis.OutcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
+		return false, nil
+	}
+	return err == nil, err
+}
