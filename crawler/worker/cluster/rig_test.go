@@ -73,7 +73,9 @@ func (r *rig) coordinate() *Coordinator {
 func (r *rig) worker(name string, visitFunc VisitFunc) *Worker {
 	return &Worker{
 		Broker: r.broker(r.URL), Name: name, Concurrency: 8, Analysis: visit.AnalysisVersion, Log: r.logger(),
-		Prepare: func(context.Context, Settings) (Service, error) { return Service{Visit: visitFunc, Close: func() {}}, nil },
+		Prepare: func(context.Context, Settings) (Service, error) {
+			return Service{Visit: visitFunc, Close: func() {}}, nil
+		},
 	}
 }
 
