@@ -1,0 +1,112 @@
+// Package lexicon holds the words by which pages are understood, as data:
+//
+//   - languages/ has a file of stock phrases for each language. en.txt explains each topic.
+//   - frameworks.txt has the class names and other marks that frameworks write.
+//   - currency.go has the currencies.
+//
+// The functions that return lists parse the files, so callers keep the results.
+// An edit changes how pages are read: see visit.AnalysisVersion.
+package lexicon
+
+import (
+	"embed"
+	"io/fs"
+	"iter"
+	"strings"
+)
+
+//go:embed languages/*.txt
+var languageFiles embed.FS
+
+// A Topic is what some phrases have in common. It starts their lines in a language's file.
+type Topic string
+
+// The topics of pages that are not content.
+const (
+	NotFoundLabel     Topic = "not-found label"
+	NotFoundSentence  Topic = "not-found sentence"
+	ErrorLabel        Topic = "error label"
+	ErrorSentence     Topic = "error sentence"
+	ChallengeLabel    Topic = "challenge label"
+	ChallengeSentence Topic = "challenge sentence"
+	Filler            Topic = "filler"
+	Explanation       Topic = "explanation"
+	StatusPage        Topic = "status page"
+	Incident          Topic = "incident"
+	EnableScripts     Topic = "enable scripts"
+	Loading           Topic = "loading"
+)
+
+// The topics by which the main text is chosen.
+const (
+	Consent        Topic = "consent"
+	ConsentRequest Topic = "consent request"
+	ConsentTitle   Topic = "consent title"
+	Subscribe      Topic = "subscribe"
+	SubscribeTitle Topic = "subscribe title"
+	Share          Topic = "share"
+	SoldOut        Topic = "sold out"
+	InStock        Topic = "in stock"
+	Buy            Topic = "buy"
+	Answers        Topic = "answers"
+	StatusTitle    Topic = "status title"
+	Operational    Topic = "operational"
+	ForumTitle     Topic = "forum title"
+)
+
+// Languages returns the ISO 639-1 codes of the languages that have a file, in order.
+func Languages() []string {
+	files, _ := fs.ReadDir(languageFiles, "languages") // The folder is embedded.
+	codes := make([]string, len(files))
+	for i, file := range files {
+		codes[i] = strings.TrimSuffix(file.Name(), ".txt")
+	}
+	return codes
+}
+
+// Phrases returns the phrases of some topics in all languages. They are in lower case.
+func Phrases(topics ...Topic) []string {
+	var phrases []string
+	for _, language := range Languages() {
+		phrases = append(phrases, PhrasesIn(language, topics...)...)
+	}
+	return phrases
+}
+
+// PhrasesIn returns the phrases of some topics in one language, or none if that has no file.
+func PhrasesIn(language string, topics ...Topic) []string {
+	var phrases []string
+	for topic, list := range entriesOf(language) {
+		for _, wanted := range topics {
+			if topic == wanted {
+				phrases = append(phrases, strings.Split(list, ", ")...)
+			}
+		}
+	}
+	return phrases
+}
+
+// entriesOf yields the two halves of each line "topic: phrase, phrase" in a language's file.
+func entriesOf(language string) iter.Seq2[Topic, string] {
+	return func(yield func(Topic, string) bool) {
+		file, _ := languageFiles.ReadFile("languages/" + language + ".txt") // A missing file has no lines.
+		for line := range dataLines(string(file)) {
+			topic, list, _ := strings.Cut(line, ": ")
+			if !yield(Topic(topic), list) {
+				return
+			}
+		}
+	}
+}
+
+// dataLines yields the lines of a file that are neither blank nor comments.
+func dataLines(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(file) {
+			line = strings.TrimSpace(line)
+			if line != "" && line[0] != '#' && !yield(line) {
+				return
+			}
+		}
+	}
+}
