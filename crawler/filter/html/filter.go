@@ -47,12 +47,9 @@ func New(include, exclude []string) (*Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Filter{
-		selectors: compiled,
-		phrases:   newPhrasebook(),
-		model:     maintext.TrainedModel(),
-		readers:   sync.Pool{New: func() any { return new(reader) }},
-	}, nil
+	names, words := layout.NewNames(), maintext.NewWords()
+	newReader := func() any { return &reader{layout: layout.NewPage(names), chooser: maintext.NewChooser(words)} }
+	return &Filter{selectors: compiled, phrases: newPhrasebook(), model: maintext.TrainedModel(), readers: sync.Pool{New: newReader}}, nil
 }
 
 // OmitDocuments has pages come with their Marks instead of their Document, which
@@ -63,8 +60,8 @@ func (f *Filter) OmitDocuments() { f.omitsDocuments = true }
 type reader struct {
 	tree    dom.Tree
 	links   linkList
-	layout  layout.Page
-	chooser maintext.Chooser
+	layout  *layout.Page
+	chooser *maintext.Chooser
 }
 
 // Read analyses a body, and keeps no reference to it. A body that is not a
@@ -95,7 +92,7 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 	body = slices.Clip(body) // Text is read up to its capacity.
 	if kind == formatText {
 		r.layout.ReadPlain(body)
-		r.chooser.ChooseAll(&r.layout, "")
+		r.chooser.ChooseAll(r.layout, "")
 	} else if err := f.readHTML(ctx, r, body, kind, page); err != nil {
 		return nil, err
 	}
@@ -137,9 +134,9 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind forma
 		return err
 	}
 	if page.Included = len(narrowed.Include) > 0; page.Included {
-		r.chooser.ChooseAll(&r.layout, page.Title)
+		r.chooser.ChooseAll(r.layout, page.Title)
 	} else {
-		r.chooser.Choose(&r.layout, page.Title, f.model)
+		r.chooser.Choose(r.layout, page.Title, f.model)
 	}
 	return ctx.Err()
 }

@@ -4,63 +4,58 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
+	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
 
-// A meaning is what a stock phrase says about the page that has it.
-type meaning uint8
-
-const (
-	// A label counts only when filler words are all else that a statement says.
-	meansLabel meaning = iota
-	// A sentence is specific enough to count anywhere in a statement.
-	meansSentence
-	meansExplanation
-	meansStatusPage
-	meansIncident
-	meansPlea
-	meansLoading
-)
-
+// A phrase is a stock phrase of the lexicon, as plainWords writes it but for the last space.
 type phrase struct {
-	text    string
-	meaning meaning
-	verdict Verdict
+	text  string
+	topic lexicon.Topic
 }
 
-// A phrasebook finds stock phrases in a text.
+// A phrasebook finds the phrases of pages that are not content.
 type phrasebook struct {
 	byFirstWord map[string][]phrase
-	unspaced    []phrase // Chinese, Japanese and Korean, which match inside words
+	unspaced    []phrase // those that match inside words
+	filler      map[string]bool
 }
 
-// firstCJKByte starts the UTF-8 of kana; Han and Hangul come later.
-const firstCJKByte = 0xE3
-
 func newPhrasebook() *phrasebook {
-	book := &phrasebook{byFirstWord: map[string][]phrase{}}
-	for _, list := range []phrase{
-		{notFoundLabels, meansLabel, NotFound},
-		{notFoundSentences, meansSentence, NotFound},
-		{errorLabels, meansLabel, ErrorPage},
-		{errorSentences, meansSentence, ErrorPage},
-		{challengeLabels, meansLabel, Challenge},
-		{challengeSentences, meansSentence, Challenge},
-		{explanationPhrases, meansExplanation, Content},
-		{statusPagePhrases, meansStatusPage, Content},
-		{incidentPhrases, meansIncident, Content},
-		{pleaPhrases, meansPlea, NeedsRendering},
-		{loadingPhrases, meansLoading, NeedsRendering},
+	book := &phrasebook{byFirstWord: map[string][]phrase{}, filler: map[string]bool{}}
+	for _, topic := range []lexicon.Topic{
+		lexicon.NotFoundLabel, lexicon.NotFoundSentence, lexicon.ErrorLabel, lexicon.ErrorSentence,
+		lexicon.ChallengeLabel, lexicon.ChallengeSentence,
+		lexicon.Explanation, lexicon.StatusPage, lexicon.Incident, lexicon.EnableScripts, lexicon.Loading,
 	} {
-		for text := range strings.SplitSeq(list.text, "|") {
-			p := phrase{text, list.meaning, list.verdict}
-			if first, _, _ := strings.Cut(text, " "); text[0] < firstCJKByte {
-				book.byFirstWord[first] = append(book.byFirstWord[first], p)
-			} else {
-				book.unspaced = append(book.unspaced, p)
-			}
+		for _, text := range lexicon.Phrases(topic) {
+			book.add(phrase{strings.TrimSpace(plainWords(text)), topic})
+		}
+	}
+	for _, text := range lexicon.Phrases(lexicon.Filler) {
+		for word := range strings.FieldsSeq(plainWords(text)) {
+			book.filler[word] = true
 		}
 	}
 	return book
+}
+
+func (b *phrasebook) add(p phrase) {
+	letter, _ := utf8.DecodeRuneInString(p.text)
+	if joinsWords(letter) {
+		b.unspaced = append(b.unspaced, p)
+		return
+	}
+	word, _, _ := strings.Cut(p.text, " ")
+	b.byFirstWord[word] = append(b.byFirstWord[word], p)
+}
+
+// joinsWords reports whether a letter is of a script without spaces, or of Korean, which joins particles to its words.
+func joinsWords(letter rune) bool {
+	isHangul := '가' <= letter && letter <= '힣'
+	return isHangul || writing.IsUnspaced(letter)
 }
 
 // phrasesIn yields the phrases in a text that plainWords has prepared.
@@ -69,13 +64,14 @@ func (b *phrasebook) phrasesIn(words string) iter.Seq[phrase] {
 		for rest := words; rest != ""; {
 			first, next, _ := strings.Cut(rest, " ")
 			for _, p := range b.byFirstWord[first] {
-				if strings.HasPrefix(rest, p.text) && rest[len(p.text)] == ' ' && !yield(p) {
+				isThere := strings.HasPrefix(rest, p.text) && rest[len(p.text)] == ' '
+				if isThere && !yield(p) {
 					return
 				}
 			}
 			rest = next
 		}
-		if !strings.ContainsFunc(words, func(r rune) bool { return r >= '\u3000' }) {
+		if !strings.ContainsFunc(words, joinsWords) {
 			return
 		}
 		for _, p := range b.unspaced {
@@ -86,9 +82,9 @@ func (b *phrasebook) phrasesIn(words string) iter.Seq[phrase] {
 	}
 }
 
-func (b *phrasebook) finds(m meaning, text string) bool {
+func (b *phrasebook) finds(topic lexicon.Topic, text string) bool {
 	for p := range b.phrasesIn(plainWords(text)) {
-		if p.meaning == m {
+		if p.topic == topic {
 			return true
 		}
 	}
@@ -100,17 +96,35 @@ func (b *phrasebook) finds(m meaning, text string) bool {
 func (b *phrasebook) verdictOf(statement string) Verdict {
 	words := plainWords(statement)
 	for p := range b.phrasesIn(words) {
-		if p.meaning == meansSentence || p.meaning == meansLabel && isFiller(strings.Replace(words, p.text, " ", 1)) {
-			return p.verdict
+		verdict, isLabel := verdictOfTopic(p.topic)
+		if verdict == Content {
+			continue
+		}
+		if !isLabel || b.isFiller(strings.Replace(words, p.text, " ", 1)) {
+			return verdict
 		}
 	}
 	return Content
 }
 
-func isFiller(words string) bool {
+// verdictOfTopic also reports whether a topic's phrases are labels, which count only amid filler.
+func verdictOfTopic(topic lexicon.Topic) (verdict Verdict, isLabel bool) {
+	switch topic {
+	case lexicon.NotFoundLabel, lexicon.NotFoundSentence:
+		return NotFound, topic == lexicon.NotFoundLabel
+	case lexicon.ErrorLabel, lexicon.ErrorSentence:
+		return ErrorPage, topic == lexicon.ErrorLabel
+	case lexicon.ChallengeLabel, lexicon.ChallengeSentence:
+		return Challenge, topic == lexicon.ChallengeLabel
+	default:
+		return Content, false
+	}
+}
+
+func (b *phrasebook) isFiller(words string) bool {
 	for word := range strings.FieldsSeq(words) {
-		isStatus := len(word) == 3 && (word[0] == '4' || word[0] == '5')
-		if !isStatus && !strings.Contains(fillerWords, " "+word+" ") {
+		isStatusCode := len(word) == 3 && (word[0] == '4' || word[0] == '5')
+		if !isStatusCode && !b.filler[word] {
 			return false
 		}
 	}
@@ -123,7 +137,8 @@ func plainWords(text string) string {
 	out.Grow(len(text) + 1)
 	inWord := false
 	for _, r := range text + " " {
-		isPart := unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxLatin1 && unicode.IsMark(r)
+		isMark := r > unicode.MaxLatin1 && unicode.IsMark(r)
+		isPart := isMark || unicode.IsLetter(r) || unicode.IsDigit(r)
 		if isPart {
 			out.WriteRune(unicode.ToLower(r))
 		} else if inWord {

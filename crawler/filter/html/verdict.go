@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
 const (
@@ -29,7 +30,7 @@ func (r *reader) judge(book *phrasebook, page *Page) Verdict {
 		return Challenge
 	}
 	if blocks, isBrief := r.chooser.Brief(maxNoticeBytes); isBrief {
-		brief := briefPage{book, &r.layout, blocks, page.Title, string(r.chooser.Headline())}
+		brief := briefPage{book, r.layout, blocks, page.Title, string(r.chooser.Headline())}
 		if verdict := brief.notice(); verdict != Content {
 			return verdict
 		}
@@ -94,7 +95,7 @@ func (p briefPage) isExplanation() bool {
 	return slices.ContainsFunc(p.blocks, func(i int32) bool {
 		b := &p.layout.Blocks[i]
 		tag := p.layout.Nodes[b.Node].Tag
-		return !b.IsLinks() && (tag == atom.Dt || tag == atom.Th || p.book.finds(meansExplanation, string(p.layout.BlockText(i))))
+		return !b.IsLinks() && (tag == atom.Dt || tag == atom.Th || p.book.finds(lexicon.Explanation, string(p.layout.BlockText(i))))
 	})
 }
 
@@ -102,7 +103,7 @@ func (p briefPage) isExplanation() bool {
 func (p briefPage) reportsOnOthers() bool {
 	for _, name := range []string{p.title, p.headline} {
 		// A server's own "HTTP Status 503" has the number.
-		if p.book.finds(meansStatusPage, name) && !strings.Contains(name, " 50") {
+		if p.book.finds(lexicon.StatusPage, name) && !strings.Contains(name, " 50") {
 			return true
 		}
 	}
@@ -110,7 +111,7 @@ func (p briefPage) reportsOnOthers() bool {
 		slices.ContainsFunc(p.blocks, func(i int32) bool {
 			n := &p.layout.Nodes[p.layout.Blocks[i].Node]
 			isInRow := n.Tag == atom.Td && p.layout.Nodes[n.Parent].NumBlocks() > n.NumBlocks()
-			return isInRow || p.book.finds(meansIncident, string(p.layout.BlockText(i)))
+			return isInRow || p.book.finds(lexicon.Incident, string(p.layout.BlockText(i)))
 		})
 }
 
@@ -122,8 +123,8 @@ func (r *reader) isShell(book *phrasebook, page *Page) bool {
 	}
 	for i := range r.layout.Blocks {
 		text := strings.ToLower(string(r.layout.BlockText(int32(i))))
-		isPlea := strings.Contains(text, "javascript") && book.finds(meansPlea, text)
-		isLoading := len(text) <= layout.SentenceBytes && book.finds(meansLoading, text)
+		isPlea := strings.Contains(text, "javascript") && book.finds(lexicon.EnableScripts, text)
+		isLoading := len(text) <= layout.SentenceBytes && book.finds(lexicon.Loading, text)
 		if !isPlea && !isLoading && !strings.EqualFold(text, page.Title) {
 			return false
 		}

@@ -17,25 +17,27 @@ type element struct {
 	class Class
 }
 
-// A nameCache remembers roleOfNames, as pages repeat their classes.
+// A nameCache remembers what Names makes of attributes, as pages repeat their classes.
 type nameCache [1024]struct {
 	hash  uint64
 	role  Role
 	class Class
 }
 
-func (c *nameCache) lookUp(names []byte) (Role, Class) {
-	hash := xxh3.Hash(names)
-	known := &c[hash%uint64(len(c))]
+func (w *walker) lookUp(attribute []byte) (Role, Class) {
+	hash := xxh3.Hash(attribute)
+	known := &w.knownNames[hash%uint64(len(w.knownNames))]
 	if known.hash != hash {
-		first, _, _ := bytes.Cut(bytes.TrimSpace(names), []byte(" "))
-		known.hash, known.role, known.class = hash, roleOfNames(names), Class{uint32(hash>>32) | 1, uint32(xxh3.Hash(first)) | 1}
+		const nonZero = 1
+		first, _, _ := bytes.Cut(bytes.TrimSpace(attribute), []byte(" "))
+		known.hash, known.role = hash, w.names.roleOf(attribute)
+		known.class = Class{All: uint32(hash>>32) | nonZero, First: uint32(xxh3.Hash(first)) | nonZero}
 	}
 	return known.role, known.class
 }
 
 // describe reads an element's attributes in one pass.
-func (c *nameCache) describe(n dom.Node) element {
+func (w *walker) describe(n dom.Node) element {
 	e := element{Node: n, role: roleOfTag(n.Tag())}
 	var id []byte
 	for key, value := range n.Attributes() {
@@ -45,11 +47,14 @@ func (c *nameCache) describe(n dom.Node) element {
 		switch string(key) {
 		case "class":
 			if len(value) > 0 {
-				role, class := c.lookUp(value)
+				role, class := w.lookUp(value)
 				e.role, e.class = e.role|role, class
 			}
 		case "id":
 			id = value
+		case "action":
+			const endBytes = 32
+			e.role |= w.names.roleOfWords(value[max(len(value)-endBytes, 0):]) & Purchase
 		default:
 			e.role |= roleOfAttribute(key, value)
 		}
@@ -63,7 +68,7 @@ func (c *nameCache) describe(n dom.Node) element {
 		e.role &^= Unfolded
 	}
 	if len(id) > 0 && e.role&Section == 0 && isNamedByTemplate(n.Tag()) {
-		role, _ := c.lookUp(id)
+		role, _ := w.lookUp(id)
 		e.role |= role &^ (Callout | formula | struck | unseen)
 	}
 	return e
@@ -93,8 +98,6 @@ func roleOfAttribute(key, value []byte) Role {
 		return timed
 	case "datetime", "data-timestamp", "data-time":
 		return when(len(value) >= len("2006-01-02"), timed)
-	case "action":
-		return roleOfWords(value[max(len(value)-32, 0):]) & Purchase
 	default:
 		return 0
 	}

@@ -10,14 +10,14 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-func isCodeBlock(e element) bool {
+func (w *walker) isCodeBlock(e element) bool {
 	switch e.Tag() {
 	case atom.Pre:
 		return e.role&lineNumbers == 0 || !isGutter(e.Node)
 	case atom.Listing, atom.Xmp, atom.Plaintext, atom.Textarea:
 		return true
 	case atom.Table:
-		return startsWithGutter(e.Node)
+		return w.startsWithGutter(e.Node)
 	case atom.Div: // Doxygen writes a div for each line.
 		return e.role&fragment != 0 && e.Size() > 0 && hasName(e.FirstChild().Raw("class"), "line")
 	case atom.Code: // Some highlighters leave out the pre.
@@ -28,11 +28,12 @@ func isCodeBlock(e element) bool {
 }
 
 // startsWithGutter reports whether a table is code with its line numbers in the first column.
-func startsWithGutter(table dom.Node) bool {
+func (w *walker) startsWithGutter(table dom.Node) bool {
 	const maxNodes = 8
 	for d := range table.Descendants() {
 		if d.Tag() == atom.Td {
-			return (roleOfNames(d.Raw("class"))&lineNumbers != 0 || d.Has("data-line-number")) && isGutter(d) && hasCodeBeside(d)
+			isMarked := w.names.roleOf(d.Raw("class"))&lineNumbers != 0 || d.Has("data-line-number")
+			return isMarked && isGutter(d) && hasCodeBeside(d)
 		}
 		if d.Index()-table.Index() == maxNodes {
 			break
@@ -97,7 +98,7 @@ func (c *codeReader) readChildren(parent dom.Node) {
 		case child.Tag() == atom.Br:
 			c.write([]byte("\n"))
 		case child.IsElement() && child.Tag() != atom.Script && !c.filter.Exclude[child.Index()]:
-			c.readElement(c.names.describe(child))
+			c.readElement(c.describe(child))
 		}
 	}
 }

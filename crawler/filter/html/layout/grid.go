@@ -30,7 +30,7 @@ func (w *walker) readGrid(grid element, columns int) {
 			}
 			outsideRow = w.openNode(Node{Tag: atom.Tr, Element: grid.Index(), shape: shapeRow})
 		}
-		e := w.names.describe(child)
+		e := w.describe(child)
 		e.role |= cell | when(count < columns, headerCell)
 		w.readNode(e)
 		count++

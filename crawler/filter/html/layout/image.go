@@ -131,7 +131,8 @@ func (w *walker) addIconLabel(cell dom.Node) {
 	}
 	for d := range cell.Descendants() {
 		label := firstAttr(d, "aria-label", "title", "data-tooltip")
-		if d.Tag() == atom.Title || d.Tag() != atom.Svg && roleOfNames(d.Raw("class"))&unseen != 0 {
+		isForScreenReaders := d.Tag() != atom.Svg && w.names.roleOf(d.Raw("class"))&unseen != 0
+		if d.Tag() == atom.Title || isForScreenReaders {
 			label = strings.TrimSpace(d.Text())
 		}
 		if label != "" {

@@ -14,7 +14,7 @@ import (
 )
 
 // A Page is the visible text of a page, cut into blocks, with the elements that
-// hold them. The zero value is ready for Read, which reuses its buffers.
+// hold them. Read reuses its buffers.
 //
 // Nodes and blocks are in document order. Nodes[0] is the page itself, and a
 // node's descendants follow it directly, so a subtree is a range of either slice.
@@ -24,10 +24,14 @@ type Page struct {
 	Blocks []Block
 
 	tree   *dom.Tree
+	names  *Names
 	steps  []step
 	walker walker
 	writer writer
 }
+
+// NewPage returns an empty Page that understands the given names.
+func NewPage(names *Names) *Page { return &Page{names: names} }
 
 // A Node is a block-level element, or an inline one that has a role.
 type Node struct {

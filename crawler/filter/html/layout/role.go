@@ -78,6 +78,21 @@ const (
 	Surroundings = Boilerplate | Menu | Promotion | Sidebar | Comments | Form | Header | Control | Credit
 )
 
+// rolesByMeaning gives the words by which the lexicon's table of frameworks names roles.
+func rolesByMeaning() map[string]Role {
+	return map[string]Role{
+		"answer": Answer, "article-body": ArticleBody, "banner": Banner, "boilerplate": Boilerplate, "byline": Byline,
+		"callout": Callout, "caption": Caption, "card": Card, "cloaked": Cloaked, "code-line": codeLine, "comment": Comment,
+		"comments": Comments, "content": Content, "contents": Contents, "credit": Credit, "declaration": Declaration,
+		"disclosure": Disclosure, "dropdown": dropdown, "folded": Folded, "formula": formula, "fragment": fragment,
+		"icon": icon, "incident": Incident, "language-name": languageName, "line-numbers": lineNumbers, "menu": Menu,
+		"negation": negation, "note": Note, "panel": Panel, "pitch": Pitch, "price": Price, "product-number": ProductNumber,
+		"promotion": Promotion, "purchase": Purchase, "replies": Replies, "section": Section, "sidebar": Sidebar,
+		"status": Status, "stock": Stock, "struck": struck, "tab-list": tabList, "table": table, "time": timed,
+		"title": Title, "unfolded": Unfolded, "unseen": unseen,
+	}
+}
+
 func roleOfTag(tag atom.Atom) Role {
 	switch tag {
 	case atom.Nav, atom.Aside, atom.Footer, atom.Dialog, atom.Menu, atom.Search:

@@ -22,9 +22,9 @@ type walker struct {
 	unfoldsNext         bool
 	soughtTeX, foundTeX bool // see usesTeX
 
-	tabs    tabs
-	names   nameCache
-	decoded []byte
+	tabs       tabs
+	knownNames nameCache
+	decoded    []byte
 }
 
 // A scope is what an element's content inherits.
@@ -66,7 +66,7 @@ func (w *walker) readIncluded(n dom.Node) {
 	switch {
 	case w.filter.Exclude[n.Index()]:
 	case w.filter.Include[n.Index()]:
-		e := w.names.describe(n)
+		e := w.describe(n)
 		e.role &^= hidden | unseen
 		outer := w.openNode(Node{Tag: atom.Div, Element: n.Index()})
 		w.readShown(e)
@@ -106,12 +106,12 @@ func (w *walker) readElement(n dom.Node) {
 	case atom.Script:
 		w.readScript(n)
 	case atom.Iframe, atom.Video, atom.Audio, atom.Embed:
-		w.readEmbed(w.names.describe(n))
+		w.readEmbed(w.describe(n))
 	case atom.Meta, atom.Link:
 	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
 		w.readChildren(n)
 	default:
-		if e := w.names.describe(n); e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
+		if e := w.describe(n); e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
 			w.readShown(e)
 		}
 	}
@@ -126,7 +126,7 @@ func (w *walker) readShown(e element) {
 		w.readInput(e)
 	case tag == atom.Select:
 		w.readSelect(e)
-	case isCodeBlock(e) && !w.inside.heading:
+	case w.isCodeBlock(e) && !w.inside.heading:
 		w.readCodeBlock(e)
 	case e.role&lineNumbers != 0 && e.Layout() != dom.Inline && isGutter(e.Node) && standsBesideCode(e.Node):
 	case e.role&languageName != 0 && e.Size() == 1 && standsBesideCode(e.Node):

@@ -30,6 +30,9 @@ type Chooser struct {
 	beside              []byte
 }
 
+// NewChooser returns a Chooser whose rules know the given words.
+func NewChooser(words *Words) *Chooser { return &Chooser{outline: outline{words: words}} }
+
 // Choose finds a page's main content.
 func (c *Chooser) Choose(page *layout.Page, title string, model *Model) {
 	c.Prepare(page, title)
@@ -90,7 +93,7 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	c.ruled = append(c.ruled[:0], c.kept...)
 	d := &c.describer
 	d.outline, d.sel = &c.outline, c.sel
-	d.readHints(page.Tree(), title)
+	d.readHints(page.Tree(), title, c.words)
 	if c.method = c.methodFor(); c.method == byRules || c.method == byModel {
 		d.findFacts(&c.outline)
 		d.sumBlocks()

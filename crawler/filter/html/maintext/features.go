@@ -20,9 +20,9 @@ type describer struct {
 	*outline
 	structure
 	hints
-	words  wordScores
-	genres [NumGenres]int32 // what the vocabulary says of each
-	sel    selection        // the rules' choice
+	wordScores wordScores
+	genres     [NumGenres]int32 // what the vocabulary says of each
+	sel        selection        // the rules' choice
 
 	table   boost.Table
 	row     row
@@ -46,8 +46,8 @@ const MaxColumns = 200
 
 // describe fills the table with the features of the first stage.
 func (d *describer) describe(v *Vocabulary) {
-	d.words.fill(d.Page, v)
-	d.inheritNames(d.outline, d.words.nodes)
+	d.wordScores.fill(d.Page, v)
+	d.inheritNames(d.outline, d.wordScores.nodes)
 	d.table.Reset(len(d.Blocks), MaxColumns)
 	d.columns = 0
 	d.addColumns(func(i int32) {
@@ -119,7 +119,7 @@ func (d *describer) describeText(i int32) {
 	r.count(int32(facts.stops))
 	r.count(int32(facts.ending))
 	r.flag(facts.hasPrice)
-	r.score(d.words.blocks[i])
+	r.score(d.wordScores.blocks[i])
 	r.count(tagRank(d.nodes[b.Node].Tag))
 	r.flag(d.isDescribed(text))
 	r.flag(b.Inline&layout.Cloaked != 0)
@@ -152,7 +152,7 @@ func (d *describer) describeAncestry(i int32) {
 		r.flag(p.tags>>tag&1 != 0)
 	}
 	r.count(p.depth)
-	r.score(d.words.nodes[b.Node])
+	r.score(d.wordScores.nodes[b.Node])
 	r.score(p.worstName)
 	r.score(p.bestName)
 	r.score(p.nearNames)
@@ -169,7 +169,7 @@ func (d *describer) describeGroups(i int32) {
 		r.share(p.linkBytes, n.size)
 		r.share(n.prose, page.prose)
 		r.count(p.alike)
-		r.score(d.words.blocks[n.First])
+		r.score(d.wordScores.blocks[n.First])
 		group = p.group
 	}
 	own := &d.nodeFacts[d.Blocks[i].Node]
@@ -184,7 +184,7 @@ func (d *describer) describeGroups(i int32) {
 	r.count(i - item.First)
 	r.share(region.size, page.size)
 	r.share(d.nodeFacts[own.region].linkBytes, region.size)
-	r.score(d.words.blocks[region.First])
+	r.score(d.wordScores.blocks[region.First])
 }
 
 func (d *describer) describePosition(i int32) {
@@ -217,7 +217,7 @@ func (d *describer) describeNeighbours(i int32) {
 		r.count(b.Text.Len())
 		r.share(b.LinkBytes, b.Text.Len())
 		r.count(tagRank(d.nodes[b.Node].Tag))
-		r.score(d.words.blocks[other])
+		r.score(d.wordScores.blocks[other])
 	}
 	const reach = 5
 	r.count(d.proseBefore[i] - d.proseBefore[max(i-reach, 0)])
@@ -225,7 +225,7 @@ func (d *describer) describeNeighbours(i int32) {
 
 	heading := max(d.headingOf[i], 0)
 	r.count(i - heading)
-	r.score(d.words.blocks[heading])
+	r.score(d.wordScores.blocks[heading])
 	r.count(tagRank(d.nodeOf(heading).Tag))
 }
 
@@ -258,8 +258,8 @@ func (d *describer) describePage() {
 	r.count(int32(8 * int64(inSeries) / int64(page.prose+page.links+1)))
 	coarse(priced)
 	for genre := range NumGenres {
-		d.words.tokens = d.appendPageTokens(d.words.tokens[:0], genre)
-		d.genres[genre] = d.words.vocabulary.Score(d.words.tokens)
+		d.wordScores.tokens = d.appendPageTokens(d.wordScores.tokens[:0], genre)
+		d.genres[genre] = d.wordScores.vocabulary.Score(d.wordScores.tokens)
 		r.score(d.genres[genre] / (WeightUnit / 2) * (WeightUnit / 2))
 	}
 }

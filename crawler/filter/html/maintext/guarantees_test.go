@@ -18,16 +18,13 @@ func TestAnArticleOutlastsAModelThatPrefersItsFeed(t *testing.T) {
 		fmt.Fprintf(&source, `<div class="teaser%d"><a href="/%d">Another story</a></div><aside>Summary: %s</aside>`, i, i, sentence)
 	}
 	source.WriteString("<div><h1>Pier closed</h1>" + strings.Repeat("<p>"+sentence+sentence, 6) + "</div>")
-	var (
-		tree    dom.Tree
-		page    layout.Page
-		chooser Chooser
-	)
+	var tree dom.Tree
+	page, chooser := layout.NewPage(layout.NewNames()), NewChooser(NewWords())
 	if err := tree.Parse(t.Context(), []byte(source.String()), false); err != nil {
 		t.Fatal(err)
 	}
 	page.Read(&tree, layout.Filter{})
-	if chooser.Prepare(&page, "Pier closed"); !chooser.NeedsModel() {
+	if chooser.Prepare(page, "Pier closed"); !chooser.NeedsModel() {
 		t.Fatal("the page is not one for the model")
 	}
 	chooser.Describe(TrainedModel().Vocabulary)

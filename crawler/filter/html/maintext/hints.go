@@ -26,6 +26,13 @@ const (
 	kindManual
 )
 
+// kindsByMeaning gives the words by which the lexicon's table of frameworks names the kinds.
+func kindsByMeaning() map[string]pageKind {
+	return map[string]pageKind{
+		"article": kindArticle, "product": kindProduct, "collection": kindCollection, "discussion": kindDiscussion, "manual": kindManual,
+	}
+}
+
 // hints are what a page's metadata says about its content.
 type hints struct {
 	title        []byte // in lower case
@@ -35,18 +42,18 @@ type hints struct {
 	names []byte
 }
 
-func (h *hints) readHints(tree *dom.Tree, title string) {
+func (h *hints) readHints(tree *dom.Tree, title string, words *Words) {
 	*h = hints{title: append(h.title[:0], strings.ToLower(title)...), descriptions: h.descriptions[:0], names: h.names[:0]}
-	if bytes.Contains(h.title, []byte("forum")) {
+	if words.forumTitle.FoundIn(h.title) {
 		h.kind = kindDiscussion
 	}
 	for e := range tree.Find(atom.Meta, atom.Script, atom.A, atom.Link, atom.Body) {
 		switch e.Tag() {
 		case atom.Meta:
-			h.readMeta(e)
+			h.readMeta(e, words)
 		case atom.Script:
 			if string(e.Raw("type")) == "application/ld+json" && e.Size() == 1 {
-				h.readLinkedData(e.FirstChild().Source())
+				h.readLinkedData(e.FirstChild().Source(), words)
 			}
 		case atom.A:
 			if dom.IsHeading(e.Parent().Tag()) && string(e.Raw("class")) == "headerlink" { // Sphinx and MkDocs do not always name themselves.
@@ -60,14 +67,14 @@ func (h *hints) readHints(tree *dom.Tree, title string) {
 			h.addNames(e.Raw("class"))
 			var buf [16]byte
 			for word := range layout.Words(e.Raw("class"), buf[:]) {
-				h.kind |= kindOfWord(word)
+				h.kind |= words.bodyWords[string(word)]
 			}
 		default:
 		}
 	}
 }
 
-func (h *hints) readMeta(meta dom.Node) {
+func (h *hints) readMeta(meta dom.Node, words *Words) {
 	name := meta.Raw("name")
 	if name == nil {
 		name = meta.Raw("property")
@@ -80,28 +87,20 @@ func (h *hints) readMeta(meta dom.Node) {
 	case "og:type":
 		h.addNames(meta.Raw("content"))
 		word, _, _ := bytes.Cut(meta.Raw("content"), []byte(":"))
-		h.kind |= kindOfWord(word)
+		h.kind |= words.bodyWords[string(word)]
 	case "generator", "GENERATOR", "Generator":
 		var buf [16]byte
 		for word := range layout.Words(bytes.ToLower(meta.Raw("content")), buf[:]) {
-			h.kind |= kindOfGenerator(word)
+			h.kind |= words.generators[string(word)]
 		}
 	}
 }
 
 // readLinkedData picks types and descriptions out of JSON-LD, which is often too broken to parse.
-func (h *hints) readLinkedData(data []byte) {
+func (h *hints) readLinkedData(data []byte, words *Words) {
 	for value := range stringsAt(data, `"@type"`) {
-		switch h.addNames(value); string(value) {
-		case "Article", "NewsArticle", "BlogPosting":
-			h.kind |= kindArticle
-		case "Product", "ProductGroup":
-			h.kind |= kindProduct
-		case "CollectionPage", "ItemList":
-			h.kind |= kindCollection
-		case "DiscussionForumPosting", "QAPage":
-			h.kind |= kindDiscussion
-		}
+		h.addNames(value)
+		h.kind |= words.linkedTypes[string(value)]
 	}
 	for value := range stringsAt(data, `"description"`) {
 		h.addDescription(value)
@@ -150,32 +149,5 @@ func (h *hints) addPath(address []byte) {
 		if i+1 < len(parts) || len(parts[i]) < 16 {
 			h.addNames(append([]byte("path-"), parts[i]...))
 		}
-	}
-}
-
-func kindOfWord(word []byte) pageKind {
-	switch string(word) {
-	case "article", "single":
-		return kindArticle
-	case "product", "pdp":
-		return kindProduct
-	case "collection", "archive", "plp":
-		return kindCollection
-	case "forum", "topic", "thread", "viewtopic", "question":
-		return kindDiscussion
-	default:
-		return 0
-	}
-}
-
-func kindOfGenerator(word []byte) pageKind {
-	switch string(word) {
-	case "docutils", "sphinx", "rustdoc", "javadoc", "docbook", "publican", "doxygen", "mkdocs", "asciidoctor", "antora",
-		"vitepress", "starlight", "docusaurus", "makeinfo", "texi", "exdoc", "docfx", "pdoc":
-		return kindManual
-	case "discourse", "vbulletin", "phpbb", "xenforo", "nodebb", "flarum":
-		return kindDiscussion
-	default:
-		return 0
 	}
 }

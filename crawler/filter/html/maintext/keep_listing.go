@@ -131,7 +131,7 @@ func (k *keeper) keepCards(parent int32) {
 		for b := item.First; b < item.Last; b++ {
 			switch first := k.copies[k.copyOf[b]].first; {
 			case first != b && first >= item.First || k.apart[k.Blocks[b].Node]:
-			case k.texts[b].hasPrice && !hasPrice, k.nodeFacts[i].prices > 0 && isSoldOut(k.BlockText(b)):
+			case k.texts[b].hasPrice && !hasPrice, k.nodeFacts[i].prices > 0 && labelSays(k.BlockText(b), k.words.soldOut):
 				k.kept[b], hasPrice = true, hasPrice || k.texts[b].hasPrice
 			case k.nodeOf(b).excluded:
 			case name < 0 || k.nameRank(b) > k.nameRank(name):

@@ -47,7 +47,7 @@ func (k *keeper) isMisnamed(i int32) bool {
 func (k *keeper) holdsParagraph(n *node) bool {
 	for i := n.First; i < n.Last; i++ {
 		if k.Blocks[i].Prose() >= 3*layout.SentenceBytes/2 && k.texts[i].ending == endsWithStop &&
-			!hasPhrase(k.BlockText(i), pleaPhrases+"|share this|follow us") {
+			!k.words.subscribeOrShare.FoundIn(k.BlockText(i)) {
 			return true
 		}
 	}

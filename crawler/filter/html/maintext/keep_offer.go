@@ -31,10 +31,10 @@ func (k *keeper) keepOffer() {
 		case k.kept[i] || !k.mayBeInOffer(i):
 		case n.Role&layout.Control != 0:
 			first := k.copies[k.copyOf[i]].first
-			k.kept[i] = !k.kept[first] && (k.isPurchaseButton(i, price) || isSoldOut(k.BlockText(i)))
+			k.kept[i] = !k.kept[first] && (k.isPurchaseButton(i, price) || labelSays(k.BlockText(i), k.words.soldOut))
 		default:
 			isPrice := i == price || i == price+1 && k.isPrice(i) // The second is a reduced one.
-			k.kept[i] = isPrice || k.rolesOf(i)&layout.Stock != 0 || tellsStock(k.BlockText(i)) || k.sharesSmallForm(price, k.Blocks[i].Node)
+			k.kept[i] = isPrice || k.rolesOf(i)&layout.Stock != 0 || k.words.tellsStock(k.BlockText(i)) || k.sharesSmallForm(price, k.Blocks[i].Node)
 		}
 	}
 }
@@ -79,7 +79,7 @@ func (k *keeper) isPurchaseButton(block, price int32) bool {
 	}
 	submits := roles&layout.Form != 0 && string(k.Tree().At(n.Element).Raw("type")) != "button"
 	followsPrice := price <= block && block <= price+reach
-	return n.Role&layout.Purchase != 0 || submits && (followsPrice || roles&layout.Purchase != 0) || saysBuy(k.BlockText(block))
+	return n.Role&layout.Purchase != 0 || submits && (followsPrice || roles&layout.Purchase != 0) || labelSays(k.BlockText(block), k.words.buy)
 }
 
 // sharesSmallForm reports whether a node is in the same form as a price, and that form has little else.

@@ -1,12 +1,10 @@
 package maintext
 
 import (
-	"bytes"
-	"slices"
-
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 )
 
 // keepStatus keeps the report of an incident and the alerts within the content.
@@ -31,15 +29,25 @@ func (k *keeper) keepStatus() {
 }
 
 func (k *keeper) isStatusPage() bool {
-	names := k.title
-	if k.sel.headline != 0 {
-		names = slices.Concat(names, []byte(" "), bytes.ToLower(k.BlockText(k.nodes[k.sel.headline].First)))
+	if k.words.statusTitle.FoundIn(k.title) {
+		return true
 	}
-	if bytes.Contains(names, []byte("status")) || bytes.Contains(names, []byte("statut")) {
+	if k.sel.headline != 0 && k.words.statusTitle.FoundIn(k.BlockText(k.nodes[k.sel.headline].First)) {
 		return true
 	}
 	for i := range int32(len(k.Blocks)) {
-		if text := k.BlockText(i); len(text) < layout.SentenceBytes && bytes.HasSuffix(text, []byte("perational")) {
+		text := k.BlockText(i)
+		if len(text) < layout.SentenceBytes && endsWithAny(text, k.words.operational) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsWithAny ignores the case of ASCII letters.
+func endsWithAny(text []byte, endings []string) bool {
+	for _, ending := range endings {
+		if len(text) >= len(ending) && lex.EqualFold(text[len(text)-len(ending):], ending) {
 			return true
 		}
 	}

@@ -30,7 +30,7 @@ func (k *keeper) keepAnswers() {
 
 // isHeadedAnswers reports whether a node is named like comments, but has a heading such as "3 answers".
 func (k *keeper) isHeadedAnswers(n *node) bool {
-	return n.Role&layout.Comments != 0 && dom.IsHeading(k.nodeOf(n.First).Tag) && saysAnyOf(k.BlockText(n.First), "answer")
+	return n.Role&layout.Comments != 0 && dom.IsHeading(k.nodeOf(n.First).Tag) && labelSays(k.BlockText(n.First), k.words.answers)
 }
 
 // keepPost keeps a post's text without its author, buttons and signature, and returns how many bytes of it the rules lack.

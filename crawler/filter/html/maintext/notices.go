@@ -8,16 +8,11 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
-// Notices that no markup labels are known by their words. A page whose title has
-// one of their topics is about the matter, and has no such notice.
-const (
-	consentPhrases = "cookie|consent|legitimate interest|personal data|privacy|partner|personalis|personaliz|einwillig|zustimm|datenschutz|partenaire|toestemming" //nolint:misspell // these are stems
-	consentTopics  = "cookie|consent|privac|gdpr|data|policy|terms|legal|datenschutz|dsgvo|confidentialit|rgpd"
-	pleaPhrases    = "newsletter|inbox|subscribe|mailing list|no spam|abonn|boletín|nieuwsbrief|рассылк"
-	pleaTopics     = pleaPhrases + "|subscription|sign up|signup|coming soon"
-)
+// Notices that no markup labels are known by their words. A page whose title
+// is about cookies or subscriptions has no such notice.
 
 // labelConsentNotice labels a request to accept cookies as boilerplate, if it stands
 // apart from the page's own text. It returns the notice's node, or 0.
@@ -34,7 +29,7 @@ func (o *outline) labelConsentNotice(headline int32, title string) int32 {
 		for parent := n.Parent; parent != 0 && !o.holdsAny(parent, text, headline) && !o.holdsAny(parent, o.main); parent = o.nodes[parent].Parent {
 			notice = parent
 		}
-		if !o.asksConsent(notice) || hasPhrase([]byte(title), consentTopics) || headline != 0 && hasPhrase(o.NodeText(headline), consentTopics) {
+		if !o.asksConsent(notice) || o.words.consentTitle.FoundIn([]byte(title)) || headline != 0 && o.words.consentTitle.FoundIn(o.NodeText(headline)) {
 			return 0
 		}
 		o.nodes[notice].Role = o.nodes[notice].Role&^layout.Callout | layout.Boilerplate
@@ -66,16 +61,16 @@ func (o *outline) liesInText(i, text int32) bool {
 
 // asksConsent tells a notice from a recipe for cookies.
 func (o *outline) asksConsent(i int32) bool {
-	const maxBytes, requests = 1 << 16, "consent|accept|agree|we use|uses cookies|einwillig|zustimm|akzeptier|acept|accett|toestemming"
-	return o.nodes[i].size < maxBytes && hasPhrase(o.NodeText(i), requests) && o.mostlySays(&o.nodes[i], consentPhrases)
+	const maxBytes = 1 << 16
+	return o.nodes[i].size < maxBytes && o.words.consentRequest.FoundIn(o.NodeText(i)) && o.mostlySays(&o.nodes[i], o.words.consent)
 }
 
 // mostlySays reports whether two thirds of a node's prose is in blocks that have one of the phrases.
-func (o *outline) mostlySays(n *node, phrases string) bool {
+func (o *outline) mostlySays(n *node, phrases lexicon.Stems) bool {
 	var saying, all int32
 	for i := n.First; i < n.Last; i++ {
 		prose := o.Blocks[i].Prose()
-		if all += prose; hasPhrase(o.BlockText(i), phrases) {
+		if all += prose; phrases.FoundIn(o.BlockText(i)) {
 			saying += prose
 		}
 	}
@@ -86,7 +81,7 @@ func (o *outline) mostlySays(n *node, phrases string) bool {
 // If there is nothing else below the headline, the box is what the page is for.
 func (k *keeper) dropPleas() {
 	headline := &k.nodes[k.sel.headline]
-	if k.keptBefore[len(k.Blocks)] > 4*ownTextBytes || k.sel.headline == 0 || hasPhrase(k.title, pleaTopics) || hasPhrase(k.NodeText(k.sel.headline), pleaTopics) {
+	if k.keptBefore[len(k.Blocks)] > 4*ownTextBytes || k.sel.headline == 0 || k.words.subscribeTitle.FoundIn(k.title) || k.words.subscribeTitle.FoundIn(k.NodeText(k.sel.headline)) {
 		return
 	}
 	for i := headline.End; int(i) < len(k.nodes); i++ {
@@ -107,8 +102,8 @@ func (k *keeper) isPlea(i int32) bool {
 		return false
 	}
 	if n.Role&layout.Pitch != 0 {
-		return hasPhrase(k.NodeText(i), pleaPhrases)
+		return k.words.subscribe.FoundIn(k.NodeText(i))
 	}
 	isBox := n.Tag == atom.Form || dom.IsHeading(k.nodeOf(n.First).Tag)
-	return isBox && slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Form }) && k.mostlySays(n, pleaPhrases)
+	return isBox && slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Form }) && k.mostlySays(n, k.words.subscribe)
 }

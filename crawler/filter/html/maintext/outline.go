@@ -12,6 +12,7 @@ import (
 // An outline is a page's layout with what the rules have worked out about it.
 type outline struct {
 	*layout.Page
+	words *Words
 	nodes []node // one for each of the page's
 	main  int32  // the node that is declared to be the main content, or 0
 	kept  []bool // for each block, whether it is main content

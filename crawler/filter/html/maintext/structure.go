@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
 // nodeFacts describe where a node stands in its page, and what it holds.
@@ -203,7 +204,7 @@ func factsOf(text []byte) (f textFacts) {
 			f.stops++
 		case c == '$' || c == 0xC2 || c == 0xE2: // Currency signs start with these bytes.
 			r, _ := utf8.DecodeRune(sample[i:])
-			hasCurrency = hasCurrency || r == '$' || r == '£' || r == '¥' || '₠' <= r && r <= '₿'
+			hasCurrency = hasCurrency || lexicon.IsCurrencySign(r)
 		}
 	}
 	f.hasPrice = f.digits > 0 && len(text) < sampleBytes && (hasCurrency || namesCurrency(text))

@@ -70,7 +70,6 @@ func appendNameTokens(tokens []Token, names []byte) []Token {
 // appendTextTokens appends the first words of a block, with all digits alike.
 // Those of a short block are also taken in pairs, as labels are stock phrases.
 func appendTextTokens(tokens []Token, text []byte) []Token {
-	const maxLabelBytes = 60
 	hash, previous := uint32(fnvBasis), uint32(0)
 	for i := 0; i <= len(text) && len(tokens) < maxTextTokens; i++ {
 		c := byte(' ')

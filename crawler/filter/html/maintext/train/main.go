@@ -55,12 +55,12 @@ func run(folder string, folds int, texts, out string) error {
 // crossValidate scores each page with a model that has seen nothing of its site.
 func crossValidate(pages []*page, folds int, texts string) error {
 	var results []result
-	var chooser maintext.Chooser
+	chooser := maintext.NewChooser(maintext.NewWords())
 	for fold := range folds {
 		training, held := split(pages, folds, fold, "test")
 		model := train(training)
 		for _, p := range held {
-			chooser.Choose(&p.layout, p.title, model)
+			chooser.Choose(p.layout, p.title, model)
 			results = append(results, measure(p, p.layout.Document(chooser.Kept()).Text()))
 			if texts == "" {
 				continue

@@ -29,7 +29,7 @@ type page struct {
 	label
 	name, title string
 	tree        dom.Tree
-	layout      layout.Page
+	layout      *layout.Page
 	// For each block, wanted is the share of its words that are main text, and
 	// weights how much it matters to the page's score.
 	wanted, weights []float32
@@ -46,21 +46,21 @@ func loadPages(ctx context.Context, folder string) ([]*page, error) {
 		return nil, fmt.Errorf("labels.json: %w", err)
 	}
 	var pages []*page
-	var chooser maintext.Chooser
+	names, chooser := layout.NewNames(), maintext.NewChooser(maintext.NewWords())
 	for _, name := range slices.Sorted(maps.Keys(labels)) {
 		body, err := os.ReadFile(filepath.Join(folder, name))
 		if err != nil {
 			return nil, err
 		}
-		p := &page{label: labels[name], name: name}
+		p := &page{label: labels[name], name: name, layout: layout.NewPage(names)}
 		if err := p.tree.Parse(ctx, html.DecodeText(body, "text/html"), false); err != nil {
 			return nil, err
 		}
 		p.title = titleOf(&p.tree)
 		p.layout.Read(&p.tree, layout.Filter{})
-		chooser.Prepare(&p.layout, p.title)
-		p.wanted, p.weights = align(&p.layout, chooser.Kept(), p.Text)
-		p.bags = append(bagsOf(p), genreBags(p, &chooser)...)
+		chooser.Prepare(p.layout, p.title)
+		p.wanted, p.weights = align(p.layout, chooser.Kept(), p.Text)
+		p.bags = append(bagsOf(p), genreBags(p, chooser)...)
 		pages = append(pages, p)
 	}
 	return pages, nil

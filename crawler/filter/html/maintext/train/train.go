@@ -23,7 +23,7 @@ func stageOptions() []boost.Options {
 // A lesson is a page that the trees learn from.
 type lesson struct {
 	*page
-	chooser    maintext.Chooser
+	chooser    *maintext.Chooser
 	vocabulary *maintext.Vocabulary
 	// rows are the blocks that are learned from, and weights stand in for those that are not.
 	rows    []int
@@ -53,13 +53,13 @@ func train(pages []*page) *maintext.Model {
 func lessonsOf(pages []*page) (lessons []*lesson) {
 	// Most blocks weigh next to nothing, so a sample of those saves time and loses little.
 	const minWeight = 0.5
-	random := rand.New(rand.NewPCG(1, 0))
+	random, words := rand.New(rand.NewPCG(1, 0)), maintext.NewWords()
 	for fold := range vocabularyFolds {
 		rest, held := split(pages, vocabularyFolds, fold, "vocabulary")
 		vocabulary := trainVocabulary(rest)
 		for _, p := range held {
-			l := &lesson{page: p, vocabulary: vocabulary}
-			if l.chooser.Prepare(&p.layout, p.title); !l.chooser.NeedsModel() {
+			l := &lesson{page: p, chooser: maintext.NewChooser(words), vocabulary: vocabulary}
+			if l.chooser.Prepare(p.layout, p.title); !l.chooser.NeedsModel() {
 				continue
 			}
 			for i, weight := range p.weights {

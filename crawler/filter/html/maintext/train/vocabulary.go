@@ -30,7 +30,7 @@ func bagsOf(p *page) (bags []bag) {
 	wantedBefore, weightBefore := make([]float32, n+1), make([]float32, n+1)
 	for i := range n {
 		wantedBefore[i+1], weightBefore[i+1] = wantedBefore[i]+p.wanted[i]*p.weights[i], weightBefore[i]+p.weights[i]
-		bags = append(bags, bag{maintext.TextTokens(nil, &p.layout, int32(i)), p.wanted[i], sqrt(min(p.weights[i], 1))})
+		bags = append(bags, bag{maintext.TextTokens(nil, p.layout, int32(i)), p.wanted[i], sqrt(min(p.weights[i], 1))})
 	}
 	// A class that a page repeats is still one piece of evidence.
 	uses := map[layout.Class]float32{}
@@ -42,7 +42,7 @@ func bagsOf(p *page) (bags []bag) {
 		if i == 0 || weight <= 0 || weight > 0.9*weightBefore[n] {
 			continue
 		}
-		if tokens := maintext.NameTokens(nil, &p.layout, int32(i)); len(tokens) > 0 {
+		if tokens := maintext.NameTokens(nil, p.layout, int32(i)); len(tokens) > 0 {
 			wanted := min((wantedBefore[node.Last]-wantedBefore[node.First])/weight, 1)
 			bags = append(bags, bag{tokens, wanted, sqrt(min(weight, 10) / uses[node.Class])})
 		}
