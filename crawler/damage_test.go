@@ -55,7 +55,7 @@ func TestADamagedBodyIsNeverPublishedAndIsFetchedAgainOnce(t *testing.T) {
 				w.site.Set("/", testweb.Article("home", "/a"))
 				w.site.Set("/a", testweb.Article("a"))
 				w.crawl("/")
-				w.flipBit("body", `SELECT packed FROM _responses WHERE url LIKE '%/a'`, 200)
+				w.flipBit("_body", `SELECT packed FROM _page p JOIN _response r ON r.page = p.id JOIN _body b ON b.id = r.body WHERE url LIKE '%/a'`, 200)
 				w.wantProblem("a stored body is damaged: " + w.site.URL("/a"))
 
 				mend(w)
@@ -71,7 +71,7 @@ func TestARebuildMendsADamagedText(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.articles("/")
 		w.crawl("/")
-		w.flipBit("text", `SELECT text FROM documents`, 5)
+		w.flipBit("_text", `SELECT text FROM documents`, 5)
 		w.wantProblem("a stored text is damaged: " + w.site.URL("/"))
 		must(Rebuild(w.t.Context(), w.opts.Setup))(w.t)
 		w.wantProblem("")
@@ -83,7 +83,7 @@ func TestADamagedURLIsNotFetchedWithoutEnd(t *testing.T) {
 		w.site.Set("/", testweb.Article("home", "/a"))
 		w.site.Set("/a", testweb.Article("a"))
 		w.crawl("/")
-		w.flipBit("page", `SELECT url FROM pages WHERE url LIKE '%/a'`, 1)
+		w.flipBit("_page", `SELECT url FROM pages WHERE url LIKE '%/a'`, 1)
 		w.opts.Refresh = true
 		if _, err := Crawl(w.t.Context(), w.opts); err == nil || !strings.Contains(err.Error(), "run REINDEX") {
 			w.t.Errorf("got %v", err)

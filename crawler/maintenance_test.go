@@ -53,11 +53,11 @@ func TestACrawlWarnsOfOtherSelectorsThanARebuildHad(t *testing.T) {
 		page.Text += "<p class=extra>" + testweb.Prose("extra", 30)
 		w.site.Set("/", page)
 		w.refresh()
-		w.want(`SELECT count(old_text) FROM page`, "1")
+		w.want(`SELECT count(old_text) FROM _page`, "1")
 
 		w.configure("content: {exclude: [.extra]}")
 		must(Rebuild(w.t.Context(), w.opts.Setup))(w.t)
-		w.want(`SELECT count(old_text) FROM page`, "0")
+		w.want(`SELECT count(old_text) FROM _page`, "0")
 		const warning = "dropping settings that the last crawl had: content.exclude"
 		w.crawl()
 		w.opts.ConfigFile = ""

@@ -128,7 +128,7 @@ func TestAnyMixOfOutagesChangesAndCrashesEndsWithTheSite(t *testing.T) {
 					want = append(want, path+" "+testweb.Article(topic).Title)
 				}
 				w.want(`SELECT url || ' ' || title FROM documents`, want...)
-				w.want(`SELECT origin FROM outage UNION SELECT origin FROM held_page`)
+				w.want(`SELECT origin FROM _outage UNION SELECT origin FROM _held_page`)
 			})
 		})
 	}

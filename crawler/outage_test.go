@@ -121,7 +121,7 @@ func TestALastingChangeIsBelieved(t *testing.T) {
 				w.setBadDay(badDays()["403"])
 				w.wantNews(w.refresh)
 				w.wantNews(func() { end(w) }, prefixAll("removed ", paths)...)
-				w.want(`SELECT origin FROM outage`)
+				w.want(`SELECT origin FROM _outage`)
 			})
 		})
 	}

@@ -18,7 +18,7 @@ func TestBackupIsSoundWhileACrawlWrites(t *testing.T) {
 	b.wantIndexOfViews()
 	for i := range 3 {
 		path, done := filepath.Join(dir, strconv.Itoa(i)), make(chan error, 1)
-		fetches := b.db.Int(`SELECT count(*) FROM fetch_log`)
+		fetches := b.db.Int(`SELECT count(*) FROM _fetch_log`)
 		go func() { done <- b.reader.Backup(t.Context(), path) }()
 		for len(done) == 0 {
 			b.record(randomVisit(t, random, urls), randomVisit(t, random, urls))
@@ -32,7 +32,7 @@ func TestBackupIsSoundWhileACrawlWrites(t *testing.T) {
 		copied := &testCrawl{t, w, db}
 		copied.wantSound()
 		copied.wantIndexOfViews()
-		if got := copied.db.Int(`SELECT count(*) FROM fetch_log`); got < fetches {
+		if got := copied.db.Int(`SELECT count(*) FROM _fetch_log`); got < fetches {
 			t.Errorf("the copy has %d of the %d fetches before it", got, fetches)
 		}
 		noError(t, errors.Join(db.Close(), w.Close()))

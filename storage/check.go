@@ -26,56 +26,56 @@ type invariant struct {
 }
 
 func structuralInvariants() []invariant {
-	const pages = `SELECT url FROM page p WHERE `
+	const pages = `SELECT url FROM _page p WHERE `
 	return []invariant{
 		{"the file is damaged", anyRow, `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'`},
 		{"a page refers to something that is missing", anyRow, pages + `
-			host NOT IN (SELECT id FROM host) OR via NOT IN (SELECT id FROM page) OR declared NOT IN (SELECT id FROM page)
-			OR text NOTNULL AND text NOT IN (SELECT id FROM text) OR old_text NOTNULL AND old_text NOT IN (SELECT id FROM text)
-			OR content NOTNULL AND content NOT IN (SELECT content.id FROM content JOIN class ON class.id = class)`},
+			host NOT IN (SELECT id FROM _host) OR via NOT IN (SELECT id FROM _page) OR declared NOT IN (SELECT id FROM _page)
+			OR text NOTNULL AND text NOT IN (SELECT id FROM _text) OR old_text NOTNULL AND old_text NOT IN (SELECT id FROM _text)
+			OR content NOTNULL AND content NOT IN (SELECT _content.id FROM _content JOIN _class ON _class.id = class)`},
 		{"a page has text but no class, or the reverse", anyRow, pages + `(text IS NULL) <> (content IS NULL)`},
 		{"a page that is not ok has text or a response", anyRow, pages + `
-			state <> {state.ok} AND (text IS NOT NULL OR id IN (SELECT page FROM response))`},
+			state <> {state.ok} AND (text IS NOT NULL OR id IN (SELECT page FROM _response))`},
 		{"a page that is ok has no stored response", anyRow, pages + `state = {state.ok} AND NOT EXISTS (
-			SELECT 1 FROM response WHERE page = p.id AND (p.kind <> {kind.page} OR body IN (SELECT id FROM body)))`},
+			SELECT 1 FROM _response WHERE page = p.id AND (p.kind <> {kind.page} OR body IN (SELECT id FROM _body)))`},
 		{"a page is neither queued, due nor held", anyRow, pages + `urgency IS NULL AND due IS NULL AND hold IN ({hold.none}, {hold.robots})`},
 		{"a page is both queued and due", anyRow, pages + `urgency IS NOT NULL AND due IS NOT NULL`},
 		{"a page's state disagrees with the backlog", anyRow, pages + `(state = {state.queued}) <> (urgency IS NOT NULL)`},
 		{"a page waits on a host that is never looked at", anyRow, pages + `
-			ifnull(urgency, due) IS NOT NULL AND host NOT IN (SELECT id FROM host WHERE crawled)`},
+			ifnull(urgency, due) IS NOT NULL AND host NOT IN (SELECT id FROM _host WHERE crawled)`},
 		{"a page was not fetched, and has no reason", anyRow, pages + `
 			state NOT IN ({state.queued}, {state.ok}, {state.redirect}) AND reason IS NULL`},
 		{"a redirect has no target", anyRow, pages + `
-			(state = {state.redirect} OR hold = {hold.param}) <> ifnull(redirect_to IN (SELECT id FROM page), 0)`},
+			(state = {state.redirect} OR hold = {hold.param}) <> ifnull(redirect_to IN (SELECT id FROM _page), 0)`},
 		{"links to a page are not credited to the end of its redirects", anyRow, pages + `lands_on IS NOT CASE
 			WHEN hold = {hold.param} OR state = {state.redirect} AND (status IN (301, 308) OR status < 300)
-			THEN (SELECT ifnull(lands_on, id) FROM page WHERE id = p.redirect_to) END`},
+			THEN (SELECT ifnull(lands_on, id) FROM _page WHERE id = p.redirect_to) END`},
 		{"a class's canonical is not its member", anyRow, `
-			SELECT printf('%016x', code) FROM class k WHERE NOT EXISTS (
-				SELECT 1 FROM page p JOIN content c ON c.id = p.content WHERE p.id = k.canonical AND c.id = k.content AND c.class = k.id)`},
+			SELECT printf('%016x', code) FROM _class k WHERE NOT EXISTS (
+				SELECT 1 FROM _page p JOIN _content c ON c.id = p.content WHERE p.id = k.canonical AND c.id = k.content AND c.class = k.id)`},
 		{"exact copies are in different classes", anyRow, `
-			SELECT printf('%016x', fingerprint) FROM content GROUP BY fingerprint HAVING count(*) > 1`},
+			SELECT printf('%016x', fingerprint) FROM _content GROUP BY fingerprint HAVING count(*) > 1`},
 		{"a class has the wrong size", anyRow, `
-			SELECT printf('%016x', code) FROM class k
-			WHERE size <> (SELECT count(*) FROM content c JOIN page p ON p.content = c.id WHERE c.class = k.id)`},
+			SELECT printf('%016x', code) FROM _class k
+			WHERE size <> (SELECT count(*) FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = k.id)`},
 		{"the documents are not the canonicals that may be indexed", anyRow, pages + `
-			(NOT noindex AND id IN (SELECT canonical FROM class)) <> (id IN (SELECT page FROM document))`},
+			(NOT noindex AND id IN (SELECT canonical FROM _class)) <> (id IN (SELECT page FROM _document))`},
 		{"a document is out of date", anyRow, `
-			SELECT url FROM document d JOIN page p ON p.id = d.page WHERE d.text IS NOT p.text OR d.title <> ifnull(p.title, '')`},
-		{"the change log does not replay to the documents", anyRow, pages + `(id IN (SELECT page FROM document))
-			<> ifnull((SELECT kind <> {change.removed} FROM change_log WHERE page = p.id ORDER BY id DESC LIMIT 1), 0)`},
+			SELECT url FROM _document d JOIN _page p ON p.id = d.page WHERE d.text IS NOT p.text OR d.title <> ifnull(p.title, '')`},
+		{"the change log does not replay to the documents", anyRow, pages + `(id IN (SELECT page FROM _document))
+			<> ifnull((SELECT kind <> {change.removed} FROM _change_log WHERE page = p.id ORDER BY id DESC LIMIT 1), 0)`},
 		{"a link has a missing end, or a source that is not ok", anyRow, `
-			SELECT source || ' to ' || target FROM link
-			WHERE source NOT IN (SELECT id FROM page WHERE state = {state.ok}) OR target NOT IN (SELECT id FROM page)`},
+			SELECT source || ' to ' || target FROM _link
+			WHERE source NOT IN (SELECT id FROM _page WHERE state = {state.ok}) OR target NOT IN (SELECT id FROM _page)`},
 		{"something is stored that nothing uses", anyRow, `
-			SELECT 'body ' || id FROM body b WHERE NOT EXISTS (SELECT 1 FROM response WHERE body = b.id)
-				AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = b.id)
-			UNION ALL SELECT 'content ' || id FROM content c WHERE NOT EXISTS (SELECT 1 FROM page WHERE content = c.id)
-			UNION ALL SELECT 'marks of page ' || page FROM marks WHERE (SELECT text FROM page WHERE id = marks.page) IS NULL
-			UNION ALL SELECT 'index entry of class ' || id FROM class_key WHERE id NOT IN (SELECT id FROM class)
-			UNION ALL SELECT 'text ' || id FROM text t
-			WHERE NOT EXISTS (SELECT 1 FROM page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM page WHERE old_text = t.id)
-				AND NOT EXISTS (SELECT 1 FROM version WHERE base = t.id)`},
+			SELECT 'body ' || id FROM _body b WHERE NOT EXISTS (SELECT 1 FROM _response WHERE body = b.id)
+				AND NOT EXISTS (SELECT 1 FROM _rendering WHERE served = b.id)
+			UNION ALL SELECT 'content ' || id FROM _content c WHERE NOT EXISTS (SELECT 1 FROM _page WHERE content = c.id)
+			UNION ALL SELECT 'marks of page ' || page FROM _marks WHERE (SELECT text FROM _page WHERE id = _marks.page) IS NULL
+			UNION ALL SELECT 'index entry of class ' || id FROM _class_key WHERE id NOT IN (SELECT id FROM _class)
+			UNION ALL SELECT 'text ' || id FROM _text t
+			WHERE NOT EXISTS (SELECT 1 FROM _page WHERE text = t.id) AND NOT EXISTS (SELECT 1 FROM _page WHERE old_text = t.id)
+				AND NOT EXISTS (SELECT 1 FROM _version WHERE base = t.id)`},
 		{"an earlier version cannot be built", anyRow, pages + `id IN (
 			SELECT page FROM _earlier_versions WHERE ifnull(length(content), -1) < text_size)`},
 	}
@@ -103,15 +103,15 @@ func (db *DB) Check(ctx context.Context) (problems []string, err error) {
 func computedInvariants(packer *visit.Packer) []invariant {
 	return []invariant{
 		{"a member's similarity is not that to its canonical", wrongSimilarity, `
-			SELECT (SELECT url FROM page WHERE content = c.id), c.similarity, c.sketch, center.sketch
-			FROM class k JOIN content center ON center.id = k.content JOIN content c ON c.class = k.id AND c.id <> k.content
-			WHERE NOT EXISTS (SELECT 1 FROM reanalysis) -- until all pages are analysed again, sketches may be of other rules
-				AND (SELECT CAST(value AS INTEGER) FROM meta WHERE name = '` + string(metaAnalysis) + `') = ` + strconv.Itoa(visit.AnalysisVersion)},
-		{"a class's code is not its canonical's", wrongCode, `SELECT url, code FROM class JOIN page ON page.id = canonical`},
+			SELECT (SELECT url FROM _page WHERE content = c.id), c.similarity, c.sketch, center.sketch
+			FROM _class k JOIN _content center ON center.id = k.content JOIN _content c ON c.class = k.id AND c.id <> k.content
+			WHERE NOT EXISTS (SELECT 1 FROM _reanalysis) -- until all pages are analysed again, sketches may be of other rules
+				AND (SELECT CAST(value AS INTEGER) FROM _meta WHERE name = '` + string(metaAnalysis) + `') = ` + strconv.Itoa(visit.AnalysisVersion)},
+		{"a class's code is not its canonical's", wrongCode, `SELECT url, code FROM _class JOIN _page ON _page.id = canonical`},
 		{"a stored body is damaged", func(row Row) (string, error) { return damagedBody(row, packer) }, `
-			SELECT ifnull((SELECT url FROM response JOIN page ON page.id = page WHERE body = b.id), 'unused'), hash, packed FROM body b`},
+			SELECT ifnull((SELECT url FROM _response JOIN _page ON _page.id = page WHERE body = b.id), 'unused'), hash, packed FROM _body b`},
 		{"a stored text is damaged", damagedText, `
-			SELECT ifnull((SELECT url FROM page WHERE text = t.id), 'an earlier version'), hash, text FROM text t`},
+			SELECT ifnull((SELECT url FROM _page WHERE text = t.id), 'an earlier version'), hash, text FROM _text t`},
 	}
 }
 

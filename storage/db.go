@@ -36,7 +36,7 @@ type DB struct {
 // there, a copy in the temporary folder is upgraded and read until Close.
 func Open(ctx context.Context, path string) (*DB, error) {
 	db := &DB{path: path, original: path, memoryIndex: new(search.MemoryIndex)}
-	err := sqlite.Prepare(ctx, path)
+	err := sqlite.Prepare(ctx, path, schema())
 	if sqlite.CannotWrite(err) {
 		db.whyUnwritable = err
 		if err = db.upgradeCopy(ctx); err != nil {
@@ -47,7 +47,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db.readers = sqlite.OpenPool(db.path)
+	db.readers = sqlite.OpenPool(db.path, schema())
 	return db, nil
 }
 
@@ -59,7 +59,7 @@ func (db *DB) upgradeCopy(ctx context.Context) (err error) {
 	if err := sqlite.Copy(ctx, db.original, db.path); err != nil {
 		return err
 	}
-	return sqlite.Prepare(ctx, db.path)
+	return sqlite.Prepare(ctx, db.path, schema())
 }
 
 // openWriting refuses to write to a temporary copy, which Close throws away.

@@ -92,7 +92,7 @@ func (b *testCrawl) randomStep(m *model, random *rand.Rand, texts []string) (ran
 	case 1:
 		for _, p := range m.pages {
 			p.rank = []float64{0, 0.2, 0.28, 1, 1.2, 3}[random.IntN(6)]
-			b.db.Exec(`UPDATE page SET rank = nullif(?, 0) WHERE url = ?`, p.rank, p.url)
+			b.db.Exec(`UPDATE _page SET rank = nullif(?, 0) WHERE url = ?`, p.rank, p.url)
 		}
 		_, err := b.Elect(b.tb.Context())
 		noError(b.tb, err)

@@ -60,7 +60,7 @@ func TestCopiesShareTheirTextWhereTheirLinksDiffer(t *testing.T) {
 	urls := pageURLs(2)
 	b := newTestCrawl(t, urls)
 	b.record(linkedVisit(t, urls[0], "The same.", "/1"), linkedVisit(t, urls[1], "The same.", "/2"))
-	b.wantNumbers(map[string]int64{`SELECT count(*) FROM text`: 1, `SELECT count(*) FROM documents`: 1})
+	b.wantNumbers(map[string]int64{`SELECT count(*) FROM _text`: 1, `SELECT count(*) FROM documents`: 1})
 }
 
 func TestMarksThatANewAnalysisAddsAreNoChange(t *testing.T) {

@@ -104,21 +104,21 @@ func TestACrawlWithoutTextIsSound(t *testing.T) {
 
 func TestCheckFindsDamage(t *testing.T) {
 	for _, damage := range []string{
-		`UPDATE class SET size = size + 1`,
-		`UPDATE class SET code = 1`,
-		`UPDATE class SET canonical = 4`,
-		`UPDATE content SET similarity = 0.5`,
-		`UPDATE page SET content = NULL WHERE id = 2`,
-		`UPDATE page SET due = NULL`,
-		`UPDATE page SET lands_on = 1`,
-		`UPDATE body SET packed = substr(packed, 1, 20)`,
-		`UPDATE text SET text = upper(text)`,
-		`DELETE FROM text`,
-		`DELETE FROM document`,
-		`DELETE FROM change_log`,
-		`DELETE FROM response`,
-		`INSERT INTO link VALUES (1, 99, 0, '[]')`,
-		`INSERT INTO class_key VALUES (1, 99)`,
+		`UPDATE _class SET size = size + 1`,
+		`UPDATE _class SET code = 1`,
+		`UPDATE _class SET canonical = 4`,
+		`UPDATE _content SET similarity = 0.5`,
+		`UPDATE _page SET content = NULL WHERE id = 2`,
+		`UPDATE _page SET due = NULL`,
+		`UPDATE _page SET lands_on = 1`,
+		`UPDATE _body SET packed = substr(packed, 1, 20)`,
+		`UPDATE _text SET text = upper(text)`,
+		`DELETE FROM _text`,
+		`DELETE FROM _document`,
+		`DELETE FROM _change_log`,
+		`DELETE FROM _response`,
+		`INSERT INTO _link VALUES (1, 99, 0, '[]')`,
+		`INSERT INTO _class_key VALUES (1, 99)`,
 	} {
 		urls := pageURLs(4)
 		b, text := newTestCrawl(t, urls), testweb.Prose(1, 300)

@@ -22,15 +22,15 @@ func (w *Writer) QueueOutdatedPages(ctx context.Context) error {
 	if err := w.update(func() { alike, settings = metaReadAlike.Load(w.db), w.settings }); err != nil || alike {
 		return err
 	}
-	err := w.inChunks(ctx, "page", func(from, to int64) {
+	err := w.inChunks(ctx, "_page", func(from, to int64) {
 		for scan := range w.db.Rows(`
-			SELECT id, url, read_with FROM page WHERE id > ? AND id <= ? AND state = {state.ok} AND kind = {kind.page}`, from, to) {
+			SELECT id, url, read_with FROM _page WHERE id > ? AND id <= ? AND state = {state.ok} AND kind = {kind.page}`, from, to) {
 			var (
 				id, readWith int64
 				url          string
 			)
 			if scan(&id, &url, &readWith); readWith != settings.AnalysisSignature(url) {
-				w.db.Exec(`INSERT OR IGNORE INTO reanalysis VALUES (?)`, id)
+				w.db.Exec(`INSERT OR IGNORE INTO _reanalysis VALUES (?)`, id)
 			}
 		}
 	})

@@ -22,7 +22,7 @@ func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, e
 	paths, err := reach.Walk(ctx, reader.db, nofollow)
 	if err == nil {
 		linksKnown := map[int64]bool{} // by host
-		err = w.inChunks(ctx, "page", func(from, to int64) {
+		err = w.inChunks(ctx, "_page", func(from, to int64) {
 			paths.Extend(context.WithoutCancel(ctx), w.db, tracker.TakeStored())
 			unlinked += w.applyPaths(paths, from, min(to, paths.Last), func(_, host int64) bool {
 				if w.settings.Scope.KeepUnlinked {
@@ -50,7 +50,7 @@ func (w *Writer) applyPaths(paths *reach.Paths, from, to int64, mayForget func(i
 	}
 	var longer, lost []stored
 	for scan := range w.db.Rows(`
-		SELECT id, host, state, depth, found FROM page WHERE id > ? AND id <= ? AND found NOT IN ({found.seed}, {found.guessed_seed})`, from, to) {
+		SELECT id, host, state, depth, found FROM _page WHERE id > ? AND id <= ? AND found NOT IN ({found.seed}, {found.guessed_seed})`, from, to) {
 		var (
 			p     stored
 			depth int32

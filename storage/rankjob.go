@@ -34,7 +34,7 @@ func (f *Frontier) Edges(ctx context.Context, n *Nodes, add func(source int32, t
 func (w *Writer) StoreRanks(ctx context.Context, n *Nodes, ranks []float64, damping float64) error {
 	nodes := (*linkgraph.Nodes)(n)
 	ranks = nodes.PageRanks(ranks)
-	err := w.inChunks(ctx, "page", func(from, to int64) { w.ranks.StoreBetween(from, to, nodes, ranks) })
+	err := w.inChunks(ctx, "_page", func(from, to int64) { w.ranks.StoreBetween(from, to, nodes, ranks) })
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (w *Writer) StoreRanks(ctx context.Context, n *Nodes, ranks []float64, damp
 
 // Elect tests the canonical of every class that has copies, and returns how many it replaced.
 func (w *Writer) Elect(ctx context.Context) (replaced int, err error) {
-	err = w.inChunks(ctx, "class", func(from, to int64) { replaced += w.dups.ElectBetween(from, to) })
+	err = w.inChunks(ctx, "_class", func(from, to int64) { replaced += w.dups.ElectBetween(from, to) })
 	return replaced, err
 }
 
@@ -59,5 +59,5 @@ func (w *Writer) Prune(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return w.inChunks(ctx, "page", w.content.PruneVersions)
+	return w.inChunks(ctx, "_page", w.content.PruneVersions)
 }

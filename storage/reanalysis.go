@@ -58,7 +58,7 @@ func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, set
 	)
 	err := w.update(func() {
 		w.queueOutdatedAnalyses()
-		if pages = int(w.db.Int(`SELECT count(*) FROM reanalysis`)); pages > 0 {
+		if pages = int(w.db.Int(`SELECT count(*) FROM _reanalysis`)); pages > 0 {
 			own, stored = w.settings, storedSettings(w.db)
 		}
 	})
@@ -86,7 +86,7 @@ func (w *Writer) queueOutdatedAnalyses() {
 func (w *Writer) queueAllAnalyses() (pages int) {
 	metaAnalysis.Store(w.db, visit.AnalysisVersion)
 	w.dups.ClearIndex()
-	return int(w.db.Exec(`REPLACE INTO reanalysis SELECT page FROM response WHERE body IS NOT NULL`))
+	return int(w.db.Exec(`REPLACE INTO _reanalysis SELECT page FROM _response WHERE body IS NOT NULL`))
 }
 
 // drainAnalyses works through the queue.
@@ -136,12 +136,12 @@ func (w *Writer) takeQueuedClasses() (pages []dupserver.Former) {
 			next    int64
 			hasBody bool
 		)
-		if !w.db.Get(`SELECT page, body IS NOT NULL FROM reanalysis LEFT JOIN response USING (page) ORDER BY page LIMIT 1`, nil, &next, &hasBody) {
+		if !w.db.Get(`SELECT page, body IS NOT NULL FROM _reanalysis LEFT JOIN _response USING (page) ORDER BY page LIMIT 1`, nil, &next, &hasBody) {
 			break
 		}
 		members := w.dups.Dissolve(next)
 		for _, member := range members {
-			w.db.Exec(`DELETE FROM reanalysis WHERE page = ?`, member.Page)
+			w.db.Exec(`DELETE FROM _reanalysis WHERE page = ?`, member.Page)
 		}
 		if hasBody { // it may have lost its content since it was queued
 			pages = append(pages, members...)

@@ -28,7 +28,7 @@ func (w *Writer) Rescope(ctx context.Context) (changed bool, err error) {
 	if err != nil || job == nil {
 		return false, err
 	}
-	if err := w.inChunks(ctx, "page", job.Step); err != nil {
+	if err := w.inChunks(ctx, "_page", job.Step); err != nil {
 		return true, err
 	}
 	return !job.First, w.update(job.End)
@@ -53,7 +53,7 @@ func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged b
 	if err := w.update(func() { planner.BeginReplanning(terms) }); err != nil {
 		return err
 	}
-	if err := w.inChunks(ctx, "page", planner.PlanBetween); err != nil {
+	if err := w.inChunks(ctx, "_page", planner.PlanBetween); err != nil {
 		return err
 	}
 	return w.update(func() { planner.EndReplanning(layers) })
@@ -64,7 +64,7 @@ func (w *Writer) Refresh(ctx context.Context) error {
 	if err := w.update(w.frontier.ExpireRobots); err != nil {
 		return err
 	}
-	return w.inChunks(ctx, "page", w.frontier.Refresh)
+	return w.inChunks(ctx, "_page", w.frontier.Refresh)
 }
 
 // RetryOutages makes the pages due whose robots.txt was out of reach, unless it

@@ -29,7 +29,7 @@ func BenchmarkSearch(b *testing.B) {
 		}
 		crawl.record(visits...)
 	}
-	noError(b, crawl.update(func() { crawl.db.Exec(`UPDATE page SET rank = 1000.0 / (1 + id * 7919 % 10007)`) }))
+	noError(b, crawl.update(func() { crawl.db.Exec(`UPDATE _page SET rank = 1000.0 / (1 + id * 7919 % 10007)`) }))
 	began := time.Now()
 	crawl.found("rare1")
 	b.Logf("the first search, giving way to a writer, took %v", time.Since(began))

@@ -80,7 +80,7 @@ func TestSearchWeighsTitleAndTheRankOfTheClass(t *testing.T) {
 	text := func(i int) string { return "heron " + testweb.Prose(i, 100) }
 	b.record(textVisit(t, urls[0], text(0)), textVisit(t, urls[1], text(1)), textVisit(t, urls[2], text(2)),
 		textVisit(t, urls[3], text(2)), titledVisit(t, urls[4], "Heron", text(4)))
-	noError(t, b.update(func() { b.db.Exec(`UPDATE page SET rank = iif(url = ?, 1.5, 1)`, urls[1]) }))
+	noError(t, b.update(func() { b.db.Exec(`UPDATE _page SET rank = iif(url = ?, 1.5, 1)`, urls[1]) }))
 
 	b.wantFound("heron", urls[4], urls[2], urls[1], urls[0])
 	matches, err := b.reader.Search(t.Context(), "heron", 1, 1)
@@ -165,9 +165,9 @@ func (b *testCrawl) wantIndexOfViews() {
 		scan(&url, &column, &word)
 		want = append(want, url+" "+column+" "+word)
 	}
-	b.db.Script(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, search_words, instance)`)
+	b.db.Script(`CREATE VIRTUAL TABLE IF NOT EXISTS temp.vocabulary USING fts5vocab (main, _search_words, instance)`)
 	for scan := range b.db.Rows(`
-		SELECT url || ' ' || col || ' ' || term FROM vocabulary JOIN page ON id = doc WHERE term >= 'w0' AND term < 'w1'`) {
+		SELECT url || ' ' || col || ' ' || term FROM vocabulary JOIN _page ON id = doc WHERE term >= 'w0' AND term < 'w1'`) {
 		var entry string
 		scan(&entry)
 		got = append(got, entry)
@@ -193,7 +193,7 @@ func TestSearchIndexFollowsTheViews(t *testing.T) {
 				b.record(randomVisit(t, random, urls))
 			}
 			if random.IntN(5) == 0 {
-				noError(t, b.update(func() { b.db.Exec(`UPDATE page SET rank = (id * ?) % 7`, random.IntN(100)) }))
+				noError(t, b.update(func() { b.db.Exec(`UPDATE _page SET rank = (id * ?) % 7`, random.IntN(100)) }))
 				_, err := b.Elect(t.Context())
 				noError(t, err)
 			}
@@ -257,13 +257,13 @@ func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
 	urls := pageURLs(1)
 	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "heron"))
-	if n := b.db.Int(`SELECT count(*) FROM sqlite_schema WHERE name GLOB 'search_*'`); n != 0 {
+	if n := b.db.Int(`SELECT count(*) FROM sqlite_schema WHERE name GLOB '_search_*'`); n != 0 {
 		t.Errorf("the crawl made %d parts of the index", n)
 	}
 	b.wantFound("heron", urls[0])
 	noError(t, b.update(func() {
-		b.db.Exec(`INSERT INTO search_words (search_words) VALUES ('delete-all')`)
-		b.db.Exec(`UPDATE meta SET value = '"other rules"' WHERE name = 'search'`)
+		b.db.Exec(`INSERT INTO _search_words (_search_words) VALUES ('delete-all')`)
+		b.db.Exec(`UPDATE _meta SET value = '"other rules"' WHERE name = 'search'`)
 	}))
 	b.wantFound("heron", urls[0])
 }
@@ -278,7 +278,7 @@ func TestSearchIndexesManyPagesInOneSegment(t *testing.T) {
 	if found := b.found("heron"); len(found) != len(urls) {
 		t.Errorf("found %d of %d pages", len(found), len(urls))
 	}
-	if segments := b.db.Int(`SELECT count(DISTINCT segid) FROM search_words_idx`); segments != 1 {
+	if segments := b.db.Int(`SELECT count(DISTINCT segid) FROM _search_words_idx`); segments != 1 {
 		t.Errorf("%d segments, want 1 (%v)", segments, b.db.Err())
 	}
 }
@@ -314,9 +314,9 @@ func TestSearchLeavesAUsersTablesAlone(t *testing.T) {
 	urls := pageURLs(1)
 	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "heron"))
-	runSQL(t, b.db.Path(), `CREATE TABLE search_console AS SELECT 7 AS clicks`)
+	runSQL(t, b.db.Path(), `CREATE TABLE _search_console AS SELECT 7 AS clicks`)
 	b.wantFound("heron", urls[0])
-	if clicks := b.db.Int(`SELECT clicks FROM search_console`); clicks != 7 {
+	if clicks := b.db.Int(`SELECT clicks FROM _search_console`); clicks != 7 {
 		t.Errorf("the user's table has %d clicks, want 7 (%v)", clicks, b.db.Err())
 	}
 }
@@ -329,7 +329,7 @@ func TestSearchIndexSurvivesTheShell(t *testing.T) {
 	b := newTestCrawl(t, urls)
 	b.record(textVisit(t, urls[0], "heron"))
 	b.wantFound("heron", urls[0])
-	out, err := exec.Command("sqlite3", "-bail", b.db.Path(), "PRAGMA quick_check", "VACUUM", "SELECT * FROM search_words", ".dump").CombinedOutput()
+	out, err := exec.Command("sqlite3", "-bail", b.db.Path(), "PRAGMA quick_check", "VACUUM", "SELECT * FROM _search_words", ".dump").CombinedOutput()
 	if err != nil || !strings.HasPrefix(string(out), "ok") || !strings.HasSuffix(strings.TrimSpace(string(out)), "COMMIT;") {
 		t.Fatalf("sqlite3: %v\n%s", err, out)
 	}

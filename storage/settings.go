@@ -85,7 +85,7 @@ func parseStored(yaml string) (*config.Config, error) {
 // StoredSettings returns the settings under which a crawl came to be as it is.
 func StoredSettings(ctx context.Context, db *DB) (*config.Config, error) {
 	var yaml string
-	err := db.readers.QueryRowContext(ctx, `SELECT ifnull((SELECT json_extract(value, '$') FROM meta WHERE name = ?), '')`, string(metaSettings)).Scan(&yaml)
+	err := db.readers.QueryRowContext(ctx, `SELECT ifnull((SELECT json_extract(value, '$') FROM _meta WHERE name = ?), '')`, string(metaSettings)).Scan(&yaml)
 	settings, parseErr := parseStored(yaml)
 	return settings, sqlite.Explain(db.path, cmp.Or(err, parseErr))
 }

@@ -47,7 +47,7 @@ func TestUserSQLCannotWrite(t *testing.T) {
 	other := filepath.Join(dir, "other.db")
 	before := b.db.Int(`PRAGMA data_version`)
 	for _, statement := range []string{
-		`DELETE FROM page`, `DELETE FROM pages`, `WITH n AS (SELECT 1) UPDATE page SET url = 'x' RETURNING url`,
+		`DELETE FROM _page`, `DELETE FROM pages`, `WITH n AS (SELECT 1) UPDATE _page SET url = 'x' RETURNING url`,
 		`DROP VIEW pages`, `CREATE TEMP TABLE t (a)`, `BEGIN IMMEDIATE`, `ANALYZE`, `REINDEX`, `VACUUM`,
 		`VACUUM INTO '` + other + `'`, `ATTACH '` + other + `' AS other`,
 		`PRAGMA query_only = 0`, `PRAGMA user_version = 9`, `PRAGMA main.JOURNAL_MODE(delete)`, `PRAGMA writable_schema = 1`,
@@ -65,12 +65,12 @@ func TestUserSQLCannotWrite(t *testing.T) {
 func TestUserSQLExplainsMistakes(t *testing.T) {
 	b := newTestCrawl(t, pageURLs(1))
 	for statement, want := range map[string]string{
-		`SELECT 1; DELETE FROM page`: "one statement at a time",
-		` ; -- nothing`:              "the query is empty",
-		"SELECT 1\x00":               "NUL",
-		`SELEC 1`:                    `near "SELEC": syntax error`,
-		`SELECT * FROM docs`:         "The views are anchors, ",
-		`SELECT body FROM Documents`: "The view documents has url, title, text.",
+		`SELECT 1; DELETE FROM _page`: "one statement at a time",
+		` ; -- nothing`:               "the query is empty",
+		"SELECT 1\x00":                "NUL",
+		`SELEC 1`:                     `near "SELEC": syntax error`,
+		`SELECT * FROM docs`:          "The views are about, anchors, ",
+		`SELECT body FROM Documents`:  "The view documents has url, title, text.",
 	} {
 		if _, err := userSQL(t.Context(), b.reader, statement); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", statement, err, want)

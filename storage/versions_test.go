@@ -32,7 +32,7 @@ func (b *testCrawl) reconfigure(settings ...string) {
 	b.tb.Helper()
 	b.reopen(settings...)
 	noError(b.tb, b.Reconfigure(b.settings))
-	b.db.Script(`UPDATE change_log SET at = at - 1000; UPDATE webhook SET dropped_at = dropped_at - 1000`)
+	b.db.Script(`UPDATE _change_log SET at = at - 1000; UPDATE _webhook SET dropped_at = dropped_at - 1000`)
 	noError(b.tb, b.Prune(b.tb.Context()))
 }
 
@@ -75,7 +75,7 @@ func TestEveryKeptVersionReadsAsItWasStored(t *testing.T) {
 	if diff := cmp.Diff(want[len(want)-kept:], got); diff != "" {
 		t.Errorf("versions (-want +got):\n%s", diff)
 	}
-	b.wantNumbers(map[string]int64{`SELECT count(*) FROM version`: kept - 1})
+	b.wantNumbers(map[string]int64{`SELECT count(*) FROM _version`: kept - 1})
 }
 
 func TestVersionsTakeLittleRoom(t *testing.T) {
@@ -85,8 +85,8 @@ func TestVersionsTakeLittleRoom(t *testing.T) {
 	}
 	b.wantNumbers(map[string]int64{
 		`SELECT count(*) FROM versions WHERE text LIKE '% costs ' || (version - 1) || ' euros%'`: 10,
-		`SELECT count(*) FROM text`: 2, // the present one, and the page's last
-		`SELECT sum(length(pieces) + ifnull(length(added), 0)) < 9 * 60 FROM version`: 1,
+		`SELECT count(*) FROM _text`: 2, // the present one, and the page's last
+		`SELECT sum(length(pieces) + ifnull(length(added), 0)) < 9 * 60 FROM _version`: 1,
 	})
 }
 
@@ -101,10 +101,10 @@ func TestVersionsArePruned(t *testing.T) {
 
 	b.record(goneVisit(url))
 	b.reconfigure("history.versions=2")
-	b.wantNumbers(map[string]int64{`SELECT sum(version) FROM versions`: 15 + 16, `SELECT count(*) FROM version`: 2})
+	b.wantNumbers(map[string]int64{`SELECT sum(version) FROM versions`: 15 + 16, `SELECT count(*) FROM _version`: 2})
 
 	b.reconfigure("history.keep=1ms")
-	b.wantNumbers(map[string]int64{`SELECT count(*) FROM version`: 0, `SELECT count(*) FROM text`: 0})
+	b.wantNumbers(map[string]int64{`SELECT count(*) FROM _version`: 0, `SELECT count(*) FROM _text`: 0})
 }
 
 func TestWhatAWebhookWaitsForIsNotPruned(t *testing.T) {

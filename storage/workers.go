@@ -27,11 +27,11 @@ type Worker struct {
 // RecordWorkers stores the workers of the running crawl, and marks all others as gone.
 func (w *Writer) RecordWorkers(workers []Worker) error {
 	return w.update(func() {
-		w.db.Exec(`UPDATE worker SET state = ?1, reason = ifnull(reason, 'the crawl ended') WHERE state <> ?1`, string(WorkerGone))
+		w.db.Exec(`UPDATE _worker SET state = ?1, reason = ifnull(reason, 'the crawl ended') WHERE state <> ?1`, string(WorkerGone))
 		for _, worker := range workers {
-			w.db.Exec(`REPLACE INTO worker (name, state, reason, seen_at, visits) VALUES (?, ?, nullif(?, ''), ?, ?)`,
+			w.db.Exec(`REPLACE INTO _worker (name, state, reason, seen_at, visits) VALUES (?, ?, nullif(?, ''), ?, ?)`,
 				worker.Name, string(worker.State), worker.Reason, worker.Seen.UnixMilli(), worker.Visits)
 		}
-		w.db.Exec(`DELETE FROM worker WHERE name IN (SELECT name FROM worker ORDER BY seen_at DESC LIMIT -1 OFFSET ?)`, MaxWorkers)
+		w.db.Exec(`DELETE FROM _worker WHERE name IN (SELECT name FROM _worker ORDER BY seen_at DESC LIMIT -1 OFFSET ?)`, MaxWorkers)
 	})
 }

@@ -48,7 +48,7 @@ type Writer struct {
 
 // NewWriter locks the crawl in a file, creating or upgrading it as needed.
 func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writer, error) {
-	db, lock, err := sqlite.OpenExclusive(ctx, path)
+	db, lock, err := sqlite.OpenExclusive(ctx, path, schema())
 	if err != nil {
 		return nil, err
 	}

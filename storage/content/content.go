@@ -28,7 +28,7 @@ type Store struct {
 // New returns the content of a crawl.
 func New(db *sqlite.Conn) *Store {
 	return &Store{
-		db: db, bodies: newHashedTable(db, "body", unusedBody), texts: newHashedTable(db, "text", unusedText),
+		db: db, bodies: newHashedTable(db, "_body", unusedBody), texts: newHashedTable(db, "_text", unusedText),
 		publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
 	}
 }
@@ -39,7 +39,7 @@ func (s *Store) Drop(p *urlstate.Page) {
 	s.dropRendering(p.ID)
 	s.dropEdits(p.ID)
 	s.StoreUnmatched(p.ID, nil, false)
-	if s.db.Exec(`DELETE FROM link WHERE source = ?`, p.ID) > 0 {
+	if s.db.Exec(`DELETE FROM _link WHERE source = ?`, p.ID) > 0 {
 		s.graphChanged = true
 	}
 	s.ReleaseText(p.Text)

@@ -13,10 +13,10 @@ func (s *Store) Publish(id int64) {
 	var belongs, listed, same bool
 	s.db.Get(`
 		SELECT k.canonical IS p.id AND NOT p.noindex, d.page IS NOT NULL, d.text IS p.text AND d.title IS ifnull(p.title, '')
-		FROM page p
-		LEFT JOIN content c ON c.id = p.content
-		LEFT JOIN class k ON k.id = c.class
-		LEFT JOIN document d ON d.page = p.id
+		FROM _page p
+		LEFT JOIN _content c ON c.id = p.content
+		LEFT JOIN _class k ON k.id = c.class
+		LEFT JOIN _document d ON d.page = p.id
 		WHERE p.id = ?`, sqlite.Args{id}, &belongs, &listed, &same)
 
 	if published, edited := s.publishedMarks[id]; edited && same {
@@ -36,5 +36,5 @@ func (s *Store) Publish(id int64) {
 
 // logChange adds an entry about a version of a document to the change log, and returns its id.
 func (s *Store) logChange(id int64, change urlstate.Change, version int64) int64 {
-	return s.db.Insert(`INSERT OR FAIL INTO change_log (at, page, kind, version) VALUES (?, ?, ?, ?)`, s.db.Now(), id, change, version)
+	return s.db.Insert(`INSERT OR FAIL INTO _change_log (at, page, kind, version) VALUES (?, ?, ?, ?)`, s.db.Now(), id, change, version)
 }

@@ -21,7 +21,7 @@ func (s *Store) StoreContent(p, before *urlstate.Page, doc *visit.Document) (cha
 	}
 	s.ReleaseText(p.OldText)
 	p.OldText = before.Text
-	s.db.Exec(`REPLACE INTO last_edit VALUES (?, ?, ?, ?)`, p.ID, p.VisitedAt, before.Title, []byte(oldMarks))
+	s.db.Exec(`REPLACE INTO _last_edit VALUES (?, ?, ?, ?)`, p.ID, p.VisitedAt, before.Title, []byte(oldMarks))
 	return changed
 }
 
@@ -31,7 +31,7 @@ func (s *Store) StoreContent(p, before *urlstate.Page, doc *visit.Document) (cha
 func (s *Store) StoreReanalysed(p, before *urlstate.Page, doc *visit.Document) {
 	s.reanalysed[p.ID] = true
 	if _, differs := s.replaceContent(p, doc); differs {
-		s.db.Exec(`DELETE FROM last_edit WHERE page = ?`, p.ID)
+		s.db.Exec(`DELETE FROM _last_edit WHERE page = ?`, p.ID)
 	}
 	if p.Text != before.Text {
 		s.ReleaseText(p.OldText)
@@ -52,7 +52,7 @@ func (s *Store) replaceContent(p *urlstate.Page, doc *visit.Document) (oldMarks 
 	if p.Text != 0 {
 		old := document.Snapshot{Text: doc.Text, Marks: s.marks(p.ID)}
 		if text != p.Text {
-			s.db.Get(`SELECT text FROM text WHERE id = ?`, sqlite.Args{p.Text}, &old.Text)
+			s.db.Get(`SELECT text FROM _text WHERE id = ?`, sqlite.Args{p.Text}, &old.Text)
 		}
 		if oldMarks = old.Marks; doc.Fingerprint != 0 && old.Same(document.Snapshot{Text: doc.Text, Marks: marks}) {
 			return oldMarks, false
@@ -64,9 +64,9 @@ func (s *Store) replaceContent(p *urlstate.Page, doc *visit.Document) (oldMarks 
 	switch {
 	case bytes.Equal(marks, oldMarks):
 	case len(marks) == 0:
-		s.db.Exec(`DELETE FROM marks WHERE page = ?`, p.ID)
+		s.db.Exec(`DELETE FROM _marks WHERE page = ?`, p.ID)
 	default:
-		s.db.Exec(`REPLACE INTO marks VALUES (?, ?)`, p.ID, []byte(marks))
+		s.db.Exec(`REPLACE INTO _marks VALUES (?, ?)`, p.ID, []byte(marks))
 	}
 	replaced = text != 0 || p.Text != 0
 	s.ReleaseText(p.Text)
@@ -76,7 +76,7 @@ func (s *Store) replaceContent(p *urlstate.Page, doc *visit.Document) (oldMarks 
 
 func (s *Store) marks(page int64) document.Marks {
 	var marks []byte
-	s.db.Get(`SELECT marks FROM marks WHERE page = ?`, sqlite.Args{page}, &marks)
+	s.db.Get(`SELECT marks FROM _marks WHERE page = ?`, sqlite.Args{page}, &marks)
 	return marks
 }
 
@@ -90,6 +90,6 @@ func (s *Store) noteUnpublished(page int64, marks document.Marks) {
 
 func (s *Store) dropEdits(page int64) {
 	s.noteUnpublished(page, s.marks(page))
-	s.db.Exec(`DELETE FROM marks WHERE page = ?`, page)
-	s.db.Exec(`DELETE FROM last_edit WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM _marks WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM _last_edit WHERE page = ?`, page)
 }

@@ -26,7 +26,7 @@ type linkRow struct {
 func (s *Store) StoreLinks(p *urlstate.Page, doc *visit.Document, targets []int64) {
 	stored := map[edge]string{}
 	if p.LinksHash != 0 {
-		for scan := range s.db.Rows(`SELECT target, nofollow, anchors FROM link WHERE source = ?`, p.ID) {
+		for scan := range s.db.Rows(`SELECT target, nofollow, anchors FROM _link WHERE source = ?`, p.ID) {
 			var row linkRow
 			scan(&row.target, &row.nofollow, &row.anchors)
 			stored[row.edge] = row.anchors
@@ -40,14 +40,14 @@ func (s *Store) StoreLinks(p *urlstate.Page, doc *visit.Document, targets []int6
 		case !ok:
 			added = append(added, row)
 		case anchors != row.anchors:
-			s.db.Exec(`UPDATE link SET anchors = ? WHERE source = ? AND target = ? AND nofollow = ?`,
+			s.db.Exec(`UPDATE _link SET anchors = ? WHERE source = ? AND target = ? AND nofollow = ?`,
 				row.anchors, p.ID, row.target, row.nofollow)
 		}
 		delete(stored, row.edge)
 	}
 
 	for gone := range stored {
-		s.db.Exec(`DELETE FROM link WHERE source = ? AND target = ? AND nofollow = ?`, p.ID, gone.target, gone.nofollow)
+		s.db.Exec(`DELETE FROM _link WHERE source = ? AND target = ? AND nofollow = ?`, p.ID, gone.target, gone.nofollow)
 	}
 	s.insertLinks(p.ID, added)
 	if len(added)+len(stored) > 0 {
@@ -60,7 +60,7 @@ func (s *Store) StoreLinks(p *urlstate.Page, doc *visit.Document, targets []int6
 // table's key. A row then costs a third as much.
 func (s *Store) insertLinks(source int64, rows []linkRow) {
 	const (
-		insert   = `INSERT OR IGNORE INTO link VALUES (?1, ?, ?, ?)`
+		insert   = `INSERT OR IGNORE INTO _link VALUES (?1, ?, ?, ?)`
 		row      = `, (?1, ?, ?, ?)`
 		rows4    = row + row + row + row
 		insert4  = insert + row + row + row

@@ -10,8 +10,8 @@ const metaPruned sqlite.Meta[int64] = "pruned"
 
 // LogFetch adds a request to a page's history.
 func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
-	s.db.Exec(`INSERT OR FAIL INTO fetch_log (at, page, status, changed, layer, elapsed)
-		VALUES (?1, ?2, nullif(?3, 0), ?4, (SELECT layer FROM page WHERE id = ?2), ?5)`,
+	s.db.Exec(`INSERT OR FAIL INTO _fetch_log (at, page, status, changed, layer, elapsed)
+		VALUES (?1, ?2, nullif(?3, 0), ?4, (SELECT layer FROM _page WHERE id = ?2), ?5)`,
 		v.Started.UnixMilli(), id, v.Status, changed, (v.Elapsed - v.RenderTime()).Milliseconds())
 }
 
@@ -19,17 +19,17 @@ func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
 // and reports whether more may be left. The change log keeps the latest entry
 // of each document, so it still replays to the documents, and those that wait for a webhook.
 func (s *Store) PruneLogs(before int64) (more bool) {
-	for _, log := range []string{"fetch_log", "election_log"} {
+	for _, log := range []string{"_fetch_log", "_election_log"} {
 		if last := s.lastExpired(log, 0, before); last != 0 {
 			s.db.Exec(`DELETE FROM `+log+` WHERE id <= ?`, last)
 			more = true
 		}
 	}
 	pruned := metaPruned.Load(s.db)
-	if last := min(s.lastExpired("change_log", pruned, before), s.deliveredToAll()); last > pruned {
+	if last := min(s.lastExpired("_change_log", pruned, before), s.deliveredToAll()); last > pruned {
 		s.db.Exec(`
-			DELETE FROM change_log WHERE id IN (
-				SELECT older.id FROM change_log aged JOIN change_log older ON older.page = aged.page
+			DELETE FROM _change_log WHERE id IN (
+				SELECT older.id FROM _change_log aged JOIN _change_log older ON older.page = aged.page
 				WHERE aged.id > ?1 AND aged.id <= ?2 AND (older.id < aged.id OR older.id = aged.id AND aged.kind = {change.removed}))`,
 			pruned, last)
 		metaPruned.Store(s.db, last)

@@ -15,15 +15,15 @@ func (s *Store) StoreRendering(before *urlstate.Page, v *visit.Visit, effect url
 	case r == nil && effect == urlstate.StoreDocument:
 		s.dropRendering(before.ID)
 	case r == nil && (before.State != urlstate.OK || before.Failures > 0):
-		s.db.Exec(`DELETE FROM rendering WHERE page = ? AND served IS NULL`, before.ID)
-		s.db.Exec(`UPDATE rendering SET problem = NULL WHERE page = ?`, before.ID)
+		s.db.Exec(`DELETE FROM _rendering WHERE page = ? AND served IS NULL`, before.ID)
+		s.db.Exec(`UPDATE _rendering SET problem = NULL WHERE page = ?`, before.ID)
 	case r == nil:
 	case effect == urlstate.StoreDocument:
 		old := s.servedBody(before.ID)
-		s.db.Exec(`REPLACE INTO rendering VALUES (?, ?, ?, nullif(?, 'null'), NULL)`, before.ID, r.Why, s.storeBody(r.Served), s.encode(r.FailedRequests))
+		s.db.Exec(`REPLACE INTO _rendering VALUES (?, ?, ?, nullif(?, 'null'), NULL)`, before.ID, r.Why, s.storeBody(r.Served), s.encode(r.FailedRequests))
 		s.bodies.free(old)
 	default:
-		s.db.Exec(`INSERT INTO rendering (page, why, problem) VALUES (?1, ?2, nullif(?3, ''))
+		s.db.Exec(`INSERT INTO _rendering (page, why, problem) VALUES (?1, ?2, nullif(?3, ''))
 			ON CONFLICT DO UPDATE SET problem = excluded.problem`, before.ID, r.Why, v.Reason)
 	}
 }
@@ -32,12 +32,12 @@ func (s *Store) StoreRendering(before *urlstate.Page, v *visit.Visit, effect url
 func (s *Store) IsRendered(id int64) bool { return s.servedBody(id) != 0 }
 
 func (s *Store) servedBody(id int64) int64 {
-	return s.db.Int(`SELECT served FROM rendering WHERE page = ?`, id)
+	return s.db.Int(`SELECT served FROM _rendering WHERE page = ?`, id)
 }
 
 func (s *Store) dropRendering(id int64) {
 	served := s.servedBody(id)
-	s.db.Exec(`DELETE FROM rendering WHERE page = ?`, id)
+	s.db.Exec(`DELETE FROM _rendering WHERE page = ?`, id)
 	s.bodies.free(served)
 }
 

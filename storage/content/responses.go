@@ -11,7 +11,7 @@ import (
 )
 
 // unusedBody holds for a body ?1 that no page uses.
-const unusedBody = `NOT EXISTS (SELECT 1 FROM response WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM rendering WHERE served = ?1)`
+const unusedBody = `NOT EXISTS (SELECT 1 FROM _response WHERE body = ?1) AND NOT EXISTS (SELECT 1 FROM _rendering WHERE served = ?1)`
 
 // StoreResponse keeps a visit's response in place of any that the page had before it.
 func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
@@ -20,14 +20,14 @@ func (s *Store) StoreResponse(before *urlstate.Page, v *visit.Visit) {
 		body = s.storeBody(v.Body)
 	}
 	if before.State == urlstate.OK {
-		oldBody = s.db.Int(`SELECT body FROM response WHERE page = ?`, before.ID)
+		oldBody = s.db.Int(`SELECT body FROM _response WHERE page = ?`, before.ID)
 	}
 	if body != 0 && body == oldBody { // it may have been fetched again because it is damaged
-		s.db.Exec(`UPDATE body SET packed = ?2 WHERE id = ?1 AND packed <> ?2`, body, v.Body.Packed)
+		s.db.Exec(`UPDATE _body SET packed = ?2 WHERE id = ?1 AND packed <> ?2`, body, v.Body.Packed)
 	}
 	var header strings.Builder
 	s.db.Fail(v.Header.Write(&header))
-	s.db.Exec(`REPLACE INTO response VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))`, before.ID, v.Started.UnixMilli(), v.Status,
+	s.db.Exec(`REPLACE INTO _response VALUES (?, ?, ?, ?, ?, ?, ?, nullif(?, 0))`, before.ID, v.Started.UnixMilli(), v.Status,
 		header.String(), v.Header.Get("ETag"), v.Header.Get("Last-Modified"), int64(v.Digest), body)
 	s.bodies.free(oldBody)
 }
@@ -39,7 +39,7 @@ func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
 		absent = nil // a 304 need not repeat a validator that still holds
 	}
 	s.db.Exec(`
-		UPDATE response SET etag = coalesce(nullif(?2, ''), ?4, etag), last_modified = coalesce(nullif(?3, ''), ?4, last_modified)
+		UPDATE _response SET etag = coalesce(nullif(?2, ''), ?4, etag), last_modified = coalesce(nullif(?3, ''), ?4, last_modified)
 		WHERE page = ?1 AND (etag <> coalesce(nullif(?2, ''), ?4) OR last_modified <> coalesce(nullif(?3, ''), ?4))`,
 		id, v.Header.Get("ETag"), v.Header.Get("Last-Modified"), absent)
 }
@@ -47,7 +47,7 @@ func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
 // Response returns the header, the packed body and its hash, as stored for a page.
 func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 	var text string
-	s.db.Get(`SELECT header, packed, hash FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed, &hash)
+	s.db.Get(`SELECT header, packed, hash FROM _response r JOIN _body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &text, &packed, &hash)
 	header, err := httpheader.Parse(text)
 	s.db.Fail(err)
 	return header, packed, hash
@@ -56,7 +56,7 @@ func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 // BodyIsDamaged reports whether a page has a stored body that is not what was stored.
 func BodyIsDamaged(db *sqlite.Conn, packer *visit.Packer, id int64) bool {
 	var packed, hash []byte
-	if !db.Get(`SELECT packed, hash FROM response r JOIN body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &packed, &hash) {
+	if !db.Get(`SELECT packed, hash FROM _response r JOIN _body b ON b.id = r.body WHERE r.page = ?`, sqlite.Args{id}, &packed, &hash) {
 		return false
 	}
 	_, err := packer.Unpack(packed, hash)
@@ -64,8 +64,8 @@ func BodyIsDamaged(db *sqlite.Conn, packer *visit.Packer, id int64) bool {
 }
 
 func (s *Store) dropResponse(id int64) {
-	body := s.db.Int(`SELECT body FROM response WHERE page = ?`, id)
-	s.db.Exec(`DELETE FROM response WHERE page = ?`, id)
+	body := s.db.Int(`SELECT body FROM _response WHERE page = ?`, id)
+	s.db.Exec(`DELETE FROM _response WHERE page = ?`, id)
 	s.bodies.free(body)
 }
 

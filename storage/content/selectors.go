@@ -13,20 +13,20 @@ import (
 func (s *Store) StoreSelectors(signature int64, selectors config.Selectors) {
 	text, err := json.Marshal(map[string][]string{"content.include": selectors.Include, "content.exclude": selectors.Exclude})
 	s.db.Fail(err)
-	s.db.Exec(`INSERT OR IGNORE INTO selector_set VALUES (?, ?)`, signature, string(text))
+	s.db.Exec(`INSERT OR IGNORE INTO _selector_set VALUES (?, ?)`, signature, string(text))
 }
 
 // StoreUnmatched keeps which of a page's include selectors match nothing. If the
 // page was read with the same selectors before, it returns those that matched then.
 func (s *Store) StoreUnmatched(page int64, unmatched []string, sameSelectors bool) (lost []string) {
-	known := sqlite.Column[string](s.db, `SELECT selector FROM unmatched_selector WHERE page = ?`, page)
+	known := sqlite.Column[string](s.db, `SELECT selector FROM _unmatched_selector WHERE page = ?`, page)
 	for _, selector := range known {
 		if !sameSelectors || !slices.Contains(unmatched, selector) {
-			s.db.Exec(`DELETE FROM unmatched_selector WHERE page = ? AND selector = ?`, page, selector)
+			s.db.Exec(`DELETE FROM _unmatched_selector WHERE page = ? AND selector = ?`, page, selector)
 		}
 	}
 	for _, selector := range unmatched {
-		isNew := s.db.Exec(`INSERT OR IGNORE INTO unmatched_selector VALUES (?, ?, iif(?, ?, NULL))`, page, selector, sameSelectors, s.db.Now()) > 0
+		isNew := s.db.Exec(`INSERT OR IGNORE INTO _unmatched_selector VALUES (?, ?, iif(?, ?, NULL))`, page, selector, sameSelectors, s.db.Now()) > 0
 		if isNew && sameSelectors {
 			lost = append(lost, selector)
 		}

@@ -17,7 +17,7 @@ func (s *Server) membershipOf(page int64) membership {
 	var m membership
 	s.db.Get(`
 		SELECT c.id, c.fingerprint, k.id, k.canonical, k.size
-		FROM page p JOIN content c ON c.id = p.content JOIN class k ON k.id = c.class
+		FROM _page p JOIN _content c ON c.id = p.content JOIN _class k ON k.id = c.class
 		WHERE p.id = ?`, sqlite.Args{page}, &m.content, &m.fingerprint, &m.class, &m.canonical, &m.size)
 	return m
 }
@@ -25,7 +25,7 @@ func (s *Server) membershipOf(page int64) membership {
 // findContent returns zeros if no page has the fingerprint.
 func (s *Server) findContent(fingerprint dedup.Fingerprint) (content, class int64) {
 	for _, id := range s.exact.Find(fingerprint) {
-		if s.db.Get(`SELECT class FROM content WHERE id = ? AND fingerprint = ?`, sqlite.Args{id, int64(fingerprint)}, &class) {
+		if s.db.Get(`SELECT class FROM _content WHERE id = ? AND fingerprint = ?`, sqlite.Args{id, int64(fingerprint)}, &class) {
 			return id, class
 		}
 	}
@@ -33,43 +33,43 @@ func (s *Server) findContent(fingerprint dedup.Fingerprint) (content, class int6
 }
 
 func (s *Server) addContent(doc *visit.Document, class int64, similarity float64, lookalikes []lookalike) int64 {
-	id := s.db.Insert(`INSERT OR FAIL INTO content (fingerprint, class, similarity, sketch, similar) VALUES (?, ?, ?, ?, ?)`,
+	id := s.db.Insert(`INSERT OR FAIL INTO _content (fingerprint, class, similarity, sketch, similar) VALUES (?, ?, ?, ?, ?)`,
 		int64(doc.Fingerprint), class, similarity, []byte(doc.Sketch), encodeLookalikes(lookalikes, class))
 	s.exact.Add(id, doc.Fingerprint)
 	return id
 }
 
 func (s *Server) setContent(page, content int64) {
-	s.db.Exec(`UPDATE OR FAIL page SET content = nullif(?, 0) WHERE id = ?`, content, page)
+	s.db.Exec(`UPDATE OR FAIL _page SET content = nullif(?, 0) WHERE id = ?`, content, page)
 }
 
 func (s *Server) freeContent(id int64) {
-	s.deleteContents(`id = ?1 AND NOT EXISTS (SELECT 1 FROM page WHERE content = ?1)`, id)
+	s.deleteContents(`id = ?1 AND NOT EXISTS (SELECT 1 FROM _page WHERE content = ?1)`, id)
 }
 
 // deleteContents deletes the contents that meet an SQL condition with one argument.
 func (s *Server) deleteContents(condition string, argument int64) {
-	for _, id := range s.db.IDs(`SELECT id FROM content WHERE `+condition, argument) {
-		s.exact.Remove(id, dedup.Fingerprint(s.db.Int(`DELETE FROM content WHERE id = ? RETURNING fingerprint`, id)))
+	for _, id := range s.db.IDs(`SELECT id FROM _content WHERE `+condition, argument) {
+		s.exact.Remove(id, dedup.Fingerprint(s.db.Int(`DELETE FROM _content WHERE id = ? RETURNING fingerprint`, id)))
 	}
 }
 
 func (s *Server) sketchOf(content int64) dedup.Sketch {
 	var sketch dedup.Sketch
-	s.db.Get(`SELECT sketch FROM content WHERE id = ?`, sqlite.Args{content}, &sketch)
+	s.db.Get(`SELECT sketch FROM _content WHERE id = ?`, sqlite.Args{content}, &sketch)
 	return sketch
 }
 
-func (s *Server) nextClassID() int64 { return s.db.Int(`SELECT max(id) FROM class`) + 1 }
+func (s *Server) nextClassID() int64 { return s.db.Int(`SELECT max(id) FROM _class`) + 1 }
 
 func (s *Server) addClass(class, canonical, content, size int64, sketch dedup.Sketch) {
-	s.db.Exec(`INSERT OR FAIL INTO class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, s.codeFor(canonical), size)
+	s.db.Exec(`INSERT OR FAIL INTO _class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, s.codeFor(canonical), size)
 	s.near.Add(class, sketch)
 }
 
 func (s *Server) dropClass(class, center int64) {
 	s.near.Remove(class, s.sketchOf(center))
-	s.db.Exec(`DELETE FROM class WHERE id = ?`, class)
+	s.db.Exec(`DELETE FROM _class WHERE id = ?`, class)
 	delete(s.lastSuccession, class) // its id may be used again
 }
 
@@ -78,7 +78,7 @@ func Code(url string) int64 { return int64(urlstate.Key(url)) }
 
 func (s *Server) codeFor(canonical int64) int64 {
 	var url string
-	s.db.Get(`SELECT url FROM page WHERE id = ?`, sqlite.Args{canonical}, &url)
+	s.db.Get(`SELECT url FROM _page WHERE id = ?`, sqlite.Args{canonical}, &url)
 	return Code(url)
 }
 
@@ -96,7 +96,7 @@ func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64, l
 	for _, candidate := range s.near.Find(sketch) {
 		var other dedup.Sketch
 		l := lookalike{class: candidate}
-		s.db.Get(`SELECT sketch, c.id, fingerprint FROM class k JOIN content c ON c.id = k.content WHERE k.id = ?`,
+		s.db.Get(`SELECT sketch, c.id, fingerprint FROM _class k JOIN _content c ON c.id = k.content WHERE k.id = ?`,
 			sqlite.Args{candidate}, &other, &l.content, &l.fingerprint)
 		if l.overlap = dedup.Overlap(sketch, other); l.overlap >= minOverlap {
 			lookalikes = append(lookalikes, l)
@@ -111,29 +111,29 @@ func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64, l
 // recenter makes a content the one that a class is measured against. The
 // contents that are not near it leave for other classes.
 func (s *Server) recenter(class, center int64, nesting int) {
-	former := s.db.Int(`SELECT content FROM class WHERE id = ?`, class)
+	former := s.db.Int(`SELECT content FROM _class WHERE id = ?`, class)
 	if former == center {
 		return
 	}
 	sketch := s.sketchOf(center)
 	s.near.Remove(class, s.sketchOf(former))
 	s.near.Add(class, sketch)
-	s.db.Exec(`UPDATE class SET content = ? WHERE id = ?`, center, class)
+	s.db.Exec(`UPDATE _class SET content = ? WHERE id = ?`, center, class)
 
 	var leaving []int64
 	for _, content := range s.db.IDs(`
-		SELECT id FROM content WHERE class = ? AND EXISTS (SELECT 1 FROM page WHERE content = content.id)`, class) {
+		SELECT id FROM _content WHERE class = ? AND EXISTS (SELECT 1 FROM _page WHERE content = _content.id)`, class) {
 		similarity := 1.0
 		if content != center {
 			similarity = s.similarity(sketch, s.sketchOf(content))
 		}
 		if similarity > 0 {
-			s.db.Exec(`UPDATE content SET similarity = ? WHERE id = ?`, similarity, content)
+			s.db.Exec(`UPDATE _content SET similarity = ? WHERE id = ?`, similarity, content)
 			continue
 		}
 		leaving = append(leaving, content)
-		s.db.Exec(`UPDATE content SET class = 0 WHERE id = ?`, content)
-		s.db.Exec(`UPDATE class SET size = size - (SELECT count(*) FROM page WHERE content = ?) WHERE id = ?`, content, class)
+		s.db.Exec(`UPDATE _content SET class = 0 WHERE id = ?`, content)
+		s.db.Exec(`UPDATE _class SET size = size - (SELECT count(*) FROM _page WHERE content = ?) WHERE id = ?`, content, class)
 	}
 	for _, content := range leaving {
 		s.reclassify(content, nesting)
@@ -143,15 +143,15 @@ func (s *Server) recenter(class, center int64, nesting int) {
 // reclassify finds a class for a content that has pages but no class.
 func (s *Server) reclassify(content int64, nesting int) {
 	sketch := s.sketchOf(content)
-	size := s.db.Int(`SELECT count(*) FROM page WHERE content = ?`, content)
+	size := s.db.Int(`SELECT count(*) FROM _page WHERE content = ?`, content)
 	if class, similarity, _ := s.nearestClass(sketch); class != 0 {
-		s.db.Exec(`UPDATE content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
-		s.db.Exec(`UPDATE class SET size = size + ? WHERE id = ?`, size, class)
+		s.db.Exec(`UPDATE _content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
+		s.db.Exec(`UPDATE _class SET size = size + ? WHERE id = ?`, size, class)
 		s.elect(class, nesting+1)
 		return
 	}
 	class := s.nextClassID()
-	s.db.Exec(`UPDATE content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
+	s.db.Exec(`UPDATE _content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
 	if members := s.members(class); len(members) > 0 {
 		canonical := dedup.Heir(members).ID
 		s.addClass(class, canonical, content, size, sketch)

@@ -36,7 +36,7 @@ func (s *Server) succeed(class int64, why string) {
 // ElectBetween holds an election in each class that has copies and an id above
 // from, up to and including to. It returns how many canonicals it replaced.
 func (s *Server) ElectBetween(from, to int64) (replaced int) {
-	for _, class := range s.db.IDs(`SELECT id FROM class WHERE size > 1 AND id > ? AND id <= ?`, from, to) {
+	for _, class := range s.db.IDs(`SELECT id FROM _class WHERE size > 1 AND id > ? AND id <= ?`, from, to) {
 		if s.elect(class, 0) {
 			replaced++
 		}
@@ -91,24 +91,24 @@ func (s *Server) promote(class, winner int64, reason string, nesting int) {
 	code := s.codeFor(winner)
 	s.changed = append(s.changed, s.canonicalOf(class), winner)
 	s.db.Exec(`
-		INSERT INTO election_log (at, old_page, new_page, old_code, new_code, old_rank, new_rank, reason)
-		SELECT ?1, canonical, ?2, code, ?3, (SELECT rank FROM page WHERE id = canonical), (SELECT rank FROM page WHERE id = ?2), ?4
-		FROM class WHERE id = ?5`, s.db.Now(), winner, code, reason, class)
-	s.db.Exec(`UPDATE class SET canonical = ?, code = ? WHERE id = ?`, winner, code, class)
-	s.recenter(class, s.db.Int(`SELECT content FROM page WHERE id = ?`, winner), nesting)
+		INSERT INTO _election_log (at, old_page, new_page, old_code, new_code, old_rank, new_rank, reason)
+		SELECT ?1, canonical, ?2, code, ?3, (SELECT rank FROM _page WHERE id = canonical), (SELECT rank FROM _page WHERE id = ?2), ?4
+		FROM _class WHERE id = ?5`, s.db.Now(), winner, code, reason, class)
+	s.db.Exec(`UPDATE _class SET canonical = ?, code = ? WHERE id = ?`, winner, code, class)
+	s.recenter(class, s.db.Int(`SELECT content FROM _page WHERE id = ?`, winner), nesting)
 }
 
 func (s *Server) canonicalOf(class int64) int64 {
-	return s.db.Int(`SELECT canonical FROM class WHERE id = ?`, class)
+	return s.db.Int(`SELECT canonical FROM _class WHERE id = ?`, class)
 }
 
 // memberColumns reads a page p with content c as a dedup.Member.
 const memberColumns = `
 	p.id, p.arrival, p.rank, p.noindex, p.failures, p.is_file,
-	p.declared IS p.id OR (SELECT lands_on FROM page WHERE id = p.declared) IS p.id,
-	(SELECT named.id FROM page declared
-		JOIN page named ON named.id = ifnull(declared.lands_on, declared.id)
-		JOIN content its ON its.id = named.content
+	p.declared IS p.id OR (SELECT lands_on FROM _page WHERE id = p.declared) IS p.id,
+	(SELECT named.id FROM _page declared
+		JOIN _page named ON named.id = ifnull(declared.lands_on, declared.id)
+		JOIN _content its ON its.id = named.content
 		WHERE declared.id = p.declared AND named.id <> p.id AND its.class = c.class)`
 
 func scanMember(scan sqlite.Scanner) dedup.Member {
@@ -123,14 +123,14 @@ func scanMember(scan sqlite.Scanner) dedup.Member {
 
 func (s *Server) members(class int64) []dedup.Member {
 	var members []dedup.Member
-	for scan := range s.db.Rows(`SELECT `+memberColumns+` FROM content c JOIN page p ON p.content = c.id WHERE c.class = ?`, class) {
+	for scan := range s.db.Rows(`SELECT `+memberColumns+` FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = ?`, class) {
 		members = append(members, scanMember(scan))
 	}
 	return members
 }
 
 func (s *Server) member(page int64) (m dedup.Member) {
-	for scan := range s.db.Rows(`SELECT `+memberColumns+` FROM page p JOIN content c ON c.id = p.content WHERE p.id = ?`, page) {
+	for scan := range s.db.Rows(`SELECT `+memberColumns+` FROM _page p JOIN _content c ON c.id = p.content WHERE p.id = ?`, page) {
 		m = scanMember(scan)
 	}
 	return m

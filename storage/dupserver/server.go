@@ -95,7 +95,7 @@ func (s *Server) Add(page int64, doc *visit.Document) (joined bool) {
 		content = s.addContent(doc, class, similarity, lookalikes)
 	}
 	s.setContent(page, content)
-	s.db.Exec(`UPDATE OR FAIL class SET size = size + 1 WHERE id = ?`, class)
+	s.db.Exec(`UPDATE OR FAIL _class SET size = size + 1 WHERE id = ?`, class)
 	s.challenge(class, page)
 	return true
 }
@@ -111,7 +111,7 @@ func (s *Server) Remove(page int64, why string) {
 	if m.size == 1 {
 		s.dropClass(m.class, m.content)
 	} else {
-		s.db.Exec(`UPDATE class SET size = size - 1 WHERE id = ?`, m.class)
+		s.db.Exec(`UPDATE _class SET size = size - 1 WHERE id = ?`, m.class)
 		if m.canonical == page {
 			s.succeed(m.class, why)
 		}
@@ -158,14 +158,14 @@ func (s *Server) Dissolve(page int64) (members []Former) {
 		return []Former{{Page: page}}
 	}
 	for scan := range s.db.Rows(`
-		SELECT p.id, c.fingerprint, c.sketch FROM content c JOIN page p ON p.content = c.id
+		SELECT p.id, c.fingerprint, c.sketch FROM _content c JOIN _page p ON p.content = c.id
 		WHERE c.class = ? ORDER BY p.id <> ?, p.arrival`, m.class, m.canonical) {
 		var member Former
 		scan(&member.Page, &member.Fingerprint, &member.Sketch)
 		members = append(members, member)
 	}
-	s.dropClass(m.class, s.db.Int(`SELECT content FROM class WHERE id = ?`, m.class))
-	s.db.Exec(`UPDATE page SET content = NULL WHERE content IN (SELECT id FROM content WHERE class = ?)`, m.class)
+	s.dropClass(m.class, s.db.Int(`SELECT content FROM _class WHERE id = ?`, m.class))
+	s.db.Exec(`UPDATE _page SET content = NULL WHERE content IN (SELECT id FROM _content WHERE class = ?)`, m.class)
 	s.deleteContents(`class = ?`, m.class)
 	return members
 }

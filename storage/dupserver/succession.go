@@ -38,7 +38,7 @@ func (s *Server) chooseHeir(class int64) int64 {
 	var unchecked []int64
 	// Rechecks go in the order of the last visits.
 	for scan := range s.db.Rows(`
-		SELECT p.id, p.checked_at > ? FROM content c JOIN page p ON p.content = c.id WHERE c.class = ? ORDER BY p.visited_at, p.id`,
+		SELECT p.id, p.checked_at > ? FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = ? ORDER BY p.visited_at, p.id`,
 		previous, class) {
 		var (
 			id   int64

@@ -20,7 +20,7 @@ func (s *Store) ToCheck(settings *config.Config, notBefore int64) visit.CheckLis
 	}
 	list := visit.CheckList{Sites: map[string]bool{}}
 	hosts := s.crawledHosts()
-	for _, origin := range sqlite.Column[string](s.db, `SELECT url || '/' FROM origin`) {
+	for _, origin := range sqlite.Column[string](s.db, `SELECT url || '/' FROM _origin`) {
 		list.Sites[weburl.Site(origin)] = list.Sites[weburl.Site(origin)] || hosts[weburl.Host(origin)].seeded
 	}
 	add := func(urls []string, onlyOnSites bool) {
@@ -43,7 +43,7 @@ type crawledHost struct{ seeded, paused bool }
 
 func (s *Store) crawledHosts() map[string]crawledHost {
 	hosts := map[string]crawledHost{}
-	for scan := range s.db.Rows(`SELECT name, seeded, paused_until > ? FROM host WHERE crawled`, s.db.Now()) {
+	for scan := range s.db.Rows(`SELECT name, seeded, paused_until > ? FROM _host WHERE crawled`, s.db.Now()) {
 		var (
 			name string
 			host crawledHost
@@ -57,7 +57,7 @@ func (s *Store) crawledHosts() map[string]crawledHost {
 // StoreCheck keeps the result of asking for a URL.
 func (s *Store) StoreCheck(r visit.CheckResult) {
 	s.db.Exec(`
-		INSERT INTO checked_url (url, at, verdict, status, reason) VALUES (?1, ?2, ?3, nullif(?4, 0), nullif(?5, ''))
+		INSERT INTO _checked_url (url, at, verdict, status, reason) VALUES (?1, ?2, ?3, nullif(?4, 0), nullif(?5, ''))
 		ON CONFLICT DO UPDATE SET (at, verdict, status, reason) = (excluded.at, excluded.verdict, excluded.status, excluded.reason)`,
 		r.URL, s.db.Now(), string(r.Verdict), r.Status, r.Reason)
 }
@@ -65,7 +65,7 @@ func (s *Store) StoreCheck(r visit.CheckResult) {
 // PruneChecks forgets the URLs that no page uses or links to any more.
 func (s *Store) PruneChecks() {
 	s.db.Exec(`
-		DELETE FROM checked_url
-		WHERE NOT EXISTS (SELECT 1 FROM resource WHERE target = checked_url.id)
-		  AND NOT EXISTS (SELECT 1 FROM _external e WHERE e.url = checked_url.url)`)
+		DELETE FROM _checked_url
+		WHERE NOT EXISTS (SELECT 1 FROM _resource WHERE target = _checked_url.id)
+		  AND NOT EXISTS (SELECT 1 FROM _external e WHERE e.url = _checked_url.url)`)
 }

@@ -36,18 +36,18 @@ func (s *Store) StorePage(page int64, f *visit.Facts, isFirst bool) {
 		structured = "[" + strings.Join(f.StructuredData, ",") + "]"
 	}
 	s.db.Exec(`
-		REPLACE INTO facts VALUES (?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''),
+		REPLACE INTO _facts VALUES (?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''),
 			?, ?, ?, nullif(?, ''), ?, ?, ?)`,
 		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.Description, f.H1, f.Lang, f.Published, f.Robots, f.EngineNoIndex,
 		s.encode(f.Canonicals, len(f.Canonicals)), s.encode(f.Alternates, len(f.Alternates)), f.IDs,
 		s.encode(f.Fragments, len(f.Fragments)), s.encode(f.Extracted, len(f.Extracted)), structured)
 
 	if !isFirst {
-		s.db.Exec(`DELETE FROM resource WHERE page = ?`, page)
+		s.db.Exec(`DELETE FROM _resource WHERE page = ?`, page)
 	}
 	if urls := s.encode(f.Resources, len(f.Resources)); urls != nil {
-		s.db.Exec(`INSERT OR IGNORE INTO checked_url (url) SELECT value FROM json_each(?)`, urls)
-		s.db.Exec(`INSERT OR IGNORE INTO resource SELECT ?, c.id FROM json_each(?) CROSS JOIN checked_url c ON c.url = value`, page, urls)
+		s.db.Exec(`INSERT OR IGNORE INTO _checked_url (url) SELECT value FROM json_each(?)`, urls)
+		s.db.Exec(`INSERT OR IGNORE INTO _resource SELECT ?, c.id FROM json_each(?) CROSS JOIN _checked_url c ON c.url = value`, page, urls)
 	}
 }
 
@@ -64,15 +64,15 @@ func (s *Store) encode(collection any, items int) any {
 // StoreListing notes whether a listing is a feed.
 func (s *Store) StoreListing(page int64, listing *visit.Listing) {
 	if listing.Feed {
-		s.db.Exec(`INSERT OR IGNORE INTO feed VALUES (?)`, page)
+		s.db.Exec(`INSERT OR IGNORE INTO _feed VALUES (?)`, page)
 	} else {
-		s.db.Exec(`DELETE FROM feed WHERE page = ?`, page)
+		s.db.Exec(`DELETE FROM _feed WHERE page = ?`, page)
 	}
 }
 
 // Drop forgets the facts of a page that has lost its content.
 func (s *Store) Drop(page int64) {
-	s.db.Exec(`DELETE FROM facts WHERE page = ?`, page)
-	s.db.Exec(`DELETE FROM resource WHERE page = ?`, page)
-	s.db.Exec(`DELETE FROM feed WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM _facts WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM _resource WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM _feed WHERE page = ?`, page)
 }

@@ -128,7 +128,7 @@ func (f *Frontier) widenSeedArea(url string) {
 
 // reviewHost asks for a review of the URLs of a host name that are out of scope or private.
 func (f *Frontier) reviewHost(name string) {
-	if f.db.Int(`SELECT 1 FROM host WHERE name = ?`, name) == 0 {
+	if f.db.Int(`SELECT 1 FROM _host WHERE name = ?`, name) == 0 {
 		return
 	}
 	if strings.Contains(name, ":") {

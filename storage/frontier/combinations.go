@@ -41,12 +41,12 @@ func (f *Frontier) noteCombination(p *urlstate.Page, doc *visit.Document) (exhau
 func (f *Frontier) dropCombinations(family string) {
 	promising := map[int64]bool{}
 	for _, page := range f.facets.Useful(family) {
-		for _, target := range f.db.IDs(`SELECT target FROM link WHERE source = ?`, page) {
+		for _, target := range f.db.IDs(`SELECT target FROM _link WHERE source = ?`, page) {
 			promising[target] = true
 		}
 	}
 	for scan := range f.db.Rows(`
-		SELECT id, url FROM page WHERE url > ?1 AND url < ?1 || char(127) AND state = {state.queued} AND found = {found.link}`, family) {
+		SELECT id, url FROM _page WHERE url > ?1 AND url < ?1 || char(127) AND state = {state.queued} AND found = {found.link}`, family) {
 		var (
 			id  int64
 			url string

@@ -42,16 +42,16 @@ func isDeadEnd(db *sqlite.Conn, p *urlstate.Page) bool {
 	for scan := range db.Rows(`
 		WITH RECURSIVE chain(id, step) AS (
 			SELECT ?1, 1
-			UNION ALL SELECT via, step + 1 FROM chain JOIN page USING (id) WHERE step < ?2 AND via IS NOT NULL
+			UNION ALL SELECT via, step + 1 FROM chain JOIN _page USING (id) WHERE step < ?2 AND via IS NOT NULL
 		), seen(id, step, in_chain) AS (
 			SELECT id, step, true FROM chain
-			UNION ALL SELECT target, step, false FROM chain JOIN link ON source = chain.id
-				JOIN page ON page.id = target AND via = chain.id
+			UNION ALL SELECT target, step, false FROM chain JOIN _link ON source = chain.id
+				JOIN _page ON _page.id = target AND via = chain.id
 			WHERE step <= ?3 AND target NOT IN (SELECT id FROM chain)
 		)
 		SELECT step, state, shape, class, title,
-			iif(?4 AND in_chain AND step <= ?3 AND shape, (SELECT text FROM text WHERE id = page.text), '')
-		FROM seen JOIN page USING (id) LEFT JOIN content ON content.id = page.content
+			iif(?4 AND in_chain AND step <= ?3 AND shape, (SELECT text FROM _text WHERE id = _page.text), '')
+		FROM seen JOIN _page USING (id) LEFT JOIN _content ON _content.id = _page.content
 		ORDER BY step DESC`, p.Via, lookback, 2*recentSteps, steps >= templateSteps) {
 		var (
 			step  int

@@ -17,12 +17,12 @@ func (f *Frontier) NoteDemotion(p, before *urlstate.Page) {
 	if !before.Answered() || p.State == before.State && p.ChangeCount == before.ChangeCount {
 		return
 	}
-	f.db.Exec(`UPDATE page SET demoted_at = NULL WHERE id = ? AND demoted_at IS NOT NULL`, p.ID)
-	if f.db.Int(`SELECT 1 FROM document WHERE page = ?`, p.ID) == 0 {
+	f.db.Exec(`UPDATE _page SET demoted_at = NULL WHERE id = ? AND demoted_at IS NOT NULL`, p.ID)
+	if f.db.Int(`SELECT 1 FROM _document WHERE page = ?`, p.ID) == 0 {
 		return
 	}
 	if other := mergedWith(f.db, p.ID); other != 0 || p.State == urlstate.Redirect && !p.Forwards() {
-		f.Pages.MarkChanged(f.db.IDs(`UPDATE page SET demoted_at = ?1 WHERE id = ?2 OR id = ?3 AND changed_at > ?4 RETURNING id`,
+		f.Pages.MarkChanged(f.db.IDs(`UPDATE _page SET demoted_at = ?1 WHERE id = ?2 OR id = ?3 AND changed_at > ?4 RETURNING id`,
 			p.VisitedAt, p.ID, other, p.VisitedAt-recentChange.Milliseconds())...)
 	}
 }
@@ -31,7 +31,7 @@ func (f *Frontier) NoteDemotion(p, before *urlstate.Page) {
 func mergedWith(db *sqlite.Conn, id int64) int64 {
 	return db.Int(`
 		SELECT CASE WHEN k.canonical <> p.id THEN k.canonical WHEN k.size > 1 THEN (
-			SELECT d.page FROM content its CROSS JOIN page member ON member.content = its.id CROSS JOIN document d ON d.page = member.id
+			SELECT d.page FROM _content its CROSS JOIN _page member ON member.content = its.id CROSS JOIN _document d ON d.page = member.id
 			WHERE its.class = k.id AND member.id <> p.id) END
-		FROM page p JOIN content c ON c.id = p.content JOIN class k ON k.id = c.class WHERE p.id = ?`, id)
+		FROM _page p JOIN _content c ON c.id = p.content JOIN _class k ON k.id = c.class WHERE p.id = ?`, id)
 }

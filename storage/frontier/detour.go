@@ -22,13 +22,13 @@ func (f *Frontier) noteDetour(p *urlstate.Page) {
 		former         int64
 		site, nextSite string
 	)
-	if f.db.Get(`DELETE FROM seed_detour WHERE page = ? RETURNING target`, sqlite.Args{p.ID}, &former) {
+	if f.db.Get(`DELETE FROM _seed_detour WHERE page = ? RETURNING target`, sqlite.Args{p.ID}, &former) {
 		site = weburl.Site(f.Pages.Load(former).URL)
 	}
 	if p.State == urlstate.Redirect {
 		target := f.Pages.Load(p.RedirectTo)
 		if nextSite = weburl.Site(target.URL); isDetour(p, target.URL) && p.CheckedAt == 0 {
-			f.db.Exec(`INSERT INTO seed_detour VALUES (?, ?)`, p.ID, target.ID)
+			f.db.Exec(`INSERT INTO _seed_detour VALUES (?, ?)`, p.ID, target.ID)
 		}
 	}
 	if former != 0 && site != nextSite {
@@ -56,7 +56,7 @@ func (f *Frontier) endDetours() {
 	f.endedDetours = nil
 	outside, documents := f.unseed(former), 0
 	for _, id := range outside {
-		documents += int(f.db.Int(`SELECT 1 FROM document WHERE page = ?`, id))
+		documents += int(f.db.Int(`SELECT 1 FROM _document WHERE page = ?`, id))
 	}
 	for _, id := range outside {
 		if p := f.Pages.Load(id); documents < outage.MinDocuments || p.Kind != urlstate.KindPage {

@@ -122,7 +122,7 @@ type review struct {
 
 // reviewWhere asks for a review of the pages that meet an SQL condition.
 func (f *Frontier) reviewWhere(condition string, args ...any) {
-	for _, id := range f.db.IDs(`SELECT id FROM page WHERE `+condition, args...) {
+	for _, id := range f.db.IDs(`SELECT id FROM _page WHERE `+condition, args...) {
 		f.reviews = append(f.reviews, review{id: id})
 	}
 }
@@ -172,8 +172,8 @@ func (f *Frontier) propagateDepth(p *urlstate.Page) {
 		f.discoverRedirectTarget(p, f.Pages.Load(p.RedirectTo).URL)
 	case p.State == urlstate.OK && p.Kind == urlstate.KindPage:
 		offer(foundOn(p, urlstate.FoundLink),
-			`SELECT id FROM link JOIN page ON id = target WHERE source = ? AND NOT nofollow AND depth > ?`)
+			`SELECT id FROM _link JOIN _page ON id = target WHERE source = ? AND NOT nofollow AND depth > ?`)
 	case p.State == urlstate.OK:
-		offer(foundOn(p, urlstate.FoundListing), `SELECT id FROM entry JOIN page ON id = page WHERE listing = ? AND depth > ?`)
+		offer(foundOn(p, urlstate.FoundListing), `SELECT id FROM _entry JOIN _page ON id = page WHERE listing = ? AND depth > ?`)
 	}
 }

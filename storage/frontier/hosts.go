@@ -70,7 +70,7 @@ func (hs *Hosts) SetSite(url string, site urlstate.Site) {
 
 // Pause keeps a URL's host from being asked before a given time.
 func (hs *Hosts) Pause(url string, until time.Time) {
-	hs.db.Exec(`UPDATE host SET paused_until = max(paused_until, ?) WHERE id = ?`, until.UnixMilli(), hs.hostOf(url).id)
+	hs.db.Exec(`UPDATE _host SET paused_until = max(paused_until, ?) WHERE id = ?`, until.UnixMilli(), hs.hostOf(url).id)
 }
 
 // hostOf returns a URL's host, adding it if it is new.
@@ -80,9 +80,9 @@ func (hs *Hosts) hostOf(url string) *host {
 		return h
 	}
 	h := &host{}
-	if !hs.db.Get(`SELECT id, crawled, seeded, admitted, lastmod_true, lastmod_false FROM host WHERE name = ?`,
+	if !hs.db.Get(`SELECT id, crawled, seeded, admitted, lastmod_true, lastmod_false FROM _host WHERE name = ?`,
 		sqlite.Args{name}, &h.id, &h.crawled, &h.seeded, &h.admitted, &h.lastmodTrue, &h.lastmodFalse) {
-		h.id = hs.db.Insert(`INSERT INTO host (name, domain) VALUES (?, ?)`, name, weburl.Domain(url))
+		h.id = hs.db.Insert(`INSERT INTO _host (name, domain) VALUES (?, ?)`, name, weburl.Domain(url))
 	}
 	hs.hosts[strings.Clone(name)] = h
 	return h
@@ -101,18 +101,18 @@ func (hs *Hosts) originOf(url string) *origin {
 		return o
 	}
 	o := &origin{url: strings.Clone(name), host: hs.hostOf(url)}
-	hs.db.Get(`SELECT answered_at, error_shape FROM origin WHERE url = ?`, sqlite.Args{name}, &o.AnsweredAt, &o.ErrorShape)
+	hs.db.Get(`SELECT answered_at, error_shape FROM _origin WHERE url = ?`, sqlite.Args{name}, &o.AnsweredAt, &o.ErrorShape)
 	hs.origins[o.url] = o
 	return o
 }
 
 func (hs *Hosts) flush() {
 	for h := range hs.dirtyHosts {
-		hs.db.Exec(`UPDATE host SET crawled = ?, seeded = ?, admitted = ?, lastmod_true = ?, lastmod_false = ? WHERE id = ?`,
+		hs.db.Exec(`UPDATE _host SET crawled = ?, seeded = ?, admitted = ?, lastmod_true = ?, lastmod_false = ? WHERE id = ?`,
 			h.crawled, h.seeded, h.admitted, h.lastmodTrue, h.lastmodFalse, h.id)
 	}
 	for o := range hs.dirtyOrigins {
-		hs.db.Exec(`INSERT INTO origin (url, answered_at, error_shape) VALUES (?1, ?2, ?3)
+		hs.db.Exec(`INSERT INTO _origin (url, answered_at, error_shape) VALUES (?1, ?2, ?3)
 			ON CONFLICT DO UPDATE SET answered_at = ?2, error_shape = ?3`, o.url, o.AnsweredAt, o.ErrorShape)
 	}
 	clear(hs.dirtyHosts)
@@ -125,9 +125,9 @@ func (hs *Hosts) flush() {
 // countOnlyVisited takes the queued pages out of each host's count of admitted ones.
 func (hs *Hosts) countOnlyVisited() {
 	hs.flush()
-	hs.db.Exec(`UPDATE host SET admitted = 0 WHERE admitted <> 0`)
-	hs.db.Exec(`UPDATE host SET admitted = visited.pages
-		FROM (SELECT host, count(*) AS pages FROM page WHERE kind = {kind.page} AND visited_at IS NOT NULL GROUP BY host) visited
+	hs.db.Exec(`UPDATE _host SET admitted = 0 WHERE admitted <> 0`)
+	hs.db.Exec(`UPDATE _host SET admitted = visited.pages
+		FROM (SELECT host, count(*) AS pages FROM _page WHERE kind = {kind.page} AND visited_at IS NOT NULL GROUP BY host) visited
 		WHERE id = visited.host`)
 	hs.dropCache()
 }

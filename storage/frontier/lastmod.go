@@ -48,7 +48,7 @@ func (l lastmods) apply(id int64, url string, modified int64) {
 		return
 	}
 	l.pages.MarkChanged(l.db.IDs(`
-		UPDATE page SET recheck = {recheck.lastmod}
+		UPDATE _page SET recheck = {recheck.lastmod}
 		WHERE id = ? AND due IS NOT NULL AND recheck = {recheck.none} AND visited_at < ? RETURNING id`,
 		l.pages.landingOf(id), modified)...)
 }
@@ -74,7 +74,7 @@ func (l lastmods) score(p, before *urlstate.Page) {
 	}
 	if wasTrusted && !h.lastmodTrusted() {
 		l.pages.MarkChanged(l.db.IDs(`
-			UPDATE page SET recheck = {recheck.none}
+			UPDATE _page SET recheck = {recheck.none}
 			WHERE host = ? AND due IS NOT NULL AND recheck = {recheck.lastmod} RETURNING id`, h.id)...)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // differ from the stored ones. If the listing was known, its new entries are news, and fetched early.
 func (f *Frontier) StoreListing(p *urlstate.Page, listing *visit.Listing, wasKnown bool) (changed bool) {
 	stored := map[int64]int64{}
-	for scan := range f.db.Rows(`SELECT page, modified FROM entry WHERE listing = ?`, p.ID) {
+	for scan := range f.db.Rows(`SELECT page, modified FROM _entry WHERE listing = ?`, p.ID) {
 		var id, modified int64
 		scan(&id, &modified)
 		stored[id] = modified
@@ -27,20 +27,20 @@ func (f *Frontier) StoreListing(p *urlstate.Page, listing *visit.Listing, wasKno
 			continue
 		}
 		changed = true
-		f.db.Exec(`REPLACE INTO entry VALUES (?, ?, ?)`, p.ID, id, modified)
+		f.db.Exec(`REPLACE INTO _entry VALUES (?, ?, ?)`, p.ID, id, modified)
 		f.lastmods.apply(id, entry.URL, latestMeaning(modified, before, f.db.Now()))
 		if !wasListed && wasKnown {
 			f.Pages.recheckError(id)
 		}
 	}
 	for id := range stored {
-		f.db.Exec(`DELETE FROM entry WHERE listing = ? AND page = ?`, p.ID, id)
+		f.db.Exec(`DELETE FROM _entry WHERE listing = ? AND page = ?`, p.ID, id)
 	}
 	return changed || len(stored) > 0
 }
 
 // DropEntries forgets what a page listed.
-func (f *Frontier) DropEntries(id int64) { f.db.Exec(`DELETE FROM entry WHERE listing = ?`, id) }
+func (f *Frontier) DropEntries(id int64) { f.db.Exec(`DELETE FROM _entry WHERE listing = ?`, id) }
 
 func (f *Frontier) discoverEntry(p *urlstate.Page, entry visit.Entry, isNews bool) int64 {
 	d := foundOn(p, urlstate.FoundListing)

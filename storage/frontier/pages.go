@@ -26,7 +26,7 @@ type Pages struct {
 }
 
 func newPages(db *sqlite.Conn) *Pages {
-	isEmpty := db.Int(`SELECT max(id) FROM page`) == 0
+	isEmpty := db.Int(`SELECT max(id) FROM _page`) == 0
 	return &Pages{db: db, Paths: &PathTracker{db: db}, cache: newURLCache(isEmpty)}
 }
 
@@ -49,7 +49,7 @@ func (ps *Pages) lookUp(url string) (summary, bool) {
 		return s, ok
 	}
 	var p urlstate.Page
-	if !ps.db.Get(`SELECT id, depth, found, kind, state, hold, visited_at FROM page WHERE url = ?`, sqlite.Args{url},
+	if !ps.db.Get(`SELECT id, depth, found, kind, state, hold, visited_at FROM _page WHERE url = ?`, sqlite.Args{url},
 		&p.ID, &p.Depth, &p.Found, &p.Kind, &p.State, &p.Hold, &p.VisitedAt) {
 		return summary{}, false
 	}
@@ -69,7 +69,7 @@ func (ps *Pages) Load(id int64) *urlstate.Page {
 			title, declared_url, noindex, declared,
 			text, old_text, shape, links_hash, read_with, is_file,
 			layer, lands_on
-		FROM page WHERE id = ?`, sqlite.Args{id},
+		FROM _page WHERE id = ?`, sqlite.Args{id},
 		&p.URL, &p.Host, &p.Kind, &p.State, &p.Hold, &p.Reason, &p.Note, &p.Found, &p.Via, &p.Depth, &p.Hops,
 		&p.Urgency, &p.Recheck, &p.History, &p.Failures, &p.OwnFailures, &p.FailingSince,
 		&p.Arrival, &p.VisitedAt, &p.FetchedAt, &p.CheckedAt,
@@ -87,7 +87,7 @@ func (ps *Pages) Save(p, before *urlstate.Page) {
 		return
 	}
 	ps.db.Exec(`
-		UPDATE OR FAIL page SET kind = ?, state = ?, hold = ?, reason = nullif(?, ''), note = nullif(?, ''),
+		UPDATE OR FAIL _page SET kind = ?, state = ?, hold = ?, reason = nullif(?, ''), note = nullif(?, ''),
 			found = ?, via = nullif(?, 0), depth = ?, hops = ?,
 			urgency = nullif(?, 0), recheck = ?, history = ?, failures = ?, own_failures = ?, failing_from = nullif(?, 0),
 			arrival = nullif(?, 0), visited_at = nullif(?, 0), fetched_at = nullif(?, 0), checked_at = nullif(?, 0),
@@ -126,7 +126,7 @@ func (ps *Pages) Edit(id int64, change func(*urlstate.Page)) {
 // insert stores a new URL and sets its id.
 func (ps *Pages) insert(p *urlstate.Page) {
 	p.ID = ps.db.Insert(`
-		INSERT OR FAIL INTO page (url, host, kind, state, hold, reason, found, via, depth, hops, first_seen, urgency, layer)
+		INSERT OR FAIL INTO _page (url, host, kind, state, hold, reason, found, via, depth, hops, first_seen, urgency, layer)
 		VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?, nullif(?, 0), ?, ?, ?, nullif(?, 0), ?)`,
 		p.URL, p.Host, p.Kind, p.State, p.Hold, p.Reason, p.Found, p.Via, p.Depth, p.Hops, ps.db.Now(), p.Urgency, p.Layer)
 	ps.cache.put(p.URL, summarise(p))
@@ -192,7 +192,7 @@ func graphRoleOf(p *urlstate.Page) graphRole {
 
 // landingOf returns the page that links to a page count for, which is mostly itself.
 func (ps *Pages) landingOf(id int64) int64 {
-	return ps.db.Int(`SELECT ifnull(lands_on, id) FROM page WHERE id = ?`, id)
+	return ps.db.Int(`SELECT ifnull(lands_on, id) FROM _page WHERE id = ?`, id)
 }
 
 // updateLanding keeps lands_on true for a page that has been saved, and for those that forward to it.
@@ -205,16 +205,16 @@ func (ps *Pages) updateLanding(p *urlstate.Page) {
 		return
 	}
 	p.LandsOn = landsOn
-	ps.db.Exec(`UPDATE page SET lands_on = nullif(?, 0) WHERE id = ?`, landsOn, p.ID)
+	ps.db.Exec(`UPDATE _page SET lands_on = nullif(?, 0) WHERE id = ?`, landsOn, p.ID)
 	ps.db.Exec(`
 		WITH RECURSIVE upstream(id) AS (
-			SELECT ?1 UNION SELECT page.id FROM upstream JOIN page ON redirect_to = upstream.id WHERE lands_on IS NOT NULL)
-		UPDATE page SET lands_on = ifnull(nullif(?2, 0), ?1) WHERE id IN upstream AND id <> ?1`, p.ID, landsOn)
+			SELECT ?1 UNION SELECT _page.id FROM upstream JOIN _page ON redirect_to = upstream.id WHERE lands_on IS NOT NULL)
+		UPDATE _page SET lands_on = ifnull(nullif(?2, 0), ?1) WHERE id IN upstream AND id <> ?1`, p.ID, landsOn)
 }
 
 // recheck makes the scheduled pages that meet an SQL condition due at once, and returns how many there were.
 func (ps *Pages) recheck(condition string, args ...any) int {
-	ids := ps.db.IDs(`UPDATE page SET recheck = {recheck.requested} WHERE due IS NOT NULL AND `+condition+` RETURNING id`, args...)
+	ids := ps.db.IDs(`UPDATE _page SET recheck = {recheck.requested} WHERE due IS NOT NULL AND `+condition+` RETURNING id`, args...)
 	ps.MarkChanged(ids...)
 	return len(ids)
 }

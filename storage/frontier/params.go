@@ -57,7 +57,7 @@ func (r *paramRules) under(url string) *pathParams {
 		return known
 	}
 	known := &pathParams{path: path, byName: map[string]*param{}}
-	for scan := range r.db.Rows(`SELECT name, verdict, agreements, tried, since FROM param WHERE path = ?`, path) {
+	for scan := range r.db.Rows(`SELECT name, verdict, agreements, tried, since FROM _param WHERE path = ?`, path) {
 		var (
 			name string
 			q    param
@@ -86,7 +86,7 @@ func (r *paramRules) edit(pp *pathParams, name string, change func(*param)) {
 	if change(q); q.verdict != before {
 		q.since = r.db.Now()
 	}
-	r.db.Exec(`REPLACE INTO param VALUES (?, ?, ?, ?, ?, ?)`, pp.path, name, q.verdict, q.agreements, q.tried, q.since)
+	r.db.Exec(`REPLACE INTO _param VALUES (?, ?, ?, ?, ?, ?)`, pp.path, name, q.verdict, q.agreements, q.tried, q.since)
 }
 
 func (pp *pathParams) verdict(name string) urlstate.ParamVerdict {
@@ -114,12 +114,12 @@ func (r *paramRules) representative(p *urlstate.Page, names []string) int64 {
 	const usable = `state IN ({state.queued}, {state.ok})`
 	bare := weburl.WithoutParams(p.URL, func(name string) bool { return slices.Contains(names, name) })
 	key := int64(urlstate.Key(bare + " " + strings.Join(names, "&")))
-	id := r.db.Int(`SELECT id FROM page WHERE id = (SELECT page FROM representative WHERE key = ?) AND `+usable, key)
+	id := r.db.Int(`SELECT id FROM _page WHERE id = (SELECT page FROM _representative WHERE key = ?) AND `+usable, key)
 	if id == 0 {
-		id = r.db.Int(`SELECT id FROM page WHERE url = ? AND kind = {kind.page} AND `+usable, bare)
+		id = r.db.Int(`SELECT id FROM _page WHERE url = ? AND kind = {kind.page} AND `+usable, bare)
 	}
 	if id == 0 || id == p.ID {
-		r.db.Exec(`REPLACE INTO representative VALUES (?, ?)`, key, p.ID)
+		r.db.Exec(`REPLACE INTO _representative VALUES (?, ?)`, key, p.ID)
 		return 0
 	}
 	return id

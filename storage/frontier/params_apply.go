@@ -44,7 +44,7 @@ func (f *Frontier) learnParams(p, before *urlstate.Page, newURLs []string) {
 
 // reapplyParamRules goes through the URLs under a path whose rules have changed.
 func (f *Frontier) reapplyParamRules(pp *pathParams) {
-	const underPath = `SELECT id FROM page WHERE url > ?1 || '?' AND url < ?1 || '@' AND kind = {kind.page} AND `
+	const underPath = `SELECT id FROM _page WHERE url > ?1 || '?' AND url < ?1 || '@' AND kind = {kind.page} AND `
 	if ignored := pp.ignored(); len(ignored) > 0 {
 		// Pages that are stored already become the representatives.
 		for _, id := range f.db.IDs(underPath+`state = {state.ok} ORDER BY arrival`, pp.path) {

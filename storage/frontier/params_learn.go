@@ -74,7 +74,7 @@ func (r *paramRules) countAgreement(pp *pathParams, p *urlstate.Page, own values
 	const recentCopies = 32
 	var twin string
 	if !r.db.Get(`
-		SELECT url FROM (SELECT url FROM page WHERE text = ?1 AND id <> ?2 ORDER BY id DESC LIMIT ?4)
+		SELECT url FROM (SELECT url FROM _page WHERE text = ?1 AND id <> ?2 ORDER BY id DESC LIMIT ?4)
 		WHERE url = ?3 OR url > ?3 || '?' AND url < ?3 || '@'`, sqlite.Args{p.Text, p.ID, pp.path, recentCopies}, &twin) {
 		return
 	}

@@ -81,11 +81,11 @@ func (f *Frontier) Forget(id int64) {
 // while some wait to be fetched, since a link may have moved there, or while a seed of the host fails.
 func (f *Frontier) LinksAreKnown(host int64) bool {
 	return !f.seedShowsANotice(host) && f.db.Int(`
-		SELECT EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
-			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime})
+		SELECT EXISTS (SELECT 1 FROM _page WHERE host = ?1 AND urgency IS NOT NULL)
+			OR EXISTS (SELECT 1 FROM _page INDEXED BY _page_due WHERE host = ?1 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime})
 				AND due <= ?2 AND recheck <> {recheck.none})
-			OR EXISTS (SELECT 1 FROM held_page CROSS JOIN page ON id = page WHERE host = ?1 AND due IS NOT NULL)
-			OR EXISTS (SELECT 1 FROM page INDEXED BY page_due WHERE host = ?1 AND due IS NOT NULL AND checked_at IS NOT NULL
+			OR EXISTS (SELECT 1 FROM _held_page CROSS JOIN _page ON id = page WHERE host = ?1 AND due IS NOT NULL)
+			OR EXISTS (SELECT 1 FROM _page INDEXED BY _page_due WHERE host = ?1 AND due IS NOT NULL AND checked_at IS NOT NULL
 				AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND state IN ({state.error}, {state.blocked}))`,
 		host, f.db.Now()) == 0
 }
@@ -95,11 +95,11 @@ func (f *Frontier) LinksAreKnown(host int64) bool {
 func (f *Frontier) seedShowsANotice(host int64) bool {
 	return f.db.Int(`
 		SELECT EXISTS (
-				SELECT 1 FROM page p INDEXED BY page_due CROSS JOIN page seed ON seed.id = p.via
+				SELECT 1 FROM _page p INDEXED BY _page_due CROSS JOIN _page seed ON seed.id = p.via
 				WHERE p.host = ?1 AND p.due IS NOT NULL AND p.found = {found.link}
 					AND seed.found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
 					AND max(ifnull(seed.changed_at, 0), ifnull(seed.demoted_at, 0)) > ?2
-					AND NOT EXISTS (SELECT 1 FROM link CROSS JOIN page t ON t.id = target WHERE source = seed.id AND t.host = ?1 AND t.id <> seed.id))
-			AND (SELECT count(*) FROM page INDEXED BY page_due CROSS JOIN document ON page = id WHERE host = ?1 AND due IS NOT NULL) >= ?3`,
+					AND NOT EXISTS (SELECT 1 FROM _link CROSS JOIN _page t ON t.id = target WHERE source = seed.id AND t.host = ?1 AND t.id <> seed.id))
+			AND (SELECT count(*) FROM _page INDEXED BY _page_due CROSS JOIN _document ON page = id WHERE host = ?1 AND due IS NOT NULL) >= ?3`,
 		host, f.db.Now()-f.settings.Outage.Hold.Milliseconds(), outage.MinDocuments) != 0
 }

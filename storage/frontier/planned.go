@@ -50,10 +50,10 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 	var pages []planned
 	for scan := range db.Rows(`
 		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck, failures,
-			(SELECT retry_at FROM held_page WHERE page = p.id), demoted_at,
+			(SELECT retry_at FROM _held_page WHERE page = p.id), demoted_at,
 			visited_at, due, layer, rank, history, change_count,
-			(SELECT k.canonical <> p.id FROM content c JOIN class k ON k.id = c.class WHERE c.id = p.content)
-		FROM page p WHERE `+which, ids...) {
+			(SELECT k.canonical <> p.id FROM _content c JOIN _class k ON k.id = c.class WHERE c.id = p.content)
+		FROM _page p WHERE `+which, ids...) {
 		var (
 			p      urlstate.Page
 			q      planned
@@ -78,7 +78,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 // them. It ends early if ctx does, or on an error.
 func (r *Reader) ScheduledPages(ctx context.Context, layers *config.Layers) iter.Seq[scheduler.Page] {
 	return func(yield func(scheduler.Page) bool) {
-		last := r.db.Int(`SELECT max(id) FROM page`)
+		last := r.db.Int(`SELECT max(id) FROM _page`)
 		for from := int64(0); from < last && ctx.Err() == nil; from += sqlite.ReadChunk {
 			for _, p := range readPlanned(r.db, layers, visitedBetween, from, from+sqlite.ReadChunk) {
 				if p.scheduled && !yield(p.Page) {

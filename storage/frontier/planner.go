@@ -75,7 +75,7 @@ func (pl *Planner) store(pages []planned) {
 		if layer == p.storedLayer && p.due <= due && p.due >= due-max(slack, 0) {
 			continue
 		}
-		pl.db.Exec(`UPDATE OR FAIL page SET layer = ?, due = nullif(?, 0) WHERE id = ?`, layer, due, p.id)
+		pl.db.Exec(`UPDATE OR FAIL _page SET layer = ?, due = nullif(?, 0) WHERE id = ?`, layer, due, p.id)
 		pl.wake(p.host)
 	}
 }
@@ -137,7 +137,7 @@ func layersSignature(layers *config.Layers) string {
 func (pl *Planner) countRealtime() {
 	pl.realtime = 0
 	for _, url := range sqlite.Column[string](pl.db, `
-		SELECT url FROM host CROSS JOIN page ON host = host.id WHERE crawled AND layer = {layer.realtime} AND due IS NOT NULL`) {
+		SELECT url FROM _host CROSS JOIN _page ON host = _host.id WHERE crawled AND layer = {layer.realtime} AND due IS NOT NULL`) {
 		if _, pinned := pl.layers.Pin(url); !pinned {
 			pl.realtime++
 		}

@@ -23,7 +23,7 @@ func (f *Frontier) SoftErrors(probe *urlstate.Page) []int64 {
 	if site.ErrorShape == 0 {
 		return nil
 	}
-	alike := f.db.IDs(`SELECT id FROM page WHERE `+onOrigin+` AND shape = ?2 AND kind = {kind.page}`,
+	alike := f.db.IDs(`SELECT id FROM _page WHERE `+onOrigin+` AND shape = ?2 AND kind = {kind.page}`,
 		weburl.Origin(probe.URL), site.ErrorShape)
 	if slices.ContainsFunc(alike, func(id int64) bool { return f.Pages.Load(id).IsEntryPoint() }) {
 		site.ErrorShape = 0

@@ -19,7 +19,7 @@ func NewReader(db *sqlite.Conn) *Reader { return &Reader{db} }
 
 // Hosts returns, in order, up to limit hosts above a given id that have had work.
 func (r *Reader) Hosts(after int64, limit int) ([]int64, error) {
-	return r.db.IDs(`SELECT id FROM host WHERE crawled AND id > ? ORDER BY id LIMIT ?`, after, limit), r.db.Err()
+	return r.db.IDs(`SELECT id FROM _host WHERE crawled AND id > ? ORDER BY id LIMIT ?`, after, limit), r.db.Err()
 }
 
 // Agenda returns when a host next has work.
@@ -31,11 +31,11 @@ func (r *Reader) Agenda(host int64) (scheduler.Agenda, error) {
 	)
 	r.db.Get(`
 		SELECT paused_until,
-			(SELECT min(due) FROM page WHERE host = ?1 AND layer = {layer.base} AND due IS NOT NULL),
-			(SELECT min(due) FROM page WHERE host = ?1 AND layer = {layer.daily} AND due IS NOT NULL),
-			(SELECT min(due) FROM page WHERE host = ?1 AND layer = {layer.realtime} AND due IS NOT NULL),
-			EXISTS (SELECT 1 FROM page WHERE host = ?1 AND urgency IS NOT NULL)
-		FROM host WHERE id = ?1`, sqlite.Args{host}, &paused, &due[scheduler.Base], &due[scheduler.Daily], &due[scheduler.Realtime], &agenda.Backlog)
+			(SELECT min(due) FROM _page WHERE host = ?1 AND layer = {layer.base} AND due IS NOT NULL),
+			(SELECT min(due) FROM _page WHERE host = ?1 AND layer = {layer.daily} AND due IS NOT NULL),
+			(SELECT min(due) FROM _page WHERE host = ?1 AND layer = {layer.realtime} AND due IS NOT NULL),
+			EXISTS (SELECT 1 FROM _page WHERE host = ?1 AND urgency IS NOT NULL)
+		FROM _host WHERE id = ?1`, sqlite.Args{host}, &paused, &due[scheduler.Base], &due[scheduler.Daily], &due[scheduler.Realtime], &agenda.Backlog)
 	agenda.PausedUntil = timeOf(paused)
 	for layer, at := range due {
 		agenda.Due[layer] = timeOf(at)
@@ -45,10 +45,10 @@ func (r *Reader) Agenda(host int64) (scheduler.Agenda, error) {
 
 // Waiting returns the first pages in one of a host's lanes, due or not.
 func (r *Reader) Waiting(host int64, lane scheduler.Lane, limit int) ([]scheduler.Entry, error) {
-	rows := r.db.Rows(`SELECT id, 0 FROM page WHERE host = ? AND urgency IS NOT NULL ORDER BY urgency DESC, rank DESC, id LIMIT ?`,
+	rows := r.db.Rows(`SELECT id, 0 FROM _page WHERE host = ? AND urgency IS NOT NULL ORDER BY urgency DESC, rank DESC, id LIMIT ?`,
 		host, limit)
 	if lane != scheduler.Backlog {
-		rows = r.db.Rows(`SELECT id, due FROM page WHERE host = ? AND layer = ? AND due IS NOT NULL ORDER BY due LIMIT ?`,
+		rows = r.db.Rows(`SELECT id, due FROM _page WHERE host = ? AND layer = ? AND due IS NOT NULL ORDER BY due LIMIT ?`,
 			host, lane, limit)
 	}
 	var entries []scheduler.Entry
@@ -88,9 +88,9 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 	)
 	ok := r.db.Get(`
 		SELECT url, kind, found, seeded, etag, last_modified, digest, header,
-			p.id IN (SELECT page FROM rendering), p.id IN (SELECT page FROM held_page),
-			p.id IS (SELECT id FROM page WHERE url = p.url)
-		FROM page p JOIN host h ON h.id = p.host LEFT JOIN response r ON r.page = p.id
+			p.id IN (SELECT page FROM _rendering), p.id IN (SELECT page FROM _held_page),
+			p.id IS (SELECT id FROM _page WHERE url = p.url)
+		FROM _page p JOIN _host h ON h.id = p.host LEFT JOIN _response r ON r.page = p.id
 		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, sqlite.Args{id, now.UnixMilli()},
 		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &header, &hasRendering, &held, &indexed)
 	if ok && !indexed { // its visit would be stored nowhere, so it would stay due and be fetched without end
@@ -110,7 +110,7 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 func (r *Reader) Robots(origin string) (Robots, error) {
 	robots := Robots{Origin: origin}
 	var expires int64
-	r.db.Get(`SELECT robots, expires, outcome, status, problem, failures FROM origin WHERE url = ?`, sqlite.Args{origin},
+	r.db.Get(`SELECT robots, expires, outcome, status, problem, failures FROM _origin WHERE url = ?`, sqlite.Args{origin},
 		&robots.Body, &expires, &robots.Outcome, &robots.Status, &robots.Problem, &robots.Failures)
 	robots.Expires = time.UnixMilli(expires)
 	return robots, r.db.Err()
@@ -118,13 +118,13 @@ func (r *Reader) Robots(origin string) (Robots, error) {
 
 // HasNewSeeds reports whether another process has left seeds.
 func (r *Reader) HasNewSeeds() (bool, error) {
-	return r.db.Int(`SELECT 1 FROM inbox LIMIT 1`) != 0, r.db.Err()
+	return r.db.Int(`SELECT 1 FROM _inbox LIMIT 1`) != 0, r.db.Err()
 }
 
 // Seeds reports whether the crawl has seeds, and whether any has been fetched.
 // If none has, problem says what became of the first.
 func (r *Reader) Seeds() (exist, fetched bool, problem string, err error) {
-	const seed = ` FROM page WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
+	const seed = ` FROM _page WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
 		AND kind IN ({kind.page}, {kind.listing})`
 	fetched = r.db.Int(`SELECT 1`+seed+` AND (checked_at IS NOT NULL OR state = {state.skipped} AND status BETWEEN 200 AND 299) LIMIT 1`) != 0
 	exist = fetched || r.db.Get(`SELECT url || ': ' || ifnull(reason, 'it is still queued')`+seed+` ORDER BY state = {state.redirect}, id LIMIT 1`,
@@ -134,10 +134,10 @@ func (r *Reader) Seeds() (exist, fetched bool, problem string, err error) {
 
 // Load counts the pages that wait: those in the backlog, and for each layer those due by now.
 func (r *Reader) Load(now time.Time) (backlog int, due [3]int, err error) {
-	backlog = int(r.db.Int(`SELECT count(*) FROM page WHERE urgency IS NOT NULL`))
+	backlog = int(r.db.Int(`SELECT count(*) FROM _page WHERE urgency IS NOT NULL`))
 	for layer := range due {
 		due[layer] = int(r.db.Int(`
-			SELECT count(*) FROM host CROSS JOIN page ON host = host.id WHERE crawled AND layer = ? AND due <= ?`,
+			SELECT count(*) FROM _host CROSS JOIN _page ON host = _host.id WHERE crawled AND layer = ? AND due <= ?`,
 			layer, now.UnixMilli()))
 	}
 	return backlog, due, r.db.Err()

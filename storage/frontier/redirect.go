@@ -13,7 +13,7 @@ func (f *Frontier) FollowRedirect(p, before *urlstate.Page, v *visit.Visit) {
 	p.RedirectTo = f.discoverRedirectTarget(p, v.Location)
 	loop := f.db.IDs(`
 		WITH RECURSIVE onward(id) AS (
-			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN page USING (id) WHERE state = {state.redirect} AND id <> ?2)
+			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN _page USING (id) WHERE state = {state.redirect} AND id <> ?2)
 		SELECT id FROM onward WHERE EXISTS (SELECT 1 FROM onward WHERE id = ?2)`, p.RedirectTo, p.ID)
 
 	// When a page has just moved, what is stored of its new address may be from before the move.

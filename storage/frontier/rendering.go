@@ -12,8 +12,8 @@ func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err er
 	var failed string
 	r.db.Get(`
 		SELECT r.served IS NOT NULL, ifnull(instr(p.note, ?2) = 1, 0), p.content_type NOT LIKE '%html%',
-			(SELECT octet_length(text) FROM text WHERE id = p.text), r.failed_requests, p.failures
-		FROM page p LEFT JOIN rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id, visit.NeedsRendering},
+			(SELECT octet_length(text) FROM _text WHERE id = p.text), r.failed_requests, p.failures
+		FROM _page p LEFT JOIN _rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id, visit.NeedsRendering},
 		&stored.Rendered, &stored.Shell, &stored.OtherType, &stored.TextBytes, &failed, &stored.FailedVisits)
 	if failed != "" {
 		r.db.Fail(json.Unmarshal([]byte(failed), &stored.FailedRequests))
@@ -25,8 +25,8 @@ func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err er
 // URLs now get it. A page whose rendering has failed keeps its place in the schedule.
 func (f *Frontier) RecheckShells(from, to int64, renders func(url string) bool) {
 	var due []int64
-	for scan := range f.db.Rows(`SELECT id, url FROM page WHERE id > ? AND id <= ? AND instr(note, ?) = 1
-		AND due IS NOT NULL AND id NOT IN (SELECT page FROM rendering)`, from, to, visit.NeedsRendering) {
+	for scan := range f.db.Rows(`SELECT id, url FROM _page WHERE id > ? AND id <= ? AND instr(note, ?) = 1
+		AND due IS NOT NULL AND id NOT IN (SELECT page FROM _rendering)`, from, to, visit.NeedsRendering) {
 		var (
 			id  int64
 			url string
@@ -36,6 +36,6 @@ func (f *Frontier) RecheckShells(from, to int64, renders func(url string) bool) 
 		}
 	}
 	for _, id := range due {
-		f.db.Exec(`UPDATE page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id = ?`, f.db.Now(), id)
+		f.db.Exec(`UPDATE _page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id = ?`, f.db.Now(), id)
 	}
 }

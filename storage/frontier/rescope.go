@@ -38,7 +38,7 @@ func (f *Frontier) BeginRescoping() *Rescoping {
 // Step judges the pages with ids above from, up to and including to.
 func (r *Rescoping) Step(from, to int64) {
 	f := r.frontier
-	for _, id := range f.db.IDs(`SELECT id FROM page WHERE id > ? AND id <= ?`, from, to) {
+	for _, id := range f.db.IDs(`SELECT id FROM _page WHERE id > ? AND id <= ?`, from, to) {
 		f.Pages.Edit(id, func(p *urlstate.Page) {
 			urgency := max(p.Urgency, urlstate.Normal)
 			p.Urgency = urlstate.NotQueued
@@ -66,7 +66,7 @@ func pinsSignature(layers *config.Layers) string {
 
 // Refresh makes the pages with ids above from, up to and including to, due at once.
 func (f *Frontier) Refresh(from, to int64) {
-	f.db.Exec(`UPDATE page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id > ? AND id <= ? AND due IS NOT NULL`,
+	f.db.Exec(`UPDATE _page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id > ? AND id <= ? AND due IS NOT NULL`,
 		f.db.Now(), from, to)
 	f.reviewWhere(`id > ? AND id <= ? AND hold = {hold.private}`, from, to)
 }

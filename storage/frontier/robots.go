@@ -38,13 +38,13 @@ func (f *Frontier) StoreRobots(r Robots) {
 		failedBefore bool
 		oldBody      []byte
 	)
-	f.db.Get(`SELECT failures > 0, robots FROM origin WHERE url = ?`, sqlite.Args{r.Origin}, &failedBefore, &oldBody)
+	f.db.Get(`SELECT failures > 0, robots FROM _origin WHERE url = ?`, sqlite.Args{r.Origin}, &failedBefore, &oldBody)
 	expires := r.Expires.UnixMilli()
 	if r.Outcome == visit.Private {
 		expires = 0 // other settings or seeds may allow it, and asking again sends nothing
 	}
 	f.db.Exec(`
-		INSERT INTO origin (url, robots, expires, outcome, status, problem, failures, crawl_delay)
+		INSERT INTO _origin (url, robots, expires, outcome, status, problem, failures, crawl_delay)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
 		ON CONFLICT DO UPDATE SET (robots, expires, outcome, status, problem, failures, crawl_delay) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)`,
 		r.Origin, r.Body, expires, r.Outcome, r.Status, r.Problem, r.Failures, r.CrawlDelay.Milliseconds())
@@ -82,7 +82,7 @@ func (f *Frontier) ApplyRobotsSettings() {
 		return
 	}
 	metaRobots.Store(f.db, current)
-	f.db.Exec(`UPDATE origin SET expires = 0 WHERE failures > 0`)
+	f.db.Exec(`UPDATE _origin SET expires = 0 WHERE failures > 0`)
 	f.Pages.recheck(`state = {state.blocked}`)
 }
 
@@ -90,10 +90,10 @@ func (f *Frontier) ApplyRobotsSettings() {
 // that has been so for long.
 func (f *Frontier) RetryRobots() {
 	for _, origin := range sqlite.Column[string](f.db,
-		`UPDATE origin SET expires = 0 WHERE failures BETWEEN 1 AND ? RETURNING url`, urlstate.LastingFailures) {
+		`UPDATE _origin SET expires = 0 WHERE failures BETWEEN 1 AND ? RETURNING url`, urlstate.LastingFailures) {
 		f.Pages.recheckBlocked(origin)
 	}
 }
 
 // ExpireRobots has every robots.txt fetched again before its origin's next page.
-func (f *Frontier) ExpireRobots() { f.db.Exec(`UPDATE origin SET expires = 0`) }
+func (f *Frontier) ExpireRobots() { f.db.Exec(`UPDATE _origin SET expires = 0`) }

@@ -14,7 +14,7 @@ import (
 func (hs *Hosts) inSeedArea(url string) bool {
 	o := hs.originOf(url)
 	if o.areaVersion != hs.areaVersion {
-		const query = `SELECT 1 FROM seed_area WHERE is_domain = ? AND name = ?`
+		const query = `SELECT 1 FROM _seed_area WHERE is_domain = ? AND name = ?`
 		switch hs.reach {
 		case config.SeedHosts:
 			o.inArea = hs.db.Int(query, false, weburl.Site(url)) != 0
@@ -31,13 +31,13 @@ func (hs *Hosts) inSeedArea(url string) bool {
 // widenSeedArea takes a URL's site and domain into the seeds' area, and returns
 // the host names that may have entered it.
 func (hs *Hosts) widenSeedArea(url string) (names []string) {
-	const add = `INSERT OR IGNORE INTO seed_area VALUES (?, ?)`
+	const add = `INSERT OR IGNORE INTO _seed_area VALUES (?, ?)`
 	if hs.db.Exec(add, false, weburl.Site(url)) == 0 {
 		return nil
 	}
 	hs.areaVersion++
 	if hs.db.Exec(add, true, weburl.Domain(url)) > 0 && hs.reach == config.SeedDomains {
-		return sqlite.Column[string](hs.db, `SELECT name FROM host WHERE domain = ?`, weburl.Domain(url))
+		return sqlite.Column[string](hs.db, `SELECT name FROM _host WHERE domain = ?`, weburl.Domain(url))
 	}
 	bare := strings.TrimPrefix(weburl.Host(url), "www.")
 	return []string{bare, "www." + bare}
@@ -59,13 +59,13 @@ func (hs *Hosts) narrowSeedArea(lost, kept []string) (outside []int64) {
 		area = weburl.Domain
 	}
 	for _, url := range lost {
-		const remove = `DELETE FROM seed_area WHERE is_domain = ? AND name = ?`
+		const remove = `DELETE FROM _seed_area WHERE is_domain = ? AND name = ?`
 		if !hosts[weburl.Host(url)] {
 			hs.edit(url).seeded = false
 		}
 		if !sites[weburl.Site(url)] {
 			hs.db.Exec(remove, false, weburl.Site(url))
-			hs.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(url)) // so its sitemaps are found if it comes back
+			hs.db.Exec(`UPDATE _origin SET expires = 0 WHERE url = ?`, weburl.Origin(url)) // so its sitemaps are found if it comes back
 		}
 		if !domains[weburl.Domain(url)] {
 			hs.db.Exec(remove, true, weburl.Domain(url))
@@ -78,7 +78,7 @@ func (hs *Hosts) narrowSeedArea(lost, kept []string) (outside []int64) {
 	if len(left) == 0 {
 		return nil
 	}
-	for scan := range hs.db.Rows(`SELECT id, url FROM page WHERE state <> {state.external}`) {
+	for scan := range hs.db.Rows(`SELECT id, url FROM _page WHERE state <> {state.external}`) {
 		var (
 			id  int64
 			url string

@@ -23,22 +23,22 @@ func (f *Frontier) AddSeed(seed seeds.Seed) {
 		}
 	}
 	id, isNew := f.discover(seed.URL, d)
-	f.db.Exec(`INSERT OR IGNORE INTO seed VALUES (?, ?)`, id, f.db.Now())
+	f.db.Exec(`INSERT OR IGNORE INTO _seed VALUES (?, ?)`, id, f.db.Now())
 	// Whoever gives a seed again after a failure expects another try. Data is skipped until it is a seed.
 	if !isNew &&
 		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {
-		f.db.Exec(`UPDATE origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
+		f.db.Exec(`UPDATE _origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 	}
 }
 
 // LeaveSeed stores a seed for the process that holds the crawl to add.
 func LeaveSeed(db *sqlite.Conn, seed seeds.Seed) {
-	db.Exec(`INSERT INTO inbox (url, guessed_scheme, at) VALUES (?, ?, ?)`, seed.URL, seed.GuessedScheme, db.Now())
+	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, at) VALUES (?, ?, ?)`, seed.URL, seed.GuessedScheme, db.Now())
 }
 
 // LeaveRemoval stores a seed for the process that holds the crawl to forget.
 func LeaveRemoval(db *sqlite.Conn, url string) {
-	db.Exec(`INSERT INTO inbox (url, guessed_scheme, remove) VALUES (?, 0, 1)`, url)
+	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, remove) VALUES (?, 0, 1)`, url)
 }
 
 // TakeSeeds takes up to limit of the seeds that were left, in order, and returns
@@ -48,7 +48,7 @@ func (f *Frontier) TakeSeeds(limit int) (count int, removals []string) {
 		added []seeds.Seed
 		last  int64
 	)
-	for scan := range f.db.Rows(`SELECT id, url, guessed_scheme, remove FROM inbox ORDER BY id LIMIT ?`, limit) {
+	for scan := range f.db.Rows(`SELECT id, url, guessed_scheme, remove FROM _inbox ORDER BY id LIMIT ?`, limit) {
 		var (
 			id     int64
 			seed   seeds.Seed
@@ -66,7 +66,7 @@ func (f *Frontier) TakeSeeds(limit int) (count int, removals []string) {
 	for _, seed := range added {
 		f.AddSeed(seed)
 	}
-	f.db.Exec(`DELETE FROM inbox WHERE id <= ?`, last)
+	f.db.Exec(`DELETE FROM _inbox WHERE id <= ?`, last)
 	return len(added) + len(removals), removals
 }
 
@@ -83,7 +83,7 @@ func (f *Frontier) tryOtherScheme(p *urlstate.Page) {
 	if !isHTTP || p.Found != urlstate.FoundSeed {
 		return
 	}
-	if id := f.db.Int(`SELECT id FROM page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest); id != 0 {
+	if id := f.db.Int(`SELECT id FROM _page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest); id != 0 {
 		f.Pages.Edit(id, func(secure *urlstate.Page) { secure.Kind, secure.Hold = urlstate.KindPage, urlstate.HoldRobots })
 	}
 }

@@ -19,8 +19,8 @@ func (f *Frontier) RemoveSeeds(urls []string) {
 	for _, url := range urls {
 		// A seed that was given without a scheme may have left its https form behind.
 		ids = append(ids, f.db.IDs(`
-			DELETE FROM seed WHERE page IN (
-				SELECT id FROM page WHERE url = ?1 OR url = 'https' || substr(?1, length('http') + 1) AND kind = {kind.abandoned})
+			DELETE FROM _seed WHERE page IN (
+				SELECT id FROM _page WHERE url = ?1 OR url = 'https' || substr(?1, length('http') + 1) AND kind = {kind.abandoned})
 			RETURNING page`, url)...)
 	}
 	for _, id := range f.unseed(ids) {
@@ -31,7 +31,7 @@ func (f *Frontier) RemoveSeeds(urls []string) {
 func loadSeedPages(db *sqlite.Conn) map[int64]seedPage {
 	pages := map[int64]seedPage{}
 	for scan := range db.Rows(`
-		SELECT id, url, found <> {found.seed_redirect}, via, iif(state = {state.redirect}, redirect_to, 0) FROM page
+		SELECT id, url, found <> {found.seed_redirect}, via, iif(state = {state.redirect}, redirect_to, 0) FROM _page
 		WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})`) {
 		var (
 			id int64
@@ -61,7 +61,7 @@ func (f *Frontier) unseed(ids []int64) (outside []int64) {
 	}
 	var lostURLs, keptURLs []string
 	for id, s := range lost {
-		f.db.Exec(`DELETE FROM seed_detour WHERE page = ?`, id)
+		f.db.Exec(`DELETE FROM _seed_detour WHERE page = ?`, id)
 		f.Pages.Edit(id, func(p *urlstate.Page) { p.Found = urlstate.FoundLink })
 		lostURLs = append(lostURLs, s.url)
 	}

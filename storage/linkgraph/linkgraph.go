@@ -32,7 +32,7 @@ type Nodes struct {
 
 // ReadNodes reads the graph's nodes, in short transactions.
 func ReadNodes(ctx context.Context, db *sqlite.Conn) (*Nodes, error) {
-	last := db.Int(`SELECT max(id) FROM page`)
+	last := db.Int(`SELECT max(id) FROM _page`)
 	n := &Nodes{node: make([]int32, last+1), own: make([]bool, last+1), redirect: map[int64]int64{}, halved: map[int64]bool{}}
 	for id := range n.node {
 		n.node[id] = -1
@@ -40,7 +40,7 @@ func ReadNodes(ctx context.Context, db *sqlite.Conn) (*Nodes, error) {
 	var forwards [][2]int64
 	for from := int64(0); from < last && ctx.Err() == nil; from += sqlite.ReadChunk {
 		for scan := range db.Rows(`
-			SELECT id, rank, ifnull(lands_on, -redirect_to), iif(redirect_to IS NULL, '', url), found FROM page
+			SELECT id, rank, ifnull(lands_on, -redirect_to), iif(redirect_to IS NULL, '', url), found FROM _page
 			WHERE id > ? AND id <= ? AND kind = {kind.page} AND (state IN (`+liveStates+`) OR lands_on IS NOT NULL)`,
 			from, min(from+sqlite.ReadChunk, last)) {
 			var (
@@ -114,7 +114,7 @@ func (n *Nodes) ReadEdges(ctx context.Context, db *sqlite.Conn, add func(source 
 		// A row for each source costs a fraction of one for each link.
 		var lists [chunk + 1]string
 		for scan := range db.Rows(`
-			SELECT source, group_concat(target) FROM link WHERE source > ? AND source <= ? AND NOT nofollow GROUP BY source`, from, to) {
+			SELECT source, group_concat(target) FROM _link WHERE source > ? AND source <= ? AND NOT nofollow GROUP BY source`, from, to) {
 			var (
 				source int64
 				list   string

@@ -47,7 +47,7 @@ func (r *Ranks) Begin(damping float64) (outdated bool) {
 func (r *Ranks) StoreBetween(from, to int64, n *Nodes, ranks []float64) {
 	to = min(to, int64(len(n.node)-1))
 	for _, id := range r.db.IDs(`
-		UPDATE page SET rank = NULL
+		UPDATE _page SET rank = NULL
 		WHERE id > ? AND id <= ? AND rank IS NOT NULL
 			AND (kind <> {kind.page} OR state NOT IN (`+liveStates+`) OR lands_on IS NOT NULL)
 		RETURNING id`, from, to) {
@@ -55,7 +55,7 @@ func (r *Ranks) StoreBetween(from, to int64, n *Nodes, ranks []float64) {
 	}
 	for id := from + 1; id <= to; id++ {
 		if node := n.node[id]; n.own[id] && math.Abs(ranks[node]-n.Ranks[node]) > rankPrecision*ranks[node] {
-			r.db.Exec(`UPDATE OR FAIL page SET rank = ? WHERE id = ?`, ranks[node], id)
+			r.db.Exec(`UPDATE OR FAIL _page SET rank = ? WHERE id = ?`, ranks[node], id)
 		}
 	}
 }

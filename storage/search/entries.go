@@ -46,7 +46,7 @@ func (x *indexer) refreshEntries(pages []int64) (taken int) {
 		r.write(x.db)
 		taken++
 	}
-	x.db.Exec(`DELETE FROM search_stale WHERE page BETWEEN ? AND ?`, pages[0], pages[taken-1])
+	x.db.Exec(`DELETE FROM _search_stale WHERE page BETWEEN ? AND ?`, pages[0], pages[taken-1])
 	return taken
 }
 
@@ -56,9 +56,9 @@ func readRevisions(db *sqlite.Conn, pages []int64, revisions chan<- revision) {
 		var was, is entry
 		r := revision{page: page}
 		r.wasIndexed = db.Get(`
-			SELECT title, anchors, ifnull(t.text, lost_text) FROM search_entry e LEFT JOIN text t ON t.id = e.text
+			SELECT title, anchors, ifnull(t.text, lost_text) FROM _search_entry e LEFT JOIN _text t ON t.id = e.text
 			WHERE page = ?`, sqlite.Args{page}, &was.title, &was.anchors, &was.text)
-		r.isDocument = db.Get(`SELECT d.title, t.id, t.text FROM document d JOIN text t ON t.id = d.text WHERE d.page = ?`,
+		r.isDocument = db.Get(`SELECT d.title, t.id, t.text FROM _document d JOIN _text t ON t.id = d.text WHERE d.page = ?`,
 			sqlite.Args{page}, &is.title, &r.textID, &is.text)
 		if r.isDocument {
 			is.anchors = readAnchors(db, page)
@@ -81,7 +81,7 @@ func readRevisions(db *sqlite.Conn, pages []int64, revisions chan<- revision) {
 // Sorting in SQL would cost a temporary table for every page.
 func readAnchors(db *sqlite.Conn, page int64) string {
 	lines := sqlite.Column[string](db, `
-		SELECT anchor.value FROM _credit credit JOIN search_label label USING (target) JOIN json_each(label.anchors) anchor
+		SELECT anchor.value FROM _credit credit JOIN _search_label label USING (target) JOIN json_each(label.anchors) anchor
 		WHERE credit.page = ? AND anchor.value <> ''`, page)
 	slices.Sort(lines)
 	return strings.Join(slices.Compact(lines), "\n")
@@ -92,16 +92,16 @@ func readAnchors(db *sqlite.Conn, page int64) string {
 // make a segment of every page, to be merged again and again.
 func (r revision) write(db *sqlite.Conn) {
 	if e := r.forget; e != nil {
-		db.Exec(`INSERT OR FAIL INTO search_words (search_words, rowid, title, anchors, text) VALUES ('delete', ?, ?, ?, ?)`,
+		db.Exec(`INSERT OR FAIL INTO _search_words (_search_words, rowid, title, anchors, text) VALUES ('delete', ?, ?, ?, ?)`,
 			r.page, e.title, e.anchors, e.text)
 	}
 	if e := r.add; e != nil {
-		db.Exec(`INSERT OR FAIL INTO search_words (rowid, title, anchors, text) VALUES (?, ?, ?, ?)`, r.page, e.title, e.anchors, e.text)
+		db.Exec(`INSERT OR FAIL INTO _search_words (rowid, title, anchors, text) VALUES (?, ?, ?, ?)`, r.page, e.title, e.anchors, e.text)
 	}
 	if r.wasIndexed {
-		db.Exec(`DELETE FROM search_entry WHERE page = ?`, r.page)
+		db.Exec(`DELETE FROM _search_entry WHERE page = ?`, r.page)
 	}
 	if r.isDocument {
-		db.Exec(`INSERT OR FAIL INTO search_entry VALUES (?, ?, ?, ?, NULL)`, r.page, r.title, r.anchors, r.textID)
+		db.Exec(`INSERT OR FAIL INTO _search_entry VALUES (?, ?, ?, ?, NULL)`, r.page, r.title, r.anchors, r.textID)
 	}
 }

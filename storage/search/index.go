@@ -42,8 +42,8 @@ func exists(db *sqlite.Conn) bool { return metaRules.Load(db) == wordRules }
 // IsCurrent reports whether the search index covers all that is stored.
 func IsCurrent(db *sqlite.Conn) bool {
 	return exists(db) && db.Int(`
-		SELECT NOT EXISTS (SELECT 1 FROM search_source) AND NOT EXISTS (SELECT 1 FROM search_stale)
-			AND NOT EXISTS (SELECT 1 FROM search_label WHERE unverified)`) != 0
+		SELECT NOT EXISTS (SELECT 1 FROM _search_source) AND NOT EXISTS (SELECT 1 FROM _search_stale)
+			AND NOT EXISTS (SELECT 1 FROM _search_label WHERE unverified)`) != 0
 }
 
 // Update makes the search index of a crawl cover all that was stored before the call.
@@ -99,9 +99,9 @@ const batchSize = 64
 // steps are in order, since the first two leave notes for the last.
 func (x *indexer) steps() []step {
 	return []step{
-		{"reading links", `SELECT page FROM search_source`, x.addLabels},
-		{"checking lost links", `SELECT DISTINCT target AS page FROM search_label WHERE unverified`, x.dropLabels},
-		{"indexing text", `SELECT page FROM search_stale`, x.refreshEntries},
+		{"reading links", `SELECT page FROM _search_source`, x.addLabels},
+		{"checking lost links", `SELECT DISTINCT target AS page FROM _search_label WHERE unverified`, x.dropLabels},
+		{"indexing text", `SELECT page FROM _search_stale`, x.refreshEntries},
 	}
 }
 

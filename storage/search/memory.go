@@ -44,7 +44,7 @@ func (m *MemoryIndex) build(ctx context.Context, path string, report func(Progre
 	}
 	x := indexer{db: m.db}
 	return m.db.Transact(func() {
-		m.db.Script(strings.ReplaceAll(tablesSQL, "TABLE search_", "TABLE temp.search_"))
+		m.db.Script(strings.ReplaceAll(tablesSQL, "TABLE _search_", "TABLE temp._search_"))
 		for _, step := range x.steps() {
 			all := m.db.IDs(step.pages + ` ORDER BY page`)
 			for done := 0; done < len(all) && m.db.Err() == nil; {

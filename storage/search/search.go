@@ -20,27 +20,27 @@ const tierSize = 3000
 // tierQuery takes a match expression, a tier's size and offset, and a limit and offset within it.
 const tierQuery = `
 	WITH named AS (
-		SELECT p.id FROM search_words('{title anchors}: (' || ?1 || ')') w CROSS JOIN page p ON p.id = w.rowid
+		SELECT p.id FROM _search_words('{title anchors}: (' || ?1 || ')') w CROSS JOIN _page p ON p.id = w.rowid
 		ORDER BY p.rank DESC, p.id LIMIT ?2 + ?3
 	), others AS (
-		SELECT p.id FROM search_words('(' || ?1 || ') NOT {title anchors}: (' || ?1 || ')') w CROSS JOIN page p ON p.id = w.rowid
+		SELECT p.id FROM _search_words('(' || ?1 || ') NOT {title anchors}: (' || ?1 || ')') w CROSS JOIN _page p ON p.id = w.rowid
 		ORDER BY p.rank DESC, p.id LIMIT ?2 + ?3
 	), tier AS MATERIALIZED (
 		-- The others are not looked for if the named fill the tier.
 		SELECT id FROM named UNION ALL SELECT id FROM others LIMIT ?2 OFFSET ?3
 	), relevant AS MATERIALIZED (
 		-- The + keeps FTS5 from running the query again for each page.
-		SELECT rowid AS page, -bm25(search_words, 4, 2, 1) AS relevance FROM search_words(?1) WHERE +rowid IN tier
+		SELECT rowid AS page, -bm25(_search_words, 4, 2, 1) AS relevance FROM _search_words(?1) WHERE +rowid IN tier
 	), best AS (
 		SELECT p.id, p.url, d.title, d.text, k.size - 1 AS copies,
-			relevance * iif(p.id IN (SELECT rowid FROM search_words('title: (' || ?1 || ')') WHERE +rowid IN tier), 1.5, 1)
+			relevance * iif(p.id IN (SELECT rowid FROM _search_words('title: (' || ?1 || ')') WHERE +rowid IN tier), 1.5, 1)
 			* (1 + 0.25 * ln(1 + ifnull(iif(k.size = 1, p.rank, (
-				SELECT sum(m.rank) FROM content mc JOIN page m ON m.content = mc.id WHERE mc.class = k.id)), 0))) AS score
-		FROM relevant CROSS JOIN document d USING (page) CROSS JOIN page p ON p.id = d.page
-		CROSS JOIN content c ON c.id = p.content CROSS JOIN class k ON k.id = c.class
+				SELECT sum(m.rank) FROM _content mc JOIN _page m ON m.content = mc.id WHERE mc.class = k.id)), 0))) AS score
+		FROM relevant CROSS JOIN _document d USING (page) CROSS JOIN _page p ON p.id = d.page
+		CROSS JOIN _content c ON c.id = p.content CROSS JOIN _class k ON k.id = c.class
 		ORDER BY score DESC, p.id LIMIT ?4 OFFSET ?5
 	)
-	SELECT url, title, t.text, copies, score FROM best CROSS JOIN text t ON t.id = best.text ORDER BY score DESC, best.id`
+	SELECT url, title, t.text, copies, score FROM best CROSS JOIN _text t ON t.id = best.text ORDER BY score DESC, best.id`
 
 // Query is the words and phrases that a document must have.
 type Query struct{ terms []term }
@@ -76,5 +76,5 @@ func (q Query) Run(db *sqlite.Conn, limit, offset int) []Match {
 
 // Count returns the number of matches in the index as it is.
 func (q Query) Count(db *sqlite.Conn) int {
-	return int(db.Int(`SELECT count(*) FROM search_words(?)`, matchExpression(q.terms)))
+	return int(db.Int(`SELECT count(*) FROM _search_words(?)`, matchExpression(q.terms)))
 }

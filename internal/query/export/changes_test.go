@@ -120,7 +120,7 @@ func TestChangesRefuseWhatTheLogCannotAnswer(t *testing.T) {
 
 func TestChangesSinceATime(t *testing.T) {
 	f := crawled(t)
-	logged := decodeLines[struct{ At int64 }](t, f.query(`SELECT max(at) AS at FROM change_log`, JSONLines))
+	logged := decodeLines[struct{ At int64 }](t, f.query(`SELECT max(at) AS at FROM _change_log`, JSONLines))
 	between := time.UnixMilli(logged[0].At + 1)
 	f.Set("/", testweb.Article("news", "/a", "/hidden", "/missing"))
 	f.crawl("pagerank.damping=0.01")

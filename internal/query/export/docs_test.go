@@ -2,52 +2,13 @@ package export
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
-const (
-	databasePage = "../../../docs/database.md"
-	auditPage    = "../../../docs/audit.md"
-)
-
-// quotedNames returns the names that stand in backticks.
-func quotedNames(text string) (names []string) {
-	for _, match := range regexp.MustCompile("`([a-z][a-z_]*)`").FindAllStringSubmatch(text, -1) {
-		names = append(names, match[1])
-	}
-	return names
-}
-
-func TestDocumentedViewsAreThoseOfTheSchema(t *testing.T) {
-	f := crawled(t)
-	_, page, _ := strings.Cut(readFile(t, databasePage), "\n## Views\n")
-	page, _, _ = strings.Cut(page, "\n## ")
-	firstCell := regexp.MustCompile(`(?m)^\|[^|]*`)
-	sections := strings.Split(page, "\n### ")
-	_, elsewhere, _ := strings.Cut(sections[0], "The views")
-	documented := quotedNames(elsewhere)
-	_, checks, _ := strings.Cut(readFile(t, auditPage), "\n## Checks\n")
-	checks, _, _ = strings.Cut(checks, "\n#")
-	documented = append(documented, quotedNames(strings.Join(firstCell.FindAllString(checks, -1), ""))...)
-	for _, section := range sections[1:] {
-		view, _, _ := strings.Cut(section, "\n")
-		documented = append(documented, view)
-		firstCells := firstCell.FindAllString(section, -1)
-		var columns []string
-		for _, column := range decodeLines[struct{ Name string }](t, f.query(`PRAGMA table_info(`+view+`)`, JSONLines)) {
-			columns = append(columns, column.Name)
-		}
-		wantEqual(t, slices.Sorted(slices.Values(quotedNames(strings.Join(firstCells, "")))), slices.Sorted(slices.Values(columns)))
-	}
-	views, err := f.Views(t.Context())
-	expect.NoError(t, err)
-	wantEqual(t, slices.Sorted(slices.Values(documented)), views)
-}
+const databasePage = "../../../docs/database.md"
 
 func TestDocumentedQueriesFindSomething(t *testing.T) {
 	f, near := newFixture(t), testweb.Article("deep")

@@ -27,7 +27,7 @@ func TestOnlyStorageQueriesTables(t *testing.T) {
 		}
 	}
 	namesTable := regexp.MustCompile(`\b(FROM|JOIN)\s+(` + tables + `)\b`)
-	if !namesTable.MatchString("SELECT url FROM page") {
+	if !namesTable.MatchString("SELECT url FROM _page") {
 		t.Fatalf("the tables are %q", tables)
 	}
 

@@ -32,14 +32,14 @@ type Paths struct {
 
 // Walk follows all paths from the seeds, and then from the sitemaps that robots.txt names.
 func Walk(ctx context.Context, db *sqlite.Conn, followNofollow bool) (*Paths, error) {
-	p := &Paths{Last: db.Int(`SELECT max(id) FROM page`), followNofollow: followNofollow, feeds: map[int64][]int64{}}
+	p := &Paths{Last: db.Int(`SELECT max(id) FROM _page`), followNofollow: followNofollow, feeds: map[int64][]int64{}}
 	var seeds, sitemaps []int64
 	for from := int64(0); from < p.Last && ctx.Err() == nil; from += sqlite.ReadChunk {
 		// A site that a seed has moved to must not be lost when the old address stops answering.
 		for scan := range db.Rows(`
-			SELECT id, found, via FROM page p WHERE id > ? AND id <= ? AND (
+			SELECT id, found, via FROM _page p WHERE id > ? AND id <= ? AND (
 				found IN ({found.seed}, {found.guessed_seed}, {found.crawler})
-				OR found = {found.seed_redirect} AND (SELECT state FROM page WHERE id = p.via) <> {state.redirect}
+				OR found = {found.seed_redirect} AND (SELECT state FROM _page WHERE id = p.via) <> {state.redirect}
 				OR found IN ({found.link}, {found.comment_feed}) AND kind = {kind.listing})`, from, from+sqlite.ReadChunk) {
 			var (
 				id, via int64
@@ -87,7 +87,7 @@ func (p *Paths) start(ctx context.Context, db *sqlite.Conn, roots []int64) {
 	for _, page := range roots {
 		if !p.LastStep(page).Reached {
 			var step Step
-			db.Get(`SELECT via, depth, found FROM page WHERE id = ?`, sqlite.Args{page}, &step.Via, &step.Depth, &step.Found)
+			db.Get(`SELECT via, depth, found FROM _page WHERE id = ?`, sqlite.Args{page}, &step.Via, &step.Depth, &step.Found)
 			p.offer(page, step, &p.level)
 		}
 	}
@@ -107,12 +107,12 @@ func (p *Paths) follow(db *sqlite.Conn, page int64) {
 	db.Get(`
 		SELECT redirect_to, declared,
 			CASE WHEN state = {state.ok} THEN (
-				SELECT group_concat(target) FROM link WHERE source = p.id
-				AND (NOT nofollow OR ?2 OR (SELECT found FROM page WHERE id = target) = {found.nofollow})) END,
+				SELECT group_concat(target) FROM _link WHERE source = p.id
+				AND (NOT nofollow OR ?2 OR (SELECT found FROM _page WHERE id = target) = {found.nofollow})) END,
 			CASE WHEN kind = {kind.listing} THEN (
-				SELECT group_concat(iif(e.kind = {kind.listing}, -e.id, e.id)) FROM entry CROSS JOIN page e ON e.id = entry.page
+				SELECT group_concat(iif(e.kind = {kind.listing}, -e.id, e.id)) FROM _entry CROSS JOIN _page e ON e.id = _entry.page
 				WHERE listing = p.id) END
-		FROM page p WHERE id = ?1`, sqlite.Args{page, p.followNofollow}, &redirect, &declared, &links, &entries)
+		FROM _page p WHERE id = ?1`, sqlite.Args{page, p.followNofollow}, &redirect, &declared, &links, &entries)
 
 	depth := p.LastStep(page).Depth
 	beside := func(target int64, how urlstate.Found) {

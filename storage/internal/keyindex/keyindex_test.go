@@ -1,13 +1,12 @@
 package keyindex
 
 import (
-	"errors"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite/sqlitetest"
 )
 
 const capacity = 64
@@ -21,16 +20,13 @@ func threeKeys(value uint64) []uint64 {
 // withIndex runs a test in one transaction, on an empty table item. Each call of open stands for a new process.
 func withIndex(t *testing.T, keys func(uint64) []uint64, test func(db *sqlite.Conn, open func() *Index[uint64])) {
 	t.Helper()
-	db, lock, err := sqlite.OpenExclusive(t.Context(), filepath.Join(t.TempDir(), "crawl.db"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	source := Source[uint64]{Table: "class_key", Rows: `SELECT id, value FROM item WHERE id > ? ORDER BY id`, Keys: keys, Capacity: capacity}
-	err = db.Transact(func() {
+	db := sqlitetest.Open(t)
+	source := Source[uint64]{Table: "_class_key", Rows: `SELECT id, value FROM item WHERE id > ? ORDER BY id`, Keys: keys, Capacity: capacity}
+	err := db.Transact(func() {
 		db.Script(`CREATE TABLE item (id INTEGER PRIMARY KEY, value INTEGER)`)
 		test(db, func() *Index[uint64] { return New(db, source) })
 	})
-	if err := errors.Join(err, db.Close(), lock.Release()); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -49,7 +45,7 @@ func wantExactlyTheItems(t *testing.T, x *Index[uint64]) {
 		}
 		keys += int64(len(threeKeys(value)))
 	}
-	if got := x.db.Int(`SELECT count(*) FROM class_key`) + int64(x.buffered); got != keys {
+	if got := x.db.Int(`SELECT count(*) FROM _class_key`) + int64(x.buffered); got != keys {
 		t.Fatalf("the index has %d entries for %d keys", got, keys)
 	}
 }
@@ -72,7 +68,7 @@ func TestEveryRowIsFoundWhereverItsKeysAre(t *testing.T) {
 			}
 			wantExactlyTheItems(t, x)
 		}
-		if db.Int(`SELECT count(*) FROM class_key`) == 0 {
+		if db.Int(`SELECT count(*) FROM _class_key`) == 0 {
 			t.Error("no key reached the table")
 		}
 	})

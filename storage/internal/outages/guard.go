@@ -50,7 +50,7 @@ func New(db *sqlite.Conn, settings *config.Config) *Guard {
 		db: db, settings: settings, opened: time.Now().UnixMilli(),
 		sites: map[string]*site{}, pools: map[string]pool{}, kept: map[int64]*visit.Visit{},
 	}
-	for _, origin := range sqlite.Column[string](db, `SELECT origin FROM outage UNION SELECT origin FROM held_page`) {
+	for _, origin := range sqlite.Column[string](db, `SELECT origin FROM _outage UNION SELECT origin FROM _held_page`) {
 		g.sites[origin] = g.loadSite(origin)
 	}
 	return g
@@ -92,7 +92,7 @@ func (g *Guard) Judge(before *urlstate.Page, t *urlstate.Transition, v *visit.Vi
 	action := s.monitor.Judge(answer, firstCrawl, g.settings.Outage.Hold)
 	switch action {
 	case outage.Store, outage.Accept:
-		g.db.Exec(`DELETE FROM held_page WHERE page = ?`, before.ID)
+		g.db.Exec(`DELETE FROM _held_page WHERE page = ?`, before.ID)
 	case outage.Keep:
 		if g.keptBytes+v.Size() > maxKeptBytes {
 			action = outage.Wait
@@ -182,16 +182,16 @@ func (g *Guard) now() time.Time { return time.UnixMilli(g.db.Now()) }
 func (g *Guard) isNews(page int64) bool {
 	return g.db.Int(`
 		SELECT via.fetch_count > 1 AND p.first_seen >= min(via.fetched_at, via.first_seen + ?2)
-		FROM page p JOIN page via ON via.id = p.via WHERE p.id = ?1`, page, time.Minute.Milliseconds()) != 0
+		FROM _page p JOIN _page via ON via.id = p.via WHERE p.id = ?1`, page, time.Minute.Milliseconds()) != 0
 }
 
 func (g *Guard) loadStored(page int64) (s outage.Stored) {
 	var fingerprint int64
 	g.db.Get(`
-		SELECT EXISTS (SELECT 1 FROM document WHERE page = p.id), c.class, c.fingerprint, c.sketch,
-			(SELECT length(CAST(text AS BLOB)) FROM text WHERE id = p.text),
-			(SELECT url FROM page WHERE id = ifnull(p.redirect_to, p.loops_to)), (SELECT tries FROM held_page WHERE page = p.id)
-		FROM page p LEFT JOIN content c ON c.id = p.content WHERE p.id = ?`, sqlite.Args{page},
+		SELECT EXISTS (SELECT 1 FROM _document WHERE page = p.id), c.class, c.fingerprint, c.sketch,
+			(SELECT length(CAST(text AS BLOB)) FROM _text WHERE id = p.text),
+			(SELECT url FROM _page WHERE id = ifnull(p.redirect_to, p.loops_to)), (SELECT tries FROM _held_page WHERE page = p.id)
+		FROM _page p LEFT JOIN _content c ON c.id = p.content WHERE p.id = ?`, sqlite.Args{page},
 		&s.Document, &s.Class, &fingerprint, (*[]byte)(&s.Sketch), &s.TextBytes, &s.Target, &s.Tries)
 	s.Fingerprint = dedup.Fingerprint(fingerprint)
 	return s

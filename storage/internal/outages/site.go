@@ -15,7 +15,7 @@ const (
 	// onOrigin is an SQL condition for the URLs of the origin ?1. In ASCII, '0' follows '/'.
 	onOrigin = `url >= ?1 || '/' AND url < ?1 || '0'`
 	// fetchedDocuments are the documents of the origin ?1 that are still in scope.
-	fetchedDocuments = ` FROM page CROSS JOIN document ON page = id WHERE ` + onOrigin + ` AND due IS NOT NULL`
+	fetchedDocuments = ` FROM _page CROSS JOIN _document ON page = id WHERE ` + onOrigin + ` AND due IS NOT NULL`
 
 	// Drawing documents at random takes a pass over a site's pages. So a site with
 	// more than poolSize draws that many at once, and samples those for poolLife.
@@ -41,12 +41,12 @@ type pool struct {
 }
 
 func (g *Guard) loadSite(origin string) *site {
-	s := &site{guard: g, origin: origin, host: g.db.Int(`SELECT id FROM host WHERE name = ?`, weburl.Host(origin+"/"))}
+	s := &site{guard: g, origin: origin, host: g.db.Int(`SELECT id FROM _host WHERE name = ?`, weburl.Host(origin+"/"))}
 	var (
 		hold  outage.Hold
 		since int64
 	)
-	if g.db.Get(`SELECT since, problem, accepted_at FROM outage WHERE origin = ?`, sqlite.Args{origin}, &since, &hold.Problem, &s.acceptedAt) {
+	if g.db.Get(`SELECT since, problem, accepted_at FROM _outage WHERE origin = ?`, sqlite.Args{origin}, &since, &hold.Problem, &s.acceptedAt) {
 		hold.Since, hold.Accepted = time.UnixMilli(since), s.acceptedAt != 0
 	}
 	s.monitor = outage.NewMonitor(hold)
@@ -61,14 +61,14 @@ func (s *site) Busy() bool { return s.hasDueBy(s.guard.opened) }
 
 func (s *site) hasDueBy(at int64) bool {
 	return s.guard.db.Int(`
-		SELECT 1 FROM page INDEXED BY page_due
+		SELECT 1 FROM _page INDEXED BY _page_due
 		WHERE host = ?2 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime}) AND due <= ?3 AND `+onOrigin+` LIMIT 1`,
 		s.origin, s.host, at) != 0
 }
 
 func (s *site) NextDue(n int) []int64 {
 	const first = `SELECT * FROM (
-		SELECT id, due FROM page INDEXED BY page_due CROSS JOIN document ON page = id
+		SELECT id, due FROM _page INDEXED BY _page_due CROSS JOIN _document ON page = id
 		WHERE host = ?2 AND due IS NOT NULL AND ` + onOrigin + ` AND layer = `
 	const inOrder = ` ORDER BY due LIMIT ?3)`
 	return s.guard.db.IDs(`SELECT id FROM (`+
@@ -103,7 +103,7 @@ func (s *site) Timing(page int64) outage.Timing {
 		due     int64
 		recheck urlstate.Recheck
 	)
-	s.guard.db.Get(`SELECT due, recheck FROM page WHERE id = ?`, sqlite.Args{page}, &due, &recheck)
+	s.guard.db.Get(`SELECT due, recheck FROM _page WHERE id = ?`, sqlite.Args{page}, &due, &recheck)
 	switch {
 	case due == 0:
 		return outage.Never

@@ -13,23 +13,23 @@ import (
 const (
 	applicationID = 0x54696572 // "Tier"
 
-	// FormatVersion is the number of the last migration in schema/. A file
+	// FormatVersion is the number of the last migration in a [Schema]. A file
 	// keeps its own as user_version.
-	FormatVersion = 2
+	FormatVersion = 3
 )
 
 // Prepare makes an existing crawl ready to be read, by upgrading one that
 // another release wrote. If there is no crawl, the error matches
 // [fs.ErrNotExist]. A newer or foreign database is refused and left as it is.
-func Prepare(ctx context.Context, path string) error {
-	file, err := inspect(ctx, path)
+func Prepare(ctx context.Context, path string, schema Schema) error {
+	file, err := inspect(ctx, path, schema)
 	switch {
 	case err != nil:
 		return err
 	case file.version == 0:
 		return noCrawlError(path)
 	case file.version < FormatVersion:
-		c, lock, err := OpenExclusive(ctx, path)
+		c, lock, err := OpenExclusive(ctx, path, schema)
 		if err != nil {
 			return err
 		}
@@ -40,7 +40,7 @@ func Prepare(ctx context.Context, path string) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(c.Transact(func() { migrate(c) }), c.Close())
+		return errors.Join(c.Transact(func() { schema.migrate(c) }), c.Close())
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ type format struct {
 
 // inspect reads a file's format without changing the file. It returns an error
 // for one that this release must leave alone.
-func inspect(ctx context.Context, path string) (format, error) {
+func inspect(ctx context.Context, path string, schema Schema) (format, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -80,7 +80,7 @@ func inspect(ctx context.Context, path string) (format, error) {
 		c.Get(`
 			SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 			FROM pragma_application_id, pragma_user_version`, nil, &application, &file.version, &objects)
-		file.viewsAreCurrent = application == applicationID && file.version == FormatVersion && viewsAreCurrent(c)
+		file.viewsAreCurrent = application == applicationID && file.version == FormatVersion && schema.viewsAreCurrent(c)
 		err = errors.Join(c.err, c.Close())
 	}
 	switch {

@@ -3,7 +3,7 @@ package sqlite
 import "encoding/json"
 
 // Meta names a value of type T that a crawl keeps about itself. Values are
-// stored as JSON in the table meta.
+// stored as JSON in the table _meta.
 type Meta[T any] string
 
 // Load returns the stored value, or the zero value if there is none.
@@ -12,7 +12,7 @@ func (name Meta[T]) Load(c *Conn) T {
 		value T
 		text  string
 	)
-	if c.Get(`SELECT value FROM meta WHERE name = ?`, Args{string(name)}, &text) {
+	if c.Get(`SELECT value FROM _meta WHERE name = ?`, Args{string(name)}, &text) {
 		c.Fail(json.Unmarshal([]byte(text), &value))
 	}
 	return value
@@ -22,5 +22,5 @@ func (name Meta[T]) Load(c *Conn) T {
 func (name Meta[T]) Store(c *Conn, value T) {
 	text, err := json.Marshal(value)
 	c.Fail(err)
-	c.Exec(`INSERT INTO meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2`, string(name), string(text))
+	c.Exec(`INSERT INTO _meta VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value <> ?2`, string(name), string(text))
 }

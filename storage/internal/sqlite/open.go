@@ -43,8 +43,8 @@ func OpenWriting(ctx context.Context, path string) (*Conn, error) {
 
 // OpenExclusive locks a crawl, creates or upgrades it as needed, and returns a
 // connection that can write it.
-func OpenExclusive(ctx context.Context, path string) (*Conn, *Lock, error) {
-	file, err := inspect(ctx, path)
+func OpenExclusive(ctx context.Context, path string, schema Schema) (*Conn, *Lock, error) {
+	file, err := inspect(ctx, path, schema)
 	if err = cmp.Or(err, checkWritable(path)); err != nil {
 		return nil, nil, err
 	}
@@ -56,11 +56,12 @@ func OpenExclusive(ctx context.Context, path string) (*Conn, *Lock, error) {
 	if err != nil {
 		return nil, nil, errors.Join(err, lock.Release())
 	}
-	if file.viewsAreCurrent {
-		return c, lock, nil
+	if !file.viewsAreCurrent {
+		_ = c.Transact(func() { schema.migrate(c) }) // the connection keeps the error
 	}
-	if err := c.Transact(func() { migrate(c) }); err != nil {
-		return nil, nil, errors.Join(err, c.Close(), lock.Release())
+	c.Script(schema.read(c, temporaryViewScripts))
+	if c.err != nil {
+		return nil, nil, errors.Join(c.err, c.Close(), lock.Release())
 	}
 	return c, lock, nil
 }

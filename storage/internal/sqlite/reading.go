@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -27,10 +28,10 @@ func OpenWithScratch(ctx context.Context, path string) (*Conn, error) {
 	return openReading(ctx, path, "ro", "temp_store(memory)")
 }
 
-// OpenPool returns a pool of connections that can only read.
-func OpenPool(path string) *sql.DB {
+// OpenPool returns a pool of connections that can only read, and have the temporary views.
+func OpenPool(path string, schema Schema) *sql.DB {
 	const idleConnections = 4
-	pool := sql.OpenDB(readingConnector{path})
+	pool := sql.OpenDB(readingConnector{path, schema})
 	pool.SetMaxIdleConns(idleConnections)
 	if !Writable(path) {
 		// A connection without locks would not notice that another user has started a crawl.
@@ -44,12 +45,19 @@ func OpenPool(path string) *sql.DB {
 func readingPragmas() []string { return []string{"query_only(1)", "cache_size(-16000)"} }
 
 // readingConnector chooses anew for each connection how to reach the file.
-type readingConnector struct{ path string }
+type readingConnector struct {
+	path   string
+	schema Schema
+}
 
 func (r readingConnector) Connect(ctx context.Context) (driver.Conn, error) {
 	c, err := Open(ctx, r.path)
 	if err != nil {
 		return nil, err
+	}
+	c.Script(`PRAGMA query_only = 0;` + r.schema.read(c, temporaryViewScripts) + `PRAGMA query_only = 1`)
+	if c.err != nil {
+		return nil, errors.Join(c.err, c.Close())
 	}
 	return c.driver, nil
 }

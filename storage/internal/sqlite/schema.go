@@ -1,37 +1,49 @@
 package sqlite
 
 import (
-	"embed"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 )
 
-// schema has a folder of scripts for each format, which take a file there from
-// the format before, and a folder of views. Scripts run in the order of their names.
+// Schema is the SQL that gives a crawl's file its shape. Files holds:
 //
-//go:embed schema
-var schema embed.FS
+//	schema.sql             the tables of a new file
+//	migrations/N/*.sql     what takes a file from the format before N to that one
+//	views/*.sql            the public views, and the private ones that those read
+//	views/temporary/*.sql  the views that only Go code reads, which each connection makes for itself
+//
+// The scripts of a folder run in the order of their names.
+type Schema struct{ Files fs.FS }
+
+const (
+	viewScripts          = "views/*.sql"
+	temporaryViewScripts = "views/temporary/*.sql"
+)
 
 // metaViews is a hash of the script that made the file's views. Views are made
 // afresh whenever that script differs, so a new view needs no new format.
 const metaViews Meta[uint64] = "views"
 
 // migrate brings the tables and the views up to date, in the open transaction.
-func migrate(c *Conn) {
+func (s Schema) migrate(c *Conn) {
 	version := int(c.Int(`PRAGMA user_version`))
-	if version == FormatVersion && viewsAreCurrent(c) {
+	if version == FormatVersion && s.viewsAreCurrent(c) {
 		return
 	}
-	views := readScripts(c, "views")
+	views := s.read(c, viewScripts)
 	dropViews(c, views)
-	for next := version + 1; next <= FormatVersion; next++ {
-		c.Script(readScripts(c, fmt.Sprintf("%04d", next)))
+	if version == 0 {
+		c.Script(s.read(c, "schema.sql"))
+	} else {
+		for next := version + 1; next <= FormatVersion; next++ {
+			c.Script(s.read(c, fmt.Sprintf("migrations/%d/*.sql", next)))
+		}
 	}
 	c.Script(views)
+	storeMeanings(c, DescribeViews(views))
 	metaViews.Store(c, xxh3.HashString(views))
 	c.Script(fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = %d`, applicationID, FormatVersion))
 	if c.err != nil && strings.Contains(c.err.Error(), " already ") { // SQLite has no code for a name that is taken
@@ -39,15 +51,15 @@ func migrate(c *Conn) {
 	}
 }
 
-func viewsAreCurrent(c *Conn) bool {
-	return metaViews.Load(c) == xxh3.HashString(readScripts(c, "views"))
+func (s Schema) viewsAreCurrent(c *Conn) bool {
+	return metaViews.Load(c) == xxh3.HashString(s.read(c, viewScripts))
 }
 
 // dropViews drops the private views and those that a script defines. Any that a user has added stay.
 func dropViews(c *Conn, script string) {
 	defined := map[string]bool{}
-	for _, match := range regexp.MustCompile(`CREATE VIEW (\w+)`).FindAllStringSubmatch(script, -1) {
-		defined[match[1]] = true
+	for _, view := range DescribeViews(script) {
+		defined[view.Name] = true
 	}
 	var drops strings.Builder
 	for _, name := range Column[string](c, `SELECT name FROM sqlite_schema WHERE type = 'view'`) {
@@ -58,13 +70,13 @@ func dropViews(c *Conn, script string) {
 	c.Script(drops.String())
 }
 
-// readScripts returns the scripts in a folder of the schema as one.
-func readScripts(c *Conn, folder string) string {
-	names, err := fs.Glob(schema, "schema/"+folder+"/*.sql")
+// read returns the scripts whose names match a pattern as one.
+func (s Schema) read(c *Conn, pattern string) string {
+	names, err := fs.Glob(s.Files, pattern)
 	c.Fail(err)
 	var all strings.Builder
 	for _, name := range names {
-		script, err := schema.ReadFile(name)
+		script, err := fs.ReadFile(s.Files, name)
 		c.Fail(err)
 		all.Write(script)
 	}

@@ -1,0 +1,64 @@
+-- The documents and their history.
+
+CREATE VIEW documents (
+    -- What a search index should hold: the canonicals that are not `noindex`.
+    url,   -- The canonical's URL
+    title, -- Its title, or empty
+    text   -- Its main text
+) AS
+SELECT p.url, d.title, t.text
+FROM _document d
+JOIN _page p ON p.id = d.page
+JOIN _text t ON t.id = d.text;
+
+CREATE VIEW changes (
+    -- The change log. Replayed in order, it gives `documents`.
+    id,   -- Rises, and is never used twice
+    at,   -- When
+    url,  -- Which document
+    kind  -- `added`, `changed` (title or text) or `removed`
+) AS
+SELECT c.id, datetime(c.at / 1000, 'unixepoch') AS at, p.url,
+       {change.name c.kind} AS kind
+FROM _change_log c
+JOIN _page p ON p.id = c.page;
+
+-- The content of an earlier version is built by applying deltas, back from the nearest one
+-- with a base of its own. Those beyond history.versions are not listed: they only wait for a webhook.
+CREATE VIEW _earlier_versions AS
+SELECT v.page, v.number, v.since, v.title, v.reread, v.text_only, 0 AS present,
+       v.number + (SELECT CAST(value AS INTEGER) FROM _meta WHERE name = 'versions_kept')
+           > ifnull((SELECT version FROM _document WHERE page = v.page), (SELECT max(number) FROM _version WHERE page = v.page)) AS listed,
+       v.text_size,
+       (WITH RECURSIVE chain (number, content) AS (
+            SELECT start.number + 1, CAST(t.text || ifnull(start.base_marks, '') AS BLOB)
+            FROM _version start JOIN _text t ON t.id = start.base
+            WHERE start.page = v.page AND start.number = (
+                SELECT min(number) FROM _version WHERE page = v.page AND number >= v.number AND +base IS NOT NULL)
+            UNION ALL
+            SELECT step.number, iif(step.pieces IS NULL, chain.content, (
+                SELECT CAST(ifnull(group_concat(iif(
+                    json_extract(piece.value, '$[0]') < length(chain.content),
+                    substr(chain.content, json_extract(piece.value, '$[0]') + 1, json_extract(piece.value, '$[1]')),
+                    substr(step.added, json_extract(piece.value, '$[0]') - length(chain.content) + 1, json_extract(piece.value, '$[1]'))
+                ), ''), '') AS BLOB)
+                FROM json_each(step.pieces) piece))
+            FROM chain JOIN _version step ON step.page = v.page AND step.number = chain.number - 1
+            WHERE chain.number > v.number)
+        SELECT content FROM chain WHERE number = v.number) AS content
+FROM _version v;
+
+CREATE VIEW versions (
+    -- The kept versions of each document, the present one included.
+    url,     -- Which document
+    version, -- Which of its versions. The first is 1
+    at,      -- When the crawl stored it
+    title,   -- Its title then
+    text     -- Its main text then
+) AS
+SELECT p.url, v.number AS version, datetime(v.since / 1000, 'unixepoch') AS at, v.title,
+       ifnull(CAST(substr(v.content, 1, v.text_size) AS TEXT), '') AS text
+FROM _earlier_versions v JOIN _page p ON p.id = v.page WHERE v.listed
+UNION ALL
+SELECT p.url, d.version, datetime(d.since / 1000, 'unixepoch'), d.title, ifnull((SELECT text FROM _text WHERE id = d.text), '')
+FROM _document d JOIN _page p ON p.id = d.page;
