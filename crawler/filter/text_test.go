@@ -10,11 +10,10 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-func TestMarkdownIsKeptAsWritten(t *testing.T) {
+func TestMarkdownIsRead(t *testing.T) {
 	const source = "---\ntitle: Notes\n---\nField notes\n===\n\n* see [the next][n] &amp; <a href=\"raw.md\">this</a>\n* [x] www.example.com\n\n" +
 		"<Note title=\"Hot\">\nMind the steam.\n</Note>\n\n## Code\n\n~~~go\nx := `[no](link)`\n~~~\n\n[n]: next.md"
 	content := read(t, "a.md", "\ufeff"+strings.ReplaceAll(source, "\n", "\r\n"))
-	wantMarkdown(t, content, source)
 	if want := "Field notes\nsee the next & this\n[x] www.example.com\nMind the steam.\nCode\nx := `[no](link)`"; content.Text != want {
 		t.Errorf("got the text %q, want %q", content.Text, want)
 	}
@@ -22,7 +21,7 @@ func TestMarkdownIsKeptAsWritten(t *testing.T) {
 	for _, link := range content.Links {
 		links = append(links, link.Href)
 	}
-	if want := []string{"next.md", "http://www.example.com", "raw.md"}; !slices.Equal(links, want) {
+	if want := []string{"next.md", "raw.md", "http://www.example.com"}; !slices.Equal(links, want) {
 		t.Errorf("got the links %q, want %q", links, want)
 	}
 	parts := content.Document.Parts(document.MarkdownOptions{})
@@ -33,7 +32,7 @@ func TestMarkdownIsKeptAsWritten(t *testing.T) {
 
 // Without its guards, the parser takes quadratic time for these.
 func TestMarkdownWithEndlessMarksKeepsItsText(t *testing.T) {
-	for _, mark := range []string{">", "- ", "*a_ ", "[a](", "<a "} {
+	for _, mark := range []string{">", "- ", "*a_ ", "[a](", "<a ", "$a ", "$$a\n"} {
 		if text := read(t, "a.md", strings.Repeat(mark, 10_000)+" the end").Text; !strings.HasSuffix(text, "the end") {
 			t.Errorf("after many %q, the text ends with %q", mark, text[max(len(text)-20, 0):])
 		}

@@ -61,7 +61,6 @@ type Builder struct {
 	verbatim     []byte    // white space that may turn out to indent a code block's first line
 	lastCell     int32     // the cell of the last text, or none
 	checkbox     taskState // to be written before the next text
-	source       int32
 }
 
 // A scope is what the open elements make of the text within them.
@@ -101,9 +100,6 @@ func (b *Builder) View() *Document {
 	b.endBlock()
 	return &Document{text: string(b.text), attributes: string(b.attributes), blocks: b.blocks, runs: b.runs, containers: b.containers}
 }
-
-// SourceOffset says where in Document.Source the next top-level block starts.
-func (b *Builder) SourceOffset(offset int) { b.source = int32(offset) }
 
 // Start opens an element.
 func (b *Builder) Start(element Element) {
@@ -303,7 +299,7 @@ func (b *Builder) addContainer(c container) int32 {
 
 func (b *Builder) addBlock(t blockType) {
 	at := int32(len(b.runs))
-	b.blocks = append(b.blocks, block{t, b.scope.container, span{at, at}, b.source})
+	b.blocks = append(b.blocks, block{t, b.scope.container, span{at, at}})
 }
 
 func (b *Builder) endBlock() {

@@ -21,8 +21,6 @@ type Document struct {
 	Base string
 	// Charset is the encoding of the page, in which the queries of its links are sent.
 	Charset string
-	// Source is the content as its author wrote it, if that was in Markdown.
-	Source string
 
 	text       string
 	attributes string // addresses, anchors, languages and descriptions of images
@@ -91,7 +89,6 @@ type block struct {
 	blockType
 	container int32 // the innermost one, or none
 	runs      span
-	source    int32 // the offset in Document.Source of the top-level block that it is part of
 }
 
 type blockType struct {

@@ -43,8 +43,7 @@ const (
 )
 
 // Markdown returns the content in GitHub's Markdown, in which its text is never
-// taken for markup. Content that was written in Markdown is returned as it is,
-// unless something is to be left out.
+// taken for markup.
 func (d *Document) Markdown(options MarkdownOptions) string {
 	markdown, _ := d.markdown(options)
 	return markdown
@@ -70,29 +69,11 @@ type cut struct {
 }
 
 func (d *Document) markdown(options MarkdownOptions) (string, []cut) {
-	if d.Source != "" && !options.OmitLinks && !options.OmitImages {
-		return d.Source, d.cutSource()
-	}
 	w := markdownWriter{inline: inlineWriter{Document: d, options: options, resolver: newResolver(options.URL, d)}, Document: d}
 	for blocks := d.blocks; len(blocks) > 0; {
 		blocks = blocks[w.writeNext(blocks):]
 	}
 	return string(w.out), w.cuts
-}
-
-// cutSource cuts Markdown that is kept as written at its top-level blocks.
-func (d *Document) cutSource() []cut {
-	var cuts []cut
-	for i := range d.blocks {
-		b := &d.blocks[i]
-		if offset := int(b.source); len(cuts) == 0 || cuts[len(cuts)-1].offset < offset && offset < len(d.Source) {
-			cuts = append(cuts, cut{d.describe(b), offset})
-		}
-	}
-	if len(cuts) == 0 {
-		return []cut{{}}
-	}
-	return cuts
 }
 
 // describe returns the Part that starts with a block, without its Markdown.

@@ -100,22 +100,6 @@ func TestParts(t *testing.T) {
 	}
 }
 
-func TestMarkdownIsKeptAsWritten(t *testing.T) {
-	var b Builder
-	b.SourceOffset(1)
-	b.StartHeading(1, "")
-	b.Text("Title")
-	b.End()
-	b.SourceOffset(12)
-	b.Text("text")
-	doc := b.Document()
-	doc.Source = "\nTitle\n===\n\n_text_\n"
-	want := []Part{{Markdown: "\nTitle\n===\n\n", Kind: PartHeading, Level: 1, Heading: "Title"}, {Markdown: "_text_\n"}}
-	if diff := cmp.Diff(want, doc.Parts(MarkdownOptions{})); diff != "" || doc.Markdown(MarkdownOptions{}) != doc.Source {
-		t.Errorf("got %q\n%s", doc.Markdown(MarkdownOptions{}), diff)
-	}
-}
-
 func TestMarkdownGrowsInProportion(t *testing.T) {
 	for name, markup := range map[string]string{
 		"quotations":   strings.Repeat("<q>a", 20_000),

@@ -5,19 +5,18 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-// html writes the text, images and links of HTML within Markdown. A link's text
-// may come after this piece of markup, so links are only collected.
+// html writes the text, images, links and code of HTML within Markdown.
 func (r *reader) html(markup []byte) {
 	tokens := html.NewTokenizer(bytes.NewReader(markup))
 	for hidden := false; tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
 		switch token.DataAtom {
-		case atom.A:
-			if address := attribute(token, "href"); address != "" {
-				r.links = append(r.links, address)
-			}
+		case atom.A, atom.Pre, atom.Code, atom.Del, atom.Sub, atom.Sup:
+			r.tag(token)
 		case atom.Img:
 			r.Image(attribute(token, "src"), attribute(token, "alt"))
 		case atom.Br:
@@ -32,6 +31,61 @@ func (r *reader) html(markup []byte) {
 			}
 		}
 		hidden = token.Type == html.StartTagToken && (token.DataAtom == atom.Script || token.DataAtom == atom.Style)
+	}
+}
+
+// openTag is an element of HTML whose content may be Markdown that follows it.
+type openTag struct {
+	name    atom.Atom
+	address string // of a link
+	textLen int    // at its start
+}
+
+func (r *reader) tag(token html.Token) {
+	if token.Type == html.EndTagToken {
+		if len(r.tags) > r.firstTag && r.tags[len(r.tags)-1].name == token.DataAtom {
+			r.closeTag()
+		}
+		return
+	}
+	r.tags = append(r.tags, openTag{token.DataAtom, attribute(token, "href"), r.Len()})
+	switch token.DataAtom {
+	case atom.A:
+		r.StartLink(attribute(token, "href"))
+	case atom.Pre:
+		r.StartCodeBlock(attribute(token, "lang"))
+	case atom.Code:
+		r.Start(document.Code)
+	case atom.Sub:
+		r.Start(document.Subscript)
+	case atom.Sup:
+		r.Start(document.Superscript)
+	default:
+		r.Start(document.Strike)
+	}
+	if token.Type == html.SelfClosingTagToken {
+		r.closeTag()
+	}
+}
+
+func (r *reader) closeTag() {
+	last := r.tags[len(r.tags)-1]
+	r.tags = r.tags[:len(r.tags)-1]
+	r.End()
+	if last.address != "" && r.Len() == last.textLen {
+		r.links = append(r.links, last.address)
+	}
+}
+
+// scopeTags returns a function that closes the elements that were opened since.
+func (r *reader) scopeTags() (closeAll func()) {
+	outer := r.firstTag
+	r.firstTag = len(r.tags)
+	return func() {
+		for len(r.tags) > r.firstTag {
+			r.closeTag()
+		}
+		r.firstTag = outer
 	}
 }
 

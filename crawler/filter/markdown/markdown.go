@@ -1,4 +1,5 @@
-// Package markdown reads Markdown into the document model, and keeps its source.
+// Package markdown reads Markdown into the document model. The source is not kept,
+// since it may hold scripts, and links that are relative or run code.
 package markdown
 
 import (
@@ -18,7 +19,7 @@ import (
 )
 
 // Read reads GitHub's Markdown, given as UTF-8. It also returns the addresses
-// of the links that are written in HTML. It fails if ctx is done, or with a limit.Error.
+// of the links in HTML that hold no text. It fails if ctx is done, or with a limit.Error.
 func Read(ctx context.Context, source []byte) (doc *document.Document, links []string, err error) {
 	source = bytes.ReplaceAll(bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	if estimateNodes(source) > maxNodes {
@@ -26,16 +27,11 @@ func Read(ctx context.Context, source []byte) (doc *document.Document, links []s
 	}
 	title, start := frontMatter(source)
 	r := reader{source: source[start:]}
-	offset := 0
 	for node := parse(ctx, r.source).FirstChild(); node != nil; node = node.NextSibling() {
-		if at := node.Pos(); at > offset && at <= len(r.source) {
-			offset = bytes.LastIndexByte(r.source[:at], '\n') + 1
-			r.SourceOffset(start + offset)
-		}
 		r.node(node)
 	}
 	doc = r.Document()
-	doc.Title, doc.Source = title, string(source)
+	doc.Title = title
 	return doc, r.links, context.Cause(ctx)
 }
 
@@ -54,6 +50,9 @@ type reader struct {
 	document.Builder
 	source []byte
 	links  []string
+	// tags holds the open elements of HTML. Those from firstTag on were opened in the present node.
+	tags     []openTag
+	firstTag int
 	// linkBytes counts addresses, since a reference may repeat a long one without end.
 	linkBytes int
 }
@@ -65,6 +64,7 @@ func (r *reader) node(node ast.Node) {
 	if r.open(node) {
 		defer r.End()
 	}
+	defer r.scopeTags()()
 	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
 		r.node(child)
 	}
@@ -91,7 +91,13 @@ func (r *reader) leaf(node ast.Node) bool {
 		}
 		r.TextBytes(n.Label(r.source))
 	case *ast.Image:
-		r.Image(r.address(n.Destination), "")
+		r.Image(r.address(n.Destination), r.description(n))
+	case *formula:
+		if n.display {
+			r.DisplayFormula(n.tex)
+		} else {
+			r.Formula(n.tex)
+		}
 	case *ast.FencedCodeBlock:
 		r.code(n, string(n.Language(r.source)))
 	case *ast.CodeBlock:
@@ -104,7 +110,9 @@ func (r *reader) leaf(node ast.Node) bool {
 			markup = append(markup, n.ClosureLine.Value(r.source)...)
 		}
 		r.Start(document.Paragraph)
+		closeTags := r.scopeTags()
 		r.html(markup)
+		closeTags()
 		r.End()
 	case *ast.RawHTML:
 		r.html(n.Segments.Value(r.source))
@@ -165,6 +173,18 @@ func (r *reader) code(node ast.Node, language string) {
 	r.StartCodeBlock(language)
 	r.TextBytes(node.Lines().Value(r.source))
 	r.End()
+}
+
+// description returns the text of an image.
+func (r *reader) description(image *ast.Image) string {
+	var text []byte
+	_ = ast.Walk(image, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it fails only if this does
+		if piece, ok := node.(*ast.Text); ok && entering {
+			text = append(text, piece.Value(r.source)...)
+		}
+		return ast.WalkContinue, nil
+	})
+	return string(unescape(text))
 }
 
 func (r *reader) address(destination []byte) string {

@@ -33,7 +33,7 @@ func estimateNodes(source []byte) (nodes int) {
 			continue
 		}
 		nodes += perLine + 2*columns + min(len(bytes.TrimSpace(line[:len(line)-len(content)])), maxNesting)
-		for _, mark := range []byte("*_~[<`@") {
+		for _, mark := range []byte("*_~[<`@$") {
 			nodes += bytes.Count(content, []byte{mark})
 		}
 	}
@@ -46,7 +46,7 @@ func parse(ctx context.Context, source []byte) ast.Node {
 		goldmark.WithExtensions(extension.GFM),
 		goldmark.WithParserOptions(
 			parser.WithBlockParsers(util.Prioritized(nestingGuard{parser.NewParagraphParser()}, beforeAllOthers)),
-			parser.WithInlineParsers(util.Prioritized(&markGuard{ctx: ctx}, beforeAllOthers)),
+			parser.WithInlineParsers(util.Prioritized(&markGuard{ctx: ctx}, beforeAllOthers), util.Prioritized(formulaParser{}, beforeAllOthers+1)),
 		),
 	).Parser().Parse(text.NewReader(source))
 }
@@ -74,7 +74,7 @@ type markGuard struct {
 	marks int
 }
 
-func (*markGuard) Trigger() []byte { return []byte("*_~[]!<`") }
+func (*markGuard) Trigger() []byte { return []byte("*_~[]!<`$") }
 
 func (g *markGuard) Parse(block ast.Node, reader text.Reader, _ parser.Context) ast.Node {
 	if block != g.block {
