@@ -2,11 +2,9 @@ package html
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -22,7 +20,7 @@ const (
 // An extractor is a rule of the setting extract, with its selector compiled.
 type extractor struct {
 	config.Extraction
-	matches cascadia.Selector
+	compiled selector
 }
 
 // Collect has the filter also find a page's resources, if asked to, and the
@@ -30,35 +28,32 @@ type extractor struct {
 func (f *Filter) Collect(resources bool, rules config.Extract) error {
 	f.withResources = resources
 	for _, rule := range rules {
-		matches, err := cascadia.Compile(rule.Selector)
+		compiled, err := compileSelector(rule.Selector)
 		if err != nil {
-			return fmt.Errorf("invalid CSS selector %q: %w", rule.Selector, err)
+			return err
 		}
-		f.extractors = append(f.extractors, extractor{rule, matches})
+		f.extractors = append(f.extractors, extractor{rule, compiled})
 	}
 	return nil
 }
 
-// extract returns the values rule by rule, each in the order of the page. It fails only if ctx ends.
-func extract(ctx context.Context, tree *dom.Tree, extractors []extractor) (values []visit.Extracted, err error) {
-	if len(extractors) == 0 {
-		return nil, nil
-	}
-	nodes := slices.Collect(parseDOM(tree).Get(0).Descendants()) // in the order of the tree's
+// extract returns the values rule by rule, each in the order of the page. It stops early if ctx ends.
+func (q *query) extract(ctx context.Context, extractors []extractor) (values []visit.Extracted) {
 	for _, x := range extractors {
 		count, room := 0, maxExtractedBytes
-		for e := range tree.Elements() {
+		for _, e := range q.find(ctx, x.compiled) {
 			if count == maxExtractedValues || room <= 0 || ctx.Err() != nil {
 				break
 			}
-			if x.matches(nodes[e.Index()]) && (x.Attribute == "" || e.Has(x.Attribute)) {
+			hasValue := x.Attribute == "" || e.Has(x.Attribute)
+			if hasValue && !e.Within(atom.Template) {
 				value := x.valueOf(e, room)
 				values = append(values, visit.Extracted{Name: x.Name, Value: value})
 				count, room = count+1, room-len(value)
 			}
 		}
 	}
-	return values, ctx.Err()
+	return values
 }
 
 func (x extractor) valueOf(e dom.Node, maxBytes int) string {

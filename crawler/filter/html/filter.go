@@ -26,10 +26,10 @@ const (
 
 // A Filter reads bodies. It is safe for concurrent use.
 type Filter struct {
-	selectors selectors
-	phrases   *phrasebook
-	model     *maintext.Model
-	readers   sync.Pool
+	include, exclude []selector
+	phrases          *phrasebook
+	model            *maintext.Model
+	readers          sync.Pool
 
 	// See Collect.
 	withResources bool
@@ -43,13 +43,17 @@ type Filter struct {
 // selector matches, the main content is found automatically. Selectors never
 // affect links.
 func New(include, exclude []string) (*Filter, error) {
-	compiled, err := compileSelectors(include, exclude)
-	if err != nil {
+	f := &Filter{phrases: newPhrasebook(), model: maintext.TrainedModel()}
+	var err error
+	if f.include, err = compileSelectors(include); err != nil {
+		return nil, err
+	}
+	if f.exclude, err = compileSelectors(exclude); err != nil {
 		return nil, err
 	}
 	names, words := layout.NewNames(), maintext.NewWords()
-	newReader := func() any { return &reader{layout: layout.NewPage(names), chooser: maintext.NewChooser(words)} }
-	return &Filter{selectors: compiled, phrases: newPhrasebook(), model: maintext.TrainedModel(), readers: sync.Pool{New: newReader}}, nil
+	f.readers.New = func() any { return &reader{layout: layout.NewPage(names), chooser: maintext.NewChooser(words)} }
+	return f, nil
 }
 
 // OmitDocuments has pages come with their Marks instead of their Document, which
@@ -99,7 +103,8 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 	page.Document = r.layout.Document(r.chooser.Kept())
 	page.Document.Title, page.Document.Base, page.Text = page.Title, page.Base, page.Document.Text()
 	page.Document.Charset = page.Charset
-	if page.Verdict = r.judge(f.phrases, page); page.Verdict != NeedsRendering {
+	page.Verdict = r.judge(f.phrases, page)
+	if page.Verdict != NeedsRendering {
 		page.Identify(r.layout.Text, r.chooser.Content(page.Title))
 	}
 	if f.omitsDocuments {
@@ -120,20 +125,17 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind forma
 	page.Links, page.TooManyLinks = r.links.read(&r.tree)
 	fitAddresses(page)
 
-	narrowed, unmatched, err := f.selectors.match(ctx, &r.tree)
-	if err != nil {
-		return err
-	}
+	q := query{tree: &r.tree}
+	narrowed, unmatched := q.narrow(ctx, f.include, f.exclude)
 	page.Unmatched = unmatched
 	page.Facts = factsOf(&r.tree, f.withResources)
-	if page.Facts.Extracted, err = extract(ctx, &r.tree, f.extractors); err != nil {
-		return err
-	}
+	page.Facts.Extracted = q.extract(ctx, f.extractors)
 	r.layout.Read(&r.tree, narrowed)
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if page.Included = len(narrowed.Include) > 0; page.Included {
+	page.Included = len(narrowed.Include) > 0
+	if page.Included {
 		r.chooser.ChooseAll(r.layout, page.Title)
 	} else {
 		r.chooser.Choose(r.layout, page.Title, f.model)

@@ -3,84 +3,93 @@ package html
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
+	nethtml "golang.org/x/net/html"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
 )
 
-// selectors are the user's CSS selectors; nil where there are none.
-type selectors struct {
-	include, exclude cascadia.Selector
-	// each has the include selectors one by one, to tell which of them match nothing.
-	each []namedSelector
+// A selector is one of the user's CSS selectors.
+type selector struct {
+	source  string
+	matches cascadia.Selector
 }
 
-type namedSelector struct {
-	cascadia.Selector
-	source string
-}
-
-func compileSelectors(include, exclude []string) (s selectors, err error) {
-	if s.include, err = compileGroup(include); err != nil {
-		return s, err
+// compileSelector is needed because goquery takes an invalid selector for one that matches nothing.
+func compileSelector(source string) (selector, error) {
+	matches, err := cascadia.Compile(source)
+	if err != nil {
+		return selector{}, fmt.Errorf("invalid CSS selector %q: %w", source, err)
 	}
-	for _, source := range include {
-		s.each = append(s.each, namedSelector{cascadia.MustCompile(source), source})
-	}
-	s.exclude, err = compileGroup(exclude)
-	return s, err
+	return selector{source, matches}, nil
 }
 
-// compileGroup compiles each selector alone first, so that an error names it.
-func compileGroup(list []string) (group cascadia.Selector, err error) {
-	for _, selector := range list {
-		if _, err := cascadia.Compile(selector); err != nil {
-			return nil, fmt.Errorf("invalid CSS selector %q: %w", selector, err)
+func compileSelectors(sources []string) ([]selector, error) {
+	var selectors []selector
+	for _, source := range sources {
+		compiled, err := compileSelector(source)
+		if err != nil {
+			return nil, err
 		}
+		selectors = append(selectors, compiled)
 	}
-	if len(list) > 0 {
-		group, err = cascadia.Compile(strings.Join(list, ","))
-	}
-	return group, err
+	return selectors, nil
 }
 
-// match returns the elements that the selectors match, and the include selectors that match none.
-func (s selectors) match(ctx context.Context, tree *dom.Tree) (matched layout.Filter, unmatched []string, err error) {
-	missing := slices.Clone(s.each)
-	if s.include == nil && s.exclude == nil {
-		return matched, nil, nil
+// A query finds the elements of one page with goquery.
+type query struct {
+	tree *dom.Tree
+	// document is made at the first search, since most crawls have no selectors.
+	document *goquery.Document
+}
+
+// find returns the elements that match, in the order of the page. It stops early if ctx ends.
+func (q *query) find(ctx context.Context, s selector) []dom.Node {
+	if q.document == nil {
+		q.document = goquery.NewDocumentFromNode(q.tree.Convert())
 	}
-	matched = layout.Filter{Include: map[int32]bool{}, Exclude: map[int32]bool{}}
-	index := int32(0) // The copy has the tree's nodes in the same order.
-	for node := range parseDOM(tree).Get(0).Descendants() {
-		if err := ctx.Err(); err != nil {
-			return matched, nil, err
+	// Some selectors, such as :has, take quadratic time.
+	untilDone := cascadia.Selector(func(n *nethtml.Node) bool { return ctx.Err() == nil && s.matches(n) })
+	found := q.document.FindMatcher(untilDone).Nodes
+
+	// goquery's nodes are copies of the tree's, in the same order.
+	var elements []dom.Node
+	index := int32(0)
+	for node := range q.document.Get(0).Descendants() {
+		if len(found) == 0 {
+			break
 		}
-		if tree.At(index).IsElement() && s.include != nil && s.include.Match(node) {
-			matched.Include[index] = true
-			missing = slices.DeleteFunc(missing, func(one namedSelector) bool { return one.Match(node) })
-		}
-		if tree.At(index).IsElement() && s.exclude != nil && s.exclude.Match(node) {
-			matched.Exclude[index] = true
+		if node == found[0] {
+			elements, found = append(elements, q.tree.At(index)), found[1:]
 		}
 		index++
 	}
-	return matched, sources(missing), nil
+	return elements
 }
 
-func sources(list []namedSelector) (sources []string) {
-	for _, one := range list {
-		sources = append(sources, one.source)
+// narrow returns the elements that the selectors match, and the include selectors that match none.
+func (q *query) narrow(ctx context.Context, include, exclude []selector) (filter layout.Filter, unmatched []string) {
+	filter.Include, unmatched = q.findAny(ctx, include)
+	filter.Exclude, _ = q.findAny(ctx, exclude)
+	return filter, unmatched
+}
+
+func (q *query) findAny(ctx context.Context, selectors []selector) (indexes map[int32]bool, unmatched []string) {
+	if len(selectors) == 0 {
+		return nil, nil
 	}
-	return sources
-}
-
-// parseDOM returns a copy of a tree to match CSS selectors against.
-func parseDOM(tree *dom.Tree) *goquery.Document {
-	return goquery.NewDocumentFromNode(tree.Convert())
+	indexes = map[int32]bool{}
+	for _, s := range selectors {
+		elements := q.find(ctx, s)
+		if len(elements) == 0 {
+			unmatched = append(unmatched, s.source)
+		}
+		for _, e := range elements {
+			indexes[e.Index()] = true
+		}
+	}
+	return indexes, unmatched
 }
