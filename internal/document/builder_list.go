@@ -25,7 +25,8 @@ func (b *Builder) startList(first int32) {
 	b.startBlock()
 	// A list that is directly in another is shown as part of the item before it.
 	if b.scope.list != 0 && b.scope.depth < maxDepth {
-		if outer := b.lists[b.scope.list-1]; outer.container == b.scope.container && outer.lastItem != none {
+		outer := b.lists[b.scope.list-1]
+		if outer.container == b.scope.container && outer.lastItem != none {
 			b.scope.container = outer.lastItem
 			b.scope.depth++
 		}
@@ -43,7 +44,8 @@ func (b *Builder) startItem(task taskState) {
 	if !b.nest(container{kind: itemContainer, list: b.scope.list, number: list.next, task: task}) {
 		return
 	}
-	if list.lastItem, b.checkbox = b.scope.container, task; list.next != bullet {
+	list.lastItem, b.checkbox = b.scope.container, task
+	if list.next != bullet {
 		list.next++
 	}
 }

@@ -37,7 +37,8 @@ func (b *Builder) openTable() *tableState {
 
 func (b *Builder) startRow() {
 	b.startBlock()
-	if t := b.openTable(); t != nil {
+	t := b.openTable()
+	if t != nil {
 		t.row, t.column = t.row+1, 0
 	}
 }

@@ -25,7 +25,8 @@ func (b *Builder) TextBytes(text []byte) {
 			b.write(text[:size])
 		} else {
 			var r rune
-			if r, size = utf8.DecodeRune(text); unicode.IsSpace(r) {
+			r, size = utf8.DecodeRune(text)
+			if unicode.IsSpace(r) {
 				b.addGap(spaceGap)
 			} else if r == utf8.RuneError {
 				b.write([]byte("\uFFFD"))
@@ -52,7 +53,8 @@ func (b *Builder) LineBreak() {
 func plainPrefix(text []byte) (end int) {
 	for end < len(text) {
 		size := swar.Leading(swar.Plain(swar.Load(text, end), end == 0 || text[end-1] == ' '))
-		if end += size; size == 8 {
+		end += size
+		if size == 8 {
 			continue
 		}
 		r, size := utf8.DecodeRune(text[end:])
@@ -67,12 +69,8 @@ func plainPrefix(text []byte) (end int) {
 	return end
 }
 
-// isVisible excludes white space, control characters, what stands for invalid
-// UTF-8, and the invisible characters that would split a word for a search index.
-func isVisible(r rune) bool {
-	const lastSpace = '\u3000'
-	return (r > lastSpace || !unicode.IsSpace(r)) && !unicode.IsControl(r) && r != utf8.RuneError && r != '\u00ad' && r != '\u200b' && r != '\ufeff'
-}
+// isVisible excludes white space, what is unprintable, and what stands for invalid UTF-8.
+func isVisible(r rune) bool { return !IsSpace(r) && !IsUnprintable(r) && r != utf8.RuneError }
 
 func (b *Builder) addGap(g gap) {
 	b.textGap = max(b.textGap, g)
@@ -108,8 +106,11 @@ func (b *Builder) extendsLastRun() bool {
 		return false
 	}
 	last := &b.runs[len(b.runs)-1]
-	return last.format == b.scope.format && last.image.isEmpty() &&
-		(b.gap == noGap || b.gap == spaceGap && b.gapFormat.shared(last.format) == last.format)
+	if last.format != b.scope.format || !last.image.isEmpty() {
+		return false
+	}
+	gapHasSameFormat := b.gap == spaceGap && b.gapFormat.shared(last.format) == last.format
+	return b.gap == noGap || gapHasSameFormat
 }
 
 // prepareRun starts a block if none is open, and adds the gap that precedes the next run.
@@ -179,11 +180,12 @@ func (b *Builder) markScript(text []byte) {
 	started &^= b.runs[len(b.runs)-1].style
 	before, _ := utf8.DecodeLastRune(b.text)
 	first, _ := utf8.DecodeRune(text)
+	followsBase := isWordRune(before) || before == ')'
+	isExponent := (isWordRune(first) || strings.ContainsRune("+-−", first)) && !isRaisedEnding(text)
 	switch {
 	case started&lowered != 0 && unicode.IsDigit(before) && unicode.IsDigit(first):
 		b.text = append(b.text, '_')
-	case started&raised != 0 && (isWordRune(before) || before == ')') &&
-		(isWordRune(first) || strings.ContainsRune("+-−", first)) && !isRaisedEnding(text):
+	case started&raised != 0 && followsBase && isExponent:
 		b.text = append(b.text, '^')
 	}
 }
@@ -202,11 +204,12 @@ func isRaisedEnding(text []byte) bool {
 // addVerbatim adds to a code block, which starts at its first line that is not blank.
 func (b *Builder) addVerbatim(text []byte) {
 	start := len(b.verbatim)
-	b.verbatim = appendVerbatim(b.verbatim, text)
+	b.verbatim = AppendVerbatim(b.verbatim, text)
 	if !b.inBlock {
 		added := b.verbatim[start:]
 		visible := bytes.TrimLeft(added, " \t\n")
-		if lineEnd := bytes.LastIndexByte(added[:len(added)-len(visible)], '\n'); lineEnd >= 0 {
+		lineEnd := bytes.LastIndexByte(added[:len(added)-len(visible)], '\n')
+		if lineEnd >= 0 {
 			b.verbatim = append(b.verbatim[:0], added[lineEnd+1:]...)
 		}
 		if len(visible) == 0 {
@@ -218,33 +221,6 @@ func (b *Builder) addVerbatim(text []byte) {
 		b.write(b.verbatim)
 		b.verbatim = b.verbatim[:0]
 	}
-}
-
-// appendVerbatim appends text with its layout, but without control characters
-// other than \n and \t.
-func appendVerbatim(dst, text []byte) []byte {
-	for i := 0; i < len(text); {
-		start := i
-		for i < len(text) && (text[i]-' ' <= '~'-' ' || text[i] == '\n' || text[i] == '\t') {
-			i++
-		}
-		dst = append(dst, text[start:i]...)
-		if i == len(text) {
-			break
-		}
-		r, size := utf8.DecodeRune(text[i:])
-		i += size
-		switch {
-		case r == '\r' && i < len(text) && text[i] == '\n':
-		case r == '\r' || r == '\f' || r == '\v' || r == '\u0085':
-			dst = append(dst, '\n')
-		case r == '\u00a0':
-			dst = append(dst, ' ')
-		case isVisible(r) || unicode.IsSpace(r) || r == utf8.RuneError:
-			dst = utf8.AppendRune(dst, r)
-		}
-	}
-	return dst
 }
 
 // trimCode drops the white space at the end of a code block.

@@ -16,7 +16,8 @@ func appendEscaped(dst []byte, text string) []byte {
 		if i < 0 {
 			return append(dst, text...)
 		}
-		if dst = append(dst, text[:i]...); couldBeMarkup(text[:i], text[i], text[i+1:]) {
+		dst = append(dst, text[:i]...)
+		if couldBeMarkup(text[:i], text[i], text[i+1:]) {
 			dst = append(dst, '\\')
 		}
 		dst, text = append(dst, text[i]), text[i+1:]
@@ -32,8 +33,10 @@ func couldBeMarkup(before string, c byte, after string) bool {
 		last, _ := utf8.DecodeLastRuneInString(before)
 		return !isWordRune(last) || !isWordRune(next)
 	case '<':
-		end := strings.IndexAny(after, " <@") // of what could be an e-mail address
-		return after == "" || unicode.IsLetter(next) || strings.ContainsRune("/!?", next) || end >= 0 && after[end] == '@'
+		end := strings.IndexAny(after, " <@")
+		couldBeEmail := end >= 0 && after[end] == '@'
+		couldBeTag := after == "" || unicode.IsLetter(next) || strings.ContainsRune("/!?", next)
+		return couldBeTag || couldBeEmail
 	case '&':
 		rest := strings.TrimLeft(after, "#0123456789"+asciiLetters)
 		return rest == "" || rest[0] == ';'
@@ -63,7 +66,9 @@ func appendEscapedLineStart(dst []byte, text string) []byte {
 		return append(dst, text...)
 	}
 	isAlone := len(rest) == 1 || rest[1] == ' '
-	if rest[0] == '.' && isAlone || rest[0] == ')' && isAlone || rest == text && strings.ContainsAny(rest[:1], "#>-+=|:") {
+	endsItemNumber := isAlone && (rest[0] == '.' || rest[0] == ')')
+	startsBlock := rest == text && strings.ContainsAny(rest[:1], "#>-+=|:")
+	if endsItemNumber || startsBlock {
 		dst, text = append(append(dst, text[:len(text)-len(rest)]...), '\\'), rest
 	}
 	return appendEscaped(dst, text)
@@ -73,7 +78,8 @@ func appendEscapedLineStart(dst []byte, text string) []byte {
 func backticksAround(code string, length int) string {
 	streak := 0
 	for i := range len(code) {
-		if streak++; code[i] != '`' {
+		streak++
+		if code[i] != '`' {
 			streak = 0
 		}
 		length = max(length, streak+1)
@@ -87,7 +93,8 @@ func inertTeX(tex string) string {
 	var out strings.Builder
 	for i := range len(tex) {
 		rest := tex[i+1:]
-		switch out.WriteByte(tex[i]); {
+		out.WriteByte(tex[i])
+		switch {
 		case tex[i] == '<' && opensTag(rest), tex[i] == ']' && strings.IndexAny(rest[:min(len(rest), 1)], "(:") == 0:
 			out.WriteByte(' ')
 		case tex[i] == '\\' && rest == "":
@@ -110,7 +117,8 @@ func opensTag(after string) bool {
 func escapeAddress(url string) string {
 	var out []byte
 	for i := range len(url) {
-		switch c := url[i]; {
+		c := url[i]
+		switch {
 		case c == '(' || c == ')':
 			out = append(out, '\\', c)
 		case c <= ' ' || strings.IndexByte("\\<>`|", c) >= 0:

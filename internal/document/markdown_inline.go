@@ -51,10 +51,12 @@ func (w *inlineWriter) selectRuns(b *block) {
 		if r.link != lastLink && !r.link.isEmpty() {
 			lastLink, isUsable = r.link, !w.options.OmitLinks && w.admit(r.link)
 		}
-		if r.style = (r.style | added) &^ removed; !isUsable {
+		r.style = (r.style | added) &^ removed
+		if !isUsable {
 			r.style, r.link = r.style&^linked, span{}
 		}
-		if r.date = 0; !r.image.isEmpty() {
+		r.date = 0
+		if !r.image.isEmpty() {
 			r.style &^= code | formula
 		}
 		switch {
@@ -63,7 +65,7 @@ func (w *inlineWriter) selectRuns(b *block) {
 				gap = r
 			}
 			continue
-		case !r.image.isEmpty() && (w.options.OmitImages || r.style&embedded != 0 || !w.admit(r.image)):
+		case !r.image.isEmpty() && !w.admitImage(r):
 			continue
 		case gap.gap != noGap && len(w.runs) > 0:
 			gap.format = gap.shared(w.runs[len(w.runs)-1].format).shared(r.format)
@@ -101,7 +103,8 @@ func (w *inlineWriter) writeRuns(runs []run, open style, next rune) {
 		} else {
 			w.writeStyled(runs[:n], s, open|s, after)
 		}
-		if runs = runs[n:]; len(runs) > 0 && runs[0].style&^open&linked != 0 && bytes.HasSuffix(w.out, []byte("!")) {
+		runs = runs[n:]
+		if len(runs) > 0 && runs[0].style&^open&linked != 0 && bytes.HasSuffix(w.out, []byte("!")) {
 			w.out = append(w.out[:len(w.out)-1], `\!`...) // or the link would be an image
 		}
 	}
@@ -123,7 +126,7 @@ func outermostStyle(runs []run, open style) (outermost style, length int) {
 	}
 	for candidates &^= literal; candidates != 0; candidates &= candidates - 1 {
 		s, n := style(1)<<bits.TrailingZeros16(uint16(candidates)), 1
-		for n < len(runs) && runs[n].style&s != 0 && (s != linked || runs[n].link == runs[0].link) {
+		for n < len(runs) && runs[n].continues(runs[0].format, s) {
 			n++
 		}
 		if n > length {
@@ -131,6 +134,11 @@ func outermostStyle(runs []run, open style) (outermost style, length int) {
 		}
 	}
 	return outermost, max(length, 1)
+}
+
+// continues reports whether a format goes on with one style of another.
+func (f format) continues(other format, s style) bool {
+	return f.style&s != 0 && (s != linked || f.link == other.link)
 }
 
 // firstRune returns the first character that is sure to be written for a run.
@@ -163,13 +171,15 @@ func (w *inlineWriter) writeStyled(runs []run, s, open style, next rune) {
 	case lowered:
 		w.writeBetween("<sub>", runs, open, "</sub>")
 	case struck:
-		if w.writeRuns(runs, open, next); !w.delimit(start, "~~", next) {
+		w.writeRuns(runs, open, next)
+		if !w.delimit(start, "~~", next) {
 			w.out = append(slices.Insert(w.out, start, []byte("<del>")...), "</del>"...)
 		}
 	default:
 		w.writeRuns(runs, open, next)
 		// Within other asterisks, those that follow no space could be taken for the end of them.
-		if isNested := open&strong != 0 && open&emphasised != 0; !isNested || start == 0 || w.out[start-1] == ' ' {
+		isNested := open&strong != 0 && open&emphasised != 0
+		if !isNested || start == 0 || w.out[start-1] == ' ' {
 			w.delimit(start, asterisks(s), next)
 		}
 	}
@@ -201,7 +211,8 @@ func (w *inlineWriter) delimit(start int, delimiter string, next rune) bool {
 	fuses := func(outside, inside rune) bool {
 		return isPunctuation(inside) && !isPunctuation(outside) && !unicode.IsSpace(outside)
 	}
-	if before == rune(delimiter[0]) || last == '~' || fuses(before, first) || fuses(next, last) {
+	adjoinsDelimiter := before == rune(delimiter[0]) || last == '~'
+	if adjoinsDelimiter || fuses(before, first) || fuses(next, last) {
 		return false
 	}
 	w.out = append(slices.Insert(w.out, start, []byte(delimiter)...), delimiter...)
@@ -214,7 +225,8 @@ func isPunctuation(r rune) bool { return unicode.IsPunct(r) || unicode.IsSymbol(
 func (w *inlineWriter) literalText(runs []run) string {
 	var text strings.Builder
 	for _, r := range runs {
-		if text.WriteString(r.text.in(w.text)); r.gap != noGap {
+		text.WriteString(r.text.in(w.text))
+		if r.gap != noGap {
 			text.WriteByte(' ')
 		}
 	}
@@ -253,6 +265,10 @@ func (w *inlineWriter) address(written span) string {
 		w.lastWritten, w.lastAddress = written, escapeAddress(w.resolver.resolve(written.in(w.attributes)))
 	}
 	return w.lastAddress
+}
+
+func (w *inlineWriter) admitImage(r run) bool {
+	return !w.options.OmitImages && r.style&embedded == 0 && w.admit(r.image)
 }
 
 // admit reports whether an address is to be written, and counts it.

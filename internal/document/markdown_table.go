@@ -9,7 +9,8 @@ import (
 // cellOf returns the cell that holds a block, or none if no table is written around it.
 func (d *Document) cellOf(b *block) int32 {
 	for at := b.container; at != none; at = d.containers[at].parent {
-		if c := &d.containers[at]; c.kind == cellContainer {
+		c := &d.containers[at]
+		if c.kind == cellContainer {
 			if d.containers[c.parent].isLayout {
 				return none
 			}
@@ -23,7 +24,8 @@ func (d *Document) cellOf(b *block) int32 {
 func (d *Document) tableLength(blocks []block) int {
 	table := d.containers[d.cellOf(&blocks[0])].parent
 	for i := range blocks {
-		if cell := d.cellOf(&blocks[i]); cell == none || d.containers[cell].parent != table {
+		cell := d.cellOf(&blocks[i])
+		if cell == none || d.containers[cell].parent != table {
 			return i
 		}
 	}
@@ -60,7 +62,8 @@ func (w *markdownWriter) table(blocks []block) (markdown []byte, ok bool) {
 	}
 	columns := slices.Sorted(maps.Keys(used))
 	for i, row := range rows {
-		if markdown = appendRow(markdown, row, columns); i == 0 {
+		markdown = appendRow(markdown, row, columns)
+		if i == 0 {
 			markdown = append(append(markdown, bytes.Repeat([]byte("|---"), len(columns))...), "|\n"...)
 		}
 	}
@@ -94,7 +97,8 @@ func (w *markdownWriter) tableRows(blocks []block) (rows [][]tableCell) {
 		if len(text) == 0 {
 			continue
 		}
-		switch cell := &w.containers[w.cellOf(b)]; {
+		cell := &w.containers[w.cellOf(b)]
+		switch {
 		case last != nil && last.container == cell:
 			last.markdown = append(last.markdown, cellLineBreak...)
 		default:
@@ -105,7 +109,8 @@ func (w *markdownWriter) tableRows(blocks []block) (rows [][]tableCell) {
 			*row = append(*row, tableCell{container: cell})
 			last = &(*row)[len(*row)-1]
 		}
-		if item := &w.containers[b.container]; item.kind == itemContainer && b.container != lastContainer {
+		item := &w.containers[b.container]
+		if item.kind == itemContainer && b.container != lastContainer {
 			last.markdown = append(append(last.markdown, item.marker()...), item.task.checkbox()...)
 		}
 		last.markdown, lastContainer = append(last.markdown, text...), b.container

@@ -79,11 +79,13 @@ func (w *marksWriter) add(m writtenMark) {
 func (w *marksWriter) addNumber(n int) { w.marks = binary.AppendUvarint(w.marks, uint64(n)) }
 
 func (w *marksWriter) addAddress(m writtenMark, written string) {
-	if w.budget -= len(written); w.budget < 0 {
+	w.budget -= len(written)
+	if w.budget < 0 {
 		return
 	}
 	if int(m.address) < len(w.numbers) {
-		if number := w.numbers[m.address]; number > 0 {
+		number := w.numbers[m.address]
+		if number > 0 {
 			w.add(m)
 			w.addNumber(int(number))
 		}
@@ -119,14 +121,16 @@ func (m Marks) all(textLength int) iter.Seq[mark] {
 		for offset := 0; len(r.rest) > 0; {
 			next := mark{kind: markKind(r.number(int(embedMark)))}
 			offset += r.number(textLength - offset)
-			switch next.offset = offset; next.kind {
+			next.offset = offset
+			switch next.kind {
 			case linkEnd, imageMark, embedMark:
 				next.address = r.address()
 			case timeStart:
 				next.date = date(r.number(math.MaxUint16))
 			default:
 			}
-			if budget -= len(next.address); budget < 0 {
+			budget -= len(next.address)
+			if budget < 0 {
 				next.address = ""
 			}
 			if r.isDamaged || !yield(next) {
@@ -153,7 +157,8 @@ func (r *marksReader) number(limit int) int {
 }
 
 func (r *marksReader) address() string {
-	if number := r.number(len(r.addresses) - 1); number > 0 {
+	number := r.number(len(r.addresses) - 1)
+	if number > 0 {
 		return r.addresses[number]
 	}
 	last := r.addresses[len(r.addresses)-1]

@@ -37,7 +37,8 @@ func (d *Document) WrittenMarks() WrittenMarks {
 			continue // so that neighbours of one style are one piece, however the markup divides them
 		}
 		f.endStyles(last, &r.format)
-		if started := r.style &^ last.style; started&struck != 0 {
+		started := r.style &^ last.style
+		if started&struck != 0 {
 			f.add(struckStart, r.text.start)
 		}
 		if r.style&timed != 0 && !r.isSameTime(last.format) {
@@ -79,7 +80,8 @@ func (f *marksFinder) add(kind markKind, offset int32) {
 
 func (f *marksFinder) addAddress(kind markKind, offset int32, address span) {
 	written := address.in(f.attributes)
-	if f.room -= len(written); f.room < 0 {
+	f.room -= len(written)
+	if f.room < 0 {
 		return
 	}
 	i, seen := f.indexes[written]

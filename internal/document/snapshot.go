@@ -42,7 +42,8 @@ func (s Snapshot) annotate(omitted []bool) string {
 		if !isOmitting {
 			out.WriteString(s.Text[done:m.offset])
 		}
-		switch done = m.offset; m.kind {
+		done = m.offset
+		switch m.kind {
 		case linkEnd:
 			out.WriteString(" <" + printable(m.address) + ">")
 		case imageMark:
@@ -67,7 +68,8 @@ func writeObject(out *strings.Builder, name string, m mark) {
 	if out.Len() > 0 {
 		out.WriteByte(' ')
 	}
-	if out.WriteString("[" + name + " <" + printable(m.address) + ">]"); m.offset == 0 {
+	out.WriteString("[" + name + " <" + printable(m.address) + ">]")
+	if m.offset == 0 {
 		out.WriteByte(' ')
 	}
 }

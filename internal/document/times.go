@@ -13,7 +13,8 @@ import (
 // argument is the same time as machines read it, best in ISO 8601, or "".
 func (b *Builder) StartTime(datetime string) {
 	b.startStyle(0)
-	if datetime = strings.TrimSpace(datetime); isDuration(datetime) {
+	datetime = strings.TrimSpace(datetime)
+	if isDuration(datetime) {
 		return // a duration, such as a recipe's, does not age
 	}
 	b.scope.style, b.scope.date = b.scope.style|timed, noDate
@@ -27,7 +28,8 @@ func (b *Builder) StartTime(datetime string) {
 // isDuration accepts both of HTML's forms: "PT1H30M" and "1h 30m".
 func isDuration(datetime string) bool {
 	units := strings.Trim(datetime, "0123456789. ")
-	return strings.HasPrefix(datetime, "P") || units != "" && strings.Trim(units, "0123456789. wdhmsWDHMS") == ""
+	hasOnlyUnits := units != "" && strings.Trim(units, "0123456789. wdhmsWDHMS") == ""
+	return strings.HasPrefix(datetime, "P") || hasOnlyUnits
 }
 
 // A date is the one that a time's markup gives. It has the year's lowest
@@ -73,7 +75,8 @@ var (
 // of the day or duration, or words in place of one. Any other difference is taken
 // to come from a relative time having aged, since its words could be those of any language.
 func (t shownTime) differsFrom(other shownTime) bool {
-	switch isSameDay := t.date == other.date && t.date > unreadDate; {
+	isSameDay := t.date == other.date && t.date > unreadDate
+	switch {
 	case t.text == other.text:
 		return false
 	case statePattern.MatchString(t.text), statePattern.MatchString(other.text), t.isDuration() && other.isDuration():
@@ -98,7 +101,8 @@ func (t shownTime) isFixed() bool {
 
 // isWords reports whether the text has neither a number, nor a date, nor a relative time that is known.
 func (t shownTime) isWords() bool {
-	return !strings.ContainsFunc(t.text, unicode.IsDigit) && !t.isFixed() && !relativeTimePattern.MatchString(t.text) && !nearDayPattern.MatchString(t.text)
+	isRelative := relativeTimePattern.MatchString(t.text) || nearDayPattern.MatchString(t.text)
+	return !strings.ContainsFunc(t.text, unicode.IsDigit) && !t.isFixed() && !isRelative
 }
 
 // nearDayPattern has the words that take the place of a date or an hour as that comes near or passes.

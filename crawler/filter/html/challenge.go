@@ -25,7 +25,9 @@ func isChallenge(tree *dom.Tree, page *Page) bool {
 				return true
 			}
 		case atom.Form, atom.Div:
-			if id := string(e.Raw("id")); id == "px-captcha" || id == "challenge-form" && hasAny(e.Raw("action"), "__cf_chl_") {
+			id := string(e.Raw("id"))
+			isCloudflares := id == "challenge-form" && hasAny(e.Raw("action"), "__cf_chl_")
+			if isCloudflares || id == "px-captcha" {
 				return true
 			}
 		default:
@@ -38,14 +40,16 @@ func runsChallenge(e dom.Node) bool {
 	if string(e.Raw("id")) == "anubis_challenge" {
 		return true
 	}
-	if src := e.Raw("src"); src != nil {
-		return hasAny(src,
+	src := e.Raw("src")
+	if src != nil {
+		isImpervas := e.Tag() == atom.Iframe && hasAny(src, "/_Incapsula_Resource")
+		return isImpervas || hasAny(src,
 			"/.within.website/x/cmd/anubis/static/js/", // Anubis
 			"/git/go-away/cmd/go-away/challenge/",      // go-away
 			"/orchestrate/chl_page/",                   // Cloudflare
 			"captcha-delivery.com/",                    // DataDome
 			"/ddos-guard/js-challenge/",                // DDoS-Guard
-		) || e.Tag() == atom.Iframe && hasAny(src, "/_Incapsula_Resource") // Imperva
+		)
 	}
 	if len(e.Raw("type")) > 0 && !hasAny(e.Raw("type"), "javascript") { // data may quote anything
 		return false

@@ -45,7 +45,8 @@ func decode(body []byte, contentType string) (text []byte, name string) {
 		name = "utf-8"
 	case name == "windows-1252":
 		head := append([]byte(contentType), body[:min(len(body), declarationBytes)]...)
-		if found := charsetDeclaration.FindSubmatch(head); found != nil {
+		found := charsetDeclaration.FindSubmatch(head)
+		if found != nil {
 			_, name, _ = charset.DetermineEncoding([]byte("<meta charset="+string(found[1])+">"), "")
 		}
 	}
@@ -64,7 +65,8 @@ func namesOtherCharset(text []byte) bool {
 			return false
 		}
 		value, hasValue := bytes.CutPrefix(text[i+len("charset"):], []byte("="))
-		if text = bytes.TrimLeft(value, `"'`); !hasValue || !lex.HasPrefixFold(text, "utf-8") {
+		text = bytes.TrimLeft(value, `"'`)
+		if !hasValue || !lex.HasPrefixFold(text, "utf-8") {
 			return true
 		}
 	}

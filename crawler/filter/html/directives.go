@@ -24,7 +24,8 @@ func Directives(metas []RobotsMeta, xRobotsTag []string, agentToken string) (noi
 	for _, header := range xRobotsTag {
 		ours := true // a crawler's name governs the rest of its header line
 		for item := range strings.SplitSeq(header, ",") {
-			if name, rest, found := strings.Cut(item, ":"); found && isCrawlerName(name) {
+			name, rest, found := strings.Cut(item, ":")
+			if found && isCrawlerName(name) {
 				ours, item = isOurs(name), rest
 			}
 			if ours {
@@ -49,7 +50,7 @@ func forbids(list string) (noindex, nofollow bool) {
 }
 
 func isDirectiveSeparator(r rune) bool {
-	return r == ',' || r == ';' || r == ':' || unicode.IsSpace(r)
+	return strings.ContainsRune(",;:", r) || unicode.IsSpace(r)
 }
 
 func takesValue(directive string) bool {

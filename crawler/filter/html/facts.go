@@ -77,7 +77,8 @@ func factsOf(tree *dom.Tree, withResources bool) Facts {
 				c.FragmentLinks = append(c.FragmentLinks, c.keep(e.AttrBytes("href")))
 			}
 		case atom.H1:
-			if c.H1Count++; c.H1 == "" {
+			c.H1Count++
+			if c.H1 == "" {
 				c.H1 = fact(shownText(e))
 			}
 		case atom.Meta:
@@ -129,20 +130,21 @@ func (c *factCollector) addMeta(e dom.Node) {
 }
 
 func (c *factCollector) addTime(e dom.Node) {
-	marked := e.Has("pubdate") || e.Attr("itemprop") == "datePublished" ||
-		hasToken(e.Raw("class"), "published") || hasToken(e.Raw("class"), "dt-published")
+	marked := e.Has("pubdate") || e.Attr("itemprop") == "datePublished" || hasToken(e.Raw("class"), "published", "dt-published")
 	if marked && c.timeDate == "" {
 		c.timeDate = e.Attr("datetime")
 	}
 }
 
 func (c *factCollector) addLink(e dom.Node) {
-	switch rel := e.Raw("rel"); {
+	rel := e.Raw("rel")
+	switch {
 	case hasToken(rel, "canonical"):
-		if href := e.Attr("href"); href != "" && len(c.Canonicals) < maxCanonicals {
+		href := e.Attr("href")
+		if href != "" && len(c.Canonicals) < maxCanonicals {
 			c.Canonicals = append(c.Canonicals, href)
 		}
-	case hasToken(rel, "stylesheet"), hasToken(rel, "icon"), hasToken(rel, "apple-touch-icon"), hasToken(rel, "modulepreload"):
+	case hasToken(rel, "stylesheet", "icon", "apple-touch-icon", "modulepreload"):
 		c.addResource(e.Attr("href"))
 	case hasToken(rel, "alternate") && e.Has("hreflang") && !isFeed(e):
 		if len(c.Alternates) < maxAlternates {
@@ -169,7 +171,8 @@ func (c *factCollector) addResources(e dom.Node) {
 }
 
 func (c *factCollector) addResource(address string) {
-	if c.withResources && address != "" && address[0] != '#' && !strings.HasPrefix(address, "data:") && len(c.Resources) < maxResources {
+	needsRequest := address != "" && address[0] != '#' && !strings.HasPrefix(address, "data:")
+	if c.withResources && needsRequest && len(c.Resources) < maxResources {
 		c.Resources = append(c.Resources, address)
 	}
 }
@@ -177,13 +180,15 @@ func (c *factCollector) addResource(address string) {
 // srcsetAddresses splits a srcset as the HTML standard does: an address may hold commas, but no space.
 func srcsetAddresses(srcset string) (addresses []string) {
 	for {
-		if srcset = strings.TrimLeft(srcset, ","+whiteSpace); srcset == "" {
+		srcset = strings.TrimLeft(srcset, ","+whiteSpace)
+		if srcset == "" {
 			return addresses
 		}
 		end := strings.IndexAny(srcset+" ", whiteSpace)
 		address := strings.TrimRight(srcset[:end], ",")
 		addresses = append(addresses, address)
-		if srcset = srcset[end:]; len(address) == end {
+		srcset = srcset[end:]
+		if len(address) == end {
 			_, srcset, _ = strings.Cut(srcset, ",") // a descriptor, such as 2x
 		}
 	}

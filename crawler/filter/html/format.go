@@ -53,10 +53,12 @@ func formatOf(contentType string, body []byte) format {
 // malformed. mime.ParseMediaType refuses too much of what servers send.
 func mediaType(contentType string) string {
 	media := strings.TrimSpace(contentType)
-	if end := strings.IndexAny(media, ";, \t"); end >= 0 {
+	end := strings.IndexAny(media, ";, \t")
+	if end >= 0 {
 		media = media[:end]
 	}
-	if kind, subtype, _ := strings.Cut(media, "/"); kind == "" || subtype == "" {
+	kind, subtype, _ := strings.Cut(media, "/")
+	if kind == "" || subtype == "" {
 		return ""
 	}
 	return strings.ToLower(media)
@@ -90,7 +92,9 @@ func isBinary(prefix []byte) bool {
 	}
 	controls := 0
 	for _, c := range prefix {
-		if c < ' ' && !lex.IsSpace(c) && c != '\x1b' && c != '\b' {
+		const escape, backspace = '\x1b', '\b' // Logs and manual pages have them.
+		isOfText := lex.IsSpace(c) || c == escape || c == backspace
+		if c < ' ' && !isOfText {
 			controls++
 		}
 	}

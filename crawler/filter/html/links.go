@@ -48,7 +48,8 @@ func (l *linkList) read(tree *dom.Tree) (links []Link, overflow bool) {
 func (l *linkList) readElement(e dom.Node) {
 	switch e.Tag() {
 	case atom.A:
-		if href := e.Raw("href"); href != nil && l.start(e, href, false) {
+		href := e.Raw("href")
+		if href != nil && l.start(e, href, false) {
 			l.addContent(e)
 			l.end()
 		}
@@ -57,11 +58,13 @@ func (l *linkList) readElement(e dom.Node) {
 	case atom.Frame, atom.Iframe:
 		l.addLabelled(e, "src", "title")
 	case atom.Link:
-		if href := e.Raw("href"); len(href) > 0 && leadsToPage(e) {
+		href := e.Raw("href")
+		if len(href) > 0 && leadsToPage(e) {
 			l.start(e, href, true)
 		}
 	case atom.Meta:
-		if target, isInstant := refreshOf(e); target != "" && !isInstant {
+		target, isInstant := refreshOf(e)
+		if target != "" && !isInstant {
 			l.start(e, []byte(strings.ReplaceAll(target, "&", "&amp;")), true)
 		}
 	default:
@@ -71,8 +74,8 @@ func (l *linkList) readElement(e dom.Node) {
 // leadsToPage reports whether a link element names the next or previous page, or a translation.
 func leadsToPage(link dom.Node) bool {
 	rel := link.Raw("rel")
-	return hasToken(rel, "next") || hasToken(rel, "prev") || hasToken(rel, "previous") ||
-		hasToken(rel, "alternate") && link.Has("hreflang") && !isFeed(link)
+	isTranslation := link.Has("hreflang") && hasToken(rel, "alternate") && !isFeed(link)
+	return isTranslation || hasToken(rel, "next", "prev", "previous")
 }
 
 // start adds a link without an anchor, unless there are too many.
@@ -83,7 +86,7 @@ func (l *linkList) start(e dom.Node, rawHref []byte, isHint bool) bool {
 	}
 	rel, start := e.Raw("rel"), len(l.buf)
 	l.buf = append(lex.AppendValue(l.buf, rawHref), ' ')
-	nofollow := rel != nil && (hasToken(rel, "nofollow") || hasToken(rel, "ugc") || hasToken(rel, "sponsored"))
+	nofollow := rel != nil && hasToken(rel, "nofollow", "ugc", "sponsored")
 	l.links = append(l.links, pendingLink{start, len(l.buf), len(l.buf), nofollow, isHint})
 	return true
 }
@@ -97,7 +100,8 @@ func (l *linkList) end() {
 
 // addLabelled adds an element that has its address and anchor in attributes.
 func (l *linkList) addLabelled(e dom.Node, address, anchor string) {
-	if href := e.Raw(address); len(href) > 0 && l.start(e, href, false) {
+	href := e.Raw(address)
+	if len(href) > 0 && l.start(e, href, false) {
 		l.addAttribute(e.Raw(anchor))
 		l.end()
 	}
@@ -106,7 +110,8 @@ func (l *linkList) addLabelled(e dom.Node, address, anchor string) {
 // addContent adds the text and the descriptions of images within parent to the anchor.
 func (l *linkList) addContent(parent dom.Node) {
 	for n := range parent.Children() {
-		switch tag := n.Tag(); {
+		tag := n.Tag()
+		switch {
 		case len(l.buf)-l.links[len(l.links)-1].anchor > maxAnchorBytes:
 			return
 		case n.IsText():
@@ -114,7 +119,7 @@ func (l *linkList) addContent(parent dom.Node) {
 			l.buf = layout.AppendCollapsed(l.buf, l.decoded)
 		case tag == atom.Img:
 			l.addAttribute(n.Raw("alt"))
-		case tag == atom.A || tag == atom.Template || lex.HoldsRawText(tag) || n.Has("hidden"):
+		case tag == atom.A, tag == atom.Template, lex.HoldsRawText(tag), n.Has("hidden"):
 		case tag == atom.Br || n.Layout() != dom.Inline:
 			l.addAttribute(nil)
 			l.addContent(n)
@@ -152,13 +157,19 @@ func fitAddresses(page *Page) {
 	encode(&page.Refresh)
 }
 
-// hasToken reports whether a list has a lower-case word, in any case.
-func hasToken(list []byte, token string) bool {
-	isWordByte := func(i int) bool { return 0 <= i && i < len(list) && (lex.IsLetter(list[i]) || list[i] == '-') }
-	for i := 0; i+len(token) <= len(list); i++ {
-		if list[i]|0x20 == token[0] && lex.EqualFold(list[i:i+len(token)], token) && !isWordByte(i-1) && !isWordByte(i+len(token)) {
-			return true
+// hasToken reports whether a list has one of some lower-case words, in any case.
+func hasToken(list []byte, tokens ...string) bool {
+	for start := 0; start < len(list); {
+		end := start
+		for end < len(list) && (lex.IsLetter(list[end]) || list[end] == '-') {
+			end++
 		}
+		for _, token := range tokens {
+			if lex.EqualFold(list[start:end], token) {
+				return true
+			}
+		}
+		start = end + 1
 	}
 	return false
 }

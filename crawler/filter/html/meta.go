@@ -32,11 +32,13 @@ func readMetadata(tree *dom.Tree, page *Page) {
 }
 
 func readLinkTag(link dom.Node, page *Page) {
-	switch rel := link.Raw("rel"); {
+	rel := link.Raw("rel")
+	switch {
 	case hasToken(rel, "canonical"):
 		page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
-	case hasToken(rel, "sitemap") || hasToken(rel, "alternate") && isFeed(link):
-		if href := link.Attr("href"); href != "" && len(page.Feeds) < maxFeeds {
+	case hasToken(rel, "sitemap"), hasToken(rel, "alternate") && isFeed(link):
+		href := link.Attr("href")
+		if href != "" && len(page.Feeds) < maxFeeds {
 			page.Feeds = append(page.Feeds, Feed{href, link.Attr("title")})
 		}
 	}
@@ -54,7 +56,8 @@ func isFeed(link dom.Node) bool {
 }
 
 func readMetaTag(meta dom.Node, page *Page) {
-	if target, isInstant := refreshOf(meta); isInstant {
+	target, isInstant := refreshOf(meta)
+	if isInstant {
 		page.Refresh = cmp.Or(page.Refresh, target)
 	}
 	// Any name could be a crawler's, so it is the content that tells.
@@ -63,7 +66,7 @@ func readMetaTag(meta dom.Node, page *Page) {
 		return
 	}
 	content := meta.Raw("content")
-	forbids := hasToken(content, "noindex") || hasToken(content, "nofollow") || hasToken(content, "none")
+	forbids := hasToken(content, "noindex", "nofollow", "none")
 	if (lex.EqualFold(name, "robots") || forbids) && len(page.Robots) < maxRobotsMetas {
 		page.Robots = append(page.Robots, RobotsMeta{Name: meta.Attr("name"), Content: meta.Attr("content")})
 	}
@@ -87,7 +90,8 @@ func ParseRefresh(content string) (target string, isInstant bool) {
 		return "", false
 	}
 	rest = strings.TrimLeft(rest, ";,"+whiteSpace)
-	if key, value, found := strings.Cut(rest, "="); found && strings.EqualFold(strings.TrimSpace(key), "url") {
+	key, value, found := strings.Cut(rest, "=")
+	if found && strings.EqualFold(strings.TrimSpace(key), "url") {
 		rest = strings.TrimLeft(value, whiteSpace)
 	}
 	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {

@@ -2,7 +2,6 @@ package html
 
 import (
 	"cmp"
-	"math/bits"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/text/swar"
 	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
 
@@ -77,7 +75,9 @@ func removeWhole(text, echo string) string {
 		if !found {
 			return out.String()
 		}
-		if before != "" && lex.IsLetter(before[len(before)-1]) || after != "" && lex.IsLetter(after[0]) {
+		followsLetter := before != "" && lex.IsLetter(before[len(before)-1])
+		precedesLetter := after != "" && lex.IsLetter(after[0])
+		if followsLetter || precedesLetter {
 			out.WriteString(echo)
 		}
 		text = after
@@ -87,25 +87,19 @@ func removeWhole(text, echo string) string {
 // hasMoreWords counts two characters as one word in scripts that are written without spaces.
 func hasMoreWords(text string, limit int) bool {
 	halves, inWord := 0, false
-	for data := []byte(text); len(data) > 0 && halves/2 <= limit; {
-		if eight := swar.Load(data, 0); len(data) >= 8 && eight&swar.Highs == 0 {
-			filled := swar.Highs &^ (swar.InRange(eight, ' ', ' ') | swar.InRange(eight, '\t', '\r'))
-			starts := filled &^ (filled << 8)
-			if inWord {
-				starts &^= 0x80
-			}
-			data, halves, inWord = data[8:], halves+2*bits.OnesCount64(starts), filled>>63 != 0
-			continue
-		}
-		r, size := utf8.DecodeRune(data)
-		switch data = data[size:]; {
-		case r == ' ' || (r < ' ' || r > '~') && unicode.IsSpace(r):
+	for _, r := range text {
+		switch {
+		case 'a' <= r && r <= 'z' && inWord: // Most characters need no other test.
+		case unicode.IsSpace(r):
 			inWord = false
 		case writing.IsUnspaced(r):
 			halves++
 		case !inWord:
 			halves, inWord = halves+2, true
 		}
+		if halves/2 > limit {
+			return true
+		}
 	}
-	return halves/2 > limit
+	return false
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
 	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
@@ -29,9 +30,11 @@ func (r *reader) judge(book *phrasebook, page *Page) Verdict {
 	if r.tree.Len() > 0 && isChallenge(&r.tree, page) {
 		return Challenge
 	}
-	if blocks, isBrief := r.chooser.Brief(maxNoticeBytes); isBrief {
+	blocks, isBrief := r.chooser.Brief(maxNoticeBytes)
+	if isBrief {
 		brief := briefPage{book, r.layout, blocks, page.Title, string(r.chooser.Headline())}
-		if verdict := brief.notice(); verdict != Content {
+		verdict := brief.notice()
+		if verdict != Content {
 			return verdict
 		}
 	}
@@ -53,7 +56,10 @@ type briefPage struct {
 func (p briefPage) notice() Verdict {
 	for _, statement := range append(p.opening(), p.title) {
 		verdict := p.verdictOf(statement)
-		if verdict != Content && !p.isExplanation() && (verdict != ErrorPage || !p.reportsOnOthers()) {
+		if verdict == Content || p.isExplanation() {
+			continue
+		}
+		if verdict != ErrorPage || !p.reportsOnOthers() {
 			return verdict
 		}
 	}
@@ -65,7 +71,8 @@ func (p briefPage) verdictOf(statement string) Verdict {
 		return Content
 	}
 	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(statement, " - ", "|"), isTitleSeparator) {
-		if verdict := p.book.verdictOf(part); verdict != Content {
+		verdict := p.book.verdictOf(part)
+		if verdict != Content {
 			return verdict
 		}
 	}
@@ -73,7 +80,7 @@ func (p briefPage) verdictOf(statement string) Verdict {
 }
 
 func isTitleSeparator(r rune) bool {
-	return r == '|' || r == '\n' || r == '–' || r == '—' || r == '·' || r == '•' || r == '»'
+	return strings.ContainsRune("|\n–—·•»", r)
 }
 
 // opening returns the first sentence of the first blocks that are neither links
@@ -81,7 +88,8 @@ func isTitleSeparator(r rune) bool {
 func (p briefPage) opening() []string {
 	var sentences []string
 	for _, i := range p.blocks[:min(len(p.blocks), openingBlocks)] {
-		if b := &p.layout.Blocks[i]; !b.IsLinks() && p.layout.Nodes[b.Node].Tag != atom.Li {
+		b := &p.layout.Blocks[i]
+		if !b.IsLinks() && p.layout.Nodes[b.Node].Tag != atom.Li {
 			text := p.layout.BlockText(i)
 			sentence, _, _ := strings.Cut(string(text[:min(len(text), maxStatementBytes+1)]), ". ")
 			sentences = append(sentences, sentence)
@@ -95,7 +103,8 @@ func (p briefPage) isExplanation() bool {
 	return slices.ContainsFunc(p.blocks, func(i int32) bool {
 		b := &p.layout.Blocks[i]
 		tag := p.layout.Nodes[b.Node].Tag
-		return !b.IsLinks() && (tag == atom.Dt || tag == atom.Th || p.book.finds(lexicon.Explanation, string(p.layout.BlockText(i))))
+		isTerm := tag == atom.Dt || tag == atom.Th
+		return !b.IsLinks() && (isTerm || p.book.finds(lexicon.Explanation, string(p.layout.BlockText(i))))
 	})
 }
 
@@ -107,12 +116,12 @@ func (p briefPage) reportsOnOthers() bool {
 			return true
 		}
 	}
-	return p.verdictOf(p.title) == Content && p.verdictOf(p.headline) == Content && p.headline != "" &&
-		slices.ContainsFunc(p.blocks, func(i int32) bool {
-			n := &p.layout.Nodes[p.layout.Blocks[i].Node]
-			isInRow := n.Tag == atom.Td && p.layout.Nodes[n.Parent].NumBlocks() > n.NumBlocks()
-			return isInRow || p.book.finds(lexicon.Incident, string(p.layout.BlockText(i)))
-		})
+	hasOwnName := p.headline != "" && p.verdictOf(p.title) == Content && p.verdictOf(p.headline) == Content
+	return hasOwnName && slices.ContainsFunc(p.blocks, func(i int32) bool {
+		n := &p.layout.Nodes[p.layout.Blocks[i].Node]
+		isInRow := n.Tag == atom.Td && p.layout.Nodes[n.Parent].NumBlocks() > n.NumBlocks()
+		return isInRow || p.book.finds(lexicon.Incident, string(p.layout.BlockText(i)))
+	})
 }
 
 // isShell reports whether the page has a script, and shows nothing but its
@@ -132,12 +141,16 @@ func (r *reader) isShell(book *phrasebook, page *Page) bool {
 	hasScript := false
 	for e := range r.tree.Elements() {
 		isFrame := e.Tag() == atom.Frame || e.Tag() == atom.Iframe
-		if isFrame && !e.Within(atom.Noscript) && !e.Has("hidden") && !bytes.Contains(e.Raw("style"), []byte("none")) {
+		if isFrame && isShown(e) {
 			return false
 		}
 		hasScript = hasScript || e.Tag() == atom.Script
 	}
 	return hasScript
+}
+
+func isShown(frame dom.Node) bool {
+	return !frame.Within(atom.Noscript) && !frame.Has("hidden") && !bytes.Contains(frame.Raw("style"), []byte("none"))
 }
 
 func countClickable(links []Link) (count int) {

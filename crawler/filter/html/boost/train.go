@@ -74,7 +74,8 @@ func (t *trainer) sample() {
 	}
 	t.rows, t.gradients, t.leafOf = t.rows[:0], t.gradients[:0], t.leafOf[:0]
 	for i, g := range t.all {
-		if chance := min(importance(g)*float32(t.SampleRows)/total, 1); t.random.Float32() < chance {
+		chance := min(importance(g)*float32(t.SampleRows)/total, 1)
+		if t.random.Float32() < chance {
 			t.rows, t.leafOf = append(t.rows, int32(i)), append(t.leafOf, 0)
 			t.gradients = append(t.gradients, gradient{g.first / chance, g.second / chance})
 		}
@@ -85,7 +86,8 @@ func (t *trainer) grow() (tree Tree) {
 	for level := range Depth {
 		var best float32
 		for _, feature := range t.random.Perm(t.Columns)[:max(int(float64(t.Columns)*t.ColumnShare), 1)] {
-			if threshold, gain := t.bestSplit(feature, 1<<level); gain > best {
+			threshold, gain := t.bestSplit(feature, 1<<level)
+			if gain > best {
 				best, tree.Features[level], tree.Thresholds[level] = gain, uint8(feature), threshold
 			}
 		}

@@ -52,7 +52,8 @@ func (t *Tree) streamedSegments() map[int32]int32 {
 	placeholders, segments := map[string]int32{}, map[string]int32{}
 	segmentOf := map[string]string{}
 	for e := range t.Elements() {
-		switch id := e.Raw("id"); {
+		id := e.Raw("id")
+		switch {
 		case e.Tag() == atom.Script && len(placeholders) > 0:
 			readSwapCalls(e.Text(), segmentOf)
 		case e.Tag() == atom.Template && (bytes.Contains(id, []byte("B:")) || bytes.Contains(id, []byte("P:"))):
@@ -69,7 +70,8 @@ func (t *Tree) streamedSegments() map[int32]int32 {
 			name = strings.NewReplacer("B:", "S:", "P:", "S:").Replace(id)
 		}
 		// A segment comes after its placeholder, which rules out cycles.
-		if segment := segments[name]; segment > placeholder && placeholder > owners[segment] {
+		segment := segments[name]
+		if segment > placeholder && placeholder > owners[segment] {
 			delete(pairs, owners[segment])
 			pairs[placeholder], owners[segment] = segment, placeholder
 		}
@@ -95,7 +97,8 @@ func (a *assembler) copyNode(i, parent int32, host *shadowHost) {
 	n, at := a.nodes[i], int32(len(a.out))
 	n.parent, n.end, n.holdsBlocks = parent, at+1, false
 	a.out = append(a.out, n)
-	if a.depth++; a.depth > MaxDepth+1 {
+	a.depth++
+	if a.depth > MaxDepth+1 {
 		a.copyFlat(i, parent)
 	} else {
 		a.copyContent(i, at, host)
@@ -110,7 +113,8 @@ func (a *assembler) copyNode(i, parent int32, host *shadowHost) {
 // copyFlat copies the descendants of a node that is too deep as its siblings.
 func (a *assembler) copyFlat(i, parent int32) {
 	for d := i + 1; d < a.nodes[i].end; d++ {
-		if n := a.nodes[d]; n.kind != verbatimText {
+		n := a.nodes[d]
+		if n.kind != verbatimText {
 			n.parent, n.end, n.holdsBlocks = parent, int32(len(a.out)+1), false
 			a.out = append(a.out, n)
 		}
@@ -120,7 +124,8 @@ func (a *assembler) copyFlat(i, parent int32) {
 func (a *assembler) copyContent(i, parent int32, host *shadowHost) {
 	if a.nodes[i].tag == atom.Slot && host != nil {
 		name := string(a.At(i).Raw("name"))
-		if assigned := host.bySlot[name]; len(assigned) > 0 {
+		assigned := host.bySlot[name]
+		if len(assigned) > 0 {
 			delete(host.bySlot, name)
 			for _, child := range assigned {
 				a.copyNode(child, parent, host.outer)
@@ -161,7 +166,8 @@ func (a *assembler) copyShadowRoot(root Node, parent int32, outer *shadowHost) {
 
 func (a *assembler) isBlank(nodes []int32) bool {
 	for _, i := range nodes {
-		if n := a.At(i); n.IsElement() || !isBlank(n.Source()) {
+		n := a.At(i)
+		if n.IsElement() || !isBlank(n.Source()) {
 			return false
 		}
 	}
@@ -172,7 +178,8 @@ func (a *assembler) copyChildren(i, parent int32, host *shadowHost) {
 	previous := element
 	for child, end := i+1, a.nodes[i].end; child < end; {
 		next := a.nodes[child].end
-		if segment, found := a.segments[child]; found && a.depth <= MaxDepth {
+		segment, found := a.segments[child]
+		if found && a.depth <= MaxDepth {
 			a.moved[segment] = true
 			a.depth++
 			a.copyChildren(segment, parent, host)
@@ -196,7 +203,8 @@ func (a *assembler) fallbackEnd(start, limit int32) int32 {
 		case suspenseStart:
 			open++
 		case suspenseEnd:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return i
 			}
 		default:

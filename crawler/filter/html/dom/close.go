@@ -19,7 +19,7 @@ func (p *parser) endTag(info tagInfo) {
 	case info.void || info.rawText:
 	case p.end(info):
 		p.afterBlock = info.layout != Inline
-	case info.tag == atom.P || info.layout != Inline && len(p.open) == MaxDepth:
+	case info.tag == atom.P, info.layout != Inline && len(p.open) == MaxDepth:
 		p.addElement(info, lex.Span{})
 	}
 }
@@ -30,7 +30,7 @@ func (p *parser) end(info tagInfo) bool {
 	for i := len(p.open) - 1; i >= outermost; i-- {
 		open := &p.open[i]
 		if !open.ended && p.isNamed(open, info.tag) {
-			if crossesBlock && (info.layout == Inline && !endsOpenBlocks(info.tag) || info.tag == atom.Form) {
+			if crossesBlock && waitsForOpenBlocks(info) {
 				open.ended = true
 			} else {
 				p.closeFrom(i)
@@ -43,6 +43,11 @@ func (p *parser) end(info tagInfo) bool {
 		crossesBlock = crossesBlock || p.nodes[open.index].layout != Inline
 	}
 	return false
+}
+
+// waitsForOpenBlocks reports whether an element whose end tag comes within an unclosed block lasts until that ends.
+func waitsForOpenBlocks(info tagInfo) bool {
+	return info.tag == atom.Form || (info.layout == Inline && !endsOpenBlocks(info.tag))
 }
 
 func (p *parser) isNamed(open *openElement, tag atom.Atom) bool {
@@ -60,10 +65,11 @@ func (p *parser) closeImplied(info tagInfo) {
 	if p.paragraphs > 0 && (info.layout != Inline || info.tag == atom.Hr) {
 		p.end(tagInfo{tag: atom.P, layout: Block})
 	}
-	switch tag := info.tag; {
+	tag := info.tag
+	switch {
 	case tag == atom.A && p.links > 0, tag == atom.Button:
 		p.end(info)
-	case tag == atom.Li || tag == atom.Dd || tag == atom.Dt || isTablePart(tag):
+	case isItem(tag), isTablePart(tag):
 		for i := len(p.open) - 1; i >= outermost && !limitsScope(p.open[i].tag, tag); i-- {
 			if isEndedBy(p.open[i].tag, tag) {
 				p.closeFrom(i)
@@ -91,7 +97,7 @@ func (p *parser) leaveSVG() {
 
 // closeFrom closes the open element at position i and those within it.
 func (p *parser) closeFrom(i int) {
-	for len(p.open) > i || len(p.open) > 0 && p.current().ended {
+	for len(p.open) > 0 && (len(p.open) > i || p.current().ended) {
 		open := p.current()
 		n := &p.nodes[open.index]
 		n.end = int32(len(p.nodes))

@@ -102,7 +102,8 @@ func (p *parser) add(k kind, source lex.Span) *node {
 
 func (p *parser) addElement(info tagInfo, name lex.Span) {
 	n := p.add(element, name)
-	if n.tag, n.layout = info.tag, info.layout; n.layout != Inline {
+	n.tag, n.layout = info.tag, info.layout
+	if n.layout != Inline {
 		p.blocks++
 	}
 }
@@ -110,7 +111,8 @@ func (p *parser) addElement(info tagInfo, name lex.Span) {
 func (p *parser) addText() {
 	if p.afterBlock || p.current().index == headIndex {
 		raw := p.lexer.Bytes()
-		if (raw[0] == '\n' || p.body == 0) && p.preformatted == 0 && isBlank(raw) {
+		mayBeIndentation := raw[0] == '\n' || p.body == 0
+		if mayBeIndentation && p.preformatted == 0 && isBlank(raw) {
 			return // Most texts are only the indentation of the source.
 		}
 		if p.current().index == headIndex {
@@ -131,7 +133,8 @@ func isBlank(text []byte) bool {
 }
 
 func (p *parser) addComment() {
-	switch comment := p.lexer.Bytes(); {
+	comment := p.lexer.Bytes()
+	switch {
 	case bytes.HasPrefix(comment, []byte("<!--$")):
 		p.add(suspenseStart, lex.Span{})
 	case bytes.HasPrefix(comment, []byte("<!--/$")):
@@ -170,19 +173,32 @@ func (p *parser) startTag(info tagInfo) {
 	p.afterBlock = info.layout != Inline
 	p.hasTemplates = p.hasTemplates || info.tag == atom.Template
 
-	isEmpty := p.lexer.SelfClosing() && (p.xml || p.foreign > 0 || info.tag == atom.Svg || info.tag == atom.Math)
 	switch {
-	case info.void || isEmpty:
+	case info.void, p.lexer.SelfClosing() && p.followsXML(info.tag):
 	case info.rawText:
 		p.addRawText(info.tag)
-	case len(p.open) < maxInlineDepth || len(p.open) < MaxDepth && (info.layout != Inline || info.tag == atom.A):
+	case len(p.open) < depthLimitOf(info):
 		p.push(info.tag)
 	}
 }
 
+// followsXML reports whether "/>" ends an element here.
+func (p *parser) followsXML(tag atom.Atom) bool {
+	isForeign := p.foreign > 0 || tag == atom.Svg || tag == atom.Math
+	return p.xml || isForeign
+}
+
+func depthLimitOf(info tagInfo) int {
+	if info.layout == Inline && info.tag != atom.A {
+		return maxInlineDepth
+	}
+	return MaxDepth
+}
+
 // setAttributes gives an element those of the current tag, unless it has some already.
 func (p *parser) setAttributes(index int32) {
-	if n := &p.nodes[index]; n.attrs.Start == n.attrs.End {
+	n := &p.nodes[index]
+	if n.attrs.Start == n.attrs.End {
 		n.attrs.Start = int32(len(p.attrs))
 		p.attrs = append(p.attrs, p.lexer.Attributes()...)
 		n.attrs.End = int32(len(p.attrs))
@@ -202,8 +218,9 @@ func (p *parser) addRawText(tag atom.Atom) {
 
 // openTableParts opens the tbody and tr that a page may leave out.
 func (p *parser) openTableParts(tag atom.Atom) {
-	isCell := tag == atom.Td || tag == atom.Th
-	if !isCell && tag != atom.Tr || len(p.open) >= MaxDepth-2 {
+	isCell := IsCell(tag)
+	needsParts, hasRoom := isCell || tag == atom.Tr, len(p.open) < MaxDepth-2
+	if !needsParts || !hasRoom {
 		return
 	}
 	if p.current().tag == atom.Table {

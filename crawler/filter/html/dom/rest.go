@@ -19,7 +19,8 @@ func (p *parser) parseRest(ctx context.Context) {
 	p.closeFrom(outermost)
 	all := slices.Clip(p.src) // The text is put after a copy of the source, so that a node can refer to it.
 	for count, links := 1, 0; count%tokensPerCheck != 0 || ctx.Err() == nil; count++ {
-		switch token := p.lexer.Next(); token {
+		token := p.lexer.Next()
+		switch token {
 		case lex.EOF:
 			p.add(text, lex.Span{Start: int32(len(p.src)), End: int32(len(all))})
 			p.src = all
@@ -27,7 +28,8 @@ func (p *parser) parseRest(ctx context.Context) {
 		case lex.Text:
 			all = append(all, p.lexer.Bytes()...)
 		case lex.StartTag, lex.EndTag:
-			switch info := p.tags.current(&p.lexer, p.src); {
+			info := p.tags.current(&p.lexer, p.src)
+			switch {
 			case info.layout != Inline || info.void:
 				all = append(all, ' ')
 			case token == lex.StartTag && info.rawText:

@@ -20,8 +20,18 @@ const (
 
 // IsHeading reports whether a tag is one of h1 to h6.
 func IsHeading(tag atom.Atom) bool {
-	return tag == atom.H1 || tag == atom.H2 || tag == atom.H3 || tag == atom.H4 || tag == atom.H5 || tag == atom.H6
+	switch tag {
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	default:
+		return false
+	}
 }
+
+// IsCell reports whether a tag is td or th.
+func IsCell(tag atom.Atom) bool { return tag == atom.Td || tag == atom.Th }
+
+func isItem(tag atom.Atom) bool { return tag == atom.Li || tag == atom.Dd || tag == atom.Dt }
 
 // A tagInfo is what the parser needs to know about a tag's name.
 type tagInfo struct {
@@ -84,9 +94,7 @@ func isRowGroup(tag atom.Atom) bool {
 	return tag == atom.Tbody || tag == atom.Thead || tag == atom.Tfoot
 }
 
-func isTablePart(tag atom.Atom) bool {
-	return tag == atom.Td || tag == atom.Th || tag == atom.Tr || isRowGroup(tag)
-}
+func isTablePart(tag atom.Atom) bool { return IsCell(tag) || tag == atom.Tr || isRowGroup(tag) }
 
 // endsOpenBlocks reports whether an inline element's end tag also ends the blocks
 // that were left open within it. The content of these is hidden or set apart,
@@ -134,7 +142,7 @@ func limitsScope(open, tag atom.Atom) bool {
 	case atom.Td, atom.Th:
 		return !isTablePart(tag) && tag != atom.Table && tag != atom.Template
 	case atom.Ul, atom.Ol, atom.Dl, atom.Menu:
-		return tag == atom.Li || tag == atom.Dd || tag == atom.Dt
+		return isItem(tag)
 	case atom.Button, atom.Object, atom.Noscript:
 		return tag == atom.P
 	default:

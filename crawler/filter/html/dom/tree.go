@@ -180,7 +180,8 @@ func (n Node) Descendants() iter.Seq[Node] {
 // white space lies between them.
 func (n Node) NextElement() (next Node, found bool) {
 	for i := n.get().end; i < n.Parent().get().end; i++ {
-		if next = (Node{n.tree, i}); next.IsElement() {
+		next = (Node{n.tree, i})
+		if next.IsElement() {
 			return next, true
 		} else if len(bytes.TrimSpace(next.Source())) > 0 {
 			break
@@ -192,7 +193,8 @@ func (n Node) NextElement() (next Node, found bool) {
 // Within reports whether an ancestor has the given tag.
 func (n Node) Within(tag atom.Atom) bool {
 	for n.index != 0 {
-		if n = n.Parent(); n.Tag() == tag {
+		n = n.Parent()
+		if n.Tag() == tag {
 			return true
 		}
 	}

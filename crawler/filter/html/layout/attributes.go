@@ -17,6 +17,9 @@ type element struct {
 	class Class
 }
 
+// isWithinLine reports whether the element is inline, and so is all that it holds.
+func (e element) isWithinLine() bool { return e.Layout() == dom.Inline && !e.HoldsBlocks() }
+
 // A nameCache remembers what Names makes of attributes, as pages repeat their classes.
 type nameCache [1024]struct {
 	hash  uint64

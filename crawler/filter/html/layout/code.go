@@ -62,7 +62,8 @@ func standsBesideCode(n dom.Node) bool {
 	const maxSiblings = 8
 	seen := 0
 	for sibling := range n.Parent().Children() {
-		if seen++; sibling.Tag() == atom.Pre || seen == maxSiblings {
+		seen++
+		if sibling.Tag() == atom.Pre || seen == maxSiblings {
 			return sibling.Tag() == atom.Pre
 		}
 	}
@@ -104,23 +105,42 @@ func (c *codeReader) readChildren(parent dom.Node) {
 }
 
 func (c *codeReader) readElement(e element) {
-	isCell := e.Tag() == atom.Td
 	switch {
-	case e.role&(hidden|unseen|Control) != 0:
-	case e.role&lineNumbers != 0 && (isCell || !e.Has("data-line-number")) && isGutter(e.Node):
+	case e.role&(hidden|unseen|Control) != 0, isLineNumber(e):
 	case e.Layout() == dom.Block || e.role&codeLine != 0:
-		if !c.atBlockStart() && (c.owesNewline || e.Layout() == dom.Block && !c.endsLine()) {
-			c.write([]byte("\n"))
-		}
-		start := len(c.Text)
-		c.readChildren(e.Node)
-		c.owesNewline = !c.atBlockStart() && (len(c.Text) == start || !c.endsLine() || c.owesNewline)
+		c.readLine(e)
 	case e.role&struck != 0:
 		c.readWithin(step{op: opStyle, ref: int32(document.Strike)}, e.Node)
 	case e.Tag() == atom.A && len(e.Raw("href")) > 0 && e.Raw("href")[0] != '#':
 		c.readWithin(step{op: opLink, ref: e.Index()}, e.Node)
 	default:
 		c.readChildren(e.Node)
+	}
+}
+
+func isLineNumber(e element) bool {
+	if e.role&lineNumbers == 0 {
+		return false
+	}
+	// Outside a table, this attribute is on the line itself, whose code may be a number.
+	isLine := e.Tag() != atom.Td && e.Has("data-line-number")
+	return !isLine && isGutter(e.Node)
+}
+
+// readLine reads an element that has one or more lines to itself.
+func (c *codeReader) readLine(e element) {
+	if !c.atBlockStart() {
+		interruptsLine := e.Layout() == dom.Block && !c.endsLine()
+		if c.owesNewline || interruptsLine {
+			c.write([]byte("\n"))
+		}
+	}
+	start := len(c.Text)
+	c.readChildren(e.Node)
+	if c.atBlockStart() {
+		c.owesNewline = false
+	} else if len(c.Text) == start || !c.endsLine() {
+		c.owesNewline = true
 	}
 }
 
@@ -134,10 +154,12 @@ func (c *codeReader) readWithin(start step, n dom.Node) {
 func (c *codeReader) endsLine() bool { return c.Text[len(c.Text)-1] == '\n' }
 
 func (c *codeReader) write(text []byte) {
-	if len(text) > 0 && c.owesNewline && text[0] != '\n' && text[0] != '\r' {
-		c.addCode([]byte("\n"))
+	if len(text) > 0 && c.owesNewline {
+		c.owesNewline = false
+		if text[0] != '\n' && text[0] != '\r' {
+			c.addCode([]byte("\n"))
+		}
 	}
-	c.owesNewline = c.owesNewline && len(text) == 0
 	c.addCode(text)
 }
 
@@ -146,8 +168,9 @@ func (w *walker) addCode(text []byte) {
 		text = bytes.TrimLeft(text, "\r\n")
 	}
 	start := int32(len(w.Text))
-	w.Text = appendVerbatim(w.Text, text)
-	if last := &w.steps[len(w.steps)-1]; last.op == opText && last.text.End == start {
+	w.Text = document.AppendVerbatim(w.Text, text)
+	last := &w.steps[len(w.steps)-1]
+	if last.op == opText && last.text.End == start {
 		last.text.End = int32(len(w.Text))
 	} else {
 		w.add(step{op: opText, text: Span{start, int32(len(w.Text))}})

@@ -68,11 +68,14 @@ func (p *Page) Document(kept []bool) *document.Document {
 		w.keptBefore = append(w.keptBefore, size)
 	}
 	w.builder.Reset()
-	if size := int(w.keptBefore[len(kept)]); size > 0 {
-		w.builder.Grow(size+len(kept), int(int64(len(p.steps))*int64(size)/int64(len(p.Text))/2)) // About every other step adds a run.
+	keptBytes := int(w.keptBefore[len(kept)])
+	if keptBytes > 0 {
+		keptSteps := int(int64(len(p.steps)) * int64(keptBytes) / int64(len(p.Text)))
+		w.builder.Grow(keptBytes+len(kept), keptSteps/2) // About every other step adds a run.
 	}
 	for i := 0; i < len(p.steps); i++ {
-		if s := &p.steps[i]; s.op == opOpen && !w.isWanted(s.ref) {
+		s := &p.steps[i]
+		if s.op == opOpen && !w.isWanted(s.ref) {
 			w.skip(s.ref)
 			i = int(p.Nodes[s.ref].lastStep)
 		} else {
@@ -90,7 +93,8 @@ func (w *writer) isKept(block int32) bool {
 
 // isWanted reports whether a node has anything for the document.
 func (w *writer) isWanted(i int32) bool {
-	switch n := &w.Nodes[i]; {
+	n := &w.Nodes[i]
+	switch {
 	case w.keptIn(n) > 0:
 		return true
 	case n.shape == shapeCell && n.NumBlocks() == 0:
@@ -98,7 +102,8 @@ func (w *writer) isWanted(i int32) bool {
 	case w.keptIn(&w.Nodes[0]) == 0: // A page without text of its own is there for its images.
 		return n.Images > 0 && n.Role&(Surroundings|Moved) == 0
 	default:
-		return n.Images > 0 && n.Role&(Surroundings|Byline|Moved) == 0 && (n.NumBlocks() == 0 || n.Tag == atom.Figure) && w.isAmidContent(n.First, n.Last)
+		isPicture := n.Images > 0 && (n.NumBlocks() == 0 || n.Tag == atom.Figure)
+		return isPicture && n.Role&(Surroundings|Byline|Moved) == 0 && w.isAmidContent(n.First, n.Last)
 	}
 }
 
@@ -111,7 +116,7 @@ func (w *writer) isAmidContent(first, last int32) bool {
 		holder = &w.Nodes[holder.Parent]
 	}
 	before, after := w.isKept(first-1) && first > holder.First, w.isKept(last) && last < holder.Last
-	if before && after || len(w.Blocks) == 0 {
+	if (before && after) || len(w.Blocks) == 0 {
 		return true
 	}
 	size := w.Blocks[holder.Last-1].Text.End - w.Blocks[holder.First].Text.Start
@@ -178,7 +183,9 @@ func (w *writer) writeImage(s *step) {
 	n := &w.Nodes[w.node]
 	isInText := w.isKept(s.block) && w.Blocks[s.block].Node == w.node
 	isWantedForImages := w.node != 0 && w.keptIn(n) == 0
-	if !isInText && !isWantedForImages && n.Tag != atom.Figure && n.shape != shapeCell && !w.isAmidContent(s.block, s.block) {
+	hasOwnPlace := n.Tag == atom.Figure || n.shape == shapeCell
+	isWanted := isInText || isWantedForImages || hasOwnPlace
+	if !isWanted && !w.isAmidContent(s.block, s.block) {
 		return
 	}
 	image := w.tree.At(s.ref)
@@ -187,7 +194,8 @@ func (w *writer) writeImage(s *step) {
 		return
 	}
 	// Themes repeat an image for other screens or for the pointer's hover.
-	if shown := (shownImage{addressOf(image), w.builder.Len()}); shown != w.lastImage || n.shape == shapeCell {
+	shown := (shownImage{addressOf(image), w.builder.Len()})
+	if shown != w.lastImage || n.shape == shapeCell {
 		w.builder.Image(shown.address, image.Attr("alt"))
 		w.lastImage = shownImage{shown.address, w.builder.Len()}
 	}

@@ -16,7 +16,8 @@ func (w *writer) open(i int32) {
 		b.StartCodeBlock("")
 		return
 	}
-	switch e := w.tree.At(n.Element); w.shapeOf(n) {
+	e := w.tree.At(n.Element)
+	switch w.shapeOf(n) {
 	case shapeInline:
 		b.Text(" ")
 	case shapeBlock:
@@ -44,7 +45,8 @@ func (w *writer) open(i int32) {
 
 func (w *writer) close(i int32) {
 	n := &w.Nodes[i]
-	if w.node = n.Parent; n.shape == shapeInline {
+	w.node = n.Parent
+	if n.shape == shapeInline {
 		w.builder.Text(" ")
 	} else {
 		w.builder.End()
@@ -53,7 +55,7 @@ func (w *writer) close(i int32) {
 
 // shapeOf makes plain blocks of the lists and tables that only lay out a page.
 func (w *writer) shapeOf(n *Node) shape {
-	if n.shape == shapeItem && n.NumBlocks() > 1 && w.Nodes[n.Parent].Tag == atom.Ul && w.Nodes[w.Blocks[n.First].Node].shape == shapeHeading {
+	if n.shape == shapeItem && w.isSection(n) {
 		return shapeBlock
 	}
 	if n.shape != shapeTable || n.NumBlocks() == 0 {
@@ -66,6 +68,11 @@ func (w *writer) shapeOf(n *Node) shape {
 	return shapeTable
 }
 
+// isSection reports whether a list's item has a bullet, a heading and more below it.
+func (w *writer) isSection(item *Node) bool {
+	return item.NumBlocks() > 1 && w.Nodes[item.Parent].Tag == atom.Ul && w.Nodes[w.Blocks[item.First].Node].shape == shapeHeading
+}
+
 func startList(b *document.Builder, list dom.Node) {
 	if list.Tag() == atom.Ol {
 		b.StartOrderedList(number(list, "start", 1))
@@ -75,7 +82,8 @@ func startList(b *document.Builder, list dom.Node) {
 }
 
 func startItem(b *document.Builder, item dom.Node) {
-	if isTask, done := taskOf(item); isTask {
+	isTask, done := taskOf(item)
+	if isTask {
 		b.StartTask(done)
 	} else {
 		b.Start(document.Item)
@@ -98,11 +106,13 @@ func number(n dom.Node, attribute string, otherwise int) int {
 func (w *writer) anchorOf(n *Node) string {
 	const maxInner, maxOuter = 8, 5
 	heading := w.tree.At(n.Element)
-	if id := heading.Attr("id"); id != "" {
-		return id
+	own := heading.Attr("id")
+	if own != "" {
+		return own
 	}
 	for d := range heading.Descendants() {
-		if id := firstAttr(d, "id", "name"); id != "" && (d.Tag() == atom.A || d.Tag() == atom.Span) {
+		id := firstAttr(d, "id", "name")
+		if id != "" && (d.Tag() == atom.A || d.Tag() == atom.Span) {
 			return id
 		}
 		if d.Index()-heading.Index() == maxInner {
@@ -111,10 +121,12 @@ func (w *writer) anchorOf(n *Node) string {
 	}
 	outer := n
 	for range maxOuter {
-		if outer = &w.Nodes[outer.Parent]; outer.First != n.First || outer.Role&Main != 0 {
+		outer = &w.Nodes[outer.Parent]
+		if outer.First != n.First || outer.Role&Main != 0 {
 			break
 		}
-		if id := w.tree.At(outer.Element).Attr("id"); id != "" && (outer.Role&Section != 0 || outer.Last == n.Last) {
+		id := w.tree.At(outer.Element).Attr("id")
+		if id != "" && (outer.Role&Section != 0 || outer.Last == n.Last) {
 			return id
 		}
 	}

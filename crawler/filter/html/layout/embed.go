@@ -14,7 +14,8 @@ func (w *walker) readEmbed(e element) {
 	if e.role&(hidden|Cloaked|Surroundings) != 0 || e.Attr("width") == "0" || isAtMost(e.Node, 1) {
 		return
 	}
-	if address := addressOfEmbed(e.Node); address != "" && !isAdvertOrCaptcha(address) {
+	address := addressOfEmbed(e.Node)
+	if address != "" && !isAdvertOrCaptcha(address) {
 		w.Nodes[w.inside.node].Images++
 		w.add(step{op: opEmbed, ref: e.Index()})
 	}
@@ -23,7 +24,8 @@ func (w *walker) readEmbed(e element) {
 // addressOfEmbed returns what an element plays or shows, even if that waits for scrolling or for consent.
 func addressOfEmbed(embed dom.Node) string {
 	for _, name := range [...]string{"data-src", "data-lazy-src", "data-cookieblock-src", "src"} {
-		if address := embed.Attr(name); isAddress(address) {
+		address := embed.Attr(name)
+		if isAddress(address) {
 			return address
 		}
 	}

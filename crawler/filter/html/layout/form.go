@@ -19,7 +19,9 @@ func (w *walker) readInput(e element) {
 	case "", "text", "url", "email", "tel":
 		// A search box only echoes the address, and a number is a quantity to order.
 		name := strings.ToLower(e.Attr("name"))
-		if value := e.Attr("value"); strings.Trim(value, "0123456789") != "" && len(name) != 1 && !strings.Contains(name, "search") {
+		value := e.Attr("value")
+		isQuantity, isSearch := strings.Trim(value, "0123456789") == "", len(name) == 1 || strings.Contains(name, "search")
+		if !isQuantity && !isSearch {
 			w.addOwnBlock(e, Field, value)
 		}
 	}
@@ -53,7 +55,8 @@ func taskOf(item dom.Node) (isTask, done bool) {
 		if d.Tag() == atom.Input {
 			return strings.EqualFold(d.Attr("type"), "checkbox"), d.Has("checked")
 		}
-		if d.Index()-item.Index() == maxNodes || d.Tag() == atom.Li || d.IsText() && textBytes(d) > 0 {
+		hasText := d.IsText() && textBytes(d) > 0
+		if hasText || d.Tag() == atom.Li || d.Index()-item.Index() == maxNodes {
 			break
 		}
 	}

@@ -8,23 +8,30 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
 // maxTeXBytes is the longest formula that is looked for between delimiters.
 const maxTeXBytes = 4096
 
+func mayBeFormula(e element) bool {
+	if e.role&formula != 0 || e.Tag() == atom.Math {
+		return true
+	}
+	return e.Tag() == 0 && (e.Is("mjx-container") || e.Is("math-renderer"))
+}
+
 // readFormula reads an element that is a formula, and reports whether it is one.
 // KaTeX, MathJax and MediaWiki each show a formula in two or three forms at once.
 func (w *walker) readFormula(e element) bool {
-	if e.Tag() == 0 && e.role&formula == 0 && !e.Is("mjx-container") && !e.Is("math-renderer") {
-		return false
-	}
 	class := e.Raw("class")
 	isDisplay := bytes.Contains(class, []byte("display")) || e.Layout() != dom.Inline || e.Attr("display") == "true"
-	if next, _ := e.NextElement(); bytes.HasPrefix(class, []byte("MathJax")) && isTeXScript(next) {
+	next, _ := e.NextElement()
+	if bytes.HasPrefix(class, []byte("MathJax")) && isTeXScript(next) {
 		return true // The script that follows has its source.
 	}
-	if math, found := onlyFormulaIn(e.Node); found {
+	math, found := onlyFormulaIn(e.Node)
+	if found {
 		tex := math.Attr("alt")
 		if math.Tag() == atom.Math {
 			tex = texOfMathML(math)
@@ -36,7 +43,7 @@ func (w *walker) readFormula(e element) bool {
 		return false
 	}
 	tex, opener := withoutDelimiters(strings.TrimSpace(e.Text()))
-	if opener == "" && (e.Size() != 1 || !strings.ContainsAny(tex, `\^_=`) || strings.ContainsAny(tex, "$") || strings.Contains(tex, `\(`)) {
+	if opener == "" && (e.Size() != 1 || !isBareTeX(tex)) {
 		return false
 	}
 	w.addFormula([]byte(tex), isDisplay || opener == `\[` || opener == "$$")
@@ -48,7 +55,8 @@ func (w *walker) readFormula(e element) bool {
 func onlyFormulaIn(n dom.Node) (math dom.Node, found bool) {
 	const maxWrappers = 8
 	for range maxWrappers {
-		if n.Tag() == atom.Math || n.Tag() == atom.Img && n.Attr("alt") != "" {
+		isDescribedImage := n.Tag() == atom.Img && n.Attr("alt") != ""
+		if n.Tag() == atom.Math || isDescribedImage {
 			return n, true
 		}
 		var inner []dom.Node
@@ -69,14 +77,24 @@ func onlyFormulaIn(n dom.Node) (math dom.Node, found bool) {
 
 // isRendering reports whether an element only draws the formula that stands beside it.
 func isRendering(n dom.Node) bool {
-	return string(n.Raw("aria-hidden")) == "true" || n.Tag() == atom.Svg || n.Is("mjx-math") || n.Tag() == atom.Meta ||
-		bytes.HasPrefix(n.Raw("class"), []byte("katex-html")) || bytes.HasPrefix(n.Raw("class"), []byte("mwe-math-fallback"))
+	if n.Tag() == atom.Svg || n.Tag() == atom.Meta || n.Is("mjx-math") {
+		return true
+	}
+	class := n.Raw("class")
+	return string(n.Raw("aria-hidden")) == "true" || bytes.HasPrefix(class, []byte("katex-html")) || bytes.HasPrefix(class, []byte("mwe-math-fallback"))
+}
+
+// isBareTeX reports whether a text is one formula without delimiters, rather than words or a text with formulas in it.
+func isBareTeX(text string) bool {
+	return strings.ContainsAny(text, `\^_=`) && !strings.Contains(text, "$") && !strings.Contains(text, `\(`)
 }
 
 func withoutDelimiters(text string) (tex, opener string) {
 	for _, pair := range [...][2]string{{`\(`, `\)`}, {`\[`, `\]`}, {"$$", "$$"}, {"$", "$"}} {
-		if rest, found := strings.CutPrefix(text, pair[0]); found {
-			if tex, after, closed := strings.Cut(rest, pair[1]); closed && after == "" {
+		rest, found := strings.CutPrefix(text, pair[0])
+		if found {
+			tex, after, closed := strings.Cut(rest, pair[1])
+			if closed && after == "" {
 				return tex, pair[0]
 			}
 		}
@@ -110,7 +128,7 @@ func (w *walker) usesTeX() bool {
 
 func (w *walker) addFormula(tex []byte, isDisplay bool) {
 	start := int32(len(w.Text))
-	w.Text = appendVerbatim(w.Text, bytes.TrimSpace(tex))
+	w.Text = document.AppendVerbatim(w.Text, bytes.TrimSpace(tex))
 	s := step{op: opFormula, text: Span{start, int32(len(w.Text))}}
 	if isDisplay {
 		s.op = opDisplayFormula
@@ -164,7 +182,8 @@ func isTeX(tex []byte, opener string, after []byte) bool {
 	case len(bytes.TrimSpace(tex)) == 0:
 		return false
 	case opener == "$":
-		return !lex.IsSpace(tex[0]) && !lex.IsSpace(tex[len(tex)-1]) && (len(after) == 0 || after[0]-'0' >= 10)
+		startsPrice := len(after) > 0 && lex.IsDigit(after[0])
+		return !lex.IsSpace(tex[0]) && !lex.IsSpace(tex[len(tex)-1]) && !startsPrice
 	case opener == "$$":
 		return bytes.ContainsAny(tex, `\^_=`)
 	default:

@@ -28,20 +28,20 @@ func (w *walker) isShownAnyway(e *element) bool {
 // isUnfoldable tells tabs and folded answers from closed menus, dialogs and
 // messages that wait for an error.
 func (w *walker) isUnfoldable(e *element) bool {
-	if e.Tag() == atom.Noscript || e.role&(Boilerplate|Menu|Promotion|Control|Status) != 0 && e.role&Panel == 0 {
+	isWidget := e.role&(Boilerplate|Menu|Promotion|Control|Status) != 0 && e.role&Panel == 0
+	if isWidget || e.Tag() == atom.Noscript {
 		return false
 	}
 	if e.role&Folded != 0 || w.tabs.controls(e.Node) {
 		return true
 	}
-	if e.Layout() == dom.Inline && !e.HoldsBlocks() || w.inside.roles&(Boilerplate|Menu) != 0 {
+	if e.isWithinLine() || w.inside.roles&(Boilerplate|Menu) != 0 {
 		return false
 	}
 	parent := &w.Nodes[w.inside.node]
-	if w.unfoldsNext || e.Has("aria-labelledby") || (parent.Role|w.Nodes[parent.Parent].Role)&Folded != 0 && parent.Role&Panel == 0 {
-		return true
-	}
-	if w.followsQuestion(e) {
+	isInAccordion := (parent.Role|w.Nodes[parent.Parent].Role)&Folded != 0 && parent.Role&Panel == 0
+	hasControl := w.unfoldsNext || e.Has("aria-labelledby")
+	if isInAccordion || hasControl || w.followsQuestion(e) {
 		return true
 	}
 	before := bytes.TrimRight(w.Text[max(len(w.Text)-8, 0):], " \n")
@@ -54,8 +54,8 @@ func (w *walker) followsQuestion(e *element) bool {
 		return false
 	}
 	last := &w.Nodes[w.Blocks[len(w.Blocks)-1].Node]
-	return last.Parent == w.inside.node && (last.Tag == atom.Dt || last.Tag == atom.Button && w.inside.roles&Form == 0) &&
-		textBytes(e.Node) >= SentenceBytes
+	isQuestion := last.Tag == atom.Dt || (last.Tag == atom.Button && w.inside.roles&Form == 0)
+	return isQuestion && last.Parent == w.inside.node && textBytes(e.Node) >= SentenceBytes
 }
 
 // textBytes returns the length of the text that n would show.
@@ -84,7 +84,8 @@ func holdsMenu(dropdown dom.Node) bool {
 			linkEnd = max(linkEnd, d.Index()+int32(d.Size()))
 		case d.IsText():
 			size := textBytes(d)
-			if all += size; d.Index() <= linkEnd {
+			all += size
+			if d.Index() <= linkEnd {
 				links += size
 			}
 		}

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -34,19 +35,24 @@ func (w *walker) readImage(e element) {
 // isAloneInCell reports whether the walk is directly in a small cell without text.
 func (w *walker) isAloneInCell() bool {
 	n := &w.Nodes[w.inside.node]
+	if n.shape != shapeCell || w.inside.link {
+		return false
+	}
 	cell := w.tree.At(n.Element)
-	return n.shape == shapeCell && cell.Size() <= maxIconNodes && textBytes(cell) == 0 && !w.inside.link
+	return cell.Size() <= maxIconNodes && textBytes(cell) == 0
 }
 
 func isIcon(image element) bool {
 	src := image.Raw("src")
-	return image.role&icon != 0 || isAtMost(image.Node, maxIconPixels) || bytes.HasSuffix(src, []byte(".svg")) ||
-		bytes.Contains(src, []byte("icon")) || len(image.Raw("alt")) <= len("Not included") && !image.Has("width")
+	isNamed := image.role&icon != 0 || bytes.HasSuffix(src, []byte(".svg")) || bytes.Contains(src, []byte("icon"))
+	standsForWord := len(image.Raw("alt")) <= len("Not included") && !image.Has("width")
+	return isNamed || standsForWord || isAtMost(image.Node, maxIconPixels)
 }
 
 func isAtMost(image dom.Node, pixels int) bool {
 	for _, name := range [...]string{"width", "height"} {
-		if value := image.Raw(name); len(value) > 0 && len(value) <= 2 {
+		value := image.Raw(name)
+		if len(value) > 0 && len(value) <= 2 {
 			if size, err := strconv.Atoi(string(value)); err == nil && size <= pixels && size > 0 {
 				return true
 			}
@@ -58,33 +64,46 @@ func isAtMost(image dom.Node, pixels int) bool {
 // addressOf returns an image's real address. A lazy image keeps it in another
 // attribute, or in a noscript beside it, until it is scrolled to.
 func addressOf(image dom.Node) string {
-	for _, name := range [...]string{"data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "src"} {
-		if address := image.Attr(name); isAddress(address) && (name != "src" || !isPlaceholder(address)) {
+	for _, name := range [...]string{"data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc"} {
+		address := image.Attr(name)
+		if isAddress(address) {
 			return address
 		}
 	}
-	if address := largestIn(image); address != "" {
-		return address
+	src := image.Attr("src")
+	if !isAddress(src) {
+		src = ""
 	}
-	if image.Parent().Tag() == atom.Picture {
-		for source := range image.Parent().Children() {
-			if address := largestIn(source); address != "" {
-				return address
-			}
-			if source.Index()-image.Parent().Index() > 16 {
-				break
-			}
+	if src != "" && !isPlaceholder(src) {
+		return src
+	}
+	return cmp.Or(largestIn(image), addressInPicture(image), addressInNoscript(image), src)
+}
+
+func addressInPicture(image dom.Node) string {
+	const maxNodes = 16
+	picture := image.Parent()
+	if picture.Tag() != atom.Picture {
+		return ""
+	}
+	for source := range picture.Children() {
+		address := largestIn(source)
+		if address != "" || source.Index()-picture.Index() > maxNodes {
+			return address
 		}
 	}
-	if next, _ := image.NextElement(); next.Tag() == atom.Noscript {
-		for inner := range next.Children() {
-			if inner.Tag() == atom.Img && isAddress(inner.Attr("src")) {
-				return inner.Attr("src")
-			}
-		}
+	return ""
+}
+
+func addressInNoscript(image dom.Node) string {
+	next, _ := image.NextElement()
+	if next.Tag() != atom.Noscript {
+		return ""
 	}
-	if address := image.Attr("src"); isAddress(address) {
-		return address
+	for inner := range next.Children() {
+		if inner.Tag() == atom.Img && isAddress(inner.Attr("src")) {
+			return inner.Attr("src")
+		}
 	}
 	return ""
 }
@@ -110,10 +129,12 @@ func largestIn(n dom.Node) (largest string) {
 	for len(fields) > 0 {
 		address, isBare := strings.CutSuffix(fields[0], ",")
 		size := 1.0
-		if fields = fields[1:]; !isBare && len(fields) > 0 {
+		fields = fields[1:]
+		if !isBare && len(fields) > 0 {
 			descriptor, next, _ := strings.Cut(fields[0], ",")
 			size, _ = strconv.ParseFloat(strings.TrimRight(descriptor, "wx"), 64) // A malformed size counts as 0.
-			if fields[0] = next; next == "" {
+			fields[0] = next
+			if next == "" {
 				fields = fields[1:]
 			}
 		}
@@ -141,7 +162,8 @@ func (w *walker) addIconLabel(cell dom.Node) {
 		}
 	}
 	for d := range cell.Descendants() {
-		if sign := signOfIcon(d.Raw("class")); sign != "" {
+		sign := signOfIcon(d.Raw("class"))
+		if sign != "" {
 			w.addText([]byte(sign))
 			return
 		}

@@ -94,10 +94,13 @@ func isHeadingAnchor(a dom.Node) bool {
 // isTime reports whether the markup says that an element's text is a point in time.
 func isTime(e element) bool {
 	const maxNodes = 16
-	if e.Tag() == atom.Time || e.Tag() == 0 && (e.Is("relative-time") || e.Is("time-ago")) {
+	isGitHubs := e.Tag() == 0 && (e.Is("relative-time") || e.Is("time-ago"))
+	if e.Tag() == atom.Time || isGitHubs {
 		return true
 	}
 	// The datetime of an insertion or a deletion says when it was made.
-	return e.role&timed != 0 && e.Tag() != atom.Ins && e.Tag() != atom.Del && !e.HoldsBlocks() && e.Size() <= maxNodes &&
-		textBytes(e.Node) <= 2*SentenceBytes
+	if e.role&timed == 0 || e.Tag() == atom.Ins || e.Tag() == atom.Del {
+		return false
+	}
+	return !e.HoldsBlocks() && e.Size() <= maxNodes && textBytes(e.Node) <= 2*SentenceBytes
 }

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -21,11 +22,14 @@ func languageOf(block dom.Node) string {
 			break
 		}
 	}
-	if language := block.Attr("lang"); len(language) > 2 && !strings.Contains(language, "-") || language == "go" || language == "js" {
-		return usableLanguage(language, block) // GitHub's Markdown uses the attribute that is meant for human languages.
+	lang := block.Attr("lang") // GitHub's Markdown uses the attribute that is meant for human languages.
+	isHuman := len(lang) <= 2 || strings.Contains(lang, "-")
+	if !isHuman || lang == "go" || lang == "js" {
+		return usableLanguage(lang, block)
 	}
 	for n, level := block, 0; level <= maxOuter && n.Tag() != atom.Body && n.Tag() != atom.Html; n, level = n.Parent(), level+1 {
-		if language := namedLanguage(n); language != "" && (level == 0 || n.Size() < 2*block.Size()+32) {
+		language := namedLanguage(n)
+		if language != "" && (level == 0 || n.Size() < 2*block.Size()+32) {
 			return usableLanguage(language, block)
 		}
 	}
@@ -33,8 +37,9 @@ func languageOf(block dom.Node) string {
 }
 
 func namedLanguage(n dom.Node) string {
-	if language := firstAttr(n, "data-language", "data-lang", "data-code-language", "data-tagsearch-lang"); language != "" {
-		return language
+	declared := firstAttr(n, "data-language", "data-lang", "data-code-language", "data-tagsearch-lang")
+	if declared != "" {
+		return declared
 	}
 	var bare, previous []byte
 	hasMarker := n.Tag() == atom.Pre
@@ -42,7 +47,9 @@ func namedLanguage(n dom.Node) string {
 		for _, prefix := range [...]string{
 			"language-", "lang-", "highlight-source-", "highlight-text-", "highlight-", "mw-highlight-lang-", "brush:", "src-",
 		} {
-			if language, found := bytes.CutPrefix(name, []byte(prefix)); found && len(language) > 0 && (prefix != "highlight-" || !isLayoutWord(language)) {
+			language, found := bytes.CutPrefix(name, []byte(prefix))
+			namesWrapper := found && prefix == "highlight-" && isLayoutWord(language)
+			if found && len(language) > 0 && !namesWrapper {
 				return string(bytes.TrimSuffix(language, []byte(";")))
 			}
 		}
@@ -63,7 +70,7 @@ func namedLanguage(n dom.Node) string {
 }
 
 func isLayoutWord(word []byte) bool {
-	return bytes.HasPrefix(word, []byte("wrap")) || string(word) == "container" || string(word) == "block" || string(word) == "box"
+	return bytes.HasPrefix(word, []byte("wrap")) || slices.Contains([]string{"container", "block", "box"}, string(word))
 }
 
 // isLanguage knows the languages that highlighters write as a class without any prefix.
@@ -78,7 +85,8 @@ func isLanguage(name []byte) bool {
 func usableLanguage(language string, block dom.Node) string {
 	language = strings.ToLower(language)
 	end := strings.IndexFunc(language, func(r rune) bool {
-		return r > '~' || !lex.IsLetter(byte(r)) && !strings.ContainsRune("0123456789+#-_.", r)
+		isLetter := r <= '~' && lex.IsLetter(byte(r))
+		return !isLetter && !strings.ContainsRune("0123456789+#-_.", r)
 	})
 	if end >= 0 {
 		language = language[:end]

@@ -19,7 +19,8 @@ func texOfMathML(math dom.Node) string {
 	if tex == "" {
 		return translateMathML(math)
 	}
-	if inner, found := strings.CutPrefix(tex, `{\displaystyle `); found { // MediaWiki wraps every formula so.
+	inner, found := strings.CutPrefix(tex, `{\displaystyle `)
+	if found { // MediaWiki wraps every formula so.
 		return strings.TrimSuffix(inner, "}")
 	}
 	return tex
@@ -31,7 +32,8 @@ func translateMathML(n dom.Node) string {
 	}
 	var parts []string
 	for child := range n.Children() {
-		if part := translateMathML(child); child.IsElement() || part != "" {
+		part := translateMathML(child)
+		if child.IsElement() || part != "" {
 			parts = append(parts, part)
 		}
 	}

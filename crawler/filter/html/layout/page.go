@@ -139,7 +139,8 @@ const SentenceBytes = 40
 
 // Prose returns how many of the block's bytes read as running text.
 func (b *Block) Prose() int32 {
-	switch own := b.Text.Len() - b.LinkBytes; {
+	own := b.Text.Len() - b.LinkBytes
+	switch {
 	case b.IsLinks():
 		return 0
 	case own < SentenceBytes:

@@ -43,7 +43,7 @@ func (w *walker) classify(n *Node, e element) {
 		n.shape = shapeRow
 	case n.Role&table != 0:
 		n.shape = shapeTable
-	case e.Layout() == dom.Inline && !e.HoldsBlocks() && n.Role&(Panel|Tab) == 0:
+	case e.isWithinLine() && n.Role&(Panel|Tab) == 0:
 		n.shape = shapeInline
 	case (n.Tag == atom.Summary || n.Tag == atom.Dt) && e.HoldsBlocks():
 	default:
@@ -104,5 +104,7 @@ func (w *walker) isCalloutTitle(e element) bool {
 	}
 	class := bytes.ToLower(e.Raw("class"))
 	isNamed := e.role&Title != 0 || bytes.Contains(class, []byte("head")) || bytes.Contains(class, []byte("label"))
-	return int(callout.First) == len(w.Blocks) && e.Layout() == dom.Block && (isNamed || dom.IsHeading(e.Tag())) && textBytes(e.Node) <= maxTabBytes
+	opensCallout := int(callout.First) == len(w.Blocks) && e.Layout() == dom.Block
+	isMarked := isNamed || dom.IsHeading(e.Tag())
+	return opensCallout && isMarked && textBytes(e.Node) <= maxTabBytes
 }

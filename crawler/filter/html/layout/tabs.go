@@ -2,6 +2,7 @@ package layout
 
 import (
 	"bytes"
+	"cmp"
 
 	"golang.org/x/net/html/atom"
 
@@ -33,7 +34,8 @@ func (t *tabs) reset() {
 
 // isTab also knows tabs without a role: buttons in a list of tabs, and the labels of radio buttons.
 func isTab(e *element, parent Role) bool {
-	return e.role&Tab != 0 || (e.Tag() == atom.Label || e.Tag() == atom.Button && e.role&Disclosure == 0) && parent&tabList != 0
+	isClickable := e.Tag() == atom.Label || (e.Tag() == atom.Button && e.role&Disclosure == 0)
+	return e.role&Tab != 0 || (isClickable && parent&tabList != 0)
 }
 
 func (t *tabs) controls(n dom.Node) bool {
@@ -53,17 +55,20 @@ func (t *tabs) isPanel(e element) bool {
 		return false
 	}
 	next, hasNext := e.NextElement()
-	return hasNext && hasName(next.Raw("class"), "tab-content") || len(t.rows[e.Parent().Index()]) > 0
+	precedesPanel := hasNext && hasName(next.Raw("class"), "tab-content")
+	return precedesPanel || len(t.rows[e.Parent().Index()]) > 0
 }
 
 // noteTab remembers a tab, whose node has just been closed.
 func (w *walker) noteTab(e element, node int32) {
 	t, n := &w.tabs, &w.Nodes[node]
-	if id := e.Raw("id"); len(id) > 0 {
+	id := e.Raw("id")
+	if len(id) > 0 {
 		t.byID[string(id)] = node
 	}
 	for _, name := range [...]string{"aria-controls", "data-bs-target", "data-target", "data-tab", "href"} {
-		if target := bytes.TrimPrefix(e.Raw(name), []byte("#")); len(target) > 0 {
+		target := bytes.TrimPrefix(e.Raw(name), []byte("#"))
+		if len(target) > 0 {
 			t.byPanel[string(target)] = node
 			break
 		}
@@ -83,22 +88,18 @@ func (t *tabs) tabOf(e element) int32 {
 		t.rows[holder], t.row = t.row, nil
 	}
 	var next int32
-	if row := t.rows[holder]; len(row) > 0 {
+	row := t.rows[holder]
+	if len(row) > 0 {
 		next, t.rows[holder] = row[0], row[1:]
 	}
-	if tab, found := t.byID[string(e.Raw("aria-labelledby"))]; found {
-		return tab
-	}
-	if tab, found := t.byPanel[string(e.Raw("id"))]; found {
-		return tab
-	}
-	return next
+	return cmp.Or(t.byID[string(e.Raw("aria-labelledby"))], t.byPanel[string(e.Raw("id"))], next)
 }
 
 // labelPanel starts a panel with the text of its tab.
 func (w *walker) labelPanel(e element) {
 	var label []byte
-	if tab := w.tabs.tabOf(e); tab != 0 && len(w.NodeText(tab)) <= maxTabBytes {
+	tab := w.tabs.tabOf(e)
+	if tab != 0 && len(w.NodeText(tab)) <= maxTabBytes {
 		label = w.NodeText(tab)
 		w.Nodes[tab].Role |= Moved
 	} else if tab == 0 && e.Layout() != dom.Inline {
@@ -114,7 +115,8 @@ func (w *walker) labelPanel(e element) {
 // firstAttr returns the first of the named attributes that is not empty.
 func firstAttr(n dom.Node, names ...string) string {
 	for _, name := range names {
-		if value := n.Attr(name); value != "" {
+		value := n.Attr(name)
+		if value != "" {
 			return value
 		}
 	}

@@ -2,12 +2,14 @@ package layout
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 )
 
 func (w *walker) readText(n dom.Node) {
@@ -21,7 +23,8 @@ func (w *walker) readText(n dom.Node) {
 
 // textOf returns a text node without its entities, valid until the next call.
 func (w *walker) textOf(n dom.Node) []byte {
-	if raw := n.Source(); bytes.IndexByte(raw, '&') < 0 {
+	raw := n.Source()
+	if bytes.IndexByte(raw, '&') < 0 {
 		return raw
 	}
 	w.decoded = n.AppendText(w.decoded[:0])
@@ -33,7 +36,8 @@ func (w *walker) addText(text []byte) {
 	w.Text = AppendCollapsed(w.Text, text)
 	size := int32(len(w.Text)) - start
 	if size == 0 {
-		if w.atBlockStart() && len(text) > 0 && len(w.steps) > 0 && w.steps[len(w.steps)-1].op != opClose {
+		followsClose := len(w.steps) == 0 || w.steps[len(w.steps)-1].op == opClose
+		if w.atBlockStart() && len(text) > 0 && !followsClose {
 			w.add(step{op: opSpace}) // It may follow an image.
 		}
 		return
@@ -67,7 +71,7 @@ func (w *walker) breakLine() {
 
 // markSuperscript keeps 10<sup>4</sup> apart from 104 in the page's own text. The document has its own mark.
 func (w *walker) markSuperscript() {
-	if !w.atBlockStart() && w.Text[len(w.Text)-1]-'0' < 10 {
+	if !w.atBlockStart() && lex.IsDigit(w.Text[len(w.Text)-1]) {
 		w.Text = append(w.Text, '^')
 	}
 }
@@ -93,20 +97,30 @@ func (w *walker) endBlock() {
 // separate puts a space between two adjoining inline elements that a style sheet
 // most likely sets apart, as in <span>Kettle</span><span>$12</span>.
 func (w *walker) separate(left, right dom.Node) {
-	if w.inside.code || w.atBlockStart() || w.Text[len(w.Text)-1] <= ' ' || !isBox(left.Tag()) || !isBox(right.Tag()) {
+	if w.inside.code || w.atBlockStart() || w.Text[len(w.Text)-1] <= ' ' {
+		return
+	}
+	if !isBox(left.Tag()) || !isBox(right.Tag()) {
 		return
 	}
 	last, _ := utf8.DecodeLastRune(w.Text)
 	first := firstRune(right)
-	endsWord := unicode.IsLower(last) || unicode.IsDigit(last) || last == ':' || last == '!' || last == '?' || last == '%'
-	startsWord := unicode.IsUpper(first) || unicode.Is(unicode.Sc, first) || unicode.IsDigit(first) && last != ':'
-	areLinks := left.Tag() == atom.A && right.Tag() == atom.A && !bytes.Equal(left.Raw("href"), right.Raw("href"))
+	areTwoLinks := left.Tag() == atom.A && right.Tag() == atom.A && !bytes.Equal(left.Raw("href"), right.Raw("href"))
 	// Editors split words and numbers into spans that are all alike.
 	areAlike := left.Tag() == right.Tag() && bytes.Equal(left.Raw("class"), right.Raw("class"))
 	maySplitOneWord := areAlike && unicode.IsDigit(last) == unicode.IsDigit(first) && !unicode.IsUpper(first)
-	if areLinks && unicode.IsLetter(first) || endsWord && startsWord && !maySplitOneWord {
+	areTwoWords := looksLikeBoundary(last, first) && !maySplitOneWord
+	if areTwoWords || (areTwoLinks && unicode.IsLetter(first)) {
 		w.addText([]byte(" "))
 	}
+}
+
+// looksLikeBoundary reports whether one character seems to end a word, and the next to start another.
+func looksLikeBoundary(last, first rune) bool {
+	endsWord := unicode.IsLower(last) || unicode.IsDigit(last) || strings.ContainsRune(":!?%", last)
+	startsNumber := unicode.IsDigit(first) && last != ':'
+	startsWord := startsNumber || unicode.IsUpper(first) || unicode.Is(unicode.Sc, first)
+	return endsWord && startsWord
 }
 
 func isBox(tag atom.Atom) bool {

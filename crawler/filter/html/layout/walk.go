@@ -111,15 +111,17 @@ func (w *walker) readElement(n dom.Node) {
 	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
 		w.readChildren(n)
 	default:
-		if e := w.describe(n); e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
+		e := w.describe(n)
+		if e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
 			w.readShown(e)
 		}
 	}
 }
 
 func (w *walker) readShown(e element) {
-	switch tag := e.Tag(); {
-	case (e.role&formula != 0 || tag == atom.Math || tag == 0) && w.readFormula(e):
+	tag := e.Tag()
+	switch {
+	case mayBeFormula(e) && w.readFormula(e):
 	case tag == atom.Img:
 		w.readImage(e)
 	case tag == atom.Input:
@@ -128,14 +130,20 @@ func (w *walker) readShown(e element) {
 		w.readSelect(e)
 	case w.isCodeBlock(e) && !w.inside.heading:
 		w.readCodeBlock(e)
-	case e.role&lineNumbers != 0 && e.Layout() != dom.Inline && isGutter(e.Node) && standsBesideCode(e.Node):
-	case e.role&languageName != 0 && e.Size() == 1 && standsBesideCode(e.Node):
+	case adornsCode(e):
 	case w.makesNode(&e):
 		w.readNode(e)
 	default:
 		w.block.Inline |= e.role
 		w.readInline(e)
 	}
+}
+
+// adornsCode reports whether an element only shows the line numbers or the language of the code beside it.
+func adornsCode(e element) bool {
+	isNumbers := e.role&lineNumbers != 0 && e.Layout() != dom.Inline && isGutter(e.Node)
+	isLanguage := e.role&languageName != 0 && e.Size() == 1
+	return (isNumbers || isLanguage) && standsBesideCode(e.Node)
 }
 
 // makesNode reports whether an element's text is a block of its own, to be kept or dropped alone.
@@ -170,7 +178,8 @@ func (w *walker) readNode(e element) {
 	if e.role&Panel != 0 {
 		w.labelPanel(e)
 	}
-	if columns := columnsOfGrid(e); columns > 0 {
+	columns := columnsOfGrid(e)
+	if columns > 0 {
 		w.readGrid(e, columns)
 	} else {
 		w.readInline(e)

@@ -18,12 +18,17 @@ func in(set uint64, c byte) bool { return c < 64 && set>>c&1 != 0 }
 func IsSpace(c byte) bool { return in(space, c) }
 
 // IsLetter reports whether c is an ASCII letter.
-func IsLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+func IsLetter(c byte) bool { return isUpper(c) || ('a' <= c && c <= 'z') }
+
+// IsDigit reports whether c is an ASCII digit.
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 // Lower returns c in lower case, if it is an ASCII letter.
 func Lower(c byte) byte {
-	if c-'A' < 26 {
-		return c | 0x20
+	if isUpper(c) {
+		return c + ('a' - 'A')
 	}
 	return c
 }
@@ -46,10 +51,10 @@ func HasPrefixFold(b []byte, lower string) bool {
 	return len(b) >= len(lower) && EqualFold(b[:len(lower)], lower)
 }
 
-// IndexFold returns where b first has a word that starts with a letter, ignoring ASCII case, or -1.
+// IndexFold returns where b first has lower, ignoring ASCII case, or -1.
 func IndexFold(b []byte, lower string) int {
 	for i, c := range b {
-		if c|0x20 == lower[0] && HasPrefixFold(b[i:], lower) {
+		if Lower(c) == lower[0] && HasPrefixFold(b[i:], lower) {
 			return i
 		}
 	}
@@ -76,7 +81,8 @@ func skipSpace(src []byte, i int) int {
 
 // indexFrom returns the index of the first c from i on, or len(src).
 func indexFrom(src []byte, i int, c byte) int {
-	if n := bytes.IndexByte(src[i:], c); n >= 0 {
+	n := bytes.IndexByte(src[i:], c)
+	if n >= 0 {
 		return i + n
 	}
 	return len(src)

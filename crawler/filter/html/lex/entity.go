@@ -24,7 +24,9 @@ func appendDecoded(dst, src []byte, inValue bool) []byte {
 		end := referenceEnd(src, amp)
 		ref := src[amp:end]
 		src = src[end:]
-		if decoded := decodeReference(ref); len(ref) == 1 || inValue && isLiteralInValue(ref, decoded, src) {
+		decoded := decodeReference(ref)
+		isLiteral := len(ref) == 1 || (inValue && isLiteralInValue(ref, decoded, src))
+		if isLiteral {
 			dst = append(dst, ref...)
 		} else {
 			dst = append(dst, decoded...)
@@ -37,7 +39,7 @@ func referenceEnd(src []byte, amp int) int {
 	if i < len(src) && src[i] == '#' {
 		i++
 	}
-	for i < len(src) && (IsLetter(src[i]) || src[i]-'0' < 10) {
+	for i < len(src) && (IsLetter(src[i]) || IsDigit(src[i])) {
 		i++
 	}
 	if i < len(src) && src[i] == ';' {
@@ -81,5 +83,6 @@ func isLiteralInValue(ref []byte, decoded string, rest []byte) bool {
 	}
 	last := ref[len(ref)-1]
 	matchedOnlyAPrefix := len(decoded) > 1 && strings.HasSuffix(decoded, string(rune(last)))
-	return matchedOnlyAPrefix || last != ';' && len(rest) > 0 && rest[0] == '='
+	isKeyOfQuery := last != ';' && len(rest) > 0 && rest[0] == '='
+	return matchedOnlyAPrefix || isKeyOfQuery
 }

@@ -57,7 +57,8 @@ func (l *Lexer) Next() Kind {
 			l.pos = textEnd(src, i)
 			return Text
 		}
-		switch c := src[i+1]; {
+		c := src[i+1]
+		switch {
 		case IsLetter(c):
 			return l.readTag(StartTag, i+1)
 		case c == '/' && IsLetter(src[i+2]):
@@ -102,7 +103,8 @@ func (l *Lexer) readTag(kind Kind, i int) Kind {
 	l.attrs = l.attrs[:0]
 	l.selfClosing = false
 	for i < len(src) {
-		switch c := src[i]; {
+		c := src[i]
+		switch {
 		case c == '>':
 			l.pos = i + 1
 			return kind
@@ -127,7 +129,8 @@ func (l *Lexer) readAttr(i int) int {
 	}
 	key.End = int32(i)
 	var value Span
-	if i = skipSpace(src, i); i < len(src) && src[i] == '=' {
+	i = skipSpace(src, i)
+	if i < len(src) && src[i] == '=' {
 		i = skipSpace(src, i+1)
 		if i < len(src) && (src[i] == '"' || src[i] == '\'') {
 			value = Span{int32(i + 1), int32(indexFrom(src, i+1, src[i]))}
@@ -150,13 +153,20 @@ func opensMarkup(src []byte, i int) bool {
 	if src[i] != '<' || i+1 == len(src) {
 		return false
 	}
-	c := src[i+1]
-	return IsLetter(c) || c == '!' || c == '?' || c == '/' && i+2 < len(src)
+	switch src[i+1] {
+	case '!', '?':
+		return true
+	case '/':
+		return i+2 < len(src)
+	default:
+		return IsLetter(src[i+1])
+	}
 }
 
 func textEnd(src []byte, i int) int {
 	for {
-		if i++; i < len(src) && src[i] != '<' { // most texts are one newline
+		i++
+		if i < len(src) && src[i] != '<' { // most texts are one newline
 			i = indexFrom(src, i, '<')
 		}
 		if i == len(src) || opensMarkup(src, i) {

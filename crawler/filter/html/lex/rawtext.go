@@ -45,7 +45,8 @@ func scriptEnd(src []byte, i int) int {
 		if escaped && bytes.Contains(src[i:next], []byte("-->")) {
 			escaped, nested = false, false
 		}
-		switch rest := src[next:]; {
+		rest := src[next:]
+		switch {
 		case len(rest) == 0:
 			return next
 		case isEndTag(rest, "script"):
