@@ -26,8 +26,9 @@ type Facts struct {
 	Description, H1, Lang, Published string
 	H1Count                          int
 
-	Canonicals []string
-	Alternates []Alternate
+	// Canonicals and Alternates are those in the head. Search engines ignore those in the body.
+	Canonicals, BodyCanonicals []string
+	Alternates, BodyAlternates []Alternate
 	// IDs are the names that a fragment can lead to.
 	IDs []string
 	// FragmentLinks are the addresses of links that have a fragment.
@@ -41,7 +42,7 @@ type Facts struct {
 // Size estimates the bytes that the facts keep alive.
 func (f *Facts) Size() int {
 	const perItem = 64
-	size := perItem * (len(f.Alternates) + len(f.IDs) + len(f.FragmentLinks) + len(f.Resources))
+	size := perItem * (len(f.Alternates) + len(f.BodyAlternates) + len(f.IDs) + len(f.FragmentLinks) + len(f.Resources))
 	for _, object := range f.StructuredData {
 		size += len(object)
 	}
@@ -137,18 +138,22 @@ func (c *factCollector) addTime(e dom.Node) {
 }
 
 func (c *factCollector) addLink(e dom.Node) {
+	canonicals, alternates := &c.Canonicals, &c.Alternates
+	if !e.Within(atom.Head) {
+		canonicals, alternates = &c.BodyCanonicals, &c.BodyAlternates
+	}
 	rel := e.Raw("rel")
 	switch {
 	case hasToken(rel, "canonical"):
 		href := e.Attr("href")
-		if href != "" && len(c.Canonicals) < maxCanonicals {
-			c.Canonicals = append(c.Canonicals, href)
+		if href != "" && len(*canonicals) < maxCanonicals {
+			*canonicals = append(*canonicals, href)
 		}
-	case hasToken(rel, "stylesheet", "icon", "apple-touch-icon", "modulepreload"):
+	case hasToken(rel, "stylesheet"), hasToken(rel, "icon"), hasToken(rel, "apple-touch-icon"), hasToken(rel, "modulepreload"):
 		c.addResource(e.Attr("href"))
 	case hasToken(rel, "alternate") && e.Has("hreflang") && !isFeed(e):
-		if len(c.Alternates) < maxAlternates {
-			c.Alternates = append(c.Alternates, Alternate{Href: e.Attr("href"), Lang: fact(e.Attr("hreflang"))})
+		if len(*alternates) < maxAlternates {
+			*alternates = append(*alternates, Alternate{Href: e.Attr("href"), Lang: fact(e.Attr("hreflang"))})
 		}
 	}
 }

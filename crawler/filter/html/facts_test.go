@@ -25,7 +25,7 @@ func TestFacts(t *testing.T) {
 		<link rel="stylesheet" href="/s.css"><script src="/s.js"></script>
 		<script type="application/ld+json">[{"@type": "A", "datePublished": "2020-01-02"}, {"@graph": [{"@type": "B"}, 7]}]</script>
 		<script type="application/ld+json">{not json</script>
-		</head><body>
+		</head><body><link rel="canonical" href="/late"><link rel="alternate" hreflang="fr" href="/fr">
 		<h1 id="top-heading">Red<br>kettle <script>x()</script><img src="/logo.png" alt="Acme"></h1><h1>Second</h1>
 		<a name="old" href="/b#part">b</a><a href="/c">c</a>
 		<img src="data:image/gif;base64,AA" data-src="/lazy.png" srcset="/w_1,h_2.png 1x,/two.png 2x, /three.png, /four.png">
@@ -37,6 +37,7 @@ func TestFacts(t *testing.T) {
 	want := Facts{
 		HTML: true, Description: "Kettles & pans", H1: "Red kettle Acme", H1Count: 2, Lang: "de-AT", Published: "2020-01-02",
 		Canonicals: []string{"/a", "/b"}, Alternates: []Alternate{{Href: "/en", Lang: "en"}},
+		BodyCanonicals: []string{"/late"}, BodyAlternates: []Alternate{{Href: "/fr", Lang: "fr"}},
 		IDs: []string{"top-heading", "old"}, FragmentLinks: []string{"/b#part"},
 		Resources:      []string{"/s.css", "/s.js", "/logo.png", "/lazy.png", "/w_1,h_2.png", "/two.png", "/three.png", "/four.png"},
 		StructuredData: []string{`{"@type":"A","datePublished":"2020-01-02"}`, `{"@type":"B"}`},

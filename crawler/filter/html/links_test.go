@@ -46,10 +46,23 @@ func TestLinkLimit(t *testing.T) {
 	}
 }
 
+func TestACanonicalInTheBodyDoesNotCount(t *testing.T) {
+	for page, want := range map[string]string{
+		`<body><link rel=canonical href=/a>`:                                 "",
+		`<head><img src=pixel><link rel=canonical href=/a></head>`:           "", // the image ends the head
+		`<head><noscript><img src=p></noscript><link rel=canonical href=/a>`: "/a",
+		`<head></head><link rel=canonical href=/a><body>`:                    "/a",
+	} {
+		if got := read(t, page).Canonical; got != want {
+			t.Errorf("%s has the canonical %q, want %q", page, got, want)
+		}
+	}
+}
+
 func TestMetadata(t *testing.T) {
-	got := read(t, `<svg><title>icon</title></svg><title> A &amp;
+	got := read(t, `<link rel=CANONICAL href="/c?a&amp;b"><svg><title>icon</title></svg><title> A &amp;
 		<b> </title><title>second</title><base target=_top><base href=" /d/ "><base href="/e/">
-		<link rel="stylesheet alternate" href="a.css"><link rel=CANONICAL href="/c?a&amp;b">
+		<link rel="stylesheet alternate" href="a.css">
 		<link rel=alternate type="application/rss+xml" href="/rss"><link rel=sitemap href="/map.xml">
 		<link rel=alternate type="application/rdf+xml" href="/index.rdf"><link rel=alternate type="application/rdf+xml" href="/record/7.rdf">
 		<meta name="ROBOTS" content="noarchive"><meta name="otherbot" content="NoIndex"><meta name="keywords" content="none">`)

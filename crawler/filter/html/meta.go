@@ -35,7 +35,9 @@ func readLinkTag(link dom.Node, page *Page) {
 	rel := link.Raw("rel")
 	switch {
 	case hasToken(rel, "canonical"):
-		page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
+		if link.Within(atom.Head) { // whoever can comment on a page may be able to put one in its body
+			page.Canonical = cmp.Or(page.Canonical, link.Attr("href"))
+		}
 	case hasToken(rel, "sitemap"), hasToken(rel, "alternate") && isFeed(link):
 		href := link.Attr("href")
 		if href != "" && len(page.Feeds) < maxFeeds {

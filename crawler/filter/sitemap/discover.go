@@ -16,6 +16,8 @@ const (
 	maxEntries  = 50_000
 	maxBytes    = 50 << 20
 	maxURLBytes = 8 << 10
+
+	maxAlternates = 1000 // of one entry
 )
 
 // ErrNotListing means that a document is neither a sitemap nor a feed.
@@ -42,7 +44,12 @@ type Entry struct {
 	URL      string    // not normalised, and perhaps relative to the listing
 	Modified time.Time // in UTC; zero if it is absent or unreadable
 	Nested   bool      // the URL is another sitemap
+
+	Alternates []Alternate
 }
+
+// Alternate is a version of an entry's page in some language, as xhtml:link gives it.
+type Alternate struct{ URL, Lang string }
 
 // Sniff reports whether a document that starts with prefix is a sitemap or a
 // feed. The content type counts for little, as servers often get it wrong.

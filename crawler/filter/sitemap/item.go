@@ -48,6 +48,7 @@ type item struct {
 	// The URL comes from the first of these that is set.
 	link, otherLink, identifier string
 	modified                    time.Time
+	alternates                  []Alternate
 }
 
 func newItem(e element, depth int) item {
@@ -59,7 +60,7 @@ func newItem(e element, depth int) item {
 }
 
 func (it *item) entry() Entry {
-	return Entry{URL: cmp.Or(it.link, it.otherLink, it.identifier), Modified: it.modified, Nested: it.nested}
+	return Entry{URL: cmp.Or(it.link, it.otherLink, it.identifier), Modified: it.modified, Nested: it.nested, Alternates: it.alternates}
 }
 
 // take notes an element inside the item. Those that are not its children describe
@@ -72,6 +73,10 @@ func (it *item) take(f format, e element, text []byte, isChild bool) {
 			it.modified = date
 		}
 	case !isChild:
+	case f == sitemap && e.isAlternate():
+		if len(it.alternates) < maxAlternates {
+			it.alternates = append(it.alternates, Alternate{URL: e.href, Lang: e.hreflang})
+		}
 	case f != sitemap && e.name == "link" && e.href != "":
 		if e.rel != "" && e.rel != "alternate" {
 			return
@@ -87,6 +92,10 @@ func (it *item) take(f format, e element, text []byte, isChild bool) {
 	case f == rss && e.name == "guid" && !e.notPermalink && isURL(text):
 		it.identifier = string(text)
 	}
+}
+
+func (e element) isAlternate() bool {
+	return e.name == "link" && e.rel == "alternate" && e.hreflang != ""
 }
 
 func isDate(name string) bool {

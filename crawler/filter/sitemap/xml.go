@@ -24,7 +24,7 @@ type element struct {
 	prefix, name    string
 	base            string // the xml:base in force
 	href, rel, kind string
-	about           string
+	hreflang, about string
 	notPermalink    bool
 	declaresRSS     bool
 }
@@ -145,6 +145,8 @@ func (x *xmlReader) element() element {
 			e.href = string(value)
 		case "rel":
 			e.rel = strings.ToLower(string(value))
+		case "hreflang":
+			e.hreflang = string(value)
 		case "type":
 			e.kind = strings.ToLower(string(value))
 		case "ispermalink":
