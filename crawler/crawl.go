@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"sync/atomic"
 
-	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/webhook"
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -25,7 +24,6 @@ type crawl struct {
 	spare       atomic.Pointer[storage.Frontier] // kept for the next read, as opening one parses the whole schema
 	notifier    *webhook.Notifier                // nil unless it fetches
 	crashes     *crashlog.Log
-	cookies     *fetch.Cookies      // shared with the visitor, if that is in this process
 	notModified *notModifiedHandler // set by the worker pool
 }
 

@@ -47,6 +47,8 @@ type dispatcher struct {
 	hosts    hostLoader
 	robots   *robotsCache
 	cookies  *fetch.Cookies
+	// withheldFrom holds the hosts whose withheld login has been warned of.
+	withheldFrom map[string]bool
 	// needBrowser holds the pages that a worker without a browser has passed on.
 	needBrowser map[int64]bool
 	exactURLs   exactURLs
@@ -68,16 +70,17 @@ func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *me
 	}
 	d := &dispatcher{
 		crawl: c, log: c.log, meter: meter, watch: opts.Watch, remote: opts.NATS != "",
-		frontier:    frontier,
-		queue:       scheduler.NewQueue(frontier.Waiting, horizon),
-		robots:      newRobotsCache(frontier),
-		cookies:     cmp.Or(c.cookies, fetch.NewCookies()),
-		needBrowser: map[int64]bool{},
-		exactURLs:   newExactURLs(),
-		dropVisit:   map[int64]context.CancelFunc{},
-		retries:     retries{tries: map[int64]int{}},
-		batcher:     batcher{crawl: c, done: make(chan commitResult, 1)},
-		pagesLeft:   cmp.Or(opts.MaxPages, math.MaxInt),
+		frontier:     frontier,
+		queue:        scheduler.NewQueue(frontier.Waiting, horizon),
+		robots:       newRobotsCache(frontier),
+		cookies:      fetch.NewCookies(),
+		withheldFrom: map[string]bool{},
+		needBrowser:  map[int64]bool{},
+		exactURLs:    newExactURLs(),
+		dropVisit:    map[int64]context.CancelFunc{},
+		retries:      retries{tries: map[int64]int{}},
+		batcher:      batcher{crawl: c, done: make(chan commitResult, 1)},
+		pagesLeft:    cmp.Or(opts.MaxPages, math.MaxInt),
 	}
 	d.hosts = hostLoader{frontier: frontier, queue: d.queue, watch: opts.Watch, scanNeeded: true}
 	d.loadSettings()

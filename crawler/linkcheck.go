@@ -73,8 +73,12 @@ func (l *linkChecks) check(ctx context.Context, list visit.CheckList) error {
 	if err != nil {
 		return err
 	}
+	plainLoginHosts, err := l.plainLoginHosts(ctx, settings.Fetch.Sites)
+	if err != nil {
+		return err
+	}
 	checker := linkcheck.Checker{
-		Settings: settings, Pacer: l.pacer, Sites: list.Sites,
+		Settings: settings, Pacer: l.pacer, Sites: list.Sites, PlainLoginHosts: plainLoginHosts,
 		Robots: func(ctx context.Context, task visit.Task, send linkcheck.Send) *linkcheck.Rules {
 			answer := stored[weburl.Origin(task.URL)]
 			answer.Origin = weburl.Origin(task.URL)
@@ -98,6 +102,17 @@ func (l *linkChecks) check(ctx context.Context, list visit.CheckList) error {
 		return err
 	})
 	return cmp.Or(err, l.crawl.writer.RecordChecks(results))
+}
+
+func (l *linkChecks) plainLoginHosts(ctx context.Context, sites []config.Site) (hosts []string, err error) {
+	for _, site := range sites {
+		hosts = append(hosts, site.Name())
+	}
+	err = l.crawl.read(ctx, func(f *storage.Frontier) (err error) {
+		hosts, err = f.WithPlainSeeds(hosts)
+		return err
+	})
+	return hosts, err
 }
 
 // storedRobots returns, by origin, the robots.txt that the crawl has for the URLs on its own sites.

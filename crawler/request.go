@@ -61,7 +61,10 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	if job.IsPage {
 		d.pagesLeft--
 	}
-	job.Task.Cookie, job.Task.Render.Rules = d.cookies.Header(job.Task.URL), d.requestRules()
+	job.Task.Render.Rules = d.requestRules()
+	if err := d.equip(&job.Task); err != nil {
+		return err
+	}
 	start := scheduler.Request{Host: claim.Host, CrawlDelay: robots.crawlDelay(d.settings)}
 	// When a remote worker began a request is known only once it has finished, so
 	// a host with a delay gets one request at a time.

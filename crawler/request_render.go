@@ -17,7 +17,7 @@ func (d *dispatcher) planRendering(page int64, job *storage.Job) error {
 		return err
 	}
 	expected := render.Expected(task.URL, settings.Render.For(task.URL), stored)
-	task.Render.Stored, task.Render.NeedsBrowser = &stored, expected || d.needBrowser[page]
+	task.Render.Stored, task.Render.NeedsBrowser = stored, expected || d.needBrowser[page]
 	if expected || stored.Rendered {
 		// An unchanged shell says nothing of its data, and the browser needs its body.
 		task.ETag, task.LastModified, task.Digest = "", "", 0
@@ -30,7 +30,14 @@ func (d *dispatcher) requestRules() visit.RequestRules {
 	if !d.settings.Render.Enabled() {
 		return visit.RequestRules{}
 	}
-	return visit.RequestRules{PerHost: fetch.PerHost, ObeyRobots: fetch.ObeyRobots, AllowPrivate: fetch.AllowPrivate, Watch: d.watch, Remote: d.remote}
+	rules := visit.RequestRules{
+		PerHost: fetch.PerHost, ObeyRobots: fetch.ObeyRobots, AllowPrivate: fetch.AllowPrivate,
+		SkipActions: d.settings.Scope.SkipActions, Watch: d.watch, Remote: d.remote,
+	}
+	for _, pattern := range d.settings.Scope.Exclude {
+		rules.Exclude = append(rules.Exclude, pattern.String())
+	}
+	return rules
 }
 
 // passToBrowser reports whether a page has met a worker without a browser, and is to go to another.

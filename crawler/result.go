@@ -31,8 +31,9 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 		return
 	}
 	// All visits are timed by this machine's clock, since a worker's may differ.
-	v.Started, v.SentCookie = now.Add(-v.Elapsed), r.job.Task.Cookie != ""
-	newCookie := d.cookies.Store(v.URL, v.SetCookies)
+	v.Started, v.SentCookie = now.Add(-v.Elapsed), len(r.job.Task.Cookies) > 0
+	newCookie := d.cookies.Note(r.job.Task, v)
+	d.warnOfWithheldLogin(v)
 	d.exactURLs.note(v)
 	d.logVisit(v)
 

@@ -64,8 +64,8 @@ type siteRobots struct {
 	failingSince time.Time // when failed requests made the answer expire early
 
 	// While robots.txt is being followed through redirects:
-	location  string
-	redirects int
+	location, redirectedFrom string
+	redirects                int
 }
 
 func (s *siteRobots) set(answer storage.Robots, settings *config.Config) {
@@ -105,7 +105,10 @@ func (s *siteRobots) inOutageGrace(now time.Time) bool {
 func (s *siteRobots) task(page visit.Task, settings *config.Config) visit.Task {
 	url := cmp.Or(s.location, s.answer.Origin+"/robots.txt")
 	sameHost := weburl.Host(url) == weburl.Host(page.URL)
-	return visit.Task{URL: url, Want: visit.WantRobots, AllowPrivate: settings.Fetch.AllowPrivate || page.AllowPrivate && sameHost}
+	return visit.Task{
+		URL: url, Want: visit.WantRobots, RedirectedFrom: s.redirectedFrom,
+		AllowPrivate: settings.Fetch.AllowPrivate || (page.AllowPrivate && sameHost),
+	}
 }
 
 // update takes a visit to robots.txt and returns the answer to store. The answer
@@ -114,7 +117,7 @@ func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Ti
 	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, Expires: now.Add(robots.TTL)}
 	switch {
 	case v.Outcome == visit.Redirected && s.redirects < robots.MaxRedirects:
-		s.location = cmp.Or(v.ExactLocation, v.Location)
+		s.location, s.redirectedFrom = cmp.Or(v.ExactLocation, v.Location), v.URL
 		s.redirects++
 		return answer, false
 	case v.Outcome == visit.Fetched, robots.Absent(v.Status):

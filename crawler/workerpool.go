@@ -36,7 +36,6 @@ func newWorkerPool(ctx context.Context, settings *config.Config, opts Options) (
 		}
 		run := func(ctx context.Context, c *crawl) (Progress, error) {
 			c.useAnalyser(visitor.Analyser())
-			c.cookies = visitor.Cookies()
 			return c.run(ctx, opts, visitor.Visit)
 		}
 		return workerPool{run, visitor.Close}, nil

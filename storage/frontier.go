@@ -80,6 +80,11 @@ func (f *Frontier) Robots(origin string) (Robots, error) {
 	return Robots(robots), err
 }
 
+// WithPlainSeeds returns those of some hosts for which the user gave a seed with http://.
+func (f *Frontier) WithPlainSeeds(hosts []string) ([]string, error) {
+	return f.reader.WithPlainSeeds(hosts)
+}
+
 // HasNewSeeds reports whether another process has left seeds.
 func (f *Frontier) HasNewSeeds() (bool, error) { return f.reader.HasNewSeeds() }
 

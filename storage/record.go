@@ -75,6 +75,9 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		return
 	}
 	p, wasOK := &t.Page, before.State == urlstate.OK
+	if v.Status != 0 && v.Outcome.Requested() {
+		t.Site.Withheld = v.Withheld
+	}
 	w.frontier.Hosts.SetSite(v.URL, t.Site)
 	if t.Withdrawn != "" {
 		w.withdraw(before, t.Withdrawn)

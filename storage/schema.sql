@@ -127,14 +127,17 @@ CREATE TABLE _origin (
     expires     INTEGER NOT NULL DEFAULT 0,
     crawl_delay INTEGER NOT NULL DEFAULT 0,
     answered_at INTEGER NOT NULL DEFAULT 0, -- the last time that it served a page
-    error_shape INTEGER NOT NULL DEFAULT 0  -- of the page that it serves for a made-up path
+    error_shape INTEGER NOT NULL DEFAULT 0, -- of the page that it serves for a made-up path
+    withheld    INTEGER NOT NULL DEFAULT 0  -- visit.Withheld: why its last request went without its login
 );
 
 -- When each seed was given, which may be long after its URL was first seen.
 CREATE TABLE _seed (
-    page  INTEGER PRIMARY KEY REFERENCES _page,
-    added INTEGER NOT NULL
+    page       INTEGER PRIMARY KEY REFERENCES _page,
+    added      INTEGER NOT NULL,
+    plain_host INTEGER REFERENCES _host -- if the user wrote it with http://, which lets that host's login go in the clear
 );
+CREATE INDEX _seed_by_plain_host ON _seed (plain_host) WHERE plain_host IS NOT NULL;
 
 -- The sites (weburl.Site) and domains of the seeds and of where they redirect.
 CREATE TABLE _seed_area (

@@ -50,6 +50,7 @@ func (p printer) writeExplanation(sheet *term.Sheet, e *report.Explanation) {
 		}
 	}
 	say("State", e.State.String()+". "+e.Why.State)
+	say("Login", e.Why.Login)
 	say("Scripts", e.Why.Rendering)
 	say("Outage", p.describeHold(e.Hold, time.Now()))
 	say("Rank", e.Why.Rank)

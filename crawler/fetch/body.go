@@ -49,7 +49,7 @@ func (s *stage) Read(p []byte) (n int, err error) {
 	return n, s.err
 }
 
-func (f *Fetcher) openBody(ctx context.Context, answer *http.Response) *body {
+func (f *Fetcher) openBody(ctx context.Context, answer *http.Response, hidden secrets) *body {
 	b := &body{fetcher: f, answer: answer, wire: stage{ctx: ctx, from: answer.Body}}
 	if status := answer.StatusCode; status < http.StatusOK || status == http.StatusNoContent || status == http.StatusNotModified {
 		// These have no body. After a 101 net/http offers the bare connection, with no deadline.
@@ -57,7 +57,7 @@ func (f *Fetcher) openBody(ctx context.Context, answer *http.Response) *body {
 	} else {
 		b.codings = contentCodings(answer.Header)
 	}
-	b.buffered = b.buffer(b)
+	b.buffered = b.buffer(hidden.mask(b))
 	return b
 }
 

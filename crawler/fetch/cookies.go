@@ -1,187 +1,104 @@
 package fetch
 
 import (
-	"cmp"
-	"net"
-	"net/http"
-	"net/http/cookiejar"
-	"net/netip"
-	"net/url"
 	"slices"
-	"strings"
-	"sync"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
-	"golang.org/x/net/http/httpguts"
-	"golang.org/x/net/publicsuffix"
+
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 const (
-	maxCookieSites     = 4096
-	maxCookieBytes     = 4096 // of name and value, as in browsers
-	maxSiteCookies     = 180
-	maxSiteCookieBytes = 16 << 10
+	maxCookieSites = 4096
+	maxRedirects   = 4096
 )
 
-// Cookies keeps the cookies of the sites that were used last, a site being a
-// registrable domain. It is safe for concurrent use.
+// Cookies decides which cookies outlive their visit. A link that switches the
+// language or the currency must not change the pages after it, so a cookie only
+// follows its visit's redirects. It is kept for its site in two cases: a seed
+// set it, or a redirect that led back to the URL that was asked for, as a gate does.
+//
+// A Cookies is for one goroutine.
 type Cookies struct {
-	mu    sync.Mutex
-	sites *simplelru.LRU[string, *siteJar]
+	sites     *simplelru.LRU[string, cookie.Jar] // by registrable domain
+	redirects *simplelru.LRU[string, redirect]   // by the URL whose last answer it was
+}
+
+// redirect is an answer that named another URL.
+type redirect struct {
+	location string
+	set      []cookie.Cookie
+	// carried also has those of the redirects that led here, of any site.
+	carried []cookie.Cookie
 }
 
 // NewCookies returns an empty store.
 func NewCookies() *Cookies {
-	sites, _ := simplelru.NewLRU[string, *siteJar](maxCookieSites, nil) // only a size below one fails
-	return &Cookies{sites: sites}
+	// Only a size below one fails.
+	sites, _ := simplelru.NewLRU[string, cookie.Jar](maxCookieSites, nil)
+	redirects, _ := simplelru.NewLRU[string, redirect](maxRedirects, nil)
+	return &Cookies{sites, redirects}
 }
 
-// Header returns the Cookie header for a request, or "" if it needs none.
-func (c *Cookies) Header(rawURL string) string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.sites.Len() == 0 {
-		return ""
+// For returns the cookies that a task starts with.
+func (c *Cookies) For(task visit.Task) cookie.Jar {
+	carried := c.carriedTo(task)
+	if c.sites.Len() == 0 && len(carried) == 0 {
+		return nil
 	}
-	u, ok := cookieURL(rawURL)
-	if !ok {
-		return ""
-	}
-	jar, ok := c.sites.Get(siteOf(u))
-	if !ok {
-		return ""
-	}
-	return jar.header(u)
+	site := weburl.Domain(task.URL)
+	jar, _ := c.sites.Get(site)
+	carried = slices.DeleteFunc(slices.Clone(carried), func(one cookie.Cookie) bool { return one.Site() != site })
+	return jar.With(carried, time.Now())
 }
 
-// Store takes the Set-Cookie headers of an answer, and reports whether they
-// added, altered or removed a cookie. A new expiry time alone is no change.
-func (c *Cookies) Store(rawURL string, setCookies []string) (changed bool) {
-	if len(setCookies) == 0 {
+func (c *Cookies) carriedTo(task visit.Task) []cookie.Cookie {
+	if from, ok := c.redirects.Get(task.RedirectedFrom); ok && from.location == task.URL {
+		return from.carried
+	}
+	return nil
+}
+
+// Note takes the cookies of a task's visit. It reports whether the same URL would now be sent other cookies.
+func (c *Cookies) Note(task visit.Task, v *visit.Visit) (changed bool) {
+	if task.Want == visit.WantSeed {
+		c.keep(v.Cookies)
+	}
+	if v.Outcome != visit.Redirected {
+		c.redirects.Remove(v.URL)
 		return false
 	}
-	u, ok := cookieURL(rawURL)
-	if !ok {
-		return false
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	site := siteOf(u)
-	jar, known := c.sites.Get(site)
-	if !known {
-		jar = newSiteJar()
-	}
-	// A site cannot keep more cookies than this, and storing each one scans its jar.
-	for _, line := range setCookies[:min(len(setCookies), maxSiteCookies)] {
-		if cookie, ok := parseCookie(line, u); ok && jar.set(u, cookie) {
-			changed = true
+	carried := cookie.Jar(c.carriedTo(task)).With(v.Cookies, time.Time{}) // nothing has expired by then, so deletions are carried too
+	c.redirects.Add(v.URL, redirect{location: v.Location, set: v.Cookies, carried: carried})
+	c.keep(c.setOnTheWayBack(v.URL))
+	now := time.Now()
+	return c.For(task).Header(task.URL, now) != task.Cookies.Header(task.URL, now)
+}
+
+// setOnTheWayBack returns the cookies of the redirects from a URL back to itself, its own last.
+func (c *Cookies) setOnTheWayBack(url string) (set []cookie.Cookie) {
+	first, _ := c.redirects.Peek(url)
+	at := first.location
+	for range scope.MaxRedirects {
+		if at == url {
+			return append(set, first.set...)
 		}
+		next, ok := c.redirects.Peek(at)
+		if !ok {
+			break
+		}
+		set, at = append(set, next.set...), next.location
 	}
-	if changed && !known {
-		c.sites.Add(site, jar)
-	}
-	return changed
+	return nil
 }
 
-// cookieURL leaves the path escaped: browsers compare it so, and net/url refuses a stray %.
-func cookieURL(raw string) (*url.URL, bool) {
-	origin, target := splitURL(raw)
-	u, err := url.Parse(strings.Clone(origin))
-	if err != nil {
-		return nil, false
-	}
-	u.Path, _, _ = strings.Cut(target, "?")
-	return u, true
-}
-
-func siteOf(u *url.URL) string {
-	host := strings.TrimSuffix(u.Hostname(), ".")
-	if _, err := netip.ParseAddr(host); err == nil {
-		return host
-	}
-	site, _ := publicsuffix.EffectiveTLDPlusOne(host) // none for a name such as localhost
-	return cmp.Or(site, host)
-}
-
-// parseCookie returns a cookie that has a path and shares no memory with line.
-func parseCookie(line string, from *url.URL) (*http.Cookie, bool) {
-	pair, attributes, _ := strings.Cut(line, ";")
-	name, value, ok := strings.Cut(strings.Clone(pair), "=")
-	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
-	if !ok || name == "" || len(name)+len(value) > maxCookieBytes || !httpguts.ValidHeaderFieldValue(pair) {
-		return nil, false
-	}
-	// net/http refuses names and values that browsers take, such as JSON, so it gets only the attributes.
-	cookie, err := http.ParseSetCookie("name=value;" + attributes)
-	if err != nil {
-		return nil, false
-	}
-	path := cookie.Path
-	if !strings.HasPrefix(path, "/") {
-		path = cmp.Or(from.Path[:max(strings.LastIndexByte(from.Path, '/'), 0)], "/")
-	}
-	return &http.Cookie{
-		Name: name, Value: value, Path: strings.Clone(path), Domain: strings.Clone(cookie.Domain),
-		Expires: parseCookieDate(cookie.RawExpires), MaxAge: cookie.MaxAge, Secure: cookie.Secure,
-	}, len(path)+len(cookie.Domain) <= maxCookieBytes
-}
-
-// siteJar bounds a cookiejar.Jar, which has no limits and cannot list what it holds.
-type siteJar struct {
-	jar  *cookiejar.Jar
-	held []heldCookie // oldest first
-}
-
-type heldCookie struct {
-	id    cookieID
-	bytes int
-}
-
-type cookieID struct{ domain, path, name string }
-
-func newSiteJar() *siteJar {
-	jar, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // it never fails
-	return &siteJar{jar: jar}
-}
-
-func (j *siteJar) header(u *url.URL) string {
-	var pairs []string
-	for _, cookie := range j.jar.Cookies(u) {
-		pairs = append(pairs, cookie.Name+"="+cookie.Value)
-	}
-	return strings.Join(pairs, "; ")
-}
-
-// set reports whether the cookie changes what its host is sent.
-func (j *siteJar) set(from *url.URL, cookie *http.Cookie) bool {
-	scope := &url.URL{Scheme: "https", Host: from.Host, Path: cookie.Path}
-	before := j.header(scope)
-	j.jar.SetCookies(from, []*http.Cookie{cookie})
-	after := j.header(scope)
-
-	id := cookieID{cmp.Or(strings.ToLower(strings.TrimPrefix(cookie.Domain, ".")), from.Hostname()), cookie.Path, cookie.Name}
-	kept := strings.Contains("; "+after+"; ", "; "+cookie.Name+"="+cookie.Value+"; ")
-	if kept || before != after {
-		j.held = slices.DeleteFunc(j.held, func(h heldCookie) bool { return h.id == id })
-	}
-	if kept {
-		j.held = append(j.held, heldCookie{id, len(id.domain) + len(id.path) + len(id.name) + len(cookie.Value)})
-		j.trim()
-	}
-	return before != after
-}
-
-// trim removes the oldest cookies until the site is within its limits.
-func (j *siteJar) trim() {
-	total := 0
-	for _, h := range j.held {
-		total += h.bytes
-	}
-	for total > maxSiteCookieBytes || len(j.held) > maxSiteCookies {
-		oldest := j.held[0]
-		owner := &url.URL{Scheme: "https", Host: net.JoinHostPort(oldest.id.domain, "443")}
-		j.jar.SetCookies(owner, []*http.Cookie{{Name: oldest.id.name, Path: oldest.id.path, MaxAge: -1}})
-		total -= oldest.bytes
-		j.held = slices.Delete(j.held, 0, 1)
+func (c *Cookies) keep(cookies []cookie.Cookie) {
+	for i, one := range cookies {
+		jar, _ := c.sites.Get(one.Site())
+		c.sites.Add(one.Site(), jar.With(cookies[i:i+1], time.Now()))
 	}
 }

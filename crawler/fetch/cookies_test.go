@@ -2,68 +2,82 @@ package fetch
 
 import (
 	"fmt"
-	"strings"
 	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-func TestCookieScopes(t *testing.T) {
-	c := NewCookies()
-	c.Store("https://www.shop.co.uk/a/b", []string{
-		"host=1; Path=/", "site=2; Domain=shop.co.uk; Path=/", "suffix=3; Domain=co.uk; Path=/", "foreign=4; Domain=other.test",
-		"folder=5", "secure=6; Secure; Path=/", "old=7; Expires=Thu, 01 Jan 1970 00:00:01 GMT", "nonsense", "=empty",
-	})
-	c.Store("http://127.0.0.1:81/100%-off", []string{`data[x]={"a": "é"}`, `quoted="v"`})
-	for url, want := range map[string]string{
-		"https://www.shop.co.uk/a/c?q": "folder=5; host=1; site=2; secure=6",
-		"http://www.shop.co.uk/":       "host=1; site=2",
-		"http://shop.co.uk":            "site=2",
-		"http://other.co.uk/":          "",
-		"http://other.test/":           "",
-		"http://127.0.0.1:82/50%-off":  `data[x]={"a": "é"}; quoted="v"`,
-		"http://10.0.0.1/":             "",
-		"http://[bad":                  "",
-	} {
-		if got := c.Header(url); got != want {
-			t.Errorf("%s: got %q, want %q", url, got, want)
-		}
+const shop = "https://shop.test"
+
+// step is a visit: what it must be sent, and how it is answered.
+type step struct {
+	url, from string
+	seed      bool
+	wantSent  string
+
+	set, location string
+	wantChanged   bool
+}
+
+func (s step) run(t *testing.T, c *Cookies) {
+	t.Helper()
+	task := visit.Task{URL: s.url, RedirectedFrom: s.from}
+	if s.seed {
+		task.Want = visit.WantSeed
+	}
+	task.Cookies = c.For(task)
+	if got := task.Cookies.Header(s.url, time.Now()); got != s.wantSent {
+		t.Errorf("%s is sent %q, want %q", s.url, got, s.wantSent)
+	}
+	v := &visit.Visit{URL: s.url, Location: s.location, Cookies: cookie.Parse(s.url, []string{s.set}, time.Now())}
+	if s.location != "" {
+		v.Outcome = visit.Redirected
+	}
+	if changed := c.Note(task, v); changed != s.wantChanged {
+		t.Errorf("%s: changed is %t", s.url, changed)
 	}
 }
 
-func TestStoreReportsOnlyRealChanges(t *testing.T) {
-	c := NewCookies()
-	for _, step := range []struct {
-		line string
-		want bool
-	}{
-		{"k=1", true},
-		{"k=1; Max-Age=100", false},
-		{"k=2", true},
-		{"k=2; Path=/elsewhere; Secure", true},
-		{"k=3; Domain=other.test", false},
-		{"k=; Max-Age=0", true},
-		{"k=; Max-Age=0", false},
-		{"big=" + strings.Repeat("x", maxCookieBytes), false},
+func TestWhichCookiesOutliveTheirVisit(t *testing.T) {
+	const a, b, c, sso = shop + "/a", shop + "/b", shop + "/c", "https://sso.test/"
+	for name, steps := range map[string][]step{
+		"not a page's": {{url: a, set: "lang=fi"}, {url: b}, {url: a}},
+		"a seed's, which no page changes": {
+			{url: a, seed: true, set: "lang=en"}, {url: b, wantSent: "lang=en", set: "lang=fi"}, {url: c, wantSent: "lang=en"}, {url: sso},
+		},
+		"not that of a switch that redirects to a known page": {{url: a, set: "lang=fi", location: b}, {url: b}, {url: b, from: c}},
+		"a redirect's, to the end of its chain": {
+			{url: a, set: "k=1", location: sso},
+			{url: sso, from: a, set: "sso=1", location: b},
+			{url: b, from: sso, wantSent: "k=1"},
+			{url: c},
+			{url: b, from: sso, wantSent: "k=1"},
+		},
+		"a deletion, for its chain": {
+			{url: a, seed: true, set: "k=1"},
+			{url: b, wantSent: "k=1", set: "k=; Max-Age=0", location: c},
+			{url: c, from: b},
+			{url: a, wantSent: "k=1"},
+		},
+		"a gate's": {
+			{url: a, set: "k=1", location: a, wantChanged: true}, {url: a, wantSent: "k=1", set: "k=1; Max-Age=9", location: a}, {url: b, wantSent: "k=1"},
+		},
+		"those of a longer way back, and not of the way there": {
+			{url: c, set: "lang=fi", location: a},
+			{url: a, from: c, wantSent: "lang=fi", set: "k=1", location: sso},
+			{url: sso, from: a, set: "sso=1", location: a, wantChanged: true},
+			{url: b, wantSent: "k=1"},
+		},
+		"not a way back that has ended": {{url: a, location: b}, {url: a}, {url: b, set: "lang=fi", location: a}, {url: c}},
 	} {
-		if got := c.Store("http://site.test/gate", []string{step.line}); got != step.want {
-			t.Errorf("%.30s: got %t", step.line, got)
-		}
-	}
-}
-
-func TestASitesOldestCookiesGo(t *testing.T) {
-	for _, attributes := range []string{"", "; Domain=.Site.test", "; Domain=www.site.test; Path=/a", "; Secure"} {
-		for value, last := range map[string]int{"x": maxSiteCookies + 5, strings.Repeat("x", 1000): 30} {
-			c := NewCookies()
-			const url = "https://www.site.test/a/b"
-			for i := range last + 1 {
-				c.Store(url, []string{fmt.Sprint("k", i, "=", value, attributes), "session=1"})
+		t.Run(name, func(t *testing.T) {
+			cookies := NewCookies()
+			for _, s := range steps {
+				s.run(t, cookies)
 			}
-			got := c.Header(url)
-			if len(got) > maxSiteCookieBytes || strings.Count(got, "=") > maxSiteCookies ||
-				!strings.Contains(got, fmt.Sprint("k", last, "=")) || !strings.Contains(got, "session=1") {
-				t.Errorf("%q: %d cookies in %d bytes, or the newest are missing", attributes, strings.Count(got, "="), len(got))
-			}
-		}
+		})
 	}
 }
 
@@ -71,33 +85,16 @@ func TestLeastRecentlyUsedSiteGoes(t *testing.T) {
 	c := NewCookies()
 	url := func(i int) string { return fmt.Sprintf("http://site%d.test/", i) }
 	for i := range maxCookieSites + 1 {
-		c.Store(url(i), []string{"k=v"})
-		c.Header(url(0))
+		step{url: url(i), seed: true, set: "k=v"}.run(t, c)
+		step{url: url(0), wantSent: "k=v"}.run(t, c)
 	}
-	if c.Header(url(0)) != "k=v" || c.Header(url(1)) != "" || c.Header(url(2)) != "k=v" {
-		t.Error("only the second site should have been forgotten")
-	}
+	step{url: url(1)}.run(t, c)
+	step{url: url(2), wantSent: "k=v"}.run(t, c)
 }
 
 func TestNoCookiesCostNoMemory(t *testing.T) {
-	c := NewCookies()
-	if n := testing.AllocsPerRun(10, func() { c.Store("http://site.test/", nil); c.Header("http://site.test/") }); n != 0 {
+	c, task, v := NewCookies(), visit.Task{URL: shop}, &visit.Visit{URL: shop}
+	if n := testing.AllocsPerRun(10, func() { c.Note(task, v); c.For(task) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
-}
-
-func FuzzCookies(f *testing.F) {
-	f.Add("http://www.site.test/a/b", "k=v; Domain=site.test; Path=/a; Max-Age=500")
-	f.Add("https://[::1]:8/", `k="v"; Secure; Domain=::1`)
-	f.Add("http://site.test./", "k=v")
-	f.Fuzz(func(t *testing.T, url, line string) {
-		c := NewCookies()
-		c.Store(url, []string{line})
-		if c.Store(url, []string{line}) {
-			t.Error("the same cookie was a change twice")
-		}
-		if header := c.Header(url); strings.ContainsAny(header, "\r\n\x00") || header != "" && c.Header("http://unrelated.invalid/") != "" {
-			t.Errorf("got %q", header)
-		}
-	})
 }

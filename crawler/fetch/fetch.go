@@ -24,6 +24,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 // Options connects a Fetcher to its surroundings. The zero value uses the real ones.
@@ -47,6 +48,13 @@ type Request struct {
 	LastModified string
 	Cookie       string
 	AllowPrivate bool
+	// PlainLoginHosts are the hosts whose login may go over plain HTTP.
+	PlainLoginHosts []string
+
+	// Initiators are the URLs of the page and the frames that make the request, if it is not the crawl's own.
+	Initiators []string
+	// OmitCookies says that the page's request is one without credentials, so a login by Cookie stays out too.
+	OmitCookies bool
 
 	// A page's script may set these. Without a Method, the request is a GET.
 	Method string
@@ -113,6 +121,7 @@ func (f *Fetcher) Close() {
 type exchange struct {
 	allowPrivate        bool
 	allowRSAKeyExchange bool
+	hasNoType           bool           // colly gives such a POST the Content-Type of a form
 	proxy               *url.URL       // nil for a direct request
 	answer              *http.Response // set by the transport
 }
@@ -141,6 +150,7 @@ func (f *Fetcher) attempt(ctx context.Context, req Request, consume func(*Respon
 	var (
 		ex       = &exchange{allowPrivate: req.AllowPrivate}
 		hidden   secrets
+		withheld visit.Withheld
 		consumed error
 	)
 	// A collector has one context, so each request needs its own.
@@ -150,7 +160,8 @@ func (f *Fetcher) attempt(ctx context.Context, req Request, consume func(*Respon
 		ex.proxy = f.proxy.route(r.URL)
 		restoreTarget(r.URL, req.URL, ex.proxy)
 		site := f.sites.find(r.URL)
-		site.addTo(*r.Headers)
+		withheld = site.disclose(req, *r.Headers)
+		ex.hasNoType = r.Headers.Get("Content-Type") == ""
 		hidden, ex.allowRSAKeyExchange = site.secrets, site.allowRSAKeyExchange
 		if ex.proxy != nil {
 			hidden = hidden.with(f.proxy.secrets)
@@ -160,10 +171,10 @@ func (f *Fetcher) attempt(ctx context.Context, req Request, consume func(*Respon
 	// copy it, truncate it silently, gunzip it without limit and guess at its charset.
 	collector.OnResponseHeaders(func(r *colly.Response) {
 		r.Request.Abort()
-		body := f.openBody(timed, ex.answer)
+		body := f.openBody(timed, ex.answer, hidden)
 		defer body.release()
 		response := newResponse(ex.answer, body, hidden)
-		response.reserve, response.deadline = req.Reserve, deadline
+		response.Withheld, response.reserve, response.deadline = withheld, req.Reserve, deadline
 		consumed = consume(response)
 		body.drain(cancel)
 	})
@@ -204,6 +215,5 @@ func (r Request) header() http.Header {
 	}
 	set("If-None-Match", r.ETag)
 	set("If-Modified-Since", r.LastModified)
-	set("Cookie", r.Cookie)
 	return header
 }

@@ -7,9 +7,12 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 // maxPreallocation bounds the memory that a mere Content-Length can claim.
@@ -21,19 +24,31 @@ type Response struct {
 	// Header is as the server sent it, less any value that repeats a secret.
 	// Its Content-Encoding and Content-Length describe the body before decoding.
 	Header http.Header
-	// Body is the decoded body, valid until consume returns. It can peek at 8 KiB.
-	// A body that is cut short ends in an *Error, never in io.EOF.
+	// Withheld says why the request went without its host's login, if it did.
+	Withheld visit.Withheld
+	// Body is the decoded body with its secrets masked, valid until consume returns.
+	// It can peek at 8 KiB. A body that is cut short ends in an *Error, never in io.EOF.
 	Body *bufio.Reader
 
 	size     int64 // of the decoded body; -1 if unknown
-	secrets  secrets
 	reserve  func(bytes int64) error
 	deadline *deadline
 }
 
 func newResponse(answer *http.Response, body *body, hidden secrets) *Response {
 	hidden.dropFrom(answer.Header)
-	return &Response{Status: answer.StatusCode, Header: answer.Header, Body: body.buffered, size: body.size(), secrets: hidden}
+	return &Response{Status: answer.StatusCode, Header: answer.Header, Body: body.buffered, size: body.size()}
+}
+
+// Reason describes the status of an answer that is a failure, with a withheld login that may be its cause.
+func (r *Response) Reason() string {
+	reason := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status)))
+	// A private page is often said not to exist.
+	isRefusal := slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, r.Status)
+	if isRefusal && r.Withheld != visit.NotWithheld {
+		reason += ": " + r.Withheld.String()
+	}
+	return reason
 }
 
 // Reserve calls the request's Reserve with the timeout paused. ReadAll does so
@@ -46,8 +61,8 @@ func (r *Response) Reserve(bytes int64) error {
 	return r.reserve(bytes)
 }
 
-// ReadAll reads the body into buf, which it overwrites and grows as needed, and
-// masks any secret in it. A body of over limit bytes is Rejected. After an
+// ReadAll reads the body into buf, which it overwrites and grows as needed.
+// A body of over limit bytes is Rejected. After an
 // error the result is empty, and still good as the next call's buf.
 func (r *Response) ReadAll(buf []byte, limit int64) ([]byte, error) {
 	buf = buf[:0]
@@ -62,7 +77,8 @@ func (r *Response) ReadAll(buf []byte, limit int64) ([]byte, error) {
 			}
 			room = next
 		}
-		if len(buf) == cap(buf) || r.size >= 0 && cap(buf) < room {
+		tooSmallForKnownSize := r.size >= 0 && cap(buf) < room
+		if len(buf) == cap(buf) || tooSmallForKnownSize {
 			buf = append(make([]byte, 0, room), buf...)
 		}
 		n, err := r.Body.Read(buf[len(buf):min(room, cap(buf))])
@@ -71,7 +87,6 @@ func (r *Response) ReadAll(buf []byte, limit int64) ([]byte, error) {
 		case int64(len(buf)) > limit:
 			return buf[:0], tooLarge(limit)
 		case err == io.EOF:
-			r.secrets.maskIn(buf)
 			return buf, nil
 		case err != nil:
 			return buf[:0], err

@@ -1,33 +1,103 @@
 package fetch
 
 import (
-	"bytes"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
 )
 
-// minDistinctSecret is the length from which a secret is unlikely to turn up by
-// chance. Masking a password such as "html" would destroy every page's type and tags.
-const minDistinctSecret = 8
+const (
+	// minDistinctSecret is the length from which a secret is unlikely to turn up by
+	// chance. Masking a password such as "html" would destroy every page's type and tags.
+	minDistinctSecret = 8
 
-// secrets are strings that a server was sent, and that must not be stored if it repeats them.
-type secrets []string
+	// maxEscapedBytes bounds the length of a character's escapes.
+	maxEscapedBytes = 20
+)
 
-// newSecrets returns the values, also as a URL would spell them.
-func newSecrets(values ...string) secrets {
-	var s secrets
-	for _, value := range values {
-		for _, form := range []string{value, url.QueryEscape(value), url.PathEscape(value)} {
-			if form != "" && !slices.Contains(s, form) {
-				s = append(s, form)
-			}
+// secret is a string that a server was sent, and that must not be stored if it repeats it.
+type secret struct {
+	length    int
+	spellings *regexp.Regexp
+}
+
+type secrets []secret
+
+func newSecrets(values ...string) (s secrets) {
+	for _, value := range slices.Compact(values) {
+		if value != "" {
+			s = append(s, secret{len(value), spellingsOf(value)})
 		}
 	}
 	return s
+}
+
+// spellingsOf matches a value with any of its characters escaped, but for ASCII's letters and digits.
+func spellingsOf(value string) *regexp.Regexp {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	var pattern strings.Builder
+	for _, c := range value {
+		if strings.ContainsRune(plain, c) {
+			pattern.WriteRune(c)
+		} else {
+			fmt.Fprintf(&pattern, `(?:(?i:%s)|\\{0,3}%s)`, strings.Join(escapesOf(c), "|"), regexp.QuoteMeta(string(c)))
+		}
+	}
+	return regexp.MustCompile(pattern.String())
+}
+
+// escapesOf returns patterns for a character as URLs, HTML, JSON and JavaScript escape it, once or twice.
+func escapesOf(c rune) []string {
+	var inURL, inJSON string
+	for _, b := range []byte(string(c)) {
+		inURL += fmt.Sprintf(`%%(?:25)?%02x`, b)
+	}
+	for _, unit := range utf16.Encode([]rune{c}) {
+		inJSON += fmt.Sprintf(`\\{1,2}u%04x`, unit)
+	}
+	entity := fmt.Sprintf(`#0{0,3}%d|#x0{0,3}%x`, c, c)
+	names := map[rune]string{'&': "amp", '<': "lt", '>': "gt", '"': "quot", '\'': "apos", '+': "plus", '/': "sol", '=': "equals"}
+	if name, ok := names[c]; ok {
+		entity += "|" + name
+	}
+	escapes := []string{inURL, inJSON, fmt.Sprintf(`\\x%02x`, c), `&(?:amp;)?(?:` + entity + `);`}
+	if c == ' ' {
+		escapes = append(escapes, `\+`)
+	}
+	return escapes
+}
+
+// headerSecrets returns the parts of a secret header that may come back alone.
+func headerSecrets(name, value string) secrets {
+	parts := []string{value}
+	if name != "Cookie" {
+		lastWord := value[strings.LastIndexByte(value, ' ')+1:] // as in "Token abc"
+		return newSecrets(value, lastWord)
+	}
+	for pair := range strings.SplitSeq(value, ";") {
+		_, cookie, _ := strings.Cut(pair, "=")
+		// A short value, such as the 1 of consent=1, is in most headers by chance.
+		if cookie = strings.Trim(cookie, ` "`); len(cookie) >= minDistinctSecret {
+			parts = append(parts, cookie, percentDecoded(cookie))
+		}
+	}
+	return newSecrets(parts...)
+}
+
+// percentDecoded returns a cookie's value as most frameworks hand it to an application.
+func percentDecoded(value string) string {
+	decoded, err := url.PathUnescape(value)
+	if err != nil || !utf8.ValidString(decoded) || len(decoded) < minDistinctSecret {
+		return value
+	}
+	return decoded
 }
 
 func (s secrets) with(more secrets) secrets {
@@ -38,10 +108,10 @@ func (s secrets) with(more secrets) secrets {
 func (s secrets) dropFrom(header http.Header) {
 	for _, secret := range s {
 		for name, values := range header {
-			if len(secret) < minDistinctSecret && steersCrawl(name) {
+			if secret.length < minDistinctSecret && steersCrawl(name) {
 				continue
 			}
-			header[name] = slices.DeleteFunc(values, func(value string) bool { return strings.Contains(value, secret) })
+			header[name] = slices.DeleteFunc(values, secret.spellings.MatchString)
 			if len(header[name]) == 0 {
 				delete(header, name)
 			}
@@ -57,11 +127,59 @@ func steersCrawl(header string) bool {
 	return false
 }
 
-// maskIn overwrites the secrets in body with asterisks.
-func (s secrets) maskIn(body []byte) {
+// mask returns a reader that overwrites the secrets in another with asterisks.
+func (s secrets) mask(from io.Reader) io.Reader {
+	if len(s) == 0 {
+		return from
+	}
+	m := &masker{from: from}
 	for _, secret := range s {
-		if len(secret) >= minDistinctSecret && bytes.Contains(body, []byte(secret)) {
-			copy(body, bytes.ReplaceAll(body, []byte(secret), bytes.Repeat([]byte("*"), len(secret))))
+		if secret.length >= minDistinctSecret {
+			m.secrets = append(m.secrets, secret)
+			m.overlap = max(m.overlap, secret.length*maxEscapedBytes)
+		}
+	}
+	return m
+}
+
+// masker holds back the end of what it has read, where a secret may have begun.
+type masker struct {
+	from    io.Reader
+	secrets secrets
+	overlap int
+
+	read []byte
+	err  error
+}
+
+func (m *masker) Read(p []byte) (int, error) {
+	if m.err == nil && len(m.read) <= m.overlap {
+		m.fill()
+	}
+	ready := m.read
+	if m.err == nil {
+		ready = m.read[:len(m.read)-m.overlap]
+	} else if len(ready) == 0 {
+		return 0, m.err
+	}
+	n := copy(p, ready)
+	m.read = m.read[n:]
+	return n, nil
+}
+
+// fill reads well beyond the overlap, so that few bytes are searched twice.
+func (m *masker) fill() {
+	buffer := make([]byte, 4*m.overlap+bufferSize)
+	filled := copy(buffer, m.read)
+	for filled < len(buffer) && m.err == nil {
+		var n int
+		n, m.err = m.from.Read(buffer[filled:])
+		filled += n
+	}
+	m.read = buffer[:filled]
+	for _, secret := range m.secrets {
+		for _, at := range secret.spellings.FindAllIndex(m.read, -1) {
+			copy(m.read[at[0]:], strings.Repeat("*", at[1]-at[0]))
 		}
 	}
 }

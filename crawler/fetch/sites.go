@@ -18,8 +18,9 @@ import (
 
 // site is what one host is sent and no other.
 type site struct {
-	header  http.Header
-	secrets secrets
+	header   http.Header
+	hasLogin bool
+	secrets  secrets
 
 	allowRSAKeyExchange bool
 }
@@ -53,12 +54,15 @@ func parseHostPort(text string) (hostPort, error) {
 		host, port = strings.Trim(text, "[]"), ""
 	}
 	asInBrowsers := idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.CheckHyphens(false))
-	if ip, err := netip.ParseAddr(host); err == nil {
+	ip, err := netip.ParseAddr(host)
+	isValid := err == nil
+	if isValid {
 		host = ip.String()
-	} else if host, err = asInBrowsers.ToASCII(host); err != nil || strings.ContainsAny(host, "/*@: ") {
-		host = ""
+	} else {
+		host, err = asInBrowsers.ToASCII(host)
+		isValid = err == nil && host != "" && !strings.ContainsAny(host, "/*@: ")
 	}
-	if host == "" || strings.Trim(port, "0123456789") != "" {
+	if !isValid || strings.Trim(port, "0123456789") != "" {
 		return hostPort{}, fmt.Errorf("%q is not a host name or host:port", text)
 	}
 	return hostPort{host, port}, nil
@@ -75,8 +79,7 @@ func newSite(settings config.Site, lookupEnv func(string) (string, bool)) (site,
 			return site{}, err
 		}
 		s.header.Set(name, value)
-		// In "Token abc" the secret is the last word, which may come back alone.
-		s.secrets = s.secrets.with(newSecrets(value, value[strings.LastIndexByte(value, ' ')+1:]))
+		s.secrets = s.secrets.with(headerSecrets(http.CanonicalHeaderKey(name), value))
 	}
 	if err := s.authorize(settings, lookupEnv); err != nil {
 		return site{}, err
@@ -91,6 +94,7 @@ func newSite(settings config.Site, lookupEnv func(string) (string, bool)) (site,
 		if !httpguts.ValidHeaderFieldValue(values[0]) {
 			return site{}, fmt.Errorf("the value of %s holds a line break or another control character", name)
 		}
+		s.hasLogin = s.hasLogin || !isPreference(name)
 	}
 	return s, nil
 }
@@ -132,13 +136,4 @@ func (all sites) find(u *url.URL) site {
 		return s
 	}
 	return all[hostPort{host: u.Hostname()}]
-}
-
-func (s site) addTo(header http.Header) {
-	for name, values := range s.header {
-		if kept := header[name]; name == "Cookie" && len(kept) > 0 {
-			values = []string{values[0] + "; " + kept[0]}
-		}
-		header[name] = values
-	}
 }

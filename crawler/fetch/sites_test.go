@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 func TestSitesGetTheirHeadersAndNoOtherHostDoes(t *testing.T) {
@@ -37,7 +38,7 @@ func TestSitesGetTheirHeadersAndNoOtherHostDoes(t *testing.T) {
 		"www.basic.test":     "k=v",
 		"basic.test.evil":    "k=v",
 	} {
-		if got := mustGet(t, f, Request{URL: "http://" + host + "/", Cookie: "k=v"}); got.body != fmt.Sprintf("%x", want) {
+		if got := mustGet(t, f, Request{URL: "http://" + host + "/", Cookie: "k=v", PlainLoginHosts: []string{weburl.Host("http://" + host)}}); got.body != fmt.Sprintf("%x", want) {
 			t.Errorf("%s: got %s, want %x", host, got.body, want)
 		}
 	}
@@ -58,7 +59,7 @@ func TestEchoedSecretsAreRemoved(t *testing.T) {
 	opts := virtualHosts(server)
 	opts.LookupEnv = environment(map[string]string{"PASSWORD": password, "KEY": "Token " + key, "SHORT": "html"})
 
-	got := mustGet(t, newFetcher(t, settings, opts), Request{URL: "http://site.test/"})
+	got := mustGet(t, newFetcher(t, settings, opts), Request{URL: "http://site.test/", PlainLoginHosts: []string{"site.test"}})
 	got.header.Del("Date")
 	got.header.Del("Content-Length")
 	if want := "map[Content-Type:[text/html; charset=utf-8] Link:[</a.html>; rel=canonical] Set-Cookie:[theme=dark]]"; fmt.Sprint(got.header) != want {

@@ -83,6 +83,10 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	if req.Method == http.MethodPost && exchangeOf(req.Context()).hasNoType {
+		req = req.Clone(req.Context())
+		req.Header.Del("Content-Type")
+	}
 	// MaxIdleConns does not close HTTP/2 connections, which would pile up over many hosts.
 	if t.dialer.open.Load() > t.maxOpen {
 		t.closeIdle()

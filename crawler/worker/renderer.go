@@ -16,6 +16,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/render/subresource"
 	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -41,6 +42,7 @@ func renderConcurrency(settings config.Render) int {
 // render replaces what a visit found in a served page by what the page's scripts
 // make of it, or by the reason why that cannot be told. It fails only if ctx ends.
 func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, body []byte, memory *membudget.Lease) error {
+	task.Cookies = task.Cookies.With(v.Cookies, time.Now())
 	start, servedBody, requests := time.Now(), v.Body, r.loader.Page(task)
 	rendering := v.Rendering
 	defer func() {
@@ -56,7 +58,7 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 		return err
 	}
 	result, err := r.browsers.Render(ctx, browser.Page{
-		URL: task.URL, Response: response, Cookie: task.Cookie,
+		URL: task.URL, Response: response, Cookies: requests.Cookies(),
 		WaitFor: r.settings.For(task.URL).WaitFor, Timeout: r.settings.Timeout, Load: requests.Load,
 		Progress: func(html []byte) browser.Progress {
 			read, _ := r.read(ctx, task, html) // it fails only if ctx ends, which ends the rendering too
@@ -67,6 +69,8 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 		failRendering(v, &render.Fault{Reason: err.Error()})
 		return ctx.Err()
 	}
+	isOtherSites := func(c cookie.Cookie) bool { return c.Site() != weburl.Domain(task.URL) }
+	v.Cookies = append(v.Cookies, slices.DeleteFunc(result.Cookies, isOtherSites)...)
 	v.Rendering.FailedRequests = render.FailedRequests(result)
 	if target := cmp.Or(result.Redirect, r.newRoute(ctx, task, result, requests)); target != "" {
 		r.redirect(v, task, target, result)
@@ -104,7 +108,6 @@ func (r *renderer) responseOf(ctx context.Context, v *visit.Visit, body []byte) 
 		mediaType = "text/html"
 	}
 	header.Set("Content-Type", mediaType+"; charset="+read.Charset)
-	header["Set-Cookie"] = v.SetCookies
 	return browser.Response{Status: http.StatusOK, Header: header, Body: body}, nil
 }
 
@@ -114,7 +117,7 @@ func (r *renderer) read(ctx context.Context, task visit.Task, html []byte) (rend
 		return render.Page{}, err
 	}
 	signs := read.Shell
-	return render.Page{URL: task.URL, Text: read.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Earlier()}, nil
+	return render.Page{URL: task.URL, Text: read.Text, Empty: signs.Empty, Unfilled: signs.Unfilled, Stored: task.Render.Stored}, nil
 }
 
 // newRoute returns the other page that an application's router turned to, or "". Many
@@ -124,18 +127,15 @@ func (r *renderer) newRoute(ctx context.Context, task visit.Task, result *browse
 	if err != nil || render.SamePage(task.URL, target) {
 		return ""
 	}
-	if weburl.Path(target) != weburl.Path(task.URL) {
-		response, err := requests.Load(ctx, &browser.Request{Kind: browser.Frame, Method: http.MethodGet, URL: target})
-		if err != nil || response.Status != http.StatusOK {
-			return ""
-		}
+	if weburl.Path(target) == weburl.Path(task.URL) || requests.LeadsSomewhere(ctx, target) {
+		return target
 	}
-	return target
+	return ""
 }
 
 func (r *renderer) redirect(v *visit.Visit, task visit.Task, target string, result *browser.Result) {
 	location, err := r.normalizer.Base(task.URL, "").Resolve(target)
-	fault := render.JudgeRedirect(render.Page{URL: task.URL, Stored: task.Render.Earlier()}, result)
+	fault := render.JudgeRedirect(render.Page{URL: task.URL, Stored: task.Render.Stored}, result)
 	if err != nil {
 		fault = &render.Fault{Reason: fmt.Sprintf("it goes to %.200q: %v", target, err)}
 	}

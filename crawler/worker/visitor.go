@@ -30,8 +30,7 @@ type Visitor struct {
 	settings   *config.Config
 	fetcher    *fetch.Fetcher
 	analyser   *analysis.Analyser
-	renderer   *renderer      // nil without a browser
-	cookies    *fetch.Cookies // for the requests of rendered pages
+	renderer   *renderer // nil without a browser
 	normalizer *weburl.Normalizer
 	exact      *weburl.Normalizer // drops no parameter
 	buffers    sync.Pool          // of *[]byte
@@ -48,7 +47,7 @@ func New(settings *config.Config, network fetch.Options) (*Visitor, error) {
 		return nil, &config.Error{Err: err}
 	}
 	return &Visitor{
-		settings: settings, fetcher: fetcher, analyser: analyser, cookies: fetch.NewCookies(),
+		settings: settings, fetcher: fetcher, analyser: analyser,
 		normalizer: weburl.NewNormalizer(settings.Scope.DropParams),
 		exact:      weburl.NewNormalizer(nil),
 		buffers:    sync.Pool{New: func() any { return new([]byte) }},
@@ -57,9 +56,6 @@ func New(settings *config.Config, network fetch.Options) (*Visitor, error) {
 
 // Analyser returns what reads the Visitor's bodies, which can read stored ones too.
 func (vr *Visitor) Analyser() *analysis.Analyser { return vr.analyser }
-
-// Cookies returns the jar that the requests of rendered pages use.
-func (vr *Visitor) Cookies() *fetch.Cookies { return vr.cookies }
 
 // Close ends the browser and the connections.
 func (vr *Visitor) Close() {
@@ -96,7 +92,8 @@ func (vr *Visitor) Visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 	var waited time.Duration
 	err := vr.get(ctx, v, task, fetch.Request{
 		Method: task.Want.Method(),
-		URL:    cmp.Or(task.ExactURL, task.URL), ETag: task.ETag, LastModified: task.LastModified, Cookie: task.Cookie, AllowPrivate: task.AllowPrivate,
+		URL:    cmp.Or(task.ExactURL, task.URL), ETag: task.ETag, LastModified: task.LastModified,
+		Cookie: task.Cookies.Header(task.URL, v.Started), AllowPrivate: task.AllowPrivate, PlainLoginHosts: task.PlainLoginHosts,
 		Reserve: func(bytes int64) error {
 			defer func(start time.Time) { waited += time.Since(start) }(time.Now())
 			return download.Grow(ctx, bytes)
@@ -118,12 +115,14 @@ func (vr *Visitor) Visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 	if err == nil {
 		err = vr.renderIfNeeded(ctx, v, task, *buffer, memory)
 	}
-	switch {
-	case err != nil && (ctx.Err() != nil || waited > harmlessWait && outcomeOf(err) == visit.Failed):
-		return nil
-	case err != nil:
-		v.Outcome, v.Reason, v.Robots = outcomeOf(err), err.Error(), nil
+	if err == nil {
+		return v
 	}
+	brokeOffWhileWaiting := waited > harmlessWait && outcomeOf(err) == visit.Failed
+	if ctx.Err() != nil || brokeOffWhileWaiting {
+		return nil
+	}
+	v.Outcome, v.Reason, v.Robots = outcomeOf(err), err.Error(), nil
 	return v
 }
 

@@ -31,7 +31,7 @@ func (vr *Visitor) StartBrowser(ctx context.Context, path string, log *slog.Logg
 	}
 	vr.renderer = &renderer{
 		settings: vr.settings.Render, browsers: browsers, analyser: vr.analyser, normalizer: vr.normalizer.WithRoutes(),
-		loader: subresource.NewLoader(vr.settings.Fetch, vr.fetcher, vr.cookies),
+		loader: subresource.NewLoader(vr.settings.Fetch, vr.fetcher),
 	}
 	return nil
 }
@@ -61,7 +61,7 @@ func (vr *Visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visi
 	case why != "":
 		v.Rendering = &visit.Rendering{Why: why, NoBrowser: true}
 		v.Body, v.Document, v.Outcome, v.Reason = nil, nil, visit.Failed, "its worker has no browser"
-	case need != "" && task.Render.Earlier().Rendered:
+	case need != "" && task.Render.Stored.Rendered:
 		v.Rendering = &visit.Rendering{Why: need}
 		v.Body, v.Document, v.Outcome, v.Reason = nil, nil, visit.Unusable, "rendering is off, and the page needs it; crawl with --render"
 	}

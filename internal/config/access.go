@@ -53,6 +53,9 @@ type Site struct {
 	AllowRSAKeyExchange bool
 }
 
+// Name returns Host without a port, as [weburl.Host] does.
+func (s Site) Name() string { return weburl.Host("http://" + s.Host) }
+
 const siteExample = "{host: example.com, bearer_env: EXAMPLE_TOKEN}"
 
 // checkSite checks a site that is about to be added to f.Sites.

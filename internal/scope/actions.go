@@ -20,6 +20,9 @@ const (
 	showsAPage = ""
 )
 
+// IsAction reports whether a URL does something, such as signing out, where others show a page.
+func IsAction(url string) bool { return actionOf(url) != showsAPage }
+
 // actionOf says what a URL does, going by the conventions of common software.
 // A page that is skipped by mistake is lost, so a word such as "edit" counts only
 // where it stands as a command does, and never within a longer name.

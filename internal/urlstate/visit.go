@@ -11,6 +11,8 @@ import (
 type Site struct {
 	AnsweredAt int64 // when it last served a page
 	ErrorShape int64 // of the page that it serves for a made-up path; 0 if that is a real error
+	// Withheld says why its last request went without its login.
+	Withheld visit.Withheld
 }
 
 // Rules holds the settings that bear on a visit.

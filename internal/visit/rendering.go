@@ -9,17 +9,8 @@ const NeedsRendering = "needs rendering: "
 type RenderTask struct {
 	// NeedsBrowser says that the page is expected to be rendered, so only a worker with a browser gets it.
 	NeedsBrowser bool
-	// Stored is a pointer so that a Task, which package storage exposes, stays comparable.
-	Stored *StoredRendering
-	Rules  RequestRules
-}
-
-// Earlier returns Stored, or its zero value if there is none.
-func (t RenderTask) Earlier() StoredRendering {
-	if t.Stored == nil {
-		return StoredRendering{}
-	}
-	return *t.Stored
+	Stored       StoredRendering
+	Rules        RequestRules
 }
 
 // StoredRendering describes the stored page, against which a new rendering is judged.
@@ -41,6 +32,9 @@ type RequestRules struct {
 	PerHost      int
 	ObeyRobots   bool
 	AllowPrivate bool // for every host, where Task.AllowPrivate may be only for the page's
+	// Exclude and SkipActions are those of the scope, which frames obey.
+	Exclude     []string
+	SkipActions bool
 	// Watch says that the crawl goes on, so cached scripts expire.
 	Watch bool
 	// Remote says that other processes make requests to the same hosts.

@@ -6,6 +6,8 @@ package visit
 import (
 	"net/http"
 	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
 )
 
 // Want says what a task expects to find.
@@ -50,8 +52,13 @@ type Task struct {
 	// Selectors, unless nil, are those that content.pages has for the URL.
 	Selectors *Selectors
 
-	Cookie       string
-	AllowPrivate bool
+	// RedirectedFrom is the URL whose redirect is the crawl's way to this one, if any.
+	RedirectedFrom string
+	// Cookies are those of the URL's site, which a rendered page may need for other URLs too.
+	Cookies cookie.Jar
+	// PlainLoginHosts are the hosts whose login may go over plain HTTP, since the user gave them a seed with http://.
+	PlainLoginHosts []string
+	AllowPrivate    bool
 
 	Render RenderTask
 }
@@ -92,9 +99,10 @@ type Visit struct {
 	Elapsed time.Duration
 
 	Status     int
-	Header     http.Header // without cookies
-	SetCookies []string
+	Header     http.Header     // without cookies
+	Cookies    []cookie.Cookie // that the visit set
 	SentCookie bool
+	Withheld   Withheld
 	RetryAfter time.Duration
 
 	Location string // normalised

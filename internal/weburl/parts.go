@@ -32,8 +32,11 @@ func Site(u string) string {
 
 // Domain returns the registrable domain, as in "example.co.uk", or the host
 // itself if it has none.
-func Domain(u string) string {
-	host := strings.TrimSuffix(Host(u), ".")
+func Domain(u string) string { return DomainOfHost(Host(u)) }
+
+// DomainOfHost is Domain for a host's name or address.
+func DomainOfHost(host string) string {
+	host = strings.TrimSuffix(host, ".")
 	domain, err := publicsuffix.EffectiveTLDPlusOne(host)
 	if err != nil {
 		return host

@@ -101,7 +101,7 @@ func (hs *Hosts) originOf(url string) *origin {
 		return o
 	}
 	o := &origin{url: strings.Clone(name), host: hs.hostOf(url)}
-	hs.db.Get(`SELECT answered_at, error_shape FROM _origin WHERE url = ?`, sqlite.Args{name}, &o.AnsweredAt, &o.ErrorShape)
+	hs.db.Get(`SELECT answered_at, error_shape, withheld FROM _origin WHERE url = ?`, sqlite.Args{name}, &o.AnsweredAt, &o.ErrorShape, &o.Withheld)
 	hs.origins[o.url] = o
 	return o
 }
@@ -112,8 +112,8 @@ func (hs *Hosts) flush() {
 			h.crawled, h.seeded, h.admitted, h.lastmodTrue, h.lastmodFalse, h.id)
 	}
 	for o := range hs.dirtyOrigins {
-		hs.db.Exec(`INSERT INTO _origin (url, answered_at, error_shape) VALUES (?1, ?2, ?3)
-			ON CONFLICT DO UPDATE SET answered_at = ?2, error_shape = ?3`, o.url, o.AnsweredAt, o.ErrorShape)
+		hs.db.Exec(`INSERT INTO _origin (url, answered_at, error_shape, withheld) VALUES (?1, ?2, ?3, ?4)
+			ON CONFLICT DO UPDATE SET answered_at = ?2, error_shape = ?3, withheld = ?4`, o.url, o.AnsweredAt, o.ErrorShape, o.Withheld)
 	}
 	clear(hs.dirtyHosts)
 	clear(hs.dirtyOrigins)

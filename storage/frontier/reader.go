@@ -88,11 +88,12 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 	)
 	ok := r.db.Get(`
 		SELECT url, kind, found, seeded, etag, last_modified, digest, header,
+			ifnull((SELECT url FROM _page WHERE p.found = {found.redirect} AND id = p.via), ''),
 			p.id IN (SELECT page FROM _rendering), p.id IN (SELECT page FROM _held_page),
 			p.id IS (SELECT id FROM _page WHERE url = p.url)
 		FROM _page p JOIN _host h ON h.id = p.host LEFT JOIN _response r ON r.page = p.id
 		WHERE p.id = ? AND (urgency IS NOT NULL OR due <= ?)`, sqlite.Args{id, now.UnixMilli()},
-		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &header, &hasRendering, &held, &indexed)
+		&task.URL, &kind, &found, &task.AllowPrivate, &task.ETag, &task.LastModified, &digest, &header, &task.RedirectedFrom, &hasRendering, &held, &indexed)
 	if ok && !indexed { // its visit would be stored nowhere, so it would stay due and be fetched without end
 		r.db.Fail(fmt.Errorf("the file is damaged: its index of URLs lacks %q; "+
 			"go back to a backup, or run REINDEX in the sqlite3 shell and then `tiercel check`", task.URL))
@@ -104,6 +105,16 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 		task.Want = visit.WantSeed
 	}
 	return Job{Task: task, IsPage: kind == urlstate.KindPage, HasRendering: hasRendering, Held: held, Header: header}, ok, r.db.Err()
+}
+
+// WithPlainSeeds returns those of some hosts for which the user gave a seed with http://.
+func (r *Reader) WithPlainSeeds(hosts []string) (plain []string, err error) {
+	for _, host := range hosts {
+		if r.db.Int(`SELECT 1 FROM _seed WHERE plain_host = (SELECT id FROM _host WHERE name = ?) LIMIT 1`, host) != 0 {
+			plain = append(plain, host)
+		}
+	}
+	return plain, r.db.Err()
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.

@@ -26,7 +26,7 @@ func (f *Frontier) FollowRedirect(p, before *urlstate.Page, v *visit.Visit) {
 		}
 	case moved && !toItself:
 		f.requeue(slices.DeleteFunc(loop, func(id int64) bool { return id == p.ID })...)
-	case (len(v.SetCookies) > 0 || v.SentCookie || v.ExactLocation != "") && !toItself && f.loops.mayRetry(loop):
+	case (len(v.Cookies) > 0 || v.SentCookie || v.ExactLocation != "") && !toItself && f.loops.mayRetry(loop):
 		// A site that insists on a cookie or a dropped parameter sets it at another URL, and sends the visitor back.
 		f.requeue(p.RedirectTo)
 	default:

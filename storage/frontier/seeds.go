@@ -11,6 +11,14 @@ import (
 
 // AddSeed adds a seed, and takes its site into the crawl.
 func (f *Frontier) AddSeed(seed seeds.Seed) {
+	id := f.addSeed(seed)
+	if strings.HasPrefix(seed.URL, "http:") {
+		f.db.Exec(`UPDATE _seed SET plain_host = ? WHERE page = ?`, f.Hosts.hostOf(seed.URL).id, id)
+	}
+}
+
+// addSeed is AddSeed for a URL whose scheme may not be the user's choice.
+func (f *Frontier) addSeed(seed seeds.Seed) int64 {
 	d := discovery{found: urlstate.FoundSeed, urgency: urlstate.Early}
 	if seed.GuessedScheme {
 		d.found = urlstate.FoundGuessedSeed
@@ -23,12 +31,13 @@ func (f *Frontier) AddSeed(seed seeds.Seed) {
 		}
 	}
 	id, isNew := f.discover(seed.URL, d)
-	f.db.Exec(`INSERT OR IGNORE INTO _seed VALUES (?, ?)`, id, f.db.Now())
+	f.db.Exec(`INSERT OR IGNORE INTO _seed (page, added) VALUES (?, ?)`, id, f.db.Now())
 	// Whoever gives a seed again after a failure expects another try. Data is skipped until it is a seed.
 	if !isNew &&
 		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {
 		f.db.Exec(`UPDATE _origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 	}
+	return id
 }
 
 // LeaveSeed stores a seed for the process that holds the crawl to add.
@@ -76,7 +85,7 @@ func (f *Frontier) TakeSeeds(limit int) (count int, removals []string) {
 func (f *Frontier) tryOtherScheme(p *urlstate.Page) {
 	if p.Found == urlstate.FoundGuessedSeed {
 		p.Kind, p.Hold = urlstate.KindAbandoned, urlstate.HoldScope
-		f.AddSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.URL, "https")})
+		f.addSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.URL, "https")})
 		return
 	}
 	rest, isHTTP := strings.CutPrefix(p.URL, "http://")

@@ -33,6 +33,8 @@ type Checker struct {
 	Pacer    *Pacer
 	// Sites holds each weburl.Site of the crawl, and whether its address may be private.
 	Sites map[string]bool
+	// PlainLoginHosts goes into each task.
+	PlainLoginHosts []string
 	// Robots returns the rules for a task's origin, or nil if send did. It is called once for each origin.
 	Robots func(ctx context.Context, task visit.Task, send Send) *Rules
 
@@ -115,6 +117,8 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 		return unknown(0, "they redirect to other sites")
 	case slices.ContainsFunc(c.Settings.Scope.Exclude, func(p *regexp.Regexp) bool { return p.MatchString(url) }):
 		return unknown(0, "scope.exclude leaves them out")
+	case c.wouldAct(url):
+		return unknown(0, "they would act under the crawl's login (scope.skip_actions)")
 	}
 	task := visit.Task{URL: url, Want: visit.WantHead, AllowPrivate: mayBePrivate || c.Settings.Fetch.AllowPrivate}
 	rules := c.rules.get(weburl.Origin(url), func() *Rules { return c.Robots(ctx, task, c.send) })
@@ -137,11 +141,18 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 	return judge(v, crawled)
 }
 
+// wouldAct reports whether asking for a URL could sign the crawl out, or do something in its name.
+func (c *Checker) wouldAct(url string) bool {
+	isLoggedIn := slices.ContainsFunc(c.Settings.Fetch.Sites, func(site config.Site) bool { return site.Name() == weburl.Host(url) })
+	return isLoggedIn && c.Settings.Scope.SkipActions && scope.IsAction(url)
+}
+
 // send returns nil only if ctx has ended or the host is to be left alone.
 func (c *Checker) send(ctx context.Context, task visit.Task) *visit.Visit {
 	// A visit counts against the crawl's memory until its context ends.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	task.PlainLoginHosts = c.PlainLoginHosts
 	for ready := true; ready && ctx.Err() == nil; { // again if a remote worker was lost
 		v := c.Pacer.sendIf(ctx, task, func() bool {
 			ready = c.Pacer.awaitHost(ctx, task.URL)

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
 )
 
 const origin = "http://app.test"
@@ -24,6 +25,7 @@ const origin = "http://app.test"
 type app struct {
 	script  string
 	answers map[string]*Response // by path; one that is nil never comes
+	cookies []string
 	waitFor string
 	timeout time.Duration
 	latency time.Duration // of each answer
@@ -33,7 +35,7 @@ type app struct {
 }
 
 func text(contentType, body string) *Response {
-	return &Response{http.StatusOK, http.Header{"Content-Type": {contentType}}, []byte(body)}
+	return &Response{Status: http.StatusOK, Header: http.Header{"Content-Type": {contentType}}, Body: []byte(body)}
 }
 
 func (a *app) render(t *testing.T, pool *Pool) (*Result, error) {
@@ -41,7 +43,8 @@ func (a *app) render(t *testing.T, pool *Pool) (*Result, error) {
 	html := `<!doctype html><html lang="en"><div id="root"></div><script>document.currentScript.remove();` + a.script + `</script>`
 	a.answers["/page"] = text("text/html", html)
 	return pool.Render(t.Context(), Page{
-		URL: origin + "/page", Response: *a.answers["/page"], Cookie: "token=1; __Host-a=b", WaitFor: a.waitFor,
+		URL: origin + "/page", Response: *a.answers["/page"], WaitFor: a.waitFor,
+		Cookies: cookie.Parse(origin+"/", append(a.cookies, "token=1", "__Host-refused=1"), time.Now()),
 		Timeout: cmp.Or(a.timeout, time.Minute), Load: a.load,
 		Progress: func(html []byte) Progress {
 			if bytes.Contains(html, []byte("<p>")) {
@@ -85,7 +88,7 @@ func newApp(script string) *app {
 			"/module.js": text("text/javascript", "export default 'module'"),
 			"/worker.js": text("text/javascript", "fetch('/data?worker').then(() => postMessage('worker'))"),
 			"/frame":     text("text/html", `<form action="/sent"></form><script>document.forms[0].submit(); fetch('/data?frame').then(() => parent.postMessage('frame'))</script>`),
-			"/down":      {Status: http.StatusServiceUnavailable},
+			"/down":      {Status: http.StatusServiceUnavailable, Reason: "HTTP 503 Service Unavailable"},
 			"/moved":     {Status: http.StatusFound, Header: http.Header{"Location": {"/data?moved"}, "Set-Cookie": {"second=2"}}},
 		},
 	}
@@ -121,6 +124,8 @@ func TestBrowser(t *testing.T) {
 		{"takes a page that is never quiet", takesRestlessPage},
 		{"writes out what a visitor sees", writesPageOut},
 		{"sends only what it should", sendsOnlyWantedRequests},
+		{"names the frames that a request may come from", namesInitiators},
+		{"keeps cookies by their attributes", keepsCookieRules},
 		{"reports where a script goes", reportsNavigation},
 		{"ends bad pages with a reason", endsBadPages},
 		{"reports failed requests", reportsFailures},

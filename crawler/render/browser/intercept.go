@@ -38,6 +38,7 @@ type interceptor struct {
 	tab *tab
 
 	// Only intercept uses these, and it is called for one event at a time.
+	frames   *frames
 	address  string // of the page, as the browser spells it
 	reloads  int
 	requests int
@@ -51,13 +52,20 @@ func (in *interceptor) intercept(ctx context.Context, paused *pausedRequest) {
 	reply := func(response *Response) { t.jobs.Go(func() { in.reply(ctx, paused, response) }) }
 	isPage := paused.ResourceType == "Document" && paused.FrameID == t.target
 	request, wanted := requestOf(paused)
+	request.Initiators = in.frames.around(paused.FrameID)
+	if request.Kind == Frame && !isPage {
+		in.frames.navigate(paused.FrameID, request.URL)
+	}
+	mayReload := paused.Request.URL == in.address && in.reloads < maxReloads
 	switch {
 	case isPage && in.address == "":
 		in.address = paused.Request.URL
 		reply(&t.page.Response)
 	case paused.ResourceType == "Image":
-		reply(&Response{http.StatusOK, http.Header{"Content-Type": {"image/gif"}, "Access-Control-Allow-Origin": {"*"}}, []byte(blankImage)})
-	case !wanted, isPage && (paused.Request.URL != in.address || in.reloads == maxReloads):
+		reply(&Response{
+			Status: http.StatusOK, Header: http.Header{"Content-Type": {"image/gif"}, "Access-Control-Allow-Origin": {"*"}}, Body: []byte(blankImage),
+		})
+	case !wanted, isPage && !mayReload:
 		reply(nil)
 	case isPage:
 		in.reloads++
@@ -146,7 +154,7 @@ func (in *interceptor) reload(ctx context.Context, paused *pausedRequest, reques
 	case response.Status/100 == 3 && response.Header.Get("Location") != "":
 		in.tab.abort(redirectError(response.Header.Get("Location")))
 	case response.Status != http.StatusOK:
-		in.tab.abort(errors.New("it loads itself again, which fails: " + statusReason(response.Status)))
+		in.tab.abort(errors.New("it loads itself again, which fails: " + response.Reason))
 	default:
 		in.reply(ctx, paused, response)
 	}
@@ -171,10 +179,6 @@ func statusPhrase(status int) string {
 		return text
 	}
 	return "Unknown"
-}
-
-func statusReason(status int) string {
-	return strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status)))
 }
 
 func headerEntries(header http.Header) []cdp.Params {

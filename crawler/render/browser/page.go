@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
 )
 
 // Limits on one page.
@@ -27,8 +29,8 @@ type Page struct {
 	URL string
 	// Response is the page as it was served. It is not asked for again.
 	Response Response
-	// Cookie is the Cookie header that the page was asked for with.
-	Cookie string
+	// Cookies are those that the browser starts with. It decides which a script sees, and which a request gets.
+	Cookies []cookie.Cookie
 	// WaitFor, unless empty, is a CSS selector that must match before the page is done.
 	WaitFor string
 	// Timeout bounds the time of the page, without its wait for a free browser.
@@ -67,6 +69,8 @@ type Request struct {
 	URL    string
 	Header http.Header
 	Body   []byte
+	// Initiators are the URLs of the page, and of the frames within it, that may have made it.
+	Initiators []string
 }
 
 // Response answers a Request. Its body is free of any content coding.
@@ -74,6 +78,8 @@ type Response struct {
 	Status int
 	Header http.Header
 	Body   []byte
+	// Reason describes the status, if that is a failure.
+	Reason string
 }
 
 // Result is what came of a page's scripts.
@@ -88,6 +94,8 @@ type Result struct {
 	Failures []Failure
 	// ScriptError is the first exception that no script caught.
 	ScriptError string
+	// Cookies are those that the page's scripts and requests have set or changed.
+	Cookies []cookie.Cookie
 }
 
 // Failure is a request that did not succeed.

@@ -56,7 +56,7 @@ func (t *tab) render(ctx context.Context) (*Result, error) {
 	if err := t.open(ctx); err != nil {
 		return nil, err
 	}
-	interceptor := &interceptor{tab: t}
+	interceptor := &interceptor{tab: t, frames: newFrames(t.target, t.page.URL)}
 	t.browser.Listen(func(event cdp.Event) { t.handle(ctx, event, interceptor) })
 	t.jobs.Go(func() { t.watchMemory(ctx) })
 
@@ -68,7 +68,8 @@ func (t *tab) render(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	result.Failures = t.traffic.failures()
-	return result, nil
+	result.Cookies, err = t.newCookies(ctx)
+	return result, err
 }
 
 // redirectError ends the rendering of a page that leaves for another address.
@@ -83,9 +84,11 @@ func (t *tab) open(ctx context.Context) error {
 		return err
 	}
 	t.browserContext = made.BrowserContextID
+	if err := t.setCookies(ctx); err != nil {
+		return err
+	}
 	for _, step := range []step{
 		{"Browser.setDownloadBehavior", cdp.Params{"behavior": "deny"}},
-		{"Storage.setCookies", cdp.Params{"cookies": cookieParams(t.page.URL, t.page.Cookie)}},
 		{"Target.createTarget", cdp.Params{"url": "about:blank", "width": viewportWidth, "height": viewportHeight, "newWindow": true}},
 	} {
 		step.params["browserContextId"] = t.browserContext
@@ -101,25 +104,6 @@ func (t *tab) open(ctx context.Context) error {
 type step struct {
 	method string
 	params cdp.Params
-}
-
-// cookieParams lets scripts read the page's cookies, from which many take a token for their requests.
-func cookieParams(url, header string) []cdp.Params {
-	cookies := []cdp.Params{}
-	for pair := range strings.SplitSeq(header, "; ") {
-		// The browser refuses all cookies if one breaks its rules, as these prefixes can.
-		secure := strings.HasPrefix(url, "https:")
-		if name, value, ok := strings.Cut(pair, "="); ok && !strings.ContainsRune(pair, '\t') && !isReservedCookie(name, secure) {
-			cookies = append(cookies, cdp.Params{"url": url, "path": "/", "name": name, "value": value, "secure": secure})
-		}
-	}
-	return cookies
-}
-
-func isReservedCookie(name string, secure bool) bool {
-	name = strings.ToLower(name)
-	return strings.HasPrefix(name, "__") && strings.Contains(name, "http-") ||
-		!secure && (strings.HasPrefix(name, "__secure-") || strings.HasPrefix(name, "__host-"))
 }
 
 func (t *tab) load(ctx context.Context) (*Result, error) {
@@ -153,6 +137,8 @@ func (t *tab) handle(ctx context.Context, event cdp.Event, interceptor *intercep
 		if json.Unmarshal(event.Params, &paused) == nil {
 			interceptor.intercept(ctx, &paused)
 		}
+	case "Page.frameAttached":
+		interceptor.frames.attach(event)
 	case "Page.javascriptDialogOpening":
 		// The page is blocked until it has an answer. A question is declined, so that nothing is done.
 		t.jobs.Go(func() {

@@ -165,7 +165,7 @@ func (tr *traffic) finish(t *transfer, response *Response, err error) {
 	case err != nil:
 		tr.fail(t.key, t.failure(0, err))
 	case response.Status >= http.StatusBadRequest:
-		tr.fail(t.key, t.failure(response.Status, errors.New(statusReason(response.Status))))
+		tr.fail(t.key, t.failure(response.Status, errors.New(response.Reason)))
 	case isGraphQLError(response.Body):
 		tr.fail(t.key, t.failure(response.Status, errors.New("its answer has errors and no data")))
 	default:

@@ -3,6 +3,7 @@ package subresource
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -23,12 +24,22 @@ type scriptCache struct {
 	fetching limiter // pages that want the same script at once share one request
 
 	mu      sync.Mutex
-	entries *simplelru.LRU[string, cachedScript]
+	entries *simplelru.LRU[scriptKey, cachedScript]
 	bytes   int
+}
+
+// scriptKey is equal for the requests that may share an answer, unless its Vary says otherwise.
+type scriptKey struct {
+	url string
+	// origin is that of the asking page, which a server may name in its answer.
+	origin                       string
+	allowsPrivate, fromOtherSite bool
 }
 
 type cachedScript struct {
 	response *browser.Response
+	// variant holds the values, in its request, of the headers that the answer varies by.
+	variant string
 	// mustValidate says that the server wants to be asked at each use.
 	mustValidate bool
 	expires      time.Time
@@ -36,20 +47,24 @@ type cachedScript struct {
 
 func newScriptCache() *scriptCache {
 	c := &scriptCache{}
-	c.entries, _ = simplelru.NewLRU(maxCacheEntries, func(_ string, old cachedScript) { c.bytes -= len(old.response.Body) }) // only a size below 1 fails
+	c.entries, _ = simplelru.NewLRU(maxCacheEntries, func(_ scriptKey, old cachedScript) { c.bytes -= len(old.response.Body) }) // only a size below 1 fails
 	return c
 }
 
 // get returns a response from the cache, or else from send. Entries last for the whole
 // crawl unless expire is set, as it is for a crawl that has to notice a new release of a site.
-func (c *scriptCache) get(ctx context.Context, key string, expire bool, send func(validators http.Header) (*browser.Response, error)) (*browser.Response, error) {
-	release, err := c.fetching.acquire(ctx, key, 1)
+func (c *scriptCache) get(
+	ctx context.Context, key scriptKey, header http.Header, expire bool, send func(validators http.Header) (*browser.Response, error),
+) (*browser.Response, error) {
+	release, err := c.fetching.acquire(ctx, key.url, 1)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	cached, ok := c.lookUp(key)
-	if ok && !cached.mustValidate && (!expire || time.Now().Before(cached.expires)) {
+	ok = ok && cached.variant == variantOf(cached.response, header)
+	isStale := cached.mustValidate || (expire && time.Now().After(cached.expires))
+	if ok && !isStale {
 		return cached.response, nil
 	}
 	validators := http.Header{}
@@ -67,17 +82,30 @@ func (c *scriptCache) get(ctx context.Context, key string, expire bool, send fun
 	if ok && response.Status == http.StatusNotModified {
 		response = cached.response
 	}
-	c.store(key, response)
+	c.store(key, header, response)
 	return response, nil
 }
 
-func (c *scriptCache) lookUp(key string) (cachedScript, bool) {
+func variantOf(response *browser.Response, request http.Header) string {
+	var values []string
+	for _, name := range listIn(response.Header, "Vary") {
+		values = append(values, request.Get(name))
+	}
+	return strings.Join(values, "\n")
+}
+
+// listIn returns the items of a header that is a list, in lower case.
+func listIn(header http.Header, name string) []string {
+	return strings.FieldsFunc(strings.ToLower(strings.Join(header.Values(name), ",")), func(c rune) bool { return c == ',' || c == ' ' })
+}
+
+func (c *scriptCache) lookUp(key scriptKey) (cachedScript, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.entries.Get(key)
 }
 
-func (c *scriptCache) store(key string, response *browser.Response) {
+func (c *scriptCache) store(key scriptKey, request http.Header, response *browser.Response) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
@@ -85,6 +113,7 @@ func (c *scriptCache) store(key string, response *browser.Response) {
 	if !cacheable {
 		return
 	}
+	entry.variant = variantOf(response, request)
 	c.entries.Add(key, entry)
 	for c.bytes += len(response.Body); c.bytes > maxCacheBytes; {
 		c.entries.RemoveOldest()
@@ -93,11 +122,13 @@ func (c *scriptCache) store(key string, response *browser.Response) {
 
 func cacheEntry(response *browser.Response) (entry cachedScript, cacheable bool) {
 	// An application's server answers any unknown path with its front page, also for a moment during a release.
-	cacheable = response.Status == http.StatusOK && !strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	isPage := strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	cacheable = response.Status == http.StatusOK && !isPage && !slices.Contains(listIn(response.Header, "Vary"), "*")
 	entry.response = &browser.Response{Status: response.Status, Header: response.Header.Clone(), Body: response.Body}
 	entry.response.Header.Del("Set-Cookie")
-	for directive := range strings.SplitSeq(strings.ToLower(strings.Join(response.Header.Values("Cache-Control"), ",")), ",") {
-		switch name, value, _ := strings.Cut(strings.TrimSpace(directive), "="); name {
+	for _, directive := range listIn(response.Header, "Cache-Control") {
+		name, value, _ := strings.Cut(directive, "=")
+		switch name {
 		case "no-store":
 			cacheable = false
 		case "no-cache":

@@ -4,9 +4,10 @@ package subresource
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,8 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
 	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/cookie"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -24,21 +27,22 @@ import (
 // request of a page may then stop counting, or a long poll would shut out all others.
 const longPollAfter = 3 * time.Second
 
+var errAvoided = errors.New("scope.exclude or scope.skip_actions refuses it")
+
 // Loader holds what the pages of a crawl share. It is safe for concurrent use.
 type Loader struct {
 	settings   config.Fetch
 	fetcher    *fetch.Fetcher
-	cookies    *fetch.Cookies
 	normalizer *weburl.Normalizer
 	limiter    limiter
 	robots     *robotsCache
 	scripts    *scriptCache
 }
 
-// NewLoader returns a Loader that sends the cookies in a store, and keeps new ones there.
-func NewLoader(settings config.Fetch, fetcher *fetch.Fetcher, cookies *fetch.Cookies) *Loader {
+// NewLoader returns a Loader that makes its requests with a fetcher.
+func NewLoader(settings config.Fetch, fetcher *fetch.Fetcher) *Loader {
 	return &Loader{
-		settings: settings, fetcher: fetcher, cookies: cookies, normalizer: weburl.NewNormalizer(nil),
+		settings: settings, fetcher: fetcher, normalizer: weburl.NewNormalizer(nil),
 		robots: newRobotsCache(settings.UserAgent), scripts: newScriptCache(),
 	}
 }
@@ -68,25 +72,55 @@ func (p *Page) Load(ctx context.Context, request *browser.Request) (*browser.Res
 	if err != nil {
 		return nil, err
 	}
+	if request.Kind == browser.Frame && p.avoids(url) {
+		return nil, errAvoided
+	}
 	if p.task.Render.Rules.ObeyRobots {
 		if err := p.loader.robots.check(ctx, url, p); err != nil {
 			return nil, err
 		}
 	}
+	cookies, hadMarker := cutLoginMarker(request.Header.Get("Cookie"))
 	send := func(validators http.Header) (*browser.Response, error) {
 		header := headerFor(request)
 		maps.Copy(header, validators)
 		return p.send(ctx, request.Kind, fetch.Request{
 			Method: request.Method, URL: url, Header: header, Body: request.Body,
-			Cookie: joinCookies(request.Header.Get("Cookie"), p.loader.cookies.Header(url)),
+			Cookie: cookies, OmitCookies: !hadMarker, Initiators: request.Initiators,
 		})
 	}
-	if request.Method != http.MethodGet || request.Kind != browser.Script && request.Kind != browser.Style {
+	isAsset := request.Kind == browser.Script || request.Kind == browser.Style
+	if request.Method != http.MethodGet || !isAsset {
 		return send(nil)
 	}
-	// A server may name the asking origin in its answer, which is then of no use to another.
-	key := fmt.Sprint(url, " ", request.Header.Get("Origin"), " ", p.allowsPrivate(url))
-	return p.loader.scripts.get(ctx, key, p.task.Render.Rules.Watch, send)
+	// What a site gives its own pages, under its login and cookies, is not for those of other sites.
+	key := scriptKey{
+		url: url, origin: request.Header.Get("Origin"),
+		allowsPrivate: p.allowsPrivate(url), fromOtherSite: fetch.IsFromOtherSite(url, request.Initiators),
+	}
+	return p.loader.scripts.get(ctx, key, request.Header, p.task.Render.Rules.Watch, send)
+}
+
+// LeadsSomewhere reports whether the server has a page at a URL. One that the crawl keeps off is taken on trust.
+func (p *Page) LeadsSomewhere(ctx context.Context, url string) bool {
+	header := http.Header{"Cookie": {cookie.Jar(p.Cookies()).Header(url, time.Now())}}
+	response, err := p.Load(ctx, &browser.Request{Kind: browser.Frame, Method: http.MethodGet, URL: url, Header: header})
+	if err != nil {
+		return errors.Is(err, errAvoided)
+	}
+	return response.Status == http.StatusOK
+}
+
+// avoids reports whether the crawl would refuse a link to a URL for what it does or by the user's wish.
+func (p *Page) avoids(url string) bool {
+	rules := p.task.Render.Rules
+	if rules.SkipActions && scope.IsAction(url) {
+		return true
+	}
+	return slices.ContainsFunc(rules.Exclude, func(pattern string) bool {
+		matches, err := regexp.MatchString(pattern, url)
+		return matches || err != nil
+	})
 }
 
 // RetryAfter returns the pause that the page's own host has asked for, or 0.
@@ -104,19 +138,9 @@ func headerFor(request *browser.Request) http.Header {
 	return header
 }
 
-// joinCookies adds the crawl's cookies to the browser's, which are newer where both have one.
-func joinCookies(fromBrowser, fromCrawl string) string {
-	pairs := []string{fromBrowser}
-	for pair := range strings.SplitSeq(fromCrawl, "; ") {
-		if name, _, ok := strings.Cut(pair, "="); ok && !strings.Contains("; "+fromBrowser, "; "+name+"=") {
-			pairs = append(pairs, pair)
-		}
-	}
-	return strings.TrimPrefix(strings.Join(pairs, "; "), "; ")
-}
-
 func (p *Page) allowsPrivate(url string) bool {
-	return p.task.Render.Rules.AllowPrivate || p.task.AllowPrivate && weburl.Host(url) == weburl.Host(p.task.URL)
+	isPrivateSeed := p.task.AllowPrivate && weburl.Host(url) == weburl.Host(p.task.URL)
+	return p.task.Render.Rules.AllowPrivate || isPrivateSeed
 }
 
 func (p *Page) send(ctx context.Context, kind browser.Kind, request fetch.Request) (*browser.Response, error) {
@@ -136,13 +160,12 @@ func (p *Page) send(ctx context.Context, kind browser.Kind, request fetch.Reques
 			p.pause.Store(int64(pause))
 		}
 		body, err := r.ReadAll(nil, p.loader.settings.MaxBody)
-		response = &browser.Response{Status: r.Status, Header: r.Header, Body: body}
+		response = &browser.Response{Status: r.Status, Header: r.Header, Body: body, Reason: r.Reason()}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	p.loader.cookies.Store(request.URL, response.Header.Values("Set-Cookie"))
 	return response, nil
 }
 
@@ -160,7 +183,7 @@ func (p *Page) do(ctx context.Context, mayBeLongPoll bool, request fetch.Request
 			}
 		}).Stop()
 	}
-	request.AllowPrivate = p.allowsPrivate(request.URL)
+	request.AllowPrivate, request.PlainLoginHosts = p.allowsPrivate(request.URL), p.task.PlainLoginHosts
 	return p.loader.fetcher.Get(ctx, request, consume)
 }
 

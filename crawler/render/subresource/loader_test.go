@@ -42,9 +42,9 @@ func newSite(t *testing.T) *site {
 		t.Fatal(err)
 	}
 	t.Cleanup(fetcher.Close)
-	s.loader = NewLoader(settings, fetcher, fetch.NewCookies())
-	s.task = visit.Task{URL: s.URL + "/", AllowPrivate: true}
-	s.task.Render.Rules = visit.RequestRules{PerHost: 2, ObeyRobots: true}
+	s.loader = NewLoader(settings, fetcher)
+	s.task = visit.Task{URL: s.URL + "/", AllowPrivate: true, PlainLoginHosts: []string{"127.0.0.1"}}
+	s.task.Render.Rules = visit.RequestRules{PerHost: 2, ObeyRobots: true, SkipActions: true, Exclude: []string{"/admin/"}}
 	return s
 }
 
@@ -53,6 +53,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.hits = append(s.hits, strings.TrimSpace(r.URL.Path+" "+r.Header.Get("If-None-Match")))
 	s.mu.Unlock()
 	w.Header().Set("Cache-Control", r.URL.Query().Get("cache"))
+	w.Header().Set("Vary", r.URL.Query().Get("vary"))
 	w.Header().Set("Etag", "1")
 	switch body, _ := io.ReadAll(r.Body); {
 	case r.URL.Path == "/robots.txt":
@@ -90,8 +91,10 @@ func TestRequestsFollowTheRulesOfTheCrawl(t *testing.T) {
 		want    string
 	}{
 		{browser.Request{Method: "POST", URL: "/api", Header: header, Body: []byte("query")}, "POST query tiercel/test shop theme=dark true"},
-		{browser.Request{URL: "/api", Header: header}, "theme=dark; session=1"},
-		{browser.Request{URL: "/api", Header: http.Header{"Cookie": {"session=2"}}}, " session=2 true"},
+		{browser.Request{URL: "/api", Header: http.Header{"Cookie": {"a=1; " + loginMarker + "=1; b=2"}}}, " a=1; b=2 true"},
+		{browser.Request{URL: "/api", Initiators: []string{s.URL, "https://other.test"}}, " false"},
+		{browser.Request{Kind: browser.Frame, URL: "/logout"}, "scope.skip_actions"},
+		{browser.Request{Kind: browser.Frame, URL: "/admin/purge"}, "scope.exclude"},
 		{browser.Request{URL: "/private/data"}, `robots.txt says "Disallow: /private"`},
 		{browser.Request{URL: strings.Replace(s.URL, "127.0.0.1", "localhost", 1) + "/api"}, "fetch.allow_private"},
 		{browser.Request{Method: "PUT", URL: "/api", Body: make([]byte, 1000)}, "fetch.max_body"},
@@ -143,9 +146,34 @@ func TestScriptsAreCachedAsTheServerAllows(t *testing.T) {
 	}
 }
 
+func TestACachedScriptIsOnlyForRequestsThatWouldGetTheSame(t *testing.T) {
+	from := func(page string) browser.Request { return browser.Request{Header: http.Header{"Referer": {page}}} }
+	for _, test := range []struct {
+		vary          string
+		first, second browser.Request
+		want          int
+	}{
+		{"Accept-Encoding", from("/a"), from("/b"), 1},
+		{"Accept-Encoding,referer", from("/a"), from("/a"), 1},
+		{"Accept-Encoding,referer", from("/a"), from("/b"), 2},
+		{"*", from("/a"), from("/a"), 2},
+		{"", browser.Request{}, browser.Request{Initiators: []string{"https://other.test"}}, 2},
+	} {
+		s := newSite(t)
+		s.task.Render.Rules.ObeyRobots = false
+		for _, request := range []browser.Request{test.first, test.second} {
+			request.Kind, request.URL = browser.Script, "/a.js?vary="+test.vary
+			s.load(t, request)
+		}
+		if !slices.Equal(s.hits, slices.Repeat([]string{"/a.js"}, test.want)) {
+			t.Errorf("Vary: %s: requests %q, want %d", test.vary, s.hits, test.want)
+		}
+	}
+}
+
 func TestPagesAndTheirRequestsShareTheLimitOfAHost(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		loader := NewLoader(config.Fetch{}, nil, nil)
+		loader := NewLoader(config.Fetch{}, nil)
 		task := visit.Task{URL: "https://example.com/", Render: visit.RenderTask{Rules: visit.RequestRules{PerHost: 2}}}
 		releasePage, _ := loader.Admit(t.Context(), task)
 		admitted := make(chan func(), 3)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -98,7 +97,7 @@ func fetchRobots(ctx context.Context, origin string, page *Page) (body []byte, e
 			case r.Status/100 == 3:
 				location = r.Header.Get("Location")
 			case !robots.Absent(r.Status):
-				err = &fetch.Error{Kind: fetch.Unreachable, Reason: fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status))}
+				err = &fetch.Error{Kind: fetch.Unreachable, Reason: r.Reason()}
 			}
 			return err
 		})

@@ -3,10 +3,13 @@ package report
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
@@ -55,6 +58,7 @@ type Why struct {
 	Due     string `json:"due"`
 
 	Rendering string `json:"rendering,omitzero"`
+	Login     string `json:"login,omitzero"`
 }
 
 // Step is one URL on the way from a seed.
@@ -160,8 +164,21 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	if pin := s.settings.Layers.FirstPin(e.URL); pin != nil {
 		e.Pin = pin.Match.String()
 	}
-	e.Why = Why{s.whyFound(r.now), s.whyState(r.now), s.whyRank(), s.whyClass(), s.whyChanges(r.now), s.whyLayer(), s.whyDue(r.now), whyRendered}
-	return e, nil
+	e.Why = Why{
+		Found: s.whyFound(r.now), State: s.whyState(r.now), Rank: s.whyRank(), Class: s.whyClass(), Changes: s.whyChanges(r.now),
+		Layer: s.whyLayer(), Due: s.whyDue(r.now), Rendering: whyRendered, Login: r.whyNoLogin(e.Page),
+	}
+	return e, r.err
+}
+
+// whyNoLogin says why a page's site was last asked without its login, unless the page's reason does.
+func (r *reader) whyNoLogin(page Page) string {
+	var withheld visit.Withheld
+	r.get(`SELECT withheld FROM _origin WHERE url = ?`, args{weburl.Origin(page.URL)}, &withheld)
+	if strings.Contains(page.Reason, withheld.String()) {
+		return ""
+	}
+	return "At the last request to this site, " + withheld.String() + "."
 }
 
 func (s *explainer) unlinked() bool { return s.depth >= scope.Unlinked }

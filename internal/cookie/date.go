@@ -1,4 +1,4 @@
-package fetch
+package cookie
 
 import (
 	"strconv"
@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// parseCookieDate follows RFC 6265, 5.1.1: a time, a day, a month and a year, in
+// parseDate follows RFC 6265, 5.1.1: a time, a day, a month and a year, in
 // any order and among any other words. net/http knows only two layouts. It
 // returns the zero time if text is no date.
-func parseCookieDate(text string) time.Time {
+func parseDate(text string) time.Time {
 	const none = -1
 	var (
 		clock     []int

@@ -1,4 +1,4 @@
-package fetch
+package cookie
 
 import (
 	"testing"
@@ -11,12 +11,12 @@ func TestCookieDates(t *testing.T) {
 		"Sun, 06 Nov 1994 08:09:07 GMT", "Sunday, 06-Nov-94 08:09:07 GMT", "Sun Nov  6 08:09:07 1994",
 		"6 november 1994 8:9:7", "Sun Nov 06 1994 08:09:07 GMT+0100 (CET)", "08:09:07am 6th NOV 94",
 	} {
-		if got := parseCookieDate(text); !got.Equal(want) {
+		if got := parseDate(text); !got.Equal(want) {
 			t.Errorf("%q is %v", text, got)
 		}
 	}
 	for _, text := range []string{"", "0", "06 Nov 1994", "31 Feb 1994 08:09:07", "06 Nov 1600 08:09:07", "06 Nov 1994 08:60:07", "06 Nov 19945 08:09:07"} {
-		if got := parseCookieDate(text); !got.IsZero() {
+		if got := parseDate(text); !got.IsZero() {
 			t.Errorf("%q is %v", text, got)
 		}
 	}
@@ -24,10 +24,8 @@ func TestCookieDates(t *testing.T) {
 
 func TestAnOddDateInThePastRemovesACookie(t *testing.T) {
 	const url = "http://a.test/"
-	cookies := NewCookies()
-	cookies.Store(url, []string{"session=1"})
-	cookies.Store(url, []string{"session=deleted; expires=Thursday, 01-Jan-70 00:00:01 GMT"})
-	if got := cookies.Header(url); got != "" {
+	jar := set(nil, url, "session=1", "session=deleted; expires=Thursday, 01-Jan-70 00:00:01 GMT")
+	if got := jar.Header(url, now); got != "" {
 		t.Errorf("still sends %q", got)
 	}
 }

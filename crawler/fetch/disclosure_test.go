@@ -1,0 +1,101 @@
+package fetch
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+func TestWhatMayGoWhere(t *testing.T) {
+	login := config.Site{
+		BearerEnv: "TOKEN", HeadersEnv: map[string]string{"Cookie": "COOKIE"},
+		Headers: map[string]string{"X-Key": "key", "Accept-Language": "de"},
+	}
+	settings := []config.Site{{Host: "public.test", Headers: map[string]string{"Accept-Language": "de"}}}
+	for _, login.Host = range []string{"docs.firm.co.uk", "me.github.io", "10.0.0.1:8080"} {
+		settings = append(settings, login)
+	}
+	all, err := newSites(settings, environment(map[string]string{"TOKEN": "token", "COOKIE": "login=1"}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const (
+		everything  = "Bearer token|key|de|login=1; jar=1"
+		onlyTheJar  = "|||jar=1"
+		noLogin     = "||de|jar=1"
+		nothingOwn  = "||de|"
+		docs, plain = "https://docs.firm.co.uk/", "http://docs.firm.co.uk/"
+	)
+	type hosts = []string
+	for _, test := range []struct {
+		name     string
+		request  Request
+		want     string
+		withheld visit.Withheld
+	}{
+		{"its host", Request{URL: docs}, everything, visit.NotWithheld},
+		{"a sibling", Request{URL: "https://www.firm.co.uk/"}, onlyTheJar, visit.NotWithheld},
+		{"a subdomain", Request{URL: "https://a.docs.firm.co.uk/"}, onlyTheJar, visit.NotWithheld},
+		{"another port than it names", Request{URL: "https://10.0.0.1/"}, onlyTheJar, visit.NotWithheld},
+
+		{"plain HTTP", Request{URL: plain}, nothingOwn, visit.WithheldInClear},
+		{"plain HTTP with a seed", Request{URL: plain, PlainLoginHosts: hosts{"docs.firm.co.uk"}}, everything, visit.NotWithheld},
+		{"plain HTTP with a sibling's seed", Request{URL: plain, PlainLoginHosts: hosts{"firm.co.uk"}}, nothingOwn, visit.WithheldInClear},
+		{"plain HTTP without a login", Request{URL: "http://public.test/"}, noLogin, visit.NotWithheld},
+
+		{"its own page", Request{URL: docs, Initiators: hosts{docs}}, everything, visit.NotWithheld},
+		{"a page of its domain", Request{URL: docs, Initiators: hosts{"https://app.firm.co.uk"}}, everything, visit.NotWithheld},
+		{"another site's page", Request{URL: docs, Initiators: hosts{"https://other.co.uk"}}, noLogin, visit.WithheldFromOtherSite},
+		{"another site's frame", Request{URL: docs, Initiators: hosts{"https://ads.test", docs}}, noLogin, visit.WithheldFromOtherSite},
+		{"its frame in another site", Request{URL: docs, Initiators: hosts{docs, "https://ads.test"}}, noLogin, visit.WithheldFromOtherSite},
+		{"another tenant", Request{URL: "https://me.github.io/", Initiators: hosts{"https://you.github.io"}}, noLogin, visit.WithheldFromOtherSite},
+		{"a like address", Request{URL: "https://10.0.0.1:8080/", Initiators: hosts{"https://11.0.0.1"}}, noLogin, visit.WithheldFromOtherSite},
+		{"without credentials", Request{URL: docs, OmitCookies: true}, "Bearer token|key|de|jar=1", visit.NotWithheld},
+	} {
+		u, _ := url.Parse(test.request.URL)
+		test.request.Cookie = "jar=1"
+		h := http.Header{}
+		withheld := all.find(u).disclose(test.request, h)
+		got := strings.Join([]string{h.Get("Authorization"), h.Get("X-Key"), h.Get("Accept-Language"), h.Get("Cookie")}, "|")
+		if got != test.want || withheld != test.withheld {
+			t.Errorf("%s: got %q and %d, want %q and %d", test.name, got, withheld, test.want, test.withheld)
+		}
+	}
+}
+
+func TestASecretIsMaskedInAnySpellingAndAtAnyPlace(t *testing.T) {
+	hidden := newSecrets(`a+b/c&d "é=`).with(headerSecrets("Cookie", `sid=0123456789; theme=dark; signed="s%3Aabcdefgh"`))
+	for _, spelling := range []string{
+		`a+b/c&d "é=`, `a+b/c&amp;d &quot;é=`, `a&#43;b&#x2F;c&amp;d &#034;&#233;&#x3D;`, `a+b\/c\u0026d \"\u00E9\x3d`,
+		`a%2Bb%2fc%26d+%22%C3%A9%3D`, `a%252Bb%252Fc%2526d%2520%2522é%253D`, `a+b/c&amp;amp;d "é=`,
+		"0123456789", "s%3Aabcdefgh", "s:abcdefgh",
+	} {
+		for padding := 0; padding < 3*bufferSize; padding += 4093 {
+			around := strings.Repeat(".", padding) + " dark "
+			body := around + strings.Repeat(spelling+" ", 500) + around
+			got, err := io.ReadAll(hidden.mask(iotest.HalfReader(strings.NewReader(body))))
+			if want := strings.ReplaceAll(body, spelling, strings.Repeat("*", len(spelling))); string(got) != want || err != nil {
+				t.Fatalf("%s after %d bytes: got %.80s (%v)", spelling, padding, strings.Trim(string(got), ".dark* "), err)
+			}
+		}
+	}
+}
+
+func TestAPostGetsOnlyTheTypeThatItHas(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Header["Content-Type"]) })
+	f := newFetcher(t, defaults(), Options{})
+	for want, header := range map[string]http.Header{"[]": nil, "[text/plain]": {"Content-Type": {"text/plain"}}} {
+		request := local(server.URL)
+		request.Method, request.Header = http.MethodPost, header
+		if got := mustGet(t, f, request).body; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

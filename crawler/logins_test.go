@@ -1,0 +1,130 @@
+package crawler
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+	"github.com/tiercel-crawler/tiercel/storage"
+)
+
+const siteSecret = "sid=the-secret-of-the-site"
+
+// logIn gives a.test a login by Cookie, beside other settings of fetch.
+func (w *world) logIn(fetch string, lines ...string) {
+	w.opts.network.LookupEnv = func(name string) (string, bool) { return siteSecret, name == "SECRET" }
+	w.configure(append(lines, "fetch: {sites: [{host: a.test, headers_env: {Cookie: SECRET}}], "+fetch+"}")...)
+}
+
+func staffOnly(page http.Handler) http.HandlerFunc {
+	return func(rw http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Cookie") != siteSecret {
+			rw.WriteHeader(http.StatusUnauthorized)
+			return
+		}
+		page.ServeHTTP(rw, r)
+	}
+}
+
+func (w *world) explain(path string) (why report.Why) {
+	w.t.Helper()
+	w.withDB(func(db *storage.DB) {
+		page, err := report.Find(w.t.Context(), db, w.url(path))
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		explanation, err := report.Explain(w.t.Context(), db, page.ID)
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		why = explanation.Why
+	})
+	return why
+}
+
+func TestALoginGoesInTheClearOnlyForASeedWithHTTP(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.logIn("", "audit: {resources: true}")
+		home := testweb.Article("home", "/staff")
+		home.After = `<img src="/photo.jpg"><img src="/logout">`
+		w.site.Set("/", home)
+		w.site.Set("/staff", staffOnly(testweb.Article("staff")))
+		w.site.Set("/photo.jpg", staffOnly(testweb.Reply{}))
+
+		w.crawl("a.test") // which falls back to http
+		for _, hit := range w.site.Hits() {
+			if hit.Header.Get("Cookie") != "" {
+				w.t.Errorf("%+v has the login", hit)
+			}
+		}
+		w.wantPage("/staff", "error", "401 Unauthorized: its login was withheld")
+		if why := w.explain("/").Login; !strings.Contains(why, "http://") || strings.Count(w.log.String(), "withheld") != 1 {
+			w.t.Errorf("explain says %q, and the log %s", why, w.log.String())
+		}
+
+		w.crawlWith(func(o *Options) { o.Refresh = true }, "/")
+		w.wantDocuments("/", "/staff")
+		if hits := w.site.Hits("/photo.jpg"); hits[len(hits)-1].Header.Get("Cookie") != siteSecret {
+			w.t.Errorf("the link check goes without the login: %+v", hits)
+		}
+		w.wantHits("/logout", 0, 0)
+		if why := w.explain("/").Login; why != "" {
+			w.t.Errorf("explain still says %q", why)
+		}
+	})
+}
+
+func TestALanguageSwitchChangesNoOtherPage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		setting := func(cookie, location string) testweb.Reply {
+			return testweb.Reply{Status: http.StatusFound, Header: http.Header{"Location": {location}, "Set-Cookie": {cookie + "; Path=/"}}}
+		}
+		speaking := func(links ...string) http.HandlerFunc {
+			return func(rw http.ResponseWriter, r *http.Request) {
+				page := testweb.Article(r.URL.Path, links...)
+				page.Title = "[" + r.Header.Get("Cookie") + "]"
+				page.ServeHTTP(rw, r)
+			}
+		}
+		w.site.Set("/", speaking("/lang/fi", "/enter", "/docs", "/about"))
+		w.site.Set("/lang/fi", setting("lang=fi", "/about"))
+		w.site.Set("/enter", setting("ticket=1", "/inside"))
+		w.site.Set("/docs", testweb.Redirect(http.StatusMovedPermanently, "/docs/"))
+		w.site.Set("/docs/", speaking("/lang/de"))
+		w.site.Set("/lang/de", setting("lang=de", "/docs/"))
+		w.site.Set("/about", speaking())
+		w.site.Set("/inside", speaking())
+		w.crawl("/")
+		w.want(`SELECT url || ' ' || title FROM documents`, "/ []", "/about []", "/docs/ []", "/inside [ticket=1]")
+	})
+}
+
+func TestALoggedInApplicationRendersWithItsData(t *testing.T) {
+	chromiumtest.Require(t)
+	t.Parallel()
+	w := newWorld(t)
+	w.logIn("delay: 0s, retries: 0", "render: {mode: auto, concurrency: 1, timeout: 1m}")
+	w.site.Set("/", staffOnly(testweb.Reply{Body: `<main></main><iframe src="http://ads.test/"></iframe><iframe src="/logout"></iframe><script>
+		fetch('/omit', {credentials: 'omit'});
+		onmessage = () => fetch('/api').then(r => r.text()).then(html => document.querySelector('main').innerHTML = html + document.cookie)</script>`}))
+	w.site.Set("/api", staffOnly(testweb.Reply{Body: "<p>" + testweb.Prose("data", 320) + "</p>"}))
+	w.site.Set("/steal", staffOnly(testweb.Reply{}))
+	w.network.Site("ads.test").Set("/", testweb.Reply{Body: fmt.Sprintf(
+		`<script>fetch(%q, {method: 'POST', mode: 'no-cors', credentials: 'include'}).then(() => parent.postMessage(0, '*'))</script>`, w.url("/steal"))})
+	w.crawl("/")
+
+	w.want(`SELECT text FROM documents WHERE url = 'http://a.test/'`, testweb.Prose("data", 320))
+	w.wantHits("/logout", 0, 0)
+	for _, path := range []string{"/omit", "/steal"} {
+		if hits := w.site.Hits(path); len(hits) != 1 || hits[0].Header.Get("Cookie") != "" {
+			t.Errorf("%s: %+v", path, hits)
+		}
+	}
+	if why := w.explain("/").Rendering; !strings.Contains(why, "another site asked for it") {
+		t.Errorf("explain says %q", why)
+	}
+}
