@@ -2,29 +2,42 @@ package diff
 
 import (
 	"strings"
-	"unicode"
+	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/text/writing"
+	"github.com/tiercel-crawler/tiercel/internal/text/words"
 )
 
-// tokens cuts text into words and the characters between them. An address in
-// angle brackets is one word, and so is each character of a script without spaces.
+// tokens cuts text into words and the single characters between them. An address
+// in angle brackets is one word.
 func tokens(text string) []string {
 	result := make([]string, 0, len(text)/3+1) // a word and a space, or a Chinese character
-	start, inWord, addressEnd := 0, false, 0
-	for i, r := range text {
-		if i < addressEnd || unicode.IsMark(r) {
-			continue
-		}
-		joins := !writing.IsUnspaced(r) && (unicode.IsLetter(r) || unicode.IsNumber(r))
-		if i > 0 && (!joins || !inWord) {
-			result, start = append(result, text[start:i]), i
-		}
-		if inWord = joins; r == '<' {
-			if n := strings.IndexAny(text[i+1:], "<> "); n > 0 && text[i+1+n] == '>' {
-				addressEnd = i + n + 2
-			}
+	done := 0
+	addCharactersUpTo := func(end int) {
+		for done < end {
+			_, size := utf8.DecodeRuneInString(text[done:])
+			size = max(size, addressLength(text[done:]))
+			result, done = append(result, text[done:done+size]), done+size
 		}
 	}
-	return append(result, text[start:])
+	for start, word := range words.All(text) {
+		addCharactersUpTo(start)
+		if done == start { // and not past it, at the end of an address
+			result, done = append(result, word), done+len(word)
+		}
+	}
+	addCharactersUpTo(len(text))
+	return result
+}
+
+// addressLength returns the length of the address in angle brackets that starts a text, or 0.
+func addressLength(text string) int {
+	inside, isOpened := strings.CutPrefix(text, "<")
+	if !isOpened {
+		return 0
+	}
+	length := strings.IndexAny(inside, "<> ")
+	if length <= 0 || inside[length] != '>' {
+		return 0
+	}
+	return length + len("<>")
 }

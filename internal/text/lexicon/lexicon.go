@@ -54,6 +54,9 @@ const (
 	ForumTitle     Topic = "forum title"
 )
 
+// StopWord is the topic of a language's commonest words.
+const StopWord Topic = "stop word"
+
 // Languages returns the ISO 639-1 codes of the languages that have a file, in order.
 func Languages() []string {
 	files, _ := fs.ReadDir(languageFiles, "languages") // The folder is embedded.
