@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
@@ -66,6 +67,7 @@ func TestALoginGoesInTheClearOnlyForASeedWithHTTP(t *testing.T) {
 			w.t.Errorf("explain says %q, and the log %s", why, w.log.String())
 		}
 
+		time.Sleep(time.Minute)
 		w.crawlWith(func(o *Options) { o.Refresh = true }, "/")
 		w.wantDocuments("/", "/staff")
 		if hits := w.site.Hits("/photo.jpg"); hits[len(hits)-1].Header.Get("Cookie") != siteSecret {
