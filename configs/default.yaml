@@ -96,8 +96,7 @@ layers:
   realtime:
     # The longest that a page of this layer waits.
     interval: 4h
-    # The shortest, for pages that merit it. Where interval is given alone, every page
-    # of the layer is fetched at just that pace.
+    # The shortest, for pages that merit it. The default is capped at interval.
     min_interval: 5m
     # The most pages that may rise to this layer.
     max_pages: 10000

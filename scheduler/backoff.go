@@ -6,6 +6,6 @@ import "time"
 // at five minutes, or at the interval of the fastest layer if that is shorter.
 func (p Policy) Backoff(failures int) time.Duration {
 	const first, growthBits, maxSteps = 5 * time.Minute, 2, 12
-	wait := min(first, p.Realtime.Interval, p.Daily.Interval, p.Base.Interval)
+	wait := min(first, p.Interval(Realtime))
 	return wait << (growthBits * min(max(failures-1, 0), maxSteps))
 }

@@ -7,6 +7,8 @@ const (
 	maxLevels = 40
 	// firstUsual is the level of a page that changes once in a few of Base's intervals.
 	firstUsual = 3
+	// lastUsual is that of one that changes some 500 times in Base's interval: hourly, if that is a month.
+	lastUsual = 15
 	// In the prior, staticShare of pages never change. The rest are spread evenly
 	// over the levels, except that unusually slow or fast levels get unusualWeight.
 	staticShare   = 0.35
@@ -16,18 +18,11 @@ const (
 // scale divides change rates into levels. A page at level i changes as a Poisson
 // process, on average every 2^(slowest-i) seconds. Level 0 is far slower than
 // any layer and stands for "never".
-type scale struct {
-	slowest, levels int
-	lastUsual       int // levels after this one are too fast to be common
-}
+type scale struct{ slowest, levels int }
 
 func newScale(base, realtime band) scale {
 	slowest := math.Ilogb(base.longest) + firstUsual + 3
-	return scale{
-		slowest:   slowest,
-		levels:    min(slowest-math.Ilogb(realtime.shortest)+2, maxLevels),
-		lastUsual: slowest - math.Ilogb(realtime.longest) + 1,
-	}
+	return scale{slowest: slowest, levels: min(slowest-math.Ilogb(realtime.shortest)+2, maxLevels)}
 }
 
 // rate returns the changes a second at level 0. It doubles with each level.
@@ -41,7 +36,7 @@ func (s scale) prior() belief {
 	var sum float64
 	for i := 1; i < s.levels; i++ {
 		b.chance[i] = 1
-		if i < firstUsual || i > s.lastUsual {
+		if i < firstUsual || i > lastUsual {
 			b.chance[i] = unusualWeight
 		}
 		sum += b.chance[i]

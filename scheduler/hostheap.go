@@ -1,6 +1,9 @@
 package scheduler
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // hostHeap orders hosts by when one of their lanes is ready. It implements heap.Interface.
 type hostHeap struct {
@@ -16,10 +19,7 @@ func (h *hostHeap) Len() int { return len(h.hosts) }
 
 func (h *hostHeap) Less(i, j int) bool {
 	a, b := h.hosts[i], h.hosts[j]
-	if order := a.lanes[h.lane].ready.Compare(b.lanes[h.lane].ready); order != 0 {
-		return order < 0
-	}
-	return a.id < b.id
+	return cmp.Or(a.lanes[h.lane].ready.Compare(b.lanes[h.lane].ready), cmp.Compare(a.id, b.id)) < 0
 }
 
 func (h *hostHeap) Swap(i, j int) {

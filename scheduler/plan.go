@@ -34,11 +34,12 @@ const (
 
 // Plan returns a page's layer, and how long after its last fetch it is due.
 // The wait lies in the layer's band, except that jitter takes up to 4% off a
-// band whose MinInterval equals its Interval. With realtimeFull, an unpinned
-// page may stay in Realtime but not enter it.
+// band that is narrower than that. With realtimeFull, an unpinned page may stay
+// in Realtime but not enter it.
 //
 // Plan is a pure function, and planning a page again in the layer that it was
 // given changes nothing. A small change of rank or price moves a wait a little.
+// Without a budget, shortening an Interval or a MinInterval makes no wait longer.
 func (p Policy) Plan(page Page, terms Terms, realtimeFull bool) (Layer, time.Duration) {
 	r := p.rules()
 	if realtimeFull && page.Layer != Realtime {
@@ -53,10 +54,11 @@ func (p Policy) Plan(page Page, terms Terms, realtimeFull bool) (Layer, time.Dur
 type assessment struct {
 	rank      float64
 	layer     Layer
-	fixed     bool    // the layer is not open to choice
-	allowed   band    // the waits that the page may ask for
+	fixed     bool // the layer is not open to choice
+	yardstick yardstick
 	natural   float64 // the wait that it asks for when there is no price
 	gains     gains   // only under a budget
+	allowed   band    // the waits that it may ask for
 	merit     float64 // its score in the contest for Realtime, or 0 if it takes no part
 	exitPrice float64 // if it is volatile, the price at which it leaves Realtime
 	margin    float64 // hysteresis for changing layer; 1, which is none, for a new page
@@ -64,19 +66,31 @@ type assessment struct {
 	jitter    float64 // shortens every wait
 }
 
+// recall returns what is known of a page, and the wait that it asks for at an average rank.
+// Of a page that has been fetched again, none of that depends on the present policy.
+func (r *rules) recall(h History) (rec record, wait float64) {
+	rec, likelihoods, ok := h.parse()
+	if !ok {
+		// It starts at the slow end of Daily, wherever that is, so only its rank decides its layer.
+		wait = r.bands[Daily].longest
+		return record{belief: r.scale.prior(), yardstick: yardstick{wait, wait, r.yardstick.static}}, wait
+	}
+	rec.believe(rec.scale, likelihoods)
+	return rec, min(rec.changeInterval(), max(rec.yardstick.daily, maxBackoff*rec.watched))
+}
+
 func (r *rules) assess(page Page) assessment {
-	rec := page.History.decode(r.scale)
-	a := assessment{rank: 1, layer: min(page.Layer, Realtime), margin: margin, spread: 1}
+	rec, wait := r.recall(page.History)
+	a := assessment{rank: 1, layer: min(page.Layer, Realtime), yardstick: rec.yardstick, margin: margin, spread: 1}
 	if page.Rank > 0 {
 		a.rank = min(page.Rank, math.MaxFloat32)
 	}
-	longestWait := max(r.bands[Daily].longest, maxBackoff*rec.watched)
-	a.natural = min(rec.changeInterval(), longestWait) / min(math.Sqrt(a.rank), maxRankBoost)
+	a.natural = wait / min(math.Sqrt(a.rank), maxRankBoost)
 	if r.budgeted {
-		a.gains = rec.gains()
+		a.gains, a.yardstick = rec.gains(), pricedYardstick(r.bands)
 	}
 
-	static := rec.quiet >= r.bands[Base].longest
+	static := rec.quiet >= a.yardstick.static
 	switch {
 	case page.Pinned:
 		a.fixed, a.allowed = true, r.bands[a.layer]
@@ -92,7 +106,7 @@ func (r *rules) assess(page Page) assessment {
 	random := uniform(page.Key ^ math.Float64bits(rec.watched))
 	a.jitter = 1 - minJitter - (maxJitter-minJitter)*random
 	// A refresh right after the first fetch leaves the page as good as new.
-	if !rec.hasChanged() && rec.watched < a.allowed.shortest/2 {
+	if !rec.hasChanged() && rec.watched < rec.yardstick.realtime/2 {
 		a.margin, a.spread = 1, 1-firstSpread*random
 		a.allowed.shortest = a.allowed.clamp(a.allowed.shortest / (1 - firstSpread))
 	}
@@ -108,15 +122,14 @@ func (r *rules) scoreForRealtime(a *assessment, rec *record, key uint64) {
 	if a.layer == Realtime {
 		rank, misses = rank*margin, 1
 	}
-	interval := r.bands[Realtime].longest
 	changes := bits.OnesCount8(rec.recent & (1<<volatileStreak - 1))
 	if rank >= highRank && changes+misses >= volatileStreak {
-		a.exitPrice = volatileWorth * rank * interval
-	} else if !r.budgeted && r.layerFor(a, a.allowed.clamp(a.natural)) != Realtime {
+		a.exitPrice = volatileWorth * rank * r.bands[Realtime].longest
+	} else if !r.budgeted && a.layerFor(a.natural) != Realtime {
 		return // its wait is too long for Realtime anyway
 	}
 	tieBreak := 1 + 1e-6*uniform(key)
-	a.merit = rank * rec.changeWithin(interval) * tieBreak
+	a.merit = rank * rec.changeWithin(rec.yardstick.realtime) * tieBreak
 }
 
 // choose returns the layer and the wait, in seconds, of a page under terms.
@@ -126,9 +139,8 @@ func (r *rules) choose(a *assessment, terms Terms) (Layer, float64) {
 		price = terms.Price / a.jitter // or similar pages would all change layer at the same price
 		wait = a.gains.waitFor(price / a.rank)
 	}
-	wait = a.allowed.clamp(wait) * a.spread
 
-	layer := r.layerFor(a, wait)
+	layer := a.layerFor(wait * a.spread)
 	switch {
 	case a.fixed:
 		layer = a.layer
@@ -138,28 +150,12 @@ func (r *rules) choose(a *assessment, terms Terms) (Layer, float64) {
 		layer = Realtime
 	}
 	b := r.bands[layer]
-	if b.shortest == b.longest {
-		return layer, b.longest * a.jitter
-	}
-	return layer, max(b.clamp(wait)*a.jitter, b.shortest)
+	wait = a.allowed.clamp(wait) * a.spread * a.jitter
+	return layer, min(max(wait, b.shortest), b.longest*a.jitter)
 }
 
-// layerFor returns the layer that suits a wait, favouring the current one.
-func (r *rules) layerFor(a *assessment, wait float64) Layer {
-	for layer := Realtime; layer > Base; layer-- {
-		// A gap between two bands is split in the middle.
-		longest := r.bands[layer].longest
-		border := max(longest, math.Sqrt(longest*r.bands[layer-1].shortest))
-		if a.layer >= layer {
-			border *= a.margin
-		} else {
-			border /= a.margin
-		}
-		if wait <= border {
-			return layer
-		}
-	}
-	return Base
+func (a *assessment) layerFor(wait float64) Layer {
+	return a.yardstick.layerFor(wait, a.layer, a.margin)
 }
 
 // uniform maps a key to a number in [0, 1) by the SplitMix64 finalizer, so that

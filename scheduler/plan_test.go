@@ -87,10 +87,7 @@ func TestPlanKeepsItsPromises(t *testing.T) {
 
 		bands := []Band{p.Base, p.Daily, p.Realtime}[:layer+1]
 		longest := slices.MinFunc(bands, func(a, b Band) int { return int(a.Interval - b.Interval) }).Interval
-		shortest := bands[layer].MinInterval
-		if shortest >= longest {
-			shortest = longest/100*96 - 1
-		}
+		shortest := min(bands[layer].MinInterval, longest/100*96-1)
 		var broken string
 		switch entered := layer == Realtime && page.Layer != Realtime; {
 		case wait > longest || wait < shortest-shortest/1e14: // years lose nanoseconds in a float
@@ -109,6 +106,68 @@ func TestPlanKeepsItsPromises(t *testing.T) {
 		}
 		if broken != "" {
 			t.Fatalf("%v after %v %s\n%+v\n%+v\n%+v", layer, wait, broken, p, before, terms)
+		}
+	}
+}
+
+// shortened returns p with one Interval or MinInterval shortened, as a config would have it.
+func shortened(rng *rand.Rand, p Policy) Policy {
+	b := []*Band{&p.Base, &p.Daily, &p.Realtime}[rng.IntN(3)]
+	if rng.IntN(3) == 0 {
+		b.MinInterval = max(logUniform(rng, b.MinInterval/100+1, b.MinInterval), 1)
+	} else {
+		b.Interval = max(logUniform(rng, b.Interval/100+1, b.Interval), 1)
+		b.MinInterval = min(b.MinInterval, b.Interval)
+	}
+	return p
+}
+
+// replan runs the layer job, and returns the wait of each page.
+func replan(p Policy, pages []Page) []time.Duration {
+	terms, waits := p.Settle(slices.Values(pages)), make([]time.Duration, len(pages))
+	for i := range pages {
+		pages[i].Layer, waits[i] = p.Plan(pages[i], terms, false)
+	}
+	return waits
+}
+
+func TestAnEditMovesEveryWaitItsOwnWay(t *testing.T) {
+	rng := seeded()
+	for round := range 400 {
+		long := usualPolicy()
+		if round%2 == 0 {
+			long = anyPolicy(rng)
+		}
+		long.Budget, long.RealtimeMaxPages = 0, rng.IntN(8)
+		pages := make([]Page, 40)
+		for i := range pages {
+			pages[i] = anyPage(rng, long)
+		}
+		replan(long, pages) // the pages had random layers
+		for range 4 {
+			short := shortened(rng, long)
+			before, after, again := replan(long, pages), replan(short, pages), replan(long, pages)
+			for i, page := range pages {
+				if after[i] > before[i] || again[i] != before[i] {
+					t.Fatalf("%+v waits %v under\n%+v, then %v under\n%+v, and %v when that is undone", page, before[i], long, after[i], short, again[i])
+				}
+			}
+			long = short
+		}
+	}
+}
+
+// settle returns where a page of average rank ends up that changes at a steady pace.
+func settle(p Policy, changeInterval time.Duration) (Layer, time.Duration) {
+	return p.Plan(Page{Layer: Daily, History: watch(p, changeInterval, changeInterval/2, 300)}, Terms{}, false)
+}
+
+func TestAGapBetweenBandsMovesNoPageToAnotherLayer(t *testing.T) {
+	p := usualPolicy()
+	p.Realtime.Interval, p.Daily.Interval, p.Base.MinInterval = 10*time.Minute, 6*time.Hour, 14*day
+	for changeInterval, want := range map[time.Duration]Layer{2 * time.Hour: Realtime, 18 * time.Hour: Daily, 3 * day: Base} {
+		if layer, wait := settle(p, changeInterval); layer != want {
+			t.Errorf("a page that changes every %v is in %v and waits %v, want %v", changeInterval, layer, wait, want)
 		}
 	}
 }

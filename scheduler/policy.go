@@ -4,7 +4,10 @@
 // and the page's rank into a layer and a wait ([Policy.Plan]), and now and then
 // looks at all pages to share out the budget and the places in realtime
 // ([Policy.Settle]). It has no clock and no state, and works alike whether its
-// intervals are days or fractions of a second.
+// intervals are days or fractions of a second. A [Queue] hands out the pages
+// that are due, politely.
+//
+// Only the names that the examples use are promised to other programs.
 package scheduler
 
 import (
@@ -59,20 +62,29 @@ func (b band) clamp(wait float64) float64 {
 
 // rules is a Policy made ready for arithmetic.
 type rules struct {
-	bands    [Realtime + 1]band // in order, none empty
-	scale    scale
-	budgeted bool
-	realtime bool // whether unpinned pages may be in Realtime at all
+	bands     [Realtime + 1]band // in order, none empty
+	scale     scale
+	yardstick yardstick
+	budgeted  bool
+	realtime  bool // whether unpinned pages may be in Realtime at all
+}
+
+// Interval returns the longest that a page of a layer waits.
+func (p Policy) Interval(layer Layer) time.Duration {
+	// Half the range of a Duration, so that seconds convert back safely.
+	longest := time.Duration(math.MaxInt64 / 2)
+	for _, b := range []Band{p.Base, p.Daily, p.Realtime}[:layer+1] {
+		if b.Interval > 0 {
+			longest = min(longest, b.Interval)
+		}
+	}
+	return longest
 }
 
 func (p Policy) rules() rules {
 	r := rules{budgeted: p.Budget > 0, realtime: p.RealtimeMaxPages > 0}
-	// Half the range of a Duration, so that seconds convert back safely.
-	longest := time.Duration(math.MaxInt64 / 2)
 	for layer, b := range [...]Band{Base: p.Base, Daily: p.Daily, Realtime: p.Realtime} {
-		if b.Interval > 0 {
-			longest = min(longest, b.Interval)
-		}
+		longest := p.Interval(Layer(layer))
 		shortest := longest
 		if b.MinInterval > 0 {
 			shortest = min(b.MinInterval, longest)
@@ -80,6 +92,7 @@ func (p Policy) rules() rules {
 		r.bands[layer] = band{shortest.Seconds(), longest.Seconds()}
 	}
 	r.scale = newScale(r.bands[Base], r.bands[Realtime])
+	r.yardstick = newYardstick(r.bands)
 	return r
 }
 

@@ -49,13 +49,13 @@ type Queue struct {
 	hosts   map[int64]*host
 	heaps   [lanes]hostHeap
 	shares  shares
-	claimed map[int64]struct{}
+	claimed map[int64]bool
 }
 
 // NewQueue returns a Queue that calls waiting for the first pages of a lane, in
 // order. Unless horizon is zero, it leaves out the pages that are due after it.
 func NewQueue(waiting func(host int64, lane Lane, limit int) ([]Entry, error), horizon time.Time) *Queue {
-	q := &Queue{waiting: waiting, horizon: horizon, perHost: 1, hosts: map[int64]*host{}, claimed: map[int64]struct{}{}}
+	q := &Queue{waiting: waiting, horizon: horizon, perHost: 1, hosts: map[int64]*host{}, claimed: map[int64]bool{}}
 	for lane := range q.heaps {
 		q.heaps[lane].lane = Lane(lane)
 	}
@@ -142,9 +142,9 @@ func (q *Queue) take(h *host, lane Lane, now time.Time) (page int64, ok bool, er
 	if len(l.buffer) > 0 && !l.buffer[0].Due.After(now) {
 		page, l.buffer = l.buffer[0].Page, l.buffer[1:]
 		// It may have moved here from a lane in which it was claimed.
-		if _, taken := q.claimed[page]; !taken {
+		if !q.claimed[page] {
 			ok = true
-			q.claimed[page] = struct{}{}
+			q.claimed[page] = true
 			h.claims++
 		}
 	}
@@ -171,7 +171,7 @@ func (q *Queue) refill(h *host, lane Lane) error {
 			l.more = false
 			break
 		}
-		if _, taken := q.claimed[entry.Page]; !taken {
+		if !q.claimed[entry.Page] {
 			l.buffer = append(l.buffer, entry)
 		}
 	}
@@ -190,10 +190,13 @@ func (q *Queue) Release(claim Turn) {
 func (q *Queue) Wake() (time.Time, bool) {
 	var wake time.Time
 	for lane := range q.heaps {
-		if hosts := q.heaps[lane].hosts; len(hosts) > 0 {
-			if at := hosts[0].lanes[lane].ready; wake.IsZero() || at.Before(wake) {
-				wake = at
-			}
+		hosts := q.heaps[lane].hosts
+		if len(hosts) == 0 {
+			continue
+		}
+		ready := hosts[0].lanes[lane].ready
+		if wake.IsZero() || ready.Before(wake) {
+			wake = ready
 		}
 	}
 	return wake, !wake.IsZero()
@@ -205,7 +208,8 @@ func (q *Queue) reposition(h *host) {
 	for lane := range h.lanes {
 		l, hosts := &h.lanes[lane], &q.heaps[lane]
 		l.ready = latest(l.due, nextStart)
-		switch wanted := available && !l.due.IsZero(); {
+		wanted := available && !l.due.IsZero()
+		switch {
 		case wanted && l.index < 0:
 			heap.Push(hosts, h)
 		case wanted:

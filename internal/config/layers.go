@@ -3,7 +3,6 @@ package config
 import (
 	"fmt"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/scheduler"
@@ -43,8 +42,7 @@ func (l *Layers) settings() []setting {
 	wait := duration(time.Millisecond)
 	return []setting{
 		{"layers.realtime.interval", live, bind(&l.Realtime.Interval, wait), "The longest that a page of this layer waits."},
-		{"layers.realtime.min_interval", live, bind(&l.Realtime.MinInterval, wait), "The shortest, for pages that merit it. " +
-			"Where interval is given alone, every page of the layer is fetched at just that pace."},
+		{"layers.realtime.min_interval", live, bind(&l.Realtime.MinInterval, wait), "The shortest, for pages that merit it. The default is capped at interval."},
 		{"layers.realtime.max_pages", live, bind(&l.RealtimeMaxPages, integer(0, maxCount)), "The most pages that may rise to this layer."},
 		{"layers.daily.interval", live, bind(&l.Daily.Interval, wait), ""},
 		{"layers.daily.min_interval", live, bind(&l.Daily.MinInterval, wait), ""},
@@ -78,10 +76,11 @@ func (l Layers) FirstPin(url string) *Pin {
 
 // Pin returns the layer that a URL is pinned to, if it is.
 func (l Layers) Pin(url string) (scheduler.Layer, bool) {
-	if pin := l.FirstPin(url); pin != nil {
-		return pin.Layer, true
+	pin := l.FirstPin(url)
+	if pin == nil {
+		return scheduler.Base, false
 	}
-	return scheduler.Base, false
+	return pin.Layer, true
 }
 
 const pinExample = "{match: /news/, layer: realtime}"
@@ -93,25 +92,24 @@ func (p *Pin) members() []member {
 	}
 }
 
-// completeBands gives a layer whose interval is given alone the same min_interval,
-// and refuses a min_interval above the interval.
+// completeBands caps each min_interval at its layer's interval, and refuses one that was set above that.
 func (l *loader) completeBands() error {
-	layers := &l.config.Layers
-	for layer, band := range []*scheduler.Band{
-		scheduler.Base: &layers.Base, scheduler.Daily: &layers.Daily, scheduler.Realtime: &layers.Realtime,
-	} {
-		intervalKey := fmt.Sprintf("layers.%s.interval", scheduler.Layer(layer))
-		minKey := strings.Replace(intervalKey, "interval", "min_interval", 1)
-		_, hasInterval := l.given[intervalKey]
-		where, hasMin := l.given[minKey]
-		if hasInterval && !hasMin {
-			band.MinInterval = band.Interval
-		}
-		if band.MinInterval > band.Interval {
+	layers, defaults := &l.config.Layers, defaultLayers()
+	for _, layer := range AllLayers() {
+		band := layers.band(layer)
+		minKey := fmt.Sprintf("layers.%s.min_interval", layer)
+		where, given := l.given[minKey]
+		chosen := given && band.MinInterval != defaults.band(layer).MinInterval
+		if chosen && band.MinInterval > band.Interval {
 			return &Error{File: where.file, Line: where.line, Key: minKey, Err: fmt.Errorf(
-				"%s is longer than %s, which is %s; lower the one or raise the other",
-				FormatDuration(band.MinInterval), intervalKey, FormatDuration(band.Interval))}
+				"%s is longer than layers.%s.interval, which is %s; lower the one or raise the other",
+				FormatDuration(band.MinInterval), layer, FormatDuration(band.Interval))}
 		}
+		band.MinInterval = min(band.MinInterval, band.Interval)
 	}
 	return nil
+}
+
+func (l *Layers) band(layer scheduler.Layer) *scheduler.Band {
+	return [...]*scheduler.Band{scheduler.Base: &l.Base, scheduler.Daily: &l.Daily, scheduler.Realtime: &l.Realtime}[layer]
 }

@@ -220,8 +220,8 @@ func TestSet(t *testing.T) {
 	}
 }
 
-func TestIntervalAloneFixesThePace(t *testing.T) {
-	file := writeFile(t, "layers: {base: {interval: 5s}, daily: {min_interval: 1h}, budget: 7}")
+func TestADefaultMinIntervalIsCappedAtTheInterval(t *testing.T) {
+	file := writeFile(t, "layers: {base: {interval: 5s}, daily: {min_interval: 1h}, realtime: {interval: 1h}, budget: 7}")
 	c, err := Load(Source{File: file, Set: []string{"layers.daily.interval=13h"}})
 	if err != nil {
 		t.Fatal(err)
@@ -229,13 +229,14 @@ func TestIntervalAloneFixesThePace(t *testing.T) {
 	want := scheduler.Policy{
 		Base:             scheduler.Band{MinInterval: 5 * time.Second, Interval: 5 * time.Second},
 		Daily:            scheduler.Band{MinInterval: time.Hour, Interval: 13 * time.Hour},
-		Realtime:         scheduler.Band{MinInterval: 5 * time.Minute, Interval: 4 * time.Hour},
+		Realtime:         scheduler.Band{MinInterval: 5 * time.Minute, Interval: time.Hour},
 		RealtimeMaxPages: 10_000,
 		Budget:           7,
 	}
 	if got := c.Layers.Policy(); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
+	assertEqual(t, "a default that is written out", mustParse(t, "layers.daily: {interval: 2h, min_interval: 4h}"), mustParse(t, "layers.daily.interval: 2h"))
 }
 
 func TestFirstPinCounts(t *testing.T) {
