@@ -145,8 +145,8 @@ history:
 
 notify:
   # Where each change is posted: [{url, secret_env, match}]. secret_env names the
-  # environment variable with the key that signs. A url that is secret can be
-  # written as ${VARIABLE}.
+  # environment variable with the key that signs. A url is never stored or shown
+  # whole, and can be written as ${VARIABLE}.
   webhooks: []
 
 audit:

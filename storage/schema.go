@@ -9,4 +9,6 @@ import (
 //go:embed schema.sql migrations views
 var schemaFiles embed.FS
 
-func schema() sqlite.Schema { return sqlite.Schema{Files: schemaFiles} }
+func schema() sqlite.Schema {
+	return sqlite.Schema{Files: schemaFiles, Steps: map[int][]func(*sqlite.Conn){3: {hideWebhookAddresses}}}
+}

@@ -318,11 +318,12 @@ CREATE INDEX _version_base ON _version (base) WHERE base IS NOT NULL;
 
 -- How far each webhook has come in the change log.
 CREATE TABLE _webhook (
-    url        TEXT PRIMARY KEY, -- as configured, with its variables not filled in
+    name       TEXT PRIMARY KEY, -- config.Webhook.Name, since its address is a secret
     cursor     INTEGER NOT NULL, -- nothing up to this entry is left to deliver
     failure    TEXT,             -- why the last attempt failed, if it did
     failed_at  INTEGER,
-    dropped_at INTEGER           -- since when the settings have not had it
+    dropped_at INTEGER,          -- since when the settings have not had it
+    pattern    TEXT NOT NULL DEFAULT '' -- of the URLs that it is told of
 ) WITHOUT ROWID;
 
 ------------------------------------------------------------------------------------------------

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -127,7 +128,7 @@ func TestWhatAWebhookWaitsForIsNotPruned(t *testing.T) {
 	want(4, 5)
 	b.reconfigure("history.versions=1") // its config was forgotten
 	want(4, 5)
-	noError(t, b.SaveDelivery(hook, 3, ""))
+	noError(t, b.SaveDelivery(config.Webhook{URL: hook}.Name(), 3, ""))
 	b.reconfigure(notified...)
 	want(3, 3) // the last one delivered stays, as the latest that has expired
 	b.reconfigure(short...)

@@ -6,9 +6,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
-// SaveDelivery stores how far a webhook has come, and why its last attempt failed, if it did.
-func (w *Writer) SaveDelivery(webhook string, cursor int64, failure string) error {
-	return w.update(func() { w.content.SaveDelivery(webhook, cursor, failure) })
+// SaveDelivery stores how far the webhook of a name has come, and why its last attempt failed, if it did.
+func (w *Writer) SaveDelivery(name string, cursor int64, failure string) error {
+	return w.update(func() { w.content.SaveDelivery(name, cursor, failure) })
 }
 
 // setWebhooks starts those that are new. One that has been left out of the
@@ -18,9 +18,5 @@ func (w *Writer) setWebhooks(settings *config.Config) {
 	if keep := settings.History.Keep; keep != 0 {
 		grace = min(grace, keep)
 	}
-	var urls []string
-	for _, hook := range settings.Notify.Webhooks {
-		urls = append(urls, hook.URL)
-	}
-	w.content.SetWebhooks(urls, w.db.Now()-grace.Milliseconds())
+	w.content.SetWebhooks(settings.Notify.Webhooks, w.db.Now()-grace.Milliseconds())
 }

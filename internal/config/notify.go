@@ -1,6 +1,7 @@
 package config
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/url"
@@ -18,7 +19,7 @@ type Notify struct {
 
 // Webhook is a receiver of the change log's entries.
 type Webhook struct {
-	// URL identifies the webhook from one crawl to the next. It may hold ${VARIABLES}.
+	// URL may hold ${VARIABLES}. It may be a secret, so only Name is shown or stored.
 	URL       string
 	SecretEnv string
 	Match     *regexp.Regexp // nil for all documents
@@ -29,12 +30,37 @@ const webhookExample = "{url: https://example.com/hook, secret_env: HOOK_SECRET}
 func (n *Notify) settings() []setting {
 	return []setting{
 		{"notify.webhooks", live, records(&n.Webhooks, webhookExample, (*Webhook).members, n.checkWebhook), "Where each change is posted: [{url, secret_env, match}]. " +
-			"secret_env names the environment variable with the key that signs. A url that is secret can be written as ${VARIABLE}."},
+			"secret_env names the environment variable with the key that signs. A url is never stored or shown whole, and can be written as ${VARIABLE}."},
 	}
 }
 
 // Wants reports whether the webhook is told of the document at a URL.
 func (w Webhook) Wants(url string) bool { return w.Match == nil || w.Match.MatchString(url) }
+
+// Pattern returns Match as text. The empty one matches all.
+func (w Webhook) Pattern() string {
+	if w.Match == nil {
+		return ""
+	}
+	return w.Match.String()
+}
+
+// Name identifies the webhook from one crawl to the next without giving its address
+// away: it is the origin and a hash. A URL that has only variables after its origin is its own name.
+func (w Webhook) Name() string {
+	const variable = `\$\{` + variableName + `\}`
+	parts := regexp.MustCompile(`(?s)^(?:(` + variable + `)|([^:]*://)(?:[^/?#]*@)?([^/?#]*))?(.*)$`).FindStringSubmatch(w.URL)
+	origin, rest := parts[1]+parts[2]+parts[3], parts[4]
+	hasUser := origin+rest != w.URL
+	if !hasUser && regexp.MustCompile(`^(/|`+variable+`)*$`).MatchString(rest) {
+		return w.URL
+	}
+	sum := sha256.Sum256([]byte(w.URL))
+	return fmt.Sprintf("%s%s%x", origin, hiddenPart, sum[:6])
+}
+
+// hiddenPart stands in a webhook's name between its origin and its hash.
+const hiddenPart = "/...#"
 
 // Address returns the URL with each ${VARIABLE} replaced by its value.
 func (w Webhook) Address(value func(name string) string) string {
@@ -55,14 +81,14 @@ func (n *Notify) checkWebhook(w Webhook) error {
 		return errors.New("secret_env takes the name of an environment variable, not the secret itself")
 	}
 	if slices.ContainsFunc(n.Webhooks, func(other Webhook) bool { return other.URL == w.URL }) {
-		return fmt.Errorf("%s is listed twice; list it once, and join its patterns with |", w.URL)
+		return fmt.Errorf("%s is listed twice; list it once, and join its patterns with |", w.Name())
 	}
 	return nil
 }
 
 func (w *Webhook) members() []member {
 	return []member{
-		required("url", bind(&w.URL, secretText(parseWebhookURL))),
+		required("url", bind(&w.URL, webhookURL())),
 		required("secret_env", bind(&w.SecretEnv, environmentVariable())),
 		optional("match", bind(&w.Match, optionalPattern())),
 	}
@@ -78,8 +104,16 @@ func optionalPattern() codec[*regexp.Regexp] {
 	}}
 }
 
-// parseWebhookURL refuses a password, since settings are printed and stored.
+// webhookURL prints an address as its name.
+func webhookURL() codec[string] {
+	return codec[string]{decodeScalar(parseWebhookURL), func(address string) *yaml.Node { return literal(Webhook{URL: address}.Name()) }}
+}
+
+// parseWebhookURL refuses a password, since config files get passed around.
 func parseWebhookURL(text string) (string, error) {
+	if strings.Contains(text, hiddenPart) {
+		return "", errors.New("this is how a webhook is shown, with its secret part left out; give its whole address")
+	}
 	if strings.HasPrefix(text, "${") {
 		return text, nil // it is checked once its value is known
 	}

@@ -7,9 +7,11 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// AccessKeys returns the keys that say how sites are reached. A database gets
+// AccessKeys returns the keys that say how sites and webhooks are reached. A database gets
 // passed around, so it never holds their values.
-func AccessKeys() []string { return []string{"fetch.proxy", "fetch.ca_file", "fetch.sites"} }
+func AccessKeys() []string {
+	return []string{"fetch.proxy", "fetch.ca_file", "fetch.sites", "notify.webhooks"}
+}
 
 // LastCrawl is what the next crawl needs to know of a crawl, besides its settings.
 type LastCrawl struct {

@@ -22,7 +22,7 @@ type Backlog struct {
 
 // storedCursor returns the entry of the change log up to which a webhook has nothing left to get.
 func storedCursor(ctx context.Context, db *storage.DB, hook config.Webhook) (cursor int64, err error) {
-	err = scan.First(ctx, db, `SELECT ifnull(max(cursor), 0) FROM _webhooks WHERE url = ?`, []any{hook.URL}, &cursor)
+	err = scan.First(ctx, db, `SELECT ifnull(max(cursor), 0) FROM _webhooks WHERE name = ?`, []any{hook.Name()}, &cursor)
 	return cursor, err
 }
 
@@ -43,5 +43,5 @@ func storedBacklog(hook config.Webhook, db *storage.DB, writer *storage.Writer) 
 		details, err := changelog.Describe(ctx, db, entry)
 		return &Event{entry, details}, entry.Cursor, err
 	}
-	return Backlog{next, func(cursor int64, failure string) error { return writer.SaveDelivery(hook.URL, cursor, failure) }}
+	return Backlog{next, func(cursor int64, failure string) error { return writer.SaveDelivery(hook.Name(), cursor, failure) }}
 }

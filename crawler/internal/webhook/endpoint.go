@@ -48,7 +48,7 @@ func NewEndpoint(hook config.Webhook, lookupEnv func(string) (string, bool), tra
 		return nil, missing
 	}
 	if !config.IsWebhookURL(address) {
-		return nil, fmt.Errorf("notify.webhooks: %s does not stand for an http or https URL", hook.URL)
+		return nil, fmt.Errorf("notify.webhooks: %s does not stand for an http or https URL", hook.Name())
 	}
 	signer, err := standardwebhooks.NewWebhook(secret)
 	if err != nil {

@@ -96,7 +96,7 @@ func (n *Notifier) deliver(ctx, crawl context.Context, path string, writer *stor
 	group, ctx := errgroup.WithContext(ctx)
 	for _, hook := range hooks {
 		group.Go(func() (err error) {
-			sender := Sender{Backlog: storedBacklog(hook, db, writer), Log: n.opts.Log.With("webhook", hook.URL)}
+			sender := Sender{Backlog: storedBacklog(hook, db, writer), Log: n.opts.Log.With("webhook", hook.Name())}
 			if sender.Endpoint, err = NewEndpoint(hook, n.opts.LookupEnv, n.transport); err != nil {
 				return err
 			}

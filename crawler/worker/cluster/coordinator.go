@@ -15,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -54,8 +55,9 @@ func NewCoordinator(ctx context.Context, broker Broker, settings Settings, timin
 	if err != nil {
 		return nil, err
 	}
-	shared := *settings.Config // without the long lists that only the coordinator reads
+	shared := *settings.Config // without the long lists and the webhooks, which only the coordinator reads
 	shared.Scope.Include, shared.Scope.Exclude, shared.Layers.Pins = nil, nil, nil
+	shared.Notify = config.Notify{}
 	shared.Render.Browser = "" // a worker runs only programs of its own choice
 	timing = timing.orDefault()
 	c := &Coordinator{

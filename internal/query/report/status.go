@@ -66,7 +66,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)
 	s.Workers = r.workers(s.Running)
 	s.LostSelectors = r.lostSelectors()
-	s.Webhooks = r.webhooks(settings.Notify.Webhooks)
+	s.Webhooks = r.webhooks()
 	r.get(`SELECT id, at FROM _fetches ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
 	r.get(`SELECT ranked_at, ranks_stale FROM _crawl`, nil, &s.RankedAt, &s.RanksStale)
 	return s, r.err

@@ -1,12 +1,13 @@
 package report
 
 import (
-	"github.com/tiercel-crawler/tiercel/internal/config"
+	"cmp"
+	"regexp"
 )
 
 // Webhook is a receiver of changes, and what waits for it.
 type Webhook struct {
-	URL     string `json:"url"` // as configured
+	URL     string `json:"url"` // its origin and a hash, since the address is a secret
 	Backlog int    `json:"backlog"`
 	// Cursor is the place in the change log after which the backlog begins.
 	Cursor int64 `json:"cursor"`
@@ -15,23 +16,27 @@ type Webhook struct {
 	// LastError says why the last attempt failed. A delivery clears it.
 	LastError string `json:"last_error,omitzero"`
 	FailedAt  Time   `json:"failed_at,omitzero"`
+
+	pattern string
 }
 
 // webhooks returns those of the last crawl.
-func (r *reader) webhooks(configured []config.Webhook) []Webhook {
-	hooks := make([]Webhook, len(configured))
-	for i, hook := range configured {
+func (r *reader) webhooks() []Webhook {
+	hooks := list(r, func(w *Webhook) []any { return []any{&w.URL, &w.pattern, &w.Cursor, &w.LastError, &w.FailedAt} },
+		`SELECT name, pattern, cursor, ifnull(failure, ''), failed_at FROM _webhooks WHERE dropped_at IS NULL ORDER BY name`)
+	for i := range hooks {
 		w := &hooks[i]
-		w.URL = hook.URL
+		wanted, err := regexp.Compile(w.pattern)
+		if err != nil {
+			r.err = cmp.Or(r.err, err)
+			continue
+		}
 		var (
 			url string
 			at  Time
 		)
-		if !r.get(`SELECT cursor, ifnull(failure, ''), failed_at FROM _webhooks WHERE url = ?`, args{hook.URL}, &w.Cursor, &w.LastError, &w.FailedAt) {
-			continue
-		}
 		r.each(`SELECT c.url, entry.at FROM changes c JOIN _changes entry USING (id) WHERE id > ? ORDER BY id`, args{w.Cursor}, []any{&url, &at}, func() {
-			if !hook.Wants(url) {
+			if !wanted.MatchString(url) {
 				return
 			}
 			if w.Backlog++; w.Backlog == 1 {

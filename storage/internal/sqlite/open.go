@@ -59,6 +59,7 @@ func OpenExclusive(ctx context.Context, path string, schema Schema) (*Conn, *Loc
 	if !file.viewsAreCurrent {
 		_ = c.Transact(func() { schema.migrate(c) }) // the connection keeps the error
 	}
+	scrubIfAsked(c)
 	c.Script(schema.read(c, temporaryViewScripts))
 	if c.err != nil {
 		return nil, nil, errors.Join(c.err, c.Close(), lock.Release())

@@ -16,7 +16,11 @@ import (
 //	views/temporary/*.sql  the views that only Go code reads, which each connection makes for itself
 //
 // The scripts of a folder run in the order of their names.
-type Schema struct{ Files fs.FS }
+type Schema struct {
+	Files fs.FS
+	// Steps holds, by format, what SQL cannot do of a migration. They run after its scripts.
+	Steps map[int][]func(*Conn)
+}
 
 const (
 	viewScripts          = "views/*.sql"
@@ -40,6 +44,9 @@ func (s Schema) migrate(c *Conn) {
 	} else {
 		for next := version + 1; next <= FormatVersion; next++ {
 			c.Script(s.read(c, fmt.Sprintf("migrations/%d/*.sql", next)))
+			for _, step := range s.Steps[next] {
+				step(c)
+			}
 		}
 	}
 	c.Script(views)

@@ -39,4 +39,4 @@ SELECT id, page, version, coalesce(
 FROM _change_log c;
 
 CREATE TEMP VIEW _webhooks AS
-SELECT url, cursor, failure, failed_at, dropped_at FROM _webhook;
+SELECT name, pattern, cursor, failure, failed_at, dropped_at FROM _webhook;
