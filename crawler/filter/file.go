@@ -29,6 +29,10 @@ func (f file) content(name string, format Format) *Content {
 	if f.isData { // its first heading is the name of a sheet
 		headline = ""
 	}
+	isFromProperties := format == PDF || format == Office
+	if isFromProperties && isPlaceholder(doc.Title) {
+		doc.Title = ""
+	}
 	doc.Title = oneLine(cmp.Or(oneLine(doc.Title, maxTitleRunes), headline, name), maxTitleRunes)
 
 	page := &html.Page{Document: doc, Title: doc.Title, Text: doc.Text()}

@@ -14,29 +14,37 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-// readOffice tells the kinds of office file apart by the parts that they have.
 func readOffice(ctx context.Context, body []byte) (f file, err error) {
 	archive, err := openOffice(ctx, body)
 	if err == nil {
-		switch main := archive.Relations("").OfKind("officeDocument"); {
-		case archive.Err() != nil:
-			err = archive.Err()
-		case path.Base(path.Dir(main)) == "word":
-			f.document, err = docx.Read(archive, main)
-		case path.Base(path.Dir(main)) == "ppt":
-			f.document, err = pptx.Read(archive, main)
-		case path.Base(main) == "workbook.xml":
-			f.document, err = xlsx.Read(archive, main)
-			f.isData = true
-		case archive.Has("content.xml") || archive.Has("encrypted-package"):
-			f.document, err = odt.Read(archive)
-		default:
-			err = ErrUnsupported
-		}
+		f, err = readArchive(archive)
 	}
 	if errors.Is(err, office.ErrEncrypted) {
 		return file{document: new(document.Document), note: err.Error()}, nil
 	}
+	return f, err
+}
+
+// readArchive tells the kinds of office file apart by the parts that they have.
+func readArchive(archive *office.Archive) (f file, err error) {
+	main := archive.MainPart()
+	folder := path.Base(path.Dir(main))
+	switch {
+	case archive.Err() != nil:
+		err = archive.Err()
+	case folder == "word":
+		f.document, err = docx.Read(archive)
+	case folder == "ppt":
+		f.document, err = pptx.Read(archive)
+	case path.Base(main) == "workbook.xml":
+		f.document, err = xlsx.Read(archive)
+		f.isData = true
+	case archive.Has("content.xml") || archive.Has("encrypted-package"):
+		f.document, err = odt.Read(archive)
+	default:
+		err = ErrUnsupported
+	}
+	f.note = archive.Unread()
 	return f, err
 }
 

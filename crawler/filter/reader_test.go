@@ -1,8 +1,6 @@
 package filter
 
 import (
-	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/office/officetest"
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
@@ -61,16 +60,7 @@ func fixture(tb testing.TB, name string) string {
 	return string(data)
 }
 
-func zipOf(parts map[string]string) string {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for name, content := range parts {
-		part, _ := archive.CreateHeader(&zip.FileHeader{Name: name}) // writing to memory cannot fail
-		_, _ = part.Write([]byte(content))
-	}
-	_ = archive.Close()
-	return packed.String()
-}
+func zipOf(parts officetest.Parts) string { return parts.Zip() }
 
 func TestFormat(t *testing.T) {
 	const pdf, html, binary = "%PDF-1.7\n", "<!DOCTYPE html><title>Sign in</title>", "\x00\x01\x02\x03\x04"

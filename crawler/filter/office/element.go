@@ -1,24 +1,10 @@
 package office
 
 import (
-	"bytes"
-	"context"
 	"encoding/xml"
-	"io"
 	"iter"
 	"strconv"
 	"strings"
-
-	"golang.org/x/net/html/charset"
-
-	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
-)
-
-const (
-	maxElements = 5_000_000
-	maxDepth    = 256
-	// maxTokenBytes bounds a tag or a stretch of text, which the decoder holds many times over.
-	maxTokenBytes = 2 << 20
 )
 
 // An Element is an XML element, or text if it has no Name. Parts are read as a
@@ -26,53 +12,104 @@ const (
 // value is empty.
 type Element struct {
 	Name string // without its prefix
-	Data string // of text
 
+	prefix     string
+	text       string
 	attributes []xml.Attr
 	parser     *parser
 	depth      int
+	position   int
+}
+
+// Watched returns a part's root, within which all text that is neither taken by
+// Text nor passed over by PassOver is recorded as not read.
+func (e Element) Watched() Element {
+	if e.parser != nil {
+		e.parser.isWatched = true
+	}
+	return e
+}
+
+// PassOver says that the text within the element is left out on purpose.
+func (e Element) PassOver() {
+	if e.isOpen() && e.parser.passOverDepth == 0 {
+		e.parser.passOverDepth = e.depth
+	}
+}
+
+func (e Element) isOpen() bool {
+	return e.parser != nil && e.parser.depth() >= e.depth && e.parser.archive.err == nil
 }
 
 // Content yields the element's children and its text.
 func (e Element) Content() iter.Seq[Element] {
 	return func(yield func(Element) bool) {
-		for e.parser != nil && e.parser.depth >= e.depth && e.parser.archive.err == nil {
-			isDirect := e.parser.depth == e.depth
-			if next, ok := e.parser.next(); ok && isDirect && !yield(next) {
+		for e.isOpen() {
+			isDirect := e.parser.depth() == e.depth
+			next, found := e.parser.next()
+			if found && isDirect && !yield(next) {
 				return
 			}
 		}
 	}
 }
 
-// Named yields the elements of a name at any depth, but not those within one another.
+// Children yields the elements directly within this one.
+func (e Element) Children() iter.Seq[Element] {
+	return func(yield func(Element) bool) {
+		for child := range e.Content() {
+			if child.Name != "" && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// Named yields the elements of a name at any depth. It finds none within one whose content is visited.
 func (e Element) Named(name string) iter.Seq[Element] {
 	return func(yield func(Element) bool) {
-		for e.parser != nil && e.parser.depth >= e.depth && e.parser.archive.err == nil {
-			if next, _ := e.parser.next(); next.Name == name && !yield(next) {
+		for e.isOpen() {
+			next, found := e.parser.next()
+			if found && next.Name == name && !yield(next) {
 				return
 			}
 		}
 	}
 }
 
-// Text returns all text within the element.
+// Text takes all text within the element.
 func (e Element) Text() string {
+	if e.Name == "" && e.parser != nil {
+		e.parser.hasUntakenText = false
+		return e.text
+	}
 	var text strings.Builder
 	for part := range e.Named("") {
-		text.WriteString(part.Data)
+		text.WriteString(part.Text())
 	}
 	return text.String()
 }
 
+// Position tells an element from the others of its part, also when that is read again.
+func (e Element) Position() int { return e.position }
+
+// Namespace returns the address that the element's prefix stands for.
+func (e Element) Namespace() string { return e.parser.namespaces[e.prefix] }
+
 // Attr returns the value of an attribute, whatever its prefix, or "".
 func (e Element) Attr(name string) string {
+	value, _ := e.LookupAttr(name)
+	return value
+}
+
+// LookupAttr is like Attr, and tells an empty attribute from a missing one.
+func (e Element) LookupAttr(name string) (value string, found bool) {
 	for _, a := range e.attributes {
 		if a.Name.Local == name {
-			return a.Value
+			return a.Value, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // Int returns an attribute as a number, or fallback if it is none.
@@ -84,6 +121,17 @@ func (e Element) Int(name string, fallback int) int {
 	return int(n)
 }
 
+// Bool returns an attribute as a truth value, or fallback if it is none.
+func (e Element) Bool(name string, fallback bool) bool {
+	switch e.Attr(name) {
+	case "1", "true", "on":
+		return true
+	case "0", "false", "off":
+		return false
+	}
+	return fallback
+}
+
 // RelationID returns the attribute r:id, which an element may have beside a plain id.
 func (e Element) RelationID() string {
 	for _, a := range e.attributes {
@@ -92,64 +140,4 @@ func (e Element) RelationID() string {
 		}
 	}
 	return ""
-}
-
-// parser reads one part.
-type parser struct {
-	archive *Archive
-	part    string
-	content io.LimitedReader // up to the end of the longest token
-	decoder *xml.Decoder
-	depth   int
-}
-
-func newParser(a *Archive, part string, content io.Reader) *parser {
-	p := &parser{archive: a, part: part, content: io.LimitedReader{R: content}}
-	p.decoder = xml.NewDecoder(&p.content)
-	p.decoder.CharsetReader = charset.NewReaderLabel
-	return p
-}
-
-func (p *parser) root() Element {
-	for p.archive.err == nil {
-		if e, _ := p.next(); e.Name != "" {
-			return e
-		}
-	}
-	return Element{}
-}
-
-// next reads a token, and reports whether it is text or the start of an element.
-func (p *parser) next() (Element, bool) {
-	p.content.N = maxTokenBytes
-	token, err := p.decoder.RawToken()
-	if p.content.N == 0 {
-		p.archive.Fail(limit.Errorf("the file has an XML tag or text longer than the limit of %d MiB", maxTokenBytes>>20))
-	} else if err != nil {
-		p.archive.damaged(p.part)
-	}
-	switch token := token.(type) {
-	case xml.CharData:
-		p.archive.CountText(len(bytes.TrimSpace(token)))
-		return Element{Data: string(token)}, true
-	case xml.StartElement:
-		p.depth++
-		p.checkLimits()
-		return Element{Name: token.Name.Local, attributes: token.Attr, parser: p, depth: p.depth}, true
-	case xml.EndElement:
-		p.depth--
-	}
-	return Element{}, false
-}
-
-func (p *parser) checkLimits() {
-	a := p.archive
-	switch a.elements++; {
-	case a.elements > maxElements:
-		a.Fail(limit.Errorf("the file has more XML elements than the limit of %d", maxElements))
-	case p.depth > maxDepth:
-		a.Fail(limit.Errorf("the file nests its XML deeper than the limit of %d", maxDepth))
-	case a.elements%1024 == 1:
-		a.Fail(context.Cause(a.ctx))
-	}
 }

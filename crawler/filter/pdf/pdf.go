@@ -10,9 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdfium"
@@ -88,7 +85,7 @@ func layOut(file *pdfium.File) (*Result, error) {
 	blocks := blocksOf(layers, body)
 	markHeadings(blocks, file.Outline, body)
 	doc := write(withoutContents(blocks, len(file.Pages)))
-	doc.Title = ownTitle(file.Title)
+	doc.Title = file.Title
 	return &Result{doc, links, noteOn(len(file.Pages), scanned, damaged)}, nil
 }
 
@@ -104,16 +101,4 @@ func noteOn(pages, scanned, damaged int) string {
 		return fmt.Sprintf("pages that are pictures were not read: %d of %d", scanned, pages)
 	}
 	return ""
-}
-
-// ownTitle rejects what programs put in the place of a title: a placeholder, or the name of the source file.
-func ownTitle(title string) string {
-	title = strings.TrimSpace(title)
-	lower := strings.ToLower(title)
-	if slices.Contains([]string{"untitled", "(anonymous)", "about:blank", "powerpoint presentation", "slide 1"}, lower) ||
-		strings.HasPrefix(lower, "microsoft word - ") ||
-		slices.Contains(strings.Fields(".doc .docx .odt .rtf .xls .xlsx .ppt .pptx .indd .qxd .dvi .tex .ps .pdf .htm .html"), path.Ext(lower)) {
-		return ""
-	}
-	return title
 }

@@ -208,14 +208,6 @@ func TestReasons(t *testing.T) {
 	}
 }
 
-func TestOwnTitle(t *testing.T) {
-	for title, want := range map[string]string{" Node.js in a day ": "Node.js in a day", "Microsoft Word - draft": "", "report.docx": "", "Untitled": ""} {
-		if got := ownTitle(title); got != want {
-			t.Errorf("ownTitle(%q) = %q, want %q", title, got, want)
-		}
-	}
-}
-
 // FuzzLayout scatters words over a page. Wherever they land, each must be in the text once.
 func FuzzLayout(f *testing.F) {
 	for seed := range uint64(200) {

@@ -3,53 +3,77 @@ package docx
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
 // reader walks a Word file. It descends into elements that it does not know,
-// such as content controls and shapes, so that no text in them is lost.
+// such as content controls and shapes, so that no run of text in them is lost.
 type reader struct {
-	document.Builder
+	*document.Builder
 	archive   *office.Archive
 	relations office.Relations // of the part that is being read
 	styles    styles
 	numbering numbering
-	notes     map[note]int // the numbers of those that were referred to
-	fields    []field      // the open ones
+	notes     map[note]int    // the numbers of those that were referred to
+	fields    []field         // the open ones
+	dropCap   strings.Builder // for the next paragraph
 }
 
 type note struct{ kind, id string }
 
-// Read reads the Word file whose main part has the given name.
-func Read(archive *office.Archive, main string) (*document.Document, error) {
-	relations := archive.Relations(main)
-	r := &reader{
-		archive: archive, relations: relations, notes: map[note]int{},
-		styles:    readStyles(archive.Part(relations.OfKind("styles"))),
-		numbering: readNumbering(archive.Part(relations.OfKind("numbering"))),
-	}
-	r.blocks(archive.RequiredPart(main))
-	r.writeNotes("footnote", relations.OfKind("footnotes"))
-	r.writeNotes("endnote", relations.OfKind("endnotes"))
-	doc := r.Document()
+// Read reads a Word file.
+func Read(archive *office.Archive) (*document.Document, error) {
+	var b document.Builder
+	write(&b, archive)
+	doc := b.Document()
 	doc.Title = archive.Title()
 	return doc, archive.Err()
 }
 
+func write(b *document.Builder, archive *office.Archive) {
+	main := archive.MainPart()
+	relations := archive.Relations(main)
+	r := &reader{
+		Builder: b, archive: archive, relations: relations, notes: map[note]int{},
+		styles:    readStyles(archive.Part(relations.OfKind("styles"))),
+		numbering: readNumbering(archive, relations.OfKind("numbering")),
+	}
+	r.blocks(archive.RequiredPart(main).Watched())
+	r.writeDropCap()
+	r.writeNotes("footnote", relations.OfKind("footnotes"))
+	r.writeNotes("endnote", relations.OfKind("endnotes"))
+}
+
+// isLeftOut accepts the elements whose text is passed over on purpose.
+func isLeftOut(e office.Element) bool {
+	switch e.Name {
+	case "del", "moveFrom", "delText", "delInstrText", // tracked deletions
+		"rt",                 // the reading above a Japanese word
+		"fldData", "binData", // encoded data
+		"positionH", "positionV", "sizeRelH", "sizeRelV": // where a drawing stands
+		return true
+	}
+	return false
+}
+
 func (r *reader) writeNotes(kind, part string) {
 	r.relations = r.archive.Relations(part)
-	for e := range r.archive.Part(part).Named(kind) {
-		if number := r.notes[note{kind, e.Attr("id")}]; number != 0 {
-			r.Start(document.Paragraph)
-			r.Text(fmt.Sprintf("[%d] ", number))
-			for paragraph := range e.Named("p") {
-				r.inlines(paragraph, office.Style{})
-				r.LineBreak()
-			}
-			r.End()
+	for e := range r.archive.Part(part).Watched().Named(kind) {
+		number := r.notes[note{kind, e.Attr("id")}]
+		if number == 0 { // a separator, or the note of deleted text
+			e.PassOver()
+			continue
 		}
+		r.Start(document.Paragraph)
+		r.Text(fmt.Sprintf("[%d] ", number))
+		for paragraph := range e.Named("p") {
+			r.inlines(paragraph, office.Style{})
+			r.LineBreak()
+		}
+		r.End()
 	}
 }
 
@@ -66,54 +90,82 @@ func (r *reader) blocks(parent office.Element) {
 }
 
 func (r *reader) addBlocks(parent office.Element, f *flow) {
-	for e := range parent.Content() {
+	for e := range parent.Children() {
 		r.block(e, f)
 	}
 }
 
 func (r *reader) block(e office.Element, f *flow) {
-	switch {
-	case e.Name == "p":
+	switch e.Name {
+	case "p":
 		r.paragraph(e, f)
-	case e.Name == "tbl":
+	case "tbl":
 		r.closeFlow(f)
 		r.table(e)
-	case !isLeftOut(e):
-		r.addBlocks(e, f)
+	case "altChunk":
+		r.closeFlow(f)
+		r.chunk(e)
+	case "AlternateContent":
+		office.ReadAlternatives(e, r.Builder, func(form office.Element) { r.addBlocks(form, f) })
+	case "r", "oMath", "oMathPara": // Word also shows these outside a paragraph.
+		r.inline(e, office.Style{})
+	default:
+		if isLeftOut(e) {
+			e.PassOver()
+		} else {
+			r.addBlocks(e, f)
+		}
 	}
 }
 
-// isLeftOut accepts tracked deletions, the second form of a drawing, and the readings above Japanese words.
-func isLeftOut(e office.Element) bool {
-	return e.Name == "del" || e.Name == "moveFrom" || e.Name == "Fallback" || e.Name == "rt"
-}
-
 func (r *reader) closeFlow(f *flow) {
-	if f.lists.Close(&r.Builder); f.inCode {
+	f.lists.Close(r.Builder)
+	if f.inCode {
 		r.End()
 		f.inCode = false
 	}
 }
 
 func (r *reader) paragraph(p office.Element, f *flow) {
-	var properties paragraphStyle
-	started := false
-	for e := range p.Content() {
-		switch e.Name {
-		case "":
-		case "pPr":
-			properties = r.styles.resolve(readParagraphStyle(e))
-		default:
-			if !started {
-				r.startParagraph(properties, f)
-				started = true
-			}
-			r.inline(e, office.Style{})
+	style, started := r.styles.ofParagraph(paragraphStyle{}), false
+	for e := range p.Children() {
+		if e.Name == "pPr" {
+			style = r.styles.ofParagraph(r.styles.readParagraphStyle(e))
+			continue
 		}
+		if style.isDropCap {
+			for letter := range e.Named("t") {
+				r.dropCap.WriteString(letter.Text())
+			}
+			continue
+		}
+		if !started {
+			r.startParagraph(style, f)
+			r.writeDropCap()
+			started = true
+		}
+		r.inline(e, style.text.OfParagraph())
 	}
 	if started {
 		r.End()
+	} else if !style.isDropCap {
+		r.nextItem(style) // an empty item takes its number too
 	}
+}
+
+func (r *reader) writeDropCap() {
+	r.Text(r.dropCap.String())
+	r.dropCap.Reset()
+}
+
+// nextItem counts a paragraph in its list, if it is in one and shows its number.
+func (r *reader) nextItem(p paragraphStyle) (item office.Item, isItem bool) {
+	if p.mark.Over(p.text).Hidden == office.On {
+		return office.Item{}, false
+	}
+	item, isItem = r.numbering.next(p)
+	r.archive.CountText(len(item.Label))
+	return item, isItem
 }
 
 // startParagraph opens one element for the caller to end, and leaves any others in the flow.
@@ -122,16 +174,16 @@ func (r *reader) startParagraph(p paragraphStyle, f *flow) {
 		r.Start(document.Paragraph)
 		return
 	}
-	item, isItem := r.numbering.next(p.list, p.level)
+	item, isItem := r.nextItem(p)
 	if f.inCode || !isItem || p.heading != 0 {
 		r.closeFlow(f)
 	}
 	switch {
 	case p.heading != 0:
 		r.StartHeading(p.heading, "")
+		r.Text(item.Label + " ")
 	case isItem:
-		f.lists.Start(&r.Builder, item)
-		r.Start(document.Paragraph)
+		f.lists.StartParagraph(r.Builder, item)
 	case p.role == codeRole:
 		r.StartCodeBlock("")
 		r.Start(document.Paragraph)
@@ -140,43 +192,5 @@ func (r *reader) startParagraph(p paragraphStyle, f *flow) {
 		r.Start(document.Quote)
 	default:
 		r.Start(document.Paragraph)
-	}
-}
-
-func (r *reader) table(table office.Element) {
-	r.Start(document.Table)
-	isFirst := true
-	for row := range table.Named("tr") {
-		r.Start(document.Row)
-		for cell := range row.Named("tc") {
-			r.cell(cell, isFirst)
-		}
-		r.End()
-		isFirst = false
-	}
-	r.End()
-}
-
-// cell takes no notice of merged rows, since each row still has a cell there.
-func (r *reader) cell(cell office.Element, isHeader bool) {
-	var f flow
-	properties, started := document.Cell{Header: isHeader}, false
-	for e := range cell.Content() {
-		switch e.Name {
-		case "":
-		case "tcPr":
-			for span := range e.Named("gridSpan") {
-				properties.Columns = span.Int("val", 1)
-			}
-		default:
-			if !started {
-				r.StartCell(properties)
-				started = true
-			}
-			r.block(e, &f)
-		}
-	}
-	if r.closeFlow(&f); started {
-		r.End()
 	}
 }

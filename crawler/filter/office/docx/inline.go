@@ -7,17 +7,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office"
 )
 
-// A field is computed text, such as a link. Its instruction and its result lie
-// between marks in separate runs.
-type field struct {
-	instruction string
-	link        string
-}
-
-func (r *reader) inlines(parent office.Element, style office.Style) {
-	for e := range parent.Content() {
+// inlines reads a paragraph, a run, or an element around runs, whose text inherits the given style.
+func (r *reader) inlines(parent office.Element, inherited office.Style) {
+	style := inherited
+	for e := range parent.Children() {
 		if e.Name == "rPr" {
-			style = r.styles.readRunStyle(e)
+			style = r.styles.readRunStyle(e).Over(inherited)
 		} else {
 			r.inline(e, style)
 		}
@@ -26,39 +21,75 @@ func (r *reader) inlines(parent office.Element, style office.Style) {
 
 func (r *reader) inline(e office.Element, style office.Style) {
 	switch e.Name {
-	case "", "pPr":
 	case "t":
 		r.write(e.Text(), style)
+	case "sym", "symEx":
+		r.writeSign(office.Symbol(e), style)
 	case "tab", "ptab":
-		r.write("\t", style)
+		r.writeSign("\t", style)
 	case "noBreakHyphen":
-		r.write("-", style)
-	case "br", "cr":
-		r.LineBreak()
-	case "hyperlink":
-		r.linked(e, withAnchor(r.relations.Link(e.RelationID()), e.Attr("anchor")))
+		r.writeSign("-", style)
+	case "textpath": // WordArt
+		r.writeSign(e.Attr("string")+" ", style)
+	case "fldChar":
+		r.fieldMark(e, style)
+	case "instrText":
+		r.addInstruction(e.Text())
 	case "fldSimple":
-		r.linked(e, linkOfField(e.Attr("instr")))
-	case "fldChar", "instrText":
-		r.readField(e)
-	case "footnoteReference", "endnoteReference":
-		n := note{strings.TrimSuffix(e.Name, "Reference"), e.Attr("id")}
-		if r.notes[n] == 0 {
-			r.notes[n] = len(r.notes) + 1
-		}
-		r.Text(fmt.Sprintf("[%d]", r.notes[n]))
-	case "txbxContent":
-		r.blocks(e)
-	case "relIds":
-		r.relations.WriteDiagram(&r.Builder, e)
-	case "sup", "sub", "den": // of a formula, whose parts must not run together
-		r.Text(map[string]string{"sup": "^", "sub": "_", "den": "/"}[e.Name])
+		r.simpleField(e, style)
+	case "hyperlink":
+		r.StartLink(withAnchor(r.relations.Link(e.RelationID()), e.Attr("anchor")))
 		r.inlines(e, style)
+		r.End()
+	case "AlternateContent":
+		office.ReadAlternatives(e, r.Builder, func(form office.Element) { r.inlines(form, style) })
+	case "pPr":
+	case "br", "cr", "footnoteReference", "endnoteReference", "oMath", "oMathPara",
+		"txbxContent", "txBody", "relIds", "altChunk", "OLEObject", "control", "subDoc":
+		if style.Hidden == office.On {
+			e.PassOver()
+		} else {
+			r.object(e)
+		}
 	default:
-		if !isLeftOut(e) {
+		if isLeftOut(e) {
+			e.PassOver()
+		} else {
 			r.inlines(e, style)
 		}
 	}
+}
+
+// object reads what stands in a line and is not its text.
+func (r *reader) object(e office.Element) {
+	drawing := office.Drawing{Builder: r.Builder, Relations: r.relations}
+	switch e.Name {
+	case "br", "cr":
+		r.LineBreak()
+	case "footnoteReference", "endnoteReference":
+		r.markNote(note{strings.TrimSuffix(e.Name, "Reference"), e.Attr("id")})
+	case "oMath", "oMathPara":
+		office.WriteEquation(r.Builder, e)
+	case "txbxContent":
+		r.blocks(e)
+	case "txBody":
+		drawing.Paragraphs(e, false)
+	case "relIds":
+		drawing.Diagram(e)
+	case "altChunk":
+		r.chunk(e)
+	case "subDoc":
+		r.archive.NotRead("a subdocument, which is a file of its own")
+	default:
+		r.archive.NotRead(office.EmbeddedObject)
+	}
+}
+
+func (r *reader) markNote(n note) {
+	if r.notes[n] == 0 {
+		r.notes[n] = len(r.notes) + 1
+	}
+	r.Text(fmt.Sprintf("[%d]", r.notes[n]))
 }
 
 func withAnchor(address, anchor string) string {
@@ -68,46 +99,20 @@ func withAnchor(address, anchor string) string {
 	return address + "#" + anchor
 }
 
-func (r *reader) linked(e office.Element, address string) {
-	r.StartLink(address)
-	r.inlines(e, office.Style{})
-	r.End()
+// writeSign adds text that is not in the font of its run.
+func (r *reader) writeSign(sign string, style office.Style) {
+	style.Font = ""
+	r.write(sign, style)
 }
 
 func (r *reader) write(text string, style office.Style) {
-	if n := len(r.fields) - 1; n >= 0 && r.fields[n].link != "" && r.archive.CountText(len(r.fields[n].link)) {
-		r.StartLink(r.fields[n].link)
+	link := r.openField().link
+	if !r.archive.CountText(len(link)) {
+		return
+	}
+	if link != "" {
+		r.StartLink(link)
 		defer r.End()
 	}
-	style.Write(&r.Builder, text)
-}
-
-func (r *reader) readField(e office.Element) {
-	const maxInstructionBytes = 8 << 10
-	last := len(r.fields) - 1
-	switch mark := e.Attr("fldCharType"); {
-	case mark == "begin":
-		r.fields = append(r.fields, field{})
-	case last < 0:
-	case mark == "separate":
-		r.fields[last].link = linkOfField(r.fields[last].instruction)
-	case mark == "end":
-		r.fields = r.fields[:last]
-	case len(r.fields[last].instruction) < maxInstructionBytes:
-		r.fields[last].instruction += e.Text()
-	}
-}
-
-// linkOfField returns the address in an instruction such as HYPERLINK "https://example.com/" \o "Tip".
-func linkOfField(instruction string) string {
-	rest, isLink := strings.CutPrefix(strings.TrimSpace(instruction), "HYPERLINK ")
-	if rest = strings.TrimSpace(rest); !isLink || strings.HasPrefix(rest, `\`) {
-		return ""
-	}
-	end := " "
-	if strings.HasPrefix(rest, `"`) {
-		rest, end = rest[1:], `"`
-	}
-	address, _, _ := strings.Cut(rest, end)
-	return address
+	style.Write(r.Builder, text)
 }

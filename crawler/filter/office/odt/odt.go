@@ -10,17 +10,18 @@ import (
 )
 
 // reader walks an ODT file. It descends into elements that it does not know,
-// such as sections and frames, so that no text in them is lost.
+// such as sections and frames, so that no paragraph in them is lost.
 type reader struct {
 	document.Builder
-	styles styles
-	notes  int
-	inCode bool
+	archive  *office.Archive
+	styles   styles
+	controls map[string]string // what each control of a form shows, by its id
+	notes    map[int]int       // the number of each marked one, by its position
+	inCode   bool
 
-	listStyle string
-	listDepth int
-	// counts holds the last number of the latest list at each depth, for one that continues it.
-	counts map[int]int
+	headings office.Counters
+	// Lists go on from the one with an id, or from the last one in their style.
+	listsByID, listsByStyle map[string]*office.Counters
 }
 
 // Read reads an ODT file.
@@ -28,17 +29,20 @@ func Read(archive *office.Archive) (*document.Document, error) {
 	for range archive.Part("META-INF/manifest.xml").Named("encryption-data") {
 		return nil, office.ErrEncrypted
 	}
-	r := &reader{styles: newStyles(), counts: map[int]int{}}
+	r := &reader{
+		archive: archive, styles: newStyles(archive), controls: map[string]string{}, notes: map[int]int{},
+		listsByID: map[string]*office.Counters{}, listsByStyle: map[string]*office.Counters{},
+	}
 	r.styles.read(archive.Part("styles.xml"))
-	for e := range archive.RequiredPart("content.xml").Content() {
+	for e := range archive.RequiredPart("content.xml").Watched().Children() {
 		if e.Name == "body" {
 			r.blocks(e)
 		} else {
+			e.PassOver()
 			r.styles.read(e)
 		}
 	}
-	if r.notes > 0 { // they stand within the sentences that refer to them, and are put at the end
-		r.notes = 0
+	if len(r.notes) > 0 { // They stand within the sentences that refer to them, and are put at the end.
 		r.writeNotes(archive.Part("content.xml"))
 	}
 	doc := r.Document()
@@ -48,44 +52,45 @@ func Read(archive *office.Archive) (*document.Document, error) {
 	return doc, archive.Err()
 }
 
-// isLeftOut accepts tracked deletions, comments, readings above Japanese words, and what describes rather than shows.
+// isLeftOut accepts the elements whose text is passed over on purpose.
 func isLeftOut(e office.Element) bool {
 	switch e.Name {
-	case "tracked-changes", "annotation", "ruby-text", "title", "desc", "binary-data", "forms", "script", "number":
+	case "tracked-changes", "annotation", "ruby-text", "binary-data", "script":
 		return true
+	case "number": // of a heading or an item, which the reader counts itself
+		return true
+	case "title", "desc": // SVG's describe a picture, but a title may also be a field in the text
+		return strings.Contains(e.Namespace(), "svg")
 	}
-	return e.Attr("display") == "none" || strings.HasSuffix(e.Name, "-source")
+	isTemplateOfIndex := strings.HasSuffix(e.Name, "-source")
+	return isTemplateOfIndex || e.Attr("display") == "none" || e.Bool("is-hidden", false)
 }
 
+// writeNotes goes through the body again for the notes that were marked in its text.
 func (r *reader) writeNotes(parent office.Element) {
-	for e := range parent.Content() {
-		if e.Name == "note-body" {
-			r.Start(document.Paragraph)
-			r.markNote()
-			r.Text(" ")
-			for paragraph := range e.Content() {
+	for e := range parent.Children() {
+		number := r.notes[e.Position()]
+		if number == 0 {
+			r.writeNotes(e)
+			continue
+		}
+		r.Start(document.Paragraph)
+		r.Text(fmt.Sprintf("[%d] ", number))
+		for body := range e.Children() {
+			for paragraph := range body.Children() {
 				r.inlines(paragraph, office.Style{})
 				r.Text(" ")
 			}
-			r.End()
-		} else if !isLeftOut(e) {
-			r.writeNotes(e)
 		}
+		r.End()
 	}
-}
-
-func (r *reader) markNote() {
-	r.notes++
-	r.Text(fmt.Sprintf("[%d]", r.notes))
 }
 
 func (r *reader) blocks(parent office.Element) {
 	wasInCode := r.inCode
 	r.inCode = false
-	for e := range parent.Content() {
-		if e.Name != "" {
-			r.block(e)
-		}
+	for e := range parent.Children() {
+		r.block(e)
 	}
 	r.setCode(false)
 	r.inCode = wasInCode
@@ -102,140 +107,98 @@ func (r *reader) setCode(on bool) {
 }
 
 func (r *reader) block(e office.Element) {
-	style := r.styles.resolve("paragraph", e.Attr("style-name"))
+	style := r.styles.ofParagraph(e)
 	r.setCode(e.Name == "p" && style.role == codeRole)
 	switch {
 	case isLeftOut(e):
-	case e.Name == "h" || e.Name == "p":
+		e.PassOver()
+	case e.Name == "h":
+		r.heading(e, r.outlineLabel(e, style))
+	case e.Name == "p":
 		r.paragraph(e, style)
 	case e.Name == "list":
 		r.list(e)
 	case e.Name == "table":
-		r.Start(document.Table)
-		r.rows(e)
-		r.End()
+		r.table(e)
+	case e.Name == "forms":
+		e.PassOver()
+		r.readControls(e)
+	case isObject(e):
+		r.object(e)
 	default:
 		r.blocks(e)
 	}
 }
 
+// outlineLabel returns the number of a heading that is in no list.
+func (r *reader) outlineLabel(heading office.Element, style style) string {
+	if heading.Bool("is-list-header", false) || style.list == noList {
+		return ""
+	}
+	level := office.ClampLevel(heading.Int("outline-level", 1) - 1)
+	if heading.Bool("restart-numbering", false) {
+		r.headings.Restart(level, heading.Int("start-value", 1))
+	}
+	return r.headings.Next(level, r.styles.outline).Label
+}
+
+func (r *reader) heading(e office.Element, label string) {
+	r.StartHeading(e.Int("outline-level", 1), "")
+	look := r.styles.ofParagraph(e).OfParagraph()
+	if look.Hidden != office.On && r.archive.CountText(len(label)) {
+		r.Text(label + " ")
+	}
+	r.inlines(e, look)
+	r.End()
+}
+
 func (r *reader) paragraph(e office.Element, style style) {
-	switch {
-	case e.Name == "h" || style.role == titleRole:
-		r.StartHeading(e.Int("outline-level", 1), "")
-	case style.role == quoteRole:
+	switch style.role {
+	case titleRole:
+		r.StartHeading(1, "")
+	case quoteRole:
 		r.Start(document.Quote)
 	default:
 		r.Start(document.Paragraph)
 	}
-	r.inlines(e, office.Style{Struck: style.Struck, Hidden: style.Hidden})
+	r.inlines(e, style.OfParagraph())
 	r.End()
 }
 
-func (r *reader) inlines(parent office.Element, look office.Style) {
-	const maxSpaces = 200
-	for e := range parent.Content() {
+func (r *reader) table(table office.Element) {
+	r.Start(document.Table)
+	r.rows(table, true)
+	r.End()
+}
+
+// rows reads the rows within a table or a group of rows, and reports whether the first is still to come.
+func (r *reader) rows(parent office.Element, isFirst bool) bool {
+	for e := range parent.Children() {
 		switch e.Name {
-		case "":
-			look.Write(&r.Builder, e.Data)
-		case "s":
-			r.Text(strings.Repeat(" ", min(max(e.Int("c", 1), 1), maxSpaces)))
-		case "tab":
-			r.Text("\t")
-		case "line-break":
-			r.LineBreak()
-		case "span":
-			r.inlines(e, r.styles.resolve("text", e.Attr("style-name")).within(look))
-		case "a":
-			r.StartLink(addressOf(e.Attr("href")))
-			r.inlines(e, look)
-			r.End()
-		case "note":
-			r.markNote()
-		case "p", "h", "list", "table": // in a frame or a shape
-			r.block(e)
-			r.setCode(false)
+		case "table-row":
+			r.row(e, isFirst)
+			isFirst = false
+		case "title", "desc":
+			e.PassOver()
 		default:
-			if !isLeftOut(e) {
-				r.inlines(e, look)
-			}
+			isFirst = r.rows(e, isFirst)
 		}
 	}
+	return isFirst
 }
 
-// addressOf undoes OpenDocument's rule that a relative address starts from inside the file, as if it were a folder.
-func addressOf(href string) string {
-	if strings.HasPrefix(href, "#") {
-		return ""
-	}
-	return strings.TrimPrefix(href, "../")
-}
-
-func (r *reader) list(list office.Element) {
-	outerStyle := r.listStyle
-	if name := list.Attr("style-name"); name != "" {
-		r.listStyle = name
-	}
-	r.listDepth++
-	first, ordered := r.styles.firstNumbers[listLevel{r.listStyle, r.listDepth}]
-	if list.Attr("continue-numbering") == "true" || list.Attr("continue-list") != "" {
-		first = r.counts[r.listDepth] + 1
-	}
-	next, started := first, false
-	for item := range list.Content() {
-		if item.Name == "" {
-			continue
-		}
-		if !started {
-			if next, started = item.Int("start-value", first), true; ordered {
-				r.StartOrderedList(next)
-			} else {
-				r.Start(document.List)
-			}
-		}
-		r.item(item)
-		next++
-	}
-	if started {
+func (r *reader) row(row office.Element, isHeader bool) {
+	const maxColumns = 64
+	r.Start(document.Row)
+	for cell := range row.Children() { // a covered cell holds the place of a merged one
+		start, columns := r.Len(), cell.Int("number-columns-repeated", 1)
+		r.StartCell(document.Cell{Header: isHeader, Columns: min(columns, maxColumns)})
+		r.blocks(cell)
 		r.End()
-	}
-	if ordered {
-		r.counts[r.listDepth] = next - 1
-	}
-	r.listStyle, r.listDepth = outerStyle, r.listDepth-1
-}
-
-// item leaves a heading outside the list, which is only there to number it.
-func (r *reader) item(item office.Element) {
-	started := false
-	for e := range item.Content() {
-		if e.Name == "" {
-			continue
+		isRepeated := columns > 1 || row.Int("number-rows-repeated", 1) > 1
+		if isRepeated && r.Len() > start {
+			r.archive.NotRead("the repeats of a table's cell")
 		}
-		if !started && e.Name == "p" {
-			r.Start(document.Item)
-			started = true
-		}
-		r.block(e)
 	}
-	if r.setCode(false); started {
-		r.End()
-	}
-}
-
-func (r *reader) rows(table office.Element) {
-	const maxRepeats = 64
-	isFirst := true
-	for row := range table.Named("table-row") {
-		r.Start(document.Row)
-		for cell := range row.Content() { // a covered cell holds the place of a merged one
-			if cell.Name != "" {
-				r.StartCell(document.Cell{Header: isFirst, Columns: min(cell.Int("number-columns-repeated", 1), maxRepeats)})
-				r.blocks(cell)
-				r.End()
-			}
-		}
-		r.End()
-		isFirst = false
-	}
+	r.End()
 }

@@ -16,66 +16,108 @@ const (
 	codeRole
 )
 
+// noList is the list of a style that switches an inherited numbering off.
+const noList = " "
+
 type style struct {
 	office.Style
 	role   role
+	list   string // the name of a list style, or noList
 	parent string
 }
 
-// within returns the look of text in this style inside other styled text.
-func (s style) within(outer office.Style) office.Style {
-	return office.Style{
-		Bold: s.Bold || outer.Bold, Italic: s.Italic || outer.Italic, Struck: s.Struck || outer.Struck,
-		Raised: s.Raised || outer.Raised, Lowered: s.Lowered || outer.Lowered,
-		Code: s.Code || outer.Code, Hidden: s.Hidden || outer.Hidden,
-	}
-}
-
-type (
-	styleName struct{ family, name string }
-	listLevel struct {
-		style string
-		depth int
-	}
-)
+type styleName struct{ family, name string }
 
 type styles struct {
-	byName       map[styleName]style
-	firstNumbers map[listLevel]int // only of levels that are numbered
+	archive *office.Archive
+	byName  map[styleName]style
+	fonts   map[string]string // the family of each font, by the name that styles use
+	lists   map[string]*office.Levels
+	outline *office.Levels // of headings
 }
 
-func newStyles() styles { return styles{map[styleName]style{}, map[listLevel]int{}} }
+func newStyles(archive *office.Archive) styles {
+	return styles{archive, map[styleName]style{}, map[string]string{}, map[string]*office.Levels{}, new(office.Levels)}
+}
 
 func (s styles) read(parent office.Element) {
-	for e := range parent.Content() {
+	for e := range parent.Children() {
 		switch e.Name {
+		case "font-face":
+			s.fonts[e.Attr("name")] = e.Attr("font-family")
 		case "style":
-			s.byName[styleName{e.Attr("family"), e.Attr("name")}] = readStyle(e)
+			s.byName[styleName{e.Attr("family"), e.Attr("name")}] = s.readStyle(e)
 		case "list-style":
-			for level := range e.Named("list-level-style-number") {
-				if level.Attr("num-format") != "" {
-					s.firstNumbers[listLevel{e.Attr("name"), level.Int("level", 1)}] = level.Int("start-value", 1)
-				}
-			}
+			s.archive.CountList()
+			s.lists[e.Attr("name")] = readLevels(e)
+		case "outline-style":
+			*s.outline = *readLevels(e)
+			s.lists[e.Attr("name")] = s.outline
 		default:
 			s.read(e)
 		}
 	}
 }
 
-func readStyle(definition office.Element) style {
-	s := style{parent: definition.Attr("parent-style-name")}
-	for e := range definition.Named("text-properties") {
-		position, _, _ := strings.Cut(e.Attr("text-position"), " ")
-		strike := e.Attr("text-line-through-style")
-		s.Style = office.Style{
-			Bold: e.Attr("font-weight") == "bold", Italic: e.Attr("font-style") == "italic",
-			Struck: strike != "" && strike != "none", Hidden: e.Attr("display") == "none",
-			Lowered: position == "sub" || strings.HasPrefix(position, "-"),
-		}
-		s.Raised = !s.Lowered && position != "" && position != "0%"
+func (s styles) readStyle(definition office.Element) style {
+	result := style{parent: definition.Attr("parent-style-name")}
+	list, namesList := definition.LookupAttr("list-style-name")
+	if namesList {
+		result.list = cmp.Or(list, noList)
 	}
-	return s
+	for e := range definition.Named("text-properties") {
+		result.Style = s.readLook(e)
+	}
+	return result
+}
+
+func (s styles) readLook(e office.Element) office.Style {
+	toggle := func(value string, isOn bool) office.Toggle {
+		if value == "" {
+			return office.Inherited
+		}
+		return office.OnIf(isOn)
+	}
+	weight, slant, strike, display := e.Attr("font-weight"), e.Attr("font-style"), e.Attr("text-line-through-style"), e.Attr("display")
+	position, _, _ := strings.Cut(e.Attr("text-position"), " ")
+	isLowered := position == "sub" || strings.HasPrefix(position, "-")
+	return office.Style{
+		Bold: toggle(weight, weight == "bold"), Italic: toggle(slant, slant == "italic"),
+		Struck: toggle(strike, strike != "none"), Hidden: toggle(display, display == "none"),
+		Lowered: toggle(position, isLowered), Raised: toggle(position, !isLowered && position != "0%"),
+		Font: strings.Trim(cmp.Or(e.Attr("font-family"), s.fonts[e.Attr("font-name")], e.Attr("font-name")), `'"`),
+	}
+}
+
+func readLevels(definition office.Element) *office.Levels {
+	levels := new(office.Levels)
+	for e := range definition.Children() {
+		depth := office.ClampLevel(e.Int("level", 1) - 1)
+		// Other alphabets are named by their start, as in "α, β, γ, ...".
+		numerals, _, _ := strings.Cut(e.Attr("num-format"), ",")
+		levels[depth] = office.Level{Numerals: office.Numerals(numerals), First: e.Int("start-value", 1), Pattern: patternOf(e, depth)}
+	}
+	return levels
+}
+
+func patternOf(level office.Element, depth int) string {
+	pattern := level.Attr("num-list-format") // LibreOffice's own, as in "%1%(%2%)"
+	if pattern != "" {
+		for i := range office.ListLevels {
+			pattern = strings.ReplaceAll(pattern, office.Placeholder(i)+"%", office.Placeholder(i))
+		}
+		return pattern
+	}
+	var numbers []string
+	for i := max(depth+1-level.Int("display-levels", 1), 0); i <= depth; i++ {
+		numbers = append(numbers, office.Placeholder(i))
+	}
+	return level.Attr("num-prefix") + strings.Join(numbers, ".") + level.Attr("num-suffix")
+}
+
+// levelsOf returns those of a list style. One that is not defined has bullets.
+func (s styles) levelsOf(name string) *office.Levels {
+	return cmp.Or(s.lists[name], new(office.Levels))
 }
 
 // builtIn returns what the name of one of LibreOffice's styles means. A file need not define them.
@@ -88,21 +130,22 @@ func builtIn(name string) (s style) {
 	case "Preformatted_20_Text":
 		s.role = codeRole
 	case "Source_20_Text", "Source_Text", "Teletype":
-		s.Code = true
+		s.Code = office.On
 	}
 	return s
 }
 
+func (s styles) ofParagraph(e office.Element) style {
+	return s.resolve("paragraph", e.Attr("style-name"))
+}
+
 // resolve returns a style with what it inherits.
 func (s styles) resolve(family, name string) (resolved style) {
-	const maxAncestors = 16 // styles may be each other's parents
-	for range maxAncestors {
-		if name == "" {
-			break
-		}
+	for i := 0; i < office.MaxAncestors && name != ""; i++ {
 		defined, known := s.byName[styleName{family, name}], builtIn(name)
-		resolved.Style = known.within(defined.within(resolved.Style))
-		resolved.role, name = cmp.Or(resolved.role, known.role), defined.parent
+		resolved.Style = resolved.Over(defined.Style).Over(known.Style)
+		resolved.role, resolved.list = cmp.Or(resolved.role, known.role), cmp.Or(resolved.list, defined.list)
+		name = defined.parent
 	}
 	return resolved
 }

@@ -2,34 +2,40 @@
 package pptx
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
-// Read reads the PowerPoint file whose main part has the given name. Each slide
-// gives its title as a heading, its other shapes in order, and its notes as a quotation.
-func Read(archive *office.Archive, main string) (*document.Document, error) {
+// Read reads a PowerPoint file. Each slide gives its title as a heading, its
+// other shapes in order, and its notes as a quotation.
+func Read(archive *office.Archive) (*document.Document, error) {
 	var b document.Builder
+	read := func(part string, pass pass) {
+		r := slideReader{office.Drawing{Builder: &b, Relations: archive.Relations(part)}, archive, pass}
+		r.shapes(archive.RequiredPart(part).Watched())
+	}
+	main := archive.MainPart()
 	slides := archive.Relations(main)
 	for entry := range archive.RequiredPart(main).Named("sldId") {
 		if entry.RelationID() == "" { // sections list the slides again
 			continue
 		}
-		part := slides.Part(entry.RelationID())
-		relations := archive.Relations(part)
+		slide := slides.Part(entry.RelationID())
 		// A title may be any of the shapes, so the slide is read twice.
-		(&slideReader{&b, relations, titles}).shapes(archive.RequiredPart(part))
-		(&slideReader{&b, relations, others}).shapes(archive.RequiredPart(part))
-		if notesPart := relations.OfKind("notesSlide"); notesPart != "" {
+		read(slide, titles)
+		read(slide, others)
+		notesPart := archive.Relations(slide).OfKind("notesSlide")
+		if archive.Has(notesPart) {
 			b.Start(document.Quote)
-			(&slideReader{&b, archive.Relations(notesPart), notes}).shapes(archive.Part(notesPart))
+			read(notesPart, notes)
 			b.End()
 		}
 	}
 	doc := b.Document()
-	if title := archive.Title(); title != "PowerPoint Presentation" {
-		doc.Title = title
-	}
+	doc.Title = archive.Title()
 	return doc, archive.Err()
 }
 
@@ -43,70 +49,84 @@ const (
 )
 
 type slideReader struct {
-	*document.Builder
-	relations office.Relations
-	pass      pass
+	office.Drawing
+	archive *office.Archive
+	pass    pass
 }
 
 func (r *slideReader) shapes(parent office.Element) {
-	for e := range parent.Content() {
+	for e := range parent.Children() {
 		switch {
 		case e.Name == "sp":
 			r.shape(e)
-		case e.Name == "tbl" && r.pass != titles:
+		case e.Name == "AlternateContent":
+			office.ReadAlternatives(e, r.Builder, r.shapes)
+		case e.Name == "timing": // animations
+			e.PassOver()
+		case e.Name == "graphicFrame" && r.pass == titles:
+			e.PassOver()
+		case e.Name == "tbl":
 			r.table(e)
-		case e.Name == "relIds" && r.pass != titles:
-			r.relations.WriteDiagram(r.Builder, e)
-		case e.Name != "Fallback": // the second form of a shape
+		case e.Name == "relIds":
+			r.Diagram(e)
+		case e.Name == "oleObj" || e.Name == "control":
+			r.archive.NotRead(office.EmbeddedObject)
+		default:
 			r.shapes(e)
 		}
 	}
 }
 
+// A description is what a shape says of itself.
+type description struct {
+	placeholder string // the type of the one that it fills, or ""
+	link        string // where a click on it leads
+	isHidden    bool
+}
+
 func (r *slideReader) shape(shape office.Element) {
-	placeholder, link := "none", ""
-	for e := range shape.Content() {
+	var d description
+	for e := range shape.Children() {
 		switch e.Name {
 		case "nvSpPr":
-			placeholder, link = r.describe(e)
+			d = r.describe(e)
 		case "txBody":
-			r.StartLink(link)
-			r.shapeText(e, placeholder)
+			r.StartLink(d.link)
+			r.shapeText(e, d)
 			r.End()
 		}
 	}
 }
 
-// describe returns the type of placeholder that a shape fills, or "none", and where a click on it leads.
-func (r *slideReader) describe(properties office.Element) (placeholder, link string) {
-	placeholder = "none"
-	for group := range properties.Content() {
-		for e := range group.Content() {
+func (r *slideReader) describe(properties office.Element) (d description) {
+	for group := range properties.Children() {
+		d.isHidden = d.isHidden || group.Bool("hidden", false)
+		for e := range group.Children() {
 			switch e.Name {
 			case "ph":
-				placeholder = e.Attr("type")
+				d.placeholder = cmp.Or(e.Attr("type"), "obj")
 			case "hlinkClick":
-				link = r.relations.Link(e.RelationID())
+				d.link = r.Relations.Link(e.RelationID())
 			}
 		}
 	}
-	return placeholder, link
+	return d
 }
 
-func (r *slideReader) shapeText(body office.Element, placeholder string) {
-	switch placeholder {
-	case "sldNum", "dt", "ftr", "hdr": // these repeat on every slide
-	case "title", "ctrTitle":
-		if r.pass == titles {
-			r.StartHeading(map[string]int{"ctrTitle": 1, "title": 2}[placeholder], "")
-			r.paragraphs(body, false)
-			r.End()
-		}
+func (r *slideReader) shapeText(body office.Element, d description) {
+	isOnEverySlide := slices.Contains([]string{"sldNum", "dt", "ftr", "hdr"}, d.placeholder)
+	headingLevel := map[string]int{"ctrTitle": 1, "title": 2}[d.placeholder]
+	isOfThisPass := (headingLevel != 0) == (r.pass == titles)
+	switch {
+	case d.isHidden, isOnEverySlide, !isOfThisPass:
+		body.PassOver()
+	case headingLevel != 0:
+		r.StartHeading(headingLevel, "")
+		r.Paragraphs(body, false)
+		r.End()
 	default:
-		if r.pass != titles {
-			// Layouts give bullets to a slide's main placeholder.
-			r.paragraphs(body, r.pass == others && (placeholder == "" || placeholder == "body" || placeholder == "obj"))
-		}
+		isMain := d.placeholder == "body" || d.placeholder == "obj" // which layouts give bullets
+		r.Paragraphs(body, isMain && r.pass == others)
 	}
 }
 
@@ -114,11 +134,17 @@ func (r *slideReader) shapeText(body office.Element, placeholder string) {
 func (r *slideReader) table(table office.Element) {
 	r.Start(document.Table)
 	isFirst := true
-	for row := range table.Named("tr") {
+	for row := range table.Children() {
+		if row.Name == "tblPr" { // names its style
+			row.PassOver()
+		}
+		if row.Name != "tr" {
+			continue
+		}
 		r.Start(document.Row)
 		for cell := range row.Named("tc") {
 			r.StartCell(document.Cell{Header: isFirst})
-			r.paragraphs(cell, false)
+			r.Paragraphs(cell, false)
 			r.End()
 		}
 		r.End()

@@ -1,10 +1,8 @@
 package xlsx
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -15,9 +13,11 @@ import (
 
 // A sheet holds the cells that show something.
 type sheet struct {
-	rows  [][]cell
-	links map[position]string
-	notes []string
+	*workbook
+	rows   [][]cell
+	links  map[position]string
+	shapes document.Builder
+	notes  []richText
 	// columns numbers the columns that are in use, from 0.
 	columns map[int32]int
 }
@@ -26,7 +26,8 @@ type position struct{ column, row int32 }
 
 type cell struct {
 	position
-	text string
+	text  richText
+	style int
 }
 
 // positionOf reads a name such as B7, or the first of a range.
@@ -36,26 +37,13 @@ func positionOf(name string) (position, bool) {
 	return position{int32(column), int32(row)}, err == nil
 }
 
-func (w workbook) readSheet(part string) *sheet {
-	s := &sheet{links: map[position]string{}, columns: map[int32]int{}}
+func (w *workbook) readSheet(part string) *sheet {
+	s := &sheet{workbook: w, links: map[position]string{}, columns: map[int32]int{}}
 	relations := w.archive.Relations(part)
-	for e := range w.archive.RequiredPart(part).Content() {
-		switch e.Name {
-		case "sheetData":
-			for row := range e.Named("row") {
-				w.readRow(s, row)
-			}
-		case "hyperlinks":
-			for link := range e.Named("hyperlink") {
-				if at, ok := positionOf(link.Attr("ref")); ok {
-					s.links[at] = relations.Link(link.RelationID())
-				}
-			}
-		}
-	}
+	s.read(w.archive.RequiredPart(part).Watched(), relations)
 	for note := range w.archive.Part(relations.OfKind("comments")).Named("comment") {
 		for text := range note.Named("text") {
-			s.notes = append(s.notes, note.Attr("ref")+": "+richText(text))
+			s.notes = append(s.notes, append(richText{{text: note.Attr("ref") + ": "}}, readRichText(text)...))
 		}
 	}
 	for i, column := range slices.Sorted(maps.Keys(s.columns)) {
@@ -63,30 +51,73 @@ func (w workbook) readSheet(part string) *sheet {
 	}
 	// Empty cells are not in the file, but they are in the table.
 	const bytesPerCell = 6
-	w.archive.CountText(len(s.rows) * len(s.columns) * bytesPerCell)
-	if w.archive.Err() != nil {
+	if !w.archive.CountText(len(s.rows) * len(s.columns) * bytesPerCell) {
 		return new(sheet)
 	}
 	return s
 }
 
-func (w workbook) readRow(s *sheet, row office.Element) {
+func (s *sheet) read(parent office.Element, relations office.Relations) {
+	for e := range parent.Children() {
+		switch e.Name {
+		case "row":
+			s.readRow(e)
+		case "hyperlink":
+			place, isValid := positionOf(e.Attr("ref"))
+			if isValid {
+				s.links[place] = relations.Link(e.RelationID())
+			}
+		case "drawing":
+			part := relations.Part(e.RelationID())
+			readShapes(s.archive.Part(part).Watched(), office.Drawing{Builder: &s.shapes, Relations: s.archive.Relations(part)})
+		case "oleObjects", "controls":
+			s.archive.NotRead(office.EmbeddedObject)
+		case "headerFooter", "customSheetViews", "conditionalFormatting", "dataValidations", "extLst": // for printing, or formulas
+			e.PassOver()
+		default:
+			s.read(e, relations)
+		}
+	}
+}
+
+// readShapes reads the text boxes that lie on a sheet.
+func readShapes(parent office.Element, drawing office.Drawing) {
+	for e := range parent.Children() {
+		switch e.Name {
+		case "txBody":
+			drawing.Paragraphs(e, false)
+		case "relIds":
+			drawing.Diagram(e)
+		case "from", "to": // the cells that it lies between
+			e.PassOver()
+		case "AlternateContent":
+			office.ReadAlternatives(e, drawing.Builder, func(form office.Element) { readShapes(form, drawing) })
+		default:
+			readShapes(e, drawing)
+		}
+	}
+}
+
+func (s *sheet) readRow(row office.Element) {
 	var (
 		cells []cell
-		at    position
+		place position
 	)
 	for c := range row.Named("c") {
-		if named, ok := positionOf(c.Attr("r")); ok && named.column > at.column {
-			at = named
+		named, isValid := positionOf(c.Attr("r"))
+		if isValid && named.column > place.column {
+			place = named
 		} else {
-			at.column++
+			place.column++
 		}
-		text, link := w.readCell(c)
-		if strings.TrimSpace(text) == "" || !w.archive.CountText(len(text)) {
+		text, link := s.readCell(c)
+		size := text.size()
+		if !s.archive.CountText(max(size, len(text))) || size == 0 {
 			continue
 		}
-		if cells, s.columns[at.column] = append(cells, cell{at, text}), 0; link != "" {
-			s.links[at] = link
+		cells, s.columns[place.column] = append(cells, cell{place, text, c.Int("s", 0)}), 0
+		if link != "" {
+			s.links[place] = link
 		}
 	}
 	if len(cells) > 0 {
@@ -94,38 +125,8 @@ func (w workbook) readRow(s *sheet, row office.Element) {
 	}
 }
 
-// readCell returns what a cell shows. A formula shows the result that was saved with it.
-func (w workbook) readCell(c office.Element) (text, link string) {
-	for e := range c.Content() {
-		switch e.Name {
-		case "v":
-			text = e.Text()
-		case "is":
-			text = richText(e)
-		case "f":
-			if rest, isLink := strings.CutPrefix(e.Text(), `HYPERLINK("`); isLink {
-				if address, after, _ := strings.Cut(rest, `"`); !strings.Contains(after, "&") && !strings.HasPrefix(address, "#") {
-					link = address
-				}
-			}
-		}
-	}
-	switch c.Attr("t") {
-	case "s":
-		index, err := strconv.Atoi(strings.TrimSpace(text))
-		if text = ""; err == nil && index >= 0 && index < len(w.strings) {
-			text = w.strings[index]
-		}
-	case "b":
-		text = map[string]string{"0": "FALSE", "1": "TRUE"}[text]
-	case "", "n":
-		text = w.formats.apply(text, c.Int("s", 0))
-	}
-	return cmp.Or(text, link), link
-}
-
 func (s *sheet) write(b *document.Builder, name string) {
-	if len(s.rows) == 0 && len(s.notes) == 0 {
+	if len(s.rows) == 0 && len(s.notes) == 0 && s.shapes.Len() == 0 {
 		return
 	}
 	b.StartHeading(2, "")
@@ -141,28 +142,34 @@ func (s *sheet) write(b *document.Builder, name string) {
 	}
 	b.Start(document.Table)
 	for i, row := range s.rows[first:] {
-		b.Start(document.Row)
-		next := 0
-		for _, c := range row {
-			for ; next <= s.columns[c.column]; next++ {
-				if b.StartCell(document.Cell{Header: i == 0}); next == s.columns[c.column] {
-					s.writeCell(b, c)
-				}
-				b.End()
-			}
-		}
-		b.End()
+		s.writeRow(b, row, i == 0)
 	}
 	b.End()
+	b.Insert(s.shapes.View())
 	for _, note := range s.notes {
 		b.Start(document.Quote)
-		b.Text(note)
+		note.write(b, office.Style{})
 		b.End()
 	}
 }
 
+func (s *sheet) writeRow(b *document.Builder, row []cell, isHeader bool) {
+	b.Start(document.Row)
+	next := 0
+	for _, c := range row {
+		for column := s.columns[c.column]; next <= column; next++ {
+			b.StartCell(document.Cell{Header: isHeader})
+			if next == column {
+				s.writeCell(b, c)
+			}
+			b.End()
+		}
+	}
+	b.End()
+}
+
 func (s *sheet) writeCell(b *document.Builder, c cell) {
 	b.StartLink(s.links[c.position])
-	b.Text(c.text)
+	c.text.write(b, at(s.styles, c.style).font)
 	b.End()
 }
