@@ -58,20 +58,20 @@ func digitsStartLine(markdown []byte) bool {
 	return len(rest) == 0 || rest[len(rest)-1] == '\n'
 }
 
-// appendEscapedLineStart is like appendEscaped, for text that could start a
-// heading, a quotation, a list or the second line of a table.
-func appendEscapedLineStart(dst []byte, text string) []byte {
+// escapeLineStart appends the start of a text that could open a heading, a quotation,
+// a list or the second line of a table, up to the backslash that prevents it. It returns the rest.
+func escapeLineStart(dst []byte, text string) ([]byte, string) {
 	rest := strings.TrimLeft(text, "0123456789")
 	if rest == "" {
-		return append(dst, text...)
+		return dst, text
 	}
 	isAlone := len(rest) == 1 || rest[1] == ' '
 	endsItemNumber := isAlone && (rest[0] == '.' || rest[0] == ')')
 	startsBlock := rest == text && strings.ContainsAny(rest[:1], "#>-+=|:")
-	if endsItemNumber || startsBlock {
-		dst, text = append(append(dst, text[:len(text)-len(rest)]...), '\\'), rest
+	if !endsItemNumber && !startsBlock {
+		return dst, text
 	}
-	return appendEscaped(dst, text)
+	return append(append(dst, text[:len(text)-len(rest)]...), '\\'), rest
 }
 
 // backticksAround returns a fence of at least the given length that code does not hold.

@@ -104,8 +104,8 @@ func (w *inlineWriter) writeRuns(runs []run, open style, next rune) {
 			w.writeStyled(runs[:n], s, open|s, after)
 		}
 		runs = runs[n:]
-		if len(runs) > 0 && runs[0].style&^open&linked != 0 && bytes.HasSuffix(w.out, []byte("!")) {
-			w.out = append(w.out[:len(w.out)-1], `\!`...) // or the link would be an image
+		if len(runs) > 0 && runs[0].style&^open&linked != 0 {
+			w.out = escapeFinalBang(w.out)
 		}
 	}
 }
@@ -252,10 +252,20 @@ func (w *inlineWriter) writePlain(r *run) {
 		description.Text(r.alt.in(w.attributes))
 		w.out = appendEscaped(append(w.out, "!["...), string(description.text))
 		w.out = append(w.out, "]("+w.address(r.image)+")"...)
-	case w.lineBreak == paragraphLineBreak && digitsStartLine(w.out):
-		w.out = appendEscapedLineStart(w.out, r.text.in(w.text))
 	default:
-		w.out = appendEscaped(w.out, r.text.in(w.text))
+		w.writeText(r)
+	}
+}
+
+func (w *inlineWriter) writeText(r *run) {
+	text := r.text.in(w.text)
+	if w.lineBreak == paragraphLineBreak && digitsStartLine(w.out) {
+		w.out, text = escapeLineStart(w.out, text)
+	}
+	if r.style&linked != 0 {
+		w.out = appendEscaped(w.out, text)
+	} else {
+		w.out = appendProse(w.out, text)
 	}
 }
 

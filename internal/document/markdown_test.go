@@ -100,6 +100,21 @@ func TestParts(t *testing.T) {
 	}
 }
 
+func TestBareAddressesHaveNoBackslashes(t *testing.T) {
+	for markup, want := range map[string]string{
+		"See https://a.example/~club/Go_(game).":              "See <https://a.example/~club/Go_(game)>.",
+		"(https://a.example/_a_) *b*":                         `(<https://a.example/_a_>) \*b\*`,
+		"[https://a.example/a]":                               `\[<https://a.example/a>\]`,
+		"https://a.example/a_b?c=1&amp;d=2":                   "https://a.example/a_b?c=1&d=2",
+		"Go!www.a.example/~b":                                 `Go\![www.a.example/\~b](http://www.a.example/~b)`,
+		"<a href=https://b.example/>https://a.example/~b</a>": `[https://a.example/\~b](https://b.example/)`,
+	} {
+		if got := build(markup).Markdown(MarkdownOptions{URL: pageURL}); got != want {
+			t.Errorf("%s: got %s, want %s", markup, got, want)
+		}
+	}
+}
+
 func TestMarkdownGrowsInProportion(t *testing.T) {
 	for name, markup := range map[string]string{
 		"quotations":   strings.Repeat("<q>a", 20_000),
@@ -123,6 +138,7 @@ func randomMarkup(random *rand.Rand, tags []string, depth int) string {
 	texts := []string{
 		"word", "word", " ", "\n", "\n\n", "`", "```", "~~~", "|", `\`, "!", "[", "]", "(", ")", "*", "_", `"`, "&lt;", "&", "#", "1", ".", "---", "=",
 		"    ", ">", "<", "$", "<script>", "[x](javascript:go)", "](javascript:go)", "(javascript:go)", "<javascript:go>", "[x]: javascript:go",
+		"https://a.example/", "www.a.example/",
 	}
 	text := func() string {
 		return html.EscapeString(texts[random.IntN(len(texts))] + texts[random.IntN(len(texts))])
