@@ -3,12 +3,14 @@ package html
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+	textcharset "github.com/tiercel-crawler/tiercel/internal/text/charset"
 )
 
 const utf8BOM = "\xef\xbb\xbf"
@@ -44,17 +46,45 @@ func decode(body []byte, contentType string) (text []byte, name string) {
 	case isUTF8 && (name == "windows-1252" || utf8.RuneCount(body) < len(body)):
 		name = "utf-8"
 	case name == "windows-1252":
-		head := append([]byte(contentType), body[:min(len(body), declarationBytes)]...)
-		found := charsetDeclaration.FindSubmatch(head)
-		if found != nil {
-			_, name, _ = charset.DetermineEncoding([]byte("<meta charset="+string(found[1])+">"), "")
-		}
+		name = lateOrLikelyCharset(body, contentType)
 	}
 	if name != "utf-8" || !isUTF8 {
 		enc, _ := charset.Lookup(name)
 		body, _ = enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
 	}
 	return bytes.TrimPrefix(body, []byte(utf8BOM)), name
+}
+
+// lateOrLikelyCharset returns the charset that a body declares after its first bytes, or else the one that its text suggests.
+func lateOrLikelyCharset(body []byte, contentType string) string {
+	head := append([]byte(contentType), body[:min(len(body), declarationBytes)]...)
+	found := charsetDeclaration.FindSubmatch(head)
+	if found != nil {
+		declared, _ := charset.Lookup(string(found[1]))
+		if declared != nil {
+			_, name, _ := charset.DetermineEncoding([]byte("<meta charset="+string(found[1])+">"), "")
+			return name
+		}
+	}
+	return textcharset.Guess(sampleOf(body))
+}
+
+// sampleOf returns the first texts between tags that are not all ASCII. Markup and
+// scripts would pass for English. No charset of the web has < or > within a character.
+func sampleOf(body []byte) (sample []byte) {
+	const maxBytes, maxLeadBytes = 16 << 10, 200
+	for rest := body; len(rest) > 0 && len(sample) < maxBytes; {
+		end := bytes.IndexAny(rest, "<>")
+		if end < 0 {
+			end = len(rest)
+		}
+		first := slices.IndexFunc(rest[:end], func(c byte) bool { return c >= utf8.RuneSelf })
+		if first >= 0 {
+			sample = append(append(sample, rest[max(first-maxLeadBytes, 0):min(end, first+maxBytes)]...), ' ')
+		}
+		rest = rest[min(end+1, len(rest)):]
+	}
+	return sample
 }
 
 // namesOtherCharset reports whether a text has the word charset with anything but "=utf-8" after it.

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/net/html/charset"
+
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 )
 
@@ -28,6 +30,37 @@ func TestCharsets(t *testing.T) {
 	} {
 		if got := readWith(t, newFilter(t, nil, nil), []byte(c.body), c.contentType).Text; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestUndeclaredCharsetsAreDetected(t *testing.T) {
+	const markup = `<link rel="stylesheet" href="/the/style/of/this/site.css"><script>function showTheMenu() { return false }</script><p>`
+	for _, c := range []struct{ charset, text string }{
+		{"windows-1251", "Первый трамвай выходит из депо в пять часов утра, а последний возвращается после полуночи."},
+		{"koi8-r", "Первый трамвай выходит из депо в пять часов утра, а последний возвращается после полуночи."},
+		{"windows-1250", "Pierwszy tramwaj wyjeżdża z zajezdni o piątej rano, a ostatni wraca dopiero po północy. W święta jeździ rzadziej."},
+		{"iso-8859-2", "První tramvaj vyjíždí z vozovny v pět hodin ráno a poslední se vrací až po půlnoci, protože je to daleko."},
+		{"iso-8859-7", "Το πρώτο τραμ φεύγει από το αμαξοστάσιο στις πέντε το πρωί και το τελευταίο επιστρέφει μετά τα μεσάνυχτα."},
+		{"windows-1254", "İlk tramvay sabah saat beşte depodan çıkar ve sonuncusu gece yarısından sonra geri döner."},
+		{"windows-1255", "החשמלית הראשונה יוצאת מהמוסך בחמש בבוקר והאחרונה חוזרת אחרי חצות הלילה."},
+		{"windows-1256", "يخرج الترام الأول من المستودع في الخامسة صباحا ويعود الأخير بعد منتصف الليل."},
+		{"windows-874", "รถรางคันแรกออกจากอู่เวลาตีห้า และคันสุดท้ายกลับมาหลังเที่ยงคืนของทุกวัน"},
+		{"shift_jis", "始発の路面電車は朝の五時に車庫を出て、最終は真夜中を過ぎてから戻ります。"},
+		{"euc-jp", "始発の路面電車は朝の五時に車庫を出て、最終は真夜中を過ぎてから戻ります。"},
+		{"gbk", "第一班电车早上五点从车库开出，最后一班在午夜以后才回来，周末的班次比平时少。"},
+		{"big5", "第一班電車早上五點從車庫開出，最後一班在午夜以後才回來，週末的班次比平時少。"},
+		{"euc-kr", "첫 전차는 아침 다섯 시에 차고를 떠나고 마지막 전차는 자정이 지나서 돌아옵니다."},
+		{"windows-1252", "Ensimmäinen raitiovaunu lähtee hallista viideltä, ja viimeinen palaa keskiyön jälkeen."},
+		{"windows-1252", "The café’s tram costs £2."},
+	} {
+		encoding, _ := charset.Lookup(c.charset)
+		body, err := encoding.NewEncoder().Bytes([]byte(markup + c.text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if page := readWith(t, newFilter(t, nil, nil), body, "text/html"); page.Text != c.text {
+			t.Errorf("%s was taken for %s: %q", c.charset, page.Charset, page.Text)
 		}
 	}
 }
