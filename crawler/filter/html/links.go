@@ -3,7 +3,6 @@ package html
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
@@ -31,8 +30,11 @@ type pendingLink struct {
 // read returns a page's links, and whether there were more than MaxLinks.
 func (l *linkList) read(tree *dom.Tree) (links []Link, overflow bool) {
 	l.buf, l.links, l.overflow = l.buf[:0], l.links[:0], false
-	for e := range tree.Find(atom.A, atom.Area, atom.Frame, atom.Iframe, atom.Link, atom.Meta) {
+	for e := range tree.Find(atom.A, atom.Area, atom.Frame, atom.Iframe, atom.Embed, atom.Object, atom.Link, atom.Meta) {
 		l.readElement(e)
+	}
+	for e := range tree.FindWith("onclick") {
+		l.addScripted(e, e.AttrBytes("onclick"))
 	}
 	if len(l.links) == 0 {
 		return nil, false
@@ -53,6 +55,13 @@ func (l *linkList) readElement(e dom.Node) {
 			l.addContent(e)
 			l.end()
 		}
+		if lex.HasPrefixFold(href, "javascript:") {
+			l.addScripted(e, e.AttrBytes("href"))
+		}
+	case atom.Embed:
+		l.addEmbedded(e, "src")
+	case atom.Object:
+		l.addEmbedded(e, "data")
 	case atom.Area:
 		l.addLabelled(e, "href", "alt")
 	case atom.Frame, atom.Iframe:
@@ -65,7 +74,7 @@ func (l *linkList) readElement(e dom.Node) {
 	case atom.Meta:
 		target, isInstant := refreshOf(e)
 		if target != "" && !isInstant {
-			l.start(e, []byte(strings.ReplaceAll(target, "&", "&amp;")), true)
+			l.start(e, escaped(target), true)
 		}
 	default:
 	}
@@ -142,6 +151,7 @@ func fitAddresses(page *Page) {
 		_, isEmail := weburl.CutHiddenEmail(link.Href)
 		return isEmail
 	})
+	page.Links = withViewedFiles(page.Links)
 	if page.Charset == "utf-8" {
 		return
 	}

@@ -51,7 +51,8 @@ type Page struct {
 	Facts        Facts
 }
 
-// A Link is an a, area, frame or iframe element, or a hint.
+// A Link is an a, area, frame or iframe element, an embedded document, an address
+// that a click's script goes to, or a hint.
 type Link struct {
 	Href     string
 	Anchor   string

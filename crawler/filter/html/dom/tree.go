@@ -49,6 +49,7 @@ type node struct {
 	layout      Layout
 	holdsBlocks bool
 	unassigned  bool
+	isRest      bool
 }
 
 // Release drops the tree's reference to its source, and keeps its buffers.
@@ -105,6 +106,25 @@ func (t *Tree) Find(tags ...atom.Atom) iter.Seq[Node] {
 			}
 		}
 	}
+}
+
+// FindWith yields those of the Elements that have the attribute with a lower-case name.
+func (t *Tree) FindWith(name string) iter.Seq[Node] {
+	return func(yield func(Node) bool) {
+		// Most pages have no such attribute, which is quicker to tell without the elements.
+		if !slices.ContainsFunc(t.attrs, func(a lex.Attribute) bool { return t.hasName(a, name) }) {
+			return
+		}
+		for e := range t.Elements() {
+			if e.Has(name) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Tree) hasName(a lex.Attribute, name string) bool {
+	return int(a.Key.End-a.Key.Start) == len(name) && lex.EqualFold(a.Key.Of(t.src), name)
 }
 
 // bitOf hashes a tag to one of 64 bits.
