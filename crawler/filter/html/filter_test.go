@@ -158,3 +158,24 @@ func benchmarkRead(b *testing.B, source string) {
 		readWith(b, f, body, htmlType)
 	}
 }
+
+func TestTheEndOfAVeryLongTableIsRead(t *testing.T) {
+	var rows strings.Builder
+	for i := range 40_000 {
+		fmt.Fprintf(&rows, "<tr><td>part%d%s", i, strings.Repeat("<td>7", 9))
+	}
+	source := []byte("<main><h1>Parts</h1><table>" + rows.String() + "</table><p>Delivery is free.</p></main>")
+	for _, include := range [][]string{nil, {"main"}} {
+		text := readWith(t, newFilter(t, include, nil), source, htmlType).Text
+		if !strings.HasSuffix(text, "\npart39999 7 7 7 7 7 7 7 7 7\nDelivery is free.") || strings.Count(text, "\npart") != 40_000 {
+			t.Errorf("include %q: %d rows, and the text ends with %q", include, strings.Count(text, "\npart"), text[len(text)-60:])
+		}
+	}
+}
+
+func TestTextIsReadAfterAMenuThatFillsThePage(t *testing.T) {
+	page := read(t, "<main><h1>Parts</h1></main><nav>"+strings.Repeat("<p></p>", 200_000)+"</nav><div><p>The end.</div>")
+	if page.Text != "Parts\nThe end." {
+		t.Errorf("got %q", page.Text)
+	}
+}

@@ -18,6 +18,7 @@ type Place string
 const (
 	Class      Place = "class"       // a whole name in a class or id attribute
 	ClassWord  Place = "class word"  // a word within such a name, as "share" is in "post-shareBar"
+	LineWord   Place = "line word"   // such a word in the class of a line of code, which means "removed" or "added"
 	BodyWord   Place = "body word"   // such a word in the class of the body, or the page's og:type
 	Generator  Place = "generator"   // a word of the generator that a meta tag names, in lower case
 	LinkedType Place = "linked type" // a @type in JSON-LD

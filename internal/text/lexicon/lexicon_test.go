@@ -65,7 +65,7 @@ func TestFrameworksTableIsWellFormed(t *testing.T) {
 	}
 	seen := map[key]bool{}
 	for _, row := range Frameworks() {
-		isKnownPlace := slices.Contains([]Place{Class, ClassWord, BodyWord, Generator, LinkedType}, row.Place)
+		isKnownPlace := slices.Contains([]Place{Class, ClassWord, LineWord, BodyWord, Generator, LinkedType}, row.Place)
 		if !isKnownPlace || len(row.Meanings) == 0 || len(row.Names) == 0 {
 			t.Errorf("the row %+v is incomplete", row)
 		}

@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -12,11 +13,17 @@ import (
 // maxRestLinks is how many more links are read once a tree is full.
 const maxRestLinks = 200_000
 
-// parseRest reads the part of a page for which the tree has no room. Its links
-// become empty elements, and its texts become one.
+// IsRest reports whether the node holds the part of its page for which the tree
+// had no room. Its last child is all the text, with a line for each block or row.
+func (n Node) IsRest() bool { return n.get().isRest }
+
+// parseRest reads the part of a page for which the tree has no room into one
+// element at the end of the body. Its links become empty elements, and its texts become one.
 func (p *parser) parseRest(ctx context.Context) {
 	p.startBody()
 	p.closeFrom(outermost)
+	p.openImplied(atom.Div)
+	p.nodes[p.current().index].isRest = true
 	all := slices.Clip(p.src) // The text is put after a copy of the source, so that a node can refer to it.
 	for count, links := 1, 0; count%tokensPerCheck != 0 || ctx.Err() == nil; count++ {
 		token := p.lexer.Next()
@@ -26,20 +33,42 @@ func (p *parser) parseRest(ctx context.Context) {
 			p.src = all
 			return
 		case lex.Text:
-			all = append(all, p.lexer.Bytes()...)
+			all = appendOnOneLine(all, p.lexer.Bytes())
 		case lex.StartTag, lex.EndTag:
 			info := p.tags.current(&p.lexer, p.src)
-			switch {
-			case info.layout != Inline || info.void:
-				all = append(all, ' ')
-			case token == lex.StartTag && info.rawText:
-				p.lexer.RawText(info.tag)
-			case token == lex.StartTag && info.tag == atom.A && links < maxRestLinks:
+			if token == lex.StartTag && info.tag == atom.A && links < maxRestLinks {
 				p.addElement(info, lex.Span{})
 				p.setAttributes(int32(len(p.nodes) - 1))
 				links++
 			}
+			all = p.appendRestTag(all, info, token == lex.StartTag)
 		case lex.Comment:
 		}
 	}
+}
+
+// appendRestTag appends what a tag adds to the text of the rest.
+func (p *parser) appendRestTag(all []byte, info tagInfo, isStart bool) []byte {
+	switch {
+	case isStart && info.rawText:
+		raw := p.lexer.RawText(info.tag)
+		if info.tag == atom.Textarea || info.tag == atom.Xmp || info.tag == atom.Plaintext {
+			return append(append(all, '\n'), raw...)
+		}
+	case info.layout == Block, info.tag == atom.Br:
+		return append(all, '\n')
+	case info.layout == Cell, info.void:
+		return append(all, ' ')
+	}
+	return all
+}
+
+func appendOnOneLine(dst, text []byte) []byte {
+	for line := range bytes.Lines(text) {
+		dst = append(dst, line...)
+		if dst[len(dst)-1] == '\n' {
+			dst[len(dst)-1] = ' '
+		}
+	}
+	return dst
 }

@@ -62,6 +62,12 @@ func (w *walker) describe(n dom.Node) element {
 			e.role |= roleOfAttribute(key, value)
 		}
 	}
+	if w.struck != nil && w.struck[n.Index()] {
+		e.role |= struck
+	}
+	if w.inside.roles&Callout != 0 {
+		e.role &^= Sidebar // The parts of a callout are named after it: "starlight-aside__content".
+	}
 	if dom.IsHeading(n.Tag()) {
 		e.role &^= Menu | Sidebar // Themes name a heading after the bar that it must not scroll under.
 	}
@@ -132,8 +138,8 @@ func roleOfStyle(style []byte) (role Role) {
 		case lex.EqualFold(property, "display"):
 			value, _, _ = bytes.Cut(value, []byte("!"))
 			role |= when(lex.EqualFold(bytes.TrimSpace(value), "none"), hidden)
-		case bytes.HasPrefix(property, []byte("text-decoration")):
-			role |= when(bytes.Contains(value, []byte("line-through")), struck)
+		case bytes.HasPrefix(property, []byte(textDecoration)):
+			role |= when(bytes.Contains(value, []byte(lineThrough)), struck)
 		}
 	}
 	return role

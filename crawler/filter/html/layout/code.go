@@ -77,8 +77,15 @@ func (w *walker) readCodeBlock(e element) {
 	}
 	role := e.role&^Surroundings | when(e.Tag() != atom.Textarea, Code)
 	outer := w.openNode(Node{Tag: atom.Pre, Role: role, Class: e.class, Element: e.Index(), shape: shapeCode})
-	lines := codeReader{walker: w}
-	lines.readChildren(e.Node)
+	textStart, stepsStart := len(w.Text), len(w.steps)
+	code := codeReader{walker: w}
+	code.readChildren(e.Node)
+	if code.changes.needSigns(e.Node) { // That is known only now, and few blocks are read twice.
+		w.Text, w.steps = w.Text[:textStart], w.steps[:stepsStart]
+		w.Nodes[w.inside.node].isDiff = true
+		code = codeReader{walker: w, sign: unchangedSign}
+		code.readChildren(e.Node)
+	}
 	w.block.CodeBytes = int32(len(w.Text)) - w.block.Text.Start
 	w.closeNode(outer)
 }
@@ -88,6 +95,8 @@ func (w *walker) readCodeBlock(e element) {
 type codeReader struct {
 	*walker
 	owesNewline bool // a line's element has ended, and no newline has come
+	changes     changedLines
+	sign        byte // of the current line, or 0 unless the block is written as a diff
 }
 
 func (c *codeReader) readChildren(parent dom.Node) {
@@ -107,10 +116,20 @@ func (c *codeReader) readChildren(parent dom.Node) {
 func (c *codeReader) readElement(e element) {
 	switch {
 	case e.role&(hidden|unseen|Control) != 0, isLineNumber(e):
-	case e.Layout() == dom.Block || e.role&codeLine != 0:
+	case e.role&codeLine != 0:
+		c.readSigned(e, c.readLine)
+	case e.Layout() == dom.Cell:
+		c.readSigned(e, func(cell element) { c.readChildren(cell.Node) })
+	case e.Layout() == dom.Block:
 		c.readLine(e)
 	case e.role&struck != 0:
+		c.write([]byte(removedStart))
 		c.readWithin(step{op: opStyle, ref: int32(document.Strike)}, e.Node)
+		c.write([]byte(removedEnd))
+	case e.Tag() == atom.Ins:
+		c.write([]byte(addedStart))
+		c.readChildren(e.Node)
+		c.write([]byte(addedEnd))
 	case e.Tag() == atom.A && len(e.Raw("href")) > 0 && e.Raw("href")[0] != '#':
 		c.readWithin(step{op: opLink, ref: e.Index()}, e.Node)
 	default:
@@ -144,7 +163,7 @@ func (c *codeReader) readLine(e element) {
 	}
 }
 
-// readWithin reads code that a step links or strikes out. A code block does not show either, but a change covers them.
+// readWithin reads code that a step links or strikes out, so that a change covers that too.
 func (c *codeReader) readWithin(start step, n dom.Node) {
 	c.add(start)
 	c.readChildren(n)
@@ -160,7 +179,11 @@ func (c *codeReader) write(text []byte) {
 			c.addCode([]byte("\n"))
 		}
 	}
-	c.addCode(text)
+	if c.sign == 0 {
+		c.addCode(text)
+	} else {
+		c.writeSigned(text)
+	}
 }
 
 func (w *walker) addCode(text []byte) {

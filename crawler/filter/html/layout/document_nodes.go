@@ -29,7 +29,11 @@ func (w *writer) open(i int32) {
 	case shapeQuote:
 		b.Start(document.Quote)
 	case shapeCode:
-		b.StartCodeBlock(languageOf(e))
+		if n.isDiff {
+			b.StartCodeBlock("diff")
+		} else {
+			b.StartCodeBlock(languageOf(e))
+		}
 	case shapeList:
 		startList(b, e)
 	case shapeItem:

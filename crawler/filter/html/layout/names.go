@@ -12,13 +12,20 @@ import (
 // and ids. It is safe for concurrent use.
 type Names struct {
 	whole, words map[string]Role
+	lineSigns    map[string]byte // by the words that mark a line of code as removed or added
 }
 
 // NewNames reads the table. It panics if that has a meaning which is no role.
 func NewNames() *Names {
-	names, roles := &Names{whole: map[string]Role{}, words: map[string]Role{}}, rolesByMeaning()
+	names := &Names{whole: map[string]Role{}, words: map[string]Role{}, lineSigns: map[string]byte{}}
+	roles, signs := rolesByMeaning(), map[string]byte{"removed": removedSign, "added": addedSign}
 	tables := map[lexicon.Place]map[string]Role{lexicon.Class: names.whole, lexicon.ClassWord: names.words}
 	for _, row := range lexicon.Frameworks() {
+		if row.Place == lexicon.LineWord {
+			for _, name := range row.Names {
+				names.lineSigns[name] = signs[row.Meanings[0]]
+			}
+		}
 		table := tables[row.Place]
 		if table == nil {
 			continue

@@ -22,6 +22,9 @@ type Page struct {
 	Text   []byte
 	Nodes  []Node
 	Blocks []Block
+	// Structured is how many of the blocks come before the page reaches a limit of
+	// structure. Nothing is known of the others but their text.
+	Structured int
 
 	tree   *dom.Tree
 	names  *Names
@@ -44,6 +47,7 @@ type Node struct {
 	Images      int32 // how many images and embeds it holds, at any depth
 
 	shape    shape
+	isDiff   bool // it is code with a sign before each line
 	lastStep int32
 }
 

@@ -88,7 +88,7 @@ func rolesByMeaning() map[string]Role {
 		"icon": icon, "incident": Incident, "language-name": languageName, "line-numbers": lineNumbers, "menu": Menu,
 		"negation": negation, "note": Note, "panel": Panel, "pitch": Pitch, "price": Price, "product-number": ProductNumber,
 		"promotion": Promotion, "purchase": Purchase, "replies": Replies, "section": Section, "sidebar": Sidebar,
-		"status": Status, "stock": Stock, "struck": struck, "tab-list": tabList, "table": table, "time": timed,
+		"status": Status, "stock": Stock, "struck": struck, "tab": Tab, "tab-list": tabList, "table": table, "time": timed,
 		"title": Title, "unfolded": Unfolded, "unseen": unseen,
 	}
 }

@@ -20,6 +20,8 @@ type tabs struct {
 	row    []int32           // the last row of tabs, until its first panel comes
 	rowEnd int32             // the block after that row
 	rows   map[int32][]int32 // the tabs that remain, by the element that holds their panels
+
+	codeGroup dom.Node // see isInCodeGroup
 }
 
 func (t *tabs) reset() {
@@ -29,7 +31,7 @@ func (t *tabs) reset() {
 	clear(t.byID)
 	clear(t.byPanel)
 	clear(t.rows)
-	t.row = nil
+	t.row, t.codeGroup = nil, dom.Node{}
 }
 
 // isTab also knows tabs without a role: buttons in a list of tabs, and the labels of radio buttons.
@@ -57,6 +59,46 @@ func (t *tabs) isPanel(e element) bool {
 	next, hasNext := e.NextElement()
 	precedesPanel := hasNext && hasName(next.Raw("class"), "tab-content")
 	return precedesPanel || len(t.rows[e.Parent().Index()]) > 0
+}
+
+// isInCodeGroup reports whether an element is one of the unmarked panels of a code
+// group: directly after a row of tabs comes an element with one block of code for each.
+func (w *walker) isInCodeGroup(e dom.Node) bool {
+	t, holder := &w.tabs, e.Parent()
+	if holder == t.codeGroup {
+		return true
+	}
+	followsTabs := len(t.row) > 1 && int(t.rowEnd) == len(w.Blocks) && w.atBlockStart()
+	opensHolder := e.Index()-holder.Index() <= 2 // White space may come first.
+	if !followsTabs || !opensHolder || countCodeBlocks(holder) != len(t.row) {
+		return false
+	}
+	t.codeGroup = holder
+	return true
+}
+
+// countCodeBlocks returns how many children an element has, if each is a block of code, and else 0.
+func countCodeBlocks(holder dom.Node) (count int) {
+	for child := range holder.Children() {
+		if !child.IsElement() {
+			continue
+		}
+		if !wrapsCode(child) {
+			return 0
+		}
+		count++
+	}
+	return count
+}
+
+func wrapsCode(n dom.Node) bool {
+	const maxNodes = 16 // Wrappers, a button and the name of the language may come first.
+	for d := range n.Descendants() {
+		if d.Tag() == atom.Pre || d.Index()-n.Index() == maxNodes {
+			return d.Tag() == atom.Pre
+		}
+	}
+	return false
 }
 
 // noteTab remembers a tab, whose node has just been closed.

@@ -88,6 +88,9 @@ func (w *walker) endBlock() {
 			b.Text.End, b.Node = end, w.inside.node
 			b.LinkBytes = min(b.LinkBytes, b.Text.Len())
 			w.Blocks = append(w.Blocks, *b)
+			if !w.isFull {
+				w.Structured = len(w.Blocks)
+			}
 		}
 		w.Text = append(w.Text, '\n')
 	}

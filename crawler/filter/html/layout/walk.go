@@ -6,14 +6,13 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 )
 
-// maxNodes is how many nodes a page has at most. Beyond it text is still read, but structure is not.
-const maxNodes = 200_000
-
 // A walker fills a Page from a tree, which it visits once, in document order.
 type walker struct {
 	*Page
 	filter Filter
-	reveal bool // hidden elements are read as if they were displayed
+	reveal bool           // hidden elements are read as if they were displayed
+	struck map[int32]bool // the elements that a style sheet strikes out
+	isFull bool           // a limit of structure has been reached
 
 	inside      scope
 	block       Block // the one being written, which ends where Text does
@@ -37,13 +36,14 @@ type scope struct {
 func (w *walker) reset(p *Page, tree *dom.Tree) {
 	p.tree, p.Text, p.Blocks, p.steps, p.Nodes = tree, p.Text[:0], p.Blocks[:0], p.steps[:0], append(p.Nodes[:0], Node{})
 	w.Page, w.inside, w.block, w.hiddenBytes, w.unfoldsNext = p, scope{}, Block{}, 0, false
-	w.soughtTeX, w.foundTeX = false, false
+	w.soughtTeX, w.foundTeX, w.isFull = false, false, false
+	p.Structured = 0
 	w.tabs.reset()
 }
 
 func (w *walker) read(p *Page, tree *dom.Tree, filter Filter, reveal bool) {
 	w.reset(p, tree)
-	w.filter, w.reveal = filter, reveal
+	w.filter, w.reveal, w.struck = filter, reveal, struckByStyleSheets(tree)
 	if len(filter.Include) > 0 {
 		w.readIncluded(tree.Root())
 	} else {
@@ -65,6 +65,10 @@ func (w *walker) readPlain(p *Page, text []byte) {
 func (w *walker) readIncluded(n dom.Node) {
 	switch {
 	case w.filter.Exclude[n.Index()]:
+	case n.IsRest():
+		if w.includesNodeBefore(n) { // The limit has cut an included element short.
+			w.readRest(n)
+		}
 	case w.filter.Include[n.Index()]:
 		e := w.describe(n)
 		e.role &^= hidden | unseen
@@ -76,6 +80,16 @@ func (w *walker) readIncluded(n dom.Node) {
 			w.readIncluded(child)
 		}
 	}
+}
+
+// includesNodeBefore reports whether the node before another is included, or lies within one that is.
+func (w *walker) includesNodeBefore(n dom.Node) bool {
+	for before := w.tree.At(n.Index() - 1); before.Index() != 0; before = before.Parent() {
+		if w.filter.Include[before.Index()] {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *walker) readChildren(parent dom.Node) {
@@ -97,6 +111,10 @@ func (w *walker) readChildren(parent dom.Node) {
 }
 
 func (w *walker) readElement(n dom.Node) {
+	if n.IsRest() {
+		w.readRest(n)
+		return
+	}
 	switch n.Tag() {
 	case atom.Br:
 		w.breakLine()
@@ -163,12 +181,10 @@ func (w *walker) makesNode(e *element) bool {
 
 func (w *walker) readNode(e element) {
 	if len(w.Nodes) >= maxNodes {
-		w.breakLine()
-		w.readInline(e)
-		w.breakLine()
+		w.readUnstructured(e)
 		return
 	}
-	e.role |= when(w.tabs.isPanel(e), Folded|Panel)
+	e.role |= when(w.tabs.isPanel(e) || w.isInCodeGroup(e.Node), Folded|Panel)
 	// A style sheet may fold what follows a control, though the markup does not hide it.
 	e.role |= when(w.unfoldsNext && e.role&Disclosure == 0 && w.inside.roles&Folded != 0, Unfolded)
 	n := Node{Tag: e.Tag(), Role: e.role, Class: e.class, Element: e.Index()}

@@ -46,6 +46,9 @@ func (c *Chooser) Choose(page *layout.Page, title string, model *Model) {
 		}
 	}
 	c.Decide()
+	for i := page.Structured; i < len(c.kept); i++ {
+		c.kept[i] = true // No rule can tell what such a block is, and in doubt text is kept.
+	}
 }
 
 // ChooseAll takes all of a page for its main content.
