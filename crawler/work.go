@@ -29,7 +29,8 @@ type WorkOptions struct {
 	// Concurrency is the most requests in flight for one crawl. The default is 64.
 	Concurrency int
 	// Secrets names the environment variables that a crawl's settings may use.
-	// The worker is refused for a crawl that needs any other.
+	// The worker is refused for a crawl that needs any other. With any, it
+	// refuses a broker that is not on loopback and asks for no credentials.
 	Secrets []string
 	// Browser is the path of the browser for crawls that render. If it is empty, one is looked for.
 	Browser string
@@ -54,6 +55,7 @@ func Work(ctx context.Context, opts WorkOptions) error {
 		Name:        cmp.Or(opts.Name, fmt.Sprintf("%s-%d", cmp.Or(host, "worker"), os.Getpid())),
 		Concurrency: fetch.LimitConcurrency(cmp.Or(opts.Concurrency, defaultWorkerConcurrency), log),
 		Analysis:    visit.AnalysisVersion,
+		HasSecrets:  len(opts.Secrets) > 0,
 		Prepare:     opts.prepare,
 		Log:         log,
 	}

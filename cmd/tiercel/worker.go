@@ -18,7 +18,8 @@ Ctrl-C gives its tasks back.
 
 Here and for a crawl, the broker's credentials go in the URL, or in NATS_USER and
 NATS_PASSWORD, NATS_TOKEN or NATS_CREDS (a file). For TLS, NATS_CA, NATS_CERT and
-NATS_KEY name PEM files.`,
+NATS_KEY name PEM files. With --secret, a broker on another machine must ask for
+credentials.`,
 		Example: `  tiercel worker --nats nats://broker:4222
   tiercel worker --nats tls://broker:4222 --secret SITE_TOKEN`,
 		Args: func(_ *cobra.Command, args []string) error {

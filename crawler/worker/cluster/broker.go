@@ -1,13 +1,16 @@
 package cluster
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -26,6 +29,8 @@ type Broker struct {
 	URL string
 	// LookupEnv finds NATS_CREDS, NATS_CA and the other variables that set up the connection.
 	LookupEnv func(name string) (string, bool)
+
+	dialer nats.CustomDialer // for tests
 }
 
 // connection is a connection to the broker that reconnects by itself.
@@ -33,6 +38,30 @@ type connection struct {
 	*nats.Conn
 	address string        // without credentials
 	closed  chan struct{} // closed once it has given up reconnecting
+	// askedForCertificate says that the present server wanted the client's.
+	askedForCertificate atomic.Bool
+}
+
+// admitsAnyone reports whether the server is on another machine, and let this client in without credentials.
+func (c *connection) admitsAnyone() bool {
+	server, err := netip.ParseAddrPort(c.ConnectedAddr())
+	if err != nil || server.Addr().Unmap().IsLoopback() { // it has no address while it is down
+		return false
+	}
+	return !c.AuthRequired() && !c.askedForCertificate.Load()
+}
+
+// noteCertificateRequests is needed since a server that only verifies certificates does not say that it wants credentials.
+func (c *connection) noteCertificateRequests(options *nats.Options) {
+	load := options.TLSCertCB
+	if load == nil {
+		return
+	}
+	options.TLSConfig.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		c.askedForCertificate.Store(true)
+		certificate, err := load()
+		return &certificate, err
+	}
 }
 
 // connect returns a *config.Error for a mistake in how the broker is named.
@@ -46,14 +75,16 @@ func (b Broker) connect(name string, log *slog.Logger) (*connection, error) {
 		return nil, &config.Error{Err: err}
 	}
 	c := &connection{address: address, closed: make(chan struct{})}
+	c.noteCertificateRequests(&options)
 	for server := range strings.SplitSeq(b.URL, ",") {
 		options.Servers = append(options.Servers, strings.TrimSpace(server))
 	}
-	options.Timeout = brokerTimeout
+	options.Timeout, options.CustomDialer = brokerTimeout, b.dialer
 	options.Name, options.PingInterval = name, pingInterval
 	options.MaxReconnect, options.ReconnectWait, options.IgnoreAuthErrorAbort = -1, reconnectWait, true
 	options.ReconnectBufSize = -1 // messages buffered during an outage would be stale after it
 	options.DisconnectedErrCB = func(_ *nats.Conn, err error) {
+		c.askedForCertificate.Store(false)
 		if err != nil {
 			log.Warn("lost the broker; waiting for it to come back", "broker", address, "cause", err)
 		}
@@ -118,16 +149,27 @@ func (b Broker) secure(options *nats.Options) error {
 func publicAddress(urls string) (string, error) {
 	var public []string
 	for server := range strings.SplitSeq(urls, ",") {
-		if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+		server = strings.TrimSpace(server)
+		if !strings.Contains(server, "://") {
 			server = "nats://" + server
 		}
 		u, err := url.Parse(server)
-		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme) ||
-			strings.Contains(urls, "@") && u.User == nil || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+		if err != nil || !isBrokerURL(u) || holdsPieceOfPassword(u, urls) {
 			return "", errors.New("the broker's URL must look like nats://host:4222 or tls://user:password@host:4222, " +
 				"with any punctuation in the password percent-encoded")
 		}
 		public = append(public, u.Scheme+"://"+u.Host)
 	}
 	return strings.Join(public, ","), nil
+}
+
+func isBrokerURL(u *url.URL) bool {
+	return u.Hostname() != "" && slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme)
+}
+
+// holdsPieceOfPassword reports whether one URL of a list was cut at a comma or a slash within its password.
+func holdsPieceOfPassword(u *url.URL, list string) bool {
+	cutAtComma := u.User == nil && strings.Contains(list, "@")
+	cutAtSlash := strings.Contains(u.Path+u.RawQuery+u.Fragment, "@")
+	return cutAtComma || cutAtSlash
 }

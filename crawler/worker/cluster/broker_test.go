@@ -42,10 +42,41 @@ func writeFile(t *testing.T, content []byte) string {
 	return path
 }
 
+// farAway connects as usual, but has the broker seem to be on another machine.
+type farAway struct{ net.Conn }
+
+func (farAway) Dial(network, address string) (net.Conn, error) {
+	conn, err := net.Dial(network, address)
+	return farAway{conn}, err
+}
+
+func (farAway) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.IPv4(192, 0, 2, 1), Port: 4222} }
+
+func (r *rig) farWorkerWithSecrets() *Worker {
+	w := r.worker("w", unchanged)
+	w.HasSecrets, w.Broker.dialer = true, farAway{}
+	return w
+}
+
+func TestSecretsAreNotOfferedToABrokerThatAdmitsAnyone(t *testing.T) {
+	r := newRig(t)
+	w := r.farWorkerWithSecrets()
+	r.env = map[string]string{"NATS_TOKEN": password} // which it does not ask for
+	ctx, cancel := context.WithTimeout(t.Context(), clustertest.Patience)
+	defer cancel()
+	if err := w.Run(ctx); err == nil || !strings.Contains(err.Error(), "asks for no credentials") {
+		t.Errorf("got %v", err)
+	}
+
+	w.Broker.dialer = nil // on loopback
+	r.background(w.Run)
+	r.wantVisit(r.coordinate(), page)
+}
+
 // wantAdmitted checks that a visit gets through, and that the log keeps the password to itself.
 func (r *rig) wantAdmitted() {
 	r.t.Helper()
-	r.background(r.worker("w", unchanged).Run)
+	r.background(r.farWorkerWithSecrets().Run)
 	r.wantVisit(r.coordinate(), page)
 	if strings.Contains(r.log.String(), password) {
 		r.t.Errorf("the log has the password:\n%s", &r.log)

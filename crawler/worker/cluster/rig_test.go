@@ -33,7 +33,7 @@ func newRig(t *testing.T, changes ...func(*server.Options)) *rig {
 }
 
 func (r *rig) broker(url string) Broker {
-	return Broker{url, func(name string) (string, bool) { return r.env[name], r.env[name] != "" }}
+	return Broker{URL: url, LookupEnv: func(name string) (string, bool) { return r.env[name], r.env[name] != "" }}
 }
 
 func (r *rig) logger() *slog.Logger { return slog.New(slog.NewTextHandler(&r.log, nil)) }

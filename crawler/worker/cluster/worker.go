@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
 // Worker serves every crawl on a broker.
@@ -23,6 +26,8 @@ type Worker struct {
 	Concurrency int
 	// Analysis is the visit.AnalysisVersion by which it reads pages.
 	Analysis int
+	// HasSecrets has it refuse a broker that admits anyone, who could have them sent anywhere.
+	HasSecrets bool
 	// Prepare returns what carries out a crawl's tasks, or says why this worker cannot serve the crawl.
 	Prepare func(context.Context, Settings) (Service, error)
 	Log     *slog.Logger
@@ -46,6 +51,9 @@ func (w *Worker) Run(ctx context.Context) error {
 		return err
 	}
 	defer conn.Close()
+	if err := w.checkBroker(conn); err != nil {
+		return err
+	}
 	js, err := jetstream.New(conn.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
 	if err != nil {
 		return err
@@ -75,7 +83,12 @@ func (w *Worker) Run(ctx context.Context) error {
 		case run := <-finished:
 			delete(sessions, run)
 		case msg := <-announcements:
-			switch a, ok := readAnnouncement(msg.Data); {
+			// The broker may have come back without its guard.
+			if err := w.checkBroker(conn); err != nil {
+				return err
+			}
+			a, ok := readAnnouncement(msg.Data)
+			switch {
 			case !ok:
 			case a.Ended && sessions[a.Run] != nil:
 				sessions[a.Run].end()
@@ -92,6 +105,14 @@ func (w *Worker) Run(ctx context.Context) error {
 			}
 		}
 	}
+}
+
+func (w *Worker) checkBroker(conn *connection) error {
+	if !w.HasSecrets || !conn.admitsAnyone() {
+		return nil
+	}
+	return &config.Error{Err: fmt.Errorf("the broker at %s asks for no credentials, so anyone who reaches it could have this worker's "+
+		"secrets sent anywhere; start it with `nats-server -js --auth TOKEN`, and give workers and crawls that NATS_TOKEN", conn.address)}
 }
 
 // connect returns neither a connection nor an error if ctx ends first.
@@ -115,8 +136,9 @@ func (w *Worker) connect(ctx context.Context) (*connection, error) {
 // proxy in front of one that is down accepts the connection, and then drops it.
 func isOutage(err error) bool {
 	op, isNet := errors.AsType[*net.OpError](err)
-	dropped := errors.Is(err, io.EOF) || isNet && (op.Op == "dial" || op.Op == "read")
-	return errors.Is(err, nats.ErrNoServers) || dropped && !errors.Is(err, nats.ErrTLS)
+	brokeOff := isNet && (op.Op == "dial" || op.Op == "read")
+	dropped := (brokeOff || errors.Is(err, io.EOF)) && !errors.Is(err, nats.ErrTLS)
+	return dropped || errors.Is(err, nats.ErrNoServers)
 }
 
 func readAnnouncement(data []byte) (a announcement, ok bool) {
@@ -125,10 +147,10 @@ func readAnnouncement(data []byte) (a announcement, ok bool) {
 		maxRunBytes                  = 64
 		runAlphabet                  = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	)
-	ok = json.Unmarshal(data, &a) == nil &&
-		shortestTick <= a.Timing.Tick && a.Timing.Tick < a.Timing.Silence && a.Timing.Silence <= longestSilence &&
-		a.Run != "" && len(a.Run) <= maxRunBytes && strings.Trim(string(a.Run), runAlphabet) == ""
-	return a, ok
+	err := json.Unmarshal(data, &a)
+	hasTiming := shortestTick <= a.Timing.Tick && a.Timing.Tick < a.Timing.Silence && a.Timing.Silence <= longestSilence
+	hasRun := a.Run != "" && len(a.Run) <= maxRunBytes && strings.Trim(string(a.Run), runAlphabet) == ""
+	return a, err == nil && hasTiming && hasRun
 }
 
 // sleep reports whether the time passed before ctx ended.
