@@ -95,8 +95,8 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.frontier.Planner.Observe(p, changed)
 	case urlstate.StoreListing:
 		w.content.StoreResponse(before, v)
-		w.facts.StoreListing(id, v.Listing)
 		changed := w.frontier.StoreListing(p, v.Listing, wasOK)
+		w.facts.StoreListing(id, v.Listing)
 		w.frontier.Planner.Observe(p, wasOK && changed)
 	case urlstate.StoreUnchanged:
 		w.content.RefreshResponse(id, v)

@@ -424,8 +424,21 @@ CREATE TABLE _facts (
     ids             TEXT,
     fragments       TEXT,
     extracted       TEXT,
-    structured_data TEXT
+    structured_data TEXT,
+    body_canonical  TEXT,             -- this and the next are tags in the body, which do not count
+    body_alternates TEXT,
+    invalid_links   TEXT
 );
+
+-- The entries for which a sitemap gives alternates, and the URLs that it names only as alternates.
+CREATE TABLE _listed_alternates (
+    listing    INTEGER NOT NULL REFERENCES _page,
+    page       INTEGER NOT NULL REFERENCES _page,
+    is_entry   INTEGER NOT NULL,
+    alternates TEXT, -- as in _facts
+    PRIMARY KEY (listing, page)
+);
+CREATE INDEX _listed_alternates_page ON _listed_alternates (page);
 
 -- The resources and external links that an audit asks for, and what came of that.
 CREATE TABLE _checked_url (

@@ -70,7 +70,7 @@ view to query or export:
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.failOn, "fail-on", nil,
-		"exit 1 on findings of these `checks`, or on an unfinished or empty crawl; error and warning stand for all that are at least so grave")
+		"exit 1 on findings of these `checks`, or on an unfinished, empty or held crawl; error stands for all errors, and warning or any for all errors and warnings")
 	flags.StringSliceVar(&f.ignore, "ignore", nil, "leave out these `checks`")
 	flags.IntVar(&f.limit, "limit", briefCauses,
 		fmt.Sprintf("show `N` causes of each check, %d of a named one, or %d in HTML and JUnit; 0 shows all findings", namedCauses, fileCauses))
@@ -94,7 +94,8 @@ func checksBySeverity() string {
 
 // chooseFormat fills in the default of --format, and checks it and --out.
 func (f *auditFlags) chooseFormat(cmd *cobra.Command, a *app) error {
-	switch name := strings.ToLower(f.out); {
+	name := strings.ToLower(f.out)
+	switch {
 	case f.format != "":
 	case a.print.json, strings.HasSuffix(name, ".json"), strings.HasSuffix(name, ".jsonl"):
 		f.format = "json"

@@ -23,7 +23,6 @@ type auditPlan struct {
 	checks  []audit.Check
 	named   bool // the checks were chosen by name
 	gate    audit.Gate
-	hasAny  bool // the gate was given as "any"
 	options audit.Options
 }
 
@@ -36,7 +35,8 @@ func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, e
 	if err != nil {
 		return plan, usagef("--ignore: %w", err)
 	}
-	switch plan.gate, err = audit.ParseGate(f.failOn); {
+	plan.gate, err = audit.ParseGate(f.failOn)
+	switch {
 	case err != nil:
 		return plan, usagef("--fail-on: %w", err)
 	case len(plan.gate) == 0 && cmd.Flags().Changed("fail-on"):
@@ -44,10 +44,10 @@ func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, e
 	case f.limit < 0:
 		return plan, usagef("--limit must be 0 or more")
 	}
-	plan.named, plan.hasAny = len(shown) > 0, audit.HasAny(f.failOn)
+	plan.named = len(shown) > 0
 	for _, check := range audit.Checks() {
 		_, gated := plan.gate[check.Name]
-		wanted := !plan.named || shown[check.Name] || gated || plan.hasAny && check.Severity == audit.Error
+		wanted := !plan.named || shown[check.Name] || gated
 		if wanted && !ignored[check.Name] {
 			plan.checks = append(plan.checks, check)
 		}
@@ -60,7 +60,8 @@ func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, e
 		plan.options.Causes, plan.options.Examples = namedCauses, namedExamples
 	}
 	if cmd.Flags().Changed("limit") {
-		if plan.options.Causes = f.limit; f.limit == 0 {
+		plan.options.Causes = f.limit
+		if f.limit == 0 {
 			plan.options.Examples = 0
 		}
 	}
@@ -69,22 +70,18 @@ func (f *auditFlags) plan(cmd *cobra.Command, names []string) (plan auditPlan, e
 
 // judge returns an error if the audit fails the build, and warns of what the gate does not see.
 func (plan auditPlan) judge(r *audit.Report, log *slog.Logger) error {
-	var failed, unseen []string
+	var failed []string
 	for _, result := range r.Results {
 		_, gated := plan.gate[result.Name]
-		switch failures := plan.gate.Failures(result); {
+		failures := plan.gate.Failures(result)
+		switch {
 		case failures > 0:
 			failed = append(failed, result.Name+" has "+term.Count(failures, "finding", "findings"))
 		case plan.gate.Misses(result):
 			failed = append(failed, result.Name+" was not checked ("+result.NotRun+")")
 		case gated && result.NotRun != "":
 			log.Warn(result.Name + " was not checked: " + result.NotRun)
-		case !gated && plan.hasAny && result.CountOf(audit.Error) > 0:
-			unseen = append(unseen, result.Name)
 		}
-	}
-	if len(unseen) > 0 {
-		log.Warn("--fail-on any does not cover the errors in " + strings.Join(unseen, " and ") + "; --fail-on error or warning would")
 	}
 	if r.Gap != "" && len(plan.gate) > 0 {
 		failed = append(failed, r.Gap)

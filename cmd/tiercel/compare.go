@@ -24,13 +24,16 @@ With --json, each difference is one line of url, field, old and new.`,
   tiercel compare live.db --db staging.db --map https://example.com=https://staging.example.com`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if f.path = args[0]; f.path == "" {
+			f.path = args[0]
+			if f.path == "" {
 				return usagef("compare needs the name of a file")
 			}
 			return a.withBaseline(cmd.Context(), f, func(db *storage.DB, baseline *audit.Baseline) error {
-				if gap, err := audit.Gap(cmd.Context(), db); err != nil {
+				gap, err := audit.Gap(cmd.Context(), db)
+				if err != nil {
 					return err
-				} else if gap != "" {
+				}
+				if gap != "" {
 					a.log.Warn("pages may be missing, as " + gap)
 				}
 				if a.print.json {
@@ -78,9 +81,10 @@ func (l *differenceList) add(d audit.Difference) error {
 	default:
 		l.sheet.Linef("  %s: %s -> %s", d.Field, showValue(d.Old), showValue(d.New))
 	}
-	if l.counts[kind]++; l.counts[kind] == 1 {
+	if l.counts[kind] == 0 {
 		l.kinds = append(l.kinds, kind)
 	}
+	l.counts[kind]++
 	return nil
 }
 

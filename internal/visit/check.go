@@ -16,6 +16,7 @@ type CheckResult struct {
 	Verdict Verdict
 	Status  int    // 0 without an answer
 	Reason  string // unless it works
+	IsHTML  bool   // it works, and is a web page
 }
 
 // CheckList is what a crawl has yet to check.

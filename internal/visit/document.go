@@ -64,4 +64,8 @@ type Entry struct {
 	URL      string
 	Modified time.Time // zero if not given
 	Nested   bool      // the URL is another listing
+
+	Alternates []Alternate
+	// OnlyAlternate marks a URL that the listing names only among the alternates of its entries.
+	OnlyAlternate bool
 }

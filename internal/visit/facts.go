@@ -21,6 +21,11 @@ type Facts struct {
 	// Canonicals is set only if the page names more than one.
 	Canonicals []string
 	Alternates []Alternate
+	// BodyCanonical and BodyAlternates are tags in the body, which do not count.
+	BodyCanonical  string
+	BodyAlternates []Alternate
+
+	InvalidLinks []InvalidLink
 
 	// IDs joins the keys of all fragments that lead somewhere on the page. See AppendFragmentKey.
 	IDs string
@@ -40,6 +45,15 @@ type Alternate struct {
 	Lang    string `json:"lang"`
 	BadLang bool   `json:"bad_lang,omitzero"`
 	BadURL  bool   `json:"bad_url,omitzero"`
+	// Relative says that it was written without its scheme and host.
+	Relative bool `json:"relative,omitzero"`
+}
+
+// InvalidLink is a link that is meant for the web, but has no address that a browser can follow.
+type InvalidLink struct {
+	Href   string `json:"href"`
+	Anchor string `json:"anchor"`
+	Reason string `json:"reason"`
 }
 
 // Extracted is a value that the setting extract asked for.
@@ -63,7 +77,7 @@ func AppendFragmentKey(dst []byte, name string) []byte {
 // size estimates the bytes that the facts keep alive.
 func (f *Facts) size() int {
 	const perItem = 100
-	size := len(f.Description) + len(f.H1) + len(f.IDs) + perItem*(len(f.Alternates)+len(f.Resources))
+	size := len(f.Description) + len(f.H1) + len(f.IDs) + perItem*(len(f.Alternates)+len(f.BodyAlternates)+len(f.InvalidLinks)+len(f.Resources))
 	for _, fragments := range f.Fragments {
 		size += perItem * len(fragments)
 	}

@@ -140,7 +140,7 @@ func (v *Visit) Size() int {
 	}
 	if v.Listing != nil {
 		for _, entry := range v.Listing.Entries {
-			size += perItem + len(entry.URL)
+			size += (perItem + len(entry.URL)) * (1 + len(entry.Alternates))
 		}
 	}
 	return size

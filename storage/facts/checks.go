@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"slices"
+
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -10,7 +12,8 @@ import (
 // ToCheck returns the resources and external links that have no result, or one that
 // is out of date: from before notBefore, in Unix milliseconds, or older than the
 // base layer's interval if they worked, or than the daily one's if they did not.
-// It leaves out hosts that have asked for a pause.
+// It leaves out hosts that have asked for a pause, and sites that are held
+// through an outage, whose answers say nothing of their files.
 func (s *Store) ToCheck(settings *config.Config, notBefore int64) visit.CheckList {
 	const outdated = `ifnull(at, 0) < iif(verdict = ?, ?, ?)`
 	limits := []any{
@@ -18,48 +21,60 @@ func (s *Store) ToCheck(settings *config.Config, notBefore int64) visit.CheckLis
 		max(notBefore, s.db.Now()-settings.Layers.Base.Interval.Milliseconds(), 1),
 		max(notBefore, s.db.Now()-settings.Layers.Daily.Interval.Milliseconds(), 1),
 	}
-	list := visit.CheckList{Sites: map[string]bool{}}
-	hosts := s.crawledHosts()
-	for _, origin := range sqlite.Column[string](s.db, `SELECT url || '/' FROM _origin`) {
-		list.Sites[weburl.Site(origin)] = list.Sites[weburl.Site(origin)] || hosts[weburl.Host(origin)].seeded
-	}
-	add := func(urls []string, onlyOnSites bool) {
-		for _, url := range urls {
-			if _, crawled := list.Sites[weburl.Site(url)]; (crawled || !onlyOnSites) && !hosts[weburl.Host(url)].paused {
+	list := visit.CheckList{Sites: s.crawledSites()}
+	if settings.Audit.Resources {
+		for _, url := range sqlite.Column[string](s.db, `SELECT url FROM _resources WHERE page IS NULL AND `+outdated, limits...) {
+			if _, crawled := list.Sites[weburl.Site(url)]; crawled {
 				list.URLs = append(list.URLs, url)
 			}
 		}
 	}
-	if settings.Audit.Resources {
-		add(sqlite.Column[string](s.db, `SELECT url FROM _resources WHERE page IS NULL AND `+outdated, limits...), true)
-	}
 	if settings.Audit.External {
-		add(sqlite.Column[string](s.db, `SELECT url FROM _external WHERE `+outdated, limits...), false)
+		list.URLs = append(list.URLs, sqlite.Column[string](s.db, `SELECT url FROM _external WHERE `+outdated, limits...)...)
 	}
+
+	pausedHosts := s.set(`SELECT name FROM _host WHERE crawled AND paused_until > ?`, s.db.Now())
+	heldOrigins := s.set(`SELECT origin FROM _outages`)
+	list.URLs = slices.DeleteFunc(list.URLs, func(url string) bool {
+		return pausedHosts[weburl.Host(url)] || heldOrigins[weburl.Origin(url)]
+	})
 	return list
 }
 
-type crawledHost struct{ seeded, paused bool }
-
-func (s *Store) crawledHosts() map[string]crawledHost {
-	hosts := map[string]crawledHost{}
-	for scan := range s.db.Rows(`SELECT name, seeded, paused_until > ? FROM _host WHERE crawled`, s.db.Now()) {
-		var (
-			name string
-			host crawledHost
-		)
-		scan(&name, &host.seeded, &host.paused)
-		hosts[name] = host
+// crawledSites returns each site of the crawl, and whether a seed is on its host.
+func (s *Store) crawledSites() map[string]bool {
+	seeded := s.set(`SELECT name FROM _host WHERE crawled AND seeded`)
+	sites := map[string]bool{}
+	for _, root := range sqlite.Column[string](s.db, `SELECT url || '/' FROM _origin`) {
+		site := weburl.Site(root)
+		sites[site] = sites[site] || seeded[weburl.Host(root)]
 	}
-	return hosts
+	return sites
 }
 
-// StoreCheck keeps the result of asking for a URL.
+func (s *Store) set(query string, args ...any) map[string]bool {
+	set := map[string]bool{}
+	for _, value := range sqlite.Column[string](s.db, query, args...) {
+		set[value] = true
+	}
+	return set
+}
+
+// StoreCheck keeps the result of asking for a URL. A web page in the place of a broken image, script
+// or style sheet does not mend it: that is what a site answers to every path while it is down.
 func (s *Store) StoreCheck(r visit.CheckResult) {
+	if r.IsHTML && s.isBrokenResource(r.URL) {
+		s.db.Exec(`UPDATE _checked_url SET at = ? WHERE url = ?`, s.db.Now(), r.URL)
+		return
+	}
 	s.db.Exec(`
 		INSERT INTO _checked_url (url, at, verdict, status, reason) VALUES (?1, ?2, ?3, nullif(?4, 0), nullif(?5, ''))
 		ON CONFLICT DO UPDATE SET (at, verdict, status, reason) = (excluded.at, excluded.verdict, excluded.status, excluded.reason)`,
 		r.URL, s.db.Now(), string(r.Verdict), r.Status, r.Reason)
+}
+
+func (s *Store) isBrokenResource(url string) bool {
+	return s.db.Int(`SELECT count(*) FROM _resources WHERE url = ? AND verdict = ?`, url, string(visit.Broken)) > 0
 }
 
 // PruneChecks forgets the URLs that no page uses or links to any more.

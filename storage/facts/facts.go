@@ -1,7 +1,8 @@
 // Package facts keeps what only an audit needs: the facts of each page, which
-// listings are feeds, and the results of asking for resources and external links.
+// listings are feeds, the alternates in sitemaps, and the results of asking for
+// resources and external links.
 //
-// It works in a transaction that the caller has begun.
+// It works in a transaction that the caller has begun. Its names are not promised to other programs.
 package facts
 
 import (
@@ -36,19 +37,34 @@ func (s *Store) StorePage(page int64, f *visit.Facts, isFirst bool) {
 		structured = "[" + strings.Join(f.StructuredData, ",") + "]"
 	}
 	s.db.Exec(`
-		REPLACE INTO _facts VALUES (?, ?, ?, ?, ?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''),
-			?, ?, ?, nullif(?, ''), ?, ?, ?)`,
-		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.Description, f.H1, f.Lang, f.Published, f.Robots, f.EngineNoIndex,
-		s.encode(f.Canonicals, len(f.Canonicals)), s.encode(f.Alternates, len(f.Alternates)), f.IDs,
-		s.encode(f.Fragments, len(f.Fragments)), s.encode(f.Extracted, len(f.Extracted)), structured)
+		REPLACE INTO _facts (
+			page, html, words, bytes, h1_count, engine_noindex,
+			description, h1, lang, published, robots,
+			canonicals, alternates,
+			body_canonical, body_alternates, invalid_links,
+			ids, fragments, extracted, structured_data)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.EngineNoIndex,
+		orNull(f.Description), orNull(f.H1), orNull(f.Lang), orNull(f.Published), orNull(f.Robots),
+		s.encode(f.Canonicals, len(f.Canonicals)), s.encode(f.Alternates, len(f.Alternates)),
+		orNull(f.BodyCanonical), s.encode(f.BodyAlternates, len(f.BodyAlternates)), s.encode(f.InvalidLinks, len(f.InvalidLinks)),
+		orNull(f.IDs), s.encode(f.Fragments, len(f.Fragments)), s.encode(f.Extracted, len(f.Extracted)), structured)
 
 	if !isFirst {
 		s.db.Exec(`DELETE FROM _resource WHERE page = ?`, page)
 	}
-	if urls := s.encode(f.Resources, len(f.Resources)); urls != nil {
+	if len(f.Resources) > 0 {
+		urls := s.encode(f.Resources, len(f.Resources))
 		s.db.Exec(`INSERT OR IGNORE INTO _checked_url (url) SELECT value FROM json_each(?)`, urls)
 		s.db.Exec(`INSERT OR IGNORE INTO _resource SELECT ?, c.id FROM json_each(?) CROSS JOIN _checked_url c ON c.url = value`, page, urls)
 	}
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }
 
 // encode returns a list or map as JSON, or nil if it has no items.
@@ -61,12 +77,19 @@ func (s *Store) encode(collection any, items int) any {
 	return string(bytes.TrimSuffix(s.buffer.Bytes(), []byte("\n")))
 }
 
-// StoreListing notes whether a listing is a feed.
+// StoreListing notes whether a listing is a feed, and the alternates that it gives. Its entries must be known pages.
 func (s *Store) StoreListing(page int64, listing *visit.Listing) {
 	if listing.Feed {
 		s.db.Exec(`INSERT OR IGNORE INTO _feed VALUES (?)`, page)
 	} else {
 		s.db.Exec(`DELETE FROM _feed WHERE page = ?`, page)
+	}
+	s.db.Exec(`DELETE FROM _listed_alternates WHERE listing = ?`, page)
+	for _, entry := range listing.Entries {
+		if len(entry.Alternates) > 0 || entry.OnlyAlternate {
+			s.db.Exec(`INSERT INTO _listed_alternates (listing, page, is_entry, alternates) SELECT ?, id, ?, ? FROM _page WHERE url = ?`,
+				page, !entry.OnlyAlternate, s.encode(entry.Alternates, len(entry.Alternates)), entry.URL)
+		}
 	}
 }
 
@@ -75,4 +98,5 @@ func (s *Store) Drop(page int64) {
 	s.db.Exec(`DELETE FROM _facts WHERE page = ?`, page)
 	s.db.Exec(`DELETE FROM _resource WHERE page = ?`, page)
 	s.db.Exec(`DELETE FROM _feed WHERE page = ?`, page)
+	s.db.Exec(`DELETE FROM _listed_alternates WHERE listing = ?`, page)
 }

@@ -1,19 +1,29 @@
--- The audit's checks of what pages point to: redirects, fragments, resources and other sites.
+-- The audit's checks of what pages point to: other pages, fragments, resources and other sites.
 
-CREATE VIEW _working_redirects AS
-SELECT e.start AS id, (SELECT url FROM _page WHERE id = e.start) AS url, final.url AS final_url
-FROM _redirect_ends e CROSS JOIN _page final ON final.id = e.final
-WHERE NOT EXISTS (SELECT 1 FROM _failed WHERE id = e.final);
-
--- A redirect that ends badly is in broken_links instead.
-CREATE VIEW links_to_redirects (
-    -- Each page and a redirect that it links to, unless that ends in a failure.
-    source_url, -- The page that has the link
-    target_url, -- The URL as linked
-    final_url   -- Where the redirects end
+CREATE VIEW broken_links (
+    -- Each page and a link of it whose URL failed at its last visit, at once or after redirects, or is no valid URL.
+    source_url,      -- The page that has the link
+    source_pagerank, -- Its rank
+    target_url,      -- The URL as linked
+    anchor,          -- The link's text
+    final_url,       -- The URL that failed, after any redirects
+    status,          -- The HTTP status; NULL without a response
+    reason,          -- Why it failed
+    problem          -- `failed`, or `invalid_url` for an address such as `htp://example.com`
 ) AS
-SELECT source.url AS source_url, r.url AS target_url, r.final_url
-FROM _working_redirects r CROSS JOIN _clickable l ON l.target = r.id CROSS JOIN _page source ON source.id = l.source;
+WITH broken AS (
+    SELECT l.source, (SELECT url FROM _page WHERE id = l.target) AS target_url, l.anchor,
+           b.final_url, b.status, b.reason, 'failed' AS problem
+    FROM _broken b CROSS JOIN _clickable l ON l.target = b.page
+    UNION ALL
+    SELECT f.page, link.value ->> 'href', link.value ->> 'anchor',
+           link.value ->> 'href', NULL, link.value ->> 'reason', 'invalid_url'
+    FROM _facts f CROSS JOIN json_each(f.invalid_links) link
+    WHERE f.invalid_links IS NOT NULL
+)
+SELECT source.url, source.rank, b.target_url, b.anchor, b.final_url, b.status, b.reason, b.problem
+FROM broken b CROSS JOIN _page source ON source.id = b.source
+ORDER BY source.rank DESC, source.id, b.target_url;
 
 -- Each entry of facts.fragments is a key of four characters and then the name, and facts.ids joins such keys.
 -- A browser keeps the fragment through redirects. A page that needs its scripts cannot be judged.
@@ -37,6 +47,7 @@ WHERE f.fragments IS NOT NULL AND its.html AND NOT instr(ifnull(its.ids, ''), su
 CREATE VIEW _resources AS
 SELECT c.id, c.url, c.at, c.verdict, c.status, c.reason,
        (SELECT id FROM _page WHERE url = c.url AND fetched_at IS NOT NULL) AS page,
+       -- An origin ends before the first slash after those of http:// or https://.
        substr(c.url, 1, 7 + instr(substr(c.url, 9), '/')) IN (SELECT url FROM _origin) AS on_crawled_origin
 FROM _checked_url c
 WHERE EXISTS (SELECT 1 FROM _resource WHERE target = c.id);

@@ -7,16 +7,18 @@ SELECT id FROM _page p WHERE state = {state.ok} AND (noindex OR (SELECT engine_n
 -- For each page that was read, why it would stay out of a search engine. opts_out
 -- has the reasons that the page itself gives, and why_not has all.
 CREATE VIEW _indexability AS
-SELECT id, url, host, title, opts_out,
-       coalesce(opts_out, failure, 'it is a copy of ' || original) AS why_not
-FROM (SELECT p.id, p.url, p.host, p.title,
-             CASE WHEN EXISTS (SELECT 1 FROM _noindex WHERE id = p.id) THEN 'it is noindex'
-                  WHEN p.declared <> p.id AND (SELECT lands_on FROM _page WHERE id = p.declared) IS NOT p.id
-                  THEN 'its rel=canonical names ' || p.declared_url END AS opts_out,
-             iif(p.failures > 0, p.reason, NULL) AS failure,
-             (SELECT canonical.url FROM _content c JOIN _class k ON k.id = c.class JOIN _page canonical ON canonical.id = k.canonical
-              WHERE c.id = p.content AND k.canonical <> p.id) AS original
-      FROM _page p WHERE p.state = {state.ok} AND p.kind = {kind.page});
+WITH page AS (
+    SELECT p.id, p.url, p.host, p.title,
+           CASE WHEN EXISTS (SELECT 1 FROM _noindex WHERE id = p.id) THEN 'it is noindex'
+                -- To name a URL that redirects back to the page is to name the page.
+                WHEN p.declared <> p.id AND (SELECT lands_on FROM _page WHERE id = p.declared) IS NOT p.id
+                THEN 'its rel=canonical names ' || p.declared_url END AS opts_out,
+           iif(p.failures > 0, p.reason, NULL) AS failure,
+           (SELECT canonical.url FROM _content c JOIN _class k ON k.id = c.class JOIN _page canonical ON canonical.id = k.canonical
+            WHERE c.id = p.content AND k.canonical <> p.id) AS original
+    FROM _page p WHERE p.state = {state.ok} AND p.kind = {kind.page}
+)
+SELECT id, url, host, title, opts_out, coalesce(opts_out, failure, 'it is a copy of ' || original) AS why_not FROM page;
 
 CREATE VIEW page_facts (
     -- What each page or file that was read says about itself.

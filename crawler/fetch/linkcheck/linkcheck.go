@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -171,7 +172,8 @@ func judge(v *visit.Visit, crawled bool) answer {
 	refused := v.Status == http.StatusUnauthorized || v.Status == http.StatusForbidden || v.Status > lastRealStatus
 	switch {
 	case v.Outcome == visit.Declined:
-		return answer{CheckResult: visit.CheckResult{Verdict: visit.Works, Status: v.Status}}
+		isHTML := strings.Contains(strings.ToLower(v.Header.Get("Content-Type")), "html")
+		return answer{CheckResult: visit.CheckResult{Verdict: visit.Works, Status: v.Status, IsHTML: isHTML}}
 	case v.Outcome == visit.Redirected:
 		return answer{CheckResult: visit.CheckResult{Status: v.Status}, location: v.Location}
 	case v.Outcome == visit.Private:

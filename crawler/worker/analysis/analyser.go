@@ -125,7 +125,7 @@ func (a *Analyser) Analyse(ctx context.Context, v *visit.Visit, task visit.Task,
 // headerSignature joins all in a response's header that bears on its analysis.
 func headerSignature(header http.Header) string {
 	return strings.Join(slices.Concat(
-		[]string{header.Get("Content-Type"), indexingLinks(header)}, header.Values("X-Robots-Tag"), hintsInHeader(header)), "\n")
+		[]string{header.Get("Content-Type"), indexingLinksIn(header).String()}, header.Values("X-Robots-Tag"), hintsInHeader(header)), "\n")
 }
 
 // fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.
@@ -193,7 +193,9 @@ func (a *Analyser) document(url string, header http.Header, base *weburl.Base, r
 	doc.NoIndex, nofollow = html.Directives(page.Robots, header.Values("X-Robots-Tag"), a.agent)
 	resolver := a.resolvers.Get().(*linkResolver)
 	var linksRead int
-	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, a.withHeaderHints(page.Links, url, header), nofollow)
+	written := a.withHeaderHints(page.Links, url, header)
+	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, written, nofollow)
+	doc.Facts.InvalidLinks = resolver.invalidLinks(base, written)
 	if resolver.reusable() {
 		a.resolvers.Put(resolver)
 	}

@@ -11,13 +11,15 @@ import (
 )
 
 // hintsInHeader returns the addresses of other pages that a response's header
-// gives: where it refreshes to, and its neighbours in a series.
+// gives: where it refreshes to, its neighbours in a series, and its translations.
 func hintsInHeader(header http.Header) (targets []string) {
 	if target, _ := html.ParseRefresh(header.Get("Refresh")); target != "" {
 		targets = append(targets, target)
 	}
 	for link := range httpheader.Links(header) {
-		if link.Is("next") || link.Is("prev") || link.Is("previous") {
+		isNeighbour := link.Is("next") || link.Is("prev") || link.Is("previous")
+		isTranslation := link.Is("alternate") && link.Params["hreflang"] != ""
+		if isNeighbour || isTranslation {
 			targets = append(targets, link.Target)
 		}
 	}

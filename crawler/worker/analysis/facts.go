@@ -1,13 +1,10 @@
 package analysis
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/language"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -33,6 +30,15 @@ func (b *boundedBase) resolve(address string) (url string, ok bool) {
 	return url, err == nil
 }
 
+// resolveOrKeep returns an address as it was written if it is not usable.
+func (b *boundedBase) resolveOrKeep(address string) (url string, usable bool) {
+	url, usable = b.resolve(address)
+	if !usable {
+		return printable(address), false
+	}
+	return url, true
+}
+
 // resolveAll returns the distinct URLs of the addresses that are usable.
 func (b *boundedBase) resolveAll(addresses []string) (urls []string) {
 	for _, address := range addresses {
@@ -51,48 +57,49 @@ func (a *Analyser) facts(pageURL string, header http.Header, pageBase *weburl.Ba
 		Robots: robotsDirectives(read.page.Robots, header), Words: read.words, Bytes: read.bytes,
 		EngineNoIndex: engineNoIndex(read.page.Robots, header), StructuredData: found.StructuredData, Extracted: found.Extracted,
 	}
-	canonicals, alternates := slices.Clip(found.Canonicals), slices.Clip(found.Alternates)
-	for link := range httpheader.Links(header) {
-		lang, hasLang := link.Params["hreflang"]
-		if !link.Is("canonical") && !hasLang {
-			continue
-		}
-		target := link.Target
-		if absolute, err := a.normalizer.Base(pageURL, "").Resolve(target); err == nil { // <base> does not apply to headers
-			target = absolute
-		}
-		if link.Is("canonical") {
-			canonicals = append(canonicals, target)
-		} else if link.Is("alternate") {
-			alternates = append(alternates, html.Alternate{Href: target, Lang: printable(lang)})
-		}
-	}
-
 	base := &boundedBase{pageBase, maxFactURLBytes}
+	headerBase := &boundedBase{room: maxFactURLBytes}
+	inHeader := indexingLinksIn(header)
+	if len(inHeader.canonicals)+len(inHeader.alternates) > 0 {
+		headerBase.base = a.normalizer.Base(pageURL, "") // <base> does not apply to headers
+	}
+	canonicals := sortedSet(append(base.resolveAll(found.Canonicals), headerBase.resolveAll(inHeader.canonicals)...))
 	if len(canonicals) > 1 {
-		if distinct := base.resolveAll(canonicals); len(distinct) > 1 {
-			facts.Canonicals = distinct
-		}
+		facts.Canonicals = canonicals
 	}
-	for _, written := range alternates {
-		resolved, ok := base.resolve(written.Href)
-		alternate := visit.Alternate{URL: cmp.Or(resolved, printable(written.Href)), BadURL: !ok, Lang: written.Lang, BadLang: !isHreflang(written.Lang)}
-		if base.room > 0 && !slices.Contains(facts.Alternates, alternate) {
-			facts.Alternates = append(facts.Alternates, alternate)
-		}
+	if len(found.BodyCanonicals) > 0 {
+		facts.BodyCanonical, _ = base.resolveOrKeep(found.BodyCanonicals[0])
 	}
+	facts.Alternates = append(base.resolveAlternates(found.Alternates), headerBase.resolveAlternates(inHeader.alternates)...)
+	facts.BodyAlternates = base.resolveAlternates(found.BodyAlternates)
 	facts.Resources = base.resolveAll(found.Resources)
 	facts.IDs, facts.Fragments = read.fragments.keys, read.fragments.resolve(pageURL, base)
 	return facts
 }
 
-// indexingLinks spells out the canonicals and alternates in a Link header, so that a change in them is noticed.
-func indexingLinks(header http.Header) string {
-	var links []string
+// indexingLinks are the canonicals and alternates of a Link header.
+type indexingLinks struct {
+	canonicals []string
+	alternates []html.Alternate
+}
+
+func indexingLinksIn(header http.Header) (found indexingLinks) {
 	for link := range httpheader.Links(header) {
-		if lang, hasLang := link.Params["hreflang"]; hasLang || link.Is("canonical") {
-			links = append(links, link.Target+lang)
+		lang, hasLang := link.Params["hreflang"]
+		if link.Is("canonical") {
+			found.canonicals = append(found.canonicals, link.Target)
+		} else if link.Is("alternate") && hasLang {
+			found.alternates = append(found.alternates, html.Alternate{Href: link.Target, Lang: lang})
 		}
+	}
+	return found
+}
+
+// String spells the links out, so that a change in them is noticed.
+func (l indexingLinks) String() string {
+	links := slices.Clone(l.canonicals)
+	for _, alternate := range l.alternates {
+		links = append(links, alternate.Href+alternate.Lang)
 	}
 	return strings.Join(links, " ")
 }
@@ -121,25 +128,4 @@ func engineNoIndex(metas []html.RobotsMeta, header http.Header) bool {
 		noindex, _ := html.Directives(metas, header.Values("X-Robots-Tag"), agent)
 		return noindex
 	})
-}
-
-// isHreflang accepts x-default, and a language with an optional script and an optional region.
-func isHreflang(code string) bool {
-	code = strings.ToLower(code)
-	parts := strings.Split(code, "-")
-	// The parser also takes "eng" for "en", which search engines do not.
-	if base, err := language.ParseBase(parts[0]); err != nil || base.String() != parts[0] {
-		return code == "x-default"
-	}
-	if parts = parts[1:]; len(parts) > 0 {
-		if _, err := language.ParseScript(parts[0]); err == nil {
-			parts = parts[1:]
-		}
-	}
-	if len(parts) != 1 {
-		return len(parts) == 0
-	}
-	// UK and EU are reserved, but name no country. The United Kingdom is GB.
-	region, err := language.ParseRegion(parts[0])
-	return err == nil && strings.EqualFold(region.String(), parts[0]) && parts[0] != "uk" && (region.IsCountry() || len(parts[0]) == 3)
 }

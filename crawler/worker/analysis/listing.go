@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/sitemap"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
@@ -13,29 +14,46 @@ import (
 // resolved. It is the size of the largest sitemap.
 const MaxListingBytes = 50 << 20
 
-// ResolveListing makes the entries of a sitemap or feed absolute and distinct.
+// ResolveListing makes the entries of a sitemap or feed absolute and distinct. The
+// alternates that have no entry of their own come last, so that they are fetched too.
 func (a *Analyser) ResolveListing(url string, read sitemap.Listing) *visit.Listing {
 	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
-	base, seen, unusable := a.normalizer.Base(url, ""), map[string]bool{}, 0
-	room := MaxListingBytes
+	base := &boundedBase{a.normalizer.Base(url, ""), MaxListingBytes}
+	seen, unusable := map[string]bool{}, 0
 	for i, entry := range read.Entries {
-		if room <= 0 {
+		if base.room <= 0 {
 			listing.Problem = fmt.Sprintf("only its first %d entries were read, as their URLs take %d MiB", i, MaxListingBytes>>20)
 			break
 		}
-		target, err := base.Resolve(entry.URL)
-		if err != nil {
+		target, usable := base.resolve(entry.URL)
+		if !usable {
 			unusable++
 		} else if !seen[target] {
 			seen[target] = true
-			room -= len(target)
-			listing.Entries = append(listing.Entries, visit.Entry{URL: target, Modified: entry.Modified, Nested: entry.Nested})
+			listing.Entries = append(listing.Entries, visit.Entry{
+				URL: target, Modified: entry.Modified, Nested: entry.Nested, Alternates: base.resolveAlternates(alternatesOf(entry)),
+			})
 		}
 	}
 	if unusable > 0 && listing.Problem == "" {
 		listing.Problem = fmt.Sprintf("%d of its entries are not http or https URLs", unusable)
 	}
+	for _, entry := range listing.Entries {
+		for _, alternate := range entry.Alternates {
+			if !alternate.BadURL && !seen[alternate.URL] {
+				seen[alternate.URL] = true
+				listing.Entries = append(listing.Entries, visit.Entry{URL: alternate.URL, OnlyAlternate: true})
+			}
+		}
+	}
 	return listing
+}
+
+func alternatesOf(entry sitemap.Entry) (alternates []html.Alternate) {
+	for _, alternate := range entry.Alternates {
+		alternates = append(alternates, html.Alternate{Href: alternate.URL, Lang: alternate.Lang})
+	}
+	return alternates
 }
 
 // listLinks makes a visit to an llms.txt a listing of its links.

@@ -85,13 +85,13 @@ const (
 	bySimilarGroup                 // the page is among similar ones; which pair depends on the order of fetching
 )
 
-// findings returns a test of whether the baseline has a finding of the crawl in db too. A nil Baseline has none.
-func (b *Baseline) findings(ctx context.Context, db *storage.DB, c Check) (func(Finding) bool, error) {
+// knows returns a test of whether the baseline has a finding of the crawl in db too. A nil Baseline has none.
+func (b *Baseline) knows(ctx context.Context, db *storage.DB, c Check) (func(Finding) bool, error) {
 	if b == nil {
 		return func(Finding) bool { return false }, nil
 	}
 	known := map[xxh3.Uint128]bool{}
-	for f, err := range c.findings(ctx, b.DB, 0) {
+	for f, err := range c.findings(ctx, b.DB, allRows, 0) {
 		if err != nil {
 			return nil, err
 		}

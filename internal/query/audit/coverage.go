@@ -2,6 +2,7 @@ package audit
 
 import (
 	"context"
+	"database/sql"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
@@ -27,13 +28,22 @@ func Gap(ctx context.Context, db *storage.DB) (gap string, err error) {
 		return "", err
 	}
 	err = scan.First(ctx, db, `SELECT CASE
-		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued) THEN 'the crawl is unfinished: URLs are still queued'
-		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE works AND NOT is_listing) THEN 'the crawl has no page that works'
-		WHEN EXISTS (SELECT 1 FROM _pages WHERE recheck = ? AND due IS NOT NULL) THEN 'the crawl is unfinished: pages are still to be fetched again'
-		WHEN ? AND EXISTS (SELECT 1 FROM _resources WHERE at IS NULL AND page IS NULL AND on_crawled_origin)
-			OR ? AND EXISTS (SELECT 1 FROM _external WHERE at IS NULL)
-			THEN 'the crawl is unfinished: resources or external links are still to be checked'
-		ELSE '' END`, []any{int(urlstate.RecheckRequested), settings.Audit.Resources, settings.Audit.External}, &gap)
+		WHEN EXISTS (SELECT 1 FROM _outages)
+			THEN (SELECT min(origin) FROM _outages) || ' is held through an outage, and its findings are those from before'
+		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued)
+			THEN 'the crawl is unfinished: URLs are still queued'
+		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE works AND NOT is_listing)
+			THEN 'the crawl has no page that works'
+		WHEN EXISTS (SELECT 1 FROM _pages WHERE recheck = :requested AND due IS NOT NULL)
+			THEN 'the crawl is unfinished: pages are still to be fetched again'
+		WHEN :resources AND EXISTS (SELECT 1 FROM _resources WHERE at IS NULL AND page IS NULL AND on_crawled_origin)
+			THEN 'the crawl is unfinished: resources are still to be checked'
+		WHEN :external AND EXISTS (SELECT 1 FROM _external WHERE at IS NULL)
+			THEN 'the crawl is unfinished: external links are still to be checked'
+		ELSE '' END`, []any{
+		sql.Named("requested", int(urlstate.RecheckRequested)),
+		sql.Named("resources", settings.Audit.Resources), sql.Named("external", settings.Audit.External),
+	}, &gap)
 	return gap, err
 }
 

@@ -61,24 +61,19 @@ func TestFactsAndWhatIsWrongWithThem(t *testing.T) {
 
 func TestFragmentsAndAlternates(t *testing.T) {
 	t.Parallel()
-	alternates := func(pairs ...string) (head string) {
-		for pair := range slices.Chunk(pairs, 2) {
-			head += `<link rel="alternate" hreflang="` + pair[0] + `" href="` + pair[1] + `">`
-		}
-		return head
-	}
-	c := crawlOf(t, func(*reporttest.Crawl) map[string]http.Handler {
+	c := crawlOf(t, func(c *reporttest.Crawl) map[string]http.Handler {
 		home := testweb.Article("home", "/b#there", "/b#named", "/b#caff%C3%A8", "/b#TOP", "/b#", "/b#/route", "/b#page=2", "/b#there:~:text=x",
 			"/b#nowhere", "/b#There", "/old#there", "/old#lost", "/gone#x", "/notes.txt#x", "#here", "#absent")
 		return map[string]http.Handler{
 			"/": withBody(home, `<i id="here"></i>`).WithHead(alternates(
-				"en", "/", "de", "/de?a=1&amp;b=2", "fr", "/fr", "it", "/it", "es", "/old", "nl", "/nl", "en-UK", "/b", "pl", "mailto:x", "pt", "http://other.test/")),
+				"en", c.URL("/"), "de", c.URL("/de?a=1&amp;b=2"), "fr", c.URL("/fr"), "it", "/it", "es", c.URL("/old"), "nl", c.URL("/nl"),
+				"en-UK", "/b", "pl", "mailto:x", "pt", "http://other.test/")),
 			"/b":          withBody(testweb.Article("b"), `<i id="there"></i><a name="named"></a><i id="caffè"></i>`),
 			"/old":        movedTo("/b"),
 			"/notes.txt":  testweb.Reply{Type: "text/plain", Body: "Notes."},
-			"/de?a=1&b=2": testweb.Reply{Header: http.Header{"Link": {`</>; rel=alternate; hreflang=en`}}, Body: testweb.Article("de").String()},
+			"/de?a=1&b=2": testweb.Reply{Header: http.Header{"Link": {"<" + c.URL("/") + ">; rel=alternate; hreflang=en"}}, Body: testweb.Article("de").String()},
 			"/fr":         testweb.Article("fr"),
-			"/nl":         testweb.Article("nl").WithHead(noindex + alternates("en", "/", "fr", "/fr")),
+			"/nl":         testweb.Article("nl").WithHead(noindex + alternates("en", c.URL("/"), "fr", c.URL("/fr"))),
 		}
 	})
 	expect.Equal(t, "fragments", column(t, c, `SELECT target_url || '#' || fragment FROM broken_fragments ORDER BY 1`),
@@ -88,7 +83,7 @@ func TestFragmentsAndAlternates(t *testing.T) {
 	result, err := check.Run(t.Context(), c.DB, Options{})
 	expect.NoError(t, err)
 	expect.Equal(t, "nor are they counted as links", result.Count, 1)
-	expect.Equal(t, "alternates", column(t, c, `SELECT url || ' ' || lang || ' ' || problem FROM hreflang_issues ORDER BY 1`), []string{
+	expect.Equal(t, "alternates", column(t, c, `SELECT url || ' ' || lang || ' ' || problem FROM hreflang_issues WHERE lang IS NOT NULL ORDER BY 1`), []string{
 		"/ en-UK invalid_lang", "/ es not_indexable", "/ fr no_return_link", "/ it broken", "/ nl not_indexable", "/ pl broken",
 	})
 }

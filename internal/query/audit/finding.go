@@ -20,16 +20,26 @@ type Finding struct {
 	// Cause is equal for findings that have the same cause.
 	Cause string `json:"cause,omitzero"`
 
-	mild bool
+	mild    bool // it is one severity milder than its check
+	invalid bool // its Target is no URL
 }
 
 func (f *Finding) fields() []any {
-	return []any{&f.URL, &f.Rank, &f.Target, &f.Detail, &f.Cause, &f.mild}
+	return []any{&f.URL, &f.Rank, &f.Target, &f.Detail, &f.Cause, &f.mild, &f.invalid}
 }
 
-// findings yields the first rows of the check's view, or all for a limit of 0.
-func (c Check) findings(ctx context.Context, db *storage.DB, limit int) iter.Seq2[Finding, error] {
-	query := fmt.Sprintf(`SELECT %s FROM %s LIMIT %d`, c.columns, c.Name, cmp.Or(limit, -1))
+// sql selects a Finding's fields from the view v.
+func (c columns) sql() string {
+	return fmt.Sprintf(`v.%[1]s, ifnull((SELECT rank FROM _pages WHERE url = v.%[1]s), 0), ifnull(%s, ''), ifnull(%s, ''), %s, %s, %s`,
+		c.url, cmp.Or(c.target, "NULL"), cmp.Or(c.detail, "NULL"), c.cause, cmp.Or(c.mild, "FALSE"), cmp.Or(c.invalid, "FALSE"))
+}
+
+// allRows is the condition that every row meets.
+const allRows = "TRUE"
+
+// findings yields the first rows of the check's view that meet an SQL condition, or all for a limit of 0.
+func (c Check) findings(ctx context.Context, db *storage.DB, condition string, limit int) iter.Seq2[Finding, error] {
+	query := fmt.Sprintf(`SELECT %s FROM %s v WHERE %s LIMIT %d`, c.columns.sql(), c.Name, condition, cmp.Or(limit, -1))
 	all := scan.Rows(ctx, db, (*Finding).fields, query)
 	if c.identity != bySimilarGroup {
 		return all
@@ -47,20 +57,17 @@ func (c Check) findings(ctx context.Context, db *storage.DB, limit int) iter.Seq
 	}
 }
 
-// FindingsOf returns some of the findings that have a cause.
-func (c Check) FindingsOf(ctx context.Context, db *storage.DB, cause string, w report.Window) (found []Finding, err error) {
-	for f, err := range c.findings(ctx, db, 0) {
+// ExamplesOf returns some of the findings that have a cause, as examples, highest rank first.
+func (c Check) ExamplesOf(ctx context.Context, db *storage.DB, name string, w report.Window) ([]Finding, error) {
+	var cause Cause
+	for f, err := range c.findings(ctx, db, allRows, 0) {
 		if err != nil {
 			return nil, err
 		}
-		if f.Cause != cause {
-			continue
-		}
-		if w.Offset--; w.Offset < 0 {
-			if found = append(found, f); len(found) == w.Limit {
-				break
-			}
+		if f.Cause == name {
+			cause.add(c.Example(f), w.Offset+w.Limit)
 		}
 	}
-	return found, nil
+	examples := highestRanked(cause.Examples, w.Offset+w.Limit)
+	return examples[min(w.Offset, len(examples)):], nil
 }

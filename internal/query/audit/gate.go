@@ -2,51 +2,44 @@ package audit
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
-
-// anyCheck stands for the checks that are marked inAny.
-const anyCheck = "any"
 
 // Gate says which findings fail a build. For each check that can, it holds the mildest severity that does,
 // which is Notice for a check that it names.
 type Gate map[string]Severity
 
 // GateWords returns what ParseGate takes.
-func GateWords() []string {
-	return append([]string{Error.String(), Warning.String(), anyCheck}, Names()...)
-}
+func GateWords() []string { return append([]string{"error", "warning", "any"}, Names()...) }
 
-// ParseGate reads names of checks, "error", "warning" and "any".
+// ParseGate reads names of checks, "error", and "warning" or "any" for errors and warnings.
 func ParseGate(words []string) (Gate, error) {
 	gate := Gate{}
 	for _, word := range words {
-		word = strings.ToLower(strings.TrimSpace(word))
-		named, isCheck := Named(word)
-		if word == Notice.String() {
+		switch strings.ToLower(strings.TrimSpace(word)) {
+		case "error":
+			gate.add(Error, Checks()...)
+		case "warning", "any":
+			gate.add(Warning, Checks()...)
+		case "notice":
 			return nil, fmt.Errorf("a notice fails a build only by the name of its check, such as %s", noticeChecks()[0].Name)
-		}
-		if !isCheck && !slices.Contains(GateWords(), word) {
-			return nil, fmt.Errorf("%q is no check or severity; there are %s", word, strings.Join(GateWords(), ", "))
-		}
-		for _, check := range Checks() {
-			switch {
-			case check.Name == named.Name, word == anyCheck && check.inAny:
-				gate.add(check, Notice)
-			case word == Error.String():
-				gate.add(check, Error)
-			case word == Warning.String():
-				gate.add(check, Warning)
+		default:
+			check, ok := Named(word)
+			if !ok {
+				return nil, fmt.Errorf("%q is no check or severity; there are %s", word, strings.Join(GateWords(), ", "))
 			}
+			gate.add(Notice, check)
 		}
 	}
 	return gate, nil
 }
 
-func (g Gate) add(check Check, from Severity) {
-	if present, ok := g[check.Name]; check.Severity >= from && (!ok || from < present) {
-		g[check.Name] = from
+// add makes the checks' findings fail from a severity up.
+func (g Gate) add(from Severity, checks ...Check) {
+	for _, check := range checks {
+		if check.Severity >= from && !g.Fails(check.Name, from) {
+			g[check.Name] = from
+		}
 	}
 }
 
@@ -58,9 +51,9 @@ func (g Gate) Fails(check string, s Severity) bool {
 
 // Failures counts the findings that fail the build.
 func (g Gate) Failures(r Result) (n int) {
-	for _, s := range Severities() {
-		if g.Fails(r.Name, s) {
-			n += r.CountOf(s)
+	for severity, findings := range r.BySeverity {
+		if g.Fails(r.Name, severity) {
+			n += findings
 		}
 	}
 	return n
@@ -69,8 +62,3 @@ func (g Gate) Failures(r Result) (n int) {
 // Misses reports whether the gate asks by name for a check that could look at nothing.
 // That fails the build, or the gate would pass whatever the site is like.
 func (g Gate) Misses(r Result) bool { return r.NotRun != "" && g.Fails(r.Name, Notice) }
-
-// HasAny reports whether the words of a gate include "any".
-func HasAny(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(strings.TrimSpace(word), anyCheck) })
-}

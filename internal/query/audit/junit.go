@@ -49,11 +49,9 @@ type junitMessage struct {
 func (r *Report) WriteJUnit(out io.Writer, gate Gate) error {
 	if len(gate) == 0 {
 		gate = Gate{}
-		for _, result := range r.Results {
-			gate.add(result.Check, Warning)
-		}
+		gate.add(Warning, Checks()...)
 	}
-	all := junitReport{Name: "Audit of " + r.Site}
+	all := junitReport{Name: "Audit of " + r.Subject.String()}
 	complete := junitCase{Name: "The crawl is fit to be judged"}
 	if r.Gap != "" {
 		complete.Failure = &junitMessage{Message: r.Gap, Type: Error.String()}
@@ -109,7 +107,8 @@ func (r Result) junitCases(gate Gate) (cases []junitCase) {
 			lines = append(lines, "and "+term.Number(cause.More())+" more")
 		}
 		test := junitCase{Name: cause.Label()}
-		if text := strings.Join(lines, "\n"); gate.Fails(r.Name, cause.Severity) {
+		text := strings.Join(lines, "\n")
+		if gate.Fails(r.Name, cause.Severity) {
 			test.Failure = &junitMessage{Message: term.Count(cause.Count, "finding", "findings"), Type: cause.Severity.String(), Text: text}
 		} else {
 			test.Output = text

@@ -2,20 +2,19 @@ package audit
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // Report is the results of some checks on one crawl.
 type Report struct {
-	// Site is the crawl's first seed.
-	Site    string
-	Crawled time.Time
+	Subject report.Subject
+	Crawled report.Time
 	// Pages counts those that were read.
 	Pages int
 	// Gap, unless empty, is why the checks may miss faults.
@@ -38,13 +37,13 @@ func Run(ctx context.Context, db *storage.DB, checks []Check, opts Options) (*Re
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrentChecks)
-	group.Go(func() error {
-		var crawled int64
-		err := scan.First(ctx, db, `
-			SELECT ifnull((SELECT url FROM _pages WHERE is_seed LIMIT 1), ''), ifnull(max(fetched_at), 0), count(*)
-			FROM _pages WHERE works AND NOT is_listing`, nil, &r.Site, &crawled, &r.Pages)
-		r.Crawled = time.UnixMilli(crawled).UTC()
+	group.Go(func() (err error) {
+		r.Subject, err = report.ReadSubject(ctx, db)
 		return err
+	})
+	group.Go(func() error {
+		return scan.First(ctx, db, `SELECT max(fetched_at), count(*) FROM _pages WHERE state = ? AND NOT is_listing`,
+			[]any{urlstate.OK}, &r.Crawled, &r.Pages)
 	})
 	for i, check := range checks {
 		group.Go(func() (err error) {
@@ -58,12 +57,18 @@ func Run(ctx context.Context, db *storage.DB, checks []Check, opts Options) (*Re
 // CountOf counts the findings of a severity in all checks.
 func (r *Report) CountOf(s Severity) (n int) {
 	for _, result := range r.Results {
-		n += result.CountOf(s)
+		n += result.BySeverity[s]
 	}
 	return n
 }
 
-// ResultsOf returns the results of the checks of a severity.
-func (r *Report) ResultsOf(s Severity) []Result {
-	return slices.DeleteFunc(slices.Clone(r.Results), func(result Result) bool { return result.Severity != s })
+// PartsOf returns what is listed under a severity. The counts of the parts add up to CountOf.
+func (r *Report) PartsOf(s Severity) (parts []Result) {
+	for _, result := range r.Results {
+		part, isListed := result.Part(s)
+		if isListed {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }

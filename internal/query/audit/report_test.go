@@ -28,9 +28,7 @@ func TestGate(t *testing.T) {
 		}
 		return names
 	}
-	expect.Equal(t, "any", failing("any"), []string{
-		"broken_links", "canonical_issues", "redirect_chains", "links_to_copies", "repeated_titles", "sitemap_issues", "sitemap_orphans",
-	})
+	expect.Equal(t, "any", failing("any"), failing("warning"))
 	expect.Equal(t, "error", failing("ERROR"), []string{"indexing_issues", "broken_links", "broken_resources", "canonical_issues"})
 	expect.Equal(t, "warning", failing("warning"), Names()[:len(Names())-len(noticeChecks())])
 	expect.Equal(t, "a notice by its name", failing("page-issues"), []string{"page_issues"})
@@ -82,7 +80,7 @@ func TestReportsKeepCrawledTextAsText(t *testing.T) {
 	page, err := goquery.NewDocumentFromReader(&out)
 	expect.NoError(t, err)
 	expect.Equal(t, "what the page runs or loads", page.Find("script, link, [src]").Length(), 0)
-	expect.Equal(t, "the title in HTML", page.Find("#repeated_titles .cause b").Text(), title)
+	expect.Equal(t, "the title in HTML", page.Find("#repeated_titles-warning .cause b").Text(), title)
 
 	expect.NoError(t, r.WriteJUnit(&out, nil))
 	var read junitReport

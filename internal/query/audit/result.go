@@ -1,11 +1,17 @@
 package audit
 
-import "github.com/tiercel-crawler/tiercel/internal/query/report"
+import (
+	"slices"
+
+	"github.com/tiercel-crawler/tiercel/internal/query/report"
+)
 
 // Result is what a check found.
 type Result struct {
 	Check
 	Count int `json:"count"`
+	// BySeverity splits Count. A check's harmless cases are one severity milder than the check.
+	BySeverity map[Severity]int `json:"by_severity"`
 	// Findings are the first rows of the check's view, if they were asked for.
 	Findings   []Finding `json:"findings"`
 	CauseCount int       `json:"cause_count"`
@@ -18,7 +24,7 @@ type Result struct {
 	// NotRun, unless empty, says why the check could look at nothing.
 	NotRun string `json:"not_run,omitzero"`
 
-	counts [Error + 1]int // of findings, by severity
+	causesBySeverity map[Severity]int
 }
 
 // Cause is what several findings have in common, and can often be mended in one place.
@@ -27,13 +33,14 @@ type Cause struct {
 	// URL is set if the cause is one URL, such as a broken one that many pages link to.
 	URL string `json:"url,omitzero"`
 	// IsPage says that the crawl knows URL as a page, which it does not of a resource.
-	IsPage   bool      `json:"-"`
-	Summary  string    `json:"summary"`
-	Severity Severity  `json:"severity"`
-	Count    int       `json:"count"`
+	IsPage   bool     `json:"-"`
+	Summary  string   `json:"summary"`
+	Severity Severity `json:"severity"`
+	Count    int      `json:"count"`
+	// Examples are the findings on the pages of highest rank.
 	Examples []Finding `json:"examples"`
 
-	target int64 // the id of URL, if countLinks found the cause
+	targetID int64 // of URL, if groupByTarget counted the cause
 }
 
 // Label describes the cause in one line.
@@ -47,15 +54,17 @@ func (c Cause) Label() string {
 // More counts the findings that are not among the examples.
 func (c Cause) More() int { return c.Count - len(c.Examples) }
 
-// CountOf counts the findings of a severity. A check's harmless cases are milder than the check.
-func (r Result) CountOf(s Severity) int { return r.counts[s] }
-
-// Gravest returns the severity of the gravest finding, or the check's if there is none.
-func (r Result) Gravest() Severity {
-	if r.Count > 0 && r.counts[r.Severity] == 0 {
-		return r.Severity - 1
+// Part returns a result with only the findings of one severity, and whether a report lists it under that
+// severity: always under the check's own, and under the milder one if there are such findings.
+func (r Result) Part(s Severity) (part Result, isListed bool) {
+	part = r
+	if s != r.Severity {
+		part = Result{Check: r.Check}
+		part.Title, part.Severity = r.mildTitle, s
 	}
-	return r.Severity
+	part.Count, part.CauseCount = r.BySeverity[s], r.causesBySeverity[s]
+	part.Causes = slices.DeleteFunc(slices.Clone(r.Causes), func(c Cause) bool { return c.Severity != s })
+	return part, s == r.Severity || part.Count > 0
 }
 
 // MoreCauses counts the causes that are not listed.
@@ -66,13 +75,14 @@ func (c Check) IsByTarget() bool { return c.links != nil }
 
 // Example returns a finding without what its cause already says.
 func (c Check) Example(f Finding) Finding {
+	causeIsDetail := c.problems == nil && c.identity != bySimilarGroup
 	switch {
 	case c.links != nil:
-		return Finding{URL: f.URL}
-	case c.problems == nil && c.identity != bySimilarGroup: // the cause is the detail
-		return Finding{URL: f.URL, Target: f.Target}
+		return Finding{URL: f.URL, Rank: f.Rank}
+	case causeIsDetail:
+		return Finding{URL: f.URL, Rank: f.Rank, Target: f.Target}
 	}
-	return Finding{URL: f.URL, Target: f.Target, Detail: f.Detail}
+	return Finding{URL: f.URL, Rank: f.Rank, Target: f.Target, Detail: f.Detail}
 }
 
 // Describe returns what is to be said of an example besides its URL.

@@ -10,7 +10,7 @@ import (
 func (r *Report) WriteText(sheet *term.Sheet, more func(check string) string) {
 	heading := sheet.Linef // only the first has no empty line before it
 	for _, severity := range Severities() {
-		results := r.ResultsOf(severity)
+		results := r.PartsOf(severity)
 		if len(results) > 0 {
 			heading("%s", strings.ToUpper(severity.Heading()))
 			heading = sheet.Headingf
@@ -44,13 +44,9 @@ func (r Result) verdict() string {
 
 func (r Result) writeCauses(sheet *term.Sheet, more string) {
 	sheet.Headingf("%s: %s, from %s. %s", r.Title, term.Number(r.Count), term.Count(r.CauseCount, "cause", "causes"), r.Advice)
-	isCut := r.MoreCauses() > 0
+	isCut := false
 	for _, cause := range r.Causes {
-		milder := ""
-		if cause.Severity != r.Severity {
-			milder = ", only a " + cause.Severity.String()
-		}
-		sheet.Linef("  %s (%s%s)", cause.Label(), term.Count(cause.Count, "finding", "findings"), milder)
+		sheet.Linef("  %s (%s)", cause.Label(), term.Count(cause.Count, "finding", "findings"))
 		for _, example := range cause.Examples {
 			if r.links != nil {
 				sheet.Linef("    on %s", example.URL)
@@ -63,9 +59,12 @@ func (r Result) writeCauses(sheet *term.Sheet, more string) {
 			sheet.Linef("    and %s more", term.Number(cause.More()))
 		}
 	}
-	if r.MoreCauses() > 0 {
+	switch {
+	case len(r.Causes) == 0: // the check's graver findings took all the room
+		sheet.Linef("  See them: %s", more)
+	case r.MoreCauses() > 0:
 		sheet.Linef("  and %s: %s", term.Count(r.MoreCauses(), "more cause", "more causes"), more)
-	} else if isCut {
+	case isCut:
 		sheet.Linef("  See more: %s", more)
 	}
 }

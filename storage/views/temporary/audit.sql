@@ -16,8 +16,8 @@ WITH unread AS (
     SELECT id, CASE state WHEN {state.queued} THEN 'they are still queued'
                           WHEN {state.blocked} THEN 'robots.txt forbids them'
                           ELSE 'the crawl skips them, as it does some files, actions and nofollow links' END AS why
-    FROM _page
-    WHERE state IN ({state.queued}, {state.blocked}) OR state = {state.skipped} AND (status IS NULL OR hold <> {hold.none}))
+    FROM _page p
+    WHERE state IN ({state.queued}, {state.blocked}, {state.skipped}) AND NOT EXISTS (SELECT 1 FROM _declined WHERE id = p.id))
 SELECT why, (SELECT count(*) FROM _clickable WHERE target = u.id) AS links
 FROM (SELECT id, why FROM unread UNION ALL SELECT start, why FROM _redirect_ends JOIN unread ON id = final) u;
 
@@ -50,4 +50,4 @@ SELECT p.id, p.url, iif(failed.id IS NULL, {state.name p.state}, 'error') AS sta
        ifnull(p.declared_url, '') AS canonical, ifnull((SELECT hash FROM _text WHERE id = p.text), '') AS text_hash
 FROM _page p LEFT JOIN _failed failed ON failed.id = p.id LEFT JOIN _facts f ON f.page = p.id
 WHERE p.kind = {kind.page} AND p.state <> {state.external}
-  AND (p.state <> {state.skipped} OR p.status IS NOT NULL AND p.hold = {hold.none});
+  AND (p.state <> {state.skipped} OR EXISTS (SELECT 1 FROM _declined WHERE id = p.id));

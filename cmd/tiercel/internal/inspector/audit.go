@@ -27,7 +27,8 @@ type checkResult struct {
 
 // IsClean reports whether the check vouches for the site.
 func (c checkResult) IsClean() bool {
-	return c.Count == 0 && c.Gap == "" && c.NotRun == "" && !c.Counting
+	sawAll := c.Gap == "" && c.NotRun == "" && !c.Counting
+	return sawAll && c.Count == 0
 }
 
 // runCheck reads the gap first, since a running crawl may finish after the check has missed its last pages.
@@ -39,40 +40,58 @@ func runCheck(ctx context.Context, db *storage.DB, check audit.Check) (c checkRe
 	return c, err
 }
 
-type auditSummary struct {
+// auditResults is the latest result of each check, the gravest check first.
+type auditResults struct {
+	Checks []checkResult
 	Gap    string
-	Groups []severityGroup
+	freshness
 }
 
-type severityGroup struct {
-	Severity audit.Severity
-	Checks   []checkResult
-}
-
-func (c *openCrawl) audit(r *http.Request) (screen, error) {
-	const causesShown = 3
-	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
-	defer cancel()
-	s := screen{template: "audit", Title: "Audit", Section: "/audit"}
-	var summary auditSummary
+// auditResults waits for those that are under way until ctx ends.
+func (c *openCrawl) auditResults(ctx context.Context) (all auditResults, err error) {
 	for _, check := range audit.Checks() {
 		latest := c.checks[check.Name].get(ctx)
 		if latest.err != nil {
-			return screen{}, latest.err
+			return all, latest.err
 		}
 		result := latest.Value
-		result.Check, result.Counting, result.Causes = check, latest.At.IsZero(), first(result.Causes, causesShown)
-		if s.Reload = max(s.Reload, latest.reload()); !result.Counting && (s.AsOf.IsZero() || latest.At.Before(s.AsOf)) {
-			s.AsOf = latest.At
-		}
-		if n := len(summary.Groups); n == 0 || summary.Groups[n-1].Severity != check.Severity {
-			summary.Groups = append(summary.Groups, severityGroup{Severity: check.Severity})
-		}
-		group := &summary.Groups[len(summary.Groups)-1]
-		group.Checks, summary.Gap = append(group.Checks, result), cmp.Or(summary.Gap, result.Gap)
+		result.Check, result.Counting = check, latest.At.IsZero()
+		all.Checks, all.Gap = append(all.Checks, result), cmp.Or(all.Gap, result.Gap)
+		all.include(latest.freshness())
 	}
-	s.Data = summary
-	return s, nil
+	return all, nil
+}
+
+// severityGroup is what the checks found of one severity.
+type severityGroup struct {
+	Severity audit.Severity
+	Count    int
+	Parts    []checkResult
+}
+
+// Groups returns the findings by severity, with a few causes of each check.
+func (all auditResults) Groups() (groups []severityGroup) {
+	const causesShown = 3
+	for _, severity := range audit.Severities() {
+		group := severityGroup{Severity: severity}
+		for _, check := range all.Checks {
+			part, isListed := check.Part(severity)
+			if isListed {
+				part.Causes = first(part.Causes, causesShown)
+				check.Result = part
+				group.Parts, group.Count = append(group.Parts, check), group.Count+part.Count
+			}
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func (c *openCrawl) audit(r *http.Request) (screen, error) {
+	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
+	defer cancel()
+	all, err := c.auditResults(ctx)
+	return screen{template: "audit", Title: "Audit", Section: "/audit", Data: all, freshness: all.freshness}, err
 }
 
 type causeList struct {
@@ -94,20 +113,17 @@ func (c *openCrawl) check(r *http.Request) (screen, error) {
 		return counting(check.Title, "/audit"), latest.err
 	}
 	l := causeList{latest.Value, newPager(r, "from", causesPerScreen)}
-	s := screen{template: "check", Title: check.Title, Section: "/audit", AsOf: latest.At, Reload: latest.reload()}
+	s := screen{template: "check", Title: check.Title, Section: "/audit", freshness: latest.freshness()}
 
 	// A cause that has been mended since its link was made falls back to the list.
 	name := r.URL.Query().Get("cause")
-	if i := slices.IndexFunc(l.Causes, func(cause audit.Cause) bool { return cause.Name == name }); i >= 0 {
+	i := slices.IndexFunc(l.Causes, func(cause audit.Cause) bool { return cause.Name == name })
+	if i >= 0 {
 		cause := l.Causes[i]
 		l.Pager.Limit, l.Pager.Total = rowsPerScreen, cause.Count
-		findings, err := check.FindingsOf(r.Context(), c.db, name, l.Pager.Window)
-		if err != nil {
+		var err error
+		if cause.Examples, err = check.ExamplesOf(r.Context(), c.db, name, l.Pager.Window); err != nil {
 			return screen{}, err
-		}
-		cause.Examples = nil
-		for _, finding := range findings {
-			cause.Examples = append(cause.Examples, check.Example(finding))
 		}
 		s.template, l.Causes = "cause", []audit.Cause{cause}
 	} else {

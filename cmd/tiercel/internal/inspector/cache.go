@@ -36,12 +36,26 @@ type result[T any] struct {
 	err  error
 }
 
-// reload returns the seconds after which a screen of the result should be loaded again, or 0.
-func (r result[T]) reload() int {
+// freshness says how current the cached results on a screen are.
+type freshness struct {
+	AsOf   time.Time // of the oldest
+	Reload int       // seconds after which the browser loads the screen again, or 0
+}
+
+func (r result[T]) freshness() freshness {
 	if r.Busy && time.Since(r.At) > staleAfter {
-		return 1
+		return freshness{AsOf: r.At, Reload: 1}
 	}
-	return 0
+	return freshness{AsOf: r.At}
+}
+
+// include takes account of one more result.
+func (f *freshness) include(other freshness) {
+	f.Reload = max(f.Reload, other.Reload)
+	isOlder := f.AsOf.IsZero() || other.AsOf.Before(f.AsOf)
+	if isOlder && !other.AsOf.IsZero() {
+		f.AsOf = other.AsOf
+	}
 }
 
 func newCache[T any](read func() (T, error)) *cache[T] { return &cache[T]{read: read} }

@@ -21,8 +21,8 @@ func TestACostlyReadingIsSharedAndNeverWaitedFor(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), maxWait)
 			defer cancel()
 			start := time.Now()
-			if got := c.get(ctx); got.Value != want || got.reload() != wantReload || time.Since(start) > maxWait {
-				t.Errorf("%s: got result %d and reload %d after %s, want %d and %d", when, got.Value, got.reload(), time.Since(start), want, wantReload)
+			if got := c.get(ctx); got.Value != want || got.freshness().Reload != wantReload || time.Since(start) > maxWait {
+				t.Errorf("%s: got result %d and reload %d after %s, want %d and %d", when, got.Value, got.freshness().Reload, time.Since(start), want, wantReload)
 			}
 		}
 		look("at first", 0, 1)

@@ -22,5 +22,5 @@ func (c *openCrawl) hostList(r *http.Request) (screen, error) {
 	}
 	l := hostList{Pager: newPager(r, "from", rowsPerScreen)}
 	l.Hosts = window(&l.Pager, latest.Value)
-	return screen{template: "hosts", Title: title, Section: section, Data: l, AsOf: latest.At, Reload: latest.reload(), pagers: []pager{l.Pager}}, nil
+	return screen{template: "hosts", Title: title, Section: section, Data: l, freshness: latest.freshness(), pagers: []pager{l.Pager}}, nil
 }

@@ -132,7 +132,7 @@ func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 		{"/class?url=/first", ".members .url, .members .tag", []string{"/best", "canonical", "/first", "exact"}},
 		{"/class?url=/first", ".election .url", []string{"/best", "/first"}},
 		{"/class?url=/story", ".diff ins", []string{"Reprinted with permission."}},
-		{"/audit", ".severity", []string{"Errors", "Warnings", "Notices"}},
+		{"/audit", ".severity.error, .severity.warning", []string{"Errors: 6", "Warnings: 6"}},
 		{"/audit", ".tiles.error a", []string{"0 Indexing issues", "3 Broken links", "not checked Broken resources", "3 Canonical issues"}},
 		{"/audit/broken_links", ".cause p", []string{"/gone: HTTP 404 Not Found 2 errors", "/moved: HTTP 404 Not Found, at /gone 1 error"}},
 		{"/audit/broken_links?cause=" + url.QueryEscape(c.URL("/moved")), ".cause li", []string{"on /"}},

@@ -74,7 +74,8 @@ func (c *openCrawl) overview(r *http.Request) (screen, error) {
 		})
 	}
 
-	shown := screen{template: "overview", Title: title, Section: "/", Data: o, AsOf: status.At, Reload: max(status.reload(), activity.reload())}
+	shown := screen{template: "overview", Title: title, Section: "/", Data: o, freshness: status.freshness()}
+	shown.include(activity.freshness())
 	if o.Live {
 		shown.Reload = liveSeconds
 	}

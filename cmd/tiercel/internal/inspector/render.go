@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 )
@@ -22,17 +21,16 @@ type screen struct {
 	Title    string
 	Section  string // the path of its entry in the menu
 	Data     any
-	Query    string    // for the search box
-	AsOf     time.Time // of the oldest cached result in it
-	Reload   int       // seconds after which the browser loads it again
-	Locked   bool      // it must tell nothing of the crawl
-	Running  bool      // a crawl holds the file
+	Query    string // for the search box
+	Locked   bool   // it must tell nothing of the crawl
+	Running  bool   // a crawl holds the file
 	pagers   []pager
+	freshness
 }
 
 // counting stands in for a screen until its first result is ready.
 func counting(title, section string) screen {
-	return screen{template: "message", Title: title, Section: section, Data: "Counting. This screen will fill in by itself.", Reload: 1}
+	return screen{template: "message", Title: title, Section: section, Data: "Counting. This screen will fill in by itself.", freshness: freshness{Reload: 1}}
 }
 
 // parseTemplates gives each screen its own copy of the layout and the shared parts.
@@ -79,7 +77,8 @@ func (in *inspector) renderError(w http.ResponseWriter, r *http.Request, err err
 	const retrySeconds = 3
 	s := screen{template: "message", Data: err.Error()}
 	status := http.StatusInternalServerError
-	switch _, noText := errors.AsType[*report.NoTextError](err); {
+	_, noText := errors.AsType[*report.NoTextError](err)
+	switch {
 	case r.Context().Err() != nil: // the visitor has left
 		return
 	case noText, errors.Is(err, report.ErrNotFound), errors.Is(err, errNoScreen):

@@ -51,7 +51,7 @@ func (c *openCrawl) search(r *http.Request) (screen, error) {
 	if found.Query != "" && c.indexing(r.Context()) {
 		var p indexProgress
 		p.Step, p.Done, p.Total = c.db.IndexProgress()
-		return screen{template: "indexing", Title: "Search", Data: p, Query: found.Query, Reload: 1}, nil
+		return screen{template: "indexing", Title: "Search", Data: p, Query: found.Query, freshness: freshness{Reload: 1}}, nil
 	}
 	if strings.ContainsAny(found.Query, "./") {
 		found.Page, _ = report.Find(r.Context(), c.db, found.Query) // most queries are no URL

@@ -1,0 +1,72 @@
+package audit
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/query/report/reporttest"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+)
+
+func counts(t *testing.T, c *reporttest.Crawl) (byCheck map[string]int, gap string) {
+	t.Helper()
+	r, err := Run(t.Context(), c.DB, Checks(), Options{})
+	expect.NoError(t, err)
+	byCheck = map[string]int{"pages": r.Pages}
+	for _, result := range r.Results {
+		byCheck[result.Name] = result.Count
+	}
+	return byCheck, r.Gap
+}
+
+func TestAHeldSiteKeepsItsFindingsAndIsAGap(t *testing.T) {
+	t.Parallel()
+	for name, answer := range map[string]http.Handler{
+		"a holding page": testweb.Page{Title: "Maintenance", Text: "We will be back soon."},
+		"not found":      testweb.Reply{Status: http.StatusNotFound},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := reporttest.New(t, "audit.resources=true")
+			paths := []string{"/gone", "/hop"}
+			for i := range 12 {
+				paths = append(paths, fmt.Sprint("/", i))
+				c.Set(paths[len(paths)-1], testweb.Article(fmt.Sprint("page ", i)))
+			}
+			c.Set("/", withBody(testweb.Article("home", paths...), `<img src="/lost.png"><img src="/ok.png">`))
+			c.Set("/hop", movedTo("/0"))
+			c.Set("/ok.png", testweb.Reply{Type: "image/png", Body: "png"})
+			c.Run(crawler.Options{})
+			before, _ := counts(t, c)
+			expect.Equal(t, "broken before", []int{before["broken_links"], before["broken_resources"]}, []int{1, 1})
+
+			for _, path := range append(paths, "/", "/lost.png", "/ok.png") {
+				c.Set(path, answer)
+			}
+			c.Run(crawler.Options{Refresh: true})
+			during, gap := counts(t, c)
+			expect.Equal(t, "findings", during, before)
+			if !strings.Contains(gap, "is held") {
+				t.Errorf("the gap is %q", gap)
+			}
+		})
+	}
+}
+
+func TestAWebPageMendsNoImage(t *testing.T) {
+	t.Parallel()
+	c := reporttest.New(t, "audit.resources=true")
+	c.Set("/", withBody(testweb.Article("home"), `<img src="/lost.png">`))
+	c.Run(crawler.Options{})
+	brokenAfter := func(answer http.Handler) []string {
+		c.Set("/lost.png", answer)
+		c.Run(crawler.Options{Refresh: true})
+		return column(t, c, `SELECT target_url FROM broken_resources`)
+	}
+	expect.Equal(t, "after a holding page", brokenAfter(testweb.Page{Text: "We will be back soon."}), []string{"/lost.png"})
+	expect.Equal(t, "after an image", brokenAfter(testweb.Reply{Type: "image/png", Body: "png"}), nil)
+}
