@@ -61,6 +61,8 @@ type Builder struct {
 	verbatim     []byte    // white space that may turn out to indent a code block's first line
 	lastCell     int32     // the cell of the last text, or none
 	checkbox     taskState // to be written before the next text
+	definition   blockType // the level and anchor that the next block is to have
+	page         int32
 }
 
 // A scope is what the open elements make of the text within them.
@@ -132,6 +134,16 @@ func (b *Builder) Start(element Element) {
 func (b *Builder) StartHeading(level int, anchor string) {
 	b.startLeaf(blockType{headingBlock, uint8(min(max(level, 1), 6)), b.attribute(anchor)})
 }
+
+// Define says that the next block is a term with a fragment of its own, such as a
+// function's signature. It starts a section below all headings, and below the
+// given number of definitions that it stands in. The Markdown stays the same.
+func (b *Builder) Define(anchor string, depth int) {
+	b.definition = blockType{level: uint8(definitionLevel + min(depth, maxDepth)), attribute: b.attribute(anchor)}
+}
+
+// SetPage says on which page of a file, from 1, the following blocks start.
+func (b *Builder) SetPage(number int) { b.page = int32(number) }
 
 // StartCodeBlock opens preformatted text, in the given language if that is known.
 func (b *Builder) StartCodeBlock(language string) {
@@ -299,7 +311,11 @@ func (b *Builder) addContainer(c container) int32 {
 
 func (b *Builder) addBlock(t blockType) {
 	at := int32(len(b.runs))
-	b.blocks = append(b.blocks, block{t, b.scope.container, span{at, at}})
+	if t.kind == paragraphBlock || t.kind == labelBlock {
+		t.level, t.attribute = b.definition.level, b.definition.attribute
+	}
+	b.definition = blockType{}
+	b.blocks = append(b.blocks, block{t, b.scope.container, span{at, at}, b.page})
 }
 
 func (b *Builder) endBlock() {

@@ -89,12 +89,13 @@ type block struct {
 	blockType
 	container int32 // the innermost one, or none
 	runs      span
+	page      int32 // of a PDF, from 1
 }
 
 type blockType struct {
 	kind      blockKind
-	level     uint8 // of a heading
-	attribute span  // a heading's anchor, or the language of code
+	level     uint8 // of a heading or a definition; 0 if the block starts no section
+	attribute span  // a section's anchor, or the language of code
 }
 
 type blockKind uint8

@@ -16,32 +16,6 @@ type MarkdownOptions struct {
 	OmitLinks, OmitImages bool
 }
 
-// A Part is a piece of a document's Markdown that is best kept whole: a heading,
-// a paragraph, a code block or a table.
-type Part struct {
-	// Markdown includes the line breaks that separate the part from the next.
-	Markdown string
-	Kind     PartKind
-	// Nested is set if the part continues the list or quotation of the one before.
-	Nested bool
-
-	// Level, Heading and Anchor describe a heading: its plain text, and the
-	// fragment that leads to it, if any.
-	Level           int
-	Heading, Anchor string
-}
-
-// A PartKind says what a Part holds.
-type PartKind uint8
-
-// The kinds of Part.
-const (
-	PartText PartKind = iota
-	PartHeading
-	PartCode
-	PartTable
-)
-
 // Markdown returns the content in GitHub's Markdown, in which its text is never
 // taken for markup.
 func (d *Document) Markdown(options MarkdownOptions) string {
@@ -76,19 +50,6 @@ func (d *Document) markdown(options MarkdownOptions) (string, []cut) {
 	return string(w.out), w.cuts
 }
 
-// describe returns the Part that starts with a block, without its Markdown.
-func (d *Document) describe(b *block) Part {
-	switch {
-	case d.cellOf(b) != none:
-		return Part{Kind: PartTable}
-	case b.kind == codeBlock:
-		return Part{Kind: PartCode}
-	case b.kind == headingBlock:
-		return Part{Kind: PartHeading, Level: int(b.level), Heading: d.textOf(b), Anchor: b.attribute.in(d.attributes)}
-	}
-	return Part{}
-}
-
 // A markdownWriter writes blocks, with the markers of the quotations and list items that they are in.
 type markdownWriter struct {
 	*Document
@@ -108,6 +69,7 @@ func (w *markdownWriter) writeNext(blocks []block) int {
 	if part.Kind == PartTable && b.runs.start >= w.plainUntil {
 		cells := blocks[:w.tableLength(blocks)]
 		if table, ok := w.table(cells); ok {
+			part.Text = w.textOfBlocks(cells)
 			w.writePart(part, w.containers[w.cellOf(b)].parent, table)
 			return len(cells)
 		}
@@ -183,7 +145,7 @@ func (w *markdownWriter) writePart(part Part, within int32, content []byte) {
 		w.out = append(append(w.out, w.containers[c].marker()...), w.containers[c].task.checkbox()...)
 		indent = w.containers[c].appendIndent(indent)
 	}
-	if len(w.path) > shared && w.containers[w.path[len(w.path)-1]].task != noTask && part.Kind != PartText {
+	if len(w.path) > shared && w.containers[w.path[len(w.path)-1]].task != noTask && !part.isParagraph() {
 		w.out = append(append(w.out, '\n'), indent...) // only a paragraph can follow a checkbox
 	}
 	w.writeIndented(content, indent)

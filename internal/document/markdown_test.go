@@ -90,10 +90,10 @@ func TestMarkdownLeavesOutLinksAndImages(t *testing.T) {
 func TestParts(t *testing.T) {
 	got := build("<h2 id=use>The <i>use</i></h2><ul><li>a</li><li><pre>b</pre></li></ul><table><tr><th>c</th></tr></table>").Parts(MarkdownOptions{})
 	want := []Part{
-		{Markdown: "## The *use*\n\n", Kind: PartHeading, Level: 2, Heading: "The use", Anchor: "use"},
-		{Markdown: "- a\n"},
-		{Markdown: "- ```\n  b\n  ```\n\n", Kind: PartCode, Nested: true},
-		{Markdown: "| c |\n|---|", Kind: PartTable},
+		{Markdown: "## The *use*\n\n", Kind: PartHeading, Level: 2, Text: "The use", Anchor: "use"},
+		{Markdown: "- a\n", Text: "a"},
+		{Markdown: "- ```\n  b\n  ```\n\n", Text: "b", Kind: PartCode, Nested: true},
+		{Markdown: "| c |\n|---|", Text: "c", Kind: PartTable},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

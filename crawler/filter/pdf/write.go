@@ -24,6 +24,7 @@ func write(blocks []block) *document.Document {
 	var last block
 	for _, b := range blocks {
 		w.changeList(&last, &b)
+		w.SetPage(b.page + 1)
 		w.block(b)
 		last = b
 	}

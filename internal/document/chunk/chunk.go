@@ -1,13 +1,14 @@
 // Package chunk cuts a document's Markdown into parts that are small enough to
 // embed. The parts do not overlap and leave nothing out, not even white space.
+//
+// It cuts between sections first (sections.go), and then cuts what is still too long (size.go).
 package chunk
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"iter"
-	"slices"
+	"sort"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,130 +18,179 @@ import (
 // DefaultSize is about 500 tokens of English, which most embedding models take.
 const DefaultSize = 2000
 
+// maxHeadingLength is how many characters of a heading each chunk under it repeats.
+const maxHeadingLength = 500
+
 // Chunk is a part of a document.
 type Chunk struct {
 	// ID stays the same as long as the document's URL and the chunk's Markdown do.
 	ID string `json:"id"`
-	// Headings are those that the chunk stands under, outermost first.
+	// Headings are the headings and definitions that the chunk stands under,
+	// outermost first. If it has several sections, they are those of the longest.
 	Headings []string `json:"headings"`
 	// Anchor is the URL fragment of the innermost of them that has one.
 	Anchor   string `json:"anchor"`
 	Markdown string `json:"markdown"`
+	// Context is the start of the table or code block that the chunk goes on with:
+	// the header, or the fence with the language. Put before Markdown, it makes that whole.
+	Context string `json:"context"`
+	// Page is the page of a PDF on which the chunk starts, or nil.
+	Page *int `json:"page"`
+	// Fragments lead to the sections, and the pages of a PDF, that start in the chunk.
+	Fragments []string `json:"-"`
 }
 
-// Split cuts the document at url into chunks of at most size characters, which
-// must be positive. It cuts at every heading, and then between blocks. Only a
-// block that is too large by itself is cut inside.
+// Split cuts the document at url into chunks of at most size characters, which must be positive.
 func Split(url string, parts []document.Part, size int) []Chunk {
-	s := splitter{url: url, size: size, repeats: map[string]int{}, chunks: []Chunk{}}
-	for first, text := range blocks(parts) {
-		isHeading := first.Kind == document.PartHeading
-		if isHeading {
-			s.enter(first)
-		} else if s.hasBody && !s.fits(text) && s.length > size/4 {
-			s.endChunk() // but a few words, such as a caption, stay with the start of what they introduce
-		}
-		s.add(text, boundaries())
-		s.hasBody = !isHeading
+	chunks := []Chunk{}
+	if len(parts) == 0 {
+		return chunks
 	}
-	s.flush()
-	return s.chunks
-}
+	s := newSplitter(parts, size)
+	s.cutBetweenSections(0, len(parts))
+	s.cutToSize(len(s.markdown))
 
-// blocks joins the parts of a list or a quotation, up to a heading. It yields
-// each block's first part and its Markdown.
-func blocks(parts []document.Part) iter.Seq2[document.Part, string] {
-	return func(yield func(document.Part, string) bool) {
-		for i := 0; i < len(parts); {
-			first := parts[i]
-			texts := []string{first.Markdown}
-			for i++; i < len(parts) && continues(parts[i-1], parts[i]); i++ {
-				texts = append(texts, parts[i].Markdown)
-			}
-			if !yield(first, strings.Join(texts, "")) {
-				return
-			}
-		}
+	repeats := map[string]int{} // how many chunks so far have had each text
+	start := 0
+	for _, end := range s.ends {
+		c := s.describe(start, end)
+		// The space around a chunk depends on its neighbours, so it is no part of the id.
+		text := strings.TrimSpace(c.Markdown)
+		c.ID = uuidOf(fmt.Appendf(nil, "%s\n%d\n%s", url, repeats[text], text))
+		repeats[text]++
+		chunks, start = append(chunks, c), end
 	}
+	return chunks
 }
 
-func continues(previous, part document.Part) bool {
-	return part.Nested && previous.Kind != document.PartHeading && part.Kind != document.PartHeading
-}
-
-// splitter fills one chunk after another.
+// A splitter finds the ends of a document's chunks, from the first to the last.
 type splitter struct {
-	url  string
-	size int
+	markdown string
+	parts    []placedPart
+	size     int
+	tiny     int // the length below which a chunk says too little alone
 
-	headings []document.Part
-	hasBody  bool // something stands under the last heading
-	current  strings.Builder
-	length   int // of current, in characters
-	chunks   []Chunk
-	repeats  map[string]int // how many chunks so far have had each text
+	ends []int // offsets in markdown
+	done int   // the last of them
 }
 
-// enter starts a section. A heading with nothing but a subheading under it
-// stays with that, since it would say little alone.
-func (s *splitter) enter(heading document.Part) {
-	isOuter := func(h document.Part) bool { return h.Level < heading.Level }
-	if n := len(s.headings); s.hasBody || n > 0 && !isOuter(s.headings[n-1]) || s.length+length(heading.Markdown) > s.size {
-		s.endChunk()
-	}
-	s.headings = append(slices.DeleteFunc(s.headings, func(h document.Part) bool { return !isOuter(h) }), heading)
+// A placedPart is a part with its place in the document.
+type placedPart struct {
+	document.Part
+	start, end int // in the Markdown
+	textBefore int // the length of the plain text of the earlier parts
+	textLength int
+	trail      document.Trail
 }
 
-// endChunk leaves white space that is alone in the current chunk to the next.
-func (s *splitter) endChunk() {
-	if strings.TrimSpace(s.current.String()) != "" {
-		s.flush()
-	}
-}
-
-// add appends text whole if a chunk can hold it, and else in the pieces that
-// the first of the boundaries makes of it.
-func (s *splitter) add(text string, finer []boundary) {
-	if !s.fits(text) {
-		for piece := range finer[0](text) {
-			s.add(piece, finer[1:])
+func newSplitter(parts []document.Part, size int) *splitter {
+	const tiny = 200
+	s := &splitter{size: size, tiny: min(tiny, size/4)}
+	var (
+		markdown strings.Builder
+		last     placedPart
+	)
+	for _, part := range parts {
+		markdown.WriteString(part.Markdown)
+		last = placedPart{part, last.end, markdown.Len(), last.textBefore + last.textLength, length(part.Text), last.trail}
+		if part.StartsSection() {
+			part.Text = shorten(part.Text)
+			last.trail = last.trail.Enter(part)
 		}
-		return
+		s.parts = append(s.parts, last)
 	}
-	// The space after a piece may go to the next chunk, so that it never makes the piece too large.
-	content := strings.TrimRight(text, " \n")
-	s.write(content)
-	for i := len(content); i < len(text); i++ {
-		s.write(text[i : i+1])
-	}
+	s.markdown = markdown.String()
+	return s
 }
 
-func (s *splitter) fits(text string) bool { return length(strings.TrimRight(text, " \n")) <= s.size }
-
-func (s *splitter) write(text string) {
-	n := length(text)
-	if s.length+n > s.size {
-		s.flush()
-	}
-	s.current.WriteString(text)
-	s.length += n
+// partAt returns the index of the part that has an offset.
+func (s *splitter) partAt(offset int) int {
+	return sort.Search(len(s.parts)-1, func(i int) bool { return s.parts[i].end > offset })
 }
 
-func (s *splitter) flush() {
-	if s.length == 0 {
-		return
+// describe returns the chunk between two offsets, without its id.
+func (s *splitter) describe(start, end int) Chunk {
+	c := Chunk{Headings: []string{}, Markdown: s.markdown[start:end]}
+	start = min(end-len(strings.TrimLeft(c.Markdown, " \n")), end-1)
+	first, last := s.partAt(start), s.partAt(end-1)
+
+	trail := mainTrail(s.parts[first:last+1], start, end)
+	for _, heading := range trail {
+		c.Headings = append(c.Headings, heading.Text)
 	}
-	c := Chunk{Headings: []string{}, Markdown: s.current.String()}
-	for _, heading := range s.headings {
-		c.Headings, c.Anchor = append(c.Headings, heading.Heading), cmp.Or(heading.Anchor, c.Anchor)
+	c.Anchor = trail.Anchor()
+
+	part := &s.parts[first]
+	opening := s.openingOf(part)
+	if start >= part.start+len(opening) {
+		c.Context = opening
 	}
-	// The space around a chunk depends on its neighbours, so it is no part of the id.
-	text := strings.TrimSpace(c.Markdown)
-	c.ID = uuidOf(fmt.Appendf(nil, "%s\n%d\n%s", s.url, s.repeats[text], text))
-	s.repeats[text]++
-	s.chunks = append(s.chunks, c)
-	s.current.Reset()
-	s.length = 0
+	if part.Page > 0 {
+		c.Page = new(part.Page)
+	}
+	for i := first; i <= last; i++ {
+		if s.parts[i].start >= end-len(c.Markdown) {
+			c.Fragments = s.appendFragments(c.Fragments, i)
+		}
+	}
+	return c
+}
+
+// mainTrail returns the trail of the section that has the most text between two offsets.
+func mainTrail(parts []placedPart, start, end int) (trail document.Trail) {
+	longest, current := 0, 0
+	for _, part := range parts {
+		if part.StartsSection() {
+			current = 0
+		} else {
+			current += min(part.end, end) - max(part.start, start)
+		}
+		if current > longest || longest == 0 {
+			trail, longest = part.trail, current
+		}
+	}
+	return trail
+}
+
+// openingOf returns the lines without which the rest of a table or of code cannot
+// be read. It is "" for other parts, and for a header that no chunk could hold.
+func (s *splitter) openingOf(part *placedPart) string {
+	lines := 0
+	switch part.Kind {
+	case document.PartCode:
+		lines = 1
+	case document.PartTable:
+		lines = 2
+	default:
+	}
+	head, end := prefix(part.Markdown, max(s.size, DefaultSize)), 0
+	for range lines {
+		lineBreak := strings.IndexByte(head[end:], '\n')
+		if lineBreak < 0 {
+			return ""
+		}
+		end += lineBreak + 1
+	}
+	return head[:end]
+}
+
+func (s *splitter) appendFragments(fragments []string, i int) []string {
+	part := &s.parts[i]
+	if part.Anchor != "" {
+		fragments = append(fragments, part.Anchor)
+	}
+	if part.Page > 0 && (i == 0 || s.parts[i-1].Page != part.Page) {
+		fragments = append(fragments, "page="+strconv.Itoa(part.Page))
+	}
+	return fragments
+}
+
+func shorten(heading string) string {
+	short := prefix(heading, maxHeadingLength)
+	if short != heading {
+		return short + "…"
+	}
+	return heading
 }
 
 // uuidOf returns a UUID of version 8, since some vector stores take no other text as an id.
@@ -151,3 +201,14 @@ func uuidOf(content []byte) string {
 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }
+
+// prefix returns up to n characters from the start of a text.
+func prefix(text string, n int) string {
+	for offset := range text {
+		if n == 0 {
+			return text[:offset]
+		}
+		n--
+	}
+	return text
+}

@@ -14,6 +14,8 @@ type Page struct {
 	URL, Title, Text string
 	// UpdatedAt is when the crawl last saw it change, or else when it found the URL.
 	UpdatedAt time.Time
+	// Lang is the language that the page declares, or else the one that its text is plainly in, or "".
+	Lang string
 
 	content *document.Document
 }
@@ -27,9 +29,21 @@ type Style struct {
 // Markdown returns the page's main content.
 func (p *Page) Markdown(style Style) string { return p.content.Markdown(p.options(style)) }
 
+// Chunk is a part of a page, with what an index of chunks may want to filter by.
+type Chunk struct {
+	chunk.Chunk
+	Lang    string `json:"lang"`
+	Updated string `json:"updated"`
+}
+
 // Chunks returns the page's Markdown in parts of at most size characters.
-func (p *Page) Chunks(style Style, size int) []chunk.Chunk {
-	return chunk.Split(p.URL, p.content.Parts(p.options(style)), size)
+func (p *Page) Chunks(style Style, size int) []Chunk {
+	parts := chunk.Split(p.URL, p.content.Parts(p.options(style)), size)
+	chunks := make([]Chunk, len(parts))
+	for i, part := range parts {
+		chunks[i] = Chunk{part, p.Lang, p.UpdatedAt.Format(time.RFC3339)}
+	}
+	return chunks
 }
 
 func (p *Page) options(style Style) document.MarkdownOptions {

@@ -15,6 +15,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/text/language"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -40,17 +41,18 @@ func (s Selection) Condition() string {
 
 // Reader reads stored pages. It is safe for concurrent use.
 type Reader struct {
-	reader  *filter.Reader
-	packer  *visit.Packer
-	filters html.Cache
-	configs sync.Map // of config.Content, by the text that it was parsed from
-	log     *slog.Logger
+	reader    *filter.Reader
+	packer    *visit.Packer
+	filters   html.Cache
+	configs   sync.Map // of config.Content, by the text that it was parsed from
+	stopWords language.StopWords
+	log       *slog.Logger
 }
 
 // NewReader returns a Reader, which the caller must close. It warns log of pages that it can give only as plain text.
 func NewReader(log *slog.Logger) (*Reader, error) {
 	packer, err := visit.NewPacker()
-	return &Reader{reader: filter.New(), packer: packer, log: log}, err
+	return &Reader{reader: filter.New(), packer: packer, stopWords: language.NewStopWords(), log: log}, err
 }
 
 // Close frees the Reader's memory.
@@ -109,12 +111,18 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	if page.content, err = r.read(ctx, page.URL, stored, pageFilter); err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+	content, err := r.read(ctx, page.URL, stored, pageFilter)
+	switch {
+	case err == nil:
+		page.content, page.Lang = content.Document, content.Facts.Lang
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	default:
 		r.log.Warn("gave a page as plain text, since its stored body cannot be read", "url", page.URL, "cause", err)
 		page.content = plainDocument(page.Text)
+	}
+	if page.Lang == "" {
+		page.Lang = r.stopWords.Guess(page.Text, "")
 	}
 	return &page, nil
 }
@@ -135,7 +143,7 @@ func (r *Reader) filterFor(url, settings string) (*html.Filter, error) {
 	return r.filters.Get(selectors.Include, selectors.Exclude)
 }
 
-func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*document.Document, error) {
+func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*filter.Content, error) {
 	body, err := r.packer.Unpack(stored.packed, stored.hash)
 	if err != nil {
 		return nil, err
@@ -144,11 +152,7 @@ func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pa
 	if err != nil {
 		return nil, err
 	}
-	content, err := r.reader.Read(ctx, filter.Response{URL: url, Header: header, Body: body}, pageFilter)
-	if err != nil {
-		return nil, err
-	}
-	return content.Document, nil
+	return r.reader.Read(ctx, filter.Response{URL: url, Header: header, Body: body}, pageFilter)
 }
 
 func plainDocument(text string) *document.Document {

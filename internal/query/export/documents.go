@@ -27,14 +27,15 @@ func (e Exporter) WithMarkdown(ctx context.Context, out io.Writer, selection cor
 
 // Chunks writes pages in chunks of at most size characters, as JSON Lines, and returns the number of chunks.
 func (e Exporter) Chunks(ctx context.Context, out io.Writer, selection corpus.Selection, size int) (count int, err error) {
-	return e.WriteRows(out, JSONLines, []string{"id", "url", "title", "headings", "anchor", "markdown"}, func(yield func([]any, error) bool) {
+	columns := []string{"id", "url", "title", "headings", "anchor", "markdown", "context", "lang", "updated", "page"}
+	return e.WriteRows(out, JSONLines, columns, func(yield func([]any, error) bool) {
 		for page, err := range e.pages(ctx, selection) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			for _, c := range page.Chunks(e.Style, size) {
-				if !yield([]any{c.ID, page.URL, page.Title, c.Headings, c.Anchor, c.Markdown}, nil) {
+				if !yield([]any{c.ID, page.URL, page.Title, c.Headings, c.Anchor, c.Markdown, c.Context, c.Lang, c.Updated, c.Page}, nil) {
 					return
 				}
 			}
