@@ -27,16 +27,23 @@ func clean(text string) string {
 	return trimBlank(text)
 }
 
+// trimListMarks removes the commas and semicolons that are left after a URL when a list is cut into lines.
+func trimListMarks(text string) string { return strings.TrimRight(trimBlank(text), ",; \t") }
+
 func trimBlank(text string) string {
 	const endOfFile = 0x1a // DOS tools append it
 	return strings.TrimFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || r == endOfFile || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
+		isInvisible := r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
+		return unicode.IsSpace(r) || r == endOfFile || isInvisible
 	})
 }
 
 // isAddress reports whether text starts as a URL does, with or without a scheme.
 func isAddress(text string) bool {
-	return hasScheme(text) || hasCredentials(text) || startsWithHost(text) && !isFileName(text)
+	if hasScheme(text) || hasCredentials(text) {
+		return true
+	}
+	return startsWithHost(text) && !isFileName(text)
 }
 
 // hasScheme accepts any scheme, so that a mistyped one is reported and not passed over as a label.
@@ -55,7 +62,8 @@ func authority(text string) string {
 		text = strings.TrimLeft(text, `/\`)
 	}
 	text = strings.TrimPrefix(text, "//")
-	if end := strings.IndexAny(text, `/\?#`); end >= 0 {
+	end := strings.IndexAny(text, `/\?#`)
+	if end >= 0 {
 		return text[:end]
 	}
 	return text
@@ -67,7 +75,8 @@ func hasCredentials(text string) bool {
 		return false
 	}
 	user, _, ok := strings.Cut(authority(text), "@")
-	return ok && (hasScheme(text) || strings.Contains(user, ":") && !strings.HasPrefix(user, "mailto:") && !strings.Contains(user, " "))
+	hasPassword := strings.Contains(user, ":") && !strings.HasPrefix(user, "mailto:") && !strings.Contains(user, " ")
+	return ok && (hasScheme(text) || hasPassword)
 }
 
 // startsWithHost is stricter than a browser, which takes "Total" and "12.5" for hosts.
@@ -78,15 +87,20 @@ func startsWithHost(text string) bool {
 		return isIP(address)
 	}
 	host, port, hasPort := strings.Cut(host, ":")
-	if hasPort && (port == "" || !consistsOf(port, unicode.IsDigit)) || !consistsOf(host, isHostRune) {
+	badPort := hasPort && (port == "" || !consistsOf(port, unicode.IsDigit))
+	if badPort || !consistsOf(host, isHostRune) {
 		return false
 	}
 	host = strings.TrimSuffix(host, ".")
 	dot := strings.LastIndexByte(host, '.')
-	if last := host[dot+1:]; len(last) < 2 || unicode.IsDigit(rune(last[0])) {
+	last := host[dot+1:]
+	if len(last) < 2 || unicode.IsDigit(rune(last[0])) {
 		return isIP(host)
 	}
-	return dot > 0 || dot < 0 && (hasPort || strings.EqualFold(host, "localhost"))
+	if dot < 0 {
+		return hasPort || strings.EqualFold(host, "localhost")
+	}
+	return dot > 0
 }
 
 // isFileName knows only endings that are no top-level domain.
@@ -104,10 +118,10 @@ func isIP(text string) bool {
 }
 
 func isHostRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '-' || r == '_' || r == '.'
+	return unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || strings.ContainsRune("-_.", r)
 }
 
-func isASCIILetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+func isASCIILetter(r rune) bool { return r <= unicode.MaxASCII && unicode.IsLetter(r) }
 
 func consistsOf(text string, allowed func(rune) bool) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !allowed(r) })

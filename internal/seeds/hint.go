@@ -23,7 +23,8 @@ func (h *PathHint) Add(seed Seed) {
 	if folder == "/" && path.Ext(name) == "" {
 		folder = name // such as /docs
 	}
-	switch site := weburl.Site(seed.URL); {
+	site := weburl.Site(seed.URL)
+	switch {
 	case name == "/" && h.seed != "":
 		h.wholeSite = h.wholeSite || site == weburl.Site(h.seed)
 	case name == "/" && len(h.frontPages) < maxFrontPages:

@@ -44,7 +44,8 @@ func detectLayout(sample []line) layout {
 func (l *layout) useHeader(rows []row) bool {
 	for i, labels := range rows {
 		below := rows[i+1:]
-		if labels.hasAddress() || len(below) > 0 && !below[0].hasAddress() {
+		dataFollows := len(below) == 0 || below[0].hasAddress()
+		if labels.hasAddress() || !dataFollows {
 			continue
 		}
 		column, named := bestColumn(below, func(column int) bool { return namesURLs(labels.cell(column)) })
@@ -72,10 +73,12 @@ func (l layout) addresses(r row) []string {
 	}
 	cell := r.cell(l.column)
 	// A row of another width has an unquoted separator in it, so its columns may have shifted.
-	if l.separator != "" && l.named && (len(r.cells) == len(l.header) || isAddress(cell)) {
+	inItsColumn := len(r.cells) == len(l.header) || isAddress(cell)
+	if l.separator != "" && l.named && inItsColumn {
 		r.cells = []string{cell}
 	}
-	if urls := l.urlsAnywhere(r); len(urls) > 0 {
+	urls := l.urlsAnywhere(r)
+	if len(urls) > 0 {
 		return urls
 	}
 	return []string{cell}
@@ -84,11 +87,13 @@ func (l layout) addresses(r row) []string {
 // urlsAnywhere also finds the URL in a plain list's odd line, such as "Shop;https://example.com/".
 func (l layout) urlsAnywhere(r row) []string {
 	urls := r.urls()
-	if len(urls) > 0 || l.separator != "" || len(r.cells) == 0 || isAddress(r.cells[0]) {
+	isOddLine := l.separator == "" && len(r.cells) > 0 && !isAddress(r.cells[0])
+	if len(urls) > 0 || !isOddLine {
 		return urls
 	}
 	for _, separator := range separators() {
-		if urls = nextRow([]line{r.line}, separator).urls(); len(urls) > 0 {
+		urls = nextRow([]line{r.line}, separator).urls()
+		if len(urls) > 0 {
 			break
 		}
 	}
@@ -108,7 +113,8 @@ func splitRows(lines []line, separator string) []row {
 	var rows []row
 	for len(lines) > 0 {
 		r := nextRow(lines, separator)
-		if lines = lines[r.lines:]; len(r.cells) > 0 {
+		lines = lines[r.lines:]
+		if len(r.cells) > 0 {
 			rows = append(rows, r)
 		}
 	}

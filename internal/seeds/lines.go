@@ -46,7 +46,8 @@ func (r *lineReader) ahead() []line {
 	for len(r.window) < lookahead && !r.ended {
 		l := r.read()
 		// What looks like a comment but has a quote may be the end of a quoted cell.
-		skip := trimBlank(l.text) == "" || isComment(l.text) && !strings.Contains(l.text, `"`)
+		isSurelyComment := isComment(l.text) && !strings.Contains(l.text, `"`)
+		skip := trimBlank(l.text) == "" || isSurelyComment
 		if l.tooLong || !skip {
 			r.window = append(r.window, l)
 		}
@@ -71,7 +72,8 @@ func (r *lineReader) read() line {
 			err = r.text.UnreadByte()
 		}
 	}
-	if r.ended = err != nil; r.ended && !errors.Is(err, io.EOF) {
+	r.ended = err != nil
+	if r.ended && !errors.Is(err, io.EOF) {
 		r.err = err
 		return line{} // a URL that was cut short must not become a seed
 	}

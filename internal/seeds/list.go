@@ -32,7 +32,8 @@ func (l *List) All(n *weburl.Normalizer) iter.Seq[Seed] {
 			return
 		}
 		for seed, err := range Read(n, l.File) {
-			if _, isBadLine := errors.AsType[*LineError](err); isBadLine {
+			_, isBadLine := errors.AsType[*LineError](err)
+			if isBadLine {
 				l.Report(err)
 			} else if err != nil {
 				l.err = fmt.Errorf("read the seeds: %w", err)

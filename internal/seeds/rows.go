@@ -30,6 +30,10 @@ func nextRow(lines []line, separator string) row {
 	default:
 		r.cells, r.lines = splitCells(text, lines[1:], separator)
 	}
+	if len(r.cells) > 0 && !strings.HasSuffix(trimBlank(text), `"`) { // within quotes, a comma is meant
+		last := len(r.cells) - 1
+		r.cells[last] = trimListMarks(withoutComment(r.cells[last]))
+	}
 	for i, cell := range r.cells {
 		r.cells[i] = clean(withoutComment(cell))
 	}
@@ -86,7 +90,8 @@ func withoutComment(text string) string {
 		return text
 	}
 	trimmed := trimBlank(text)
-	if end := strings.IndexFunc(trimmed, unicode.IsSpace); end >= 0 && isComment(trimmed[end:]) && isAddress(clean(trimmed[:end])) {
+	end := strings.IndexFunc(trimmed, unicode.IsSpace)
+	if end >= 0 && isComment(trimmed[end:]) && isAddress(clean(trimListMarks(trimmed[:end]))) {
 		return trimmed[:end]
 	}
 	return text
@@ -126,12 +131,16 @@ func splitURLs(text string) []string {
 	words := strings.Fields(text)
 	var urls []string
 	for _, word := range words {
-		if word = clean(strings.TrimRight(word, ",;")); hasScheme(word) {
+		word = clean(strings.TrimRight(word, ",;"))
+		if hasScheme(word) {
 			urls = append(urls, word)
 		}
 	}
-	if len(urls) == 1 && hasScheme(text) && strings.Join(words, " ") == text &&
-		strings.Count(words[0], "/") > 2 && !strings.HasSuffix(words[0], "/") {
+	if len(urls) != 1 || !hasScheme(text) {
+		return urls
+	}
+	firstEndsInPath := strings.Count(words[0], "/") > 2 && !strings.HasSuffix(words[0], "/")
+	if firstEndsInPath && strings.Join(words, " ") == text {
 		return []string{text}
 	}
 	return urls

@@ -36,10 +36,11 @@ func (e *LineError) Unwrap() error { return e.Err }
 
 // Parse reads one seed, such as a command-line argument.
 func Parse(n *weburl.Normalizer, text string) (Seed, error) {
-	text = clean(text)
+	text = clean(trimListMarks(text))
 	seed, err := parse(n, text)
 	if err != nil {
-		if at := strings.LastIndexByte(text, '@'); at >= 0 {
+		at := strings.LastIndexByte(text, '@')
+		if at >= 0 {
 			text = "..." + text[at:]
 		}
 		return Seed{}, fmt.Errorf("seed %s: %w", show(text), err)
@@ -112,7 +113,8 @@ func parse(n *weburl.Normalizer, text string) (Seed, error) {
 	if err != nil {
 		return Seed{}, err
 	}
-	if host := weburl.Host(u); host == "http" || host == "https" { // pasted after a scheme that was there
+	host := weburl.Host(u)
+	if host == "http" || host == "https" { // pasted after a scheme that was there
 		return Seed{}, weburl.ErrMalformed
 	}
 	return Seed{URL: u, GuessedScheme: guessed}, nil
@@ -121,7 +123,8 @@ func parse(n *weburl.Normalizer, text string) (Seed, error) {
 // show quotes text for a terminal.
 func show(text string) string {
 	const most = 100
-	if runes := []rune(text); len(runes) > most {
+	runes := []rune(text)
+	if len(runes) > most {
 		text = string(runes[:most]) + "..."
 	}
 	return strconv.Quote(text)

@@ -46,6 +46,7 @@ func TestParse(t *testing.T) {
 		"HTTP://Example.com":         {URL: "http://example.com/"},
 		"https://a.test/@me?x=1,2#f": {URL: "https://a.test/@me?x=1,2"},
 		"“http://intranet/a”\u00a0":  {URL: "http://intranet/a"},
+		"http://a.test/x,":           {URL: "http://a.test/x"},
 		"example.com":                {URL: "https://example.com/", GuessedScheme: true},
 		"//example.com/map.xml":      {URL: "https://example.com/map.xml", GuessedScheme: true},
 		"a.test/?to=http://b.test":   {URL: "https://a.test/?to=http://b.test", GuessedScheme: true},
@@ -103,6 +104,10 @@ func TestReadLayouts(t *testing.T) {
 		"one line with spaces":   "$A $B",
 		"odd line":               "$A\nShop;$B\n",
 		"trailing separators":    "$A;\n$B;\n",
+		"one trailing comma":     "$A\n$B,\n",
+		"trailing commas":        "$A, \n$B,,\n",
+		"comma and comment":      "a.test/x, # first\nb.test/y\n",
+		"comma after a table":    "Ann\t$A,\nBob\t$B\n",
 		"header":                 "URL,Name\n$A,Ann\n$B,Bob\n",
 		"foreign header":         "c.test;\nAdresse der Seite;Name\n$A;Ann\n$B;Bob\n",
 		"no header, numbers":     "$A,12\n$B,3\n",
@@ -144,6 +149,7 @@ func TestReadKeepsURLsWhole(t *testing.T) {
 		expect(t, list, urls...)
 		expect(t, "URL\n"+list, urls...)
 	}
+	expect(t, "\"http://a.test/x,\"\nhttp://a.test/z", "http://a.test/x,", "http://a.test/z")
 	expect(t, "Sites, old and new\nhttp://a.test/x,y\nhttp://a.test/z", "http://a.test/x,y", "http://a.test/z")
 	expect(t, "URL,Clicks\n\"http://a.test/x,y\",1\nhttp://a.test/x;y,2", "http://a.test/x,y", "http://a.test/x;y")
 	expect(t, "http://a.test/my file.html\nhttp://a.test/ Home", "http://a.test/my%20file.html", "http://a.test/")

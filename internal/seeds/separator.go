@@ -24,7 +24,8 @@ func separators() []string { return []string{"\t", ";", "|", ",", " "} }
 func detectSeparator(sample []line) string {
 	best, strongest := "", none
 	for _, separator := range separators() {
-		if e := evidenceFor(splitRows(sample, separator), separator); e > strongest {
+		e := evidenceFor(splitRows(sample, separator), separator)
+		if e > strongest {
 			best, strongest = separator, e
 		}
 	}
@@ -60,14 +61,17 @@ func hasHeader(rows []row, separator string) bool {
 			continue
 		}
 		named := slices.ContainsFunc(labels.cells, namesURLs)
-		if len(labels.cells) < 2 || separator == " " && !named {
+		isProse := separator == " " && !named
+		if len(labels.cells) < 2 || isProse {
 			continue
 		}
 		data := dataRows(rows[i+1:])
+		anyWidth := named && separator != " "
 		fits := func(r row) bool {
-			return len(r.cells) == len(labels.cells) || named && separator != " " && len(r.cells) > 1
+			return len(r.cells) == len(labels.cells) || (anyWidth && len(r.cells) > 1)
 		}
-		if 2*count(data, fits) > len(data) || named && len(rows) == 1 {
+		isHeaderAlone := named && len(rows) == 1
+		if 2*count(data, fits) > len(data) || isHeaderAlone {
 			return true
 		}
 	}
@@ -113,5 +117,6 @@ func hasDataAfterURL(r row) bool {
 // continuesURL is true of /map/45.07,7.68 and ?states=NY,CA.
 func continuesURL(r row) bool {
 	endsInDigit := strings.TrimRightFunc(r.cell(0), unicode.IsDigit) != r.cell(0)
-	return strings.Contains(r.cell(0), "?") || endsInDigit && !strings.ContainsFunc(r.cell(1), unicode.IsLetter)
+	continuesNumber := endsInDigit && !strings.ContainsFunc(r.cell(1), unicode.IsLetter)
+	return strings.Contains(r.cell(0), "?") || continuesNumber
 }
