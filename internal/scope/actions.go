@@ -31,11 +31,13 @@ func actionOf(u string) string {
 	if slices.ContainsFunc(segments, isWikiTool) {
 		return wikiTool
 	}
-	if action := actionInPath(segments); action != showsAPage && !slices.ContainsFunc(segments, isDocumentation) {
+	action := actionInPath(segments)
+	if action != showsAPage && !slices.ContainsFunc(segments, isDocumentation) {
 		return action
 	}
 	for name, value := range weburl.Params(u) {
-		if action := actionInParam(u, strings.ToLower(name), value); action != showsAPage {
+		action := actionInParam(u, strings.ToLower(name), value)
+		if action != showsAPage {
 			return action
 		}
 	}
@@ -46,15 +48,16 @@ func actionInPath(segments []string) string {
 	previous := ""
 	for i, segment := range segments {
 		name, isLast := commandName(segment), i == len(segments)-1
+		followsID := isLast && startsWithDigit(previous) && !isDated(segments)
 		switch {
 		case isLast && isSignOut(name):
 			return signsOut
 		case name == "wpadmin", segment == "wp-login.php":
 			return manages
-		case isLast && startsWithDigit(previous) && isOneOf(name, "edit", "delete", "destroy") && !isDated(segments),
+		case followsID && isOneOf(name, "edit", "delete", "destroy"),
 			isLast && isOneOf(segment, "editpost.php", "_edit"):
 			return edits
-		case isLast && startsWithDigit(previous) && name == "reply" && !isDated(segments),
+		case followsID && name == "reply",
 			previous == "comment" && name == "reply", isOneOf(segment, "newreply.php", "posting.php"):
 			return replies
 		case isOneOf(name, "addtocart", "addtobasket", "addtowishlist") && (i == 0 || !isLast),
@@ -114,8 +117,8 @@ func actionInCommand(u, command string) string {
 // which may be the history of a firm.
 func namesAWikiPage(u string) bool {
 	path := weburl.Path(u)
-	return hasParam(u, "title") || strings.HasSuffix(path, "/doku.php") || strings.Contains(path, "/wiki/") ||
-		strings.Contains(path, ".php/") || strings.HasPrefix(weburl.Host(u), "wiki.")
+	hasWikiPath := strings.HasSuffix(path, "/doku.php") || strings.Contains(path, "/wiki/") || strings.Contains(path, ".php/")
+	return hasWikiPath || hasParam(u, "title") || strings.HasPrefix(weburl.Host(u), "wiki.")
 }
 
 // isWikiTool covers MediaWiki's special pages, but for those that lead to articles.
@@ -142,7 +145,8 @@ func commandName(word string) string {
 	if len(word) > longest {
 		return word
 	}
-	if name, extension, _ := strings.Cut(word, "."); isOneOf(extension, "php", "asp", "aspx", "jsp", "do", "cgi", "cfm") {
+	name, extension, _ := strings.Cut(word, ".")
+	if isOneOf(extension, "php", "asp", "aspx", "jsp", "do", "cgi", "cfm") {
 		word = name
 	}
 	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(word, "-", ""), "_", ""))

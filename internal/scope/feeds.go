@@ -34,7 +34,11 @@ func isCommentFeedURL(u string) bool {
 		}
 	}
 	for name, value := range weburl.Params(u) {
-		if name == "feed" && (strings.HasPrefix(value, "comments-") || hasParam(u, "p") || hasParam(u, "page_id")) {
+		if name != "feed" {
+			continue
+		}
+		isOfOnePost := hasParam(u, "p") || hasParam(u, "page_id")
+		if isOfOnePost || strings.HasPrefix(value, "comments-") {
 			return true
 		}
 	}

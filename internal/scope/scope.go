@@ -54,7 +54,8 @@ func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
 	if !c.InSeedArea {
 		return External, "its host is outside the crawl (scope.hosts)"
 	}
-	if pattern := firstMatch(rules.Exclude, c.URL); pattern != nil {
+	pattern := firstMatch(rules.Exclude, c.URL)
+	if pattern != nil {
 		return Excluded, fmt.Sprintf("it matches %s (scope.exclude)", pattern)
 	}
 	if c.Redirects > MaxRedirects {
@@ -63,7 +64,8 @@ func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
 	if c.Seed {
 		return Admitted, ""
 	}
-	if reason := skipReason(rules, c); reason != "" {
+	reason := skipReason(rules, c)
+	if reason != "" {
 		return Skipped, reason
 	}
 	return Admitted, ""
@@ -71,11 +73,13 @@ func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
 
 // skipReason applies the rules from which seeds are exempt.
 func skipReason(rules *config.Scope, c Candidate) string {
-	if reason, trapped := weburl.Trap(c.URL); trapped {
-		return "a trap: " + reason
+	trap, trapped := weburl.Trap(c.URL)
+	if trapped {
+		return "a trap: " + trap
 	}
-	if reason := actionReason(c); rules.SkipActions && reason != "" {
-		return reason + " (scope.skip_actions)"
+	action := actionReason(c)
+	if rules.SkipActions && action != "" {
+		return action + " (scope.skip_actions)"
 	}
 	tooDeep := rules.MaxDepth >= 0 && c.Depth > rules.MaxDepth
 	switch {
@@ -106,7 +110,8 @@ func actionReason(c Candidate) string {
 	if c.CommentFeed || isCommentFeedURL(c.URL) {
 		return "it is a feed of comments"
 	}
-	if action := actionOf(c.URL); action != showsAPage {
+	action := actionOf(c.URL)
+	if action != showsAPage {
 		return "it " + action
 	}
 	return ""
