@@ -11,11 +11,11 @@ import (
 )
 
 func exportCommand(a *app) *cobra.Command {
-	job := exportJob{view: "documents"}
+	var job exportJob
 	cmd := &cobra.Command{
 		Use:     "export [VIEW]",
 		GroupID: groupInspect,
-		Short:   "Write the crawl as JSON Lines, CSV, Markdown, chunks, a sitemap or WARC",
+		Short:   "Write the crawl as JSON Lines, CSV, Markdown, chunks, a sitemap, WARC or GraphML",
 		Long: `Write the crawl, as of one moment, in another format. VIEW defaults to documents.
 
   jsonl, csv   any view; with --markdown, documents or pages with their Markdown and its hash
@@ -23,6 +23,7 @@ func exportCommand(a *app) *cobra.Command {
   chunks       documents or pages: JSON Lines of their Markdown, in parts to embed
   sitemap      documents; split into several files where the protocol requires it
   warc         documents or pages: the stored responses
+  graphml      links: the link graph, for Gephi and the like
 
 A file appears only once it is whole, and is compressed if its name ends in .gz.`,
 		Example: `  tiercel export > documents.jsonl
@@ -30,10 +31,12 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
   tiercel export --format markdown --out corpus
   tiercel export --format chunks --no-links --out chunks.jsonl
   tiercel export --format sitemap --base-url https://example.com/ --out sitemap.xml
-  tiercel export pages --out crawl.warc.gz`,
+  tiercel export pages --out crawl.warc.gz
+  tiercel export links --out links.graphml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if job.stdout = cmd.OutOrStdout(); len(args) > 0 {
+			job.stdout = cmd.OutOrStdout()
+			if len(args) > 0 {
 				job.view = strings.ToLower(args[0])
 			}
 			if err := job.complete(); err != nil {
@@ -53,7 +56,7 @@ A file appears only once it is whole, and is compressed if its name ends in .gz.
 			return a.withExporter(cmd.Context(), func(e export.Exporter) error { return runExport(cmd, a, e, job) })
 		},
 	}
-	cmd.Flags().StringVar(&job.format, "format", "", "the `format`: jsonl, csv, markdown, chunks, sitemap or warc (default: by the name of --out, or jsonl)")
+	cmd.Flags().StringVar(&job.format, "format", "", "the `format`: jsonl, csv, markdown, chunks, sitemap, warc or graphml (default: by the name of --out, or jsonl)")
 	cmd.Flags().StringVarP(&job.path, "out", "o", "", "the `path` of the file, or of the folder for Markdown (default: standard output)")
 	cmd.Flags().StringVar(&job.baseURL, "base-url", "", "the `URL` of the folder that will serve a sitemap; it lists only pages under that")
 	cmd.Flags().BoolVar(&job.withMarkdown, "markdown", false, "add each document's Markdown and its hash to JSON Lines or CSV")
@@ -83,6 +86,8 @@ func runExport(cmd *cobra.Command, a *app, e export.Exporter, job exportJob) err
 		one, many = "row", "rows"
 	case "chunks":
 		one, many = "chunk", "chunks"
+	case "graphml":
+		one, many = "link", "links"
 	}
 	return a.print.conclude(map[string]int{"written": count}, "Wrote %s to %s.", term.Count(count, one, many), term.Safe(job.path))
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-const exportFormats = "jsonl csv markdown chunks sitemap warc"
+const exportFormats = "jsonl csv markdown chunks sitemap warc graphml"
 
 // exportJob is what the export command was asked for.
 type exportJob struct {
@@ -32,25 +32,12 @@ func (j *exportJob) complete() error {
 		j.path = ""
 	}
 	j.format = cmp.Or(j.format, formatOfName(j.path))
-	switch isRows := j.format == "jsonl" || j.format == "csv"; {
-	case j.format == "":
-		return usagef("the name %s does not tell the format; give --format jsonl, csv, markdown, chunks, sitemap or warc", j.path)
-	case !slices.Contains(strings.Fields(exportFormats), j.format):
-		return usagef("--format is jsonl, csv, markdown, chunks, sitemap or warc, not %q", j.format)
-	case j.format == "sitemap" && j.view != "documents":
-		return usagef("a sitemap lists the documents, not %s", j.view)
-	case !isRows && j.view != "documents" && j.view != "pages":
-		return usagef("--format %s takes documents or pages, not %s", j.format, j.view)
-	case j.withMarkdown && !isRows:
-		return usagef("--markdown adds to --format jsonl or csv, not to %s", j.format)
-	case j.withMarkdown && j.view != "documents" && j.view != "pages":
-		return usagef("--markdown takes documents or pages, not %s", j.view)
-	case j.format == "markdown" && j.path == "":
-		return usagef("--format markdown needs --out, the folder for its files")
-	case j.format == "warc" && j.path == "" && isTerminal(j.stdout):
-		return usagef("a WARC file is not for a terminal; give --out")
-	case j.format != "sitemap" && j.baseURL != "":
-		return usagef("--base-url is only for --format sitemap")
+	if j.view == "" && j.format == "graphml" {
+		j.view = "links"
+	}
+	j.view = cmp.Or(j.view, "documents")
+	if err := j.checkFormat(); err != nil {
+		return err
 	}
 	if info, err := os.Stat(j.path); j.format == "sitemap" && err == nil && info.IsDir() {
 		j.path = filepath.Join(j.path, "sitemap.xml")
@@ -61,6 +48,34 @@ func (j *exportJob) complete() error {
 			return usagef("--base-url %s: %w", j.baseURL, err)
 		}
 		j.baseURL = strings.TrimSuffix(base, "/") + "/"
+	}
+	return nil
+}
+
+func (j *exportJob) checkFormat() error {
+	formats := strings.ReplaceAll(exportFormats, " ", ", ")
+	isRows, ofPages := j.format == "jsonl" || j.format == "csv", j.view == "documents" || j.view == "pages"
+	switch {
+	case j.format == "":
+		return usagef("the name %s does not tell the format; give --format with one of %s", j.path, formats)
+	case !slices.Contains(strings.Fields(exportFormats), j.format):
+		return usagef("--format is one of %s, not %q", formats, j.format)
+	case j.format == "sitemap" && j.view != "documents":
+		return usagef("a sitemap lists the documents, not %s", j.view)
+	case j.format == "graphml" && j.view != "links":
+		return usagef("--format graphml takes links, not %s", j.view)
+	case !isRows && j.format != "graphml" && !ofPages:
+		return usagef("--format %s takes documents or pages, not %s", j.format, j.view)
+	case j.withMarkdown && !isRows:
+		return usagef("--markdown adds to --format jsonl or csv, not to %s", j.format)
+	case j.withMarkdown && !ofPages:
+		return usagef("--markdown takes documents or pages, not %s", j.view)
+	case j.format == "markdown" && j.path == "":
+		return usagef("--format markdown needs --out, the folder for its files")
+	case j.format == "warc" && j.path == "" && isTerminal(j.stdout):
+		return usagef("a WARC file is not for a terminal; give --out")
+	case j.format != "sitemap" && j.baseURL != "":
+		return usagef("--base-url is only for --format sitemap")
 	}
 	return nil
 }
@@ -76,6 +91,8 @@ func formatOfName(path string) string {
 		return "sitemap"
 	case ".warc":
 		return "warc"
+	case ".graphml":
+		return "graphml"
 	}
 	return ""
 }
@@ -87,7 +104,7 @@ func (j *exportJob) pages() corpus.Selection {
 	return corpus.Documents
 }
 
-// write exports to one file or stream, and returns the number of rows or pages.
+// write exports to one file or stream, and returns the number of rows, pages or links.
 func (j *exportJob) write(ctx context.Context, e export.Exporter) (count int, err error) {
 	switch j.format {
 	case "sitemap":
@@ -112,6 +129,8 @@ func (j *exportJob) write(ctx context.Context, e export.Exporter) (count int, er
 	}
 	err = j.fill(export.WriteFile, func(out io.Writer) error {
 		switch {
+		case j.format == "graphml":
+			count, err = e.GraphML(ctx, out)
 		case j.format == "chunks":
 			count, err = e.Chunks(ctx, out, j.pages(), j.chunkSize)
 		case j.withMarkdown:

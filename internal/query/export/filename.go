@@ -37,7 +37,8 @@ func fileName(address string) string {
 	for _, folder := range folders[:kept] {
 		parts = append(parts, unreserved(slug(folder, "_", maxFolderName)))
 	}
-	if extension := path.Ext(stem); slices.Contains([]string{".html", ".htm", ".xhtml", ".php", ".txt"}, extension) {
+	extension := path.Ext(stem)
+	if slices.Contains([]string{".html", ".htm", ".xhtml", ".php", ".txt"}, extension) {
 		stem = strings.TrimSuffix(stem, extension)
 	}
 	_, route := weburl.CutRoute(address)

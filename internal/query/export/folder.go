@@ -87,7 +87,8 @@ func (f *folder) isLeftOver(name string, fetchedSites map[string]bool) bool {
 	}
 	defer file.Close()
 	address := signedURL(file)
-	return address != "" && !f.current[address] && fileName(address) == name && fetchedSites[weburl.Site(address)]
+	isOurs := address != "" && fileName(address) == name && fetchedSites[weburl.Site(address)]
+	return isOurs && !f.current[address]
 }
 
 func (f *folder) remove(name string) error {

@@ -68,7 +68,8 @@ func plain(value any) string {
 	case []byte:
 		return hex.EncodeToString(value)
 	case float64:
-		if size := math.Abs(value); size >= 1e-6 && size < 1e21 {
+		size := math.Abs(value)
+		if size >= 1e-6 && size < 1e21 {
 			return strconv.FormatFloat(value, 'f', -1, 64)
 		}
 	}
@@ -155,7 +156,8 @@ func (e Exporter) writeCSV(out io.Writer, columns []string, result rows) error {
 		}
 		for i, value := range row {
 			cells[i] = csvCell(value)
-			if text, _ := value.(string); len(text) > excelCellSize && len(utf16.Encode([]rune(text))) > excelCellSize {
+			text, _ := value.(string)
+			if len(text) > excelCellSize && len(utf16.Encode([]rune(text))) > excelCellSize {
 				long++
 			}
 		}

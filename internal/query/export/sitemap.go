@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -40,18 +41,15 @@ type Sitemap struct {
 func (e Exporter) Sitemap(ctx context.Context, to Sitemap) (count int, err error) {
 	w := sitemapWriter{Sitemap: to}
 	defer w.discard()
-	var tooLong, foreign int
-	for row, err := range e.DB.Query(ctx, `
+	var (
+		tooLong, foreign      int
+		address, lastModified string
+		changedAt             int64
+	)
+	for err := range scan.Into(ctx, e.DB, `
 		SELECT p.url, ifnull(p.changed_at, 0), ifnull((SELECT last_modified FROM _responses WHERE page = p.id), '')
 		FROM _pages p CROSS JOIN _documents d ON d.page = p.id
-		WHERE substr(p.url, 1, length(?1)) = ?1 ORDER BY p.url`, to.Base) {
-		var (
-			address, lastModified string
-			changedAt             int64
-		)
-		if err == nil {
-			err = row.Scan(&address, &changedAt, &lastModified)
-		}
+		WHERE substr(p.url, 1, length(?1)) = ?1 ORDER BY p.url`, []any{to.Base}, &address, &changedAt, &lastModified) {
 		if err != nil {
 			return count, err
 		}
@@ -59,7 +57,8 @@ func (e Exporter) Sitemap(ctx context.Context, to Sitemap) (count int, err error
 			tooLong++
 			continue
 		}
-		if w.Base = cmp.Or(w.Base, weburl.Origin(address)+"/"); !strings.HasPrefix(address, w.Base) {
+		w.Base = cmp.Or(w.Base, weburl.Origin(address)+"/")
+		if !strings.HasPrefix(address, w.Base) {
 			foreign++
 		}
 		if err := w.add(sitemapEntry("url", address, modified(changedAt, lastModified))); err != nil {

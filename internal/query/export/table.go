@@ -82,7 +82,8 @@ func (t *table) add(row []any) error {
 			t.columns[i].numeric = true
 		}
 	}
-	if t.held = append(t.held, cells); len(t.held) > sampleRows {
+	t.held = append(t.held, cells)
+	if len(t.held) > sampleRows {
 		return t.release()
 	}
 	return nil
@@ -125,7 +126,8 @@ func (t *table) write(cells []string) error {
 
 func tableCell(value any) string {
 	if number, ok := value.(float64); ok {
-		if size := math.Abs(number); size < 1 || size >= 1e15 {
+		size := math.Abs(number)
+		if size < 1 || size >= 1e15 {
 			return strconv.FormatFloat(number, 'g', 4, 64)
 		}
 		return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(number, 'f', 4, 64), "0"), ".")
@@ -136,7 +138,8 @@ func tableCell(value any) string {
 // displayWidth counts a terminal's cells, up to a little over widestColumn.
 func displayWidth(text string) (cells int) {
 	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
+		kind := width.LookupRune(r).Kind()
+		switch {
 		case cells > widestColumn:
 			return cells
 		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:

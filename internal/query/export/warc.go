@@ -130,7 +130,8 @@ func httpHead(r response, size int) []byte {
 	length := fmt.Sprintf("Content-Length: %d\r\n", size)
 	wasEncoded := headerValue(r.header, "Content-Encoding") != ""
 	for line := range strings.Lines(r.header) {
-		switch name, _, _ := strings.Cut(line, ":"); {
+		name, _, _ := strings.Cut(line, ":")
+		switch {
 		case line == length:
 		case name == "Content-Length", name == "Content-Encoding", name == "Transfer-Encoding",
 			wasEncoded && slices.Contains([]string{"Content-Md5", "Content-Digest", "Repr-Digest", "Digest"}, name):

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -35,11 +36,9 @@ func (r *reader) each(query string, params, dest []any, use func()) {
 	if r.err != nil {
 		return
 	}
-	for row, err := range r.db.Query(r.ctx, query, params...) {
-		if err == nil {
-			err = row.Scan(dest...)
-		}
-		if r.err = err; err != nil {
+	for err := range scan.Into(r.ctx, r.db, query, params, dest...) {
+		if err != nil {
+			r.err = err
 			return
 		}
 		use()
@@ -86,7 +85,8 @@ func (w Window) sql() string {
 // total returns the length of a whole list, of which a window gave some rows.
 // It counts only if the window does not show where the list ends.
 func (r *reader) total(w Window, rows int, countQuery string, params ...any) int {
-	if rows == 0 && w.Offset == 0 || rows > 0 && rows != w.Limit {
+	isEmpty, endsInWindow := rows == 0 && w.Offset == 0, rows > 0 && rows != w.Limit
+	if isEmpty || endsInWindow {
 		return w.Offset + rows
 	}
 	return r.count(countQuery, params...)

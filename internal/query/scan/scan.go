@@ -9,17 +9,27 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
+// Into scans each row of a query into the same variables, and yields nil after each. An error ends the sequence.
+func Into(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) iter.Seq[error] {
+	return func(yield func(error) bool) {
+		for row, err := range db.Query(ctx, query, args...) {
+			if err == nil {
+				err = row.Scan(dest...)
+			}
+			if !yield(err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
 // Rows yields a value for each row of a query, scanned into the addresses that
 // fields gives. An error ends the sequence.
 func Rows[T any](ctx context.Context, db *storage.DB, fields func(*T) []any, query string, args ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var value T
-		dest := fields(&value)
-		for row, err := range db.Query(ctx, query, args...) {
-			if err == nil {
-				err = row.Scan(dest...)
-			}
-			if !yield(value, err) || err != nil {
+		for err := range Into(ctx, db, query, args, fields(&value)...) {
+			if !yield(value, err) {
 				return
 			}
 		}
@@ -33,11 +43,8 @@ func Column[T any](ctx context.Context, db *storage.DB, query string, args ...an
 
 // First scans the first row of a query. It returns [sql.ErrNoRows] if there is none.
 func First(ctx context.Context, db *storage.DB, query string, args []any, dest ...any) error {
-	for row, err := range db.Query(ctx, query, args...) {
-		if err != nil {
-			return err
-		}
-		return row.Scan(dest...)
+	for err := range Into(ctx, db, query, args, dest...) {
+		return err
 	}
 	return sql.ErrNoRows
 }
