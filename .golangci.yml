@@ -53,11 +53,12 @@ linters:
           allow:
             - github.com/tiercel-crawler/tiercel/storage/internal/keyindex
             - github.com/tiercel-crawler/tiercel/storage/internal/sqlite
+            - github.com/tiercel-crawler/tiercel/storage/pagetable
             # Pure helpers of one part each.
             - github.com/tiercel-crawler/tiercel/storage/content/delta
             - github.com/tiercel-crawler/tiercel/storage/frontier/facets
           deny:
-            - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only sqlite and keyindex"}
+            - {pkg: github.com/tiercel-crawler/tiercel/storage, desc: "storage.Writer calls the parts in order; they share only sqlite, keyindex and pagetable"}
         storage-is-below-the-crawler:
           files: ["**/storage/**", "!$test"]
           deny:

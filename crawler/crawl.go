@@ -21,7 +21,7 @@ type crawl struct {
 	log         *slog.Logger
 	settings    atomic.Pointer[config.Config]
 	writer      *storage.Writer
-	spare       atomic.Pointer[storage.Frontier] // kept for the next read, as opening one parses the whole schema
+	spare       atomic.Pointer[storage.ReadConn] // kept for the next read, as opening one parses the whole schema
 	notifier    *webhook.Notifier                // nil unless it fetches
 	crashes     *crashlog.Log
 	notModified *notModifiedHandler // set by the worker pool
@@ -70,22 +70,22 @@ func (c *crawl) close() error {
 }
 
 // read runs a job with its own read connection to the database.
-func (c *crawl) read(ctx context.Context, job func(*storage.Frontier) error) (err error) {
-	frontier := c.spare.Swap(nil)
-	if frontier == nil {
-		if frontier, err = c.writer.Frontier(context.WithoutCancel(ctx)); err != nil {
+func (c *crawl) read(ctx context.Context, job func(*storage.ReadConn) error) (err error) {
+	conn := c.spare.Swap(nil)
+	if conn == nil {
+		if conn, err = c.writer.OpenReadConn(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}
 	}
-	if err := job(frontier); err != nil {
-		return cmp.Or(err, frontier.Close())
+	if err := job(conn); err != nil {
+		return cmp.Or(err, conn.Close())
 	}
-	return c.keepSpare(frontier)
+	return c.keepSpare(conn)
 }
 
 // keepSpare closes the connection that was kept before.
-func (c *crawl) keepSpare(frontier *storage.Frontier) error {
-	if former := c.spare.Swap(frontier); former != nil {
+func (c *crawl) keepSpare(conn *storage.ReadConn) error {
+	if former := c.spare.Swap(conn); former != nil {
 		return former.Close()
 	}
 	return nil

@@ -42,11 +42,11 @@ type dispatcher struct {
 	watch    bool
 	remote   bool // requests go to workers
 
-	frontier *storage.Frontier
-	queue    *scheduler.Queue
-	hosts    hostLoader
-	robots   *robotsCache
-	cookies  *fetch.Cookies
+	conn    *storage.ReadConn
+	queue   *scheduler.Queue
+	hosts   hostLoader
+	robots  *robotsCache
+	cookies *fetch.Cookies
 	// withheldFrom holds the hosts whose withheld login has been warned of.
 	withheldFrom map[string]bool
 	// needBrowser holds the pages that a worker without a browser has passed on.
@@ -62,7 +62,7 @@ type dispatcher struct {
 	pagesLeft int
 }
 
-func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *meter) *dispatcher {
+func newDispatcher(c *crawl, conn *storage.ReadConn, opts Options, meter *meter) *dispatcher {
 	// Without Watch, pages that come due during the run are left for the next.
 	var horizon time.Time
 	if !opts.Watch {
@@ -70,9 +70,9 @@ func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *me
 	}
 	d := &dispatcher{
 		crawl: c, log: c.log, meter: meter, watch: opts.Watch, remote: opts.NATS != "",
-		frontier:     frontier,
-		queue:        scheduler.NewQueue(frontier.Waiting, horizon),
-		robots:       newRobotsCache(frontier),
+		conn:         conn,
+		queue:        scheduler.NewQueue(conn.Waiting, horizon),
+		robots:       newRobotsCache(conn),
 		cookies:      fetch.NewCookies(),
 		withheldFrom: map[string]bool{},
 		needBrowser:  map[int64]bool{},
@@ -82,7 +82,7 @@ func newDispatcher(c *crawl, frontier *storage.Frontier, opts Options, meter *me
 		batcher:      batcher{crawl: c, done: make(chan commitResult, 1)},
 		pagesLeft:    cmp.Or(opts.MaxPages, math.MaxInt),
 	}
-	d.hosts = hostLoader{frontier: frontier, queue: d.queue, watch: opts.Watch, scanNeeded: true}
+	d.hosts = hostLoader{conn: conn, queue: d.queue, watch: opts.Watch, scanNeeded: true}
 	d.loadSettings()
 	return d
 }

@@ -19,9 +19,9 @@ const (
 // hosts fit in the queue. When they do not, it scans the database in steps and
 // replaces idle hosts by those that have work.
 type hostLoader struct {
-	frontier *storage.Frontier
-	queue    *scheduler.Queue
-	watch    bool
+	conn  *storage.ReadConn
+	queue *scheduler.Queue
+	watch bool
 
 	scanNeeded bool      // a host with work may be missing, so another scan is needed
 	scanning   bool      // a scan is under way
@@ -35,7 +35,7 @@ func (l *hostLoader) reload(hosts []int64) error {
 	hosts = slices.Compact(hosts)
 	l.scanNeeded = l.scanNeeded || len(hosts) >= scheduler.MaxHosts // the writer reports no more hosts than this
 	for _, host := range hosts {
-		agenda, err := l.frontier.Agenda(host)
+		agenda, err := l.conn.Agenda(host)
 		if err != nil {
 			return err
 		}
@@ -62,13 +62,13 @@ func (l *hostLoader) scan(now time.Time) error {
 	if !l.scanning {
 		l.scanNeeded, l.scanning, l.cursor = false, true, 0
 	}
-	hosts, err := l.frontier.Hosts(l.cursor, hostsPerScanStep)
+	hosts, err := l.conn.Hosts(l.cursor, hostsPerScanStep)
 	if err != nil {
 		return err
 	}
 	l.resume = now
 	for _, host := range hosts {
-		agenda, err := l.frontier.Agenda(host)
+		agenda, err := l.conn.Agenda(host)
 		if err != nil {
 			return err
 		}

@@ -108,7 +108,7 @@ func (l *linkChecks) plainLoginHosts(ctx context.Context, sites []config.Site) (
 	for _, site := range sites {
 		hosts = append(hosts, site.Name())
 	}
-	err = l.crawl.read(ctx, func(f *storage.Frontier) (err error) {
+	err = l.crawl.read(ctx, func(f *storage.ReadConn) (err error) {
 		hosts, err = f.WithPlainSeeds(hosts)
 		return err
 	})
@@ -118,7 +118,7 @@ func (l *linkChecks) plainLoginHosts(ctx context.Context, sites []config.Site) (
 // storedRobots returns, by origin, the robots.txt that the crawl has for the URLs on its own sites.
 func (l *linkChecks) storedRobots(ctx context.Context, list visit.CheckList) (map[string]storage.Robots, error) {
 	stored := map[string]storage.Robots{}
-	err := l.crawl.read(ctx, func(f *storage.Frontier) (err error) {
+	err := l.crawl.read(ctx, func(f *storage.ReadConn) (err error) {
 		for _, url := range list.URLs {
 			_, crawled := list.Sites[weburl.Site(url)]
 			if _, loaded := stored[weburl.Origin(url)]; crawled && !loaded && err == nil {

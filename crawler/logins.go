@@ -21,7 +21,7 @@ func loginHostsNear(url string, sites []config.Site) (hosts []string) {
 // equip gives a task its cookies, and says where its logins may go in the clear.
 func (d *dispatcher) equip(task *visit.Task) (err error) {
 	task.Cookies = d.cookies.For(*task)
-	task.PlainLoginHosts, err = d.frontier.WithPlainSeeds(loginHostsNear(task.URL, d.settings.Fetch.Sites))
+	task.PlainLoginHosts, err = d.conn.WithPlainSeeds(loginHostsNear(task.URL, d.settings.Fetch.Sites))
 	return err
 }
 

@@ -70,7 +70,7 @@ func (m *meter) counting(next visitFunc) visitFunc {
 	}
 }
 
-func (m *meter) countDue(f *storage.Frontier) error {
+func (m *meter) countDue(f *storage.ReadConn) error {
 	queued, due, err := f.Load(time.Now())
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -81,7 +81,7 @@ func (m *meter) countDue(f *storage.Frontier) error {
 
 // report calls show until ctx ends. Counting a large frontier takes a while, so
 // counts are spaced to cost about a fiftieth of a core.
-func (m *meter) report(ctx context.Context, f *storage.Frontier, show func(Progress)) error {
+func (m *meter) report(ctx context.Context, f *storage.ReadConn, show func(Progress)) error {
 	const every, pauseFactor = 250 * time.Millisecond, 50
 	ticker := time.NewTicker(every)
 	defer ticker.Stop()

@@ -14,7 +14,7 @@ const firstRankWait = 30 * time.Second
 
 // rank is the rank job. It writes in short transactions, so fetching goes on meanwhile.
 // It returns the number of canonicals that it replaced.
-func (c *crawl) rank(ctx context.Context, f *storage.Frontier) (elections int, err error) {
+func (c *crawl) rank(ctx context.Context, f *storage.ReadConn) (elections int, err error) {
 	if err := c.reroute(ctx, f); err != nil {
 		return 0, err
 	}
@@ -29,7 +29,7 @@ func (c *crawl) rank(ctx context.Context, f *storage.Frontier) (elections int, e
 
 // rankOnce runs the rank job on a connection of its own.
 func (c *crawl) rankOnce(ctx context.Context) (elections int, err error) {
-	err = c.read(ctx, func(f *storage.Frontier) (err error) {
+	err = c.read(ctx, func(f *storage.ReadConn) (err error) {
 		elections, err = c.rank(ctx, f)
 		return err
 	})
@@ -38,7 +38,7 @@ func (c *crawl) rankOnce(ctx context.Context) (elections int, err error) {
 
 // rankAndPrune runs the rank job and deletes old history. Only a crawl prunes,
 // because another command may be run without the config that says what to keep.
-func (c *crawl) rankAndPrune(ctx context.Context, f *storage.Frontier) error {
+func (c *crawl) rankAndPrune(ctx context.Context, f *storage.ReadConn) error {
 	if _, err := c.rank(ctx, f); err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (c *crawl) rankAndPrune(ctx context.Context, f *storage.Frontier) error {
 
 // reroute corrects the depths, and drops unlinked pages if the settings say so. Only
 // a crawl does that, because another command may be run without the crawl's scope.
-func (c *crawl) reroute(ctx context.Context, f *storage.Frontier) error {
+func (c *crawl) reroute(ctx context.Context, f *storage.ReadConn) error {
 	if c.start == nil {
 		return nil
 	}
@@ -58,7 +58,7 @@ func (c *crawl) reroute(ctx context.Context, f *storage.Frontier) error {
 	return err
 }
 
-func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {
+func (c *crawl) computeRanks(ctx context.Context, f *storage.ReadConn) error {
 	damping := c.settings.Load().PageRank.Damping
 	if needed, err := c.writer.NeedsRanking(damping); !needed || err != nil {
 		return err
@@ -81,7 +81,7 @@ func (c *crawl) computeRanks(ctx context.Context, f *storage.Frontier) error {
 
 // maintain repeats the rank job, and applies new settings to the stored pages.
 // It calls notify after either.
-func (c *crawl) maintain(ctx context.Context, f *storage.Frontier, reconfigured <-chan struct{}, notify func()) error {
+func (c *crawl) maintain(ctx context.Context, f *storage.ReadConn, reconfigured <-chan struct{}, notify func()) error {
 	lastRank, wait := time.Now(), firstRankWait
 	for {
 		var err error

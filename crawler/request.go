@@ -28,7 +28,7 @@ type request struct {
 // is not at hand, it requests that instead, and the page is queued again afterwards.
 // A page that may not be fetched goes straight to the batch, with the reason.
 func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
-	job, stillDue, err := d.frontier.Job(claim.Page, now)
+	job, stillDue, err := d.conn.Job(claim.Page, now)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ func (d *dispatcher) planRendering(page int64, job *storage.Job) error {
 	if !settings.Render.Enabled() && !job.HasRendering || task.Want == visit.WantListing {
 		return nil
 	}
-	stored, err := d.frontier.StoredRendering(page)
+	stored, err := d.conn.StoredRendering(page)
 	if err != nil {
 		return err
 	}

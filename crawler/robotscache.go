@@ -27,13 +27,13 @@ const (
 
 // robotsCache holds the robots.txt of the origins that were used last.
 type robotsCache struct {
-	frontier *storage.Frontier
-	entries  *simplelru.LRU[string, *siteRobots]
+	conn    *storage.ReadConn
+	entries *simplelru.LRU[string, *siteRobots]
 }
 
-func newRobotsCache(frontier *storage.Frontier) *robotsCache {
+func newRobotsCache(conn *storage.ReadConn) *robotsCache {
 	cache, _ := simplelru.NewLRU[string, *siteRobots](2*scheduler.MaxHosts, nil) // only a size below 1 fails
-	return &robotsCache{frontier, cache}
+	return &robotsCache{conn, cache}
 }
 
 // get returns an origin's entry, which it loads from the database if need be.
@@ -41,7 +41,7 @@ func (c *robotsCache) get(origin string, settings *config.Config) (*siteRobots, 
 	if cached, ok := c.entries.Get(origin); ok {
 		return cached, nil
 	}
-	stored, err := c.frontier.Robots(origin)
+	stored, err := c.conn.Robots(origin)
 	if err != nil {
 		return nil, err
 	}

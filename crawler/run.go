@@ -33,7 +33,7 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 	if err != nil {
 		return meter.snapshot(), err
 	}
-	err = c.read(ctx, func(f *storage.Frontier) error {
+	err = c.read(ctx, func(f *storage.ReadConn) error {
 		if err := meter.countDue(f); err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.addSeeds(ctx, opts); err != nil {
 		return err
 	}
-	err := c.read(ctx, func(f *storage.Frontier) error {
+	err := c.read(ctx, func(f *storage.ReadConn) error {
 		exist, _, _, err := f.Seeds()
 		switch {
 		case err != nil || exist:
@@ -133,7 +133,7 @@ func (c *crawl) applySettings(ctx context.Context) error {
 	if changed {
 		c.log.Info("the scope or the pins differ from before, and now apply to all known URLs")
 	}
-	return c.read(ctx, func(f *storage.Frontier) error { return c.writer.Replan(ctx, f, true) })
+	return c.read(ctx, func(f *storage.ReadConn) error { return c.writer.Replan(ctx, f, true) })
 }
 
 // fetchAll runs the pipeline until there is nothing left to fetch, or it is told to stop.
@@ -173,7 +173,7 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 			})
 		})
 		background(func() error {
-			return c.read(ctx, func(f *storage.Frontier) error { return c.maintain(ctx, f, reconfigured, func() { notify(false) }) })
+			return c.read(ctx, func(f *storage.ReadConn) error { return c.maintain(ctx, f, reconfigured, func() { notify(false) }) })
 		})
 	}
 	checks, visit := newLinkChecks(c, opts, meter.counting(visit))
@@ -183,12 +183,12 @@ func (c *crawl) fetchAll(ctx context.Context, opts Options, visit visitFunc, met
 	if opts.Progress != nil {
 		opts.Progress(meter.snapshot())
 		background(func() error {
-			return c.read(ctx, func(f *storage.Frontier) error { return meter.report(ctx, f, opts.Progress) })
+			return c.read(ctx, func(f *storage.ReadConn) error { return meter.report(ctx, f, opts.Progress) })
 		})
 	}
 	group.Go(func() error {
 		defer stop()
-		err := c.read(ctx, func(f *storage.Frontier) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, updates) })
+		err := c.read(ctx, func(f *storage.ReadConn) error { return newDispatcher(c, f, opts, meter).run(ctx, visit, updates) })
 		if err == nil && checks != nil && !opts.Watch {
 			err = checks.once(ctx)
 		}
@@ -208,7 +208,7 @@ func (c *crawl) finalRank(ctx context.Context) error {
 		case <-graceCtx.Done():
 		}
 	})()
-	err := c.read(graceCtx, func(f *storage.Frontier) error { return c.rankAndPrune(graceCtx, f) })
+	err := c.read(graceCtx, func(f *storage.ReadConn) error { return c.rankAndPrune(graceCtx, f) })
 	if errors.Is(err, context.Canceled) {
 		c.log.Info("the rank job was left unfinished; the next crawl, or `tiercel rank`, runs it")
 		return nil

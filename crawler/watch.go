@@ -98,7 +98,7 @@ func (c *crawl) switchTo(settings *config.Config) error {
 
 // watchSeeds takes the seeds that other processes add, and then calls notify.
 func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func()) error {
-	return c.read(ctx, func(f *storage.Frontier) error {
+	return c.read(ctx, func(f *storage.ReadConn) error {
 		ticker := time.NewTicker(every)
 		defer ticker.Stop()
 		for {

@@ -28,7 +28,7 @@ func (w *Writer) believes(v *visit.Visit, before *urlstate.Page, t *urlstate.Tra
 	case outage.Keep, outage.Wait, outage.Suspend:
 		p.Postpone(v, answer.Problem)
 	}
-	w.frontier.Pages.Save(&p, before)
+	w.pages.Save(&p, before)
 	if action != outage.Keep { // a kept visit is counted when its fate is known
 		w.countUnstored(v, tally)
 	}
@@ -38,7 +38,7 @@ func (w *Writer) believes(v *visit.Visit, before *urlstate.Page, t *urlstate.Tra
 // decideOutages stores the visits that later answers have borne out, and asks for the answers that are missing.
 func (w *Writer) decideOutages(tally *Tally) {
 	for {
-		w.propagate()
+		w.endStep()
 		believed, dropped := w.outages.Plan()
 		w.logOutages()
 		for _, v := range dropped {
@@ -53,9 +53,9 @@ func (w *Writer) decideOutages(tally *Tally) {
 
 // countUnstored logs the request of a visit that is not stored.
 func (w *Writer) countUnstored(v *visit.Visit, tally *Tally) {
-	if id, _ := w.frontier.Pages.Find(v.URL); v.Outcome.Requested() {
+	if id, _ := w.pages.Find(v.URL); v.Outcome.Requested() {
 		w.content.LogFetch(id, v, false)
-		w.frontier.Pages.Edit(id, func(p *urlstate.Page) {
+		w.pages.Edit(id, func(p *urlstate.Page) {
 			p.FetchedAt, p.FetchCount = v.Started.UnixMilli(), p.FetchCount+1
 			tally.add(p, false, false)
 		})

@@ -11,25 +11,25 @@ import (
 // Reroute finds the shortest paths from the seeds again if links have gone since it last did,
 // and raises the depth of the pages whose path has grown longer. Unless scope.keep_unlinked
 // is set, the pages that can no longer be reached leave the crawl; it returns their number.
-func (w *Writer) Reroute(ctx context.Context, reader *Frontier) (unlinked int, err error) {
+func (w *Writer) Reroute(ctx context.Context, conn *ReadConn) (unlinked int, err error) {
 	var (
-		tracker          = w.frontier.Pages.Paths
+		tracker          = w.paths
 		needed, nofollow bool
 	)
 	if err := w.update(func() { needed, nofollow = tracker.BeginWalk(), w.settings.Scope.FollowNofollow }); err != nil || !needed {
 		return 0, err
 	}
-	paths, err := reach.Walk(ctx, reader.db, nofollow)
+	paths, err := reach.Walk(ctx, conn.db, nofollow)
 	if err == nil {
 		linksKnown := map[int64]bool{} // by host
 		err = w.inChunks(ctx, "_page", func(from, to int64) {
-			paths.Extend(context.WithoutCancel(ctx), w.db, tracker.TakeStored())
+			tracker.CatchUp(context.WithoutCancel(ctx), paths)
 			unlinked += w.applyPaths(paths, from, min(to, paths.Last), func(_, host int64) bool {
 				if w.settings.Scope.KeepUnlinked {
 					return false
 				}
 				if _, asked := linksKnown[host]; !asked {
-					linksKnown[host] = w.frontier.LinksAreKnown(host)
+					linksKnown[host] = w.frontier.Admission.LinksAreKnown(host)
 				}
 				if !linksKnown[host] {
 					tracker.MarkStale()
@@ -66,11 +66,11 @@ func (w *Writer) applyPaths(paths *reach.Paths, from, to int64, mayForget func(i
 	}
 	for _, p := range longer {
 		step := paths.LastStep(p.id)
-		w.frontier.Reroute(p.id, step.Found, step.Via, int(step.Depth))
+		w.frontier.Admission.Reroute(p.id, step.Found, step.Via, int(step.Depth))
 	}
 	for _, p := range lost {
 		if mayForget(p.id, p.host) {
-			w.frontier.Forget(p.id)
+			w.frontier.Admission.Forget(p.id)
 			if p.state == urlstate.OK {
 				forgotten++
 			}

@@ -19,15 +19,15 @@ func (w *Writer) NeedsRanking(damping float64) (needed bool, err error) {
 }
 
 // Nodes reads the graph's nodes.
-func (f *Frontier) Nodes(ctx context.Context) (*Nodes, error) {
-	nodes, err := linkgraph.ReadNodes(ctx, f.db)
+func (c *ReadConn) Nodes(ctx context.Context) (*Nodes, error) {
+	nodes, err := linkgraph.ReadNodes(ctx, c.db)
 	return (*Nodes)(nodes), err
 }
 
 // Edges calls add for each node, in order, with the nodes that it links to.
 // The slice is reused.
-func (f *Frontier) Edges(ctx context.Context, n *Nodes, add func(source int32, targets []int32)) error {
-	return (*linkgraph.Nodes)(n).ReadEdges(ctx, f.db, add)
+func (c *ReadConn) Edges(ctx context.Context, n *Nodes, add func(source int32, targets []int32)) error {
+	return (*linkgraph.Nodes)(n).ReadEdges(ctx, c.db, add)
 }
 
 // StoreRanks writes the ranks that have moved, and clears those of pages that are no longer nodes.

@@ -107,7 +107,7 @@ func (w *Writer) reanalyse(waiting []dupserver.Former, analyse func([]visit.Stor
 		stored []visit.Stored
 	)
 	for bytes := uint64(0); len(pages) < min(len(waiting), reanalysisBatch) && bytes < reanalysisBatchBytes; {
-		p := w.frontier.Pages.Load(waiting[len(pages)].Page)
+		p := w.pages.Load(waiting[len(pages)].Page)
 		response := visit.Stored{URL: p.URL, Rendered: w.content.IsRendered(p.ID)}
 		response.Header, response.Packed, response.Hash = w.content.Response(p.ID)
 		pages, stored, bytes = append(pages, p), append(stored, response), bytes+visit.UnpackedSize(response.Packed)
@@ -122,8 +122,8 @@ func (w *Writer) reanalyse(waiting []dupserver.Former, analyse func([]visit.Stor
 			continue
 		}
 		// A page whose body is damaged keeps what it had until it is fetched again.
-		w.frontier.Pages.Edit(former.Page, func(p *urlstate.Page) { p.Recheck = urlstate.RecheckRequested })
-		w.frontier.Pages.MarkChanged(former.Page)
+		w.pages.Edit(former.Page, func(p *urlstate.Page) { p.Recheck = urlstate.RecheckRequested })
+		w.pages.MarkChanged(former.Page)
 		w.dups.Add(former.Page, &visit.Document{Fingerprint: former.Fingerprint, Sketch: former.Sketch})
 	}
 	return rest
@@ -161,7 +161,7 @@ func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 		w.log.Warn("a stored page now reads as an error page, and loses its text; with dedup.soft_errors=false, its next visit brings it back",
 			"url", p.URL, "reason", p.Reason)
 		w.withdraw(before, t.Withdrawn)
-		w.frontier.Pages.Save(p, before)
+		w.pages.Save(p, before)
 		return
 	}
 	w.content.StoreReanalysed(p, before, doc)
@@ -171,7 +171,7 @@ func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 	w.content.RestoreText(p.Text, doc)
 	w.storeLinks(p, doc)
 	w.noteSelectors(p, before, doc)
-	w.frontier.Pages.Save(p, before)
-	w.frontier.Pages.MarkChanged(p.ID)
+	w.pages.Save(p, before)
+	w.pages.MarkChanged(p.ID)
 	w.dups.Add(p.ID, doc)
 }

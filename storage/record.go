@@ -29,13 +29,14 @@ func (w *Writer) Record(batch Batch) (Tally, error) {
 	err := w.update(func() {
 		for _, v := range batch.Attempts {
 			w.pauseHost(v)
-			if id, ok := w.frontier.Pages.Find(v.URL); ok {
+			if id, ok := w.pages.Find(v.URL); ok {
 				w.content.LogFetch(id, v, false)
 			}
 		}
 		for _, robots := range batch.Robots {
-			w.frontier.StoreRobots(frontier.Robots(robots))
+			w.frontier.Sites.StoreRobots(frontier.Robots(robots))
 		}
+		w.endStep()
 		w.storeVisits(batch.Visits, &tally)
 		w.decideOutages(&tally)
 	})
@@ -48,7 +49,7 @@ func (w *Writer) storeVisits(visits []*visit.Visit, tally *Tally) {
 	w.dups.ForgetHeirs()
 	var heirs []*visit.Visit
 	for _, v := range visits {
-		if id, _ := w.frontier.Pages.Visited(v); w.dups.IsHeir(id) {
+		if id, _ := w.pages.Visited(v); w.dups.IsHeir(id) {
 			heirs = append(heirs, v)
 		} else {
 			w.storeVisit(v, tally)
@@ -61,15 +62,15 @@ func (w *Writer) storeVisits(visits []*visit.Visit, tally *Tally) {
 
 // storeVisit stores one visit with all that follows from it.
 func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
-	w.propagate()
-	id, known := w.frontier.Pages.Visited(v)
+	defer w.endStep()
+	id, known := w.pages.Visited(v)
 	if !known {
 		return
 	}
 	w.pauseHost(v)
 
 	// Decide what the visit does to the page's state, and whether to believe it.
-	before := w.frontier.Pages.Load(id)
+	before := w.pages.Load(id)
 	t := urlstate.Visit(*before, w.frontier.Hosts.Site(v.URL), v, w.rules())
 	if !w.believes(v, before, &t, tally) {
 		return
@@ -87,7 +88,8 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	var newURLs []string
 	switch t.Effect {
 	case urlstate.StoreDocument:
-		w.frontier.NoteDocument(p)
+		w.pages.NumberArrival(p)
+		w.frontier.Redirects.NoteDocument(p)
 		w.content.StoreResponse(before, v)
 		changed := w.content.StoreContent(p, before, v.Document)
 		newURLs = w.storeLinks(p, v.Document)
@@ -95,22 +97,23 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.frontier.Planner.Observe(p, changed)
 	case urlstate.StoreListing:
 		w.content.StoreResponse(before, v)
-		changed := w.frontier.StoreListing(p, v.Listing, wasOK)
+		changed := w.frontier.Listings.Store(p, v.Listing, wasOK)
 		w.facts.StoreListing(id, v.Listing)
 		w.frontier.Planner.Observe(p, wasOK && changed)
 	case urlstate.StoreUnchanged:
 		w.content.RefreshResponse(id, v)
 		w.frontier.Planner.Observe(p, false)
 	case urlstate.StoreRedirect:
-		w.frontier.FollowRedirect(p, before, v)
+		w.frontier.Redirects.Follow(p, before, v)
 	case urlstate.StoreFailure:
-		w.frontier.NoteFailure(p, v)
+		w.frontier.Seeds.NoteFailure(p, v)
+		w.frontier.Listings.NoteFailure(p, v)
 	case urlstate.StoreNothing:
 	}
 	w.content.StoreRendering(before, v, t.Effect)
-	w.frontier.Pages.Save(p, before)
+	w.pages.Save(p, before)
 	if before.Hold == urlstate.HoldScope { // it fell out of scope while it was being fetched
-		w.frontier.Review(id)
+		w.frontier.Admission.Review(id)
 	}
 
 	// Decide its class.
@@ -120,7 +123,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	} else if p.Failures == urlstate.LastingFailures {
 		w.dups.Reconsider(id)
 	}
-	w.frontier.NoteDemotion(p, before)
+	w.frontier.Admission.NoteDemotion(p, before)
 
 	// Learn what it shows about other pages.
 	w.frontier.Learn(p, before, newURLs)
@@ -148,10 +151,10 @@ func (w *Writer) pauseHost(v *visit.Visit) {
 func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []string) {
 	if int64(doc.LinksHash) != p.LinksHash {
 		var targets []int64
-		targets, newURLs = w.frontier.DiscoverLinks(p, doc)
+		targets, newURLs = w.frontier.Links.Discover(p, doc)
 		w.content.StoreLinks(p, doc, targets)
 	}
-	w.frontier.DiscoverDeclared(p, doc)
+	w.frontier.Links.DiscoverDeclared(p, doc)
 	w.facts.StorePage(p.ID, &doc.Facts, p.CheckedAt == 0)
 	return newURLs
 }
@@ -162,10 +165,10 @@ func (w *Writer) detectSoftErrors(p *urlstate.Page, effect urlstate.Effect) {
 	switch {
 	case !w.settings.Dedup.SoftErrors:
 	case effect == urlstate.StoreDocument && p.NeedsProbe():
-		w.frontier.Probe(p.URL)
+		w.frontier.Sites.Probe(p.URL)
 	case p.Kind == urlstate.KindProbe:
-		for _, id := range w.frontier.SoftErrors(p) {
-			w.frontier.Pages.Edit(id, func(alike *urlstate.Page) {
+		for _, id := range w.frontier.Sites.SoftErrors(p) {
+			w.pages.Edit(id, func(alike *urlstate.Page) {
 				w.withdraw(alike, urlstate.ReasonGone(urlstate.ReasonSoft404))
 				alike.Become(urlstate.Error, urlstate.ReasonSoft404)
 			})

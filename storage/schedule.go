@@ -14,7 +14,7 @@ import (
 func (w *Writer) Woken() []int64 {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.frontier.Planner.TakeWoken()
+	return w.frontier.Planner.Woken()
 }
 
 // Rescope judges all known URLs again if the settings that admit them have
@@ -22,8 +22,8 @@ func (w *Writer) Woken() []int64 {
 func (w *Writer) Rescope(ctx context.Context) (changed bool, err error) {
 	var job *frontier.Rescoping
 	err = w.update(func() {
-		w.frontier.ApplyRobotsSettings()
-		job = w.frontier.BeginRescoping()
+		w.frontier.Sites.ApplyRobotsSettings()
+		job = w.frontier.Admission.BeginRescoping()
 	})
 	if err != nil || job == nil {
 		return false, err
@@ -37,7 +37,7 @@ func (w *Writer) Rescope(ctx context.Context) (changed bool, err error) {
 // Replan shares out the budget and the places in realtime, and plans every
 // page again. With onlyIfChanged it does so only if the layers' settings are
 // not those of its last run.
-func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged bool) error {
+func (w *Writer) Replan(ctx context.Context, conn *ReadConn, onlyIfChanged bool) error {
 	var (
 		planner = w.frontier.Planner
 		layers  *config.Layers
@@ -46,8 +46,8 @@ func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged b
 	if err := w.update(func() { layers, current = &w.settings.Layers, planner.IsCurrent() }); err != nil || onlyIfChanged && current {
 		return err
 	}
-	terms := layers.Policy().Settle(frontier.reader.ScheduledPages(ctx, layers))
-	if err := frontier.db.Err(); err != nil {
+	terms := layers.Policy().Settle(conn.reader.ScheduledPages(ctx, layers))
+	if err := conn.db.Err(); err != nil {
 		return err
 	}
 	if err := w.update(func() { planner.BeginReplanning(terms) }); err != nil {
@@ -61,17 +61,17 @@ func (w *Writer) Replan(ctx context.Context, frontier *Frontier, onlyIfChanged b
 
 // Refresh makes every known page due, and every robots.txt.
 func (w *Writer) Refresh(ctx context.Context) error {
-	if err := w.update(w.frontier.ExpireRobots); err != nil {
+	if err := w.update(w.frontier.Sites.ExpireRobots); err != nil {
 		return err
 	}
-	return w.inChunks(ctx, "_page", w.frontier.Refresh)
+	return w.inChunks(ctx, "_page", w.frontier.Admission.Refresh)
 }
 
 // RetryOutages makes the pages due whose robots.txt was out of reach, unless it
 // has been so for long, and a few of each site on hold. It is for the start of a run.
 func (w *Writer) RetryOutages() error {
 	return w.update(func() {
-		w.frontier.RetryRobots()
+		w.frontier.Sites.RetryRobots()
 		w.outages.Retry()
 	})
 }
@@ -79,10 +79,10 @@ func (w *Writer) RetryOutages() error {
 // ReadSchedule gives read the pages that have a due time, as the policy sees
 // them. It may go over them several times.
 func ReadSchedule(ctx context.Context, db *DB, layers *config.Layers, read func(iter.Seq[scheduler.Page])) error {
-	f, err := openFrontier(ctx, db.path)
+	c, err := openReadConn(ctx, db.path)
 	if err != nil {
 		return err
 	}
-	read(f.reader.ScheduledPages(ctx, layers))
-	return cmp.Or(f.Close(), ctx.Err())
+	read(c.reader.ScheduledPages(ctx, layers))
+	return cmp.Or(c.Close(), ctx.Err())
 }

@@ -18,7 +18,7 @@ func (w *Writer) AddSeeds(ctx context.Context, list iter.Seq[seeds.Seed]) error 
 	return inBatches(ctx, list, func(batch []seeds.Seed) error {
 		return w.update(func() {
 			for _, seed := range batch {
-				w.frontier.AddSeed(seed)
+				w.frontier.Seeds.Add(seed)
 			}
 		})
 	})
@@ -58,9 +58,9 @@ func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
 // TakeSeeds adds or forgets the seeds that were left, and returns how many there were.
 func (w *Writer) TakeSeeds(ctx context.Context) (total int, err error) {
 	err = w.inSteps(ctx, func() bool {
-		taken, removals := w.frontier.TakeSeeds(seedsPerTransaction)
+		taken, removals := w.frontier.Seeds.ReadInbox(seedsPerTransaction)
 		if total += taken; len(removals) > 0 {
-			w.propagate()
+			w.endStep()
 			w.removeSeeds(context.WithoutCancel(ctx), removals)
 		}
 		return taken > 0
@@ -73,8 +73,8 @@ func (w *Writer) removeSeeds(ctx context.Context, urls []string) {
 	nofollow := w.settings.Scope.FollowNofollow
 	before, err := reach.Walk(ctx, w.db, nofollow)
 	w.db.Fail(err)
-	w.frontier.RemoveSeeds(urls)
-	w.propagate()
+	w.frontier.Seeds.Remove(urls)
+	w.endStep()
 	after, err := reach.Walk(ctx, w.db, nofollow)
 	if w.db.Fail(err); w.db.Err() == nil {
 		w.applyPaths(after, 0, after.Last, func(id, _ int64) bool { return before.LastStep(id).Reached })

@@ -37,7 +37,7 @@ func (w *Writer) configure(settings *config.Config) {
 // pages were analysed, and that only a rebuild would apply to them.
 func (w *Writer) Outdated() (keys []string, err error) {
 	err = w.update(func() {
-		if w.frontier.Pages.Arrivals() == 0 {
+		if w.pages.Arrivals() == 0 {
 			return
 		}
 		stored := storedSettings(w.db)

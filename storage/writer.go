@@ -15,9 +15,11 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/dupserver"
 	"github.com/tiercel-crawler/tiercel/storage/facts"
 	"github.com/tiercel-crawler/tiercel/storage/frontier"
+	"github.com/tiercel-crawler/tiercel/storage/frontier/reach"
 	"github.com/tiercel-crawler/tiercel/storage/internal/outages"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 	"github.com/tiercel-crawler/tiercel/storage/linkgraph"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // Writer is the one writer of a crawl, and holds its lock. It owns the
@@ -38,7 +40,9 @@ type Writer struct {
 	// selectorWarnings keeps a site's redesign from flooding the log.
 	selectorWarnings rate.Sometimes
 	settings         *config.Config
+	pages            *pagetable.Table
 	frontier         *frontier.Frontier
+	paths            *reach.Tracker
 	content          *content.Store
 	dups             *dupserver.Server
 	outages          *outages.Guard
@@ -56,15 +60,18 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 	if err != nil {
 		return nil, errors.Join(err, db.Close(), lock.Release())
 	}
+	pages := pagetable.New(db)
 	w := &Writer{
 		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
 		log:              slog.New(slog.DiscardHandler),
 		selectorWarnings: rate.Sometimes{First: 10, Interval: time.Minute},
-		frontier:         frontier.New(db, settings),
-		content:          content.New(db),
-		dups:             dupserver.New(db, settings.Dedup),
-		outages:          outages.New(db, settings),
-		ranks:            linkgraph.NewRanks(db),
+		pages:            pages,
+		paths:            reach.NewTracker(db),
+		frontier:         frontier.New(db, pages, settings),
+		content:          content.New(db, pages),
+		dups:             dupserver.New(db, pages, settings.Dedup),
+		outages:          outages.New(db, pages, settings),
+		ranks:            linkgraph.NewRanks(db, pages),
 		facts:            facts.New(db),
 	}
 	db.SetLockWait(lockAttempt)
@@ -86,29 +93,28 @@ func (w *Writer) update(body func()) error {
 	return w.transact(func() {
 		w.fitCache()
 		body()
-		w.propagate()
+		w.endStep()
 		w.frontier.Finish()
+		w.pages.Finish()
 	})
 }
 
-// propagate brings all that is derived from pages in line with the changes so
+// endStep brings all that is derived from pages in line with the changes so
 // far: the scope of other URLs, due times, the documents and their change log.
 // It runs after a step's elections, so the log shows their result and no states
 // between. It may edit any page, so the caller must hold none that it has yet to save.
-func (w *Writer) propagate() {
-	for _, p := range w.frontier.Flush() {
+func (w *Writer) endStep() {
+	for _, p := range w.frontier.Admission.ReviewAll() {
 		w.withdraw(&p, urlstate.ReasonExcluded)
 	}
-	pages := w.frontier.Pages
-	pages.Recheck(w.dups.TakeSuspect()...)
-	pages.MarkChanged(w.dups.TakeChanged()...)
-	pages.MarkChanged(w.outages.TakeChanged()...)
-	for _, id := range pages.TakeChanged() {
+	changes := w.pages.EndStep()
+	for _, id := range changes.Pages {
 		w.frontier.Planner.Plan(id)
 		w.content.Publish(id)
 	}
 	w.content.FreeTexts()
-	if nodes, links := pages.TakeGraphChange(), w.content.TakeGraphChange(); nodes || links {
+	w.paths.Note(changes)
+	if changes.Graph {
 		w.ranks.Invalidate()
 	}
 }
@@ -119,14 +125,15 @@ func (w *Writer) withdraw(p *urlstate.Page, why string) {
 	w.dups.Remove(p.ID, why)
 	w.content.Drop(p)
 	w.facts.Drop(p.ID)
-	w.frontier.DropEntries(p.ID)
+	w.frontier.Listings.DropEntries(p.ID)
 }
 
 // fitCache lets SQLite's cache grow with the indexes, up to a bound. The driver's
 // allocator rounds each page up, so the cache takes half as much again.
 func (w *Writer) fitCache() {
 	const step, limit, pagesPerStep = 24 << 20, 96 << 20, 100_000
-	if size := min(step*(1+w.frontier.Pages.Arrivals()/pagesPerStep), limit); size != w.cacheSize {
+	size := min(step*(1+w.pages.Arrivals()/pagesPerStep), limit)
+	if size != w.cacheSize {
 		w.cacheSize = size
 		w.db.SetCacheSize(size)
 	}

@@ -8,16 +8,17 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // Store keeps the content of pages. Equal bodies and equal texts are stored
 // once, and go when the last page that uses them lets go of them.
 type Store struct {
 	db            *sqlite.Conn
+	pages         *pagetable.Table
 	bodies, texts *hashedTable
 
 	releasedTexts []int64
-	graphChanged  bool
 	// publishedMarks has the pages whose content was edited or dropped since the
 	// documents were last published, with the marks that they had then.
 	publishedMarks map[int64]document.Marks
@@ -26,9 +27,9 @@ type Store struct {
 }
 
 // New returns the content of a crawl.
-func New(db *sqlite.Conn) *Store {
+func New(db *sqlite.Conn, pages *pagetable.Table) *Store {
 	return &Store{
-		db: db, bodies: newHashedTable(db, "_body", unusedBody), texts: newHashedTable(db, "_text", unusedText),
+		db: db, pages: pages, bodies: newHashedTable(db, "_body", unusedBody), texts: newHashedTable(db, "_text", unusedText),
 		publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
 	}
 }
@@ -40,14 +41,8 @@ func (s *Store) Drop(p *urlstate.Page) {
 	s.dropEdits(p.ID)
 	s.StoreUnmatched(p.ID, nil, false)
 	if s.db.Exec(`DELETE FROM _link WHERE source = ?`, p.ID) > 0 {
-		s.graphChanged = true
+		s.pages.MarkGraphChanged()
 	}
 	s.ReleaseText(p.Text)
 	s.ReleaseText(p.OldText)
-}
-
-// TakeGraphChange reports whether links have come or gone since the last call.
-func (s *Store) TakeGraphChange() (changed bool) {
-	changed, s.graphChanged = s.graphChanged, false
-	return changed
 }

@@ -51,7 +51,7 @@ func (s *Store) StoreLinks(p *urlstate.Page, doc *visit.Document, targets []int6
 	}
 	s.insertLinks(p.ID, added)
 	if len(added)+len(stored) > 0 {
-		s.graphChanged = true
+		s.pages.MarkGraphChanged()
 	}
 	p.LinksHash = int64(doc.LinksHash)
 }

@@ -39,10 +39,6 @@ func (s *Server) addContent(doc *visit.Document, class int64, similarity float64
 	return id
 }
 
-func (s *Server) setContent(page, content int64) {
-	s.db.Exec(`UPDATE OR FAIL _page SET content = nullif(?, 0) WHERE id = ?`, content, page)
-}
-
 func (s *Server) freeContent(id int64) {
 	s.deleteContents(`id = ?1 AND NOT EXISTS (SELECT 1 FROM _page WHERE content = ?1)`, id)
 }
@@ -155,6 +151,6 @@ func (s *Server) reclassify(content int64, nesting int) {
 	if members := s.members(class); len(members) > 0 {
 		canonical := dedup.Heir(members).ID
 		s.addClass(class, canonical, content, size, sketch)
-		s.changed = append(s.changed, canonical)
+		s.pages.MarkChanged(canonical)
 	}
 }

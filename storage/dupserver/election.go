@@ -89,7 +89,7 @@ func (s *Server) elect(class int64, nesting int) bool {
 // promote makes a member the canonical, gives the class its code, and logs why.
 func (s *Server) promote(class, winner int64, reason string, nesting int) {
 	code := s.codeFor(winner)
-	s.changed = append(s.changed, s.canonicalOf(class), winner)
+	s.pages.MarkChanged(s.canonicalOf(class), winner)
 	s.db.Exec(`
 		INSERT INTO _election_log (at, old_page, new_page, old_code, new_code, old_rank, new_rank, reason)
 		SELECT ?1, canonical, ?2, code, ?3, (SELECT rank FROM _page WHERE id = canonical), (SELECT rank FROM _page WHERE id = ?2), ?4

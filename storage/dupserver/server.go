@@ -16,40 +16,33 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage/internal/keyindex"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // Server is the DupServer. It works in a transaction that the caller has begun,
 // on pages that have been saved.
 type Server struct {
 	db    *sqlite.Conn
+	pages *pagetable.Table
 	rules config.Dedup
 	exact *keyindex.Index[dedup.Fingerprint] // of contents
 	near  *keyindex.Index[dedup.Sketch]      // of classes
 
-	changed []int64
-	suspect []int64
-	heirs   map[int64]bool
+	heirs map[int64]bool
 	// lastSuccession is when each large class last lost its canonical in this run.
 	lastSuccession map[int64]int64
 }
 
 // New returns the DupServer of a crawl.
-func New(db *sqlite.Conn, rules config.Dedup) *Server {
+func New(db *sqlite.Conn, pages *pagetable.Table, rules config.Dedup) *Server {
 	return &Server{
-		db: db, rules: rules, exact: newExactIndex(db), near: newNearIndex(db),
+		db: db, pages: pages, rules: rules, exact: newExactIndex(db), near: newNearIndex(db),
 		heirs: map[int64]bool{}, lastSuccession: map[int64]int64{},
 	}
 }
 
 // Configure changes the rules for what is classified from now on.
 func (s *Server) Configure(rules config.Dedup) { s.rules = rules }
-
-// TakeChanged returns the pages that have become or ceased to be canonicals
-// since the last call, other than by being classified themselves.
-func (s *Server) TakeChanged() (ids []int64) {
-	ids, s.changed = s.changed, nil
-	return ids
-}
 
 // Classify puts a page in the class of its document, and reports whether it is
 // a new page that has turned out to be a copy.
@@ -88,13 +81,13 @@ func (s *Server) Add(page int64, doc *visit.Document) (joined bool) {
 		if class, similarity, lookalikes = s.nearestClass(doc.Sketch); class == 0 {
 			class = s.nextClassID()
 			content = s.addContent(doc, class, 1, lookalikes)
-			s.setContent(page, content)
+			s.pages.SetContent(page, content)
 			s.addClass(class, page, content, 1, doc.Sketch)
 			return false
 		}
 		content = s.addContent(doc, class, similarity, lookalikes)
 	}
-	s.setContent(page, content)
+	s.pages.SetContent(page, content)
 	s.db.Exec(`UPDATE OR FAIL _class SET size = size + 1 WHERE id = ?`, class)
 	s.challenge(class, page)
 	return true
@@ -107,7 +100,7 @@ func (s *Server) Remove(page int64, why string) {
 	if m.class == 0 {
 		return
 	}
-	s.setContent(page, 0)
+	s.pages.SetContent(page, 0)
 	if m.size == 1 {
 		s.dropClass(m.class, m.content)
 	} else {
@@ -136,7 +129,7 @@ func (s *Server) staysCanonical(page int64, m membership, doc *visit.Document, s
 	} else if class != m.class {
 		return false
 	}
-	s.setContent(page, content)
+	s.pages.SetContent(page, content)
 	s.recenter(m.class, content, 0)
 	s.freeContent(m.content)
 	s.Reconsider(page)
@@ -165,7 +158,9 @@ func (s *Server) Dissolve(page int64) (members []Former) {
 		members = append(members, member)
 	}
 	s.dropClass(m.class, s.db.Int(`SELECT content FROM _class WHERE id = ?`, m.class))
-	s.db.Exec(`UPDATE _page SET content = NULL WHERE content IN (SELECT id FROM _content WHERE class = ?)`, m.class)
+	for _, member := range members {
+		s.pages.SetContent(member.Page, 0)
+	}
 	s.deleteContents(`class = ?`, m.class)
 	return members
 }

@@ -55,13 +55,6 @@ func (s *Server) chooseHeir(class int64) int64 {
 	if confirmed := slices.DeleteFunc(members, func(m dedup.Member) bool { return !stayed[m.ID] }); len(confirmed) > 0 {
 		return dedup.Heir(confirmed).ID
 	}
-	s.suspect = append(s.suspect, unchecked...)
+	s.pages.Recheck(unchecked...)
 	return last
-}
-
-// TakeSuspect returns the copies that have probably changed along with their
-// canonical, as found since the last call. The caller should have them fetched again.
-func (s *Server) TakeSuspect() (ids []int64) {
-	ids, s.suspect = s.suspect, nil
-	return ids
 }

@@ -9,12 +9,22 @@ import (
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
+// Admission takes URLs into the crawl or keeps them out, by the scope and by what it has learned of parameters.
+type Admission struct {
+	*tables
+	planner *Planner
+	params  *paramRules
+
+	reviews  []review        // that wait for ReviewAll
+	excluded []urlstate.Page // as they were when they had content
+}
+
 // judge applies the scope rules. The cap on a host's pages concerns only those
 // that the crawl has not taken yet.
-func (f *Frontier) judge(p *urlstate.Page) (scope.Verdict, string) {
+func (a *Admission) judge(p *urlstate.Page) (scope.Verdict, string) {
 	candidate := scope.Candidate{
 		URL:         p.URL,
-		InSeedArea:  f.Hosts.inSeedArea(p.URL) || f.isSitemapOfASite(p),
+		InSeedArea:  a.hosts.inSeedArea(p.URL) || a.isSitemapOfASite(p),
 		Seed:        p.Found.Seed() || p.Kind == urlstate.KindProbe,
 		Auxiliary:   p.Kind != urlstate.KindPage,
 		Nofollow:    p.Found == urlstate.FoundNofollow,
@@ -26,11 +36,11 @@ func (f *Frontier) judge(p *urlstate.Page) (scope.Verdict, string) {
 		Redirects:   p.Hops,
 	}
 	if p.VisitedAt == 0 && p.Urgency == urlstate.NotQueued {
-		candidate.HostPages = f.Hosts.originOf(p.URL).host.admitted
+		candidate.HostPages = a.hosts.originOf(p.URL).host.admitted
 	}
-	verdict, reason := scope.Judge(&f.settings.Scope, candidate)
+	verdict, reason := scope.Judge(&a.settings.Scope, candidate)
 	isListing := p.Kind == urlstate.KindListing || p.Kind == urlstate.KindGuess
-	if verdict == scope.Admitted && isListing && !p.Found.Seed() && !f.settings.Scope.Sitemaps {
+	if verdict == scope.Admitted && isListing && !p.Found.Seed() && !a.settings.Scope.Sitemaps {
 		return scope.Skipped, "sitemaps and feeds are off (scope.sitemaps)"
 	}
 	return verdict, reason
@@ -38,33 +48,33 @@ func (f *Frontier) judge(p *urlstate.Page) (scope.Verdict, string) {
 
 // isSitemapOfASite reports whether a robots.txt of the crawl leads to a listing.
 // The sitemap protocol lets such a listing be on any host.
-func (f *Frontier) isSitemapOfASite(p *urlstate.Page) bool {
+func (a *Admission) isSitemapOfASite(p *urlstate.Page) bool {
 	if p.Kind != urlstate.KindListing || p.Depth < scope.Unlinked {
 		return false
 	}
 	return p.Found == urlstate.FoundByCrawler || p.Found == urlstate.FoundRedirect ||
-		p.Found == urlstate.FoundListing && weburl.Origin(f.Pages.Load(p.Via).URL) == weburl.Origin(p.URL)
+		p.Found == urlstate.FoundListing && weburl.Origin(a.pages.Load(p.Via).URL) == weburl.Origin(p.URL)
 }
 
 // enqueue puts a page, which has no content, in its host's backlog.
-func (f *Frontier) enqueue(p *urlstate.Page, urgency urlstate.Urgency) {
-	h := f.Hosts.edit(p.URL)
+func (a *Admission) enqueue(p *urlstate.Page, urgency urlstate.Urgency) {
+	h := a.hosts.edit(p.URL)
 	h.crawled = true
 	if p.Kind == urlstate.KindPage && p.VisitedAt == 0 && p.Urgency == urlstate.NotQueued {
 		h.admitted++
 	}
 	p.State, p.Hold, p.Reason, p.RedirectTo = urlstate.Queued, urlstate.HoldNone, "", 0
 	p.Urgency = max(p.Urgency, urgency)
-	if p.Layer, _ = f.settings.Layers.Pin(p.URL); p.Layer == scheduler.Realtime {
+	if p.Layer, _ = a.settings.Layers.Pin(p.URL); p.Layer == scheduler.Realtime {
 		p.Urgency = urlstate.Immediate
 	}
-	f.Planner.wake(h.id)
+	a.planner.wake(h.id)
 }
 
 // dequeue takes a page out of the backlog, and out of its host's count if it was never visited.
-func (f *Frontier) dequeue(p *urlstate.Page) {
+func (a *Admission) dequeue(p *urlstate.Page) {
 	if p.Kind == urlstate.KindPage && p.VisitedAt == 0 && p.Urgency != urlstate.NotQueued {
-		f.Hosts.edit(p.URL).admitted--
+		a.hosts.edit(p.URL).admitted--
 	}
 	p.Urgency = urlstate.NotQueued
 }
@@ -82,19 +92,19 @@ func refuse(p *urlstate.Page, verdict scope.Verdict, reason string) {
 // rejudge applies the scope rules to a known page. One that has been fetched
 // and falls out of scope keeps its data, unless it is excluded by name: a
 // forgotten flag must not empty a corpus.
-func (f *Frontier) rejudge(p *urlstate.Page, urgency urlstate.Urgency) {
+func (a *Admission) rejudge(p *urlstate.Page, urgency urlstate.Urgency) {
 	if p.Kind == urlstate.KindAbandoned {
 		return
 	}
-	verdict, reason := f.judge(p)
+	verdict, reason := a.judge(p)
 	unfetched := p.State == urlstate.Queued ||
 		p.Hold.Unscheduled() && (p.State == urlstate.Skipped || p.State == urlstate.External)
 	switch {
 	case verdict == scope.Admitted && unfetched:
 		wasHeld := p.State != urlstate.Queued
-		f.enqueue(p, urgency)
+		a.enqueue(p, urgency)
 		if wasHeld {
-			f.applyParamRules(p)
+			a.applyParamRules(p)
 		}
 	case verdict == scope.Admitted && p.Hold == urlstate.HoldScope:
 		p.Hold = urlstate.HoldNone
@@ -104,9 +114,9 @@ func (f *Frontier) rejudge(p *urlstate.Page, urgency urlstate.Urgency) {
 	case verdict == scope.Admitted:
 	case unfetched || verdict == scope.Excluded:
 		if p.State == urlstate.OK {
-			f.excluded = append(f.excluded, *p)
+			a.excluded = append(a.excluded, *p)
 		}
-		f.dequeue(p)
+		a.dequeue(p)
 		refuse(p, verdict, reason)
 	default:
 		p.Hold = urlstate.HoldScope
@@ -116,19 +126,19 @@ func (f *Frontier) rejudge(p *urlstate.Page, urgency urlstate.Urgency) {
 	}
 }
 
-// Review asks for the scope rules to be applied to a page again, at the next Flush.
-func (f *Frontier) Review(id int64) { f.reviews = append(f.reviews, review{id: id}) }
+// Review asks for the scope rules to be applied to a page again, at the next ReviewAll.
+func (a *Admission) Review(id int64) { a.reviews = append(a.reviews, review{id: id}) }
 
 // widenSeedArea takes a URL's site into the crawl, with the known URLs that were kept out of it.
-func (f *Frontier) widenSeedArea(url string) {
-	for _, name := range f.Hosts.widenSeedArea(url) {
-		f.reviewHost(name)
+func (a *Admission) widenSeedArea(url string) {
+	for _, name := range a.hosts.widenSeedArea(url) {
+		a.reviewHost(name)
 	}
 }
 
 // reviewHost asks for a review of the URLs of a host name that are out of scope or private.
-func (f *Frontier) reviewHost(name string) {
-	if f.db.Int(`SELECT 1 FROM _host WHERE name = ?`, name) == 0 {
+func (a *Admission) reviewHost(name string) {
+	if a.db.Int(`SELECT 1 FROM _host WHERE name = ?`, name) == 0 {
 		return
 	}
 	if strings.Contains(name, ":") {
@@ -136,6 +146,6 @@ func (f *Frontier) reviewHost(name string) {
 	}
 	for _, scheme := range []string{"http://", "https://"} {
 		// The name is followed by a slash or a colon, and in ASCII only digits lie between those two.
-		f.reviewWhere(`url >= ?1 || '/' AND url < ?1 || ';' AND hold IN ({hold.scope}, {hold.private})`, scheme+name)
+		a.reviewWhere(`url >= ?1 || '/' AND url < ?1 || ';' AND hold IN ({hold.scope}, {hold.private})`, scheme+name)
 	}
 }

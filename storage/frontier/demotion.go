@@ -13,16 +13,16 @@ const recentChange = time.Hour
 // NoteDemotion marks a document that a visit has just merged with another or made a temporary
 // redirect, so that it is fetched again soon. A login wall on a site that is too
 // small for a hold does that. The page must be classified, but not yet published.
-func (f *Frontier) NoteDemotion(p, before *urlstate.Page) {
+func (a *Admission) NoteDemotion(p, before *urlstate.Page) {
 	if !before.Answered() || p.State == before.State && p.ChangeCount == before.ChangeCount {
 		return
 	}
-	f.db.Exec(`UPDATE _page SET demoted_at = NULL WHERE id = ? AND demoted_at IS NOT NULL`, p.ID)
-	if f.db.Int(`SELECT 1 FROM _document WHERE page = ?`, p.ID) == 0 {
+	a.db.Exec(`UPDATE _page SET demoted_at = NULL WHERE id = ? AND demoted_at IS NOT NULL`, p.ID)
+	if a.db.Int(`SELECT 1 FROM _document WHERE page = ?`, p.ID) == 0 {
 		return
 	}
-	if other := mergedWith(f.db, p.ID); other != 0 || p.State == urlstate.Redirect && !p.Forwards() {
-		f.Pages.MarkChanged(f.db.IDs(`UPDATE _page SET demoted_at = ?1 WHERE id = ?2 OR id = ?3 AND changed_at > ?4 RETURNING id`,
+	if other := mergedWith(a.db, p.ID); other != 0 || p.State == urlstate.Redirect && !p.Forwards() {
+		a.pages.MarkChanged(a.db.IDs(`UPDATE _page SET demoted_at = ?1 WHERE id = ?2 OR id = ?3 AND changed_at > ?4 RETURNING id`,
 			p.VisitedAt, p.ID, other, p.VisitedAt-recentChange.Milliseconds())...)
 	}
 }

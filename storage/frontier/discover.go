@@ -3,8 +3,8 @@ package frontier
 import (
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // discovery is one way in which a URL was found.
@@ -26,93 +26,50 @@ func foundOn(p *urlstate.Page, how urlstate.Found) discovery {
 }
 
 // improves reports whether this way to a known URL is better than those before.
-func (d discovery) improves(known summary) bool {
+func (d discovery) improves(known pagetable.Summary) bool {
 	switch {
-	case known.found == urlstate.FoundNoMore:
+	case known.Found == urlstate.FoundNoMore:
 		return true
 	case d.kind.Hidden():
 		return false
-	case known.found == urlstate.FoundCommentFeed: // a plain link to it does not make it anything else
+	case known.Found == urlstate.FoundCommentFeed: // a plain link to it does not make it anything else
 		return d.found.Seed()
 	case d.found == urlstate.FoundCommentFeed:
-		return !known.found.Seed()
-	case known.provisional && d.kind == urlstate.KindPage:
+		return !known.Found.Seed()
+	case known.Provisional && d.kind == urlstate.KindPage:
 		return true
-	case d.found.Strength() != known.found.Strength():
-		return d.found.Strength() > known.found.Strength()
+	case d.found.Strength() != known.Found.Strength():
+		return d.found.Strength() > known.Found.Strength()
 	}
-	return d.depth < int(known.depth)
-}
-
-// DiscoverLinks adds the targets of a page's links. It returns the id of each
-// target, and the URLs that the crawl had not seen.
-func (f *Frontier) DiscoverLinks(p *urlstate.Page, doc *visit.Document) (targets []int64, newURLs []string) {
-	followed, unfollowed := foundOn(p, urlstate.FoundLink), foundOn(p, urlstate.FoundNofollow)
-	if isDeadEnd(f.db, p) {
-		followed.found = urlstate.FoundDeadEnd
-	}
-	exhausted := f.noteCombination(p, doc)
-	targets = make([]int64, len(doc.Links))
-	for i, link := range doc.Links {
-		d := followed
-		if link.Nofollow {
-			d = unfollowed
-		} else if exhausted != nil && exhausted(link.URL) {
-			d.found = urlstate.FoundCombination
-		}
-		var isNew bool
-		if targets[i], isNew = f.discover(link.URL, d); isNew {
-			newURLs = append(newURLs, link.URL)
-		}
-	}
-	return targets, newURLs
-}
-
-// DiscoverDeclared adds the canonical and the feeds that a page declares.
-func (f *Frontier) DiscoverDeclared(p *urlstate.Page, doc *visit.Document) {
-	p.Declared = 0
-	if doc.CanonicalValid {
-		p.Declared, _ = f.discover(doc.Canonical, foundOn(p, urlstate.FoundCanonical))
-	}
-	if f.settings.Scope.Sitemaps {
-		d := foundOn(p, urlstate.FoundLink)
-		d.kind = urlstate.KindListing
-		for _, feed := range doc.Feeds {
-			f.discover(feed, d)
-		}
-		d.found = urlstate.FoundCommentFeed
-		for _, feed := range doc.CommentFeeds {
-			f.discover(feed, d)
-		}
-	}
+	return d.depth < int(known.Depth)
 }
 
 // discover returns the id of a URL, adding it if it is new.
-func (f *Frontier) discover(url string, d discovery) (id int64, isNew bool) {
-	if known, ok := f.Pages.lookUp(url); ok {
-		if d.improves(known) || d.kind == urlstate.KindListing && (known.provisional || known.neverAdmitted) {
-			f.reviews = append(f.reviews, review{id: known.id, better: new(d)})
+func (a *Admission) discover(url string, d discovery) (id int64, isNew bool) {
+	if known, ok := a.pages.LookUp(url); ok {
+		if d.improves(known) || d.kind == urlstate.KindListing && (known.Provisional || known.NeverAdmitted) {
+			a.reviews = append(a.reviews, review{id: known.ID, better: new(d)})
 		}
-		return known.id, false
+		return known.ID, false
 	}
 
 	p := &urlstate.Page{
-		URL: url, Host: f.Hosts.originOf(url).host.id,
+		URL: url, Host: a.hosts.originOf(url).host.id,
 		Kind: d.kind, Found: d.found, Via: d.via, Depth: d.depth, Hops: d.hops,
 	}
-	if verdict, reason := f.judge(p); verdict == scope.Admitted {
-		f.enqueue(p, d.urgency)
+	if verdict, reason := a.judge(p); verdict == scope.Admitted {
+		a.enqueue(p, d.urgency)
 	} else {
 		refuse(p, verdict, reason)
 	}
-	f.Pages.insert(p)
-	if inserted := *p; p.State == urlstate.Queued && f.applyParamRules(p) {
-		f.Pages.Save(p, &inserted)
+	a.pages.Insert(p)
+	if inserted := *p; p.State == urlstate.Queued && a.applyParamRules(p) {
+		a.pages.Save(p, &inserted)
 	}
 	return p.ID, true
 }
 
-// review asks for a known page to be judged again. That waits for Flush, since
+// review asks for a known page to be judged again. That waits for ReviewAll, since
 // the page may be the one that is being stored.
 type review struct {
 	id        int64
@@ -121,59 +78,86 @@ type review struct {
 }
 
 // reviewWhere asks for a review of the pages that meet an SQL condition.
-func (f *Frontier) reviewWhere(condition string, args ...any) {
-	for _, id := range f.db.IDs(`SELECT id FROM _page WHERE `+condition, args...) {
-		f.reviews = append(f.reviews, review{id: id})
+func (a *Admission) reviewWhere(condition string, args ...any) {
+	for _, id := range a.db.IDs(`SELECT id FROM _page WHERE `+condition, args...) {
+		a.reviews = append(a.reviews, review{id: id})
 	}
 }
 
-func (f *Frontier) review(r review) {
-	f.Pages.Edit(r.id, func(p *urlstate.Page) {
+func (a *Admission) review(r review) {
+	a.pages.Edit(r.id, func(p *urlstate.Page) {
 		if r.exhausted && p.State == urlstate.Queued {
 			p.Found = urlstate.FoundCombination
 		}
 		d := r.better
 		if d == nil {
-			f.rejudge(p, urlstate.Normal)
+			a.rejudge(p, urlstate.Normal)
 			return
 		}
 		if p.Kind == urlstate.KindGuess && d.kind == urlstate.KindListing {
 			p.Kind = urlstate.KindListing
 		}
-		if summarise(p).neverAdmitted && d.kind == urlstate.KindListing {
+		if pagetable.Summarise(p).NeverAdmitted && d.kind == urlstate.KindListing {
 			p.Kind = urlstate.KindListing
-			f.rejudge(p, d.urgency)
+			a.rejudge(p, d.urgency)
 		}
-		if !d.improves(summarise(p)) {
+		if !d.improves(pagetable.Summarise(p)) {
 			return
 		}
-		if summarise(p).provisional && d.kind == urlstate.KindPage {
+		if pagetable.Summarise(p).Provisional && d.kind == urlstate.KindPage {
 			p.Kind = urlstate.KindPage
-			f.enqueue(p, d.urgency)
+			a.enqueue(p, d.urgency)
 		}
 		closer := d.depth < p.Depth
 		p.Found, p.Via, p.Depth, p.Hops = d.found, d.via, d.depth, d.hops
-		f.rejudge(p, d.urgency)
+		a.rejudge(p, d.urgency)
 		if closer || p.Found.Seed() {
-			f.propagateDepth(p)
+			a.propagateDepth(p)
 		}
 	})
 }
 
 // propagateDepth lets the URLs that a page leads to share its shorter way from a seed.
-func (f *Frontier) propagateDepth(p *urlstate.Page) {
+func (a *Admission) propagateDepth(p *urlstate.Page) {
 	offer := func(d discovery, query string) {
-		for _, id := range f.db.IDs(query, p.ID, d.depth) {
-			f.reviews = append(f.reviews, review{id: id, better: &d})
+		for _, id := range a.db.IDs(query, p.ID, d.depth) {
+			a.reviews = append(a.reviews, review{id: id, better: &d})
 		}
 	}
 	switch {
 	case p.State == urlstate.Redirect:
-		f.discoverRedirectTarget(p, f.Pages.Load(p.RedirectTo).URL)
+		a.discoverRedirectTarget(p, a.pages.Load(p.RedirectTo).URL)
 	case p.State == urlstate.OK && p.Kind == urlstate.KindPage:
 		offer(foundOn(p, urlstate.FoundLink),
 			`SELECT id FROM _link JOIN _page ON id = target WHERE source = ? AND NOT nofollow AND depth > ?`)
 	case p.State == urlstate.OK:
 		offer(foundOn(p, urlstate.FoundListing), `SELECT id FROM _entry JOIN _page ON id = page WHERE listing = ? AND depth > ?`)
 	}
+}
+
+// discoverRedirectTarget treats the target as the page itself under another name.
+func (a *Admission) discoverRedirectTarget(p *urlstate.Page, target string) int64 {
+	d := discovery{kind: p.Kind, found: urlstate.FoundRedirect, via: p.ID, depth: p.Depth, hops: p.Hops + 1, urgency: urlstate.Early}
+	// A seed that has had content and now leads elsewhere for a while is parked or down.
+	if p.Found.Seed() && (p.CheckedAt == 0 || !isDetour(p, target)) {
+		d.found = urlstate.FoundSeedRedirect
+		a.widenSeedArea(target)
+	}
+	id, _ := a.discover(target, d)
+	return id
+}
+
+// ReviewAll judges again the known URLs that discoveries have called into question.
+// It may edit any page, so the caller must hold none that it has yet to save.
+//
+// It returns the pages that have lost their content to an exclusion since the
+// last call, as they were before that. The caller must drop that content.
+func (a *Admission) ReviewAll() (excluded []urlstate.Page) {
+	for len(a.reviews) > 0 { // a review may ask for more
+		next := a.reviews[0]
+		a.reviews = a.reviews[1:]
+		a.review(next)
+	}
+	excluded, a.reviews, a.excluded = a.excluded, nil, nil
+	return excluded
 }

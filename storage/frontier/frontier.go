@@ -1,6 +1,5 @@
 // Package frontier keeps which URLs are known, which of them belong to the
-// crawl, and when each is due. That takes in redirects, sitemaps, traps and the
-// rules that are learned about query parameters.
+// crawl, and when each is due. [Frontier] lists its parts. Its names are not promised to other programs.
 //
 // Except for [Reader], its types work in a transaction that the caller has begun.
 package frontier
@@ -8,91 +7,73 @@ package frontier
 import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/storage/frontier/facets"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
-// Frontier discovers URLs and admits them to the crawl.
+// Frontier is the parts of the frontier. The first five find URLs, each in its own way,
+// and hand them to Admission.
 type Frontier struct {
-	Pages   *Pages
-	Hosts   *Hosts
-	Planner *Planner
+	Seeds     *Seeds
+	Links     *Links
+	Listings  *Listings
+	Redirects *Redirects
+	Sites     *Sites
 
+	Admission *Admission
+	Planner   *Planner
+	Hosts     *Hosts
+}
+
+// tables is what the parts share.
+type tables struct {
 	db       *sqlite.Conn
 	settings *config.Config
-	params   *paramRules
-	facets   *facets.Tracker
-	lastmods lastmods
-	loops    loopTries
-
-	// Work that waits for Flush.
-	reviews      []review
-	endedDetours []int64 // seeds; see noteDetour
-	excluded     []urlstate.Page
+	pages    *pagetable.Table
+	hosts    *Hosts
 }
 
 // New returns the frontier of a crawl.
-func New(db *sqlite.Conn, settings *config.Config) *Frontier {
-	pages := newPages(db)
-	hosts := newHosts(db, settings.Scope.Hosts)
+func New(db *sqlite.Conn, pages *pagetable.Table, settings *config.Config) *Frontier {
+	shared := &tables{db: db, settings: settings, pages: pages, hosts: newHosts(db, settings.Scope.Hosts)}
+	planner := newPlanner(db, pages, &settings.Layers)
+	admission := &Admission{tables: shared, planner: planner, params: &paramRules{db: db, pages: pages, cache: map[string]*pathParams{}}}
 	return &Frontier{
-		Pages: pages, Hosts: hosts, Planner: newPlanner(db, &settings.Layers),
-		facets: facets.NewTracker(), lastmods: lastmods{db, pages, hosts}, loops: loopTries{},
-		db: db, settings: settings, params: &paramRules{db: db, pages: pages, cache: map[string]*pathParams{}},
+		Seeds:     &Seeds{tables: shared, admission: admission},
+		Links:     &Links{tables: shared, admission: admission, facets: facets.NewTracker()},
+		Listings:  &Listings{tables: shared, admission: admission, lastmods: lastmods{shared}},
+		Redirects: &Redirects{tables: shared, admission: admission, loops: loopTries{}},
+		Sites:     &Sites{tables: shared, admission: admission},
+		Admission: admission, Planner: planner, Hosts: shared.hosts,
 	}
 }
 
 // Configure changes the settings for what is stored from now on.
 func (f *Frontier) Configure(settings *config.Config) {
-	f.settings = settings
+	f.Admission.settings = settings
 	f.Hosts.configure(settings.Scope.Hosts)
 	f.Planner.configure(&settings.Layers)
-}
-
-// Flush judges again the known URLs that discoveries have called into question.
-// It may edit any page, so the caller must hold none that it has yet to save.
-//
-// It returns the pages that have lost their content to an exclusion since the
-// last call, as they were before that. The caller must drop that content.
-func (f *Frontier) Flush() (excluded []urlstate.Page) {
-	for len(f.reviews)+len(f.endedDetours) > 0 { // a review may ask for more
-		if len(f.reviews) == 0 {
-			f.endDetours()
-			continue
-		}
-		next := f.reviews[0]
-		f.reviews = f.reviews[1:]
-		f.review(next)
-	}
-	excluded, f.reviews, f.excluded = f.excluded, nil, nil
-	return excluded
-}
-
-// Finish stores what is only cached so far. It is the last step of a transaction.
-func (f *Frontier) Finish() {
-	f.Hosts.flush()
-	f.Pages.flush()
-	f.params.trimCache()
-}
-
-// NoteFailure takes what is of use from a failed visit: the entries that a
-// listing gave before it broke off, and that a seed's scheme may be the wrong one.
-func (f *Frontier) NoteFailure(p *urlstate.Page, v *visit.Visit) {
-	if p.CheckedAt == 0 && v.Status == 0 && !p.Answered() {
-		f.tryOtherScheme(p)
-	}
-	if v.Listing != nil {
-		for _, entry := range v.Listing.Entries {
-			f.discoverEntry(p, entry, false)
-		}
-	}
 }
 
 // Learn draws the conclusions of a visit for other URLs, once its page has been
 // saved and classified. NewURLs are the page's links that the crawl had not seen.
 func (f *Frontier) Learn(p, before *urlstate.Page, newURLs []string) {
-	f.learnParams(p, before, newURLs)
-	f.lastmods.score(p, before)
-	f.noteDetour(p)
+	f.Admission.learnParams(p, before, newURLs)
+	f.Listings.lastmods.score(p, before)
+	f.Seeds.noteDetour(p)
 }
+
+// Finish stores what is only cached so far. It is the last step of a transaction.
+func (f *Frontier) Finish() {
+	f.Hosts.flush()
+	f.Admission.params.trimCache()
+}
+
+// recheck makes the scheduled pages that meet an SQL condition due at once, and returns how many there were.
+func (t *tables) recheck(condition string, args ...any) int {
+	return t.pages.RecheckWhere(urlstate.RecheckRequested, condition, args...)
+}
+
+// recheckError makes a page due if it is an error.
+func (t *tables) recheckError(id int64) { t.recheck(`id = ? AND state = {state.error}`, id) }

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 const (
@@ -22,11 +21,7 @@ const (
 )
 
 // lastmods acts on the dates in sitemaps and feeds, as far as each host's have proved true.
-type lastmods struct {
-	db    *sqlite.Conn
-	pages *Pages
-	hosts *Hosts
-}
+type lastmods struct{ *tables }
 
 // latestMeaning returns the latest time that a lastmod may stand for. A date
 // without a time, which has moved on since the last look, means any time on that day.
@@ -47,10 +42,7 @@ func (l lastmods) apply(id int64, url string, modified int64) {
 	if !l.hosts.hostOf(url).lastmodTrusted() && !inSample {
 		return
 	}
-	l.pages.MarkChanged(l.db.IDs(`
-		UPDATE _page SET recheck = {recheck.lastmod}
-		WHERE id = ? AND due IS NOT NULL AND recheck = {recheck.none} AND visited_at < ? RETURNING id`,
-		l.pages.landingOf(id), modified)...)
+	l.pages.RecheckWhere(urlstate.RecheckLastmod, `id = ? AND recheck = {recheck.none} AND visited_at < ?`, l.pages.LandingOf(id), modified)
 }
 
 func (h *host) lastmodTrusted() bool {
@@ -73,8 +65,6 @@ func (l lastmods) score(p, before *urlstate.Page) {
 		h.lastmodTrue, h.lastmodFalse = h.lastmodTrue/2, h.lastmodFalse/2
 	}
 	if wasTrusted && !h.lastmodTrusted() {
-		l.pages.MarkChanged(l.db.IDs(`
-			UPDATE _page SET recheck = {recheck.none}
-			WHERE host = ? AND due IS NOT NULL AND recheck = {recheck.lastmod} RETURNING id`, h.id)...)
+		l.pages.RecheckWhere(urlstate.RecheckNone, `host = ? AND recheck = {recheck.lastmod}`, h.id)
 	}
 }

@@ -5,18 +5,25 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// StoreListing keeps the entries of a sitemap or feed, adds the new URLs, and
+// Listings finds URLs in sitemaps and feeds.
+type Listings struct {
+	*tables
+	admission *Admission
+	lastmods  lastmods
+}
+
+// Store keeps the entries of a sitemap or feed, adds the new URLs, and
 // makes the pages due that it says have changed. It reports whether the entries
 // differ from the stored ones. If the listing was known, its new entries are news, and fetched early.
-func (f *Frontier) StoreListing(p *urlstate.Page, listing *visit.Listing, wasKnown bool) (changed bool) {
+func (l *Listings) Store(p *urlstate.Page, listing *visit.Listing, wasKnown bool) (changed bool) {
 	stored := map[int64]int64{}
-	for scan := range f.db.Rows(`SELECT page, modified FROM _entry WHERE listing = ?`, p.ID) {
+	for scan := range l.db.Rows(`SELECT page, modified FROM _entry WHERE listing = ?`, p.ID) {
 		var id, modified int64
 		scan(&id, &modified)
 		stored[id] = modified
 	}
 	for _, entry := range listing.Entries {
-		id := f.discoverEntry(p, entry, wasKnown)
+		id := l.discoverEntry(p, entry, wasKnown)
 		var modified int64
 		if !entry.Modified.IsZero() {
 			modified = entry.Modified.UnixMilli()
@@ -27,22 +34,22 @@ func (f *Frontier) StoreListing(p *urlstate.Page, listing *visit.Listing, wasKno
 			continue
 		}
 		changed = true
-		f.db.Exec(`REPLACE INTO _entry VALUES (?, ?, ?)`, p.ID, id, modified)
-		f.lastmods.apply(id, entry.URL, latestMeaning(modified, before, f.db.Now()))
+		l.db.Exec(`REPLACE INTO _entry VALUES (?, ?, ?)`, p.ID, id, modified)
+		l.lastmods.apply(id, entry.URL, latestMeaning(modified, before, l.db.Now()))
 		if !wasListed && wasKnown {
-			f.Pages.recheckError(id)
+			l.recheckError(id)
 		}
 	}
 	for id := range stored {
-		f.db.Exec(`DELETE FROM _entry WHERE listing = ? AND page = ?`, p.ID, id)
+		l.db.Exec(`DELETE FROM _entry WHERE listing = ? AND page = ?`, p.ID, id)
 	}
 	return changed || len(stored) > 0
 }
 
 // DropEntries forgets what a page listed.
-func (f *Frontier) DropEntries(id int64) { f.db.Exec(`DELETE FROM _entry WHERE listing = ?`, id) }
+func (l *Listings) DropEntries(id int64) { l.db.Exec(`DELETE FROM _entry WHERE listing = ?`, id) }
 
-func (f *Frontier) discoverEntry(p *urlstate.Page, entry visit.Entry, isNews bool) int64 {
+func (l *Listings) discoverEntry(p *urlstate.Page, entry visit.Entry, isNews bool) int64 {
 	d := foundOn(p, urlstate.FoundListing)
 	if entry.Nested {
 		// Each level counts as a hop, so the limit on redirects also ends a chain of sitemap indexes.
@@ -51,6 +58,16 @@ func (f *Frontier) discoverEntry(p *urlstate.Page, entry visit.Entry, isNews boo
 	if entry.Nested || isNews {
 		d.urgency = max(d.urgency, urlstate.Early)
 	}
-	id, _ := f.discover(entry.URL, d)
+	id, _ := l.admission.discover(entry.URL, d)
 	return id
+}
+
+// NoteFailure takes the entries that a listing gave before it broke off.
+func (l *Listings) NoteFailure(p *urlstate.Page, v *visit.Visit) {
+	if v.Listing == nil {
+		return
+	}
+	for _, entry := range v.Listing.Entries {
+		l.discoverEntry(p, entry, false)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // paramRules learns which query parameters change nothing.
@@ -21,7 +22,7 @@ import (
 // first is fetched as their representative, and a sample of the rest to test the rule.
 type paramRules struct {
 	db    *sqlite.Conn
-	pages *Pages
+	pages *pagetable.Table
 	cache map[string]*pathParams
 }
 

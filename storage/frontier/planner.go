@@ -10,6 +10,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 // Planner gives pages their layers and due times, by the recrawl policy.
 type Planner struct {
 	db     *sqlite.Conn
+	pages  *pagetable.Table
 	layers *config.Layers
 	policy scheduler.Policy
 	terms  scheduler.Terms
@@ -42,8 +44,8 @@ type Planner struct {
 	woken map[int64]struct{}
 }
 
-func newPlanner(db *sqlite.Conn, layers *config.Layers) *Planner {
-	pl := &Planner{db: db, terms: metaTerms.Load(db), woken: map[int64]struct{}{}}
+func newPlanner(db *sqlite.Conn, pages *pagetable.Table, layers *config.Layers) *Planner {
+	pl := &Planner{db: db, pages: pages, terms: metaTerms.Load(db), woken: map[int64]struct{}{}}
 	pl.configure(layers)
 	pl.countRealtime()
 	return pl
@@ -75,7 +77,7 @@ func (pl *Planner) store(pages []planned) {
 		if layer == p.storedLayer && p.due <= due && p.due >= due-max(slack, 0) {
 			continue
 		}
-		pl.db.Exec(`UPDATE OR FAIL _page SET layer = ?, due = nullif(?, 0) WHERE id = ?`, layer, due, p.id)
+		pl.pages.SetPlan(p.id, layer, due)
 		pl.wake(p.host)
 	}
 }
@@ -152,8 +154,8 @@ func (pl *Planner) wake(host int64) {
 	}
 }
 
-// TakeWoken returns the hosts whose agenda has changed since the last call.
-func (pl *Planner) TakeWoken() []int64 {
+// Woken returns the hosts whose agenda has changed since the last call.
+func (pl *Planner) Woken() []int64 {
 	hosts := slices.Collect(maps.Keys(pl.woken))
 	pl.woken = map[int64]struct{}{}
 	return hosts

@@ -23,9 +23,9 @@ func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err er
 
 // RecheckShells makes the pages due that were found to need rendering, and whose
 // URLs now get it. A page whose rendering has failed keeps its place in the schedule.
-func (f *Frontier) RecheckShells(from, to int64, renders func(url string) bool) {
+func (a *Admission) RecheckShells(from, to int64, renders func(url string) bool) {
 	var due []int64
-	for scan := range f.db.Rows(`SELECT id, url FROM _page WHERE id > ? AND id <= ? AND instr(note, ?) = 1
+	for scan := range a.db.Rows(`SELECT id, url FROM _page WHERE id > ? AND id <= ? AND instr(note, ?) = 1
 		AND due IS NOT NULL AND id NOT IN (SELECT page FROM _rendering)`, from, to, visit.NeedsRendering) {
 		var (
 			id  int64
@@ -35,7 +35,5 @@ func (f *Frontier) RecheckShells(from, to int64, renders func(url string) bool) 
 			due = append(due, id)
 		}
 	}
-	for _, id := range due {
-		f.db.Exec(`UPDATE _page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id = ?`, f.db.Now(), id)
-	}
+	a.pages.Recheck(due...)
 }

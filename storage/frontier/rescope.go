@@ -13,42 +13,42 @@ const metaScope sqlite.Meta[string] = "scope"
 
 // Rescoping applies changed scope settings to all known URLs, over several transactions.
 type Rescoping struct {
-	frontier  *Frontier
+	admission *Admission
 	signature string
 	// First is true for a crawl that has not had settings before.
 	First bool
 }
 
 // BeginRescoping returns nil if the known URLs were judged under the present settings.
-func (f *Frontier) BeginRescoping() *Rescoping {
-	current, stored := scopeSignature(f.settings), metaScope.Load(f.db)
+func (a *Admission) BeginRescoping() *Rescoping {
+	current, stored := scopeSignature(a.settings), metaScope.Load(a.db)
 	if current == stored {
 		return nil
 	}
-	metaScope.Store(f.db, "unfinished")
-	if !f.settings.Scope.KeepUnlinked {
-		f.Pages.Paths.MarkStale()
+	metaScope.Store(a.db, "unfinished")
+	if !a.settings.Scope.KeepUnlinked {
+		a.pages.MarkPathsStale()
 	}
 	// Queued pages compete for their host's places again, oldest first.
-	f.Hosts.countOnlyVisited()
-	f.Pages.recheck(`state = {state.skipped} AND reason GLOB '*(fetch.max_body)'`) // the limit may have been raised
-	return &Rescoping{frontier: f, signature: current, First: stored == ""}
+	a.hosts.countOnlyVisited()
+	a.recheck(`state = {state.skipped} AND reason GLOB '*(fetch.max_body)'`) // the limit may have been raised
+	return &Rescoping{admission: a, signature: current, First: stored == ""}
 }
 
 // Step judges the pages with ids above from, up to and including to.
 func (r *Rescoping) Step(from, to int64) {
-	f := r.frontier
-	for _, id := range f.db.IDs(`SELECT id FROM _page WHERE id > ? AND id <= ?`, from, to) {
-		f.Pages.Edit(id, func(p *urlstate.Page) {
+	a := r.admission
+	for _, id := range a.db.IDs(`SELECT id FROM _page WHERE id > ? AND id <= ?`, from, to) {
+		a.pages.Edit(id, func(p *urlstate.Page) {
 			urgency := max(p.Urgency, urlstate.Normal)
 			p.Urgency = urlstate.NotQueued
-			f.rejudge(p, urgency)
+			a.rejudge(p, urgency)
 		})
 	}
 }
 
 // End records that all pages have been judged.
-func (r *Rescoping) End() { metaScope.Store(r.frontier.db, r.signature) }
+func (r *Rescoping) End() { metaScope.Store(r.admission.db, r.signature) }
 
 func scopeSignature(c *config.Config) string {
 	s := c.Scope
@@ -65,8 +65,7 @@ func pinsSignature(layers *config.Layers) string {
 }
 
 // Refresh makes the pages with ids above from, up to and including to, due at once.
-func (f *Frontier) Refresh(from, to int64) {
-	f.db.Exec(`UPDATE _page SET recheck = {recheck.requested}, due = min(visited_at, ?) WHERE id > ? AND id <= ? AND due IS NOT NULL`,
-		f.db.Now(), from, to)
-	f.reviewWhere(`id > ? AND id <= ? AND hold = {hold.private}`, from, to)
+func (a *Admission) Refresh(from, to int64) {
+	a.pages.RefreshBetween(from, to)
+	a.reviewWhere(`id > ? AND id <= ? AND hold = {hold.private}`, from, to)
 }

@@ -11,6 +11,12 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
+// Sites keeps each origin's robots.txt, and finds the URLs that come with a site: its sitemaps, and a probe for soft 404s.
+type Sites struct {
+	*tables
+	admission *Admission
+}
+
 // metaRobots is the signature of the settings under which robots.txt was last applied.
 const metaRobots sqlite.Meta[string] = "robots"
 
@@ -33,17 +39,17 @@ type Robots struct {
 }
 
 // StoreRobots keeps an origin's robots.txt, and adds its sitemaps.
-func (f *Frontier) StoreRobots(r Robots) {
+func (s *Sites) StoreRobots(r Robots) {
 	var (
 		failedBefore bool
 		oldBody      []byte
 	)
-	f.db.Get(`SELECT failures > 0, robots FROM _origin WHERE url = ?`, sqlite.Args{r.Origin}, &failedBefore, &oldBody)
+	s.db.Get(`SELECT failures > 0, robots FROM _origin WHERE url = ?`, sqlite.Args{r.Origin}, &failedBefore, &oldBody)
 	expires := r.Expires.UnixMilli()
 	if r.Outcome == visit.Private {
 		expires = 0 // other settings or seeds may allow it, and asking again sends nothing
 	}
-	f.db.Exec(`
+	s.db.Exec(`
 		INSERT INTO _origin (url, robots, expires, outcome, status, problem, failures, crawl_delay)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
 		ON CONFLICT DO UPDATE SET (robots, expires, outcome, status, problem, failures, crawl_delay) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)`,
@@ -52,15 +58,15 @@ func (f *Frontier) StoreRobots(r Robots) {
 		return
 	}
 	if failedBefore || string(oldBody) != string(r.Body) {
-		f.Pages.recheckBlocked(r.Origin)
+		s.recheckBlocked(r.Origin)
 	}
-	if f.settings.Scope.Sitemaps && f.Hosts.inSeedArea(r.Origin+"/") {
+	if s.settings.Scope.Sitemaps && s.hosts.inSeedArea(r.Origin+"/") {
 		d := discovery{kind: urlstate.KindListing, found: urlstate.FoundByCrawler, depth: scope.Unlinked, urgency: urlstate.Early}
 		for _, sitemap := range r.Sitemaps {
-			f.discover(sitemap, d)
+			s.admission.discover(sitemap, d)
 		}
 		d.kind = urlstate.KindGuess
-		f.discover(r.Origin+"/sitemap.xml", d)
+		s.admission.discover(r.Origin+"/sitemap.xml", d)
 	}
 }
 
@@ -69,31 +75,31 @@ const onOrigin = `url >= ?1 || '/' AND url < ?1 || '0'`
 
 // recheckBlocked makes the pages of an origin due that its robots.txt, or the
 // lack of an answer for it, has kept from being fetched.
-func (ps *Pages) recheckBlocked(origin string) {
-	ps.recheck(onOrigin+` AND (hold = {hold.robots} OR state = {state.blocked})`, origin)
+func (s *Sites) recheckBlocked(origin string) {
+	s.recheck(onOrigin+` AND (hold = {hold.robots} OR state = {state.blocked})`, origin)
 }
 
 // ApplyRobotsSettings makes all blocked pages due if the settings under which
 // they were blocked have changed.
-func (f *Frontier) ApplyRobotsSettings() {
-	product, _, _ := strings.Cut(f.settings.Fetch.UserAgent, "/") // robots.txt does not match the version
-	current := fmt.Sprint(f.settings.Fetch.ObeyRobots, " ", product)
-	if metaRobots.Load(f.db) == current {
+func (s *Sites) ApplyRobotsSettings() {
+	product, _, _ := strings.Cut(s.settings.Fetch.UserAgent, "/") // robots.txt does not match the version
+	current := fmt.Sprint(s.settings.Fetch.ObeyRobots, " ", product)
+	if metaRobots.Load(s.db) == current {
 		return
 	}
-	metaRobots.Store(f.db, current)
-	f.db.Exec(`UPDATE _origin SET expires = 0 WHERE failures > 0`)
-	f.Pages.recheck(`state = {state.blocked}`)
+	metaRobots.Store(s.db, current)
+	s.db.Exec(`UPDATE _origin SET expires = 0 WHERE failures > 0`)
+	s.recheck(`state = {state.blocked}`)
 }
 
 // RetryRobots makes the pages due whose robots.txt could not be reached, unless
 // that has been so for long.
-func (f *Frontier) RetryRobots() {
-	for _, origin := range sqlite.Column[string](f.db,
+func (s *Sites) RetryRobots() {
+	for _, origin := range sqlite.Column[string](s.db,
 		`UPDATE _origin SET expires = 0 WHERE failures BETWEEN 1 AND ? RETURNING url`, urlstate.LastingFailures) {
-		f.Pages.recheckBlocked(origin)
+		s.recheckBlocked(origin)
 	}
 }
 
 // ExpireRobots has every robots.txt fetched again before its origin's next page.
-func (f *Frontier) ExpireRobots() { f.db.Exec(`UPDATE _origin SET expires = 0`) }
+func (s *Sites) ExpireRobots() { s.db.Exec(`UPDATE _origin SET expires = 0`) }

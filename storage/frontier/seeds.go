@@ -5,37 +5,44 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// AddSeed adds a seed, and takes its site into the crawl.
-func (f *Frontier) AddSeed(seed seeds.Seed) {
-	id := f.addSeed(seed)
+// Seeds adds and removes seeds, and with them their sites.
+type Seeds struct {
+	*tables
+	admission *Admission
+}
+
+// Add adds a seed, and takes its site into the crawl.
+func (s *Seeds) Add(seed seeds.Seed) {
+	id := s.addSeed(seed)
 	if strings.HasPrefix(seed.URL, "http:") {
-		f.db.Exec(`UPDATE _seed SET plain_host = ? WHERE page = ?`, f.Hosts.hostOf(seed.URL).id, id)
+		s.db.Exec(`UPDATE _seed SET plain_host = ? WHERE page = ?`, s.hosts.hostOf(seed.URL).id, id)
 	}
 }
 
-// addSeed is AddSeed for a URL whose scheme may not be the user's choice.
-func (f *Frontier) addSeed(seed seeds.Seed) int64 {
+// addSeed is Add for a URL whose scheme may not be the user's choice.
+func (s *Seeds) addSeed(seed seeds.Seed) int64 {
 	d := discovery{found: urlstate.FoundSeed, urgency: urlstate.Early}
 	if seed.GuessedScheme {
 		d.found = urlstate.FoundGuessedSeed
 	}
-	f.widenSeedArea(seed.URL)
-	if h := f.Hosts.hostOf(seed.URL); !h.seeded {
-		f.Hosts.edit(seed.URL).seeded = true
+	s.admission.widenSeedArea(seed.URL)
+	if h := s.hosts.hostOf(seed.URL); !h.seeded {
+		s.hosts.edit(seed.URL).seeded = true
 		if h.crawled {
-			f.reviewHost(weburl.Host(seed.URL))
+			s.admission.reviewHost(weburl.Host(seed.URL))
 		}
 	}
-	id, isNew := f.discover(seed.URL, d)
-	f.db.Exec(`INSERT OR IGNORE INTO _seed (page, added) VALUES (?, ?)`, id, f.db.Now())
+	id, isNew := s.admission.discover(seed.URL, d)
+	s.db.Exec(`INSERT OR IGNORE INTO _seed (page, added) VALUES (?, ?)`, id, s.db.Now())
 	// Whoever gives a seed again after a failure expects another try. Data is skipped until it is a seed.
 	if !isNew &&
-		f.Pages.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {
-		f.db.Exec(`UPDATE _origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
+		s.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {
+		s.db.Exec(`UPDATE _origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 	}
 	return id
 }
@@ -50,14 +57,14 @@ func LeaveRemoval(db *sqlite.Conn, url string) {
 	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, remove) VALUES (?, 0, 1)`, url)
 }
 
-// TakeSeeds takes up to limit of the seeds that were left, in order, and returns
+// ReadInbox takes up to limit of the seeds that were left, in order, and returns
 // how many. It adds them, unless they are to be forgotten: those it returns instead.
-func (f *Frontier) TakeSeeds(limit int) (count int, removals []string) {
+func (s *Seeds) ReadInbox(limit int) (count int, removals []string) {
 	var (
 		added []seeds.Seed
 		last  int64
 	)
-	for scan := range f.db.Rows(`SELECT id, url, guessed_scheme, remove FROM _inbox ORDER BY id LIMIT ?`, limit) {
+	for scan := range s.db.Rows(`SELECT id, url, guessed_scheme, remove FROM _inbox ORDER BY id LIMIT ?`, limit) {
 		var (
 			id     int64
 			seed   seeds.Seed
@@ -73,26 +80,33 @@ func (f *Frontier) TakeSeeds(limit int) (count int, removals []string) {
 		}
 	}
 	for _, seed := range added {
-		f.AddSeed(seed)
+		s.Add(seed)
 	}
-	f.db.Exec(`DELETE FROM _inbox WHERE id <= ?`, last)
+	s.db.Exec(`DELETE FROM _inbox WHERE id <= ?`, last)
 	return len(added) + len(removals), removals
+}
+
+// NoteFailure takes a failed visit, which may show that a seed's scheme is the wrong one.
+func (s *Seeds) NoteFailure(p *urlstate.Page, v *visit.Visit) {
+	if p.CheckedAt == 0 && v.Status == 0 && !p.Answered() {
+		s.tryOtherScheme(p)
+	}
 }
 
 // tryOtherScheme is for a page that has never been answered. A seed whose
 // scheme was guessed falls back from https to http. If that gets no answer
 // either, the fault may have been the network's, so https is tried again later.
-func (f *Frontier) tryOtherScheme(p *urlstate.Page) {
+func (s *Seeds) tryOtherScheme(p *urlstate.Page) {
 	if p.Found == urlstate.FoundGuessedSeed {
 		p.Kind, p.Hold = urlstate.KindAbandoned, urlstate.HoldScope
-		f.addSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.URL, "https")})
+		s.addSeed(seeds.Seed{URL: "http" + strings.TrimPrefix(p.URL, "https")})
 		return
 	}
 	rest, isHTTP := strings.CutPrefix(p.URL, "http://")
 	if !isHTTP || p.Found != urlstate.FoundSeed {
 		return
 	}
-	if id := f.db.Int(`SELECT id FROM _page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest); id != 0 {
-		f.Pages.Edit(id, func(secure *urlstate.Page) { secure.Kind, secure.Hold = urlstate.KindPage, urlstate.HoldRobots })
+	if id := s.db.Int(`SELECT id FROM _page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest); id != 0 {
+		s.pages.Edit(id, func(secure *urlstate.Page) { secure.Kind, secure.Hold = urlstate.KindPage, urlstate.HoldRobots })
 	}
 }

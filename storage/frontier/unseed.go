@@ -12,19 +12,19 @@ type seedPage struct {
 	via, redirectTo int64
 }
 
-// RemoveSeeds makes ordinary pages of some seeds, and forgets the pages of the
+// Remove makes ordinary pages of some seeds, and forgets the pages of the
 // sites that only they kept in the crawl. The caller must then walk from the seeds again.
-func (f *Frontier) RemoveSeeds(urls []string) {
+func (s *Seeds) Remove(urls []string) {
 	var ids []int64
 	for _, url := range urls {
 		// A seed that was given without a scheme may have left its https form behind.
-		ids = append(ids, f.db.IDs(`
+		ids = append(ids, s.db.IDs(`
 			DELETE FROM _seed WHERE page IN (
 				SELECT id FROM _page WHERE url = ?1 OR url = 'https' || substr(?1, length('http') + 1) AND kind = {kind.abandoned})
 			RETURNING page`, url)...)
 	}
-	for _, id := range f.unseed(ids) {
-		f.Forget(id)
+	for _, id := range s.unseed(ids) {
+		s.admission.Forget(id)
 	}
 }
 
@@ -45,30 +45,30 @@ func loadSeedPages(db *sqlite.Conn) map[int64]seedPage {
 
 // unseed takes the standing of a seed from some pages, and from those that had it
 // through them. It returns the pages of the sites that leave the crawl by that.
-func (f *Frontier) unseed(ids []int64) (outside []int64) {
-	kept := loadSeedPages(f.db)
+func (s *Seeds) unseed(ids []int64) (outside []int64) {
+	kept := loadSeedPages(s.db)
 	lost := takeWithTargets(kept, ids)
 	// Another seed may redirect to the same page.
 	for restored := true; restored; {
 		restored = false
-		for id, s := range kept {
-			if target, ok := lost[s.redirectTo]; ok {
-				f.Pages.Edit(s.redirectTo, func(p *urlstate.Page) { p.Found, p.Via = urlstate.FoundSeedRedirect, id })
-				kept[s.redirectTo], restored = target, true
-				delete(lost, s.redirectTo)
+		for id, page := range kept {
+			if target, ok := lost[page.redirectTo]; ok {
+				s.pages.Edit(page.redirectTo, func(p *urlstate.Page) { p.Found, p.Via = urlstate.FoundSeedRedirect, id })
+				kept[page.redirectTo], restored = target, true
+				delete(lost, page.redirectTo)
 			}
 		}
 	}
 	var lostURLs, keptURLs []string
-	for id, s := range lost {
-		f.db.Exec(`DELETE FROM _seed_detour WHERE page = ?`, id)
-		f.Pages.Edit(id, func(p *urlstate.Page) { p.Found = urlstate.FoundLink })
-		lostURLs = append(lostURLs, s.url)
+	for id, page := range lost {
+		s.db.Exec(`DELETE FROM _seed_detour WHERE page = ?`, id)
+		s.pages.Edit(id, func(p *urlstate.Page) { p.Found = urlstate.FoundLink })
+		lostURLs = append(lostURLs, page.url)
 	}
-	for _, s := range kept {
-		keptURLs = append(keptURLs, s.url)
+	for _, page := range kept {
+		keptURLs = append(keptURLs, page.url)
 	}
-	return f.Hosts.narrowSeedArea(lostURLs, keptURLs)
+	return s.hosts.narrowSeedArea(lostURLs, keptURLs)
 }
 
 // takeWithTargets removes some pages, and those that were found through their redirects.
@@ -82,8 +82,8 @@ func takeWithTargets(pages map[int64]seedPage, ids []int64) map[int64]seedPage {
 			}
 		}
 		ids = nil
-		for id, s := range pages {
-			if _, ok := taken[s.via]; ok && !s.given {
+		for id, page := range pages {
+			if _, ok := taken[page.via]; ok && !page.given {
 				ids = append(ids, id)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 const (
@@ -20,11 +21,12 @@ const (
 // in a transaction that the caller has begun.
 type Ranks struct {
 	db      *sqlite.Conn
+	pages   *pagetable.Table
 	changed bool // the graph, since the last call of Begin
 }
 
 // NewRanks returns the ranks of a crawl.
-func NewRanks(db *sqlite.Conn) *Ranks { return &Ranks{db: db} }
+func NewRanks(db *sqlite.Conn, pages *pagetable.Table) *Ranks { return &Ranks{db: db, pages: pages} }
 
 // Invalidate notes that the graph has changed.
 func (r *Ranks) Invalidate() {
@@ -47,15 +49,15 @@ func (r *Ranks) Begin(damping float64) (outdated bool) {
 func (r *Ranks) StoreBetween(from, to int64, n *Nodes, ranks []float64) {
 	to = min(to, int64(len(n.node)-1))
 	for _, id := range r.db.IDs(`
-		UPDATE _page SET rank = NULL
+		SELECT id FROM _page
 		WHERE id > ? AND id <= ? AND rank IS NOT NULL
-			AND (kind <> {kind.page} OR state NOT IN (`+liveStates+`) OR lands_on IS NOT NULL)
-		RETURNING id`, from, to) {
+			AND (kind <> {kind.page} OR state NOT IN (`+liveStates+`) OR lands_on IS NOT NULL)`, from, to) {
+		r.pages.SetRank(id, 0)
 		n.own[id] = false
 	}
 	for id := from + 1; id <= to; id++ {
 		if node := n.node[id]; n.own[id] && math.Abs(ranks[node]-n.Ranks[node]) > rankPrecision*ranks[node] {
-			r.db.Exec(`UPDATE OR FAIL _page SET rank = ? WHERE id = ?`, ranks[node], id)
+			r.pages.SetRank(id, ranks[node])
 		}
 	}
 }

@@ -71,17 +71,6 @@ func (p *Paths) LastStep(page int64) Step {
 	return p.steps[page]
 }
 
-// Extend goes on from pages that have been stored since the walk, so that
-// nothing they lead to is taken for unreachable.
-func (p *Paths) Extend(ctx context.Context, db *sqlite.Conn, pages []int64) {
-	for _, page := range pages {
-		if p.LastStep(page).Reached {
-			p.level = append(p.level, page)
-		}
-	}
-	p.start(ctx, db, pages)
-}
-
 // start takes pages as reached by the step that is stored for them, and follows all that they lead to.
 func (p *Paths) start(ctx context.Context, db *sqlite.Conn, roots []int64) {
 	for _, page := range roots {

@@ -15,6 +15,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 const (
@@ -29,6 +30,7 @@ const (
 // Guard stands between the visits and their pages.
 type Guard struct {
 	db       *sqlite.Conn
+	pages    *pagetable.Table
 	settings *config.Config
 	opened   int64 // a page that was due by then is sure to be fetched in this run
 
@@ -40,14 +42,13 @@ type Guard struct {
 	kept      map[int64]*visit.Visit
 	keptBytes int
 	dropped   []*visit.Visit
-	changed   []int64
 	notices   []outage.Notice
 }
 
 // New returns the guard of a crawl.
-func New(db *sqlite.Conn, settings *config.Config) *Guard {
+func New(db *sqlite.Conn, pages *pagetable.Table, settings *config.Config) *Guard {
 	g := &Guard{
-		db: db, settings: settings, opened: time.Now().UnixMilli(),
+		db: db, pages: pages, settings: settings, opened: time.Now().UnixMilli(),
 		sites: map[string]*site{}, pools: map[string]pool{}, kept: map[int64]*visit.Visit{},
 	}
 	for _, origin := range sqlite.Column[string](db, `SELECT origin FROM _outage UNION SELECT origin FROM _held_page`) {
@@ -147,12 +148,6 @@ func (g *Guard) Plan() (believed, dropped []*visit.Visit) {
 	}
 	g.answered, dropped, g.dropped = nil, g.dropped, nil
 	return believed, dropped
-}
-
-// TakeChanged returns the pages whose due times are out of date since the last call.
-func (g *Guard) TakeChanged() (ids []int64) {
-	ids, g.changed = g.changed, nil
-	return ids
 }
 
 // TakeNotices returns the events since the last call.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/outage"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
 
 // Retry makes a few pages due of each site on hold, to see whether it has recovered,
@@ -71,19 +72,17 @@ func (g *Guard) suspend(s *site, page int64, tries int) {
 
 func (g *Guard) hold(s *site, page int64, tries int, retry time.Time) {
 	g.db.Exec(`REPLACE INTO _held_page VALUES (?, ?, ?, ?)`, page, s.origin, tries, retry.UnixMilli())
-	g.changed = append(g.changed, page)
+	g.pages.MarkChanged(page)
 }
 
 // ask puts pages ahead of all others of their layers.
 func (g *Guard) ask(pages ...int64) {
 	for _, page := range pages {
-		g.db.Exec(`UPDATE _page SET recheck = {recheck.evidence} WHERE id = ? AND due IS NOT NULL`, page)
+		g.pages.RecheckWhere(urlstate.RecheckEvidence, `id = ?`, page)
 	}
-	g.changed = append(g.changed, pages...)
 }
 
 // release makes the pages that meet an SQL condition due within this run.
 func (g *Guard) release(condition string, args ...any) {
-	g.changed = append(g.changed, g.db.IDs(`
-		UPDATE _page SET recheck = {recheck.released} WHERE due IS NOT NULL AND `+condition+` RETURNING id`, args...)...)
+	g.pages.RecheckWhere(urlstate.RecheckReleased, condition, args...)
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// Frontier reads what there is to fetch, as of the last commit. It is for one
-// goroutine. After an error every method fails.
-type Frontier struct {
+// ReadConn is a read connection of a running crawl. It reads what there is to fetch, and
+// the link graph, as of the last commit. It is for one goroutine. After an error every method fails.
+type ReadConn struct {
 	db     *sqlite.Conn
 	reader *frontier.Reader
 	packer *visit.Packer
@@ -27,12 +27,12 @@ type Job frontier.Job
 // Robots is the last answer to a request for an origin's robots.txt.
 type Robots frontier.Robots
 
-// Frontier opens a connection of its own for reading the crawl's work.
-func (w *Writer) Frontier(ctx context.Context) (*Frontier, error) {
-	return openFrontier(ctx, w.db.Path())
+// OpenReadConn opens a connection of its own for reading the crawl's work.
+func (w *Writer) OpenReadConn(ctx context.Context) (*ReadConn, error) {
+	return openReadConn(ctx, w.db.Path())
 }
 
-func openFrontier(ctx context.Context, path string) (*Frontier, error) {
+func openReadConn(ctx context.Context, path string) (*ReadConn, error) {
 	packer, err := visit.NewPacker()
 	if err != nil {
 		return nil, err
@@ -42,57 +42,57 @@ func openFrontier(ctx context.Context, path string) (*Frontier, error) {
 		return nil, err
 	}
 	db.SetCacheSize(2 << 20) // each commit of the writer empties it anyway
-	return &Frontier{db, frontier.NewReader(db), packer}, nil
+	return &ReadConn{db, frontier.NewReader(db), packer}, nil
 }
 
 // Close releases the connection, and returns the error of any read.
-func (f *Frontier) Close() error { return errors.Join(f.db.Err(), f.db.Close()) }
+func (c *ReadConn) Close() error { return errors.Join(c.db.Err(), c.db.Close()) }
 
 // Hosts returns, in order, up to limit hosts above a given id that have had work.
-func (f *Frontier) Hosts(after int64, limit int) ([]int64, error) {
-	return f.reader.Hosts(after, limit)
+func (c *ReadConn) Hosts(after int64, limit int) ([]int64, error) {
+	return c.reader.Hosts(after, limit)
 }
 
 // Agenda returns when a host next has work.
-func (f *Frontier) Agenda(host int64) (scheduler.Agenda, error) { return f.reader.Agenda(host) }
+func (c *ReadConn) Agenda(host int64) (scheduler.Agenda, error) { return c.reader.Agenda(host) }
 
 // Waiting returns the first pages in one of a host's lanes, due or not.
-func (f *Frontier) Waiting(host int64, lane scheduler.Lane, limit int) ([]scheduler.Entry, error) {
-	return f.reader.Waiting(host, lane, limit)
+func (c *ReadConn) Waiting(host int64, lane scheduler.Lane, limit int) ([]scheduler.Entry, error) {
+	return c.reader.Waiting(host, lane, limit)
 }
 
 // Job returns what to ask for to visit a page. It reports false if the page is
 // no longer queued or due by now.
-func (f *Frontier) Job(id int64, now time.Time) (Job, bool, error) {
-	job, ok, err := f.reader.Job(id, now)
+func (c *ReadConn) Job(id int64, now time.Time) (Job, bool, error) {
+	job, ok, err := c.reader.Job(id, now)
 	if !ok || err != nil {
 		return Job{}, false, err
 	}
-	if task := &job.Task; task.Digest != 0 && content.BodyIsDamaged(f.db, f.packer, id) {
+	if task := &job.Task; task.Digest != 0 && content.BodyIsDamaged(c.db, c.packer, id) {
 		task.ETag, task.LastModified, task.Digest = "", "", 0 // so that the answer brings the body, and it is stored
 	}
-	return Job(job), true, f.db.Err()
+	return Job(job), true, c.db.Err()
 }
 
 // Robots returns what is stored for an origin. If that is nothing, it has expired.
-func (f *Frontier) Robots(origin string) (Robots, error) {
-	robots, err := f.reader.Robots(origin)
+func (c *ReadConn) Robots(origin string) (Robots, error) {
+	robots, err := c.reader.Robots(origin)
 	return Robots(robots), err
 }
 
 // WithPlainSeeds returns those of some hosts for which the user gave a seed with http://.
-func (f *Frontier) WithPlainSeeds(hosts []string) ([]string, error) {
-	return f.reader.WithPlainSeeds(hosts)
+func (c *ReadConn) WithPlainSeeds(hosts []string) ([]string, error) {
+	return c.reader.WithPlainSeeds(hosts)
 }
 
 // HasNewSeeds reports whether another process has left seeds.
-func (f *Frontier) HasNewSeeds() (bool, error) { return f.reader.HasNewSeeds() }
+func (c *ReadConn) HasNewSeeds() (bool, error) { return c.reader.HasNewSeeds() }
 
 // Seeds reports whether the crawl has seeds, and whether any has been fetched.
 // If none has, problem says what became of the first.
-func (f *Frontier) Seeds() (exist, fetched bool, problem string, err error) { return f.reader.Seeds() }
+func (c *ReadConn) Seeds() (exist, fetched bool, problem string, err error) { return c.reader.Seeds() }
 
 // Load counts the pages that wait: those in the backlog, and for each layer those due by now.
-func (f *Frontier) Load(now time.Time) (backlog int, due [3]int, err error) {
-	return f.reader.Load(now)
+func (c *ReadConn) Load(now time.Time) (backlog int, due [3]int, err error) {
+	return c.reader.Load(now)
 }

@@ -1,4 +1,4 @@
-package frontier
+package pagetable
 
 import (
 	"strconv"
@@ -11,7 +11,7 @@ func TestAURLThatTheCacheHasForgottenIsNotNew(t *testing.T) {
 		t.Fatal("an empty crawl may have a URL")
 	}
 	for i := range 2*urlsPerGeneration + 1 {
-		cache.put(strconv.Itoa(i), summary{id: int64(i)})
+		cache.put(strconv.Itoa(i), Summary{ID: int64(i)})
 	}
 	if _, found := cache.get("0"); found || cache.isNew("0") {
 		t.Errorf("the oldest URL: found = %v, new = %v", found, cache.isNew("0"))
