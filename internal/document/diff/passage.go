@@ -83,6 +83,7 @@ func surroundings(equal []string, afterChange, beforeChange bool) []Passage {
 
 // replacement pairs old paragraphs with the new ones that are edits of them.
 func (s *searcher) replacement(before, after []string) []Passage {
+	before, after = s.rejoin(before, after), s.rejoin(after, before)
 	var result, removed []Passage
 	for _, old := range before {
 		spans, at := s.firstEdit(old, after[:min(len(after), lookAhead)])
