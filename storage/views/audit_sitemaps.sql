@@ -26,9 +26,8 @@ GROUP BY page;
 CREATE VIEW _declaring_another AS
 WITH declared AS (
     SELECT p.id, named.id <> p.id AND named.lands_on IS NOT p.id AS is_another, named.state = {state.external} AS is_outside,
-           -- A path starts at the first slash after those of http:// or https://.
-           substr(named.url, 8 + instr(substr(named.url, 9), '/')) = substr(p.url, 8 + instr(substr(p.url, 9), '/')) AS has_same_path
-    FROM _page p JOIN _page named ON named.id = p.declared
+           substr(named.url, length(named.origin) + 1) = substr(p.url, length(p.origin) + 1) AS has_same_path
+    FROM _page declaring JOIN _pages p ON p.id = declaring.id JOIN _pages named ON named.id = declaring.declared
 )
 SELECT id FROM declared WHERE is_another AND NOT (is_outside AND has_same_path);
 

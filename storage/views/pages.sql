@@ -65,6 +65,7 @@ WHERE p.kind IN ({kind.page}, {kind.listing});
 -- rather than joins: SQLite evaluates only those that a query names, so counting costs what it does on the table.
 CREATE VIEW _pages AS
 SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.state, p.reason, p.status, p.content_type,
+       substr(p.url, 1, 7 + instr(substr(p.url, 9), '/')) AS origin, -- up to the first slash after those of http:// or https://
        p.title, p.noindex, p.found,
        p.found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AS is_seed,
        p.via, p.depth, p.urgency IS NOT NULL AS queued,

@@ -7,12 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -23,7 +18,7 @@ import (
 // Filter selects pages. Its fields hold names as the views spell them, and an
 // empty one selects all.
 type Filter struct {
-	Text  string // in the URL or the title
+	Text  string // in the URL or the title, whatever its case and accents
 	Host  string // a name, perhaps with a port, or a URL
 	State string
 	Layer string
@@ -36,8 +31,8 @@ type Filter struct {
 // Roles returns the names of the kinds of page that a Filter can select.
 func Roles() []string {
 	return []string{
-		"document", "canonical", "copy", "exact copy", "near copy", "changed", "failing", "noindex",
-		"needs rendering", "rendered", "rendering failed", "sitemap or feed",
+		"document", "canonical", "copy", "exact copy", "near copy", "changed", "failing", "held", "noindex",
+		"seed", "file", "needs rendering", "rendered", "rendering failed", "sitemap or feed",
 	}
 }
 
@@ -57,6 +52,12 @@ func roleCondition(role string) string {
 		return `p.change_count > 0`
 	case "failing":
 		return fmt.Sprintf(`(p.failing OR p.state = %d)`, urlstate.Error)
+	case "held":
+		return isHeld
+	case "seed":
+		return `p.is_seed`
+	case "file":
+		return fmt.Sprintf(`p.is_file AND p.state = %d`, urlstate.OK)
 	case "noindex":
 		return `p.noindex`
 	case "needs rendering":
@@ -90,7 +91,7 @@ func (f Filter) orderBy() string {
 
 // from returns the FROM and WHERE clauses. A unary + keeps SQLite from using a
 // column's index: when most rows match, a plain scan is several times as fast.
-func (f Filter) from() (clause string, params []any) {
+func (f Filter) from(r *reader) (clause string, params []any) {
 	clause = ` FROM _pages p WHERE TRUE`
 	and := func(given, condition string, values ...any) {
 		if given != "" {
@@ -104,15 +105,17 @@ func (f Filter) from() (clause string, params []any) {
 	and(port, `(instr(p.url, ?) = 1 OR instr(p.url, ?) = 1)`, originOf("http", name, port), originOf("https", name, port))
 	and(f.Reason, `p.reason = ?`, f.Reason)
 	and(f.Role, roleCondition(f.Role))
-	condition, patterns := textCondition(f.Text)
-	and(f.Text, condition, patterns...)
+	if f.Text != "" {
+		condition, values := r.textCondition(f.Text)
+		and(f.Text, condition, values...)
+	}
 	return clause, params
 }
 
 // splitHost returns the name, as the crawl spells it, and the port of a host or URL as people type it.
 func splitHost(typed string) (name, port string) {
 	if !strings.Contains(typed, "://") {
-		if _, err := netip.ParseAddr(typed); err == nil && strings.Contains(typed, ":") {
+		if address, err := netip.ParseAddr(typed); err == nil && address.Is6() {
 			typed = "[" + typed + "]"
 		}
 		typed = "http://" + typed
@@ -136,22 +139,6 @@ func originOf(scheme, name, port string) string {
 	return origin
 }
 
-// textCondition looks for a text in titles, and in URLs as they encode it. LIKE
-// ignores case only in ASCII, so other text is also tried in lower case and with a capital.
-func textCondition(text string) (condition string, patterns []any) {
-	spellings := []string{text}
-	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		spellings = append(spellings, strings.ToLower(text), cases.Title(language.Und).String(text))
-	}
-	escape := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
-	var tests []string
-	for _, spelling := range slices.Compact(spellings) {
-		tests = append(tests, `p.url LIKE ? ESCAPE '\' OR p.title LIKE ? ESCAPE '\'`)
-		patterns = append(patterns, "%"+escape.Replace(encodeAsInURL(spelling))+"%", "%"+escape.Replace(spelling)+"%")
-	}
-	return "(" + strings.Join(tests, " OR ") + ")", patterns
-}
-
 // numberOf returns the stored number of the value that has a name, or -1.
 func numberOf[T interface {
 	~uint8
@@ -168,7 +155,7 @@ func numberOf[T interface {
 // Pages returns some of the pages that pass a filter, and how many pass it.
 func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Page, total int, err error) {
 	r := newReader(ctx, db)
-	from, params := f.from()
+	from, params := f.from(r)
 	// Only ids are sorted, which costs a fraction of sorting whole rows.
 	pages = list(r, (*Page).fields, `SELECT`+pageColumns+`FROM _pages p
 		WHERE p.id IN (SELECT p.id`+from+f.orderBy()+w.sql()+`)`+f.orderBy(), params...)
@@ -177,6 +164,10 @@ func Pages(ctx context.Context, db *storage.DB, f Filter, w Window) (pages []Pag
 
 // AllPages yields every page that passes a filter, all as of one moment.
 func AllPages(ctx context.Context, db *storage.DB, f Filter) iter.Seq2[Page, error] {
-	from, params := f.from()
+	r := newReader(ctx, db)
+	from, params := f.from(r)
+	if r.err != nil {
+		return func(yield func(Page, error) bool) { yield(Page{}, r.err) }
+	}
 	return scan.Rows(ctx, db, (*Page).fields, `SELECT`+pageColumns+from+f.orderBy(), params...)
 }

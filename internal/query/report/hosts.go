@@ -16,6 +16,10 @@ type Host struct {
 	Redirects int    `json:"redirects"`
 	Errors    int    `json:"errors"`
 	Blocked   int    `json:"blocked"`
+	// Failing counts the pages that are kept through a failure.
+	Failing int `json:"failing"`
+	// Held says that one of its sites is held through an outage.
+	Held bool `json:"held"`
 }
 
 // Hosts returns the hosts that have been crawled, largest first.
@@ -24,5 +28,19 @@ func Hosts(ctx context.Context, db *storage.DB) ([]Host, error) {
 	hosts := list(r, func(h *Host) []any {
 		return []any{&h.Name, &h.Pages, &h.Documents, &h.Copies, &h.Queued, &h.Redirects, &h.Errors, &h.Blocked}
 	}, `SELECT host, pages, documents, copies, queued, redirects, errors, blocked FROM hosts`)
+
+	var (
+		name  string
+		pages int
+	)
+	failing, held := map[string]int{}, map[string]bool{}
+	r.each(`SELECT (SELECT name FROM _hosts WHERE id = host_id), count(*) FROM _pages WHERE failing GROUP BY host_id`,
+		nil, []any{&name, &pages}, func() { failing[name] = pages })
+	for _, hold := range r.holds() {
+		held[hold.Host()] = true
+	}
+	for i, host := range hosts {
+		hosts[i].Failing, hosts[i].Held = failing[host.Name], held[host.Name]
+	}
 	return hosts, r.err
 }

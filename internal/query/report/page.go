@@ -24,9 +24,15 @@ type Page struct {
 	Similarity  Share          `json:"similarity,omitzero"` // of a copy to its canonical
 	NoIndex     bool           `json:"noindex,omitzero"`
 	Failing     bool           `json:"failing,omitzero"` // it is kept as it was, although its last visit failed
-	ClassSize   int            `json:"-"`                // 0 without a class
+	Held        bool           `json:"held,omitzero"`    // it is kept as it was through an outage of its site
+	FileType    string         `json:"-"`                // the media type of a page that is no HTML
+	IsRendered  bool           `json:"-"`
+	ClassSize   int            `json:"-"` // 0 without a class
 	LastFetched Time           `json:"last_fetched,omitzero"`
 }
+
+// LastVisitFailed reports whether the page is an error, or is kept through a failure.
+func (p Page) LastVisitFailed() bool { return p.Failing || p.State == urlstate.Error }
 
 // Likeness is a copy's similarity as it is shown. A near copy differs somewhere, even if its sketch does not.
 func (p Page) Likeness() Share {
@@ -38,12 +44,17 @@ func (p Page) Likeness() Share {
 
 // pageColumns selects a Page from _pages p.
 const pageColumns = ` p.id, p.url, ifnull(p.title, ''), p.state, ifnull(p.reason, ''), ifnull(p.status, 0), p.layer,
-	ifnull(p.rank, 0), ifnull(p.duplicate, ''), ifnull(p.similarity, 0), p.noindex, p.failing, ifnull(p.class_size, 0), p.fetched_at `
+	ifnull(p.rank, 0), ifnull(p.duplicate, ''), ifnull(p.similarity, 0), p.noindex, p.failing, ifnull(p.class_size, 0), p.fetched_at,
+	` + isHeld + `, iif(p.is_file, ifnull(p.content_type, ''), ''), p.rendered `
+
+// isHeld is the condition that _pages p has been read, and its site is held.
+const isHeld = `(p.origin IN (SELECT origin FROM _outages) AND p.class_id IS NOT NULL)`
 
 func (p *Page) fields() []any {
 	return []any{
 		&p.ID, &p.URL, &p.Title, &p.State, &p.Reason, &p.Status, &p.Layer,
 		&p.Rank, &p.Duplicate, &p.Similarity, &p.NoIndex, &p.Failing, &p.ClassSize, &p.LastFetched,
+		&p.Held, &p.FileType, &p.IsRendered,
 	}
 }
 

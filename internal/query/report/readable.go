@@ -42,16 +42,3 @@ func decodeLetter(text string) (r rune, length int) {
 	}
 	return 0, 0
 }
-
-// encodeAsInURL spells a text as a stored URL would hold it.
-func encodeAsInURL(text string) string {
-	var encoded strings.Builder
-	for _, r := range text {
-		if r > unicode.MaxASCII || r == ' ' {
-			encoded.WriteString(url.PathEscape(string(r)))
-		} else {
-			encoded.WriteRune(r)
-		}
-	}
-	return encoded.String()
-}

@@ -34,6 +34,13 @@ func Versions(ctx context.Context, db *storage.DB, page Page) ([]Version, error)
 	return versions, r.err
 }
 
+// VersionText returns the main text of one of a page's versions.
+func VersionText(ctx context.Context, db *storage.DB, page Page, number int) (text string, err error) {
+	r := newReader(ctx, db)
+	r.get(`SELECT CAST(substr(content, 1, text_size) AS TEXT) FROM _versions WHERE page = ? AND number = ?`, args{page.ID, number}, &text)
+	return text, r.err
+}
+
 // NoVersionError means that a page has no version of some number, or none at all.
 type NoVersionError struct {
 	Page   Page

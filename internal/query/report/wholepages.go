@@ -16,10 +16,16 @@ import (
 
 // CompareWholePages sets the titles and all the text of two pages against each
 // other. That shows what parts near copies whose main texts are the same.
+// If either is a file, which has nothing around its main text, the result is Same.
 func CompareWholePages(ctx context.Context, db *storage.DB, before, after Page) (Comparison, error) {
 	r := newReader(ctx, db)
 	c := Comparison{Old: before.URL, New: after.URL}
-	c.compare(diff.Version{Title: before.Title, Text: r.wholeText(before.ID)}, diff.Version{Title: after.Title, Text: r.wholeText(after.ID)})
+	oldText, newText := r.wholeText(before.ID), r.wholeText(after.ID)
+	if oldText == "" || newText == "" {
+		c.Same = true
+		return c, r.err
+	}
+	c.compare(diff.Version{Title: before.Title, Text: oldText}, diff.Version{Title: after.Title, Text: newText})
 	return c, r.err
 }
 
@@ -35,11 +41,13 @@ func (r *reader) wholeText(id int64) string {
 		return ""
 	}
 	packer, err := visit.NewPacker()
-	if r.err = err; err != nil {
+	if err != nil {
+		r.err = err
 		return ""
 	}
 	body, err := packer.Unpack(packed, hash)
-	if r.err = err; err != nil {
+	if err != nil {
+		r.err = err
 		return ""
 	}
 	page, err := goquery.NewDocumentFromReader(bytes.NewReader(html.DecodeText(body, contentType)))
@@ -49,7 +57,8 @@ func (r *reader) wholeText(id int64) string {
 	page.Find("head, script, style, template, noscript").Remove()
 	var lines []string
 	for node := range page.Get(0).Descendants() {
-		if words := strings.Fields(node.Data); node.Type == nethtml.TextNode && len(words) > 0 {
+		words := strings.Fields(node.Data)
+		if node.Type == nethtml.TextNode && len(words) > 0 {
 			lines = append(lines, strings.Join(words, " "))
 		}
 	}

@@ -208,14 +208,13 @@ func (s *explainer) whyLayer() string {
 // whyInterval says what sets the interval of a page whose layer is not fixed.
 func (s *explainer) whyInterval() string {
 	var text string
-	switch refetches := s.Fetches - 1; {
+	switch { // s.Fetches would count the visits that failed, which show nothing
 	case s.ChangeInterval > 0:
-		text = fmt.Sprintf("It changed at %s of %s, and is estimated to change every %s.",
-			term.Number(s.Changes), term.Count(refetches, "refetch", "refetches"), s.ChangeInterval)
-	case refetches > 0:
-		text = fmt.Sprintf("It has not changed in %s, so its waits grow.", term.Count(refetches, "refetch", "refetches"))
+		text = fmt.Sprintf("It is estimated to change every %s.", s.ChangeInterval)
+	case len(s.history) > 0:
+		text = "It was unchanged each time that it was read again, so its waits grow."
 	default:
-		text = "It has been fetched once, so how often it changes is still a guess."
+		text = "It has not been read twice yet, so how often it changes is still a guess."
 	}
 	const notably = 1.5
 	switch {
