@@ -67,6 +67,10 @@ func structuralInvariants() []invariant {
 		{"a link has a missing end, or a source that is not ok", anyRow, `
 			SELECT source || ' to ' || target FROM _link
 			WHERE source NOT IN (SELECT id FROM _page WHERE state = {state.ok}) OR target NOT IN (SELECT id FROM _page)`},
+		{"the anchors or fragments of a link are missing", anyRow, `
+			SELECT source || ' to ' || target FROM _link
+			WHERE anchors NOT NULL AND anchors NOT IN (SELECT id FROM _link_list)
+				OR fragments NOT NULL AND fragments NOT IN (SELECT id FROM _link_list)`},
 		{"something is stored that nothing uses", anyRow, `
 			SELECT 'body ' || id FROM _body b WHERE NOT EXISTS (SELECT 1 FROM _response WHERE body = b.id)
 				AND NOT EXISTS (SELECT 1 FROM _rendering WHERE served = b.id)

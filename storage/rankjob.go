@@ -53,6 +53,7 @@ func (w *Writer) Elect(ctx context.Context) (replaced int, err error) {
 func (w *Writer) Prune(ctx context.Context) error {
 	err := w.inSteps(ctx, func() bool {
 		w.setWebhooks(w.settings)
+		w.links.Prune()
 		keep := w.settings.History.Keep
 		return keep != 0 && w.content.PruneLogs(w.db.Now()-keep.Milliseconds())
 	})

@@ -152,7 +152,8 @@ func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []st
 	if int64(doc.LinksHash) != p.LinksHash {
 		var targets []int64
 		targets, newURLs = w.frontier.Links.Discover(p, doc)
-		w.content.StoreLinks(p, doc, targets)
+		w.links.Store(p.ID, doc.Links, targets, p.LinksHash == 0)
+		p.LinksHash = int64(doc.LinksHash)
 	}
 	w.frontier.Links.DiscoverDeclared(p, doc)
 	w.facts.StorePage(p.ID, &doc.Facts, p.CheckedAt == 0)

@@ -331,13 +331,24 @@ CREATE TABLE _webhook (
 
 -- One row for a pair of pages rather than for a link halves the rows on real sites.
 CREATE TABLE _link (
-    source   INTEGER NOT NULL REFERENCES _page,
-    target   INTEGER NOT NULL REFERENCES _page,
-    nofollow INTEGER NOT NULL,
-    anchors  TEXT NOT NULL, -- a JSON array
+    source    INTEGER NOT NULL REFERENCES _page,
+    target    INTEGER NOT NULL REFERENCES _page,
+    nofollow  INTEGER NOT NULL,
+    anchors   INTEGER REFERENCES _link_list, -- NULL if no visitor can click it, as with rel=next
+    fragments INTEGER REFERENCES _link_list, -- the ids that it asks for, each after its visit.AppendFragmentKey
     PRIMARY KEY (source, target, nofollow)
 ) WITHOUT ROWID;
-CREATE INDEX _link_target ON _link (target);
+
+-- Targets can be random, so in a plain index each link of a large crawl would dirty a page of its own.
+-- Pages are fetched roughly in the order of their ids, so a commit touches only one block of this one.
+-- To find the links to a page, use the view _links, which asks each block.
+CREATE INDEX _link_target ON _link (source / 16384, target);
+
+-- The anchors or the fragments of links, as a JSON array. Many links share one.
+CREATE TABLE _link_list (
+    id   INTEGER PRIMARY KEY,
+    list TEXT NOT NULL
+);
 
 ------------------------------------------------------------------------------------------------
 -- Classes and elections (package dupserver)
@@ -422,7 +433,6 @@ CREATE TABLE _facts (
     canonicals      TEXT,             -- only if there are several
     alternates      TEXT,
     ids             TEXT,
-    fragments       TEXT,
     extracted       TEXT,
     structured_data TEXT,
     body_canonical  TEXT,             -- this and the next are tags in the body, which do not count

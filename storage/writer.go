@@ -47,6 +47,7 @@ type Writer struct {
 	dups             *dupserver.Server
 	outages          *outages.Guard
 	ranks            *linkgraph.Ranks
+	links            *linkgraph.Links
 	facts            *facts.Store
 }
 
@@ -61,6 +62,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		return nil, errors.Join(err, db.Close(), lock.Release())
 	}
 	pages := pagetable.New(db)
+	ranks := linkgraph.NewRanks(db, pages)
 	w := &Writer{
 		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
 		log:              slog.New(slog.DiscardHandler),
@@ -71,7 +73,8 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		content:          content.New(db, pages),
 		dups:             dupserver.New(db, pages, settings.Dedup),
 		outages:          outages.New(db, pages, settings),
-		ranks:            linkgraph.NewRanks(db, pages),
+		ranks:            ranks,
+		links:            linkgraph.NewLinks(db, ranks),
 		facts:            facts.New(db),
 	}
 	db.SetLockWait(lockAttempt)
@@ -124,6 +127,7 @@ func (w *Writer) endStep() {
 func (w *Writer) withdraw(p *urlstate.Page, why string) {
 	w.dups.Remove(p.ID, why)
 	w.content.Drop(p)
+	w.links.Drop(p.ID)
 	w.facts.Drop(p.ID)
 	w.frontier.Listings.DropEntries(p.ID)
 }

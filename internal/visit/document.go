@@ -50,6 +50,8 @@ type Link struct {
 	Nofollow bool
 	// Anchors are distinct. There is none if no visitor can click the link, as with rel=next.
 	Anchors []string
+	// Fragments are the distinct ids that the links ask for.
+	Fragments []string
 }
 
 // Listing is a sitemap or a feed.

@@ -29,9 +29,6 @@ type Facts struct {
 
 	// IDs joins the keys of all fragments that lead somewhere on the page. See AppendFragmentKey.
 	IDs string
-	// Fragments holds, by URL, the fragments that the page links to. Each is its
-	// key followed by its name. Those that work on the page itself are left out.
-	Fragments map[string][]string
 
 	// Resources is set only under audit.resources.
 	Resources      []string
@@ -78,9 +75,6 @@ func AppendFragmentKey(dst []byte, name string) []byte {
 func (f *Facts) size() int {
 	const perItem = 100
 	size := len(f.Description) + len(f.H1) + len(f.IDs) + perItem*(len(f.Alternates)+len(f.BodyAlternates)+len(f.InvalidLinks)+len(f.Resources))
-	for _, fragments := range f.Fragments {
-		size += perItem * len(fragments)
-	}
 	for _, object := range f.StructuredData {
 		size += len(object)
 	}

@@ -133,6 +133,9 @@ func (v *Visit) Size() int {
 		size += len(v.Document.Text) + len(v.Document.Marks) + len(v.Document.Sketch) + v.Document.Facts.size()
 		for _, link := range v.Document.Links {
 			size += perItem + len(link.URL)
+			for _, fragment := range link.Fragments {
+				size += perString + len(fragment)
+			}
 			for _, anchor := range link.Anchors {
 				size += perString + len(anchor)
 			}

@@ -1,5 +1,5 @@
-// Package content keeps what pages hold: their responses and bodies, main texts
-// and links, and the documents with the log of their changes.
+// Package content keeps what pages hold: their responses and bodies, main
+// texts, and the documents with the log of their changes.
 //
 // It works in a transaction that the caller has begun.
 package content
@@ -40,9 +40,6 @@ func (s *Store) Drop(p *urlstate.Page) {
 	s.dropRendering(p.ID)
 	s.dropEdits(p.ID)
 	s.StoreUnmatched(p.ID, nil, false)
-	if s.db.Exec(`DELETE FROM _link WHERE source = ?`, p.ID) > 0 {
-		s.pages.MarkGraphChanged()
-	}
 	s.ReleaseText(p.Text)
 	s.ReleaseText(p.OldText)
 }

@@ -42,13 +42,13 @@ func (s *Store) StorePage(page int64, f *visit.Facts, isFirst bool) {
 			description, h1, lang, published, robots,
 			canonicals, alternates,
 			body_canonical, body_alternates, invalid_links,
-			ids, fragments, extracted, structured_data)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			ids, extracted, structured_data)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		page, f.HTML, int64(f.Words), int64(f.Bytes), int64(f.H1Count), f.EngineNoIndex,
 		orNull(f.Description), orNull(f.H1), orNull(f.Lang), orNull(f.Published), orNull(f.Robots),
 		s.encode(f.Canonicals, len(f.Canonicals)), s.encode(f.Alternates, len(f.Alternates)),
 		orNull(f.BodyCanonical), s.encode(f.BodyAlternates, len(f.BodyAlternates)), s.encode(f.InvalidLinks, len(f.InvalidLinks)),
-		orNull(f.IDs), s.encode(f.Fragments, len(f.Fragments)), s.encode(f.Extracted, len(f.Extracted)), structured)
+		orNull(f.IDs), s.encode(f.Extracted, len(f.Extracted)), structured)
 
 	if !isFirst {
 		s.db.Exec(`DELETE FROM _resource WHERE page = ?`, page)
@@ -67,13 +67,13 @@ func orNull(text string) any {
 	return text
 }
 
-// encode returns a list or map as JSON, or nil if it has no items.
-func (s *Store) encode(collection any, items int) any {
+// encode returns a list as JSON, or nil if it has no items.
+func (s *Store) encode(list any, items int) any {
 	if items == 0 {
 		return nil
 	}
 	s.buffer.Reset()
-	s.db.Fail(s.encoder.Encode(collection))
+	s.db.Fail(s.encoder.Encode(list))
 	return string(bytes.TrimSuffix(s.buffer.Bytes(), []byte("\n")))
 }
 

@@ -1,4 +1,6 @@
-// Package linkgraph reads the stored links as a graph for PageRank, and stores the ranks.
+// Package linkgraph stores the links, reads them as a graph for PageRank, and stores the ranks.
+//
+// Its names are not promised to other programs.
 package linkgraph
 
 import (

@@ -7,7 +7,7 @@ import "github.com/tiercel-crawler/tiercel/internal/urlstate"
 type Changes struct {
 	// Pages may need another due time, or another row in the documents.
 	Pages []int64
-	// Graph is true if the link graph is no longer the one that was ranked.
+	// Graph is true if the nodes of the link graph are no longer those that were ranked.
 	Graph bool
 	// PathsStale is true if a path from a seed to some page may have gone.
 	PathsStale bool
@@ -32,16 +32,13 @@ func (t *Table) MarkChanged(ids ...int64) {
 	}
 }
 
-// MarkGraphChanged sets [Changes.Graph].
-func (t *Table) MarkGraphChanged() { t.changes.Graph = true }
-
 // MarkPathsStale sets [Changes.PathsStale].
 func (t *Table) MarkPathsStale() { t.changes.PathsStale = true }
 
 func (t *Table) noteSaved(p, before *urlstate.Page) {
 	t.MarkChanged(p.ID)
 	if graphRoleOf(p) != graphRoleOf(before) {
-		t.MarkGraphChanged()
+		t.changes.Graph = true
 	}
 	leadsElsewhere := exitsOf(p) != exitsOf(before)
 	if leadsElsewhere && before.Answered() {

@@ -130,7 +130,7 @@ func (t *Table) Insert(p *urlstate.Page) {
 		p.URL, p.Host, p.Kind, p.State, p.Hold, p.Reason, p.Found, p.Via, p.Depth, p.Hops, t.db.Now(), p.Urgency, p.Layer)
 	t.cache.put(p.URL, Summarise(p))
 	if p.State == urlstate.Queued {
-		t.MarkGraphChanged()
+		t.changes.Graph = true
 	}
 }
 

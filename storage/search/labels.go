@@ -5,7 +5,7 @@ func (x *indexer) addLabels(sources []int64) int {
 	first, last := sources[0], sources[len(sources)-1]
 	x.relabelled(x.db.IDs(`
 		INSERT OR IGNORE INTO _search_label (target, anchors)
-		SELECT target, anchors FROM _search_source CROSS JOIN _link ON source = page WHERE page BETWEEN ? AND ?
+		SELECT target, anchors FROM _search_source CROSS JOIN _links ON source = page WHERE page BETWEEN ? AND ? AND NOT is_hint
 		RETURNING target`, first, last))
 	x.db.Exec(`DELETE FROM _search_source WHERE page BETWEEN ? AND ?`, first, last)
 	return len(sources)
@@ -15,7 +15,7 @@ func (x *indexer) addLabels(sources []int64) int {
 func (x *indexer) dropLabels(targets []int64) int {
 	x.relabelled(x.db.IDs(`
 		DELETE FROM _search_label AS label WHERE target = ?1 AND unverified
-			AND NOT EXISTS (SELECT 1 FROM _link WHERE target = ?1 AND anchors = label.anchors)
+			AND NOT EXISTS (SELECT 1 FROM _links WHERE target = ?1 AND anchors = label.anchors)
 		RETURNING target`, targets[0]))
 	x.db.Exec(`UPDATE _search_label SET unverified = 0 WHERE target = ? AND unverified`, targets[0])
 	return 1

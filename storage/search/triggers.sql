@@ -19,11 +19,13 @@ END;
 CREATE TRIGGER _search_links_stored AFTER UPDATE OF links_hash ON _page WHEN new.links_hash IS NOT old.links_hash BEGIN
     INSERT INTO _search_source VALUES (new.id) ON CONFLICT DO NOTHING;
 END;
-CREATE TRIGGER _search_link_changed AFTER UPDATE ON _link BEGIN
-    UPDATE _search_label SET unverified = 1 WHERE target = old.target AND anchors = old.anchors AND NOT unverified;
+CREATE TRIGGER _search_link_changed AFTER UPDATE OF anchors ON _link BEGIN
+    UPDATE _search_label SET unverified = 1
+    WHERE target = old.target AND anchors = (SELECT list FROM _link_list WHERE id = old.anchors) AND NOT unverified;
 END;
 CREATE TRIGGER _search_link_removed AFTER DELETE ON _link BEGIN
-    UPDATE _search_label SET unverified = 1 WHERE target = old.target AND anchors = old.anchors AND NOT unverified;
+    UPDATE _search_label SET unverified = 1
+    WHERE target = old.target AND anchors = (SELECT list FROM _link_list WHERE id = old.anchors) AND NOT unverified;
 END;
 
 -- A canonical has the labels of its class's members and of what lands on them.

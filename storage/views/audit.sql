@@ -43,8 +43,8 @@ SELECT id FROM _page WHERE state = {state.skipped} AND status IS NOT NULL AND ho
 -- A hint is a link that no visitor can click, such as rel=next or a refresh.
 CREATE VIEW _linked AS
 SELECT source, target, nofollow, ifnull((SELECT value FROM json_each(anchors) WHERE value <> ''), '') AS anchor,
-       anchors = '[]' AS is_hint
-FROM _link l
+       is_hint
+FROM _links l
 WHERE source <> target AND NOT EXISTS (
     SELECT 1 FROM _link other WHERE l.nofollow AND other.source = l.source AND other.target = l.target AND NOT other.nofollow);
 

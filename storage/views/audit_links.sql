@@ -25,7 +25,7 @@ SELECT source.url, source.rank, b.target_url, b.anchor, b.final_url, b.status, b
 FROM broken b CROSS JOIN _page source ON source.id = b.source
 ORDER BY source.rank DESC, source.id, b.target_url;
 
--- Each entry of facts.fragments is a key of four characters and then the name, and facts.ids joins such keys.
+-- Each fragment is stored as a key of four characters and then the name, and _facts.ids joins such keys.
 -- A browser keeps the fragment through redirects. A page that needs its scripts cannot be judged.
 CREATE VIEW broken_fragments (
     -- Each link to a fragment that its page does not have, also after redirects.
@@ -33,14 +33,13 @@ CREATE VIEW broken_fragments (
     target_url, -- The URL as linked, without the fragment
     fragment    -- The `id` that is missing
 ) AS
-SELECT (SELECT url FROM _page WHERE id = f.page) AS source_url, target.url AS target_url, substr(fragment.value, 5) AS fragment
-FROM _facts f
-CROSS JOIN json_each(f.fragments) link
-CROSS JOIN _page target ON target.url = link.key
-LEFT JOIN _redirect_ends e ON e.start = target.id
-CROSS JOIN _facts its ON its.page = ifnull(e.final, target.id)
-CROSS JOIN json_each(link.value) fragment
-WHERE f.fragments IS NOT NULL AND its.html AND NOT instr(ifnull(its.ids, ''), substr(fragment.value, 1, 4))
+SELECT DISTINCT (SELECT url FROM _page WHERE id = l.source), (SELECT url FROM _page WHERE id = l.target), substr(fragment.value, 5)
+FROM _link l
+CROSS JOIN _link_list fragments ON fragments.id = l.fragments
+LEFT JOIN _redirect_ends e ON e.start = l.target
+CROSS JOIN _facts its ON its.page = ifnull(e.final, l.target)
+CROSS JOIN json_each(fragments.list) fragment
+WHERE its.html AND NOT instr(ifnull(its.ids, ''), substr(fragment.value, 1, 4))
   AND NOT EXISTS (SELECT 1 FROM _pages WHERE id = its.page AND needs_rendering);
 
 -- The resources that pages use. One that the crawl has fetched as a page, since a link leads to it, is not asked for again.

@@ -1,5 +1,14 @@
 -- The link graph.
 
+-- The stored links, to be looked up by source or by target. The condition always holds, and lets SQLite use the index _link_target.
+CREATE VIEW _links AS
+SELECT source, target, nofollow, anchors IS NULL AS is_hint, (SELECT list FROM _link_list WHERE id = anchors) AS anchors
+FROM _link
+WHERE source / 16384 IN (
+    WITH RECURSIVE block (number) AS (
+        SELECT ifnull(max(source), 0) / 16384 FROM _link UNION ALL SELECT number - 1 FROM block WHERE number > 0)
+    SELECT number FROM block);
+
 CREATE VIEW links (
     -- The distinct links of each page, as of its latest fetch.
     source_url, -- The page that has the link
@@ -8,7 +17,7 @@ CREATE VIEW links (
     nofollow    -- Whether the link is marked so
 ) AS
 SELECT source.url AS source_url, target.url AS target_url, anchor.value AS anchor, l.nofollow
-FROM _link l
+FROM _links l
 JOIN _page source ON source.id = l.source
 JOIN _page target ON target.id = l.target
 JOIN json_each(l.anchors) anchor;
@@ -43,7 +52,7 @@ CREATE VIEW anchors (
 ) AS
 SELECT credit.url, anchor.value AS anchor, count(*) AS links
 FROM _credit credit
-JOIN _link l ON l.target = credit.target
+JOIN _links l ON l.target = credit.target
 JOIN json_each(l.anchors) anchor
 WHERE anchor.value <> ''
 GROUP BY credit.url, anchor.value;

@@ -1,7 +1,6 @@
 package html
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 	"unicode"
@@ -31,8 +30,6 @@ type Facts struct {
 	Alternates, BodyAlternates []Alternate
 	// IDs are the names that a fragment can lead to.
 	IDs []string
-	// FragmentLinks are the addresses of links that have a fragment.
-	FragmentLinks []string
 	// Resources are the images, scripts and style sheets, if they were asked for.
 	Resources      []string
 	StructuredData []string
@@ -42,7 +39,7 @@ type Facts struct {
 // Size estimates the bytes that the facts keep alive.
 func (f *Facts) Size() int {
 	const perItem = 64
-	size := perItem * (len(f.Alternates) + len(f.BodyAlternates) + len(f.IDs) + len(f.FragmentLinks) + len(f.Resources))
+	size := perItem * (len(f.Alternates) + len(f.BodyAlternates) + len(f.IDs) + len(f.Resources))
 	for _, object := range f.StructuredData {
 		size += len(object)
 	}
@@ -74,9 +71,6 @@ func factsOf(tree *dom.Tree, withResources bool) Facts {
 		switch e.Tag() {
 		case atom.A, atom.Area:
 			c.addID(e, "name")
-			if bytes.IndexByte(e.Raw("href"), '#') >= 0 && len(c.FragmentLinks) < MaxLinks {
-				c.FragmentLinks = append(c.FragmentLinks, c.keep(e.AttrBytes("href")))
-			}
 		case atom.H1:
 			c.H1Count++
 			if c.H1 == "" {

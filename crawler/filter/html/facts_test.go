@@ -38,7 +38,7 @@ func TestFacts(t *testing.T) {
 		HTML: true, Description: "Kettles & pans", H1: "Red kettle Acme", H1Count: 2, Lang: "de-AT", Published: "2020-01-02",
 		Canonicals: []string{"/a", "/b"}, Alternates: []Alternate{{Href: "/en", Lang: "en"}},
 		BodyCanonicals: []string{"/late"}, BodyAlternates: []Alternate{{Href: "/fr", Lang: "fr"}},
-		IDs: []string{"top-heading", "old"}, FragmentLinks: []string{"/b#part"},
+		IDs:            []string{"top-heading", "old"},
 		Resources:      []string{"/s.css", "/s.js", "/logo.png", "/lazy.png", "/w_1,h_2.png", "/two.png", "/three.png", "/four.png"},
 		StructuredData: []string{`{"@type":"A","datePublished":"2020-01-02"}`, `{"@type":"B"}`},
 		Extracted:      []visit.Extracted{{Name: "price", Value: "€24"}, {Name: "price", Value: "€31"}, {Name: "id", Value: "7"}},

@@ -9,8 +9,8 @@ import (
 // analysedBody is the part of an analysis that depends on the body alone, and not
 // on its URL. Visits share it, so it must not be changed.
 type analysedBody struct {
-	page      *html.Page // with Marks instead of a Document
-	fragments fragments  // in place of the page's IDs and FragmentLinks
+	page      *html.Page   // with Marks instead of a Document
+	fragments ownFragments // in place of the page's IDs
 
 	textHash     visit.Hash
 	body         *visit.Body
@@ -22,13 +22,13 @@ type analysedBody struct {
 func newAnalysedBody(content *filter.Content, bytes int) *analysedBody {
 	page := content.Page
 	a := &analysedBody{
-		page: page, fragments: fragmentsOf(&page.Facts),
+		page: page, fragments: ownFragmentsOf(page),
 		textHash: visit.HashOfText(page.Text), words: countWords(page.Text), bytes: bytes, isFile: content.IsFile, note: content.Note,
 	}
 	if page.Document != nil { // it is a file's
 		page.Document, page.Marks = nil, page.Document.WrittenMarks()
 	}
-	page.Facts.IDs, page.Facts.FragmentLinks = nil, nil
+	page.Facts.IDs = nil
 	return a
 }
 

@@ -194,11 +194,15 @@ func (a *Analyser) document(url string, header http.Header, base *weburl.Base, r
 	resolver := a.resolvers.Get().(*linkResolver)
 	var linksRead int
 	written := a.withHeaderHints(page.Links, url, header)
-	doc.Links, doc.LinksHash, linksRead = resolver.resolve(base, written, nofollow)
+	doc.Links, linksRead = resolver.resolve(base, written, nofollow)
 	doc.Facts.InvalidLinks = resolver.invalidLinks(base, written)
 	if resolver.reusable() {
 		a.resolvers.Put(resolver)
 	}
+	if target, err := base.Resolve("#"); err == nil && page.Facts.HTML {
+		doc.Links = read.fragments.addTo(doc.Links, target, url)
+	}
+	doc.LinksHash = hashLinks(doc.Links)
 	if !nofollow {
 		doc.Feeds, doc.CommentFeeds = resolveFeeds(base, page.Feeds)
 	}

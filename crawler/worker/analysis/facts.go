@@ -73,7 +73,7 @@ func (a *Analyser) facts(pageURL string, header http.Header, pageBase *weburl.Ba
 	facts.Alternates = append(base.resolveAlternates(found.Alternates), headerBase.resolveAlternates(inHeader.alternates)...)
 	facts.BodyAlternates = base.resolveAlternates(found.BodyAlternates)
 	facts.Resources = base.resolveAll(found.Resources)
-	facts.IDs, facts.Fragments = read.fragments.keys, read.fragments.resolve(pageURL, base)
+	facts.IDs = read.fragments.keys
 	return facts
 }
 

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -10,92 +11,62 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// fragments holds a body's ids and its links to fragments, as far as they do not depend on its URL.
-type fragments struct {
-	ids   []string // sorted
-	keys  string   // the IDs of [visit.Facts]
-	links []fragmentLinks
+// ownFragments holds a body's ids, and what its links of the form #name ask for.
+type ownFragments struct {
+	keys    string   // the IDs of [visit.Facts]
+	linked  []string // sorted
+	missing []string // those of linked that are no id of the body
 }
 
-// fragmentLinks stands for all links to the fragments of one address.
-type fragmentLinks struct {
-	address string   // as written, with its #
-	names   []string // each after its key; sorted and distinct
-}
-
-func fragmentsOf(found *html.Facts) fragments {
-	f := fragments{ids: make([]string, len(found.IDs))}
-	keys := make([]byte, 0, visit.FragmentKeySize*len(found.IDs))
-	for i, id := range found.IDs {
-		f.ids[i] = unescapeFragment(id)
-		keys = visit.AppendFragmentKey(keys, f.ids[i])
-	}
-	f.keys = string(keys)
-	slices.Sort(f.ids)
-
-	indexes := map[string]int{} // into f.links
-	for _, href := range found.FragmentLinks {
-		end := strings.IndexByte(href, '#') + 1
-		name, namesElement := elementNamedBy(href[end:])
-		if end == 0 || !namesElement { // the # may have been that of an entity
+func ownFragmentsOf(page *html.Page) ownFragments {
+	names := map[string]bool{}
+	for _, link := range page.Links {
+		fragment, isBare := strings.CutPrefix(link.Href, "#")
+		if !isBare {
 			continue
 		}
-		i, known := indexes[href[:end]]
-		if !known {
-			i = len(f.links)
-			indexes[href[:end]], f.links = i, append(f.links, fragmentLinks{address: href[:end]})
+		if name, ok := elementNamedBy(fragment); ok {
+			names[name] = true
 		}
-		keys = append(visit.AppendFragmentKey(keys[:0], name), name...)
-		f.links[i].names = append(f.links[i].names, string(keys))
 	}
-	for i := range f.links {
-		f.links[i].names = sortedSet(f.links[i].names)
+	var f ownFragments
+	if page.Base != "" { // without one, they can lead only to the page itself
+		f.linked = slices.Sorted(maps.Keys(names))
 	}
+	keys := make([]byte, 0, visit.FragmentKeySize*len(page.Facts.IDs))
+	for _, written := range page.Facts.IDs {
+		id := unescapeFragment(written)
+		keys = visit.AppendFragmentKey(keys, id)
+		delete(names, id)
+	}
+	f.keys, f.missing = string(keys), slices.Sorted(maps.Keys(names))
 	return f
 }
 
 // size estimates the bytes that the fragments keep alive.
-func (f *fragments) size() int {
-	const perID, perName = 40, 100
-	size := perID * len(f.ids)
-	for _, links := range f.links {
-		size += perName * len(links.names)
-	}
-	return size
+func (f *ownFragments) size() int {
+	const perName = 16 // the names themselves are parts of the links
+	return len(f.keys) + perName*(len(f.linked)+len(f.missing))
 }
 
-// resolve returns the Fragments of [visit.Facts]. They share memory with f.
-func (f *fragments) resolve(pageURL string, base *boundedBase) (byURL map[string][]string) {
-	var merged []string // the URLs that several addresses lead to
-	for _, links := range f.links {
-		target, _ := base.resolve(links.address)
-		names := links.names
-		if target == pageURL {
-			names = slices.DeleteFunc(slices.Clone(names), f.has)
-		}
-		if target == "" || len(names) == 0 { // an unusable address is no link
-			continue
-		}
-		if byURL == nil {
-			byURL = make(map[string][]string, len(f.links))
-		}
-		if earlier, found := byURL[target]; found {
-			names, merged = append(earlier, names...), append(merged, target)
-		} else {
-			names = slices.Clip(names) // so that adding to them copies them
-		}
-		byURL[target] = names
+// addTo adds the fragments that may be broken to the link to target, which is where the page's
+// base sends them. A page that lacks some of its own gets a link to itself that nobody can click.
+func (f *ownFragments) addTo(links []visit.Link, target, pageURL string) []visit.Link {
+	names := f.linked
+	if target == pageURL {
+		names = f.missing
 	}
-	for _, target := range sortedSet(merged) {
-		byURL[target] = sortedSet(byURL[target])
+	if len(names) == 0 {
+		return links
 	}
-	return byURL
-}
-
-// has reports whether the body has the id that follows a key.
-func (f *fragments) has(keyAndName string) bool {
-	_, found := slices.BinarySearch(f.ids, keyAndName[visit.FragmentKeySize:])
-	return found
+	i := slices.IndexFunc(links, func(link visit.Link) bool { return link.URL == target })
+	switch {
+	case i >= 0:
+		links[i].Fragments = sortedSet(slices.Concat(links[i].Fragments, names))
+	case target == pageURL:
+		links = append(links, visit.Link{URL: target, Fragments: names})
+	}
+	return links
 }
 
 // sortedSet sorts a list in place, and drops its repeats.

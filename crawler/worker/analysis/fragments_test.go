@@ -1,32 +1,34 @@
 package analysis
 
 import (
-	"slices"
+	"fmt"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
-	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 func TestFragmentsServeEachCopyOfABody(t *testing.T) {
 	const a, b = "http://example.com/a", "http://example.com/b"
-	f := fragmentsOf(&html.Facts{IDs: []string{"here"}, FragmentLinks: []string{"#here", "#x", "a#here", "a#y", "a#y", "./a#x", "it's"}})
-	for _, c := range []struct {
-		page, target string
-		want         []string
-	}{
-		{a, a, []string{"x", "y"}},
-		{b, a, []string{"here", "x", "y"}},
-		{b, b, []string{"x"}},
-		{a, a, []string{"x", "y"}},
+	for _, c := range []struct{ url, base, want string }{
+		{a, "", "a[here x y é]"},
+		{b, "", "a[here x y é] b[x]"},
+		{b, "/a", "a[here own x y é]"},
+		{b, "/unlinked", "a[here x y é]"},
 	} {
-		var got []string
-		for _, name := range f.resolve(c.page, &boundedBase{weburl.NewNormalizer(nil).Base(c.page, ""), maxFactURLBytes})[c.target] {
-			got = append(got, name[visit.FragmentKeySize:])
+		page := &html.Page{Base: c.base, Facts: html.Facts{HTML: true, IDs: []string{"here", "own"}}}
+		for _, href := range []string{"#own", "#x", "#top", "a#here", "a#y", "a#y", "./a#x", "a#%C3%A9", "a#!route", "a"} {
+			page.Links = append(page.Links, html.Link{Href: href})
 		}
-		if slices.Sort(got); !slices.Equal(got, c.want) {
-			t.Errorf("%s links to %q of %s, want %q", c.page, got, c.target, c.want)
+		own, base := ownFragmentsOf(page), weburl.NewNormalizer(nil).Base(c.url, c.base)
+		links, _ := new(linkResolver).resolve(base, page.Links, false)
+		target, err := base.Resolve("#")
+		expect.NoError(t, err)
+		got := ""
+		for _, link := range own.addTo(links, target, c.url) {
+			got += fmt.Sprintf(" %s%v", link.URL[len("http://example.com/"):], link.Fragments)
 		}
+		expect.Equal(t, c.url+" with base "+c.base, got[1:], c.want)
 	}
 }

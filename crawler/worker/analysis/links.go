@@ -28,10 +28,9 @@ const maxLinkBytes = 16 << 20
 // unusable is the index of a link that leads to no http or https URL.
 const unusable = -1
 
-// resolve groups a page's links by target, in the order of their first
-// appearance, and hashes them. It leaves out links that only jump within the page.
-// It also returns how many of the written links it read before it reached maxLinkBytes.
-func (r *linkResolver) resolve(base *weburl.Base, written []html.Link, nofollowAll bool) (links []visit.Link, hash uint64, read int) {
+// resolve groups a page's links by target, in the order of their first appearance. It leaves out links that
+// only jump within the page. It also returns how many of the written links it read before it reached maxLinkBytes.
+func (r *linkResolver) resolve(base *weburl.Base, written []html.Link, nofollowAll bool) (links []visit.Link, read int) {
 	r.reset()
 	for _, link := range written {
 		if r.bytes >= maxLinkBytes {
@@ -40,7 +39,26 @@ func (r *linkResolver) resolve(base *weburl.Base, written []html.Link, nofollowA
 		r.indexes = append(r.indexes, r.indexOf(base, link.Href, link.Nofollow || nofollowAll))
 	}
 	links = slices.Clone(r.links)
+	r.reserveLists(links)
+	for n, i := range r.indexes {
+		if i == unusable || written[n].Hint {
+			continue
+		}
+		link := &links[i]
+		link.Anchors = append(link.Anchors, written[n].Anchor)
+		_, fragment, _ := strings.Cut(written[n].Href, "#")
+		if name, ok := elementNamedBy(fragment); ok {
+			link.Fragments = append(link.Fragments, name)
+		}
+	}
+	for i := range links {
+		links[i].Anchors, links[i].Fragments = sortedSet(links[i].Anchors), sortedSet(links[i].Fragments)
+	}
+	return links, len(r.indexes)
+}
 
+// reserveLists gives each link room for its anchors and fragments, all from one allocation.
+func (r *linkResolver) reserveLists(links []visit.Link) {
 	sizes := make([]int, len(links))
 	total := 0
 	for _, i := range r.indexes {
@@ -49,31 +67,29 @@ func (r *linkResolver) resolve(base *weburl.Base, written []html.Link, nofollowA
 			total++
 		}
 	}
-	anchors := make([]string, total) // one allocation for all
+	room := make([]string, 2*total)
 	for i, size := range sizes {
-		links[i].Anchors, anchors = anchors[:0:size], anchors[size:]
+		links[i].Anchors, room = room[:0:size], room[size:]
+		links[i].Fragments, room = room[:0:size], room[size:]
 	}
-	for n, i := range r.indexes {
-		if i != unusable && !written[n].Hint {
-			links[i].Anchors = append(links[i].Anchors, written[n].Anchor)
-		}
-	}
+}
 
-	// The hash is a sum, because the order of the links makes no difference to what is stored.
-	for i := range links {
-		link := &links[i]
-		slices.Sort(link.Anchors)
-		link.Anchors = slices.Compact(link.Anchors)
-		sum := xxh3.HashString(link.URL)
+// hashLinks is a sum, because the order of the links makes no difference to what is stored.
+func hashLinks(links []visit.Link) (sum uint64) {
+	for _, link := range links {
+		hash := xxh3.HashString(link.URL)
 		if link.Nofollow {
-			sum = ^sum
+			hash = ^hash
 		}
 		for _, anchor := range link.Anchors {
-			sum = xxh3.HashStringSeed(anchor, sum)
+			hash = xxh3.HashStringSeed(anchor, hash)
 		}
-		hash += sum
+		for _, fragment := range link.Fragments {
+			hash = xxh3.HashStringSeed(fragment, ^hash)
+		}
+		sum += hash
 	}
-	return links, hash, len(r.indexes)
+	return sum
 }
 
 // reusable reports whether the buffers are small enough to keep. Clearing a map

@@ -8,7 +8,7 @@ CREATE TEMP VIEW _external AS
 SELECT p.id, p.url, c.at, c.verdict, c.status, c.reason
 FROM _page p LEFT JOIN _checked_url c ON c.url = p.url
 WHERE p.state = {state.external} AND p.kind = {kind.page}
-  AND (EXISTS (SELECT 1 FROM _link WHERE target = p.id) OR EXISTS (SELECT 1 FROM _page WHERE redirect_to = p.id));
+  AND (EXISTS (SELECT 1 FROM _links WHERE target = p.id) OR EXISTS (SELECT 1 FROM _page WHERE redirect_to = p.id));
 
 -- Each URL that is not known to work or to be broken, with why, and the number of pages that point to it.
 CREATE TEMP VIEW _unjudged_links AS

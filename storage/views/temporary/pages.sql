@@ -31,7 +31,7 @@ SELECT selector, (SELECT url FROM _page WHERE id = u.page) AS url, lost_at FROM 
 
 -- The anchors of the links to each URL, as JSON arrays.
 CREATE TEMP VIEW _link_anchors AS
-SELECT target, anchors FROM _link;
+SELECT target, anchors FROM _links WHERE NOT is_hint;
 
 -- All requests. Those for made-up URLs, such as probes for soft 404s, are marked.
 CREATE TEMP VIEW _fetches AS
