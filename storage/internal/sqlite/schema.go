@@ -43,10 +43,7 @@ func (s Schema) migrate(c *Conn) {
 		c.Script(s.read(c, "schema.sql"))
 	} else {
 		for next := version + 1; next <= FormatVersion; next++ {
-			c.Script(s.read(c, fmt.Sprintf("migrations/%d/*.sql", next)))
-			for _, step := range s.Steps[next] {
-				step(c)
-			}
+			s.upgradeTo(c, next)
 		}
 	}
 	c.Script(views)
@@ -55,6 +52,19 @@ func (s Schema) migrate(c *Conn) {
 	c.Script(fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = %d`, applicationID, FormatVersion))
 	if c.err != nil && strings.Contains(c.err.Error(), " already ") { // SQLite has no code for a name that is taken
 		c.err = fmt.Errorf("%w; this release needs that name, so rename what you added under it", c.err)
+	}
+}
+
+// upgradeTo takes the tables to a format from the one before. A user's own views are invalid until those
+// that they read have been made again, and ALTER TABLE passes over invalid ones only with writable_schema.
+func (s Schema) upgradeTo(c *Conn, format int) {
+	names, err := fs.Glob(s.Files, fmt.Sprintf("migrations/%d/*.sql", format))
+	c.Fail(err)
+	for _, name := range names {
+		c.Script(`PRAGMA writable_schema = ON;` + s.read(c, name) + `PRAGMA writable_schema = RESET`)
+	}
+	for _, step := range s.Steps[format] {
+		step(c)
 	}
 }
 

@@ -18,14 +18,10 @@ DROP TABLE IF EXISTS search_source;
 DROP TABLE IF EXISTS search_stale;
 DELETE FROM memo WHERE name = 'search';
 
--- A renaming fails if any view is invalid, as a user's own are until those that
--- they read have been made again. With writable_schema, it passes over them.
-PRAGMA writable_schema = ON;
 ALTER TABLE memo RENAME TO meta;
 ALTER TABLE witness RENAME TO representative;
 ALTER TABLE page RENAME COLUMN hurried TO recheck;
 ALTER TABLE page RENAME COLUMN strikes TO own_failures;
-PRAGMA writable_schema = OFF;
 
 -- Where a page redirects if that closes a loop. Format 1 has this only in the page's reason.
 ALTER TABLE page ADD COLUMN loops_to INTEGER;

@@ -12,7 +12,6 @@ CREATE TABLE class_key (key INTEGER NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (
 -- SQLite can drop a constraint only by copying its table, and these hold most
 -- of the file. So each constraint's index is declared an ordinary one, which
 -- has the same form on disk, and is then dropped.
-PRAGMA writable_schema = ON;
 UPDATE sqlite_schema SET sql = replace(sql, ' NOT NULL UNIQUE', ' NOT NULL')
 WHERE type = 'table' AND name IN ('body', 'text', 'content');
 UPDATE sqlite_schema

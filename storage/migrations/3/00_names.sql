@@ -18,9 +18,7 @@ DROP TABLE IF EXISTS search_source;
 DROP TABLE IF EXISTS search_stale;
 DELETE FROM meta WHERE name = 'search';
 
--- All that is private gets a name that starts with _. With writable_schema, a renaming passes over
--- a user's own views, which are invalid until those that they read have been made again.
-PRAGMA writable_schema = ON;
+-- All that is private gets a name that starts with _.
 ALTER TABLE meta RENAME TO _meta;
 ALTER TABLE reanalysis RENAME TO _reanalysis;
 ALTER TABLE worker RENAME TO _worker;
@@ -70,7 +68,6 @@ WHERE type = 'index' AND name IN (
     'body_hash', 'text_hash', 'rendering_served', 'fetch_log_page', 'change_log_page', 'version_base',
     'link_target', 'content_class', 'content_similar', 'class_shared', 'election_log_new_page', 'held_page_origin',
     'resource_target');
-PRAGMA writable_schema = RESET;
 
 -- Package keyindex keeps its progress under the name of its table.
 UPDATE _meta SET name = '_' || name WHERE name IN ('body_key', 'text_key', 'content_key', 'class_key');

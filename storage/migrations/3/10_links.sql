@@ -29,8 +29,6 @@ FROM _link l;
 DROP INDEX _old_list;
 DROP TABLE _old_fragment;
 DROP TABLE _link;
-PRAGMA writable_schema = ON; -- to pass over a user's own views, as in the first script
 ALTER TABLE _new_link RENAME TO _link;
 ALTER TABLE _facts DROP COLUMN fragments;
-PRAGMA writable_schema = OFF;
 CREATE INDEX _link_target ON _link (source / 16384, target);
