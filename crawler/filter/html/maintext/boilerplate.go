@@ -46,8 +46,11 @@ func (o *outline) exclude(headline, main int32, unwanted layout.Role) {
 	for i := int32(1); int(i) < len(o.nodes); i++ {
 		n := &o.nodes[i]
 		o.markComments(i)
-		n.excluded = o.nodes[n.Parent].excluded ||
-			n.Role&layout.Moved != 0 || n.Role&unwanted != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
+		if o.nodes[n.Parent].excluded || n.Role&layout.Moved != 0 {
+			n.excluded = true
+		} else {
+			n.excluded = n.Role&unwanted != 0 && !o.wrapsContent(i, headline, main) && !o.belongsToText(i)
+		}
 	}
 	o.sumText()
 }
@@ -71,7 +74,8 @@ func (o *outline) markComments(i int32) {
 func (o *outline) largestMain() int32 {
 	var main, size int32
 	for i := range o.nodes {
-		if n := &o.nodes[i]; n.Role&layout.Main != 0 && n.size > size {
+		n := &o.nodes[i]
+		if n.Role&layout.Main != 0 && n.size > size {
 			main, size = int32(i), n.size
 		}
 	}
@@ -85,8 +89,9 @@ func (o *outline) wrapsContent(i, headline, main int32) bool {
 	case n.Role&layout.ArticleBody != 0 || o.Contains(i, main) || n.size == page.size:
 		return true
 	case o.Contains(i, headline):
-		return n.Role&layout.Boilerplate == 0 || 2*n.prose > page.prose || n.Tag == atom.Aside && n.prose >= ownTextBytes
-	case n.Role&(layout.Boilerplate|layout.Comments|layout.Control) != 0 || main != 0 && !o.Contains(main, i):
+		isTextInAside := n.Tag == atom.Aside && n.prose >= ownTextBytes
+		return n.Role&layout.Boilerplate == 0 || 2*n.prose > page.prose || isTextInAside
+	case n.Role&(layout.Boilerplate|layout.Comments|layout.Control) != 0, !o.Contains(main, i):
 		return false
 	case 2*n.prose <= o.nodes[main].prose:
 		return false
@@ -115,35 +120,41 @@ func (o *outline) holdsReference(i int32) bool {
 func (o *outline) belongsToText(i int32) bool {
 	n := &o.nodes[i]
 	parent := &o.nodes[n.Parent]
-	switch label := n.Role & layout.Surroundings; {
+	label := n.Role & layout.Surroundings
+	switch {
 	case n.Role&layout.Callout != 0 && (n.Tag == atom.Aside || label&layout.Boilerplate == 0):
 		return true
 	case n.Tag == atom.Aside:
 		return n.Role&layout.Note != 0
 	case n.Tag == atom.Nav: // The cards on a manual's home page describe where they lead.
-		return o.main != 0 && o.Contains(o.main, i) && !o.isLeaf(i) && o.nodes[i+1].Role&layout.Card != 0 && o.nodes[i+1].NumBlocks() > 1 &&
-			n.Role&layout.Menu == 0
+		return o.isInMain(i) && n.Role&layout.Menu == 0 && o.startsWithCard(i)
 	case n.Tag == atom.Header:
 		return label == layout.Header && (parent.Role&layout.Section != 0 || parent.Tag == atom.Article)
 	case n.Tag == atom.Footer:
 		return parent.Tag == atom.Blockquote
 	case n.Tag == atom.Button: // A button may be the question of a folded answer.
-		return (dom.IsHeading(parent.Tag) || parent.Tag == atom.Dt) && n.size == parent.size || o.isQuestion(i)
+		fillsHeading := (dom.IsHeading(parent.Tag) || parent.Tag == atom.Dt) && n.size == parent.size
+		return fillsHeading || o.isQuestion(i)
 	case label == layout.Promotion: // A section about subscriptions may be named like a plea to subscribe.
 		return n.links < n.prose && n.prose >= 2*layout.SentenceBytes && o.holdsReference(i)
 	case label == layout.Menu:
 		return n.isText() && n.prose >= layout.SentenceBytes
 	case label == layout.Sidebar:
-		inFlow := parent.Role&layout.Section != 0 && parent.Tag == atom.Div || parent.Tag == atom.Li
+		inFlow := parent.Tag == atom.Li || (parent.Tag == atom.Div && parent.Role&layout.Section != 0)
 		return inFlow && n.links < n.prose
 	default:
 		return false
 	}
 }
 
+func (o *outline) startsWithCard(i int32) bool {
+	return !o.isLeaf(i) && o.nodes[i+1].Role&layout.Card != 0 && o.nodes[i+1].NumBlocks() > 1
+}
+
 // isQuestion reports whether a button unfolds an answer, rather than a menu or the rest of a text.
 func (o *outline) isQuestion(button int32) bool {
 	n := &o.nodes[button]
 	isDisclosure := n.Role&(layout.Disclosure|layout.Folded) != 0 && n.Role&layout.Menu == 0
-	return isDisclosure && n.size >= layout.SentenceBytes/2 || bytes.HasSuffix(o.NodeText(button), []byte("?"))
+	isAsLongAsQuestion := n.size >= layout.SentenceBytes/2
+	return (isDisclosure && isAsLongAsQuestion) || bytes.HasSuffix(o.NodeText(button), []byte("?"))
 }

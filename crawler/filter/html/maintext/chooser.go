@@ -97,7 +97,8 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	d := &c.describer
 	d.outline, d.sel = &c.outline, c.sel
 	d.readHints(page.Tree(), title, c.words)
-	if c.method = c.methodFor(); c.method == byRules || c.method == byModel {
+	c.method = c.methodFor()
+	if c.method == byRules || c.method == byModel {
 		d.findFacts(&c.outline)
 		d.sumBlocks()
 	}
@@ -130,7 +131,8 @@ func (c *Chooser) Score(trees []boost.Tree) []int32 {
 
 // Decide settles which blocks are kept.
 func (c *Chooser) Decide() {
-	switch c.chances = c.chances[:0]; c.method {
+	c.chances = c.chances[:0]
+	switch c.method {
 	case byMarkup:
 		c.keepManual()
 		return

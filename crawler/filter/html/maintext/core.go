@@ -78,7 +78,8 @@ func (o *outline) densest(scope, headline int32) int32 {
 // isPartOfText reports whether an element is a paragraph, or a part of a table
 // of data rather than of layout.
 func (n *node) isPartOfText() bool {
-	return isParagraph(n.Tag) || (n.Tag == atom.Tr || n.Tag == atom.Td || n.Tag == atom.Th) && n.size < 2*ownTextBytes
+	isOfTable := n.Tag == atom.Tr || dom.IsCell(n.Tag)
+	return isParagraph(n.Tag) || (isOfTable && n.size < 2*ownTextBytes)
 }
 
 func (o *outline) isWholeArticle(i, headline int32) bool {
@@ -104,7 +105,8 @@ func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 		peersOnly = o.Contains(child, headline) && o.isPageLevel(c.Parent)
 	)
 	addLooseText := func(end int32) { // Loose text is in no child element.
-		if prose := o.proseIn(next, end); prose >= layout.SentenceBytes && !peersOnly {
+		prose := o.proseIn(next, end)
+		if prose >= layout.SentenceBytes && !peersOnly {
 			k.others, k.last = k.others+prose, end
 		}
 	}
@@ -112,10 +114,11 @@ func (o *outline) siblingProseOf(child, headline int32) siblingProse {
 		n := &o.nodes[i]
 		addLooseText(n.First)
 		next = n.Last
+		precedesHeadline := n.End <= headline && headline < p.End
+		isLoneLabel := n.prose < layout.SentenceBytes && n.First > max(k.last, c.Last) // It does not adjoin the text.
 		switch {
-		case i == child || n.excluded || n.prose == 0 || n.End <= headline && headline < p.End:
-		case n.prose < layout.SentenceBytes && n.First > max(k.last, c.Last): // It is a lone label that does not adjoin the text.
-		case inSeries && n.isSameKindAs(c) || n.links < 2*n.prose && o.isPeer(i, child, headline):
+		case i == child, n.excluded, n.prose == 0, precedesHeadline, isLoneLabel:
+		case inSeries && n.isSameKindAs(c), n.links < 2*n.prose && o.isPeer(i, child, headline):
 			k.peers, k.last = k.peers+n.prose, n.Last
 		case n.isText() && !peersOnly:
 			k.others, k.last = k.others+n.prose, n.Last
@@ -132,24 +135,25 @@ func (n *node) isText() bool { return 5*n.links < n.prose && n.teasers < minTeas
 func (o *outline) isPeer(i, child, headline int32) bool {
 	n, c := &o.nodes[i], &o.nodes[child]
 	isTitled, isPageLevel := o.Contains(child, headline), o.isPageLevel(c.Parent)
+	isAlike, isBareDiv := n.Tag == c.Tag && n.Class == c.Class, n.Tag == atom.Div && n.Class == layout.Class{}
+	isLaterText := i > child && n.links < n.prose
 	switch {
-	case n.Tag == c.Tag && n.Class == c.Class && (n.Class != layout.Class{} || n.Tag != atom.Div):
-		return true
-	case n.Tag == c.Tag && n.Class == c.Class && !isPageLevel && n.isText():
+	case isAlike && !isBareDiv, isAlike && !isPageLevel && n.isText():
 		return true
 	case n.teasers >= minTeasers:
 		return false
 	case isParagraph(n.Tag):
-		return !isTitled && (i < child || !isPageLevel && c.Role&(layout.Content|layout.ArticleBody) == 0)
+		textMayGoOn := !isPageLevel && c.Role&(layout.Content|layout.ArticleBody) == 0
+		return !isTitled && (i < child || textMayGoOn)
 	case n.Role&c.Role&layout.Section != 0:
 		return true
-	case i > child && !isPageLevel && n.links < n.prose && o.startWithLikeHeadings(i, child):
+	case isLaterText && !isPageLevel && o.startWithLikeHeadings(i, child):
 		return true
 	case n.Tag == atom.Section && o.nodes[c.Parent].Role&layout.Main != 0:
 		return i > child && o.startsWithHeading(i)
 	default:
 		opensPage := isTitled && o.nodes[headline].First < c.First+3
-		return opensPage && i > child && o.startsWithHeading(i) && n.links < n.prose
+		return opensPage && isLaterText && o.startsWithHeading(i)
 	}
 }
 
@@ -158,7 +162,8 @@ func (o *outline) isPeer(i, child, headline int32) bool {
 func (o *outline) isInSeries(child int32) bool {
 	c, count := &o.nodes[child], 0
 	for i := c.Parent + 1; i < o.nodes[c.Parent].End; i = o.nodes[i].End {
-		if n := &o.nodes[i]; n.prose > 0 && n.isSameKindAs(c) {
+		n := &o.nodes[i]
+		if n.prose > 0 && n.isSameKindAs(c) {
 			count++
 		}
 	}

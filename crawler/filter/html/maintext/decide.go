@@ -38,7 +38,8 @@ func (c *Chooser) methodFor() method {
 	var classes [maxPlainClasses + 1]uint32
 	count := 0
 	for i := 0; i < len(c.nodes) && count < len(classes); i++ {
-		if class := c.nodes[i].Class.All; class != 0 && !slices.Contains(classes[:count], class) {
+		class := c.nodes[i].Class.All
+		if class != 0 && !slices.Contains(classes[:count], class) {
 			classes[count] = class
 			count++
 		}
@@ -53,11 +54,13 @@ func (c *Chooser) methodFor() method {
 // its content. Links after a long text are only suggestions.
 func (c *Chooser) keepDeclared() {
 	scope := c.main
-	if parent := c.nodes[c.sel.headline].Parent; scope == 0 && c.nodes[parent].Role&layout.Content != 0 && c.Contains(parent, c.sel.core) {
+	parent := c.nodes[c.sel.headline].Parent
+	if scope == 0 && c.nodes[parent].Role&layout.Content != 0 && c.Contains(parent, c.sel.core) {
 		scope = parent
 	}
 	for i := c.sel.headline; i != 0 && i != c.main; i = c.nodes[i].Parent {
-		if n := &c.nodes[i]; n.Tag == atom.Article && n.prose >= ownTextBytes {
+		n := &c.nodes[i]
+		if n.Tag == atom.Article && n.prose >= ownTextBytes {
 			scope = i
 		}
 	}
@@ -89,7 +92,8 @@ func (c *Chooser) keepByScore() {
 	for range 4 {
 		var right, chosen float32
 		for i, chance := range chances {
-			if size := float32(c.Blocks[i].Text.Len()); chance >= threshold {
+			size := float32(c.Blocks[i].Text.Len())
+			if chance >= threshold {
 				right, chosen = right+float32(chance*size), chosen+size
 			}
 		}
@@ -111,7 +115,8 @@ func (c *Chooser) keepManual() {
 	first := scope.First
 	if scope == &c.nodes[0] {
 		first = c.sel.first
-		if title := c.titleNear(first); title >= 0 {
+		title := c.titleNear(first)
+		if title >= 0 {
 			first = min(first, title)
 		}
 	}
@@ -121,7 +126,8 @@ func (c *Chooser) keepManual() {
 	// An author's sidebar stands among the sections of the text.
 	for i := range c.nodes {
 		n := &c.nodes[i]
-		if parent := &c.nodes[n.Parent]; n.Tag == atom.Aside && parent.Role&layout.Section != 0 && !parent.excluded && n.links < n.prose {
+		parent := &c.nodes[n.Parent]
+		if n.Tag == atom.Aside && parent.Role&layout.Section != 0 && !parent.excluded && n.links < n.prose {
 			for b := n.First; b < n.Last; b++ {
 				c.kept[b] = true
 			}

@@ -100,7 +100,8 @@ func (d *describer) sumBlocks() {
 	for i := range int32(n) {
 		d.copyOf[i] = d.counter.slot(xxh3.Hash(d.BlockText(i)))
 		same := &d.copies[d.copyOf[i]]
-		if same.blocks++; same.blocks == 1 {
+		same.blocks++
+		if same.blocks == 1 {
 			same.first = i
 		}
 	}
@@ -248,7 +249,8 @@ func (d *describer) describePage() {
 
 	var inSeries, priced int32
 	for i, b := range d.Blocks {
-		if item := d.nodeFacts[b.Node].item; item != 0 && !d.nodes[b.Node].excluded && d.nodeFacts[item].linkBytes > 0 {
+		item := d.nodeFacts[b.Node].item
+		if item != 0 && !d.nodes[b.Node].excluded && d.nodeFacts[item].linkBytes > 0 {
 			inSeries += b.Text.Len()
 			if d.texts[i].hasPrice {
 				priced++

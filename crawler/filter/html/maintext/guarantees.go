@@ -84,7 +84,8 @@ func (k *keeper) chance(block int32) float32 {
 }
 
 func (k *keeper) keepHeadline() {
-	if h := &k.nodes[k.sel.headline]; k.sel.headline != 0 && k.ruled[h.First] && h.Tag == atom.H1 && !k.Blocks[h.First].IsLinks() {
+	h := &k.nodes[k.sel.headline]
+	if k.sel.headline != 0 && k.ruled[h.First] && h.Tag == atom.H1 && !k.Blocks[h.First].IsLinks() {
 		k.keepAll(h)
 	}
 }
@@ -112,7 +113,8 @@ func (k *keeper) isArticleOverruledInDoubt(prose int32) bool {
 	}
 	var kept, run, longestRun int32
 	for i := range int32(len(k.Blocks)) {
-		switch b := &k.Blocks[i]; {
+		b := &k.Blocks[i]
+		switch {
 		case k.ruled[i] && k.kept[i]:
 			kept += b.Prose()
 		case b.IsLinks(): // The summaries of a feed have links between them.

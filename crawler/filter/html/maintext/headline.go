@@ -26,13 +26,16 @@ func (o *outline) findHeadline(title string) int32 {
 	)
 	for i := range o.nodes {
 		n := &o.nodes[i]
-		if n.NumBlocks() == 0 || !dom.IsHeading(n.Tag) && (n.Role&layout.Title == 0 || !o.isLeaf(int32(i))) {
+		isNamedLikeHeading := n.Role&layout.Title != 0 && o.isLeaf(int32(i))
+		if n.NumBlocks() == 0 || (!dom.IsHeading(n.Tag) && !isNamedLikeHeading) {
 			continue
 		}
-		if candidates++; candidates > maxHeadlineCandidates && n.Tag != atom.H1 {
+		candidates++
+		if candidates > maxHeadlineCandidates && n.Tag != atom.H1 {
 			continue
 		}
-		if score := o.headlineScore(n, lowerTitle); score > bestScore {
+		score := o.headlineScore(n, lowerTitle)
+		if score > bestScore {
 			best, bestScore = int32(i), score
 		}
 		if candidates > 4*maxHeadlineCandidates {

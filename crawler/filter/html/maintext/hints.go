@@ -116,8 +116,10 @@ func stringsAt(data []byte, key string) iter.Seq[[]byte] {
 				return
 			}
 			data = bytes.TrimLeft(rest, ": \t\r\n[")
-			if quoted, isString := bytes.CutPrefix(data, []byte(`"`)); isString {
-				if value, _, _ := bytes.Cut(quoted, []byte(`"`)); !yield(value) {
+			quoted, isString := bytes.CutPrefix(data, []byte(`"`))
+			if isString {
+				value, _, _ := bytes.Cut(quoted, []byte(`"`))
+				if !yield(value) {
 					return
 				}
 			}
@@ -126,7 +128,8 @@ func stringsAt(data []byte, key string) iter.Seq[[]byte] {
 }
 
 func (h *hints) addDescription(text []byte) {
-	if room := maxDescriptionBytes - len(h.descriptions); room > 0 {
+	room := maxDescriptionBytes - len(h.descriptions)
+	if room > 0 {
 		h.descriptions = lex.AppendValue(h.descriptions, text[:min(len(text), room)])
 	}
 }

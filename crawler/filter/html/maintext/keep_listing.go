@@ -49,7 +49,8 @@ func (k *keeper) seriesIn(parent int32) series {
 			continue
 		}
 		n, p := &k.nodes[i], &k.nodeFacts[i]
-		if s.cards++; s.cards == 1 {
+		s.cards++
+		if s.cards == 1 {
 			s.firstCard, s.first = i, n.First
 		}
 		s.size, s.kept, s.begun = s.size+n.size, s.kept+k.keptIn(n), s.begun+min(k.keptIn(n), 1)
@@ -111,7 +112,8 @@ func (k *keeper) isStory(s series) bool {
 func (k *keeper) headingBefore(block int32) int32 {
 	const reach = 3
 	for i := block - 1; i >= max(block-reach, 0) && k.Blocks[i].Prose() < 2*layout.SentenceBytes; i-- {
-		if n := k.nodeOf(i); dom.IsHeading(n.Tag) && !n.excluded && !k.Blocks[i].IsLinks() {
+		n := k.nodeOf(i)
+		if dom.IsHeading(n.Tag) && !n.excluded && !k.Blocks[i].IsLinks() {
 			return i
 		}
 	}
@@ -129,7 +131,8 @@ func (k *keeper) keepCards(parent int32) {
 			k.keepAll(item)
 		}
 		for b := item.First; b < item.Last; b++ {
-			switch first := k.copies[k.copyOf[b]].first; {
+			first := k.copies[k.copyOf[b]].first
+			switch {
 			case first != b && first >= item.First || k.apart[k.Blocks[b].Node]:
 			case k.texts[b].hasPrice && !hasPrice, k.nodeFacts[i].prices > 0 && labelSays(k.BlockText(b), k.words.soldOut):
 				k.kept[b], hasPrice = true, hasPrice || k.texts[b].hasPrice
@@ -158,7 +161,8 @@ func (k *keeper) nameRank(block int32) int32 {
 	if b.IsLinks() {
 		rank += layout.SentenceBytes
 	}
-	if n := k.nodeOf(block); dom.IsHeading(n.Tag) || (n.Role|b.Inline)&layout.Title != 0 {
+	n := k.nodeOf(block)
+	if dom.IsHeading(n.Tag) || (n.Role|b.Inline)&layout.Title != 0 {
 		rank += 2 * layout.SentenceBytes
 	}
 	return rank

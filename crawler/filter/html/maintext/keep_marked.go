@@ -49,7 +49,8 @@ func (k *keeper) adjoinsContent(i int32) bool {
 
 // keepQuestionOf keeps the heading or button that unfolds an answer.
 func (k *keeper) keepQuestionOf(answer *node) {
-	if before := answer.First - 1; before >= 0 && answer.Role&layout.Panel == 0 && answer.Tag != atom.Details {
+	before := answer.First - 1
+	if before >= 0 && answer.Role&layout.Panel == 0 && answer.Tag != atom.Details {
 		at := k.Blocks[before].Node
 		unfolds := !k.apart[at] && k.nodeFacts[at].roles&(layout.Disclosure|layout.Folded|layout.Control) != 0
 		k.kept[before] = k.kept[before] || unfolds || bytes.HasSuffix(k.BlockText(before), []byte("?"))

@@ -28,7 +28,8 @@ func (k *keeper) keepMisnamed() {
 func (k *keeper) isMisnamed(i int32) bool {
 	n := &k.nodes[i]
 	parent := &k.nodes[n.Parent]
-	switch label := n.Role & layout.Surroundings; {
+	label := n.Role & layout.Surroundings
+	switch {
 	case label == layout.Menu: // A restaurant's menu has prices.
 		return k.nodeFacts[i].prices >= minSeries || k.nodeFacts[i].prices > 0 && k.nodeFacts[i].alike >= minSeries
 	case label == layout.Promotion: // A widget such as a share bar or a ticker has no paragraph.

@@ -25,7 +25,8 @@ func (k *keeper) keepOffer() {
 		return
 	}
 	for i := near.Start; i < near.End; i++ {
-		switch n := k.nodeOf(i); {
+		n := k.nodeOf(i)
+		switch {
 		case k.namesProduct(i):
 			k.kept[i] = true
 		case k.kept[i] || !k.mayBeInOffer(i):
@@ -86,7 +87,8 @@ func (k *keeper) isPurchaseButton(block, price int32) bool {
 func (k *keeper) sharesSmallForm(price, node int32) bool {
 	const maxBlocks = 8
 	for i := node; i != 0 && k.nodes[i].NumBlocks() <= maxBlocks; i = k.nodes[i].Parent {
-		if n := &k.nodes[i]; n.Tag == atom.Form {
+		n := &k.nodes[i]
+		if n.Tag == atom.Form {
 			return n.First <= price && price < n.Last
 		}
 	}

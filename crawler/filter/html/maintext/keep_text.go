@@ -39,7 +39,8 @@ func (k *keeper) keepRunningText() {
 func (k *keeper) holdsKeptParagraphs(parent int32) bool {
 	var size int32
 	for i := parent + 1; i < k.nodes[parent].End; i = k.nodes[i].End {
-		if n := &k.nodes[i]; n.Tag == atom.P || n.Tag == atom.Pre || isList(n.Tag) && k.nodeFacts[i].headings == 0 {
+		n := &k.nodes[i]
+		if n.Tag == atom.P || n.Tag == atom.Pre || isList(n.Tag) && k.nodeFacts[i].headings == 0 {
 			size += k.keptIn(n)
 		}
 	}

@@ -41,7 +41,8 @@ func (k *keeper) keepPost(post int32, isAnswer bool) (added int32) {
 		isText := tag == atom.P || tag == atom.Pre || b.Prose() >= 2*layout.SentenceBytes || isAnswer && k.isPlain()
 		isRepeated := k.copies[k.copyOf[i]].first != i
 		if isText && !b.IsLinks() && !isRepeated && labels&(layout.Surroundings|layout.Byline) == 0 {
-			if k.kept[i] = true; !k.ruled[i] {
+			k.kept[i] = true
+			if !k.ruled[i] {
 				added += b.Text.Len()
 			}
 		}

@@ -13,7 +13,8 @@ const minCards = 4
 // other content, as in an index or a shop's category, and widens sel to them.
 func (o *outline) addListing(sel *selection, scope int32) {
 	whole := o.labelledContainer(*sel, scope)
-	if w := &o.nodes[whole]; whole != 0 {
+	w := &o.nodes[whole]
+	if whole != 0 {
 		sel.core, sel.first, sel.body, sel.last = whole, min(sel.first, w.First), w.First, w.Last
 	}
 	prose, links := o.proseIn(sel.first, sel.last), o.linksIn(sel.first, sel.last)
@@ -21,16 +22,20 @@ func (o *outline) addListing(sel *selection, scope int32) {
 		sel.listing = layout.Span{Start: sel.first, End: sel.last}
 		return
 	}
-	if r := &o.nodes[sel.region]; sel.region != 0 && r.links > r.prose {
+	r := &o.nodes[sel.region]
+	if sel.region != 0 && r.links > r.prose {
 		sel.listing = layout.Span{Start: sel.first, End: r.Last}
 	}
-	if contents := o.contentsAfter(*sel); contents != 0 && o.nodes[contents].links > prose {
+	contents := o.contentsAfter(*sel)
+	if contents != 0 && o.nodes[contents].links > prose {
 		sel.last = o.nodes[contents].Last
 	}
-	if grid := o.gridBeside(*sel, scope); grid != 0 {
+	grid := o.gridBeside(*sel, scope)
+	if grid != 0 {
 		g := &o.nodes[grid]
 		// After a long text, cards are suggestions of what to read next.
-		if g.Last <= sel.body || prose < 4*ownTextBytes && 2*(g.prose+g.links) > prose {
+		outweighsText := prose < 4*ownTextBytes && 2*(g.prose+g.links) > prose
+		if g.Last <= sel.body || outweighsText {
 			sel.body, sel.last, sel.listing = min(sel.body, g.First), max(sel.last, g.Last), layout.Span{Start: g.First, End: g.Last}
 		}
 	}
@@ -39,7 +44,8 @@ func (o *outline) addListing(sel *selection, scope int32) {
 // labelledContainer returns the element labelled as content around a selection,
 // if the selection is too short to be the whole content, or else 0.
 func (o *outline) labelledContainer(sel selection, scope int32) int32 {
-	switch prose := o.proseIn(sel.first, sel.last); {
+	prose := o.proseIn(sel.first, sel.last)
+	switch {
 	case prose >= 2*ownTextBytes:
 		return 0
 	case scope != 0 || prose >= ownTextBytes:
@@ -55,7 +61,8 @@ func (o *outline) labelledContainer(sel selection, scope int32) int32 {
 
 func (o *outline) linksIn(first, last int32) (links int32) {
 	for i := first; i < last; i++ {
-		if b := &o.Blocks[i]; b.IsLinks() && !o.nodes[b.Node].excluded {
+		b := &o.Blocks[i]
+		if b.IsLinks() && !o.nodes[b.Node].excluded {
 			links += b.Text.Len()
 		}
 	}
@@ -66,7 +73,8 @@ func (o *outline) linksIn(first, last int32) (links int32) {
 func (o *outline) contentsAfter(sel selection) int32 {
 	const maxLinesBetween = 8
 	for i := sel.core; int(i) < len(o.nodes) && o.nodes[i].First <= sel.last+maxLinesBetween; i++ {
-		if n := &o.nodes[i]; n.Role&layout.Contents != 0 && !n.excluded && n.First >= sel.last {
+		n := &o.nodes[i]
+		if n.Role&layout.Contents != 0 && !n.excluded && n.First >= sel.last {
 			return i
 		}
 	}
@@ -82,10 +90,12 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 	var bestSize int32
 	for i := max(sel.headline, scope) + 1; i < o.nodes[scope].End && o.nodes[i].First <= sel.last; i++ {
 		n := &o.nodes[i]
-		if n.First == sel.last && n.NumBlocks() > 0 && o.isPageLevel(n.Parent) && o.Contains(sel.core, sel.headline) {
+		startsNextRegion := n.First == sel.last && n.NumBlocks() > 0 && o.isPageLevel(n.Parent)
+		if startsNextRegion && o.Contains(sel.core, sel.headline) {
 			break // The region of the page that has the headline ends here.
 		}
-		if !n.excluded && n.links > 0 && n.size > bestSize && o.isGrid(i) {
+		mayBeBetter := !n.excluded && n.links > 0 && n.size > bestSize
+		if mayBeBetter && o.isGrid(i) {
 			best, bestSize = i, n.size
 		}
 	}
@@ -95,9 +105,12 @@ func (o *outline) gridBeside(sel selection, scope int32) (best int32) {
 // isGrid reports whether an element is a series of cards: each a link, with
 // more about it, such as a price or a summary. A menu has links alone.
 func (o *outline) isGrid(i int32) bool {
+	const maxCardBlocks = 12
 	var cards, size int32
 	for c := i + 1; c < o.nodes[i].End; c = o.nodes[c].End {
-		if n := &o.nodes[c]; n.links > 0 && n.size > n.links && !n.excluded && n.NumBlocks() <= 12 {
+		n := &o.nodes[c]
+		isDescribedLink := n.links > 0 && n.size > n.links
+		if isDescribedLink && !n.excluded && n.NumBlocks() <= maxCardBlocks {
 			cards, size = cards+1, size+n.size
 		}
 	}

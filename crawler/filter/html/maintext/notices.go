@@ -20,16 +20,18 @@ func (o *outline) labelConsentNotice(headline int32, title string) int32 {
 	text := o.ownTextAround(headline)
 	for i := range int32(len(o.Blocks)) {
 		b, n := &o.Blocks[i], o.nodeOf(i)
-		isApart := headline != 0 && i < o.nodes[headline].First || text != 0
-		if !isApart || n.excluded || b.Prose() < 2*layout.SentenceBytes || o.holdsAny(b.Node, text, headline) || o.liesInText(b.Node, text) ||
-			!bytes.Contains(o.BlockText(i), []byte("ookie")) {
+		mayStandApart := text != 0 || (headline != 0 && i < o.nodes[headline].First)
+		if !mayStandApart || n.excluded || b.Prose() < 2*layout.SentenceBytes {
+			continue
+		}
+		if o.holdsAny(b.Node, text, headline) || o.liesInText(b.Node, text) || !mentionsCookies(o.BlockText(i)) {
 			continue
 		}
 		notice := b.Node
 		for parent := n.Parent; parent != 0 && !o.holdsAny(parent, text, headline) && !o.holdsAny(parent, o.main); parent = o.nodes[parent].Parent {
 			notice = parent
 		}
-		if !o.asksConsent(notice) || o.words.consentTitle.FoundIn([]byte(title)) || headline != 0 && o.words.consentTitle.FoundIn(o.NodeText(headline)) {
+		if !o.asksConsent(notice) || o.isAbout(o.words.consentTitle, []byte(title), headline) {
 			return 0
 		}
 		o.nodes[notice].Role = o.nodes[notice].Role&^layout.Callout | layout.Boilerplate
@@ -38,13 +40,24 @@ func (o *outline) labelConsentNotice(headline int32, title string) int32 {
 	return 0
 }
 
+func mentionsCookies(text []byte) bool {
+	return bytes.Contains(text, []byte("cookie")) || bytes.Contains(text, []byte("Cookie"))
+}
+
+// isAbout reports whether a page's title or headline has one of some words.
+func (o *outline) isAbout(words lexicon.Stems, title []byte, headline int32) bool {
+	return words.FoundIn(title) || (headline != 0 && words.FoundIn(o.NodeText(headline)))
+}
+
 // ownTextAround returns the article, aside or main element that has the headline
 // and a text. On a page without a headline it is the first such element with a text.
 func (o *outline) ownTextAround(headline int32) int32 {
 	for i := range o.nodes {
 		n := &o.nodes[i]
 		isHolder := n.Tag == atom.Article || n.Tag == atom.Aside || n.Role&layout.Main != 0
-		if isHolder && n.prose >= ownTextBytes && n.isText() && (headline == 0 || o.Contains(int32(i), headline)) {
+		hasText := n.prose >= ownTextBytes && n.isText()
+		hasHeadline := headline == 0 || o.Contains(int32(i), headline)
+		if isHolder && hasText && hasHeadline {
 			return int32(i)
 		}
 	}
@@ -56,7 +69,7 @@ func (o *outline) holdsAny(outer int32, inner ...int32) bool {
 }
 
 func (o *outline) liesInText(i, text int32) bool {
-	return text != 0 && o.Contains(text, i) || o.isLabelled(i, 0, 0)
+	return (text != 0 && o.Contains(text, i)) || o.isLabelled(i, 0, 0)
 }
 
 // asksConsent tells a notice from a recipe for cookies.
@@ -70,7 +83,8 @@ func (o *outline) mostlySays(n *node, phrases lexicon.Stems) bool {
 	var saying, all int32
 	for i := n.First; i < n.Last; i++ {
 		prose := o.Blocks[i].Prose()
-		if all += prose; phrases.FoundIn(o.BlockText(i)) {
+		all += prose
+		if phrases.FoundIn(o.BlockText(i)) {
 			saying += prose
 		}
 	}

@@ -44,6 +44,9 @@ func resized[T any](s []T, n int) []T {
 
 func (o *outline) isLeaf(i int32) bool { return o.nodes[i].End == i+1 }
 
+// isInMain reports whether the page declares its main content, and a node is in it.
+func (o *outline) isInMain(i int32) bool { return o.main != 0 && o.Contains(o.main, i) }
+
 func (o *outline) nodeOf(block int32) *node { return &o.nodes[o.Blocks[block].Node] }
 
 // appendKept appends the kept blocks among Blocks[first:last] to dst, each paragraph or row on a line.
@@ -51,7 +54,8 @@ func (o *outline) appendKept(dst []byte, first, last int32) []byte {
 	for i := first; i < last; i++ {
 		if o.kept[i] {
 			dst = append(append(dst, o.BlockText(i)...), '\n')
-			if n := o.nodeOf(i); (n.Tag == atom.Td || n.Tag == atom.Th) && i+1 < o.nodes[n.Parent].Last {
+			n := o.nodeOf(i)
+			if dom.IsCell(n.Tag) && i+1 < o.nodes[n.Parent].Last {
 				dst[len(dst)-1] = '\t'
 			}
 		}

@@ -50,14 +50,16 @@ func (o *outline) choose(title string) selection {
 		return sel
 	}
 	all := layout.Span{Start: 0, End: int32(len(o.Blocks))}
-	if sel = (selection{last: all.End, headline: headline, listing: all}); o.keep(sel) {
+	sel = (selection{last: all.End, headline: headline, listing: all})
+	if o.keep(sel) {
 		return sel
 	}
 	// All that the page has is labelled. If it has no place for other content, it is a menu.
 	hasMain := slices.ContainsFunc(o.nodes, func(n node) bool { return n.Role&layout.Main != 0 })
 	for i := int32(1); int(i) < len(o.nodes) && !hasMain; i++ {
 		n := &o.nodes[i]
-		n.excluded = o.nodes[n.Parent].excluded || n.Role&layout.Moved != 0 || n.Role&layout.Boilerplate != 0 && n.Tag != atom.Nav && n.Tag != atom.Aside
+		isSmallPrint := n.Role&layout.Boilerplate != 0 && n.Tag != atom.Nav && n.Tag != atom.Aside
+		n.excluded = o.nodes[n.Parent].excluded || n.Role&layout.Moved != 0 || isSmallPrint
 	}
 	o.keep(sel)
 	return sel
@@ -66,7 +68,8 @@ func (o *outline) choose(title string) selection {
 // rescueAside takes the label off an aside that has the only text of its page, and reports whether there is one.
 func (o *outline) rescueAside() bool {
 	for i := range int32(len(o.Blocks)) {
-		if n := o.nodeOf(i); !n.excluded && !dom.IsHeading(n.Tag) && !o.Blocks[i].IsLinks() {
+		n := o.nodeOf(i)
+		if !n.excluded && !dom.IsHeading(n.Tag) && !o.Blocks[i].IsLinks() {
 			return false
 		}
 	}
@@ -74,7 +77,9 @@ func (o *outline) rescueAside() bool {
 	for i := range o.nodes {
 		n := &o.nodes[i]
 		isAside := n.Tag == atom.Aside || n.Role&layout.Sidebar != 0
-		if isAside && n.prose >= ownTextBytes && n.prose > o.nodes[0].links && (best == nil || n.prose > best.prose) {
+		hasText := n.prose >= ownTextBytes && n.prose > o.nodes[0].links
+		isLongest := best == nil || n.prose > best.prose
+		if isAside && hasText && isLongest {
 			best = n
 		}
 	}
@@ -103,17 +108,20 @@ func (o *outline) selectWithin(scope, headline int32) selection {
 	sel := selection{first: c.First, body: c.First, last: last, headline: headline, core: core}
 	switch {
 	case headline == 0 || h.First >= last:
-		if sel.region = o.regionBefore(core); sel.region != 0 {
+		sel.region = o.regionBefore(core)
+		if sel.region != 0 {
 			sel.first = o.nodes[sel.region].First
 		}
 	case o.Contains(core, headline):
-		if start := o.nodes[h.Parent].First; start > c.First && 4*o.proseIn(c.First, start) < c.prose {
+		start := o.nodes[h.Parent].First
+		if start > c.First && 4*o.proseIn(c.First, start) < c.prose {
 			sel.first, sel.body = start, start
 		}
 	default:
 		sel.first = min(h.First, c.First)
 		branch := o.branchApart(headline, core)
-		if b := &o.nodes[branch]; b.Last > h.Last && o.isPageLevel(b.Parent) && !o.isLabelled(core, b.Parent, layout.Content) {
+		b := &o.nodes[branch]
+		if b.Last > h.Last && o.isPageLevel(b.Parent) && !o.isLabelled(core, b.Parent, layout.Content) {
 			if b.prose-h.prose >= ownTextBytes && !o.startsWithHeading(core) {
 				return o.selectWithin(branch, headline) // The core was only small print.
 			}
@@ -144,7 +152,8 @@ func (o *outline) regionBefore(core int32) int32 {
 		return 0
 	}
 	region := o.branchApart(previous, core)
-	if r := &o.nodes[region]; !r.excluded && r.links < r.prose && o.isPageLevel(r.Parent) {
+	r := &o.nodes[region]
+	if !r.excluded && r.links < r.prose && o.isPageLevel(r.Parent) {
 		return region
 	}
 	return 0
@@ -152,7 +161,8 @@ func (o *outline) regionBefore(core int32) int32 {
 
 func (o *outline) proseIn(first, last int32) (prose int32) {
 	for i := first; i < last; i++ {
-		if b := &o.Blocks[i]; !o.nodes[b.Node].excluded {
+		b := &o.Blocks[i]
+		if !o.nodes[b.Node].excluded {
 			prose += b.Prose()
 		}
 	}
@@ -163,7 +173,8 @@ func (o *outline) proseIn(first, last int32) (prose int32) {
 // to be content, or has one of the further roles.
 func (o *outline) isLabelled(i, outer int32, further layout.Role) bool {
 	for ; i != outer; i = o.nodes[i].Parent {
-		if n := &o.nodes[i]; n.Tag == atom.Article || n.Role&(layout.Main|layout.ArticleBody|further) != 0 {
+		n := &o.nodes[i]
+		if n.Tag == atom.Article || n.Role&(layout.Main|layout.ArticleBody|further) != 0 {
 			return true
 		}
 	}
@@ -175,8 +186,8 @@ func (o *outline) isLabelled(i, outer int32, further layout.Role) bool {
 func (o *outline) keep(sel selection) (found bool) {
 	for i := sel.first; i < sel.last; i++ {
 		b := &o.Blocks[i]
-		isListed := sel.listing.Has(i)
-		o.kept[i] = !o.nodes[b.Node].excluded && (!b.IsLinks() || isListed || o.isCitedLink(b, sel))
+		isNavigation := b.IsLinks() && !sel.listing.Has(i) && !o.isCitedLink(b, sel)
+		o.kept[i] = !o.nodes[b.Node].excluded && !isNavigation
 		found = found || o.kept[i]
 	}
 	return found

@@ -12,7 +12,8 @@ type row []uint8
 // count adds a number on a logarithmic scale, with four steps to each doubling.
 func (r *row) count(n int32) {
 	value := uint32(max(n, 0))
-	if width := uint32(bits.Len32(value)); width > 3 {
+	width := uint32(bits.Len32(value))
+	if width > 3 {
 		value = 4*(width-3) + value>>(width-3)
 	}
 	*r = append(*r, uint8(value))
@@ -23,7 +24,8 @@ func (r *row) offset(n int32) {
 	const middle = boost.MaxValue / 2
 	r.count(max(n, -n))
 	last := &(*r)[len(*r)-1]
-	if *last = min(*last, middle); n < 0 {
+	*last = min(*last, middle)
+	if n < 0 {
 		*last = middle - *last
 	} else {
 		*last += middle
@@ -54,6 +56,9 @@ func (r *row) flag(set bool) {
 	*r = append(*r, value)
 }
 
+// hashMultiplier spreads a number over all 64 bits. It is 2⁶⁴ divided by the golden ratio.
+const hashMultiplier = 0x9E3779B97F4A7C15
+
 // A counter gives each distinct key a slot of its own, faster than a map does.
 type counter struct {
 	keys []uint64
@@ -66,7 +71,7 @@ func (c *counter) reset(n int) int {
 }
 
 func (c *counter) slot(key uint64) int32 {
-	key = key*0x9E3779B97F4A7C15 | 1
+	key = key*hashMultiplier | 1 // Zero marks a free slot.
 	mask := uint64(len(c.keys) - 1)
 	i := key >> 32 & mask
 	for c.keys[i] != 0 && c.keys[i] != key {

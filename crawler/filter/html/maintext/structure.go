@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
@@ -119,7 +120,7 @@ func (s *structure) findFacts(o *outline) {
 		if p.region == 0 && 2*n.size < o.nodes[0].size {
 			p.region = int32(i)
 		}
-		p.path = (outer.path + kindOf(n)) * 0x9E3779B97F4A7C15
+		p.path = (outer.path + kindOf(n)) * hashMultiplier
 	}
 	for i := range o.Blocks {
 		b := &o.Blocks[i]
@@ -147,8 +148,9 @@ func kindOf(n *node) uint64 {
 func (s *structure) countSiblings(o *outline) {
 	s.counts, s.slots = resized(s.counts, s.counter.reset(len(o.nodes))), resized(s.slots, len(o.nodes))
 	for i := range o.nodes {
-		if n := &o.nodes[i]; n.NumBlocks() > 0 {
-			s.slots[i] = s.counter.slot((kindOf(n)*0x9E3779B97F4A7C15 + uint64(n.Parent)) << 1)
+		n := &o.nodes[i]
+		if n.NumBlocks() > 0 {
+			s.slots[i] = s.counter.slot((kindOf(n)*hashMultiplier + uint64(n.Parent)) << 1) // A slot ignores the lowest bit.
 			s.counts[s.slots[i]]++
 		}
 	}
@@ -172,7 +174,8 @@ func (s *structure) inheritNames(o *outline, scores []int32) {
 
 // groupOf returns the smallest node that holds a block and others too.
 func (s *structure) groupOf(o *outline, block int32) int32 {
-	if at := o.Blocks[block].Node; o.nodes[at].NumBlocks() > 1 {
+	at := o.Blocks[block].Node
+	if o.nodes[at].NumBlocks() > 1 {
 		return at
 	}
 	return s.nodeFacts[o.Blocks[block].Node].group
@@ -185,8 +188,15 @@ type textFacts struct {
 	hasPrice                         bool
 }
 
-// endsWithStop is the ending of a statement.
-const endsWithStop = 5
+// The endings of a text, from the least like that of running text to the most.
+const (
+	endsCutOff = iota
+	endsOtherwise
+	endsWithColon
+	endsWithQuestion
+	endsWithExclamation
+	endsWithStop
+)
 
 func factsOf(text []byte) (f textFacts) {
 	const sampleBytes = 96
@@ -195,10 +205,10 @@ func factsOf(text []byte) (f textFacts) {
 	hasCurrency := false
 	for i, c := range sample {
 		switch {
-		case c-'a' < 26:
-		case c-'0' < 10:
+		case 'a' <= c && c <= 'z':
+		case lex.IsDigit(c):
 			f.digits++
-		case c-'A' < 26:
+		case 'A' <= c && c <= 'Z':
 			f.capitals++
 		case c == ',' || c == '.':
 			f.stops++
@@ -207,20 +217,29 @@ func factsOf(text []byte) (f textFacts) {
 			hasCurrency = hasCurrency || lexicon.IsCurrencySign(r)
 		}
 	}
-	f.hasPrice = f.digits > 0 && len(text) < sampleBytes && (hasCurrency || namesCurrency(text))
-	switch last, _ := utf8.DecodeLastRune(text); {
-	case last == '…' || last == ']' || bytes.HasSuffix(text, []byte("...")):
-		f.ending = 0
-	case last == ':':
-		f.ending = 2
-	case last == '?' || last == '？':
-		f.ending = 3
-	case last == '!' || last == '！':
-		f.ending = 4
-	case last == '.' || last == '。' || last == '”' || last == '"':
-		f.ending = endsWithStop
-	default:
-		f.ending = 1
-	}
+	isShortWithNumber := f.digits > 0 && len(text) < sampleBytes
+	f.hasPrice = isShortWithNumber && (hasCurrency || namesCurrency(text))
+	f.ending = endingOf(text)
 	return f
+}
+
+func endingOf(text []byte) uint8 {
+	if bytes.HasSuffix(text, []byte("...")) {
+		return endsCutOff
+	}
+	last, _ := utf8.DecodeLastRune(text)
+	switch last {
+	case '…', ']':
+		return endsCutOff
+	case ':':
+		return endsWithColon
+	case '?', '？':
+		return endsWithQuestion
+	case '!', '！':
+		return endsWithExclamation
+	case '.', '。', '”', '"':
+		return endsWithStop
+	default:
+		return endsOtherwise
+	}
 }

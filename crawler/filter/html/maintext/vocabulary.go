@@ -56,7 +56,8 @@ func appendNameTokens(tokens []Token, names []byte) []Token {
 				hash = (hash ^ uint32(c)) * fnvPrime
 			}
 			whole, words = whole*fnvPrime+hash, words+1
-			if token := tokenOf(hash); len(tokens) < maxNameTokens && !slices.Contains(tokens, token) {
+			token := tokenOf(hash)
+			if len(tokens) < maxNameTokens && !slices.Contains(tokens, token) {
 				tokens = append(tokens, token)
 			}
 		}
@@ -79,7 +80,7 @@ func appendTextTokens(tokens []Token, text []byte) []Token {
 		switch {
 		case lex.IsLetter(c) || c >= utf8.RuneSelf:
 			hash = (hash ^ uint32(c|0x20)) * fnvPrime
-		case c-'0' < 10 || c == '$' || c == '%':
+		case lex.IsDigit(c) || c == '$' || c == '%':
 			hash = (hash ^ uint32(min(c, '0'))) * fnvPrime
 		case hash != fnvBasis:
 			tokens = append(tokens, tokenOf(hash))
@@ -126,7 +127,8 @@ func (s *wordScores) fill(page *layout.Page, v *Vocabulary) {
 			continue
 		}
 		s.tokens = NameTokens(s.tokens[:0], page, int32(i))
-		if s.nodes[i] = v.Score(s.tokens); !hasID {
+		s.nodes[i] = v.Score(s.tokens)
+		if !hasID {
 			known.class, known.score = n.Class, s.nodes[i]
 		}
 	}

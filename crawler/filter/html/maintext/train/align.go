@@ -83,7 +83,7 @@ func wordsOf(text string) (words []uint64) {
 
 // runAt returns how many of the words stand at a place of the main text that is not yet taken.
 func (a *aligner) runAt(at int, words []uint64) (length int) {
-	for length < len(words) && at+length < len(a.gold) && !a.taken[at+length] && a.gold[at+length] == words[length] {
+	for length < min(len(words), len(a.gold)-at) && !a.taken[at+length] && a.gold[at+length] == words[length] {
 		length++
 	}
 	return length
@@ -103,7 +103,8 @@ func (a *aligner) matchLong(block int) {
 	for i := 0; len(words) > gramWords && i+gramWords <= len(words); {
 		at, longest := 0, 0
 		for _, candidate := range a.byGram[[gramWords]uint64(words[i:])] {
-			if length := a.runAt(candidate, words[i:]); length > longest {
+			length := a.runAt(candidate, words[i:])
+			if length > longest {
 				at, longest = candidate, length
 			}
 		}
@@ -114,7 +115,8 @@ func (a *aligner) matchLong(block int) {
 		a.take(block, at, longest)
 		runs, i = append(runs, [2]int{at, longest}), i+longest
 	}
-	isInsideLine := len(runs) == 1 && len(words) < 3*gramWords && !a.startsLine[runs[0][0]] && !a.startsLine[runs[0][0]+runs[0][1]]
+	isShortPhrase := len(runs) == 1 && len(words) < 3*gramWords
+	isInsideLine := isShortPhrase && !a.startsLine[runs[0][0]] && !a.startsLine[runs[0][0]+runs[0][1]]
 	if 3*a.matched[block] < len(words) || isInsideLine {
 		for _, run := range runs {
 			clear(a.taken[run[0]:][:run[1]])
@@ -137,11 +139,13 @@ func (a *aligner) matchWhole(block int, accept func(start, end int) bool) {
 func (a *aligner) matchBesideNeighbour(block int) {
 	a.matchWhole(block, func(start, end int) bool {
 		if block > 0 && start > 0 {
-			if before := a.blocks[block-1]; len(before) > 0 && before[len(before)-1] == a.gold[start-1] {
+			before := a.blocks[block-1]
+			if len(before) > 0 && before[len(before)-1] == a.gold[start-1] {
 				return true
 			}
 		}
-		return block+1 < len(a.blocks) && end < len(a.gold) && len(a.blocks[block+1]) > 0 && a.blocks[block+1][0] == a.gold[end]
+		hasNext := block+1 < len(a.blocks) && len(a.blocks[block+1]) > 0
+		return hasNext && end < len(a.gold) && a.blocks[block+1][0] == a.gold[end]
 	})
 }
 

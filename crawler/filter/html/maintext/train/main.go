@@ -26,7 +26,8 @@ func main() {
 	out := flag.String("out", "", "train on all pages, and write the model to this `file`")
 	texts := flag.String("texts", "", "write each cross-validated page's blocks, with labels and choices, to this `folder`")
 	flag.Parse()
-	if flag.NArg() != 1 || *folds < 2 && *out == "" {
+	hasTask := *folds >= 2 || *out != ""
+	if flag.NArg() != 1 || !hasTask {
 		fmt.Fprintln(os.Stderr, "usage: train [-folds N [-texts FOLDER]] [-out FILE] FOLDER")
 		os.Exit(2)
 	}

@@ -23,7 +23,8 @@ func measure(p *page, text string) result {
 		left[word]++
 	}
 	for _, word := range got {
-		if left[word]--; left[word] >= 0 {
+		left[word]--
+		if left[word] >= 0 {
 			shared++
 		}
 	}

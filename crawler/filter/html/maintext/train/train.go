@@ -59,7 +59,8 @@ func lessonsOf(pages []*page) (lessons []*lesson) {
 		vocabulary := trainVocabulary(rest)
 		for _, p := range held {
 			l := &lesson{page: p, chooser: maintext.NewChooser(words), vocabulary: vocabulary}
-			if l.chooser.Prepare(p.layout, p.title); !l.chooser.NeedsModel() {
+			l.chooser.Prepare(p.layout, p.title)
+			if !l.chooser.NeedsModel() {
 				continue
 			}
 			for i, weight := range p.weights {

@@ -42,7 +42,8 @@ func bagsOf(p *page) (bags []bag) {
 		if i == 0 || weight <= 0 || weight > 0.9*weightBefore[n] {
 			continue
 		}
-		if tokens := maintext.NameTokens(nil, p.layout, int32(i)); len(tokens) > 0 {
+		tokens := maintext.NameTokens(nil, p.layout, int32(i))
+		if len(tokens) > 0 {
 			wanted := min((wantedBefore[node.Last]-wantedBefore[node.First])/weight, 1)
 			bags = append(bags, bag{tokens, wanted, sqrt(min(weight, 10) / uses[node.Class])})
 		}
@@ -59,7 +60,8 @@ func genreBags(p *page, chooser *maintext.Chooser) (bags []bag) {
 	}
 	for genre := range maintext.NumGenres {
 		b := bag{tokens: chooser.PageTokens(genre), weight: 2}
-		if own, known := genres[p.Type]; known && own == genre {
+		own, known := genres[p.Type]
+		if known && own == genre {
 			b.wanted = 1
 		}
 		bags = append(bags, slices.Repeat([]bag{b}, repeats)...)
