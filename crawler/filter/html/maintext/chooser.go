@@ -147,5 +147,5 @@ func (c *Chooser) Decide() {
 	}
 	k := &c.keeper
 	k.describer, k.ruled, k.chances = &c.describer, c.ruled, c.chances
-	k.apply()
+	k.apply(guarantees())
 }

@@ -24,7 +24,8 @@ func (k *keeper) keepListing() {
 		}
 		s := k.seriesIn(parent)
 		isOfPage := s.cards > 1 && k.isListingOfPage(s)
-		if isOfPage || s.cards >= minSeries && 2*s.begun >= s.cards && !k.followsArticle(s.first) {
+		isHalfKept := s.cards >= minSeries && 2*s.begun >= s.cards && !k.followsArticle(s.first)
+		if isOfPage || isHalfKept {
 			k.keepCards(parent)
 		}
 		k.hasItems = k.hasItems || isOfPage
@@ -35,11 +36,15 @@ func (k *keeper) keepListing() {
 func (k *keeper) isCard(i int32) bool {
 	const maxBlocks = 40
 	n, p := &k.nodes[i], &k.nodeFacts[i]
-	if p.alike < minSeries && (p.alike < 2 || n.Role&layout.Card == 0) || n.excluded || n.NumBlocks() > maxBlocks || p.linkBytes == 0 {
+	isNamed := n.Role&layout.Card != 0
+	isOfSeries := p.alike >= minSeries || (p.alike >= 2 && isNamed)
+	if !isOfSeries || n.excluded || p.linkBytes == 0 {
 		return false
 	}
-	isDescribed := n.NumBlocks() > 1 || n.Role&layout.Card != 0 || p.prices > 0
-	return isDescribed && n.Tag != atom.Tr && n.prose < 2*ownTextBytes && !k.Contains(i, k.sel.headline)
+	isDescribed := n.NumBlocks() > 1 || isNamed || p.prices > 0
+	isSmall := n.NumBlocks() <= maxBlocks && n.prose < 2*ownTextBytes
+	isItem := n.Tag != atom.Tr && !k.Contains(i, k.sel.headline)
+	return isDescribed && isSmall && isItem
 }
 
 func (k *keeper) seriesIn(parent int32) series {
@@ -67,32 +72,64 @@ func (k *keeper) followsArticle(block int32) bool {
 // isListingOfPage tells the cards that a page is about from those that suggest
 // other pages, which come after the page's text and under a heading of their own.
 func (k *keeper) isListingOfPage(s series) bool {
-	// A shop's filters stand between its introduction and its goods.
-	const maxFilterBlocks, maxLabelBlocks = 200, 2
-	headline := &k.nodes[k.sel.headline]
-	if k.sel.headline != 0 && s.first < headline.First || !k.Contains(k.main, s.parent) || k.kind&(kindProduct|kindCollection) == kindProduct {
-		return false
-	}
-	before, distance := k.keptBefore[s.first], s.first-k.content.End
-	hasOwnHeading := k.headingBefore(s.first) >= headline.Last
-	areGoods := s.prices >= max(s.cards/2, minSeries)
+	precedesHeadline := k.sel.headline != 0 && s.first < k.nodes[k.sel.headline].First
+	isOneProduct := k.kind&(kindProduct|kindCollection) == kindProduct
 	switch {
-	case k.isPlain():
-		isNear := k.main != 0 || k.sel.headline != 0 && distance <= maxLabelBlocks
-		return isNear && (before < 2*ownTextBytes || !hasOwnHeading && !k.isStory(s) || areGoods && s.cards >= 2*minCards)
+	case precedesHeadline, isOneProduct, !k.Contains(k.main, s.parent):
+		return false
+	case k.isPlain(s.parent):
+		return k.isListingInPlainMarkup(s)
 	case k.sel.headline == 0 || s.cards < minSeries:
 		return false
-	case s.cards >= 2*minCards && (areGoods && before < ownTextBytes || k.kind&kindCollection != 0 && (areGoods || s.begun > 0)):
-		return true
-	case hasOwnHeading || distance > maxFilterBlocks || k.isStory(s):
-		return false
-	case areGoods:
-		return true
-	case before < ownTextBytes:
-		return s.size > k.keptBefore[len(k.Blocks)]-s.kept && k.kind&(kindArticle|kindCollection) != kindArticle
 	default:
-		return k.main != 0 && distance <= maxLabelBlocks && s.cards > minCards && s.headings == s.cards
+		return k.isLongListing(s) || k.isIntroducedByHeadline(s)
 	}
+}
+
+// maxLabelBlocks is how many blocks, such as "Sort by", may stand between an introduction and its listing.
+const maxLabelBlocks = 2
+
+// isListingInPlainMarkup takes more cards for content, since the model will not add any.
+func (k *keeper) isListingInPlainMarkup(s series) bool {
+	adjoinsText := k.sel.headline != 0 && s.first-k.content.End <= maxLabelBlocks
+	if k.main == 0 && !adjoinsText {
+		return false
+	}
+	followsShortText := k.keptBefore[s.first] < 2*ownTextBytes
+	followsIntroduction := !k.hasOwnHeading(s) && !k.isStory(s)
+	return followsShortText || followsIntroduction || (s.areGoods() && s.isLong())
+}
+
+// isLongListing reports whether there are too many cards to be suggestions, on a page with little else or one that calls itself a collection.
+func (k *keeper) isLongListing(s series) bool {
+	areOnlyGoods := s.areGoods() && k.keptBefore[s.first] < ownTextBytes
+	areCollection := k.kind&kindCollection != 0 && (s.areGoods() || s.begun > 0)
+	return s.isLong() && (areOnlyGoods || areCollection)
+}
+
+// isIntroducedByHeadline reports whether the page's headline and text lead up to some cards.
+func (k *keeper) isIntroducedByHeadline(s series) bool {
+	const maxFilterBlocks = 200 // A shop's filters stand between its introduction and its goods.
+	distance := s.first - k.content.End
+	switch {
+	case k.hasOwnHeading(s) || distance > maxFilterBlocks || k.isStory(s):
+		return false
+	case s.areGoods():
+		return true
+	case k.keptBefore[s.first] < ownTextBytes:
+		return s.size > k.keptInAll()-s.kept && k.kind&(kindArticle|kindCollection) != kindArticle
+	default:
+		areTitled := s.cards > minCards && s.headings == s.cards
+		return areTitled && k.main != 0 && distance <= maxLabelBlocks
+	}
+}
+
+func (s series) areGoods() bool { return s.prices >= max(s.cards/2, minSeries) }
+
+func (s series) isLong() bool { return s.cards >= 2*minCards }
+
+func (k *keeper) hasOwnHeading(s series) bool {
+	return k.headingBefore(s.first) >= k.nodes[k.sel.headline].Last
 }
 
 // isStory reports whether the text before some cards is an article, rather than the introduction to a listing.
@@ -126,32 +163,40 @@ func (k *keeper) keepCards(parent int32) {
 		if !k.isCard(i) {
 			continue
 		}
-		item, name, hasPrice := &k.nodes[i], int32(-1), false
-		if k.isPlain() {
-			k.keepAll(item)
+		if k.isPlain(parent) {
+			k.keepAll(&k.nodes[i])
 		}
-		for b := item.First; b < item.Last; b++ {
-			first := k.copies[k.copyOf[b]].first
-			switch {
-			case first != b && first >= item.First || k.apart[k.Blocks[b].Node]:
-			case k.texts[b].hasPrice && !hasPrice, k.nodeFacts[i].prices > 0 && labelSays(k.BlockText(b), k.words.soldOut):
-				k.kept[b], hasPrice = true, hasPrice || k.texts[b].hasPrice
-			case k.nodeOf(b).excluded:
-			case name < 0 || k.nameRank(b) > k.nameRank(name):
-				name = b
-			}
-			k.kept[b] = k.kept[b] || k.isOwnDescription(b)
+		k.keepCard(i)
+	}
+}
+
+func (k *keeper) keepCard(card int32) {
+	n, name, hasPrice := &k.nodes[card], int32(-1), false
+	for b := n.First; b < n.Last; b++ {
+		firstCopy := k.copies[k.copyOf[b]].first
+		isRepeated := firstCopy != b && firstCopy >= n.First
+		switch {
+		case isRepeated, k.apart[k.Blocks[b].Node]:
+		case k.texts[b].hasPrice && !hasPrice, k.nodeFacts[card].prices > 0 && labelSays(k.BlockText(b), k.words.soldOut):
+			k.keep(b)
+			hasPrice = hasPrice || k.texts[b].hasPrice
+		case k.nodeOf(b).excluded:
+		case name < 0 || k.nameRank(b) > k.nameRank(name):
+			name = b
 		}
-		if name >= 0 {
-			k.kept[name] = true
+		if k.isOwnDescription(b) {
+			k.keep(b)
 		}
+	}
+	if name >= 0 {
+		k.keep(name)
 	}
 }
 
 func (k *keeper) isOwnDescription(block int32) bool {
 	const maxDigits = 3 // A text with more is a rating or a price in words.
-	isUnique := k.copies[k.copyOf[block]].blocks == 1
-	return isUnique && k.Blocks[block].Text.Len() >= layout.SentenceBytes && !k.nodeOf(block).excluded && k.texts[block].digits <= maxDigits
+	isSentence := k.Blocks[block].Text.Len() >= layout.SentenceBytes && k.texts[block].digits <= maxDigits
+	return isSentence && k.copies[k.copyOf[block]].blocks == 1 && !k.nodeOf(block).excluded
 }
 
 // nameRank orders the blocks of a card by how likely each is its name.

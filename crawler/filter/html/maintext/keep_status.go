@@ -15,24 +15,37 @@ func (k *keeper) keepStatus() {
 		wanted |= layout.Status | layout.Callout | layout.Banner
 	}
 	for i := int32(1); int(i) < len(k.nodes); i++ {
-		n, p := &k.nodes[i], &k.nodeFacts[i]
-		isInContent := k.main != 0 && k.Contains(k.main, i) || k.content.Has(n.First)
-		isAlert := n.Role&layout.Alert != 0 && isInContent && !k.nodes[n.Parent].excluded && n.size >= layout.SentenceBytes/2
-		if n.Role&wanted == 0 && !isAlert || p.tags&(inNav|inFooter) != 0 || n.Role&layout.Boilerplate != 0 && n.Tag != atom.Aside {
+		n := &k.nodes[i]
+		isReport := n.Role&wanted != 0 || k.isAlertInContent(i)
+		if !isReport || k.isSmallPrint(i) {
 			continue
 		}
 		for b := n.First; b < n.Last; b++ {
-			k.kept[b] = k.kept[b] || k.nodeFacts[k.Blocks[b].Node].roles&^p.roles&layout.Surroundings == 0
+			if k.labelsWithin(i, b)&layout.Surroundings == 0 {
+				k.keep(b)
+			}
 		}
 		i = n.End - 1
 	}
 }
 
-func (k *keeper) isStatusPage() bool {
-	if k.words.statusTitle.FoundIn(k.title) {
-		return true
+func (k *keeper) isAlertInContent(i int32) bool {
+	n := &k.nodes[i]
+	if n.Role&layout.Alert == 0 || n.size < layout.SentenceBytes/2 || k.nodes[n.Parent].excluded {
+		return false
 	}
-	if k.sel.headline != 0 && k.words.statusTitle.FoundIn(k.BlockText(k.nodes[k.sel.headline].First)) {
+	return k.isInMain(i) || k.content.Has(n.First)
+}
+
+// isSmallPrint reports whether a node is in the site's navigation or footer, or is a notice such as that of cookies.
+func (k *keeper) isSmallPrint(i int32) bool {
+	n := &k.nodes[i]
+	isNotice := n.Role&layout.Boilerplate != 0 && n.Tag != atom.Aside
+	return isNotice || k.nodeFacts[i].tags&(inNav|inFooter) != 0
+}
+
+func (k *keeper) isStatusPage() bool {
+	if k.isAbout(k.words.statusTitle, k.title, k.sel.headline) {
 		return true
 	}
 	for i := range int32(len(k.Blocks)) {

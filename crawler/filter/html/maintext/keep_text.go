@@ -11,28 +11,45 @@ import (
 
 // keepRunningText keeps what stands among the paragraphs of a text that is kept.
 func (k *keeper) keepRunningText() {
-	// The text's first and last parts may be a plea to subscribe, so the model has a say on those.
-	const minChanceAtEdge = 0.1
-	for parent := range k.nodes {
+	for parent := range int32(len(k.nodes)) {
 		p := &k.nodes[parent]
-		if k.keptIn(p) < ownTextBytes || !k.holdsKeptParagraphs(int32(parent)) {
+		if k.keptIn(p) < ownTextBytes || !k.holdsKeptParagraphs(parent) {
 			continue
 		}
-		for i := int32(parent) + 1; i < p.End; i = k.nodes[i].End {
-			n := &k.nodes[i]
-			isBetween := k.keptBefore[n.First] > k.keptBefore[p.First] && k.keptBefore[n.Last] < k.keptBefore[p.Last]
-			isText := k.nodeFacts[i].linkBytes*2 < n.size
+		for i := parent + 1; i < p.End; i = k.nodes[i].End {
 			switch {
-			case n.NumBlocks() == 0 || !isText:
-			case n.Tag == atom.Aside && isBetween && n.Role&(layout.Promotion|layout.Menu) == 0 && 4*k.nodeFacts[i].linkBytes < n.size && !p.excluded:
-				for b := n.First; b < n.Last; b++ {
-					k.kept[b] = k.nodeOf(b).Role&layout.Control == 0
-				}
-			case isPartOfProse(n) && (isBetween || k.ruled[n.First] && k.chance(n.First) >= minChanceAtEdge):
-				k.keepAll(n)
+			case k.isAuthorsAside(i):
+				k.keepAllBut(&k.nodes[i], layout.Control)
+			case k.continuesText(i):
+				k.keepAll(&k.nodes[i])
 			}
 		}
 	}
+}
+
+// isAuthorsAside reports whether a node is an aside of prose between kept paragraphs.
+func (k *keeper) isAuthorsAside(i int32) bool {
+	n := &k.nodes[i]
+	if n.Tag != atom.Aside || n.Role&(layout.Promotion|layout.Menu) != 0 || k.nodes[n.Parent].excluded {
+		return false
+	}
+	return 4*k.nodeFacts[i].linkBytes < n.size && k.isBetweenKeptSiblings(n)
+}
+
+// continuesText reports whether a node is a paragraph, table or figure of the text that its siblings hold.
+func (k *keeper) continuesText(i int32) bool {
+	// The text's first and last parts may ask to subscribe, so the model has a say on those.
+	const minChanceAtEdge = 0.1
+	n := &k.nodes[i]
+	if !isPartOfProse(n) || 2*k.nodeFacts[i].linkBytes >= n.size {
+		return false
+	}
+	return k.isBetweenKeptSiblings(n) || (k.ruled[n.First] && k.chance(n.First) >= minChanceAtEdge)
+}
+
+func (k *keeper) isBetweenKeptSiblings(n *node) bool {
+	parent := &k.nodes[n.Parent]
+	return k.keptBefore[n.First] > k.keptBefore[parent.First] && k.keptBefore[n.Last] < k.keptBefore[parent.Last]
 }
 
 // holdsKeptParagraphs reports whether most of what is kept of a node is in paragraphs that are its children.
@@ -40,7 +57,8 @@ func (k *keeper) holdsKeptParagraphs(parent int32) bool {
 	var size int32
 	for i := parent + 1; i < k.nodes[parent].End; i = k.nodes[i].End {
 		n := &k.nodes[i]
-		if n.Tag == atom.P || n.Tag == atom.Pre || isList(n.Tag) && k.nodeFacts[i].headings == 0 {
+		isSimpleList := isList(n.Tag) && k.nodeFacts[i].headings == 0
+		if n.Tag == atom.P || n.Tag == atom.Pre || isSimpleList {
 			size += k.keptIn(n)
 		}
 	}
@@ -48,24 +66,32 @@ func (k *keeper) holdsKeptParagraphs(parent int32) bool {
 }
 
 func isPartOfProse(n *node) bool {
-	return isParagraph(n.Tag) || n.Tag == atom.Table || n.Tag == atom.Figure || n.Tag == atom.Address
+	return isParagraph(n.Tag) || slices.Contains([]atom.Atom{atom.Table, atom.Figure, atom.Address}, n.Tag)
 }
 
 // keepWholeUnits completes the lists, tables and quotations of which a good part is kept.
 func (k *keeper) keepWholeUnits() {
 	for i := int32(1); int(i) < len(k.nodes); i++ {
 		n := &k.nodes[i]
-		isUnit := isList(n.Tag) || n.Tag == atom.Blockquote || n.Tag == atom.Table && n.size < 2*ownTextBytes*n.NumBlocks() && !k.holdsTable(i)
-		if isUnit && 3*k.keptIn(n) > n.size && (n.Tag == atom.Table || n.NumBlocks() <= 2*k.countChildren(i) && k.nodeFacts[i].headings == 0) {
+		if 3*k.keptIn(n) > n.size && k.isUnit(i) {
 			k.keepAll(n)
 			i = n.End - 1
 		}
 	}
 }
 
-// holdsTable reports whether a table lays out a page, as one with headings or tables in it does.
-func (k *keeper) holdsTable(i int32) bool {
-	return k.nodeFacts[i].headings > 0 || slices.ContainsFunc(k.nodes[i+1:k.nodes[i].End], func(n node) bool { return n.Tag == atom.Table })
+// isUnit tells a list, quotation or table from one that lays out a page, and so has headings or large parts.
+func (k *keeper) isUnit(i int32) bool {
+	n := &k.nodes[i]
+	switch {
+	case k.nodeFacts[i].headings > 0:
+		return false
+	case n.Tag == atom.Table:
+		isTable := func(inner node) bool { return inner.Tag == atom.Table }
+		return n.size < 2*ownTextBytes*n.NumBlocks() && !slices.ContainsFunc(k.nodes[i+1:n.End], isTable)
+	default:
+		return (isList(n.Tag) || n.Tag == atom.Blockquote) && n.NumBlocks() <= 2*k.countChildren(i)
+	}
 }
 
 func (o *outline) countChildren(parent int32) (count int32) {
@@ -75,13 +101,20 @@ func (o *outline) countChildren(parent int32) (count int32) {
 	return count
 }
 
-// keepHeadings keeps the heading or label directly above a kept block.
+// keepHeadings keeps the headings and labels directly above a kept block.
 func (k *keeper) keepHeadings() {
-	for i := k.content.End - 2; i >= k.content.Start; i-- {
-		n := k.nodeOf(i)
-		isHeading := dom.IsHeading(n.Tag) && !k.Blocks[i].IsLinks() || n.Role&layout.Label != 0 || n.Tag == atom.Summary || n.Tag == atom.Dt
-		if k.kept[i+1] && isHeading && !n.excluded {
-			k.kept[i] = true
+	precedesKept := false
+	for i := k.content.End - 1; i >= k.content.Start; i-- {
+		precedesKept = k.kept[i] || (precedesKept && k.namesWhatFollows(i))
+		if precedesKept {
+			k.keep(i)
 		}
 	}
+}
+
+func (k *keeper) namesWhatFollows(block int32) bool {
+	n := k.nodeOf(block)
+	isHeading := dom.IsHeading(n.Tag) && !k.Blocks[block].IsLinks()
+	isLabel := n.Role&layout.Label != 0 || n.Tag == atom.Summary || n.Tag == atom.Dt
+	return (isHeading || isLabel) && !n.excluded
 }

@@ -9,23 +9,45 @@ import (
 
 // keepAnswers keeps the answers to a question, and the posts of a thread.
 func (k *keeper) keepAnswers() {
-	isThread := k.kind&kindDiscussion != 0
+	const notOfThread = layout.Boilerplate | layout.Menu | layout.Sidebar | layout.Promotion
 	for i := int32(1); int(i) < len(k.nodes); i++ {
-		n, p := &k.nodes[i], &k.nodeFacts[i]
-		if n.NumBlocks() == 0 || n.First < k.content.Start || k.apart[i] && p.roles&(layout.Boilerplate|layout.Menu|layout.Sidebar|layout.Promotion) != 0 {
+		n := &k.nodes[i]
+		isBesideThread := k.apart[i] && k.nodeFacts[i].roles&notOfThread != 0
+		if n.NumBlocks() == 0 || n.First < k.content.Start || isBesideThread {
 			continue
 		}
-		isAnswer := n.Role&layout.Answer != 0 || n.Role&layout.Replies != 0 && !k.apart[n.Parent] || k.isHeadedAnswers(n)
-		isPost := isThread && (n.Role&layout.Comments != 0 || p.item == i && n.Role&(layout.Content|layout.Comment) != 0)
+		isAnswer := k.isAnswer(n)
 		switch {
-		case isAnswer || isPost:
+		case isAnswer || k.isPost(i):
 			k.hasItems = k.keepPost(i, isAnswer) >= 2*layout.SentenceBytes || k.hasItems
 			i = n.End - 1
-		case p.item == i && !n.excluded && 2*k.keptIn(&k.nodes[n.Parent]) > k.nodes[n.Parent].size && !k.followsArticle(n.First):
-			k.keepPost(i, false) // Its siblings are kept.
+		case k.hasKeptSiblings(i):
+			k.keepPost(i, false)
 			i = n.End - 1
 		}
 	}
+}
+
+func (k *keeper) isAnswer(n *node) bool {
+	areReplies := n.Role&layout.Replies != 0 && !k.apart[n.Parent]
+	return n.Role&layout.Answer != 0 || areReplies || k.isHeadedAnswers(n)
+}
+
+// isPost reports whether the page is a thread, and a node holds one or all of its posts.
+func (k *keeper) isPost(i int32) bool {
+	n := &k.nodes[i]
+	isOneOfMany := k.nodeFacts[i].item == i && n.Role&(layout.Content|layout.Comment) != 0
+	return k.kind&kindDiscussion != 0 && (n.Role&layout.Comments != 0 || isOneOfMany)
+}
+
+// hasKeptSiblings reports whether a node is one of a series of which most is kept.
+func (k *keeper) hasKeptSiblings(i int32) bool {
+	n := &k.nodes[i]
+	if k.nodeFacts[i].item != i || n.excluded {
+		return false
+	}
+	parent := &k.nodes[n.Parent]
+	return 2*k.keptIn(parent) > parent.size && !k.followsArticle(n.First)
 }
 
 // isHeadedAnswers reports whether a node is named like comments, but has a heading such as "3 answers".
@@ -37,14 +59,15 @@ func (k *keeper) isHeadedAnswers(n *node) bool {
 func (k *keeper) keepPost(post int32, isAnswer bool) (added int32) {
 	for i := k.nodes[post].First; i < k.nodes[post].Last; i++ {
 		b, tag := &k.Blocks[i], k.nodeOf(i).Tag
-		labels := k.nodeFacts[b.Node].roles &^ k.nodeFacts[post].roles
-		isText := tag == atom.P || tag == atom.Pre || b.Prose() >= 2*layout.SentenceBytes || isAnswer && k.isPlain()
+		isParagraph := tag == atom.P || tag == atom.Pre || b.Prose() >= 2*layout.SentenceBytes
+		isText := !b.IsLinks() && (isParagraph || (isAnswer && k.isPlain(post)))
 		isRepeated := k.copies[k.copyOf[i]].first != i
-		if isText && !b.IsLinks() && !isRepeated && labels&(layout.Surroundings|layout.Byline) == 0 {
-			k.kept[i] = true
-			if !k.ruled[i] {
-				added += b.Text.Len()
-			}
+		if !isText || isRepeated || k.labelsWithin(post, i)&(layout.Surroundings|layout.Byline) != 0 {
+			continue
+		}
+		k.keep(i)
+		if !k.ruled[i] {
+			added += b.Text.Len()
 		}
 	}
 	return added

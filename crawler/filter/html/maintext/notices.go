@@ -91,11 +91,11 @@ func (o *outline) mostlySays(n *node, phrases lexicon.Stems) bool {
 	return 3*saying > 2*all
 }
 
-// dropPleas drops the boxes that ask to subscribe from a short text, which they would outweigh.
+// dropSubscribeBoxes drops the boxes that ask to subscribe from a short text, which they would outweigh.
 // If there is nothing else below the headline, the box is what the page is for.
-func (k *keeper) dropPleas() {
+func (k *keeper) dropSubscribeBoxes() {
 	headline := &k.nodes[k.sel.headline]
-	if k.keptBefore[len(k.Blocks)] > 4*ownTextBytes || k.sel.headline == 0 || k.words.subscribeTitle.FoundIn(k.title) || k.words.subscribeTitle.FoundIn(k.NodeText(k.sel.headline)) {
+	if k.sel.headline == 0 || k.keptInAll() > 4*ownTextBytes || k.isAbout(k.words.subscribeTitle, k.title, k.sel.headline) {
 		return
 	}
 	for i := headline.End; int(i) < len(k.nodes); i++ {
@@ -103,14 +103,14 @@ func (k *keeper) dropPleas() {
 		if k.keptIn(n) == 0 || n.size > 2*ownTextBytes {
 			continue
 		}
-		if k.keptBefore[n.First] > k.keptBefore[headline.Last] && k.isPlea(i) {
-			clear(k.kept[n.First:n.Last])
+		if k.keptBefore[n.First] > k.keptBefore[headline.Last] && k.asksToSubscribe(i) {
+			k.drop(n)
 			i = n.End - 1
 		}
 	}
 }
 
-func (k *keeper) isPlea(i int32) bool {
+func (k *keeper) asksToSubscribe(i int32) bool {
 	n := &k.nodes[i]
 	if k.nodeFacts[i].prices > 0 {
 		return false
