@@ -118,8 +118,10 @@ func (f *blockFinder) kindOf(l *line) blockKind {
 	return paragraph
 }
 
-// isBullet includes the private characters that the Symbol and Wingdings fonts have for bullets.
-func isBullet(c rune) bool { return strings.ContainsRune("•◦▪▫‣⁃●○■\uf0b7\uf0a7", c) }
+// isBullet includes the private characters that symbol fonts have for bullets, for a font whose name is lost.
+func isBullet(c rune) bool {
+	return strings.ContainsRune("•◦▪▫‣⁃●○■➢❖\uf0b7\uf0a7", c)
+}
 
 // continues reports whether lines[i], which taken alone is of the given kind, belongs to the block before it.
 func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) bool {
@@ -137,7 +139,7 @@ func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) b
 		return false
 	}
 	end, start := lastRune(above.runs[len(above.runs)-1].Text), firstRune(l.runs[0].Text)
-	endsSentence := strings.ContainsRune(".!?:。！？：", end)
+	endsSentence := isSentenceEnd(end)
 	if i == 0 { // in another column, or on the next page
 		return kind != code && l.baseline < above.baseline && !endsSentence && above.box.Width() >= minColumnWidth*above.size &&
 			(unicode.IsLower(start) || pdfium.IsCJK(start) && pdfium.IsCJK(end))
@@ -179,5 +181,7 @@ func endsOnPurpose(lines []line, i int, inSentence bool) bool {
 	}
 	return above.box.Right+1.2*width+1.5*l.size < edge // the width is an estimate
 }
+
+func isSentenceEnd(c rune) bool { return strings.ContainsRune(".!?:。！？：", c) }
 
 func isHyphen(c rune) bool { return c == '-' || c == '\u2010' || c == '\u00ad' }

@@ -119,7 +119,7 @@ func (l *layer) add(run pdfium.Run) {
 func isRightToLeft(runs []pdfium.Run) bool {
 	votes := 0
 	for _, run := range runs {
-		if unicode.In(firstRune(run.Text), unicode.Arabic, unicode.Hebrew) {
+		if pdfium.IsRightToLeft(firstRune(run.Text)) {
 			votes += len(run.Text)
 		} else {
 			votes -= len(run.Text)

@@ -1,8 +1,8 @@
 // Package pdf reads PDFs into the document model.
 //
 // A PDF only says where each character is drawn. From the runs of text that
-// package pdfium extracts, this package drops running heads (margins.go), puts
-// lines in reading order (order.go), groups them into paragraphs, code and
+// package pdfium extracts, this package drops line numbers (linenumbers.go) and
+// running heads (margins.go), puts lines in reading order (order.go), groups them into paragraphs, code and
 // tables (blocks.go), and finds the headings (headings.go).
 package pdf
 
@@ -69,6 +69,8 @@ func layOut(file *pdfium.File) (*Result, error) {
 		}
 	}
 	switch {
+	case file.IsXFA:
+		return withoutText("the PDF has no readable text: it is an XFA form, which only Adobe's viewer shows")
 	case !hasText && damaged > 0:
 		return nil, errors.New("the PDF is damaged: its pages cannot be read")
 	case !hasText && scanned > 0:
@@ -80,6 +82,7 @@ func layOut(file *pdfium.File) (*Result, error) {
 	}
 
 	layers := layersOf(file.Pages)
+	dropLineNumbers(layers)
 	body := bodyFont(layers)
 	dropRunningHeads(layers, len(file.Pages), body.Size)
 	blocks := blocksOf(layers, body)

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdfium"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdftest"
 	"github.com/tiercel-crawler/tiercel/internal/document"
@@ -72,12 +70,7 @@ func TestLayout(t *testing.T) {
 	}
 	heading := func(y float64, name string) text { return text{X: 50, Y: y, Size: 16, Text: name} }
 
-	r := newReader(t)
-	for _, test := range []struct {
-		name string
-		file []byte
-		want string
-	}{
+	checkMarkdown(t, []markdownCase{
 		{"columns", fileOf(slices.Concat(title, left, right)), columns},
 		{"columns drawn across the page", fileOf(slices.Concat(title, across)), columns},
 		{"columns drawn from the right, and the title last", fileOf(slices.Concat(right, left, title)), columns},
@@ -150,18 +143,7 @@ func TestLayout(t *testing.T) {
 		},
 		{"an accent that is drawn apart", fileOf(page{{Raw: "BT /F0 10 Tf 50 500 Td [(caf) -110 (\\264) 444 (e noir)] TJ ET"}}), "café noir"},
 		{"vertical Japanese", fixture(t, "vertical.pdf"), "やかんに水を入れて、火にかけます。お湯が沸いたら、火を止めてください。\n\n使い終わったら、よく乾かします。"},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			result, err := r.Read(t.Context(), test.file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			got := strings.TrimSpace(result.Document.Markdown(document.MarkdownOptions{URL: "http://a.test/"}))
-			if difference := cmp.Diff(test.want, got); difference != "" {
-				t.Error(difference)
-			}
-		})
-	}
+	})
 }
 
 // The file was saved by LibreOffice, and is encrypted with only an owner's password.
@@ -224,7 +206,7 @@ func FuzzLayout(f *testing.F) {
 				Direction: pdfium.Direction(pick(0, 0, 0, 0, 3)), Baseline: y,
 				Box:  pdfium.Box{Left: x, Top: y - size, Right: x + pick(5, 100, 130, 400), Bottom: y},
 				Font: pdfium.Font{Size: size, Bold: random.IntN(5) == 0, Monospace: random.IntN(5) == 0},
-				Link: []string{"", "", "/a"}[random.IntN(3)],
+				Link: []string{"", "", "/a"}[random.IntN(3)], Struck: random.IntN(5) == 0,
 			}
 			if seed%3 == 0 {
 				run.Tag = pdfium.Tag{Block: random.IntN(3), Heading: random.IntN(2), Table: random.IntN(2), Row: random.IntN(3), Column: random.IntN(3)}

@@ -16,6 +16,7 @@ type writer struct {
 	document.Builder
 	words vocabulary
 	dots  *regexp.Regexp
+	marks marks // the open ones
 }
 
 func write(blocks []block) *document.Document {
@@ -104,15 +105,16 @@ func (w *writer) code(lines []line) {
 		}
 		x := margin
 		for _, run := range l.runs {
-			w.Text(spaces(run.Box.Left-x, l.size) + run.Text)
+			w.changeMarks(marks{struck: run.Struck}, spaces(run.Box.Left-x, l.size))
+			w.Text(run.Text)
 			x = run.Box.Right
 		}
 	}
+	w.changeMarks(marks{}, "")
 }
 
 // lines writes lines as running text.
 func (w *writer) lines(lines []line) {
-	link := ""
 	for i := range lines {
 		l := &lines[i]
 		separator := ""
@@ -120,23 +122,44 @@ func (w *writer) lines(lines []line) {
 			separator = w.words.join(l, &lines[i+1])
 		}
 		for j, run := range l.runs {
-			if link != "" && run.Link != link {
-				w.End()
-			}
+			gap := ""
 			if j > 0 && areApart(l.runs[j-1], run) {
-				w.Text(" ")
+				gap = " "
 			}
-			if run.Link != "" && run.Link != link {
-				w.StartLink(run.Link)
-			}
-			link = run.Link
+			w.changeMarks(marks{run.Link, run.Struck}, gap)
 			w.run(run, l)
 		}
 		w.Text(separator)
 	}
-	if link != "" {
+	w.changeMarks(marks{}, "")
+}
+
+// marks are what may go on over several runs and lines.
+type marks struct {
+	link   string
+	struck bool
+}
+
+// changeMarks writes the gap between two runs, outside any marks that they do not share.
+func (w *writer) changeMarks(next marks, gap string) {
+	if next == w.marks {
+		w.Text(gap)
+		return
+	}
+	if w.marks.link != "" {
 		w.End()
 	}
+	if w.marks.struck {
+		w.End()
+	}
+	w.Text(gap)
+	if next.struck {
+		w.Start(document.Strike)
+	}
+	if next.link != "" {
+		w.StartLink(next.link)
+	}
+	w.marks = next
 }
 
 func (w *writer) run(run pdfium.Run, l *line) {

@@ -63,7 +63,7 @@ func TestOutlineWithACycleEnds(t *testing.T) {
 	e := NewEngine(generous())
 	defer e.Close()
 	data := pdftest.File{Pages: []pdftest.Page{hello()}, Outline: []pdftest.Bookmark{{Title: "A"}, {Title: "B"}}}.Bytes()
-	looped := bytes.Replace(data, []byte("/Next 12 0 R"), []byte("/Next 10 0 R"), 1)
+	looped := bytes.Replace(data, []byte("/Next 14 0 R"), []byte("/Next 12 0 R"), 1)
 	if bytes.Equal(looped, data) {
 		t.Fatal("the outline is not where the test expects it")
 	}

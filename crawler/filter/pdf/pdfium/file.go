@@ -18,6 +18,7 @@ type File struct {
 	Title   string
 	Outline []Bookmark
 	Pages   []Page
+	IsXFA   bool // It is a form that only Adobe's viewer lays out, and its pages say so.
 }
 
 // A Bookmark is an entry of a file's outline.
@@ -32,7 +33,7 @@ type fileReader struct {
 	pdf      pdfium.Pdfium
 	document references.FPDF_DOCUMENT
 	tagged   bool
-	hasForm  bool
+	form     references.FPDF_FORMHANDLE // "" for a file without one
 }
 
 func readFile(pdf pdfium.Pdfium, data []byte, limits Limits, progress func()) (*File, error) {
@@ -60,8 +61,9 @@ func readFile(pdf pdfium.Pdfium, data []byte, limits Limits, progress func()) (*
 	if catalog, err := pdf.FPDFCatalog_IsTagged(&requests.FPDFCatalog_IsTagged{Document: r.document}); err == nil {
 		r.tagged = catalog.IsTagged
 	}
-	if form, err := pdf.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: r.document}); err == nil {
-		r.hasForm = form.FormType != enums.FPDF_FORMTYPE_NONE
+	if form, err := pdf.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: r.document}); err == nil && form.FormType != enums.FPDF_FORMTYPE_NONE {
+		file.IsXFA = form.FormType == enums.FPDF_FORMTYPE_XFA_FULL
+		defer r.openForm()()
 	}
 
 	room := limits.Text

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
@@ -47,7 +46,8 @@ func (r *fileReader) page(index, room int) (Page, error) {
 	for _, l := range links {
 		page.Links = append(page.Links, l.url)
 	}
-	if r.hasForm { // what was entered in a field becomes text of the page
+	graphics, annotations := r.graphics(ref), r.annotations(ref)
+	if annotations.hasText {
 		if _, err := r.pdf.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: ref}); err != nil {
 			return Page{}, err
 		}
@@ -62,12 +62,21 @@ func (r *fileReader) page(index, room int) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
+	text.decodeSymbols(chars)
+	text.orderRightToLeft(chars)
 	builder := runBuilder{text: text, chars: chars, links: links}
 	if r.tagged {
 		builder.tags = r.tags(ref)
 	}
-	page.Runs, page.Characters, page.Unmapped = builder.build(), len(chars), countUnmapped(chars)
-	page.Scanned = len(chars) <= maxStampCharacters && r.isPicture(ref, page.box)
+	page.Runs = builder.build(append(graphics.rules, annotations.strikes...))
+	page.Characters, page.Unmapped = len(chars), countUnmapped(chars)
+	if len(annotations.fields) > 0 {
+		page.Runs = placeFields(page.Runs, annotations.fields)
+	}
+	for _, f := range annotations.fields {
+		page.Characters += len(f.value)
+	}
+	page.Scanned = page.Characters <= maxStampCharacters && graphics.pictureArea > page.box.Width()*page.box.Height()/2
 	_, err = r.pdf.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.ref})
 	return page, errors.Join(text.err, err)
 }
@@ -96,33 +105,10 @@ func (r *fileReader) links(page requests.Page) []link {
 			}
 		}
 		area, err := r.pdf.FPDFLink_GetAnnotRect(&requests.FPDFLink_GetAnnotRect{Link: *next.Link})
-		if err == nil && area.Rect != nil && target != nil && *target != "" && len(*target) <= maxURLBytes {
+		hasTarget := target != nil && *target != "" && len(*target) <= maxURLBytes
+		if hasTarget && err == nil && area.Rect != nil {
 			links = append(links, link{boxOf(*area.Rect), strings.ToValidUTF8(*target, "\uFFFD")})
 		}
 	}
 	return links
-}
-
-// isPicture reports whether images cover half of a page.
-func (r *fileReader) isPicture(page requests.Page, box Box) bool {
-	const maxObjects = 200
-	count, err := r.pdf.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
-	if err != nil {
-		return false
-	}
-	var covered float32
-	for i := range min(count.Count, maxObjects) {
-		object, err := r.pdf.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
-		if err != nil {
-			continue
-		}
-		kind, err := r.pdf.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err != nil || kind.Type != enums.FPDF_PAGEOBJ_IMAGE {
-			continue
-		}
-		if b, err := r.pdf.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: object.PageObject}); err == nil {
-			covered += (b.Right - b.Left) * (b.Top - b.Bottom)
-		}
-	}
-	return covered > box.Width()*box.Height()/2
 }

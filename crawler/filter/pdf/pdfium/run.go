@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A Run is a stretch of a line that has one font, link and tag, and no wide gap.
+// A Run is a stretch of a line that has one font, link and tag, is struck out or not, and has no wide gap.
 type Run struct {
 	Text       string
 	AfterSpace bool // white space comes before it
@@ -18,7 +18,15 @@ type Run struct {
 	Baseline float32
 	Font     Font
 	Link     string
+	Struck   bool
 	Tag      Tag
+}
+
+// continues reports whether a run could be a part of the last one.
+func (r *Run) continues(last *Run) bool {
+	looksAlike := r.Font == last.Font && r.Link == last.Link && r.Struck == last.Struck
+	isLevel := r.Direction == last.Direction && abs(r.Baseline-last.Baseline) < r.Font.Size/8
+	return looksAlike && isLevel && last.Box.Gap(r.Box) < WideGap*r.Font.Size
 }
 
 // A Font is the look of a run. It is sure only at the ends of a line.
@@ -29,6 +37,10 @@ type Font struct {
 
 // WideGap is the gap, in multiples of the font's size, that is more than a space between words.
 const WideGap = 0.8
+
+// ascent and descent are how far text reaches above and below its baseline, in multiples
+// of its size. Fonts claim heights of up to several lines, so these usual ones stand in.
+const ascent, descent = 0.75, 0.2
 
 // A word is a range of characters, with the boxes of its first and its last.
 type word struct {
@@ -48,14 +60,15 @@ type runBuilder struct {
 	tags  map[int]Tag
 
 	vertical bool
+	struck   []bool // for each character, or nil
 	runs     []Run
 	pending  []rune // the text of the last run
 	previous word
 }
 
-func (b *runBuilder) build() []Run {
+func (b *runBuilder) build(rules []Box) []Run {
 	words := b.words()
-	b.vertical = b.isVertical(words)
+	b.vertical, b.struck = b.isVertical(words), b.markStruck(words, rules)
 	for _, w := range words {
 		b.addParts(w)
 	}
@@ -68,7 +81,8 @@ func (b *runBuilder) words() []word {
 	for i := 0; i < len(b.chars) && b.text.err == nil; {
 		start := i
 		for i < len(b.chars) && !unicode.IsSpace(b.chars[i]) {
-			if i++; b.chars[i-1] == lineEndHyphen {
+			i++
+			if b.chars[i-1] == lineEndHyphen {
 				break
 			}
 		}
@@ -77,7 +91,8 @@ func (b *runBuilder) words() []word {
 			continue
 		}
 		w := word{start: start, end: i, first: b.text.box(start)}
-		if w.last = w.first; i-start > 1 {
+		w.last = w.first
+		if i-start > 1 {
 			w.last = b.text.box(i - 1)
 		}
 		words = append(words, w)
@@ -109,15 +124,20 @@ func (b *runBuilder) isVertical(words []word) bool {
 	return votes > 0
 }
 
-// addParts adds a word, and divides it where its size, its line or its link changes.
+// addParts adds a word, and divides it where its size, its line or its marks change.
 func (b *runBuilder) addParts(w word) {
-	if w.end-w.start == 1 || b.isLevel(w.first, w.last) && !b.isPartlyLinked(w) && !slices.ContainsFunc(b.chars[w.start:w.end], isSpacingAccent) {
+	if w.end-w.start == 1 || b.isUniform(w) {
 		b.add(w)
 		return
 	}
 	middle := (w.start + w.end) / 2
 	b.addParts(word{w.start, middle, w.first, b.text.box(middle - 1)})
 	b.addParts(word{middle, w.end, b.text.box(middle), w.last})
+}
+
+func (b *runBuilder) isUniform(w word) bool {
+	isPartlyMarked := b.isPartlyLinked(w) || b.isPartlyStruck(w)
+	return b.isLevel(w.first, w.last) && !isPartlyMarked && !slices.ContainsFunc(b.chars[w.start:w.end], isSpacingAccent)
 }
 
 // isLevel reports whether two characters are on one line and of about one size.
@@ -127,7 +147,11 @@ func (b *runBuilder) isLevel(one, other Box) bool {
 		one, other = Down.upright(one), Down.upright(other)
 	}
 	top, bottom, height := abs(one.Top-other.Top), abs(one.Bottom-other.Bottom), max(one.Height(), other.Height())
-	return max(top, bottom) < height/10 || min(top, bottom) < 0.01 && max(top, bottom) < height/3
+	sharesAnEdge := min(top, bottom) < 0.01
+	if sharesAnEdge {
+		return max(top, bottom) < height/3
+	}
+	return max(top, bottom) < height/10
 }
 
 func (b *runBuilder) isPartlyLinked(w word) bool {
@@ -145,14 +169,14 @@ func (b *runBuilder) add(w word) {
 	chars := b.chars[w.start:w.end]
 	if len(b.runs) > 0 {
 		last := &b.runs[len(b.runs)-1]
-		continues := run.Direction == last.Direction && run.Font == last.Font && run.Link == last.Link &&
-			abs(run.Baseline-last.Baseline) < run.Font.Size/8 && last.Box.Gap(run.Box) < WideGap*run.Font.Size
+		continues := run.continues(last)
 		if b.tags != nil && (!continues || last.Tag.Table != 0) { // cells may be closer than words
 			run.Tag = b.tags[b.text.markedContent(w.start)]
 			continues = continues && run.Tag == last.Tag
 		}
 		if b.putAccent(w) || continues {
-			if run.AfterSpace && last.Box.Gap(run.Box) > last.Font.Size/10 || run.AfterSpace && !IsCJK(chars[0]) {
+			isApart := last.Box.Gap(run.Box) > last.Font.Size/10
+			if run.AfterSpace && (isApart || !IsCJK(chars[0])) {
 				b.pending = append(b.pending, ' ')
 			}
 			b.pending, b.previous, last.Box = append(b.pending, b.chars[w.start:w.end]...), w, last.Box.Union(run.Box)
@@ -165,13 +189,23 @@ func (b *runBuilder) add(w word) {
 	b.runs, b.pending, b.previous = append(b.runs, run), append(b.pending[:0], chars...), w
 }
 
+// hasLookOfLastRun reports whether a word can be taken to look like the one before it, without asking PDFium.
+func (b *runBuilder) hasLookOfLastRun(w word) bool {
+	isBeforeBreak := w.end < len(b.chars) && b.chars[w.end] == '\r'
+	endsLine := isBeforeBreak || b.chars[w.end-1] == lineEndHyphen
+	if len(b.runs) == 0 || endsLine { // A line is bold or code only if it also ends so.
+		return false
+	}
+	canCompare := b.runs[len(b.runs)-1].Direction == Right || b.vertical
+	return canCompare && b.isLevel(b.previous.last, w.first)
+}
+
 // measure returns a run, without text or tag, for a word.
 func (b *runBuilder) measure(w word) Run {
-	run := Run{AfterSpace: w.start > 0 && unicode.IsSpace(b.chars[w.start-1])}
-	// A line is bold or code only if it also ends so.
-	endsLine := w.end < len(b.chars) && b.chars[w.end] == '\r' || b.chars[w.end-1] == lineEndHyphen
-	if n := len(b.runs); n > 0 && !endsLine && b.isLevel(b.previous.last, w.first) && (b.runs[n-1].Direction == Right || b.vertical) {
-		run.Font, run.Direction, run.Baseline = b.runs[n-1].Font, b.runs[n-1].Direction, b.runs[n-1].Baseline
+	run := Run{AfterSpace: w.start > 0 && unicode.IsSpace(b.chars[w.start-1]), Struck: b.isStruck(w.start)}
+	if b.hasLookOfLastRun(w) {
+		last := &b.runs[len(b.runs)-1]
+		run.Font, run.Direction, run.Baseline = last.Font, last.Direction, last.Baseline
 	} else {
 		var origin Box
 		run.Font, run.Direction, origin = b.text.style(w.start)
@@ -184,9 +218,9 @@ func (b *runBuilder) measure(w word) Run {
 	if !(run.Font.Size > 1) { // a font that is drawn from shapes may have any unit
 		run.Font.Size = max(run.Box.Height(), 1)
 	}
-	// Fonts claim heights of up to several lines, so these are the usual proportions instead.
-	run.Box.Top, run.Box.Bottom = run.Baseline-0.75*run.Font.Size, run.Baseline+0.2*run.Font.Size
-	if i := slices.IndexFunc(b.links, func(l link) bool { return l.box.holdsCentreOf(w.box()) }); i >= 0 {
+	run.Box.Top, run.Box.Bottom = run.Baseline-ascent*run.Font.Size, run.Baseline+descent*run.Font.Size
+	i := slices.IndexFunc(b.links, func(l link) bool { return l.box.holdsCentreOf(w.box()) })
+	if i >= 0 {
 		run.Link = b.links[i].url
 	}
 	return run
@@ -238,7 +272,8 @@ func (b *runBuilder) endRun() {
 			text.WriteRune(c)
 		}
 	}
-	if b.runs[len(b.runs)-1].Text = norm.NFC.String(text.String()); text.Len() == 0 {
+	b.runs[len(b.runs)-1].Text = norm.NFC.String(text.String())
+	if text.Len() == 0 {
 		b.runs = b.runs[:len(b.runs)-1]
 	}
 }
@@ -246,12 +281,18 @@ func (b *runBuilder) endRun() {
 // isPresentationForm accepts ligatures, the shapes of Arabic letters, vertical
 // punctuation, and the radicals that fonts give for ideographs with the same glyph.
 func isPresentationForm(c rune) bool {
-	return 0xFB00 <= c && c <= 0xFEFC || 0x2E80 <= c && c <= 0x2FDF
+	isForm, isRadical := 0xFB00 <= c && c <= 0xFEFC, 0x2E80 <= c && c <= 0x2FDF
+	return isForm || isRadical
 }
 
 // IsCJK reports whether a character is of Chinese or Japanese, which put no spaces between words.
 func IsCJK(c rune) bool {
-	return c >= 0x2E80 && (c <= 0x30FF || 0xFE10 <= c && c <= 0xFE4F || 0xFF00 <= c && c <= 0xFFEF || unicode.Is(unicode.Han, c))
+	const firstRadical, lastKana = 0x2E80, 0x30FF
+	if c <= lastKana {
+		return c >= firstRadical
+	}
+	isVerticalForm, isFullWidth := 0xFE10 <= c && c <= 0xFE4F, 0xFF00 <= c && c <= 0xFFEF
+	return isVerticalForm || isFullWidth || unicode.Is(unicode.Han, c)
 }
 
 func abs(x float32) float32 { return max(x, -x) }

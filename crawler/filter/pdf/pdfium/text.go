@@ -6,10 +6,13 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/symbolfont"
 )
 
 // lineEndHyphen is what PDFium gives for a hyphen at the end of a line. No line break follows it.
@@ -58,9 +61,29 @@ func (t *textPage) characters(limit int) ([]rune, error) {
 	return chars, nil
 }
 
+// decodeSymbols replaces the private-use characters that Word gives for the signs of symbol fonts.
+func (t *textPage) decodeSymbols(chars []rune) {
+	for i, c := range chars {
+		if symbolfont.IsPrivate(c) {
+			chars[i], _ = utf8.DecodeRuneInString(symbolfont.Decode(t.fontName(i), string(c)))
+		}
+	}
+}
+
+// fontName returns "" for a font that is drawn from shapes.
+func (t *textPage) fontName(index int) string {
+	info, err := t.pdf.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: t.ref, Index: index})
+	if err != nil {
+		return ""
+	}
+	return info.FontName
+}
+
 func countUnmapped(chars []rune) (count int) {
 	for _, c := range chars {
-		if c != 0 && c != lineEndHyphen && !unicode.IsSpace(c) && (c == unicode.ReplacementChar || unicode.In(c, unicode.Cc, unicode.Co, unicode.Cs)) {
+		isLayout := c == 0 || c == lineEndHyphen || unicode.IsSpace(c)
+		isMeaningless := c == unicode.ReplacementChar || unicode.In(c, unicode.Cc, unicode.Co, unicode.Cs)
+		if isMeaningless && !isLayout {
 			count++
 		}
 	}
@@ -88,15 +111,11 @@ func (t *textPage) style(index int) (Font, Direction, Box) {
 	scale := math.Abs(float64(m.A*m.D-m.B*m.C)) / math.Hypot(float64(m.A), float64(m.B)) // slant adds no height
 	font := Font{Size: float32(math.Round(math.Abs(size.FontSize)*scale*10) / 10)}
 
-	// A font that is drawn from shapes has no name.
-	if info, err := t.pdf.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: t.ref, Index: index}); err == nil {
-		name := strings.ToLower(info.FontName)
-		font.Bold = containsAny(name, "bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx")
-		font.Monospace = containsAny(name, "mono", "courier", "consol", "menlo", "monl", "cmtt", "sftt", "txtt", "t1xtt", "typewriter") &&
-			!strings.Contains(name, "monotype")
-	}
-	x, y := float32(origin.X), float32(-origin.Y)
-	return font, directionOf(m), Box{x, y, x, y}
+	name := strings.ToLower(t.fontName(index))
+	font.Bold = containsAny(name, "bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx")
+	font.Monospace = containsAny(name, "mono", "courier", "consol", "menlo", "monl", "cmtt", "sftt", "txtt", "t1xtt", "typewriter") &&
+		!strings.Contains(name, "monotype")
+	return font, directionOf(m), pointAt(float32(origin.X), float32(origin.Y))
 }
 
 func containsAny(s string, parts ...string) bool {

@@ -13,7 +13,15 @@ type File struct {
 	Pages   []Page
 	Outline []Bookmark
 	Locked  bool // it needs a password
+	// Glyphs are what the letters from A on stand for in the font Mapped.
+	Glyphs []string
+	// Objects are numbered from FirstObject on. Fields refers to those that are fields of a form.
+	Objects []string
+	Fields  string
 }
+
+// FirstObject is the number of the first of a File's Objects.
+const FirstObject = 5
 
 // A Bookmark is an entry at the top level of the outline.
 type Bookmark struct {
@@ -32,6 +40,8 @@ type Text struct {
 	Font Font
 	Link string
 	Raw  string
+	// Annotation is one's dictionary, or a reference to it.
+	Annotation string
 }
 
 // A Font is one of those that every viewer has.
@@ -42,6 +52,7 @@ const (
 	Regular Font = iota
 	Bold
 	Monospace
+	Mapped // it is called Symbol
 )
 
 // Picture is an image that covers its page.
@@ -61,20 +72,25 @@ func Lines(x, y float64, lines ...string) Page {
 // Bytes returns the file.
 func (f File) Bytes() []byte {
 	// The first four objects are the catalog, the page tree, the outline and the title.
-	objects := make([]string, 4)
+	objects := append(make([]string, FirstObject-1), f.Objects...)
 	add := func(format string, args ...any) string {
 		objects = append(objects, fmt.Sprintf(format, args...))
 		return fmt.Sprintf("%d 0 R", len(objects))
 	}
 	const font = "<</Type/Font/Subtype/Type1/BaseFont/%s/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/fi/bullet]>>>>"
 	fonts := fmt.Sprintf("/F0 %s/F1 %s/F2 %s", add(font, "Helvetica"), add(font, "Helvetica-Bold"), add(font, "Courier"))
+	fonts += "/F3 " + add("<</Type/Font/Subtype/Type1/BaseFont/SymbolMT/FirstChar 32/Widths[%s]/ToUnicode %s>>",
+		strings.Repeat("500 ", 96), add("%s", Stream("", f.glyphMap())))
 	var pages []string
 	for _, page := range f.Pages {
 		content, links := page.operators()
-		pages = append(pages, add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 %d]/Resources<</Font<<%s>>>>/Annots[%s]/Contents %s>>",
-			pageHeight, fonts, links, add("<</Length %d>>\nstream\n%s\nendstream", len(content), content)))
+		pages = append(pages, add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 %d]/Resources<</Font<<%s>>/XObject<</X %d 0 R>>>>/Annots[%s]/Contents %s>>",
+			pageHeight, fonts, FirstObject, links, add("%s", Stream("", content))))
 	}
 	objects[0] = "<</Type/Catalog/Pages 2 0 R/Outlines 3 0 R>>"
+	if f.Fields != "" {
+		objects[0] = "<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[" + f.Fields + "]>>>>"
+	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), strings.Join(pages, " "))
 	objects[2] = fmt.Sprintf("<</First %d 0 R>>", len(objects)+1)
 	objects[3] = fmt.Sprintf("<</Title %s>>", literal(f.Title))
@@ -97,6 +113,24 @@ func (f File) Bytes() []byte {
 	return file.Bytes()
 }
 
+// Stream returns an object with content, and with further entries in its dictionary.
+// A page draws the first of a File's Objects with "/X Do".
+func Stream(entries, content string) string {
+	return fmt.Sprintf("<</Length %d%s>>\nstream\n%s\nendstream", len(content), entries, content)
+}
+
+func (f File) glyphMap() string {
+	var pairs strings.Builder
+	for i, glyph := range f.Glyphs {
+		fmt.Fprintf(&pairs, "<%02X> <", 'A'+i)
+		for _, c := range glyph {
+			fmt.Fprintf(&pairs, "%04X", c)
+		}
+		pairs.WriteString(">\n")
+	}
+	return fmt.Sprintf("begincmap 1 begincodespacerange <00> <FF> endcodespacerange %d beginbfchar\n%sendbfchar endcmap", len(f.Glyphs), &pairs)
+}
+
 func (p Page) operators() (content, links string) {
 	var drawn, linked strings.Builder
 	for _, t := range p {
@@ -104,7 +138,9 @@ func (p Page) operators() (content, links string) {
 			t.Size = 10
 		}
 		y := pageHeight - t.Y
-		if drawn.WriteString(t.Raw + "\n"); t.Text != "" {
+		drawn.WriteString("\n" + t.Raw + "\n")
+		linked.WriteString(t.Annotation + " ")
+		if t.Text != "" {
 			fmt.Fprintf(&drawn, "BT /F%d %g Tf %g %g Td %s Tj ET", t.Font, t.Size, t.X, y, literal(t.Text))
 		}
 		if t.Link != "" {
