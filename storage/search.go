@@ -8,58 +8,47 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/search"
 )
 
-// Match is a document that a search found.
-type Match struct {
-	URL, Title string
-	// Snippet is a line of plain text from the document. Marks holds the start
-	// and end, in bytes, of each part of it that matched, in order and apart.
-	Snippet string
-	Marks   [][2]int
-	// Copies is the number of other pages in the document's class.
-	Copies int
-	// Score is higher for a better match. It compares only within one search.
-	Score float64
-}
+type (
+	// Match is a page that a search found.
+	Match = search.Match
+	// SearchRequest is a search with all that can be said about it.
+	SearchRequest = search.Request
+	// SearchResults is the matches of a search, and how many there are.
+	SearchResults = search.Results
+)
 
-// Search returns up to limit documents that have all the words of a query in
-// their title, their text or the anchors of links to them, skipping the best
-// offset. Any text is a query: case and accents do not matter, double quotes
-// make a phrase, and a final * lets a word go on.
+// Search returns up to limit pages that match a query in their title, their text or
+// the anchors of links to them, skipping the best offset. Those that have all its
+// words come first. Any text is a query, and so is a question: a word matches its other
+// forms, case and accents do not matter, double quotes make a phrase that must be
+// there as written, and a final * lets a word go on.
 //
 // The results cover all that was stored before the call. For that, Search keeps
 // an index in the file: the first call builds it, and later ones add what has
 // changed. A cancelled call keeps the work that it has done. Where the file
 // cannot be written, the index is kept in memory until Close.
 func (db *DB) Search(ctx context.Context, query string, limit, offset int) ([]Match, error) {
-	if limit < 0 || offset < 0 {
-		return nil, fmt.Errorf("search: the limit (%d) and the offset (%d) must not be negative", limit, offset)
-	}
-	parsed := search.Parse(query)
-	if parsed.IsEmpty() {
-		return nil, nil
-	}
-	var matches []Match
-	err := db.withIndex(ctx, func(conn *sqlite.Conn) {
-		for _, match := range parsed.Run(conn, limit, offset) {
-			matches = append(matches, Match(match))
-		}
-	})
-	return matches, err
+	results, err := db.RunSearch(ctx, SearchRequest{Query: query, Limit: limit, Offset: offset})
+	return results.Matches, err
 }
 
-// CountMatches returns the number of documents that [DB.Search] finds for a query.
-func (db *DB) CountMatches(ctx context.Context, query string) (count int, err error) {
-	if parsed := search.Parse(query); !parsed.IsEmpty() {
-		err = db.withIndex(ctx, func(conn *sqlite.Conn) { count = parsed.Count(conn) })
+// RunSearch is like [DB.Search], with more to ask for and more in the answer.
+func (db *DB) RunSearch(ctx context.Context, request SearchRequest) (results SearchResults, err error) {
+	if request.Limit < 0 || request.Offset < 0 {
+		return results, fmt.Errorf("search: the limit (%d) and the offset (%d) must not be negative", request.Limit, request.Offset)
 	}
-	return count, err
+	if search.HasWords(request.Query) {
+		err = db.withIndex(ctx, func(conn *sqlite.Conn) { results = search.Run(conn, request) })
+	}
+	return results, err
 }
 
 // IndexProgress says how far a search that is under way has got with the index:
 // the step that it is at, in words, and how many of that step's pages are done.
 // The step is empty if no search of this DB is working on the index.
 func (db *DB) IndexProgress() (step string, done, total int) {
-	if p := db.indexProgress.Load(); p != nil {
+	p := db.indexProgress.Load()
+	if p != nil {
 		return p.Step, p.Done, p.Total
 	}
 	return "", 0, 0

@@ -36,6 +36,7 @@ func BenchmarkSearch(b *testing.B) {
 
 	for name, query := range map[string]string{
 		"100 pages": "rare7", "10,000 pages": "tenth3", "every text": "every", "every title": "example", "phrase in every text": `"every page"`,
+		"long question": "what is the " + testweb.Prose("question", 8) + " of every page, and how do I " + testweb.Prose("answer", 7) + "?",
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/zeebo/xxh3"
 
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
@@ -43,6 +44,25 @@ func (b *testCrawl) found(query string) []string {
 	return urls
 }
 
+// foundWhole returns the matches that lack no word.
+func (b *testCrawl) foundWhole(query string) (urls []string) {
+	b.tb.Helper()
+	for _, match := range b.search(SearchRequest{Query: query}).Matches {
+		if match.Missing == nil {
+			urls = append(urls, match.URL)
+		}
+	}
+	return urls
+}
+
+func (b *testCrawl) search(request SearchRequest) SearchResults {
+	b.tb.Helper()
+	request.Limit = 100
+	results, err := b.reader.RunSearch(b.tb.Context(), request)
+	noError(b.tb, err)
+	return results
+}
+
 func (b *testCrawl) wantFound(query string, want ...string) {
 	b.tb.Helper()
 	if diff := cmp.Diff(want, b.found(query)); diff != "" {
@@ -62,15 +82,19 @@ func TestSearchTakesAnyText(t *testing.T) {
 	}
 	for query, page := range map[string]int{
 		"CAFFE": 0, "caffe\u0300": 0, "lodz STRASSE": 0, `"quick brown"`: 1, "“quick brown”": 1, `"quick bro*"`: 1,
-		`"brown fox`: 1, "fo* the": 1, "foo-bar": 2, "c++": 2, "quick AND": 2, "プロキシ": 3, "ﾌﾟﾛｷｼ": 3, "設定": 3,
+		`"brown fox`: 1, "fox* the": 1, "foo-bar": 2, "c++": 2, "quick AND": 2, "プロキシ": 3, "ﾌﾟﾛｷｼ": 3, "設定": 3,
 		"代理": 4, "apache 模块": 4, "패키지": 5, "οδος елка": 6, "hyphen full fine": 7,
 	} {
-		b.wantFound(query, urls[page])
+		if complete := b.foundWhole(query); !slices.Equal(complete, urls[page:page+1]) {
+			t.Errorf("%q: got %q, want %s", query, complete, urls[page])
+		}
 	}
 	for _, query := range []string{
-		"", "*", `"`, "bar-foo", "理代", "フロキシ", "NEAR(fox", "title:fox", "fox OR bar", "\x00\xff", "¦", strings.Repeat("a-", 5000),
+		"", "*", `"`, `"bar-foo"`, "理代", "フロキシ", "NEAR(fox", "title:fox", "fox OR bar", "\x00\xff", "¦", strings.Repeat("a-", 5000),
 	} {
-		b.wantFound(query)
+		if complete := b.foundWhole(query); complete != nil {
+			t.Errorf("%q: got %q", query, complete)
+		}
 	}
 }
 
@@ -172,11 +196,21 @@ func (b *testCrawl) wantIndexOfViews() {
 		scan(&entry)
 		got = append(got, entry)
 	}
+	stems := sqlite.Column[string](b.db, `
+		SELECT url || ' ' || CASE substr(term, -2) WHEN '.t' THEN 'title' WHEN '.a' THEN 'anchors' ELSE 'text' END
+			|| ' ' || substr(term, 1, instr(term, '.') - 1)
+		FROM _search_postings JOIN _page ON id = doc WHERE term >= 'w0' AND term < 'w1' ORDER BY 1`)
+	if b.db.Int(`SELECT (SELECT total(pages) + total(length) FROM _search_language) <> count(*) + total(length) FROM _search_entry`) != 0 {
+		b.tb.Error("the sums of the languages are not those of the entries")
+	}
 	noError(b.tb, b.db.Err())
 	slices.Sort(want)
 	slices.Sort(got)
 	if diff := cmp.Diff(want, got); diff != "" {
-		b.tb.Fatalf("the index (-views +index):\n%s", diff)
+		b.tb.Fatalf("the words (-views +index):\n%s", diff)
+	}
+	if diff := cmp.Diff(want, stems, cmpopts.EquateEmpty()); diff != "" {
+		b.tb.Fatalf("the stems (-views +index):\n%s", diff)
 	}
 }
 
@@ -262,7 +296,7 @@ func TestSearchIndexIsMadeAtFirstNeedAndAgainUnderNewRules(t *testing.T) {
 	}
 	b.wantFound("heron", urls[0])
 	noError(t, b.update(func() {
-		b.db.Exec(`INSERT INTO _search_words (_search_words) VALUES ('delete-all')`)
+		b.db.Exec(`INSERT INTO _search_stems (_search_stems) VALUES ('delete-all')`)
 		b.db.Exec(`UPDATE _meta SET value = '"other rules"' WHERE name = 'search'`)
 	}))
 	b.wantFound("heron", urls[0])

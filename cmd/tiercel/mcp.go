@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/cmd/tiercel/internal/mcpserver"
@@ -13,15 +12,15 @@ func mcpCommand(a *app) *cobra.Command {
 		GroupID: groupInspect,
 		Short:   "Let an assistant search and read the crawl, over the Model Context Protocol",
 		Long: `Serve the crawl to an MCP client on standard input and output, with the
-read-only tools search, read and changes. The client starts this command, and
-may do so in any folder, so give --db an absolute path.`,
+read-only tools search, read, sites and changes. The client starts this command,
+and may do so in any folder, so give --db an absolute path.`,
 		Example: `  tiercel mcp --db /data/docs.db`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if isTerminal(cmd.InOrStdin()) {
 				a.log.Info("waiting for an MCP client on standard input; this command is for a client to start")
 			}
-			return mcpserver.Serve(cmd.Context(), a.database, &mcp.StdioTransport{}, a.log)
+			return mcpserver.Serve(cmd.Context(), a.database, mcpserver.Lines{In: cmd.InOrStdin(), Out: cmd.OutOrStdout()}, a.log)
 		},
 	}
 }

@@ -1,9 +1,11 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/tiercel-crawler/tiercel/internal/text/language"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -11,19 +13,15 @@ import (
 const batchBytes = 256 << 10
 
 // entry is what a page is found by.
-type entry struct{ title, anchors, text string }
-
-func (e entry) words() *entry {
-	return &entry{indexed(e.title), indexedLines(e.anchors), indexed(e.text)}
-}
+type entry struct{ title, anchors, text, language string }
 
 // revision is what must be written to bring a page's entry up to date.
 type revision struct {
-	page                   int64
-	wasIndexed, isDocument bool
-	title, anchors         string
-	textID                 int64
-	forget, add            *entry // words, or nil
+	page                int64
+	was, is             entry
+	wasIndexed, belongs bool
+	textID              int64   // 0 for a variant
+	forget, add         *tokens // or nil
 }
 
 // refreshEntries writes the entries of some pages while another connection reads
@@ -31,13 +29,13 @@ type revision struct {
 func (x *indexer) refreshEntries(pages []int64) (taken int) {
 	revisions := make(chan revision, len(pages))
 	if x.reader == nil {
-		readRevisions(x.db, pages, revisions)
+		x.readRevisions(x.db, pages, revisions)
 		close(revisions)
 	} else {
 		go func() {
 			defer close(revisions)
 			x.reader.Exec(`BEGIN`)
-			readRevisions(x.reader, pages, revisions)
+			x.readRevisions(x.reader, pages, revisions)
 			x.reader.Exec(`COMMIT`)
 		}()
 		defer func() { x.db.Fail(x.reader.Err()) }()
@@ -50,31 +48,39 @@ func (x *indexer) refreshEntries(pages []int64) (taken int) {
 	return taken
 }
 
-func readRevisions(db *sqlite.Conn, pages []int64, revisions chan<- revision) {
+func (x *indexer) readRevisions(db *sqlite.Conn, pages []int64, revisions chan<- revision) {
 	size := 0
 	for _, page := range pages {
-		var was, is entry
 		r := revision{page: page}
 		r.wasIndexed = db.Get(`
-			SELECT title, anchors, ifnull(t.text, lost_text) FROM _search_entry e LEFT JOIN _text t ON t.id = e.text
-			WHERE page = ?`, sqlite.Args{page}, &was.title, &was.anchors, &was.text)
-		r.isDocument = db.Get(`SELECT d.title, t.id, t.text FROM _document d JOIN _text t ON t.id = d.text WHERE d.page = ?`,
-			sqlite.Args{page}, &is.title, &r.textID, &is.text)
-		if r.isDocument {
-			is.anchors = readAnchors(db, page)
+			SELECT title, anchors, ifnull(t.text, own_text), language FROM _search_entry e LEFT JOIN _text t ON t.id = e.text
+			WHERE page = ?`, sqlite.Args{page}, &r.was.title, &r.was.anchors, &r.was.text, &r.was.language)
+		r.is, r.textID, r.belongs = x.readEntry(db, page)
+		if r.wasIndexed && r.was != r.is {
+			r.forget = x.vocabulary.tokensOf(r.was)
 		}
-		r.title, r.anchors = is.title, is.anchors
-		if r.wasIndexed && was != is {
-			r.forget = was.words()
-		}
-		if r.isDocument && was != is {
-			r.add = is.words()
+		if r.belongs && r.was != r.is {
+			r.add = x.vocabulary.tokensOf(r.is)
 		}
 		revisions <- r
-		if size += len(was.text) + len(is.text); size >= batchBytes {
+		size += len(r.was.text) + len(r.is.text)
+		if size >= batchBytes {
 			return
 		}
 	}
+}
+
+// readEntry returns what a page should be found by, or false if it should not be.
+func (x *indexer) readEntry(db *sqlite.Conn, page int64) (e entry, textID int64, belongs bool) {
+	if !db.Get(`SELECT d.title, t.id, t.text FROM _document d JOIN _text t ON t.id = d.text WHERE d.page = ?`,
+		sqlite.Args{page}, &e.title, &textID, &e.text) {
+		return e, 0, false
+	}
+	e.anchors = readAnchors(db, page)
+	var declared string
+	db.Get(`SELECT lang FROM _facts WHERE page = ?`, sqlite.Args{page}, &declared)
+	e.language = cmp.Or(x.stopWords.Guess(e.text, language.Code(declared)), language.English)
+	return e, textID, true
 }
 
 // readAnchors returns a line for each text with which a canonical is linked to.
@@ -91,17 +97,35 @@ func readAnchors(db *sqlite.Conn, page int64) string {
 // Before one of those FTS5 writes out the words that it has gathered, which would
 // make a segment of every page, to be merged again and again.
 func (r revision) write(db *sqlite.Conn) {
-	if e := r.forget; e != nil {
+	if r.forget != nil {
 		db.Exec(`INSERT OR FAIL INTO _search_words (_search_words, rowid, title, anchors, text) VALUES ('delete', ?, ?, ?, ?)`,
-			r.page, e.title, e.anchors, e.text)
-	}
-	if e := r.add; e != nil {
-		db.Exec(`INSERT OR FAIL INTO _search_words (rowid, title, anchors, text) VALUES (?, ?, ?, ?)`, r.page, e.title, e.anchors, e.text)
-	}
-	if r.wasIndexed {
+			r.page, r.forget.title, r.forget.anchors, r.forget.text)
+		db.Exec(`INSERT OR FAIL INTO _search_stems (_search_stems, rowid, stems) VALUES ('delete', ?, ?)`, r.page, r.forget.stems)
 		db.Exec(`DELETE FROM _search_entry WHERE page = ?`, r.page)
+		countPages(db, r.was.language, -1, -r.forget.length)
 	}
-	if r.isDocument {
-		db.Exec(`INSERT OR FAIL INTO _search_entry VALUES (?, ?, ?, ?, NULL)`, r.page, r.title, r.anchors, r.textID)
+	if r.add != nil {
+		db.Exec(`INSERT OR FAIL INTO _search_words (rowid, title, anchors, text) VALUES (?, ?, ?, ?)`, r.page, r.add.title, r.add.anchors, r.add.text)
+		db.Exec(`INSERT OR FAIL INTO _search_stems (rowid, stems) VALUES (?, ?)`, r.page, r.add.stems)
+		db.Exec(`INSERT OR FAIL INTO _search_entry VALUES (?, ?, ?, ?, ?, nullif(?, 0), ?)`,
+			r.page, r.add.length, r.is.language, r.is.title, r.is.anchors, r.textID, r.ownText())
+		countPages(db, r.is.language, 1, r.add.length)
+	}
+	if r.belongs && r.add == nil { // The same text may have come back under another id.
+		db.Exec(`UPDATE OR FAIL _search_entry SET text = nullif(?, 0), own_text = ? WHERE page = ?`, r.textID, r.ownText(), r.page)
+	}
+}
+
+// ownText returns the entry's text if the crawl does not hold that for it, and else NULL.
+func (r revision) ownText() any {
+	if r.textID != 0 {
+		return nil
+	}
+	return r.is.text
+}
+
+func countPages(db *sqlite.Conn, code string, pages, length int) {
+	if db.Exec(`UPDATE OR FAIL _search_language SET pages = pages + ?, length = length + ? WHERE language = ?`, pages, length, code) == 0 {
+		db.Exec(`INSERT OR FAIL INTO _search_language VALUES (?, ?, ?)`, code, pages, length)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/text/language"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -19,7 +20,7 @@ var (
 	triggersSQL string
 )
 
-// metaRules holds the wordRules of the search index, if there is one.
+// metaRules holds the indexRules of the search index, if there is one.
 const metaRules sqlite.Meta[string] = "search"
 
 // The indexer writes in turns. Each commit writes many pages of the file again,
@@ -37,7 +38,7 @@ type Progress struct {
 	Done, Total int // pages
 }
 
-func exists(db *sqlite.Conn) bool { return metaRules.Load(db) == wordRules }
+func exists(db *sqlite.Conn) bool { return metaRules.Load(db) == indexRules }
 
 // IsCurrent reports whether the search index covers all that is stored.
 func IsCurrent(db *sqlite.Conn) bool {
@@ -56,7 +57,7 @@ func Update(ctx context.Context, path string, report func(Progress)) error {
 	if err != nil {
 		return errors.Join(err, db.Close())
 	}
-	x := indexer{db: db, reader: reader, report: report}
+	x := indexer{db: db, reader: reader, report: report, stopWords: language.NewStopWords()}
 	return cmp.Or(x.update(ctx), reader.Close(), db.Close())
 }
 
@@ -67,6 +68,9 @@ type indexer struct {
 	db     *sqlite.Conn
 	reader *sqlite.Conn // nil if only db can see the index
 	report func(Progress)
+
+	stopWords  language.StopWords
+	vocabulary vocabulary
 }
 
 func (x *indexer) update(ctx context.Context) error {
@@ -116,7 +120,7 @@ func (x *indexer) create() {
 		x.db.Script("DROP " + match[1] + " IF EXISTS " + match[2])
 	}
 	x.db.Script(script)
-	metaRules.Store(x.db, wordRules)
+	metaRules.Store(x.db, indexRules)
 }
 
 // sweep acts on the pages of a step. It passes over them once, in order, so it
@@ -159,7 +163,8 @@ func (x *indexer) sweep(ctx context.Context, s step) error {
 func (x *indexer) transact(ctx context.Context, body func()) error {
 	const patience = time.Minute
 	for began := time.Now(); ctx.Err() == nil; {
-		if ran, err := x.db.TryTransact(body); ran {
+		ran, err := x.db.TryTransact(body)
+		if ran {
 			return err
 		}
 		if time.Since(began) > patience {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/text/language"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -26,13 +27,15 @@ type MemoryIndex struct {
 func (m *MemoryIndex) Use(ctx context.Context, path string, report func(Progress), read func(*sqlite.Conn)) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if written := [2]time.Time{modified(path), modified(path + "-wal")}; m.db == nil || written != m.builtAt {
+	written := [2]time.Time{modified(path), modified(path + "-wal")}
+	if m.db == nil || written != m.builtAt {
 		if err := errors.Join(m.drop(), m.build(ctx, path, report)); err != nil {
 			return errors.Join(err, m.drop())
 		}
 		m.builtAt = written
 	}
-	if read(m.db); m.db.Err() != nil {
+	read(m.db)
+	if m.db.Err() != nil {
 		return errors.Join(m.db.Err(), m.drop())
 	}
 	return nil
@@ -42,7 +45,7 @@ func (m *MemoryIndex) build(ctx context.Context, path string, report func(Progre
 	if m.db, err = sqlite.OpenWithScratch(ctx, path); err != nil {
 		return err
 	}
-	x := indexer{db: m.db}
+	x := indexer{db: m.db, stopWords: language.NewStopWords()}
 	return m.db.Transact(func() {
 		m.db.Script(strings.ReplaceAll(tablesSQL, "TABLE _search_", "TABLE temp._search_"))
 		for _, step := range x.steps() {

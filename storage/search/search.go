@@ -1,80 +1,152 @@
-// Package search keeps the full-text index of a crawl's documents, and queries it.
+// Package search keeps the full-text index of a crawl's documents and variants, and queries it.
+//
+// A search passes through these files in order: query.go reads its terms, lookup.go and
+// postings.go find the pages that have each, under.go keeps those under a prefix, rank.go
+// orders them, and hits.go and snippet.go show where each result matches.
+// index.go keeps the tables of tables.sql up to date.
+//
+// Its names are not promised to other programs.
 package search
 
-import "github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+import (
+	"cmp"
+	"slices"
 
-// Match is a document that a search found. storage.Match describes its fields.
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// Request is a search.
+type Request struct {
+	Query string
+	// Under keeps to the URLs that start with one of these, if there are any.
+	Under []string
+	// Limit is the most matches to return, after skipping the best Offset.
+	Limit, Offset int
+	// Sections, unless nil, returns the sections of the page at a URL. Matches then have anchors.
+	Sections func(url string) []document.Section
+}
+
+// Results is what a search found.
+type Results struct {
+	Matches []Match
+	// Total counts all pages that match, and Complete those of them that lack no word.
+	Total, Complete int
+}
+
+// Match is a page that a search found.
 type Match struct {
 	URL, Title string
-	Snippet    string
-	Marks      [][2]int
-	Copies     int
-	Score      float64
+	// Anchor is the fragment of the section that matches best, or "".
+	Anchor string
+	// Snippet is a line of plain text from the page. Marks holds the start
+	// and end, in bytes, of each part of it that matched, in order and apart.
+	Snippet string
+	Marks   [][2]int
+	// Missing has the words of the query that the page lacks.
+	Missing []string
+	// Copies is the number of other pages in a document's class.
+	// CopyOf is the canonical's URL if the page is a copy itself.
+	Copies int
+	CopyOf string
+	// Score is higher for a better match. It compares only within one search, and
+	// the matches that lack no word come first whatever theirs is.
+	Score float64
 }
 
-// tierSize is how many matches are scored against each other. Scoring costs
-// many times more than finding, so matches beyond these follow in further
-// tiers, by whether title or anchors match and then by PageRank.
-const tierSize = 3000
+// HasWords reports whether a query has anything to look for.
+func HasWords(query string) bool { return len(parseTerms(query)) > 0 }
 
-// tierQuery takes a match expression, a tier's size and offset, and a limit and offset within it.
-const tierQuery = `
-	WITH named AS (
-		SELECT p.id FROM _search_words('{title anchors}: (' || ?1 || ')') w CROSS JOIN _page p ON p.id = w.rowid
-		ORDER BY p.rank DESC, p.id LIMIT ?2 + ?3
-	), others AS (
-		SELECT p.id FROM _search_words('(' || ?1 || ') NOT {title anchors}: (' || ?1 || ')') w CROSS JOIN _page p ON p.id = w.rowid
-		ORDER BY p.rank DESC, p.id LIMIT ?2 + ?3
-	), tier AS MATERIALIZED (
-		-- The others are not looked for if the named fill the tier.
-		SELECT id FROM named UNION ALL SELECT id FROM others LIMIT ?2 OFFSET ?3
-	), relevant AS MATERIALIZED (
-		-- The + keeps FTS5 from running the query again for each page.
-		SELECT rowid AS page, -bm25(_search_words, 4, 2, 1) AS relevance FROM _search_words(?1) WHERE +rowid IN tier
-	), best AS (
-		SELECT p.id, p.url, d.title, d.text, k.size - 1 AS copies,
-			relevance * iif(p.id IN (SELECT rowid FROM _search_words('title: (' || ?1 || ')') WHERE +rowid IN tier), 1.5, 1)
-			* (1 + 0.25 * ln(1 + ifnull(iif(k.size = 1, p.rank, (
-				SELECT sum(m.rank) FROM _content mc JOIN _page m ON m.content = mc.id WHERE mc.class = k.id)), 0))) AS score
-		FROM relevant CROSS JOIN _document d USING (page) CROSS JOIN _page p ON p.id = d.page
-		CROSS JOIN _content c ON c.id = p.content CROSS JOIN _class k ON k.id = c.class
-		ORDER BY score DESC, p.id LIMIT ?4 OFFSET ?5
-	)
-	SELECT url, title, t.text, copies, score FROM best CROSS JOIN _text t ON t.id = best.text ORDER BY score DESC, best.id`
-
-// Query is the words and phrases that a document must have.
-type Query struct{ terms []term }
-
-// Parse reads a query. Any text is one.
-func Parse(text string) Query { return Query{parseTerms(text)} }
-
-// IsEmpty reports whether the query has no words.
-func (q Query) IsEmpty() bool { return len(q.terms) == 0 }
-
-// Run returns up to limit matches from the index as it is, skipping the best offset.
-func (q Query) Run(db *sqlite.Conn, limit, offset int) []Match {
-	var matches []Match
-	for len(matches) < limit {
-		skip := offset % tierSize
-		want, had := min(limit-len(matches), tierSize-skip), len(matches)
-		for scan := range db.Rows(tierQuery, matchExpression(q.terms), tierSize, offset-skip, want, skip) {
-			var (
-				match Match
-				text  string
-			)
-			scan(&match.URL, &match.Title, &text, &match.Copies, &match.Score)
-			match.Snippet, match.Marks = snippet(text, q.terms)
-			matches = append(matches, match)
+// Run searches the index as it is.
+func Run(db *sqlite.Conn, request Request) Results {
+	l := lookUp(db, parseTerms(request.Query))
+	var standIns map[int64]int64
+	if len(request.Under) > 0 {
+		standIns = l.keepUnder(request.Under)
+	}
+	candidates := l.candidates()
+	results := Results{Total: len(candidates)}
+	for _, c := range candidates {
+		if c.hasAll {
+			results.Complete++
 		}
-		if len(matches)-had < want {
+	}
+	if request.Limit == 0 {
+		return results
+	}
+	toSkip := request.Offset
+	for c := range l.ranked(candidates) {
+		standIn := standIns[c.page]
+		if toSkip > 0 && standIn == 0 { // only a stand-in may turn out not to match
+			toSkip--
+			continue
+		}
+		found, matches := l.read(c, standIn)
+		switch {
+		case !matches:
+		case toSkip > 0:
+			toSkip--
+		default:
+			results.Matches = append(results.Matches, l.show(found, request.Sections))
+		}
+		if len(results.Matches) == request.Limit {
 			break
 		}
-		offset += want
 	}
-	return matches
+	return results
 }
 
-// Count returns the number of matches in the index as it is.
-func (q Query) Count(db *sqlite.Conn) int {
-	return int(db.Int(`SELECT count(*) FROM _search_words(?)`, matchExpression(q.terms)))
+// A foundPage is a match that has no anchor and no snippet yet.
+type foundPage struct {
+	Match
+	text, language string
+}
+
+// resultSQL takes a page in the index and the page to show for it.
+const resultSQL = `
+	SELECT p.url, ifnull(p.title, ''), iif(k.canonical = p.id, k.size - 1, 0), iif(k.canonical = p.id, '', canonical.url),
+		iif(p.id = e.page AND e.own_text IS NOT NULL, e.own_text, t.text), e.language, p.id <> e.page AND c.id <> k.content
+	FROM _search_entry e JOIN _page p ON p.id = ?2 JOIN _text t ON t.id = p.text
+	JOIN _content c ON c.id = p.content JOIN _class k ON k.id = c.class JOIN _page canonical ON canonical.id = k.canonical
+	WHERE e.page = ?1`
+
+// read returns a candidate's page, or the copy that stands in for it unless that is 0.
+// It reports false if the page has just gone, or if the copy lacks what was found in its canonical.
+func (l *lookup) read(c candidate, standIn int64) (found foundPage, matches bool) {
+	var isNearCopy bool
+	if !l.db.Get(resultSQL, sqlite.Args{c.page, cmp.Or(standIn, c.page)},
+		&found.URL, &found.Title, &found.Copies, &found.CopyOf, &found.text, &found.language, &isNearCopy) {
+		return found, false
+	}
+	found.Score = c.score
+	var ownHits []hit
+	if isNearCopy {
+		ownHits = l.hits(found.Title+"\n"+found.text, found.language)
+	}
+	for _, t := range l.terms {
+		_, has := t.pages[c.page]
+		if isNearCopy {
+			has = slices.ContainsFunc(ownHits, func(h hit) bool { return h.term == t })
+		}
+		if !has && t.quoted {
+			return found, false
+		}
+		if !has {
+			found.Missing = append(found.Missing, t.label)
+		}
+	}
+	return found, len(found.Missing) < len(l.terms)
+}
+
+// show adds where a page matches.
+func (l *lookup) show(found foundPage, sectionsOf func(url string) []document.Section) Match {
+	text := found.text
+	if sectionsOf != nil {
+		best, ok := l.bestSection(sectionsOf(found.URL), found.language)
+		if ok {
+			found.Anchor, text = best.Anchor, best.Text
+		}
+	}
+	found.Snippet, found.Marks = snippet(text, l.hits(text, found.language))
+	return found.Match
 }

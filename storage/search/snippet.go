@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,13 +13,10 @@ const (
 	wordSlack   = 20 // how far an edge moves to avoid cutting a word
 )
 
-// hit is a place where a text has a term.
-type hit struct{ term, start, end int }
-
-// snippet returns, as one line, the passage of a text that has the most of the
+// snippet returns, as one line, the passage of a text that has the most telling
 // terms, and the places of those in it.
-func snippet(text string, terms []term) (passage string, marks [][2]int) {
-	hits := bestPassage(findHits(text, terms))
+func snippet(text string, hits []hit) (passage string, marks [][2]int) {
+	hits = bestPassage(hits)
 	from := 0
 	if len(hits) > 0 {
 		from = passageStart(text, hits[0].start)
@@ -41,7 +37,8 @@ func snippet(text string, terms []term) (passage string, marks [][2]int) {
 		writeOneLine(&out, text[from:max(from, h.start)])
 		start := out.Len()
 		writeOneLine(&out, text[max(from, h.start):h.end])
-		if last := len(marks) - 1; last >= 0 && marks[last][1] == start {
+		last := len(marks) - 1
+		if last >= 0 && marks[last][1] == start {
 			marks[last][1] = out.Len()
 		} else {
 			marks = append(marks, [2]int{start, out.Len()})
@@ -56,44 +53,23 @@ func snippet(text string, terms []term) (passage string, marks [][2]int) {
 	return passage, marks
 }
 
-// findHits returns the first hits in a text, in order.
-func findHits(text string, terms []term) []hit {
-	const enough = 500
-	var (
-		hits []hit
-		seen []word
-	)
-	for w := range words(text) {
-		if len(seen) == 2*maxQueryWords {
-			seen = slices.Delete(seen, 0, maxQueryWords)
-		}
-		seen = append(seen, w)
-		for i, t := range terms {
-			if t.ends(seen) {
-				hits = append(hits, hit{i, seen[len(seen)-len(t.words)].start, w.end})
-			}
-		}
-		if len(hits) >= enough {
-			break
-		}
-	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(a.start, b.start) })
-	return hits
-}
-
-// bestPassage drops the hits before the first passage with the most different terms.
+// bestPassage drops the hits before the first passage whose different terms weigh the most.
 func bestPassage(hits []hit) []hit {
-	best, most := 0, 0
+	best, most := 0, 0.0
 	for i, first := range hits {
-		different := map[int]bool{}
-		for _, h := range hits[i:] {
-			if h.end > first.start+snippetSize-snippetLead-wordSlack {
+		weight := 0.0
+		for j, h := range hits[i:] {
+			if j > 0 && h.end > first.start+snippetSize-snippetLead-wordSlack {
 				break
 			}
-			different[h.term] = true
+			isRepeat := slices.ContainsFunc(hits[i:i+j], func(earlier hit) bool { return earlier.term == h.term })
+			if !isRepeat {
+				weight += h.term.weight
+			}
 		}
-		if len(different) > most {
-			best, most = i, len(different)
+		const roundingError = 1e-9 // of the same terms in another order
+		if weight > most+roundingError {
+			best, most = i, weight
 		}
 	}
 	return hits[best:]
@@ -102,14 +78,16 @@ func bestPassage(hits []hit) []hit {
 // passageStart returns a place a little before a match, at a line or a word if it can.
 func passageStart(text string, match int) int {
 	from := max(match-snippetLead, 0)
-	if i := strings.LastIndexByte(text[from:match], '\n'); i >= 0 {
-		return from + i + 1
+	lineBreak := strings.LastIndexByte(text[from:match], '\n')
+	if lineBreak >= 0 {
+		return from + lineBreak + 1
 	}
 	if from == 0 {
 		return 0
 	}
-	if i := strings.IndexByte(text[from:from+wordSlack], ' '); i >= 0 {
-		return from + i + 1
+	space := strings.IndexByte(text[from:from+wordSlack], ' ')
+	if space >= 0 {
+		return from + space + 1
 	}
 	return runeStart(text, from)
 }
@@ -118,8 +96,9 @@ func passageEnd(text string, to int) int {
 	if to >= len(text) {
 		return len(text)
 	}
-	if i := strings.LastIndexAny(text[to-wordSlack:to], " \n"); i >= 0 {
-		return to - wordSlack + i
+	space := strings.LastIndexAny(text[to-wordSlack:to], " \n")
+	if space >= 0 {
+		return to - wordSlack + space
 	}
 	return runeStart(text, to)
 }

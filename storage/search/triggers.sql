@@ -12,8 +12,11 @@ END;
 CREATE TRIGGER _search_document_removed AFTER DELETE ON _document BEGIN
     INSERT INTO _search_stale VALUES (old.page) ON CONFLICT DO NOTHING;
 END;
+CREATE TRIGGER _search_language_stored AFTER INSERT ON _facts BEGIN
+    INSERT INTO _search_stale SELECT page FROM _search_entry WHERE page = new.page ON CONFLICT DO NOTHING;
+END;
 CREATE TRIGGER _search_text_dropped AFTER DELETE ON _text BEGIN
-    UPDATE _search_entry SET text = NULL, lost_text = old.text WHERE text = old.id;
+    UPDATE _search_entry SET text = NULL, own_text = old.text WHERE text = old.id;
 END;
 
 CREATE TRIGGER _search_links_stored AFTER UPDATE OF links_hash ON _page WHEN new.links_hash IS NOT old.links_hash BEGIN

@@ -15,6 +15,8 @@ type searchResults struct {
 	Page    report.Page // the one at the query, if that is a URL
 	Matches []match
 	Pager   pager
+	// Complete counts the matches that lack no word.
+	Complete int
 }
 
 type match struct {
@@ -56,12 +58,9 @@ func (c *openCrawl) search(r *http.Request) (screen, error) {
 	if strings.ContainsAny(found.Query, "./") {
 		found.Page, _ = report.Find(r.Context(), c.db, found.Query) // most queries are no URL
 	}
-	var err error
-	if found.Pager.Total, err = c.db.CountMatches(r.Context(), found.Query); err != nil {
-		return screen{}, err
-	}
-	matches, err := c.db.Search(r.Context(), found.Query, matchesPerScreen, found.Pager.Offset)
-	for _, m := range matches {
+	results, err := c.db.RunSearch(r.Context(), storage.SearchRequest{Query: found.Query, Limit: matchesPerScreen, Offset: found.Pager.Offset})
+	found.Pager.Total, found.Complete = results.Total, results.Complete
+	for _, m := range results.Matches {
 		found.Matches = append(found.Matches, match{m, pieces(m)})
 	}
 	return screen{template: "search", Title: "Search", Data: found, Query: found.Query, pagers: []pager{found.Pager}}, err

@@ -79,7 +79,8 @@ func changes(ctx context.Context, db *storage.DB, in changesInput) (*mcp.CallToo
 	if err != nil {
 		return nil, out, err
 	}
-	if out.Cursor = cursor; len(entries) > maxChanges {
+	out.Cursor = cursor
+	if len(entries) > maxChanges {
 		entries = entries[:maxChanges]
 		out.Cursor, out.More = entries[maxChanges-1].Cursor, true
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -26,7 +28,7 @@ func readTool() *mcp.Tool {
 }
 
 type readInput struct {
-	URL  string `json:"url" jsonschema:"The page's address. With a heading's #fragment, the answer is the part that has that heading."`
+	URL  string `json:"url" jsonschema:"The page's address. With the #fragment of a heading or a definition, or #page=N for a PDF, the answer is the part that has it."`
 	Part int    `json:"part,omitempty" jsonschema:"Which part of a long page to get, from 1."`
 }
 
@@ -35,7 +37,7 @@ func (s server) read(ctx context.Context, db *storage.DB, in readInput) (*mcp.Ca
 	if err != nil {
 		return nil, nil, err
 	}
-	_, fragment, _ := strings.Cut(in.URL, "#")
+	_, fragment, _ := strings.Cut(strings.TrimSpace(in.URL), "#")
 	parts, atFragment := partsOf(page, fragment)
 	number := cmp.Or(in.Part, atFragment, 1)
 	if number < 1 || number > len(parts) {
@@ -47,6 +49,10 @@ func (s server) read(ctx context.Context, db *storage.DB, in readInput) (*mcp.Ca
 	if len(parts) > 1 {
 		fmt.Fprintf(&text, "Part: %d of %d\n", number, len(parts))
 	}
+	isLost := fragment != "" && atFragment == 0 && !strings.Contains(page.URL, "#") // a route is part of the address
+	if isLost && in.Part == 0 && len(parts) > 1 {
+		fmt.Fprintf(&text, "Note: no section has the fragment #%s, so this is the page's start. Use search to find the right one.\n", fragment)
+	}
 	text.WriteString("\n" + parts[number-1])
 	if number < len(parts) {
 		fmt.Fprintf(&text, "\n[The page goes on: call read with part %d.]", number+1)
@@ -55,8 +61,8 @@ func (s server) read(ctx context.Context, db *storage.DB, in readInput) (*mcp.Ca
 }
 
 // find returns the content at a URL as people type it, or at the end of its redirects.
-func (s server) find(ctx context.Context, db *storage.DB, url string) (*corpus.Page, error) {
-	found, err := report.Find(ctx, db, url)
+func (s server) find(ctx context.Context, db *storage.DB, typed string) (*corpus.Page, error) {
+	found, err := report.Find(ctx, db, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -71,17 +77,19 @@ func (s server) find(ctx context.Context, db *storage.DB, url string) (*corpus.P
 }
 
 // partsOf joins a page's chunks into parts. It also returns the number of the
-// part in which the heading with a fragment stands, or 0.
+// part that a fragment leads to, or 0. As in a browser, the fragment may be escaped.
 func partsOf(page *corpus.Page, fragment string) (parts []string, atFragment int) {
+	unescaped, _ := url.PathUnescape(fragment) // "" is no section's
 	parts = []string{""}
 	length := 0
 	for _, c := range page.Chunks(corpus.Style{}, partSize) {
-		n := utf8.RuneCountInString(c.Markdown)
-		if length += n; length > partSize {
-			parts, length = append(parts, ""), n
+		chunkLength := utf8.RuneCountInString(c.Markdown)
+		if length+chunkLength > partSize {
+			parts, length = append(parts, ""), 0
 		}
 		parts[len(parts)-1] += c.Markdown
-		if atFragment == 0 && fragment != "" && c.Anchor == fragment {
+		length += chunkLength
+		if atFragment == 0 && (slices.Contains(c.Fragments, fragment) || slices.Contains(c.Fragments, unescaped)) {
 			atFragment = len(parts)
 		}
 	}

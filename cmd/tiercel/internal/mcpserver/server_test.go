@@ -1,9 +1,11 @@
 package mcpserver
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -75,6 +77,11 @@ func TestTools(t *testing.T) {
 		want string
 	}{
 		{"search", arguments{"query": "nine fish"}, `"url":"/heron"`},
+		{"search", arguments{"query": "What does the owl eat?"}, `"missing":["owl"]`},
+		{"search", arguments{"query": "fish", "under": crawl.URL("/her")}, `"url":"/heron"`},
+		{"search", arguments{"query": "fish", "under": crawl.URL("/owl")}, `{"results":[]}`},
+		{"search", arguments{"query": "fish", "under": "/heron"}, "error: under takes the start of a URL"},
+		{"sites", nil, `{"more":false,"sites":[{"documents":2,"site":"/",`},
 		{"search", arguments{"query": "nowhere"}, `{"results":[]}`},
 		{"search", arguments{"query": " "}, "error: query needs"},
 		{"search", arguments{"query": "fish", "limit": 51}, "error: limit is from 1 to 50"},
@@ -100,7 +107,7 @@ func TestLongAnswersComeInParts(t *testing.T) {
 	crawl := reporttest.New(t)
 	home := testweb.Page{Title: "Manual"}
 	for i := range sections {
-		home.Text += fmt.Sprintf(`<h2 id="s%d">Section %[1]d</h2><p>%s</p>`, i, testweb.Prose(i, 1200))
+		home.Text += fmt.Sprintf(`<dl><dt id="größe%d">size%[1]d()</dt><dd>%s</dd></dl>`, i, testweb.Prose(i, 1200))
 	}
 	for i := range maxChanges {
 		home.Links = append(home.Links, fmt.Sprint("/", i))
@@ -122,8 +129,16 @@ func TestLongAnswersComeInParts(t *testing.T) {
 			t.Errorf("section %d is not in the parts once", i)
 		}
 	}
-	if got := c.call("read", arguments{"url": "/#s5"}); got != last || last == whole {
-		t.Errorf("the fragment gave %.100q, not the last of several parts", got)
+	for _, url := range []string{"/#größe5", "/#gr%C3%B6%C3%9Fe5"} {
+		if got := c.call("read", arguments{"url": url}); got != last || last == whole {
+			t.Errorf("%s gave %.100q, not the last of several parts", url, got)
+		}
+	}
+	if got := c.call("read", arguments{"url": "/#other"}); !strings.Contains(got, "no section has the fragment #other") {
+		t.Errorf("an unknown fragment gave %.200q", got)
+	}
+	if got := c.call("search", arguments{"query": "size4"}); !strings.Contains(got, `"anchor":"größe4"`) {
+		t.Errorf("a search for a definition gave %q", got)
 	}
 
 	var first, rest changesOutput
@@ -131,5 +146,41 @@ func TestLongAnswersComeInParts(t *testing.T) {
 	_ = json.Unmarshal([]byte(c.call("changes", arguments{"since": first.Cursor})), &rest)
 	if len(first.Changes) != maxChanges || !first.More || len(rest.Changes) != 1 || rest.More {
 		t.Errorf("got %d changes and then %+v", len(first.Changes), rest)
+	}
+}
+
+func TestLinesThatAreNoMessagesDoNotEndTheSession(t *testing.T) {
+	t.Parallel()
+	crawl := reporttest.New(t)
+	crawl.Set("/", testweb.Article("home"))
+	crawl.Run(crawler.Options{})
+	serverIn, toServer := io.Pipe()
+	fromServer, serverOut := io.Pipe()
+	served := make(chan error, 1)
+	go func() {
+		served <- Serve(t.Context(), crawl.Setup.Database, Lines{serverIn, serverOut}, slog.New(slog.DiscardHandler))
+	}()
+
+	const ping = `{"jsonrpc":"2.0","id":7,"method":"ping"}`
+	answers := bufio.NewScanner(fromServer)
+	for _, test := range []struct{ line, want string }{
+		{`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`, "tiercel"},
+		{"hello", "-32700"},
+		{`{"jsonrpc":`, "-32700"},
+		{"{}", "-32600"},
+		{"[]", "-32600"},
+		{"null", "-32600"},
+		{strings.Repeat("x", 3*maxLineBytes), "longer than"},
+		{"\r\n\uFEFF" + ping + " \r", `"id":7`},
+		{"[" + strings.Replace(ping, "7", "8", 1) + "]", `"id":8`},
+	} {
+		fmt.Fprintln(toServer, test.line)
+		if !answers.Scan() || !strings.Contains(answers.Text(), test.want) {
+			t.Fatalf("%.40q: got %q, want %q in it", test.line, answers.Text(), test.want)
+		}
+	}
+	toServer.Close()
+	if err := <-served; err != nil {
+		t.Error(err)
 	}
 }
