@@ -3,8 +3,10 @@ package scope
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -42,7 +44,7 @@ type Verdict uint8
 const (
 	Admitted Verdict = iota
 	External
-	Excluded // by scope.exclude, which also removes a page that is already stored
+	Excluded // unlike Skipped, this also removes a page that is already stored
 	Skipped
 )
 
@@ -63,6 +65,9 @@ func Judge(rules *config.Scope, c Candidate) (Verdict, string) {
 	}
 	if c.Seed {
 		return Admitted, ""
+	}
+	if strings.EqualFold(path.Base(weburl.Path(c.URL)), "llms-full.txt") {
+		return Excluded, "it repeats all of a site's pages; give it as a seed to have it too"
 	}
 	reason := skipReason(rules, c)
 	if reason != "" {

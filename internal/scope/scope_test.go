@@ -27,6 +27,8 @@ func TestJudge(t *testing.T) {
 		{"an excluded seed", "/private", Candidate{Seed: true}, Excluded, "scope.exclude"},
 		{"a seed redirected too often", "/docs/", Candidate{Seed: true, Redirects: MaxRedirects + 1}, Skipped, "redirects"},
 		{"a seed is exempt from the rest", trap + ".pdf", Candidate{Seed: true, HostPages: 10}, Admitted, ""},
+		{"all pages in one", "/docs/llms-full.txt", Candidate{}, Excluded, "as a seed"},
+		{"all pages as a seed", "/llms-full.txt", Candidate{Seed: true}, Admitted, ""},
 		{"a trap", trap, Candidate{}, Skipped, "trap"},
 		{"too deep", "/docs/", Candidate{Depth: 4}, Skipped, "4 links"},
 		{"only in a sitemap", "/docs/", Candidate{Depth: Unlinked + 1}, Skipped, "no links"},

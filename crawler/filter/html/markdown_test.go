@@ -1,6 +1,7 @@
 package html_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -94,5 +95,19 @@ func TestHeadingsKnowTheirAnchors(t *testing.T) {
 	}
 	if !slices.Equal(anchors, []string{"a", "b", "c"}) {
 		t.Errorf("got %q", anchors)
+	}
+}
+
+func TestDefinitionsWithIDsStartSections(t *testing.T) {
+	page := read(t, `<h1>API</h1><dl><dt id="A">class A<dd>text<dl><dt id="A.f"><p>f()</p><dd>text<dl><dt>Returns<dd>text</dl></dl>
+		<dt><a name="g"></a>g()<dd>text</dl>`)
+	var sections []string
+	for _, part := range page.Document.Parts(document.MarkdownOptions{}) {
+		if part.StartsSection() {
+			sections = append(sections, fmt.Sprint(part.Level, " ", part.Text, " #", part.Anchor))
+		}
+	}
+	if !slices.Equal(sections, []string{"1 API #", "7 class A #A", "8 f() #A.f", "7 g() #g"}) {
+		t.Errorf("got %q", sections)
 	}
 }

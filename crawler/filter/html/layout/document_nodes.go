@@ -16,6 +16,9 @@ func (w *writer) open(i int32) {
 		b.StartCodeBlock("")
 		return
 	}
+	if n.Tag == atom.Dt {
+		w.define(n)
+	}
 	e := w.tree.At(n.Element)
 	switch w.shapeOf(n) {
 	case shapeInline:
@@ -105,7 +108,22 @@ func number(n dom.Node, attribute string, otherwise int) int {
 	return value
 }
 
-// anchorOf returns the fragment that leads to a heading: its own id, that of a
+// define makes a term start a section, if a fragment leads to it.
+func (w *writer) define(term *Node) {
+	anchor := w.anchorOf(term)
+	if anchor == "" {
+		return
+	}
+	depth := 0
+	for i := term.Parent; i > 0; i = w.Nodes[i].Parent {
+		if w.Nodes[i].Tag == atom.Dd {
+			depth++
+		}
+	}
+	w.builder.Define(anchor, depth)
+}
+
+// anchorOf returns the fragment that leads to a heading or a term: its own id, that of a
 // target within it, or that of the section which it opens.
 func (w *writer) anchorOf(n *Node) string {
 	const maxInner, maxOuter = 8, 5
