@@ -21,8 +21,8 @@ type file struct {
 	isData bool
 }
 
-// content adds what the content filter gives for a page.
-func (f file) content(name string, format Format) *Content {
+// page returns the file in the shape that a page is read into, with its title, links, fingerprint and sketch.
+func (f file) page(name string, format Format) *html.Page {
 	const maxTitleRunes = 300
 	doc := f.document
 	headline := doc.Headline()
@@ -35,7 +35,7 @@ func (f file) content(name string, format Format) *Content {
 	}
 	doc.Title = oneLine(cmp.Or(oneLine(doc.Title, maxTitleRunes), headline, name), maxTitleRunes)
 
-	page := &html.Page{Document: doc, Title: doc.Title, Text: doc.Text()}
+	page := &html.Page{Document: doc, Title: doc.Title, Text: doc.Text(), IsFile: true, Note: f.note}
 	page.Links, page.TooManyLinks = f.links()
 	if !f.isData {
 		page.Identify([]byte(page.Text), partsOf(doc, format))
@@ -43,9 +43,9 @@ func (f file) content(name string, format Format) *Content {
 		page.Fingerprint = dedup.FingerprintOf(strings.NewReplacer("\t", "|", "\n", ";").Replace(doc.Text()))
 	}
 	if page.Fingerprint == 0 {
-		f.note = cmp.Or(f.note, "the file has no text")
+		page.Note = cmp.Or(page.Note, "the file has no text")
 	}
-	return &Content{Page: page, IsFile: true, Note: f.note}
+	return page
 }
 
 func (f file) links() (links []html.Link, tooMany bool) {
@@ -78,7 +78,8 @@ func partsOf(doc *document.Document, format Format) dedup.Content {
 	const maxPreambleBytes = 400 // such as the note for language models above a page's Markdown twin
 	content := dedup.Content{Headline: []byte(doc.Title), Template: uint32(format), Markdown: format == Markdown}
 	headline, text := doc.Headline(), doc.Text()
-	if preamble, rest, found := strings.Cut("\n"+text, "\n"+headline+"\n"); found && headline != "" && len(preamble) <= min(maxPreambleBytes, len(rest)) {
+	preamble, rest, found := strings.Cut("\n"+text, "\n"+headline+"\n")
+	if found && headline != "" && len(preamble) <= min(maxPreambleBytes, len(rest)) {
 		content.Headline, content.Title, text = []byte(headline), []byte(doc.Title), rest
 	}
 	if format == PDF {

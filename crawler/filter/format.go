@@ -1,15 +1,9 @@
 package filter
 
 import (
-	"bytes"
-	"mime"
-	"net/http"
-	"net/url"
 	"path"
+	"slices"
 	"strings"
-
-	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
-	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // A Format is a kind of body, and decides which reader gets it.
@@ -27,61 +21,36 @@ const (
 	CSV
 )
 
-// PrefixBytes is how much of a body decides its format.
-const PrefixBytes = 4 << 10
+func (f Format) isData() bool { return f == JSON || f == XML || f == CSV }
 
-// A Response is a body with what is known of it.
-type Response struct {
-	URL    string
-	Header http.Header
-	// Body must be whole for Read. For all else, its first PrefixBytes are enough.
-	Body []byte
-}
-
-func (r Response) contentType() string { return r.Header.Get("Content-Type") }
-
-func (r Response) prefix() []byte { return r.Body[:min(len(r.Body), PrefixBytes)] }
-
-func (r Response) mediaType() string { return httpheader.MediaType(r.contentType()) }
-
-// Name returns the name under which a browser would save the body.
-func (r Response) Name() string {
-	if disposition := r.Header.Get("Content-Disposition"); disposition != "" {
-		if _, params, _ := mime.ParseMediaType(disposition); params["filename"] != "" {
-			return path.Base(params["filename"])
-		}
-	}
-	address, _, _ := strings.Cut(r.URL, "?")
-	name := path.Base(address)
-	if unescaped, err := url.PathUnescape(name); err == nil {
-		return unescaped
-	}
-	return name
-}
+const (
+	htmlType  = "text/html"
+	xhtmlType = "application/xhtml+xml"
+	plainType = "text/plain"
+	odtType   = "application/vnd.oasis.opendocument.text"
+)
 
 // Format decides by the content where that leaves no doubt, else by the
 // Content-Type, and by the name where the type is vague.
 func (r Response) Format() Format {
-	prefix, media := r.prefix(), r.mediaType()
-	declared, isVague := formatOfType(media), isVagueType(media)
+	declared, isVague := formatOfType(r.mediaType()), isVagueType(r.mediaType())
 	if isVague {
 		declared = formatOfName(r.Name())
 	}
 	switch {
-	case isPDF(prefix, declared):
+	case isPDF(r.prefix(), declared):
 		return PDF
-	case isOffice(prefix, declared):
+	case isOffice(r.prefix(), declared):
 		return Office
 	case declared == PDF || declared == Office:
 		return r.formatOfImpostor(declared)
-	case declared == Unsupported || !html.IsDocument(r.asText(), prefix):
-	case r.isHTML(): // such as a site's page for every address that it lacks
+	case !r.isText():
+		return Unsupported
+	case declared != Unsupported && r.isWholePage(): // such as a site's page for every address that it lacks
 		return Page
-	default:
+	case declared != Unsupported:
 		return declared
-	}
-	switch {
-	case html.IsDocument(r.contentType(), prefix):
+	case r.pageType() != "":
 		return Page
 	case isVague:
 		return r.sniffData()
@@ -91,63 +60,41 @@ func (r Response) Format() Format {
 
 // formatOfImpostor handles what is called a PDF or an office file and does not start like one.
 func (r Response) formatOfImpostor(declared Format) Format {
-	if r.isHTML() || r.mediaType() == "text/plain" && html.IsDocument(r.contentType(), r.prefix()) {
+	isPlainText := r.mediaType() == plainType && r.isText()
+	switch {
+	case isPlainText || r.isWholePage():
 		return Page
-	}
-	if sniffed := http.DetectContentType(r.prefix()); strings.HasPrefix(sniffed, "image/") {
+	case r.isImage():
 		return Unsupported
 	}
 	return declared // its reader says that it is damaged
 }
 
-// asText returns the Content-Type as if it said plain text.
-func (r Response) asText() string {
-	_, params, _ := strings.Cut(r.contentType(), ";")
-	return "text/plain;" + params
-}
-
-func (r Response) textPrefix() []byte {
-	return bytes.ToLower(bytes.TrimSpace(html.DecodeText(r.prefix(), r.asText())))
-}
-
-// isHTML accepts only whole pages, since Markdown may start with a tag too.
-func (r Response) isHTML() bool {
-	text := r.textPrefix()
-	return bytes.HasPrefix(text, []byte("<!doctype html")) || bytes.HasPrefix(text, []byte("<html"))
-}
-
-func (r Response) sniffData() Format {
-	switch text := r.textPrefix(); {
-	case !html.IsDocument(r.asText(), r.prefix()):
-	case bytes.HasPrefix(text, []byte("{")), bytes.HasPrefix(text, []byte("[")):
-		return JSON
-	case bytes.HasPrefix(text, []byte("<?xml")):
-		return XML
+// pageType returns the type of page that the response calls itself, or that it looks like if it does not say; else "".
+func (r Response) pageType() string {
+	media := r.mediaType()
+	switch {
+	case media == htmlType, media == xhtmlType, media == plainType:
+		return media
+	case isMissingType(media):
+		return r.sniffPage()
 	}
-	return Unsupported
+	return ""
 }
 
-// IsOnlyForSeeds reports whether the body is data, which is a document only if
-// the user asked for it. What is served as plain text is one in any case.
-func (r Response) IsOnlyForSeeds() bool {
-	format := r.Format()
-	return (format == JSON || format == XML || format == CSV) && !html.IsDocument(r.contentType(), r.prefix())
-}
-
-// IsLLMsTxt reports whether the body is a site's list of pages for language models.
-func (r Response) IsLLMsTxt() bool {
-	return strings.EqualFold(r.Name(), "llms.txt") && r.Format() == Markdown
+func isMissingType(media string) bool {
+	return slices.Contains([]string{"", "*/*", "unknown/unknown", "application/unknown"}, media)
 }
 
 func isVagueType(media string) bool {
 	switch media {
-	case "", "text/plain", "*/*", "unknown/unknown", "application/unknown", "application/octet-stream", "binary/octet-stream",
+	case plainType, "application/octet-stream", "binary/octet-stream",
 		"application/binary", "application/download", "application/x-download", "application/force-download",
 		"application/zip", "application/x-zip-compressed",
 		"application/msword", "application/vnd.ms-powerpoint", "application/vnd.ms-excel": // also given to their successors, and to CSV
 		return true
 	}
-	return false
+	return isMissingType(media)
 }
 
 func formatOfType(media string) Format {
@@ -170,7 +117,7 @@ func formatOfType(media string) Format {
 	switch {
 	case strings.HasSuffix(media, "+json"):
 		return JSON
-	case strings.HasSuffix(media, "+xml") && strings.HasPrefix(media, "application/") && media != "application/xhtml+xml":
+	case strings.HasSuffix(media, "+xml") && strings.HasPrefix(media, "application/") && media != xhtmlType:
 		return XML
 	}
 	return Unsupported
@@ -197,27 +144,3 @@ func formatOfName(name string) Format {
 	}
 	return Unsupported
 }
-
-// isPDF lets a file that is called a PDF start late, as viewers do. A page may mention the signature.
-func isPDF(prefix []byte, declared Format) bool {
-	const signature, latestStart = "%PDF-", 1024
-	start := prefix[:min(len(prefix), latestStart)]
-	return bytes.HasPrefix(bytes.TrimLeft(start, "\ufeff \t\r\n"), []byte(signature)) ||
-		declared == PDF && bytes.Contains(start, []byte(signature))
-}
-
-// isOffice looks at the name of a ZIP archive's first entry, so that other archives are not downloaded.
-func isOffice(prefix []byte, declared Format) bool {
-	const nameOffset = 30
-	if !bytes.HasPrefix(prefix, []byte("PK\x03\x04")) || len(prefix) < nameOffset {
-		return false
-	}
-	for _, name := range []string{"[Content_Types].xml", "_rels/", "docProps/", "customXml/", "word/", "ppt/", "xl/"} {
-		if bytes.HasPrefix(prefix[nameOffset:], []byte(name)) {
-			return true
-		}
-	}
-	return declared == Office || bytes.HasPrefix(prefix[nameOffset:], []byte("mimetype")) && bytes.Contains(prefix, []byte(odtType))
-}
-
-const odtType = "application/vnd.oasis.opendocument.text"

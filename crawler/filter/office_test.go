@@ -80,7 +80,7 @@ func TestSoundFilesWithoutTextHaveANote(t *testing.T) {
 		{zipOf(map[string]string{"content.xml": "\x8a\x01", "META-INF/manifest.xml": "<manifest><file-entry><encryption-data/></file-entry></manifest>"}), "encrypted"},
 	} {
 		if content := read(t, "a.docx", test.file); !strings.Contains(content.Note, test.want) || content.Fingerprint != 0 || content.Sketch != nil {
-			t.Errorf("got %+v with the note %q, want nothing but %q", content.Page, content.Note, test.want)
+			t.Errorf("got %+v with the note %q, want nothing but %q", content, content.Note, test.want)
 		}
 	}
 }

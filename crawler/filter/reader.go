@@ -1,10 +1,12 @@
-// Package filter is the one place that decides what a response is, and has it
-// read into the document model: a page by the content filter, and a file by one
-// of the packages below this one. Crawls, workers, rebuilds and exports all come
-// through here, so they agree.
+// Package filter is the content filter. It is the one place that decides what a
+// response is (format.go) and what a crawl does with it (use.go), and has it read by one
+// of the packages below. Crawls, workers, rebuilds and exports all come through here, so they agree.
+//
+// Its names are not promised to other programs.
 package filter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -32,38 +34,23 @@ func New() *Reader { return &Reader{pdf.NewReader()} }
 // Close frees the Reader's memory until it is next used. No call of Read may be in progress.
 func (r *Reader) Close() error { return r.pdf.Close() }
 
-// Content is what was read from a response.
-type Content struct {
-	*html.Page
-	IsFile bool // it is not HTML
-	// Note says why a file, or a part of it, gave no text.
-	Note string
-}
-
 // Read reads a response, with the given filter if it is a page. It keeps no reference to the body.
 //
 // It fails with ctx's error, with ErrUnsupported, with a limit.Error, or for a
 // damaged file. Such an error is worded as a page's reason.
-func (r *Reader) Read(ctx context.Context, response Response, pages *html.Filter) (*Content, error) {
-	switch format := response.Format(); format {
+func (r *Reader) Read(ctx context.Context, response Response, pages *html.Filter) (*html.Page, error) {
+	format := response.Format()
+	switch format {
 	case Unsupported:
 		return nil, ErrUnsupported
 	case Page:
-		contentType := response.contentType()
-		if !html.IsDocument(contentType, response.prefix()) {
-			contentType = "text/html"
-		}
-		page, err := pages.Read(ctx, response.Body, contentType)
-		if err != nil {
-			return nil, err
-		}
-		return &Content{Page: page, IsFile: response.mediaType() == "text/plain"}, nil
+		return pages.Read(ctx, response.Body, response.typedAs(cmp.Or(response.pageType(), htmlType)))
 	default:
 		f, err := r.readFile(ctx, response, format)
 		if err != nil {
 			return nil, err
 		}
-		return f.content(response.Name(), format), nil
+		return f.page(response.Name(), format), nil
 	}
 }
 
@@ -82,7 +69,7 @@ func (r *Reader) readFile(ctx context.Context, response Response, format Format)
 	if format == Office {
 		return readOffice(ctx, response.Body)
 	}
-	text := html.DecodeText(response.Body, response.asText())
+	text := html.DecodeText(response.Body, response.typedAs(plainType))
 	if format == Markdown {
 		f.document, f.moreLinks, err = markdown.Read(ctx, text)
 		return f, err

@@ -16,13 +16,14 @@ import (
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
 func response(name, contentType, body string) Response {
 	return Response{URL: "http://a.test/docs/" + name, Header: http.Header{"Content-Type": {contentType}}, Body: []byte(body)}
 }
 
-func tryRead(t *testing.T, name, body string) (*Content, error) {
+func tryRead(t *testing.T, name, body string) (*html.Page, error) {
 	t.Helper()
 	pages, err := html.New(nil, nil)
 	if err != nil {
@@ -33,7 +34,7 @@ func tryRead(t *testing.T, name, body string) (*Content, error) {
 	return r.Read(t.Context(), response(name, "", body), pages)
 }
 
-func read(t *testing.T, name, body string) *Content {
+func read(t *testing.T, name, body string) *html.Page {
 	t.Helper()
 	content, err := tryRead(t, name, body)
 	if err != nil {
@@ -42,7 +43,7 @@ func read(t *testing.T, name, body string) *Content {
 	return content
 }
 
-func wantMarkdown(t *testing.T, content *Content, want string) {
+func wantMarkdown(t *testing.T, content *html.Page, want string) {
 	t.Helper()
 	got := content.Document.Markdown(document.MarkdownOptions{URL: "http://a.test/docs/file"})
 	if difference := cmp.Diff(want, strings.TrimSpace(got)); difference != "" {
@@ -99,6 +100,74 @@ func TestFormat(t *testing.T) {
 	}
 }
 
+func TestPagesAreReadByTheirTypeOrElseByTheirLook(t *testing.T) {
+	const png = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00"
+	pages, err := html.New(nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		contentType, body string
+		want              string // the text; none if it is not a page
+	}{
+		{"TEXT/HTML;;charset", "<p>a", "a"},
+		{"text/html, text/html", "<p>a", "a"},
+		{"text/plain", "<p>a", "<p>a"},
+		{"text/plain; charset=utf-16be", "\x00a\x00b\x00c\x00d", "abcd"},
+		{"application/pdf; charset=koi8-r", "<html>\xc4\xc1", "да"},
+		{"", "\xef\xbb\xbf\n<!doctype html>a", "a"},
+		{"", "\xff\xfe<\x00p\x00>\x00a\x00", "a"},
+		{"html", "<main>a", "a"},
+		{"", `<?xml version="1.0"?><html>a`, "a"},
+		{"", "a < b", "a < b"},
+		{"", `<?xml version="1.0"?><rss>a`, ""},
+		{"", png, ""},
+		{"text/html", png, ""},
+		{"text/plain", "%PDF-1.7\n", ""},
+		{"application/json", "{}", ""},
+	} {
+		r, got := response("a", test.contentType, test.body), ""
+		if r.Format() == Page {
+			page, err := New().Read(t.Context(), r, pages)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got = page.Text
+		}
+		if got != test.want {
+			t.Errorf("%q as %q: got the text %q, want %q", test.body, test.contentType, got, test.want)
+		}
+	}
+}
+
+func TestUse(t *testing.T) {
+	const urls, feed = "http://a.test/1\nhttp://a.test/2\n", "<rss><channel/></rss>"
+	for _, test := range []struct {
+		name, contentType, body string
+		want                    visit.Want
+		followsSitemaps         bool
+		use                     Use
+	}{
+		{"a", "text/html", "<p>a", visit.WantPage, true, AsDocument},
+		{"a", "image/png", "\x89PNG", visit.WantSeed, true, Refuse},
+		{"a", "text/html", feed, visit.WantPage, true, AsListing},
+		{"a", "text/xml", feed, visit.WantPage, false, Refuse},
+		{"a", "text/xml", feed, visit.WantSeed, false, AsListing},
+		{"a", "text/plain", urls, visit.WantPage, true, AsDocument},
+		{"a", "text/plain", urls, visit.WantSeed, true, AsListing},
+		{"a", "text/html", "<p>a", visit.WantListing, true, AsListing},
+		{"llms.txt", "text/plain", "# Site", visit.WantListing, true, AsDocument},
+		{"a.json", "application/json", "{}", visit.WantPage, true, Refuse},
+		{"a.json", "application/json", "{}", visit.WantSeed, true, AsDocument},
+		{"a.json", "text/plain", "{}", visit.WantPage, true, AsDocument},
+	} {
+		use, reason := response(test.name, test.contentType, test.body).Use(test.want, test.followsSitemaps)
+		if use != test.use || (reason != "") != (use == Refuse) {
+			t.Errorf("%+v: got %d with the reason %q", test, use, reason)
+		}
+	}
+}
+
 func TestTitleIsTheFilesOwnOrItsHeadingOrItsName(t *testing.T) {
 	for body, want := range map[string]string{
 		"--- \ntitle: \"Own\\e title\"\n--- \n# Heading": "Own title",
@@ -118,7 +187,7 @@ func TestTitleIsTheFilesOwnOrItsHeadingOrItsName(t *testing.T) {
 
 func TestCopies(t *testing.T) {
 	prose := testweb.Prose("kettle", 120)
-	similarity := func(a, b *Content) float64 { return dedup.Similarity(a.Sketch, b.Sketch) }
+	similarity := func(a, b *html.Page) float64 { return dedup.Similarity(a.Sketch, b.Sketch) }
 	page, twin := read(t, "k1", "<!doctype html><nav>Home</nav><main><h1>Manual of the K1</h1><p>"+prose), read(t, "k1.md", "# Manual of the K1\n\n"+prose)
 	if got := similarity(page, twin); got != 1 {
 		t.Errorf("a page and its twin are %v alike", got)
@@ -140,13 +209,13 @@ func TestCopies(t *testing.T) {
 }
 
 func TestBriefTwins(t *testing.T) {
-	const html = `<!doctype html><nav>%s</nav><main><h1>Install</h1><p>Run the <a href="/setup">installer</a>.</main>`
-	page, twin := read(t, "a", fmt.Sprintf(html, "Home")), read(t, "a.md", "# Install\n\nRun the [installer](/setup.md).")
+	const source = `<!doctype html><nav>%s</nav><main><h1>Install</h1><p>Run the <a href="/setup">installer</a>.</main>`
+	page, twin := read(t, "a", fmt.Sprintf(source, "Home")), read(t, "a.md", "# Install\n\nRun the [installer](/setup.md).")
 	if got := dedup.Similarity(page.Sketch, twin.Sketch); got < 0.9 || !slices.Equal(page.Sketch.Keys(), twin.Sketch.Keys()) {
 		t.Errorf("a page and its twin are %v alike, or have other keys", got)
 	}
-	for name, other := range map[string]*Content{
-		"another page":     read(t, "b", fmt.Sprintf(html, "Shop")),
+	for name, other := range map[string]*html.Page{
+		"another page":     read(t, "b", fmt.Sprintf(source, "Shop")),
 		"another word":     read(t, "b.md", "# Install\n\nRun the updater."),
 		"another headline": read(t, "c.md", "# Update\n\nRun the installer."),
 	} {

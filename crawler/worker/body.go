@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bytes"
 	"errors"
 	"io"
 
@@ -25,35 +24,34 @@ func (vr *Visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 		v.Robots, err = io.ReadAll(io.LimitReader(r.Body, robots.MaxSize))
 		return false, err
 	}
-	contentType := r.Header.Get("Content-Type")
 	prefix, err := r.Body.Peek(filter.PrefixBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return false, err
 	}
-	start := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}
-	refusal := analysis.RefusalOf(start, task.Want)
-	isDocument = refusal == ""
+	use, reason := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}.Use(task.Want, vr.settings.Scope.Sitemaps)
+	switch use {
+	case filter.AsDocument:
+		return true, nil
+	case filter.AsListing:
+		return false, vr.readListing(v, r)
+	default:
+		v.Outcome, v.Reason = visit.Declined, reason
+		return false, nil
+	}
+}
 
-	// A page that is a plain list of URLs is a sitemap only if it was given as one.
-	mayBeListing := task.Want != visit.WantPage ||
-		vr.settings.Scope.Sitemaps && (!isDocument || bytes.IndexByte(prefix, '<') >= 0)
-	if mayBeListing && sitemap.Sniff(contentType, prefix) || task.Want == visit.WantListing && !start.IsLLMsTxt() {
-		listing, err := sitemap.Read(r.Body, contentType, r.Reserve)
-		if errors.Is(err, sitemap.ErrNotListing) {
-			v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
-			return false, nil
-		}
-		// Relative entries grow as they are resolved.
-		if err := r.Reserve(int64(min(len(listing.Entries)*len(v.URL), analysis.MaxListingBytes))); err != nil {
-			return false, err
-		}
-		v.Listing = vr.analyser.ResolveListing(v.URL, listing)
-		return false, err
+func (vr *Visitor) readListing(v *visit.Visit, r *fetch.Response) error {
+	listing, err := sitemap.Read(r.Body, r.Header.Get("Content-Type"), r.Reserve)
+	if errors.Is(err, sitemap.ErrNotListing) {
+		v.Outcome, v.Reason = visit.Gone, "it is not a sitemap or feed"
+		return nil
 	}
-	if !isDocument {
-		v.Outcome, v.Reason = visit.Declined, refusal
+	// Relative entries grow as they are resolved.
+	if err := r.Reserve(int64(min(len(listing.Entries)*len(v.URL), analysis.MaxListingBytes))); err != nil {
+		return err
 	}
-	return isDocument, nil
+	v.Listing = vr.analyser.ResolveListing(v.URL, listing)
+	return err
 }
 
 // readDocument reads a whole body into the buffer, and reports whether there is one to analyse.
@@ -61,7 +59,8 @@ func (vr *Visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Ta
 	prefix, _ := r.Body.Peek(filter.PrefixBytes) // readBody has seen any error
 	isFile := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}.Format() != filter.Page
 	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
-	if _, tooLarge := errors.AsType[fetch.TooLargeError](err); tooLarge && isFile {
+	_, tooLarge := errors.AsType[fetch.TooLargeError](err)
+	if tooLarge && isFile {
 		v.Outcome, v.Reason = analysis.OutcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
 		return false, nil
 	}

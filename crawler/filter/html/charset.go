@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -100,9 +99,4 @@ func namesOtherCharset(text []byte) bool {
 			return true
 		}
 	}
-}
-
-func isUTF16(prefix []byte, contentType string) bool {
-	_, name, certain := charset.DetermineEncoding(prefix, contentType)
-	return certain && strings.HasPrefix(name, "utf-16")
 }

@@ -5,8 +5,6 @@ import (
 	"testing"
 
 	"golang.org/x/net/html/charset"
-
-	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 )
 
 func TestCharsets(t *testing.T) {
@@ -61,32 +59,6 @@ func TestUndeclaredCharsetsAreDetected(t *testing.T) {
 		}
 		if page := readWith(t, newFilter(t, nil, nil), body, "text/html"); page.Text != c.text {
 			t.Errorf("%s was taken for %s: %q", c.charset, page.Charset, page.Text)
-		}
-	}
-}
-
-func TestIsDocument(t *testing.T) {
-	const png = "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00"
-	for _, c := range []struct {
-		contentType, body string
-		want              string // the text; none if it is not a document
-	}{
-		{"TEXT/HTML;;charset", "<p>a", "a"},
-		{"text/html, text/html", "<p>a", "a"},
-		{"text/plain", "<p>a", "<p>a"},
-		{"", "\xef\xbb\xbf\n<!doctype html>a", "a"},
-		{"html", "<main>a", "a"},
-		{"", `<?xml version="1.0"?><html>a`, "a"},
-		{"", "a < b", "a < b"},
-		{"", `<?xml version="1.0"?><rss>a`, ""},
-		{"", png, ""},
-		{"text/html", png, ""},
-		{"text/plain", "%PDF-1.7\n", ""},
-		{"application/json", "{}", ""},
-	} {
-		isDocument := html.IsDocument(c.contentType, []byte(c.body))
-		if text := readWith(t, newFilter(t, nil, nil), []byte(c.body), c.contentType).Text; text != c.want || isDocument != (c.want != "") {
-			t.Errorf("%q as %q: is a document: %t; text %q, want %q", c.body, c.contentType, isDocument, text, c.want)
 		}
 	}
 }

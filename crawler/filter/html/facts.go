@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // Limits on the facts of one page.
@@ -83,7 +84,7 @@ func factsOf(tree *dom.Tree, withResources bool) Facts {
 		case atom.Time:
 			c.addTime(e)
 		case atom.Script:
-			if mediaType(e.Attr("type")) == "application/ld+json" {
+			if httpheader.MediaType(e.Attr("type")) == "application/ld+json" {
 				c.structured.add(e.Text())
 			}
 			c.addResources(e)

@@ -15,6 +15,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/maintext"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 const (
@@ -68,8 +69,8 @@ type reader struct {
 	chooser *maintext.Chooser
 }
 
-// Read analyses a body, and keeps no reference to it. A body that is not a
-// document gives an empty Page. It fails only if ctx ends.
+// Read analyses a body as plain text or XHTML if the type says so, and else as
+// HTML. It keeps no reference to the body, and fails only if ctx ends.
 func (f *Filter) Read(ctx context.Context, body []byte, contentType string) (*Page, error) {
 	r := f.readers.Get().(*reader)
 	page, err := f.read(ctx, r, body, contentType)
@@ -84,20 +85,17 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	kind := formatOf(contentType, body)
-	if kind == formatOther {
-		body, kind = nil, formatText
-	}
-	page := new(Page)
+	media := httpheader.MediaType(contentType)
+	page := &Page{IsFile: media == "text/plain"}
 	body, page.Charset = decode(body, contentType)
 	if len(body) > maxBodyBytes {
 		body = nil
 	}
 	body = slices.Clip(body) // Text is read up to its capacity.
-	if kind == formatText {
+	if page.IsFile {
 		r.layout.ReadPlain(body)
 		r.chooser.ChooseAll(r.layout, "")
-	} else if err := f.readHTML(ctx, r, body, kind, page); err != nil {
+	} else if err := f.readHTML(ctx, r, body, media == "application/xhtml+xml", page); err != nil {
 		return nil, err
 	}
 	page.Document = r.layout.Document(r.chooser.Kept())
@@ -116,8 +114,8 @@ func (f *Filter) read(ctx context.Context, r *reader, body []byte, contentType s
 }
 
 // readHTML fills in a page's links and metadata, and chooses its main content.
-func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, kind format, page *Page) error {
-	if err := r.tree.Parse(ctx, src, kind == formatXHTML); err != nil {
+func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, isXHTML bool, page *Page) error {
+	if err := r.tree.Parse(ctx, src, isXHTML); err != nil {
 		return err
 	}
 	readMetadata(&r.tree, page)

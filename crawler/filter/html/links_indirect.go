@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // This file finds the addresses that are in no href: those of embedded files,
@@ -16,7 +17,7 @@ import (
 
 // embedsDocument tells an embed or object element that shows a PDF, an office file or a page from one that plays or draws something.
 func embedsDocument(declaredType, address string) bool {
-	media := mediaType(declaredType)
+	media := httpheader.MediaType(declaredType)
 	mayBeAnything := media == "" && extensionOf(address) == ""
 	isDeclared := media == "application/pdf" || media == "text/html"
 	return isDeclared || namesDocument(address) || mayBeAnything

@@ -10,7 +10,11 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
+
+// whiteSpace is what HTML counts as such.
+const whiteSpace = " \t\n\f\r"
 
 // readMetadata fills in what a page says about itself.
 func readMetadata(tree *dom.Tree, page *Page) {
@@ -47,7 +51,7 @@ func readLinkTag(link dom.Node, page *Page) {
 }
 
 func isFeed(link dom.Node) bool {
-	switch mediaType(link.Attr("type")) {
+	switch httpheader.MediaType(link.Attr("type")) {
 	case "application/rss+xml", "application/atom+xml", "application/feed+json":
 		return true
 	case "application/rdf+xml": // catalogues also describe each of their records in RDF

@@ -17,9 +17,14 @@ const (
 	maxRobotsMetas = 100
 )
 
-// A Page is what the filter found in one body. Addresses are as the page wrote
+// A Page is what the filter found in one body, be that a web page or a file.
+// Addresses are as the page wrote
 // them, with entities decoded; the caller resolves them against Base.
 type Page struct {
+	IsFile bool // it is not HTML
+	// Note says why a file, or a part of it, gave no text.
+	Note string
+
 	Title string
 	// Document is the main content.
 	Document *document.Document

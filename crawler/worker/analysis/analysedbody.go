@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"github.com/tiercel-crawler/tiercel/crawler/filter"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
@@ -15,15 +14,12 @@ type analysedBody struct {
 	textHash     visit.Hash
 	body         *visit.Body
 	words, bytes int // of the main text, and of the body
-	isFile       bool
-	note         string
 }
 
-func newAnalysedBody(content *filter.Content, bytes int) *analysedBody {
-	page := content.Page
+func newAnalysedBody(page *html.Page, bytes int) *analysedBody {
 	a := &analysedBody{
 		page: page, fragments: ownFragmentsOf(page),
-		textHash: visit.HashOfText(page.Text), words: countWords(page.Text), bytes: bytes, isFile: content.IsFile, note: content.Note,
+		textHash: visit.HashOfText(page.Text), words: countWords(page.Text), bytes: bytes,
 	}
 	if page.Document != nil { // it is a file's
 		page.Document, page.Marks = nil, page.Document.WrittenMarks()

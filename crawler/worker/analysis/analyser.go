@@ -172,11 +172,11 @@ func (a *Analyser) read(ctx context.Context, response filter.Response, own *visi
 	if err != nil {
 		return nil, err
 	}
-	content, err := a.reader.Read(ctx, response, pageFilter)
+	page, err := a.reader.Read(ctx, response, pageFilter)
 	if err != nil {
 		return nil, err
 	}
-	return newAnalysedBody(content, len(response.Body)), nil
+	return newAnalysedBody(page, len(response.Body)), nil
 }
 
 // document combines an analysed body with what depends on its URL and its headers.
@@ -186,7 +186,7 @@ func (a *Analyser) document(url string, header http.Header, base *weburl.Base, r
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
 		Marks:       page.Marks.Resolve(base.Target),
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
-		Shape: shapeOf(page, url), Note: read.note, File: read.isFile, Unmatched: page.Unmatched,
+		Shape: shapeOf(page, url), Note: page.Note, File: page.IsFile, Unmatched: page.Unmatched,
 	}
 	doc.Facts = a.facts(url, header, base, read)
 	var nofollow bool

@@ -143,7 +143,7 @@ func (r *Reader) filterFor(url, settings string) (*html.Filter, error) {
 	return r.filters.Get(selectors.Include, selectors.Exclude)
 }
 
-func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*filter.Content, error) {
+func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*html.Page, error) {
 	body, err := r.packer.Unpack(stored.packed, stored.hash)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"mime/multipart"
 	"mime/quotedprintable"
+	"net/http"
 	"net/mail"
 	"net/textproto"
 	"path"
@@ -34,10 +35,12 @@ func (r *reader) chunk(reference office.Element) {
 		r.pageChunk(archived, archivedType)
 	case ending == ".txt":
 		r.pageChunk(data, "text/plain")
-	case strings.Contains(ending, "htm"):
+	case strings.Contains(ending, "htm"), bytes.Contains(bytes.ToLower(data), []byte("<html")): // Some programs call every chunk .dat.
 		r.pageChunk(data, "text/html")
-	default: // Some programs call every chunk .dat.
-		r.pageChunk(data, "")
+	case strings.HasPrefix(http.DetectContentType(data), "text/plain"):
+		r.pageChunk(data, "text/plain")
+	default:
+		r.archive.NotRead("an inserted file of an unknown type")
 	}
 }
 
