@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -128,9 +129,14 @@ func serve(ctx context.Context, a *app, site boundSite) error {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	handler := inspector.New(ctx, inspector.Options{
-		Database: a.database, DatabaseFlag: "--db " + shellWord(database), Access: site.access, Logger: a.log,
-	})
+	command := func(arguments ...string) string {
+		line := "tiercel"
+		for _, word := range slices.Concat(arguments, []string{"--db", database}) {
+			line += " " + shellWord(word)
+		}
+		return line
+	}
+	handler := inspector.New(ctx, inspector.Options{Database: a.database, Command: command, Access: site.access, Logger: a.log})
 	defer handler.Close()
 	defer cancel()
 	server := &http.Server{

@@ -59,6 +59,15 @@ func Fetches(ctx context.Context, db *storage.DB, id int64, w Window) (fetches [
 	return fetches, r.total(w, len(fetches), `SELECT count(*) FROM _fetches WHERE page = ?`, id), r.err
 }
 
+// OutlivesHistory reports whether a page has been known for longer than history.keep, so that its logs may have lost entries.
+func OutlivesHistory(ctx context.Context, db *storage.DB, id int64) (bool, error) {
+	r := newReader(ctx, db)
+	var firstSeen Time
+	r.get(`SELECT first_seen FROM _pages WHERE id = ?`, args{id}, &firstSeen)
+	keep := r.settings().History.Keep
+	return keep > 0 && r.now.Sub(firstSeen.Time) > keep, r.err
+}
+
 // Text returns a page's main text, which may be empty.
 func Text(ctx context.Context, db *storage.DB, id int64) (text string, err error) {
 	r := newReader(ctx, db)

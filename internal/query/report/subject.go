@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -13,13 +14,22 @@ type Subject struct {
 	// Seeds are the first that were given, up to a hundred.
 	Seeds []string
 	Total int
+	// Failed are the first of the seeds, or of the URLs that they redirect to, that could not be read.
+	Failed      []Page
+	TotalFailed int
 }
 
 // ReadSubject returns a crawl's seeds.
 func ReadSubject(ctx context.Context, db *storage.DB) (Subject, error) {
 	r, listed := newReader(ctx, db), Window{Limit: 100}
 	seeds := list(r, single[string], `SELECT url FROM seeds ORDER BY added, url`+listed.sql())
-	return Subject{seeds, r.total(listed, len(seeds), `SELECT count(*) FROM seeds`)}, r.err
+	s := Subject{Seeds: seeds, Total: r.total(listed, len(seeds), `SELECT count(*) FROM seeds`)}
+
+	const failedSeeds = `FROM _pages p WHERE p.is_seed AND (p.failing OR p.state IN (?, ?, ?))`
+	unread := args{urlstate.Error, urlstate.Blocked, urlstate.Skipped}
+	s.Failed = list(r, (*Page).fields, `SELECT`+pageColumns+failedSeeds+listed.sql(), unread...)
+	s.TotalFailed = r.total(listed, len(s.Failed), `SELECT count(*) `+failedSeeds, unread...)
+	return s, r.err
 }
 
 // Unlisted counts the seeds that are not in Seeds.

@@ -80,6 +80,18 @@ func (shared sample) testToken(t *testing.T) {
 	}
 }
 
+func (shared sample) testAWrongTokenIsSaidAndAPastedOneTaken(t *testing.T) {
+	handler := inspect(t, shared.crawl.Setup.Database, Access{Token: "secret"})
+	follow := func(target string) string {
+		request := get(target)
+		request.Header.Set("Accept", "text/html")
+		return send(handler, request).Header().Get("Location")
+	}
+	contains(t, "the form after a wrong link", open(t, handler, follow("/?token=secre"), http.StatusUnauthorized).Text(), "That token is wrong")
+	lacks(t, "the form at first", open(t, handler, "/", http.StatusUnauthorized).Text(), "wrong")
+	expect.Equal(t, "where a pasted token leads", follow("/pages?wrong-token=&token=+secret%20%0A"), "/pages")
+}
+
 func (shared sample) testEveryAnswerForbidsScriptsAndFrames(t *testing.T) {
 	database := shared.crawl.Setup.Database
 	for _, access := range []Access{{}, {Token: "secret"}, {LoopbackOnly: true}} {

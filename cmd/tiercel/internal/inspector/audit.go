@@ -47,9 +47,12 @@ type auditResults struct {
 	freshness
 }
 
-// auditResults waits for those that are under way until ctx ends.
-func (c *openCrawl) auditResults(ctx context.Context) (all auditResults, err error) {
+// auditResults covers the checks from a severity up. It waits for those that are under way until ctx ends.
+func (c *openCrawl) auditResults(ctx context.Context, from audit.Severity) (all auditResults, err error) {
 	for _, check := range audit.Checks() {
+		if check.Severity < from {
+			break
+		}
 		latest := c.checks[check.Name].get(ctx)
 		if latest.err != nil {
 			return all, latest.err
@@ -60,6 +63,19 @@ func (c *openCrawl) auditResults(ctx context.Context) (all auditResults, err err
 		all.include(latest.freshness())
 	}
 	return all, nil
+}
+
+// Errors counts the findings of that severity.
+func (all auditResults) Errors() (n int) {
+	for _, check := range all.Checks {
+		n += check.BySeverity[audit.Error]
+	}
+	return n
+}
+
+// IsCounting reports whether some check has no result yet.
+func (all auditResults) IsCounting() bool {
+	return slices.ContainsFunc(all.Checks, func(c checkResult) bool { return c.Counting })
 }
 
 // severityGroup is what the checks found of one severity.
@@ -90,7 +106,7 @@ func (all auditResults) Groups() (groups []severityGroup) {
 func (c *openCrawl) audit(r *http.Request) (screen, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
-	all, err := c.auditResults(ctx)
+	all, err := c.auditResults(ctx, audit.Notice)
 	return screen{template: "audit", Title: "Audit", Section: "/audit", Data: all, freshness: all.freshness}, err
 }
 
@@ -109,7 +125,7 @@ func (c *openCrawl) check(r *http.Request) (screen, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	latest := c.checks[check.Name].get(ctx)
-	if latest.err != nil || latest.At.IsZero() {
+	if !latest.isReady() {
 		return counting(check.Title, "/audit"), latest.err
 	}
 	l := causeList{latest.Value, newPager(r, "from", causesPerScreen)}
@@ -120,7 +136,8 @@ func (c *openCrawl) check(r *http.Request) (screen, error) {
 	i := slices.IndexFunc(l.Causes, func(cause audit.Cause) bool { return cause.Name == name })
 	if i >= 0 {
 		cause := l.Causes[i]
-		l.Pager.Limit, l.Pager.Total = rowsPerScreen, cause.Count
+		l.Pager = newPager(r, "from", rowsPerScreen)
+		l.Pager.Total = cause.Count
 		var err error
 		if cause.Examples, err = check.ExamplesOf(r.Context(), c.db, name, l.Pager.Window); err != nil {
 			return screen{}, err

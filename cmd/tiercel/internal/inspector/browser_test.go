@@ -131,6 +131,14 @@ func (b browser) prefer(scheme string) {
 	expect.NoError(b.t, err)
 }
 
+// cutOnAPhone gives the text of the pickers that are too narrow for their choice, and of the host names that break inside a label.
+const cutOnAPhone = `[...document.querySelectorAll(".versions select")].filter(picker => picker.offsetWidth < 180)
+	.concat([...document.querySelectorAll(".host")].filter(host => [...host.childNodes].some(label => {
+		const range = document.createRange()
+		range.selectNodeContents(label)
+		return range.getClientRects().length > 1
+	}))).map(element => element.textContent).join()`
+
 func TestInChromium(t *testing.T) {
 	t.Parallel()
 	b := startBrowser(t)
@@ -161,6 +169,23 @@ func TestInChromium(t *testing.T) {
 	b.enter(`input[type=search]`, "falcon", "A falcon costs twelve crowns")
 	b.enter(`nav a[href="/audit"]`, "", "Broken links")
 
+	b.arrive(chromedp.Navigate(server.URL + "/pages?from=1"))
+	if presses := b.follow(`.skip`) + b.tabTo(`#from-previous`); presses > 12 {
+		t.Errorf("it takes %d presses of Tab to reach the pager", presses)
+	}
+	b.arrive(chromedp.Navigate(server.URL + "/page?url=/"))
+	b.enter(`#out-page`, "2", "11–")
+	b.enter(`#out-previous`, "", "1–10")
+	b.await(`document.activeElement.id === "out-previous"`)
+
+	b.arrive(chromedp.Navigate(server.URL + "/?live"))
+	b.tabTo(`main a.button`)
+	evaluate[bool](b, `document.querySelector("iframe").onload = () => { window.reloaded = true }, true`)
+	b.await(`window.reloaded && frames[0].document.querySelector(".tiles") !== null`)
+	if !evaluate[bool](b, `document.activeElement.matches("main a.button")`) {
+		t.Error("following live loses the keyboard's focus")
+	}
+
 	for scheme, light := range map[string]bool{"light": true, "dark": false} {
 		b.prefer(scheme)
 		if got := evaluate[bool](b, `getComputedStyle(document.body).backgroundColor.match(/\d+/g).every(part => part > 128)`); got != light {
@@ -173,6 +198,9 @@ func TestInChromium(t *testing.T) {
 		b.arrive(chromedp.Navigate(server.URL + target))
 		if excess := evaluate[int](b, `document.documentElement.scrollWidth - document.documentElement.clientWidth`); excess > 0 {
 			t.Errorf("%s is %d pixels too wide for a narrow window", target, excess)
+		}
+		if cut := evaluate[string](b, cutOnAPhone); cut != "" {
+			t.Errorf("on a phone, %s cuts or breaks %q", target, cut)
 		}
 	}
 

@@ -36,6 +36,9 @@ type result[T any] struct {
 	err  error
 }
 
+// isReady reports whether there is a value to show.
+func (r result[T]) isReady() bool { return r.err == nil && !r.At.IsZero() }
+
 // freshness says how current the cached results on a screen are.
 type freshness struct {
 	AsOf   time.Time // of the oldest
@@ -49,12 +52,14 @@ func (r result[T]) freshness() freshness {
 	return freshness{AsOf: r.At}
 }
 
-// include takes account of one more result.
-func (f *freshness) include(other freshness) {
-	f.Reload = max(f.Reload, other.Reload)
-	isOlder := f.AsOf.IsZero() || other.AsOf.Before(f.AsOf)
-	if isOlder && !other.AsOf.IsZero() {
-		f.AsOf = other.AsOf
+// include takes account of more results.
+func (f *freshness) include(others ...freshness) {
+	for _, other := range others {
+		f.Reload = max(f.Reload, other.Reload)
+		isOlder := f.AsOf.IsZero() || other.AsOf.Before(f.AsOf)
+		if isOlder && !other.AsOf.IsZero() {
+			f.AsOf = other.AsOf
+		}
 	}
 }
 
@@ -62,7 +67,8 @@ func newCache[T any](read func() (T, error)) *cache[T] { return &cache[T]{read: 
 
 // get returns a current result if one can be had before ctx ends, and else the latest.
 func (c *cache[T]) get(ctx context.Context) result[T] {
-	if pending := c.refresh(); pending != nil {
+	pending := c.refresh()
+	if pending != nil {
 		select {
 		case <-pending:
 		case <-ctx.Done():

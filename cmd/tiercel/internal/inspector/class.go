@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 
@@ -35,6 +36,8 @@ type classDetail struct {
 	ThresholdAt percent
 	Pager       pager
 	Elections   []report.Election
+	// MayBePruned says that the canonical is old enough for an election of it to have been forgotten.
+	MayBePruned bool
 	Diff        diffTable
 	// WholePages says that Diff covers all text, since the main texts are the same.
 	WholePages bool
@@ -48,7 +51,7 @@ type member struct {
 
 // class shows the class of a page. If that is a copy, it is the one compared with the canonical.
 func (c *openCrawl) class(r *http.Request) (screen, error) {
-	const rows, maxElections, headroom = 30, 50, 1.08
+	const rows, maxElections = 30, 50
 	ctx := r.Context()
 	page, err := report.Find(ctx, c.db, r.URL.Query().Get("url"))
 	if err != nil {
@@ -62,21 +65,51 @@ func (c *openCrawl) class(r *http.Request) (screen, error) {
 	if d.Elections, err = report.Elections(ctx, c.db, d.Canonical.ID, maxElections); err != nil {
 		return screen{}, err
 	}
+	if d.MayBePruned, err = report.OutlivesHistory(ctx, c.db, d.Canonical.ID); err != nil {
+		return screen{}, err
+	}
 
 	if page.ID == d.Canonical.ID && len(d.Copies) > 0 {
-		page = d.Copies[max(slices.IndexFunc(d.Copies, func(p report.Copy) bool { return p.Duplicate == "near" }), 0)].Page
+		page = mostTelling(d.Copies)
 	}
 	if page.ID != d.Canonical.ID {
-		comparison, err := report.Compare(ctx, c.db, d.Canonical.ID, page.ID)
-		if d.WholePages = comparison.Same && page.Duplicate == "near"; d.WholePages && err == nil {
-			comparison, err = report.CompareWholePages(ctx, c.db, d.Canonical, page)
-		}
+		comparison, wholePages, err := c.compareWithCanonical(ctx, d.Canonical, page)
 		if err != nil {
 			return screen{}, err
 		}
-		d.Diff = sideBySide(comparison)
+		d.Diff, d.WholePages = sideBySide(r, comparison), wholePages
+		if wholePages {
+			d.Diff.Arguments = nil // no command compares those
+		}
 	}
+	d.drawMembers(page)
+	return screen{template: "class", Title: cmp.Or(d.Canonical.Title, d.Canonical.URL), Section: "/classes", Data: d, pagers: []pager{d.Pager}}, nil
+}
 
+// mostTelling returns the first near copy, since an exact one has no difference to show.
+func mostTelling(copies []report.Copy) report.Page {
+	for _, c := range copies {
+		if c.Duplicate == "near" {
+			return c.Page
+		}
+	}
+	return copies[0].Page
+}
+
+// compareWithCanonical goes on to the whole pages if a near copy's main text is the same.
+func (c *openCrawl) compareWithCanonical(ctx context.Context, canonical, page report.Page) (_ report.Comparison, wholePages bool, _ error) {
+	comparison, err := report.Compare(ctx, c.db, canonical.ID, page.ID)
+	differsElsewhere := comparison.Same && page.Duplicate == "near"
+	if err != nil || !differsElsewhere {
+		return comparison, false, err
+	}
+	comparison, err = report.CompareWholePages(ctx, c.db, canonical, page)
+	return comparison, true, err
+}
+
+// drawMembers gives each member a bar for its rank, on a scale that also holds the threshold.
+func (d *classDetail) drawMembers(compared report.Page) {
+	const headroom = 1.08
 	members := append([]report.Copy{{Page: d.Canonical}}, d.Copies...)
 	highest := slices.MaxFunc(members, func(a, b report.Copy) int { return cmp.Compare(a.Rank, b.Rank) })
 	if !d.RankDecides {
@@ -85,7 +118,6 @@ func (c *openCrawl) class(r *http.Request) (screen, error) {
 	scale := headroom * max(highest.Rank, d.Threshold)
 	d.ThresholdAt = share(d.Threshold, scale)
 	for _, p := range members {
-		d.Members = append(d.Members, member{p, share(p.Rank, scale), p.ID == page.ID})
+		d.Members = append(d.Members, member{p, share(p.Rank, scale), p.ID == compared.ID})
 	}
-	return screen{template: "class", Title: cmp.Or(d.Canonical.Title, d.Canonical.URL), Section: "/classes", Data: d, pagers: []pager{d.Pager}}, nil
 }

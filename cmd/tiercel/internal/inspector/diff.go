@@ -1,6 +1,9 @@
 package inspector
 
 import (
+	"net/http"
+	"strconv"
+
 	"github.com/tiercel-crawler/tiercel/internal/document/diff"
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 )
@@ -8,8 +11,11 @@ import (
 // diffTable is a comparison in two columns.
 type diffTable struct {
 	report.Comparison
-	Rows    []diffRow
-	LeftOut int // rows
+	Rows []diffRow
+	// LeftOut counts the rows that only WholeLink and the command of these Arguments show.
+	LeftOut   int
+	WholeLink string
+	Arguments []string
 }
 
 type diffRow struct {
@@ -22,9 +28,29 @@ type diffCell struct {
 	Spans []diff.Span
 }
 
-// sideBySide sets added paragraphs beside the removed ones just before them.
-func sideBySide(c report.Comparison) diffTable {
+func sideBySide(r *http.Request, c report.Comparison) diffTable {
 	const maxRows = 300
+	table := diffTable{Comparison: c, Rows: diffRows(c)}
+	if len(table.Rows) > maxRows && !r.URL.Query().Has(wholeParam) {
+		table.Rows, table.LeftOut = table.Rows[:maxRows], len(table.Rows)-maxRows
+		table.WholeLink, table.Arguments = wholeLink(r, "comparison"), diffArguments(c)
+	}
+	return table
+}
+
+// diffArguments are those of the command that prints a comparison.
+func diffArguments(c report.Comparison) []string {
+	switch {
+	case c.From != nil:
+		return []string{"diff", c.Old, "--from", strconv.Itoa(c.From.Number), "--to", strconv.Itoa(c.To.Number)}
+	case c.Old != c.New:
+		return []string{"diff", c.Old, c.New}
+	}
+	return []string{"diff", c.Old}
+}
+
+// diffRows sets added paragraphs beside the removed ones just before them.
+func diffRows(c report.Comparison) []diffRow {
 	var rows []diffRow
 	if c.Title != nil {
 		title := diff.Passage{Op: diff.Edited, Spans: []diff.Span{
@@ -40,11 +66,12 @@ func sideBySide(c report.Comparison) diffTable {
 			unpaired++
 			continue
 		}
-		if rows = append(rows, row); p.Op != diff.Removed {
+		rows = append(rows, row)
+		if p.Op != diff.Removed {
 			unpaired = len(rows)
 		}
 	}
-	return diffTable{c, first(rows, maxRows), max(len(rows)-maxRows, 0)}
+	return rows
 }
 
 // half returns a passage without what belongs to the other side.

@@ -3,6 +3,7 @@ package inspector
 import (
 	"html/template"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/audit"
@@ -13,7 +14,7 @@ import (
 )
 
 // functions are what templates may call. None returns markup.
-func functions(databaseFlag string) template.FuncMap {
+func functions(command func(arguments ...string) string) template.FuncMap {
 	return template.FuncMap{
 		"number":       term.Number[int],
 		"count":        term.Count[int],
@@ -23,20 +24,21 @@ func functions(databaseFlag string) template.FuncMap {
 		"origin":       weburl.Origin,
 		"path":         func(address string) string { return report.ReadableURL(weburl.RequestURI(address)) },
 		"readable":     report.ReadableURL,
-		"command":      func(arguments string) string { return "tiercel " + arguments + " " + databaseFlag },
+		"hostParts":    hostParts,
+		"command":      func(arguments string) string { return command(strings.Fields(arguments)...) },
+		"commandOf":    func(arguments []string) string { return command(arguments...) },
 		"example":      func(check audit.Check, f audit.Finding) example { return example{check, f} },
 		"seenFrom":     seenFrom,
 		"pageLink":     pageLink,
-		"versionsLink": func(address string) string { return "/versions?url=" + url.QueryEscape(address) },
-		"classLink": func(address string) string {
-			return "/class?url=" + url.QueryEscape(address)
-		},
-		"tone":   tone,
-		"menu":   menu,
-		"states": urlstate.States,
-		"layers": report.Layers,
-		"roles":  report.Roles,
-		"orders": report.Orders,
+		"versionsLink": versionsLink,
+		"classLink":    classLink,
+		"tone":         tone,
+		"fileKind":     fileKind,
+		"menu":         menu,
+		"states":       urlstate.States,
+		"layers":       report.Layers,
+		"roles":        report.Roles,
+		"orders":       report.Orders,
 	}
 }
 
@@ -55,6 +57,26 @@ func noun(n int, one, many string) string {
 
 func pageLink(address string) string { return "/page?url=" + url.QueryEscape(address) }
 
+func versionsLink(address string) string { return "/versions?url=" + url.QueryEscape(address) }
+
+func classLink(address string) string { return "/class?url=" + url.QueryEscape(address) }
+
+// hostParts cuts a host name after its dots, where a narrow screen may break it.
+func hostParts(name string) []string { return strings.SplitAfter(name, ".") }
+
+// fileKind names a media type as people do.
+func fileKind(mediaType string) string {
+	for _, kind := range []struct{ inType, name string }{
+		{"pdf", "PDF"}, {"markdown", "Markdown"}, {"wordprocessingml", "Word"}, {"spreadsheetml", "Excel"},
+		{"presentationml", "PowerPoint"}, {"csv", "CSV"}, {"json", "JSON"},
+	} {
+		if strings.Contains(mediaType, kind.inType) {
+			return kind.name
+		}
+	}
+	return "file"
+}
+
 // seenFrom leaves out an address's origin if that is the base's.
 func seenFrom(base, address string) string {
 	if weburl.Origin(address) == weburl.Origin(base) {
@@ -65,15 +87,15 @@ func seenFrom(base, address string) string {
 
 // age says how old a cached result is, unless it is as good as new.
 func age(at time.Time) string {
-	if since := time.Since(at); !at.IsZero() && since >= time.Second {
-		return term.Span(since)
+	if at.IsZero() || time.Since(at) < time.Second {
+		return ""
 	}
-	return ""
+	return term.Span(time.Since(at))
 }
 
 // tone names the colour of a page in the style sheet.
 func tone(p report.Page) string {
-	if p.Failing {
+	if p.Failing || p.Held {
 		return "error"
 	}
 	if p.Duplicate != "" {

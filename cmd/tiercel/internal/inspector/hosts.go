@@ -17,7 +17,7 @@ func (c *openCrawl) hostList(r *http.Request) (screen, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	latest := c.hosts.get(ctx)
-	if latest.err != nil || latest.At.IsZero() {
+	if !latest.isReady() {
 		return counting(title, section), latest.err
 	}
 	l := hostList{Pager: newPager(r, "from", rowsPerScreen)}

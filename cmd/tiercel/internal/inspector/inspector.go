@@ -17,10 +17,10 @@ var files embed.FS
 type Options struct {
 	// Database is the path of the crawl's file, which may be replaced while the inspector runs.
 	Database string
-	// DatabaseFlag is what a command needs to work on that file, such as "--db /srv/crawl.db".
-	DatabaseFlag string
-	Access       Access
-	Logger       *slog.Logger
+	// Command returns what to type in a shell to run Tiercel on that file with some arguments.
+	Command func(arguments ...string) string
+	Access  Access
+	Logger  *slog.Logger
 }
 
 type inspector struct {
@@ -40,10 +40,11 @@ func (h Handler) Close() error { return h.source.close() }
 
 // New returns the inspector of a crawl. Its work in the background ends with ctx.
 func New(ctx context.Context, opts Options) Handler {
-	in := &inspector{Options: opts, source: &source{ctx: ctx, path: opts.Database}, templates: parseTemplates(opts.DatabaseFlag)}
+	in := &inspector{Options: opts, source: &source{ctx: ctx, path: opts.Database}, templates: parseTemplates(opts.Command)}
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", in.serve((*openCrawl).overview))
+	mux.Handle("GET "+livePath, in.serve((*openCrawl).overview))
 	mux.Handle("GET /pages", in.serve((*openCrawl).pages))
 	mux.Handle("GET /page", in.serve((*openCrawl).page))
 	mux.Handle("GET /versions", in.serve((*openCrawl).versions))

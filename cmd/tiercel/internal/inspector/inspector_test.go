@@ -36,7 +36,8 @@ func TestSample(t *testing.T) {
 	t.Run("CommandsNameTheDatabase", shared.testCommandsNameTheDatabase)
 	t.Run("SearchCountsItsMatches", shared.testSearchCountsItsMatches)
 	t.Run("AnOffsetBeyondTheEndShowsTheLastPart", shared.testAnOffsetBeyondTheEndShowsTheLastPart)
-	t.Run("AScreenThatReloadsHasNothingToTypeIn", shared.testAScreenThatReloadsHasNothingToTypeIn)
+	t.Run("TheOverviewNamesTheSiteAndItsErrors", shared.testTheOverviewNamesTheSiteAndItsErrors)
+	t.Run("AWrongTokenIsSaidAndAPastedOneTaken", shared.testAWrongTokenIsSaidAndAPastedOneTaken)
 	t.Run("EachListCanBeDownloaded", shared.testEachListCanBeDownloaded)
 	t.Run("TokenBehindATLSProxy", shared.testTokenBehindATLSProxy)
 	t.Run("WhatIsNotThereIsSaid", shared.testWhatIsNotThereIsSaid)
@@ -55,7 +56,8 @@ func contains(t *testing.T, what, text string, parts ...string) {
 func inspect(tb testing.TB, database string, access Access) http.Handler {
 	tb.Helper()
 	return New(tb.Context(), Options{
-		Database: database, DatabaseFlag: "--db crawl.db", Access: access, Logger: slog.New(slog.NewTextHandler(tb.Output(), nil)),
+		Command:  func(arguments ...string) string { return "tiercel " + strings.Join(arguments, " ") + " --db crawl.db" },
+		Database: database, Access: access, Logger: slog.New(slog.NewTextHandler(tb.Output(), nil)),
 	})
 }
 
@@ -102,7 +104,7 @@ func words(selection *goquery.Selection) []string {
 
 // sampleScreens returns the address of every screen of the sample crawl.
 func sampleScreens() []string {
-	screens := []string{"/", "/pages", "/page?url=/news", "/page?url=/story", "/classes", "/class?url=/best", "/class?url=/story", "/audit", "/hosts", "/search?q=falcon", "/audit/page_issues?cause=no_description"}
+	screens := []string{"/", "/pages", "/page?url=/news", "/page?url=/story", "/classes", "/class?url=/best", "/class?url=/story", "/audit", "/hosts", "/search?q=falcon", "/versions?url=/news", "/pages?from=10", "/?live", "/audit/page_issues?cause=no_description"}
 	for _, check := range audit.Checks() {
 		screens = append(screens, "/audit/"+check.Name)
 	}
@@ -116,11 +118,11 @@ func (shared sample) testScreensShowTheCrawl(t *testing.T) {
 		target, selector string
 		want             []string
 	}{
-		{"/", ".tiles a", []string{"21 URLs known", "10 documents", "2 copies of 2 pages", "0 queued", "1 failing"}},
+		{"/", ".tiles a", []string{"21 URLs known", "10 documents", "2 copies of 2 pages", "0 queued", "1 failing", "6 audit errors"}},
 		{"/", `.legend a[href*="role="]`, []string{"11 canonical", "1 exact", "1 near"}},
 		{"/pages?state=redirect&order=url", "tbody .url", []string{"/hop-1", "/hop-2", "/moved"}},
 		{"/pages?state=redirect&role=copy", "option[selected]", []string{"redirect", "copy"}},
-		{"/pages?from=20", ".pager", []string{"21–21 of 21 Previous"}},
+		{"/pages?from=20", ".pager p, .pager a", []string{"21–21 of 21", "First", "Previous"}},
 		{"/pages?from=-1&text=twins", "section h2", []string{"2 URLs CSV"}},
 		{"/page?url=/news", ".chips li", []string{"The news 1"}},
 		{"/versions?url=/news&from=2&to=1", "#change del, #change ins", []string{"twelve", "ten"}},
@@ -264,7 +266,7 @@ func TestACrawlWithNothingFetchedHasEveryScreen(t *testing.T) {
 	for _, target := range []string{"/", "/?live", "/pages", "/classes", "/audit", "/audit/broken_links", "/hosts", "/search", "/search?q=word", "/metrics"} {
 		open(t, handler, target, http.StatusOK)
 	}
-	if open(t, handler, "/?live", http.StatusOK).Find(`meta[http-equiv=refresh]`).Length() != 1 {
+	if open(t, handler, livePath, http.StatusOK).Find(`meta[http-equiv=refresh]`).Length() != 1 {
 		t.Error("the live overview does not load itself again")
 	}
 	contains(t, "the audit", open(t, handler, "/audit", http.StatusOK).Find(".lead.alert").Text(), "no page that works")
@@ -282,7 +284,9 @@ func TestSearchSaysSoWhileItsIndexIsBehind(t *testing.T) {
 	expect.NoError(t, err)
 
 	handler := inspect(t, c.Setup.Database, Access{})
-	contains(t, "the first answer", send(handler, get("/search?q=falcon")).Body.String(), "catching up")
+	waiting := send(handler, get("/search?q=falcon")).Body.String()
+	contains(t, "the first answer", waiting, "catching up")
+	lacks(t, "a screen that loads itself again", waiting, "<input")
 	expect.NoError(t, writing.Rollback())
 	contains(t, "the last answer", load(handler, "/search?q=falcon").Body.String(), "<mark>falcon</mark>")
 

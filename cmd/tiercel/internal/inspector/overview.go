@@ -4,82 +4,88 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 
+	"github.com/tiercel-crawler/tiercel/internal/query/audit"
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
 
+const (
+	// livePath serves the overview alone, to be loaded again and again in a frame. The
+	// keyboard's focus is outside that, where a reload of the whole screen would lose it.
+	livePath    = "/live"
+	liveSeconds = 3
+	// fewRows is the length of the overview's lists.
+	fewRows = 10
+)
+
 type overview struct {
 	*report.Status
-	Live   bool
-	Errors int // with the pages that are kept through a failure
-	// Stopped says that some pages are late only because no crawl is running.
-	Stopped   bool
-	States    []segment
-	Content   []segment
-	Progress  columnChart
-	LayerBars []layerBars
+	Subject report.Subject
+	// Audit has only the checks that can find errors.
+	Audit     auditResults
+	IsLive    bool
+	Concerns  []concern
+	NextSteps []nextStep
+
+	States   []segment
+	Content  []segment
+	Progress columnChart
 }
 
-type layerBars struct {
-	report.LayerLoad
-	Size, Freshness []segment
-}
+// FailedVisits counts the errors, and the pages that are kept through a failure.
+func (o overview) FailedVisits() int { return o.Pages[urlstate.Error] + o.Failing }
+
+// PagesRead counts the pages, files, sitemaps and feeds that the crawl holds.
+func (o overview) PagesRead() int { return o.Pages[urlstate.OK] }
+
+// FirstRules returns the URL rules that spare most requests.
+func (o overview) FirstRules() []report.Rule { return first(o.Rules, fewRows) }
 
 func (c *openCrawl) overview(r *http.Request) (screen, error) {
-	const (
-		title       = "Overview"
-		liveSeconds = 3
-		fewRows     = 10
-	)
+	if r.URL.Query().Has("live") {
+		return screen{template: "live", Title: "Following the crawl", Section: "/", Data: livePath}, nil
+	}
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
 	c.activity.refresh()
-	status, activity := c.status.get(ctx), c.activity.get(ctx)
-	if err := cmp.Or(status.err, activity.err); err != nil || status.At.IsZero() || activity.At.IsZero() {
-		return counting(title, "/"), err
+	c.subject.refresh()
+	status, activity, subject := c.status.get(ctx), c.activity.get(ctx), c.subject.get(ctx)
+	errorChecks, auditErr := c.auditResults(ctx, audit.Error)
+	err := cmp.Or(status.err, activity.err, subject.err, auditErr)
+	isCounted := status.isReady() && activity.isReady() && subject.isReady()
+	if err != nil || !isCounted {
+		return counting("Overview", "/"), err
 	}
 
-	s := *status.Value
-	stopped := slices.ContainsFunc(s.LateHosts, report.LateHost.OnlyStopped)
-	s.LateHosts = slices.DeleteFunc(slices.Clone(s.LateHosts), report.LateHost.OnlyStopped)
-	s.Rules, s.LateHosts, s.Overloaded = first(s.Rules, fewRows), first(s.LateHosts, fewRows), first(s.Overloaded, fewRows)
-	s.Paused, s.Unreachable = first(s.Paused, fewRows), first(s.Unreachable, fewRows)
-	o := overview{Status: &s, Live: r.URL.Query().Has("live"), Stopped: stopped, Progress: progressChart(activity.Value)}
-	o.Errors = s.Pages[urlstate.Error] + s.Failing
-	for _, state := range urlstate.States() {
-		o.States = append(o.States, segment{Label: state.String(), Tone: state.String(), Count: s.Pages[state], Link: "/pages?state=" + state.String()})
+	o := overview{
+		Status: status.Value, Subject: subject.Value, Audit: errorChecks, IsLive: r.URL.Path == livePath,
+		States: stateBar(status.Value), Content: contentBar(status.Value.Content), Progress: progressChart(activity.Value),
 	}
-	o.States = stack(o.States, s.Known())
-	o.Content = stack([]segment{
-		{Label: "canonical", Tone: "ok", Count: s.Classes, Link: "/pages?role=canonical"},
-		{Label: "exact", Tone: "exact", Count: s.ExactCopies, Link: "/pages?role=exact+copy"},
-		{Label: "near", Tone: "near", Count: s.NearCopies, Link: "/pages?role=near+copy"},
-	}, s.Classes+s.Copies())
-
-	largest := 0
-	for _, layer := range s.Layers {
-		largest = max(largest, layer.Pages)
-	}
-	for _, l := range s.Layers {
-		o.LayerBars = append(o.LayerBars, layerBars{
-			LayerLoad: l,
-			Size:      stack([]segment{{Label: "waiting", Tone: "accent", Count: l.Pages - l.Due}, {Label: "due", Tone: "queued", Count: l.Due}}, largest),
-			Freshness: stack([]segment{
-				{Label: "in the first half of the interval", Tone: "ok", Count: l.Recent},
-				{Label: "in the second half", Tone: "near", Count: l.Pages - l.Recent - l.Late},
-				{Label: "late", Tone: "error", Count: l.Late},
-			}, l.Pages),
-		})
-	}
-
-	shown := screen{template: "overview", Title: title, Section: "/", Data: o, freshness: status.freshness()}
-	shown.include(activity.freshness())
-	if o.Live {
+	o.Concerns, o.NextSteps = o.concerns(), o.nextSteps()
+	shown := screen{template: "overview", Title: "Overview of " + o.Subject.String(), Section: "/", Data: o}
+	shown.include(status.freshness(), activity.freshness(), errorChecks.freshness)
+	if o.IsLive {
 		shown.Reload = liveSeconds
 	}
 	return shown, nil
+}
+
+func stateBar(s *report.Status) []segment {
+	var states []segment
+	for _, state := range urlstate.States() {
+		name := state.String()
+		states = append(states, segment{Label: name, Tone: name, Count: s.Pages[state], Link: "/pages?state=" + name})
+	}
+	return stack(states, s.Known())
+}
+
+func contentBar(c report.Content) []segment {
+	return stack([]segment{
+		{Label: "canonical", Tone: "ok", Count: c.Classes, Link: "/pages?role=canonical"},
+		{Label: "exact", Tone: "exact", Count: c.ExactCopies, Link: "/pages?role=exact+copy"},
+		{Label: "near", Tone: "near", Count: c.NearCopies, Link: "/pages?role=near+copy"},
+	}, c.Classes+c.Copies())
 }
 
 func first[T any](all []T, n int) []T { return all[:min(len(all), n)] }

@@ -5,21 +5,16 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 )
 
-// textPreview is the bytes of main text that are shown until all is asked for.
-const textPreview = 20_000
-
 type pageDetail struct {
 	*report.Explanation
 	Facts         *report.Facts // nil for a page that was not read
-	Text          string
-	TextIsCut     bool
+	Text          textPreview
 	Change        diffTable
 	Versions      []report.Version
 	In, Out       linkList
@@ -59,7 +54,7 @@ func (c *openCrawl) page(r *http.Request) (screen, error) {
 	})
 	group.Go(func() (err error) {
 		d.History, d.HistoryPager.Total, err = report.Fetches(ctx, c.db, page.ID, d.HistoryPager.Window)
-		return cmp.Or(err, c.readText(ctx, page.ID, r.URL.Query().Has("whole"), d))
+		return cmp.Or(err, c.readText(r, page.ID, d))
 	})
 	group.Go(func() (err error) {
 		d.Versions, err = report.Versions(ctx, c.db, page)
@@ -74,23 +69,23 @@ func (c *openCrawl) page(r *http.Request) (screen, error) {
 
 func (c *openCrawl) readLinks(ctx context.Context, id int64, direction report.Direction, l *linkList) (err error) {
 	l.Links, l.Pager.Total, err = report.Links(ctx, c.db, id, direction, l.Pager.Window)
-	if l.top = l.Links; err == nil && l.Pager.Offset > 0 {
+	l.top = l.Links
+	if err == nil && l.Pager.Offset > 0 {
 		l.top, _, err = report.Links(ctx, c.db, id, direction, report.Window{Limit: l.Pager.Limit})
 	}
 	return err
 }
 
-func (c *openCrawl) readText(ctx context.Context, id int64, whole bool, d *pageDetail) (err error) {
-	if d.Text, err = report.Text(ctx, c.db, id); err != nil {
+func (c *openCrawl) readText(r *http.Request, id int64, d *pageDetail) error {
+	text, err := report.Text(r.Context(), c.db, id)
+	if err != nil {
 		return err
 	}
-	if d.TextIsCut = !whole && len(d.Text) > textPreview; d.TextIsCut {
-		d.Text = strings.ToValidUTF8(d.Text[:textPreview], "")
-	}
-	change, err := report.LastChange(ctx, c.db, id)
+	d.Text = preview(r, text)
+	change, err := report.LastChange(r.Context(), c.db, id)
 	if _, neverHadText := errors.AsType[*report.NoTextError](err); neverHadText {
 		return nil
 	}
-	d.Change = sideBySide(change)
+	d.Change = sideBySide(r, change)
 	return err
 }

@@ -34,8 +34,8 @@ func counting(title, section string) screen {
 }
 
 // parseTemplates gives each screen its own copy of the layout and the shared parts.
-func parseTemplates(databaseFlag string) map[string]*template.Template {
-	shared := template.Must(template.New("layout.html").Funcs(functions(databaseFlag)).ParseFS(files, "templates/shared/*.html"))
+func parseTemplates(command func(arguments ...string) string) map[string]*template.Template {
+	shared := template.Must(template.New("layout.html").Funcs(functions(command)).ParseFS(files, "templates/shared/*.html"))
 	names, _ := fs.Glob(files, "templates/*.html") // only a bad pattern is an error
 	templates := map[string]*template.Template{}
 	for _, name := range names {
@@ -96,8 +96,9 @@ func (in *inspector) render(w http.ResponseWriter, r *http.Request, status int, 
 	var html bytes.Buffer
 	err := in.templates[s.template].Execute(&html, struct {
 		screen
-		Name string
-	}{s, filepath.Base(in.Database)})
+		Name, Template string
+		IsFramed       bool
+	}{s, filepath.Base(in.Database), s.template, r.URL.Path == livePath})
 	if err != nil {
 		in.Logger.Warn("the inspector could not draw a screen", "path", r.URL.Path, "error", err)
 		http.Error(w, "This screen could not be drawn; the log says why.", http.StatusInternalServerError)
@@ -116,7 +117,5 @@ func (in *inspector) render(w http.ResponseWriter, r *http.Request, status int, 
 // describe. Chromium keeps even a no-store page there until a cookie changes.
 func keepOutOfHistoryCache(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
-	http.SetCookie(w, &http.Cookie{
-		Name: "tiercel-screen", Value: digest(withoutToken(r.URL))[:8], Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: cameOverTLS(r),
-	})
+	setCookie(w, r, "tiercel-screen", digest(withoutToken(r.URL))[:8])
 }

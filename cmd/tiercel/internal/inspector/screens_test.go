@@ -183,8 +183,8 @@ func TestAHostIsNotInTroubleForWantOfACrawl(t *testing.T) {
 	c.Set("/", testweb.Article("home"))
 	c.Run(crawler.Options{})
 	overview := textOf(t, c, "/")
-	contains(t, "the overview", overview, "tiercel crawl --watch --resume --db crawl.db")
-	lacks(t, "the overview", overview, "in trouble", " 1 requests")
+	contains(t, "the overview", overview, "tiercel crawl --watch --db crawl.db")
+	lacks(t, "the overview", overview, "late 127.0.0.1", " 1 requests")
 }
 
 func (shared sample) testCommandsNameTheDatabase(t *testing.T) {
@@ -211,10 +211,6 @@ func (shared sample) testAnOffsetBeyondTheEndShowsTheLastPart(t *testing.T) {
 			t.Errorf("%s leads to %q, want %q", target, got, want)
 		}
 	}
-}
-
-func (shared sample) testAScreenThatReloadsHasNothingToTypeIn(t *testing.T) {
-	shows(t, shared.crawl, "/?live", "input, header a[href='/search']", "Search words, or a URL")
 }
 
 func (shared sample) testEachListCanBeDownloaded(t *testing.T) {
@@ -275,7 +271,7 @@ func (shared sample) testTokenBehindATLSProxy(t *testing.T) {
 		} {
 			client.Jar, err = cookiejar.New(nil)
 			expect.NoError(t, err)
-			if status, at := visit(test.method, screen+test.query, test.form); status != test.want || at != screen {
+			if status, at := visit(test.method, screen+test.query, test.form); status != test.want || strings.TrimSuffix(at, "&wrong-token=") != screen {
 				t.Errorf("%+v ends with status %d at %s", test, status, at)
 			}
 		}

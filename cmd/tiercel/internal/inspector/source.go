@@ -35,6 +35,7 @@ type openCrawl struct {
 type results struct {
 	status   *cache[*report.Status]
 	activity *cache[report.Activity]
+	subject  *cache[report.Subject]
 	hosts    *cache[[]report.Host]
 	index    *cache[[]storage.Match]
 	checks   map[string]*cache[checkResult]
@@ -44,6 +45,7 @@ func newResults(s *source) *results {
 	r := &results{
 		status:   newCache(inBackground(s, report.ReadStatus)),
 		activity: newCache(inBackground(s, report.ReadActivity)),
+		subject:  newCache(inBackground(s, report.ReadSubject)),
 		hosts:    newCache(inBackground(s, report.Hosts)),
 		index:    newCache(inBackground(s, updateIndex)),
 		checks:   map[string]*cache[checkResult]{},
@@ -78,7 +80,8 @@ func (s *source) acquire() (*openCrawl, error) {
 	file, _ := os.Stat(s.path) // if it is missing, Open says so
 	sameFile := file != nil && s.file != nil && os.SameFile(file, s.file)
 	unchanged := sameFile && file.ModTime().Equal(s.file.ModTime())
-	if idle := s.current != nil && s.current.readers == 0; idle && !unchanged {
+	isIdle := s.current != nil && s.current.readers == 0
+	if isIdle && !unchanged {
 		_ = s.current.db.Close() // it could not be written
 		s.current = nil
 	}
@@ -88,7 +91,8 @@ func (s *source) acquire() (*openCrawl, error) {
 			return nil, err
 		}
 		// A running crawl writes the file all the time. Without one, it may have been overwritten.
-		if !sameFile || !unchanged && !db.Running() {
+		mayBeOverwritten := !unchanged && !db.Running()
+		if !sameFile || mayBeOverwritten {
 			s.results = newResults(s)
 		}
 		s.current, s.file = &openCrawl{db: db, results: s.results}, file
@@ -100,7 +104,12 @@ func (s *source) acquire() (*openCrawl, error) {
 func (s *source) release(c *openCrawl) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if c.readers--; c.readers > 0 || c == s.current && storage.CostlyToReopen(c.db) && s.ctx.Err() == nil {
+	c.readers--
+	if c.readers > 0 {
+		return
+	}
+	staysOpen := c == s.current && storage.CostlyToReopen(c.db) && s.ctx.Err() == nil
+	if staysOpen {
 		return
 	}
 	_ = c.db.Close() // nothing is left to write

@@ -23,7 +23,9 @@ func (c *openCrawl) table(r *http.Request, name string) (table, error) {
 	ctx, query := r.Context(), r.URL.Query()
 	switch name {
 	case "pages":
-		return table{pageColumns(), mapRows(report.AllPages(ctx, c.db, filterOf(query)), pageRow)}, nil
+		return table{append(pageColumns(), "held", "file_type", "rendered"), mapRows(report.AllPages(ctx, c.db, filterOf(query)), func(p report.Page) []any {
+			return append(pageRow(p), flag(p.Held), p.FileType, flag(p.IsRendered))
+		})}, nil
 	case "classes":
 		return classTable(report.Classes(ctx, c.db, report.Window{}, report.Window{})), nil
 	case "search":
@@ -71,7 +73,7 @@ func pageColumns() []string {
 
 func pageRow(p report.Page) []any {
 	return []any{
-		p.URL, p.Title, p.State.String(), flag(p.Failing), orEmpty(int64(p.Status)), p.Reason, orEmpty(float64(p.Rank)),
+		p.URL, p.Title, p.State.String(), flag(p.LastVisitFailed()), orEmpty(int64(p.Status)), p.Reason, orEmpty(float64(p.Rank)),
 		p.Duplicate, flag(p.NoIndex), p.Layer.String(), timeCell(p.LastFetched),
 	}
 }

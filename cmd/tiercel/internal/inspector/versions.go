@@ -10,40 +10,57 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 )
 
-type versionList struct {
+// versionScreen shows one version of a document whole, and what separates it from another.
+type versionScreen struct {
 	URL        string
 	Versions   []report.Version // newest first
 	Comparison diffTable
+	Text       textPreview // of the version that is compared to
+	Steps      []step      // to the versions next to that one
 }
 
-// Oldest is the number of the version that has none before it to be compared with.
-func (l versionList) Oldest() int { return l.Versions[len(l.Versions)-1].Number }
-
 func (c *openCrawl) versions(r *http.Request) (screen, error) {
-	query := r.URL.Query()
-	page, err := report.Find(r.Context(), c.db, query.Get("url"))
+	ctx, query := r.Context(), r.URL.Query()
+	page, err := report.Find(ctx, c.db, query.Get("url"))
 	if err != nil {
 		return screen{}, err
 	}
-	var numbers []int
-	for _, name := range []string{"from", "to"} {
-		number, err := strconv.Atoi(cmp.Or(query.Get(name), "0"))
-		if err != nil {
-			return screen{}, fmt.Errorf("version %q is %w", query.Get(name), report.ErrNotFound)
+	from, errFrom := versionNumber(query.Get("from"))
+	to, errTo := versionNumber(query.Get("to"))
+	if err := cmp.Or(errFrom, errTo); err != nil {
+		return screen{}, err
+	}
+	comparison, err := report.CompareVersions(ctx, c.db, page, from, to)
+	if err != nil {
+		return screen{}, err
+	}
+	shown := comparison.To.Number
+	versions, errList := report.Versions(ctx, c.db, page)
+	text, errText := report.VersionText(ctx, c.db, page, shown)
+	if err := cmp.Or(errList, errText); err != nil {
+		return screen{}, err
+	}
+
+	stepTo := func(label, id string, number int) step {
+		s := step{Label: label, ID: id}
+		if slices.ContainsFunc(versions, func(v report.Version) bool { return v.Number == number }) {
+			s.Link = fmt.Sprintf("%s&to=%d#%s", versionsLink(page.URL), number, id)
 		}
-		numbers = append(numbers, number)
+		return s
 	}
-	versions, err := report.Versions(r.Context(), c.db, page)
-	if err != nil {
-		return screen{}, err
-	}
-	comparison, err := report.CompareVersions(r.Context(), c.db, page, numbers[0], numbers[1])
-	if err != nil {
-		return screen{}, err
-	}
+	steps := []step{stepTo("Older", "older", shown-1), stepTo("Newer", "newer", shown+1)}
 	slices.Reverse(versions)
 	return screen{
 		template: "versions", Title: "Versions of " + cmp.Or(page.Title, page.URL), Section: "/pages",
-		Data: versionList{page.URL, versions, sideBySide(comparison)},
+		Data: versionScreen{page.URL, versions, sideBySide(r, comparison), preview(r, text), steps},
 	}, nil
+}
+
+// versionNumber returns 0 if none is given.
+func versionNumber(text string) (int, error) {
+	number, err := strconv.Atoi(cmp.Or(text, "0"))
+	if err != nil {
+		return 0, fmt.Errorf("version %q is %w", text, report.ErrNotFound)
+	}
+	return number, nil
 }
