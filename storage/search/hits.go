@@ -87,10 +87,10 @@ func (l *lookup) bestSection(sections []document.Section, code string) (best doc
 			continue
 		}
 		relativeLength := float64(len(section.Text)) * float64(len(sections)) / float64(totalLength)
-		inHeading, inAnchor := l.nameBonuses(section.Heading, code), l.nameBonuses(section.Anchor, code)
+		bonuses := l.nameBonuses(section, code)
 		score := 0.0
 		for _, t := range l.terms {
-			strength := saturate(normalise(counts[i][t], relativeLength)) + inHeading[t] + inAnchor[t]
+			strength := saturate(normalise(counts[i][t], relativeLength)) + bonuses[t]
 			score += t.weight * rarity(sectionsWith[t], len(sections)) * strength
 		}
 		if score > bestScore {
@@ -100,16 +100,20 @@ func (l *lookup) bestSection(sections []document.Section, code string) (best doc
 	return best, bestScore > 0
 }
 
-// nameBonuses returns a bonus for each term in a section's name. It grows with the share of the name
-// that the query covers, so that a class comes before its methods and before functions that return it.
-func (l *lookup) nameBonuses(name, code string) map[*foundTerm]float64 {
-	hits, covered := l.hits(name, code), 0
-	for _, h := range hits {
-		covered += h.end - h.start
-	}
+// nameBonuses returns a bonus for each term in a section's heading or anchor. It grows with the share of
+// the name that the query covers, so that a class comes before its methods and before functions that return it.
+func (l *lookup) nameBonuses(section document.Section, code string) map[*foundTerm]float64 {
 	bonuses := map[*foundTerm]float64{}
-	for _, h := range hits {
-		bonuses[h.term] = titleBonus + min(float64(covered)/float64(len(name)), 1)
+	unqualified := section.Anchor[strings.LastIndexByte(section.Anchor, '.')+1:]
+	for _, name := range []string{section.Heading, section.Anchor, unqualified} {
+		hits, covered := l.hits(name, code), 0
+		for _, h := range hits {
+			covered += h.end - h.start
+		}
+		for _, h := range hits {
+			share := min(float64(covered)/float64(len(name)), 1)
+			bonuses[h.term] = max(bonuses[h.term], titleBonus+2*share*share)
+		}
 	}
 	return bonuses
 }

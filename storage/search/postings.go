@@ -15,7 +15,7 @@ type postings map[int64]occurrence
 type occurrence struct {
 	inTitle, inAnchors bool
 	inText             int32 // how often, of a word
-	// saturation takes the place of the last two for a term that matches as
+	// saturation takes the place of inText for a term that matches as
 	// written. It is BM25's factor for the term's frequency, as FTS5 computes it.
 	saturation float32
 }
@@ -50,7 +50,7 @@ func readStems(db *sqlite.Conn, languagesOf map[string][]string) postings {
 // readAsWritten returns the pages that match an FTS5 query, of an index with a total of pages.
 func readAsWritten(db *sqlite.Conn, expression string, total int) postings {
 	found := postings{}
-	for scan := range db.Rows(`SELECT rowid, -bm25(_search_words, 1, 2, 1) FROM _search_words(?)`, expression) {
+	for scan := range db.Rows(`SELECT rowid, -bm25(_search_words) FROM _search_words(?)`, expression) {
 		var (
 			page  int64
 			score float64
@@ -67,9 +67,11 @@ func readAsWritten(db *sqlite.Conn, expression string, total int) postings {
 	for page, o := range found {
 		found[page] = occurrence{saturation: o.saturation / float32(weight)}
 	}
-	var titled string
-	db.Get(`SELECT group_concat(rowid) FROM _search_words('title: ' || ?)`, sqlite.Args{expression}, &titled)
-	found.add(titled, occurrence{inTitle: true})
+	for column, place := range map[string]occurrence{"title": {inTitle: true}, "anchors": {inAnchors: true}} {
+		var pages string
+		db.Get(`SELECT group_concat(rowid) FROM _search_words(?)`, sqlite.Args{column + ": " + expression}, &pages)
+		found.add(pages, place)
+	}
 	return found
 }
 

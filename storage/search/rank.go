@@ -68,7 +68,7 @@ func (l *lookup) candidates() []candidate {
 	candidates := make([]candidate, 0, len(tallies))
 	for page, sum := range tallies {
 		if sum.quoted == quoted {
-			candidates = append(candidates, candidate{page, sum.terms == len(l.terms), sum.score * rankFactor(cmp.Or(ranks[page], 1))})
+			candidates = append(candidates, candidate{page, sum.terms == len(l.terms), sum.score * l.rankFactor(cmp.Or(ranks[page], 1))})
 		}
 	}
 	slices.SortFunc(candidates, compareCandidates)
@@ -124,7 +124,7 @@ func (l *lookup) score(tier []candidate) {
 			rank      float64
 		)
 		scan(&i, &length, &rank)
-		tier[i].score = l.relevance(pages[i], float64(length)/l.averageLength) * rankFactor(rank)
+		tier[i].score = l.relevance(pages[i], float64(length)/l.averageLength) * l.rankFactor(rank)
 	}
 }
 
@@ -162,4 +162,8 @@ func normalise(count int, relativeLength float64) float64 {
 
 func saturate(frequency float64) float64 { return frequency * (bm25K1 + 1) / (frequency + bm25K1) }
 
-func rankFactor(pageRank float64) float64 { return 1 + pageRankWeight*math.Log1p(pageRank) }
+// rankFactor lets PageRank count less, the more the query itself says. A table
+// of contents has a high rank and many words, and answers no question.
+func (l *lookup) rankFactor(pageRank float64) float64 {
+	return 1 + pageRankWeight*math.Log1p(pageRank)/float64(len(l.terms))
+}

@@ -86,14 +86,14 @@ func TestStructureSurvives(t *testing.T) {
 }
 
 func TestHeadingsKnowTheirAnchors(t *testing.T) {
-	page := read(t, `<h1 id="a">A</h1><p>text<section id="b"><h2>B</h2><p>text</section><h2><a name="c"></a>C</h2><p>text`)
+	page := read(t, `<h1 id="a">A</h1><p>text<section id="b"><h2>B</h2><p>text</section><h2><a name="c"></a>C</h2><p>text<section id="d"><span>1.6.0</span><h4>D</h4></section><p>text`)
 	var anchors []string
 	for _, part := range page.Document.Parts(document.MarkdownOptions{}) {
 		if part.Kind == document.PartHeading {
 			anchors = append(anchors, part.Anchor)
 		}
 	}
-	if !slices.Equal(anchors, []string{"a", "b", "c"}) {
+	if !slices.Equal(anchors, []string{"a", "b", "c", "d"}) {
 		t.Errorf("got %q", anchors)
 	}
 }

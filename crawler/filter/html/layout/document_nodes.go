@@ -144,7 +144,10 @@ func (w *writer) anchorOf(n *Node) string {
 	outer := n
 	for range maxOuter {
 		outer = &w.Nodes[outer.Parent]
-		if outer.First != n.First || outer.Role&Main != 0 {
+		// In rustdoc, a note of the version stands before a signature, in the element that has the id.
+		isWrapper := outer.Last == n.Last && outer.First+1 == n.First && outer.Tag == atom.Section
+		opensOuter := outer.First == n.First || isWrapper
+		if !opensOuter || outer.Role&Main != 0 {
 			break
 		}
 		id := w.tree.At(outer.Element).Attr("id")
