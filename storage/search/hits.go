@@ -112,7 +112,7 @@ func (l *lookup) nameBonuses(section document.Section, code string) map[*foundTe
 		}
 		for _, h := range hits {
 			share := min(float64(covered)/float64(len(name)), 1)
-			bonuses[h.term] = max(bonuses[h.term], titleBonus+2*share*share)
+			bonuses[h.term] = max(bonuses[h.term], nameBonus+2*share*share)
 		}
 	}
 	return bonuses

@@ -15,8 +15,7 @@ const (
 	bm25B  = 0.65
 
 	// A term in the title or in an anchor counts once more, and gets a bonus that no repetition in the text can reach.
-	titleBonus  = 0.5
-	anchorBonus = 0.25
+	nameBonus = 0.5
 	// wholeTitleFactor raises a page whose title has all the terms.
 	wholeTitleFactor = 1.5
 	pageRankWeight   = 0.25
@@ -147,10 +146,10 @@ func (l *lookup) relevance(page int64, relativeLength float64) (score float64) {
 func (o occurrence) strength(relativeLength float64) float64 {
 	frequency, bonus := normalise(int(o.inText), relativeLength), 0.0
 	if o.inTitle {
-		frequency, bonus = frequency+1, bonus+titleBonus
+		frequency, bonus = frequency+1, bonus+nameBonus
 	}
 	if o.inAnchors {
-		frequency, bonus = frequency+1, bonus+anchorBonus
+		frequency, bonus = frequency+1, bonus+nameBonus
 	}
 	return cmp.Or(float64(o.saturation), saturate(frequency)) + bonus
 }
