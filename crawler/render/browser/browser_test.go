@@ -47,7 +47,7 @@ func (a *app) render(t *testing.T, pool *Pool) (*Result, error) {
 		Cookies: cookie.Parse(origin+"/", append(a.cookies, "token=1", "__Host-refused=1"), time.Now()),
 		Timeout: cmp.Or(a.timeout, time.Minute), Load: a.load,
 		Progress: func(html []byte) Progress {
-			if bytes.Contains(html, []byte("<p>")) {
+			if bytes.Contains(html, []byte("<p")) {
 				return Complete
 			}
 			return Lacking
@@ -121,7 +121,11 @@ func TestBrowser(t *testing.T) {
 	}{
 		{"waits for each way of adding content", waitsForContent},
 		{"waits for content that comes piece by piece", waitsForPieces},
-		{"takes a page that is never quiet", takesRestlessPage},
+		{"waits for a site's long poll once", waitsForALongPollOnce},
+		{"waits for data that is slow", waitsForSlowData},
+		{"loads what comes with scrolling", loadsWhatScrollingBrings},
+		{"reads a list that recycles its rows", readsRecycledRows},
+		{"marks what style sheets hide", marksHiddenText},
 		{"writes out what a visitor sees", writesPageOut},
 		{"sends only what it should", sendsOnlyWantedRequests},
 		{"names the frames that a request may come from", namesInitiators},
@@ -166,13 +170,22 @@ func waitsForPieces(t *testing.T, pool *Pool) {
 	mustRender(t, pool, a, "item 4")
 }
 
-func takesRestlessPage(t *testing.T, pool *Pool) {
+func waitsForALongPollOnce(t *testing.T, pool *Pool) {
 	t.Helper()
-	a := newApp(`add('content'); fetch('/never')`)
-	a.timeout = 5 * time.Second
-	if got := mustRender(t, pool, a, "<p>content").Failures; fmt.Sprint(got) != "[{http://app.test/never 0 false no answer in time}]" {
-		t.Errorf("failures: %v", got)
+	for _, timeout := range []time.Duration{3 * time.Second, time.Hour} {
+		a := newApp(`add('content'); fetch('/never?since=' + Date.now())`)
+		a.timeout = timeout
+		if got := mustRender(t, pool, a, "<p>content").Failures; len(got) != 1 || got[0].Err.Error() != "no answer in time" {
+			t.Errorf("failures: %v", got)
+		}
 	}
+}
+
+func waitsForSlowData(t *testing.T, pool *Pool) {
+	t.Helper()
+	a := newApp(`add('introduction'); get('/data').then(add)`)
+	a.timeout, a.latency = 8*time.Second, 2*time.Second // which is beyond the waiter's patience
+	mustRender(t, pool, a, "<p>data")
 }
 
 func writesPageOut(t *testing.T, pool *Pool) {
@@ -236,7 +249,7 @@ func sendsOnlyWantedRequests(t *testing.T, pool *Pool) {
 
 func reportsNavigation(t *testing.T, pool *Pool) {
 	t.Helper()
-	a := newApp(`if (document.cookie.includes('passed')) setTimeout(() => location.replace('/there#/x'), 2000);
+	a := newApp(`var URL = 1, Set, Object, String; if (document.cookie.includes('passed')) setTimeout(() => location.replace('/there#/x'), 2000);
 		else { document.cookie = 'passed=1'; location.reload() }`)
 	if got := mustRender(t, pool, a).Redirect; got != origin+"/there#/x" {
 		t.Errorf("redirect: %q", got)

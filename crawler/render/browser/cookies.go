@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -63,7 +62,7 @@ func (t *tab) setCookies(ctx context.Context) error {
 	for _, c := range t.page.Cookies {
 		params := cdp.Params{"browserContextId": t.browserContext, "cookies": []browserCookie{toBrowser(c)}}
 		err := t.browser.Call(ctx, "", "Storage.setCookies", params, nil)
-		if _, refused := errors.AsType[*cdp.Error](err); err != nil && !refused {
+		if err != nil && !isRefusal(err) {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -175,10 +176,7 @@ func (in *interceptor) reply(ctx context.Context, paused *pausedRequest, respons
 
 // statusPhrase is never empty, as the browser refuses a status that it does not know without one.
 func statusPhrase(status int) string {
-	if text := http.StatusText(status); text != "" {
-		return text
-	}
-	return "Unknown"
+	return cmp.Or(http.StatusText(status), "Unknown")
 }
 
 func headerEntries(header http.Header) []cdp.Params {

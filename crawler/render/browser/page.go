@@ -47,8 +47,8 @@ type Progress uint8
 // The stages of a page.
 const (
 	Lacking  Progress = iota // it is waited for even when it has gone quiet
-	Partial                  // it is waited for as long as a request is under way
-	Complete                 // a request that takes long is taken for a long poll
+	Partial                  // it is waited for until it has gone quiet
+	Complete                 // an animation or a frame that never ends is not waited for
 )
 
 // Kind says what a page wants a response for.
@@ -90,6 +90,8 @@ type Result struct {
 	HTML []byte
 	// Route is the address that the page's router turned to before it showed anything, if any.
 	Route string
+	// CutShort says that the page had more to scroll through.
+	CutShort bool
 	// Failures lists the requests for scripts and data that did not succeed.
 	Failures []Failure
 	// ScriptError is the first exception that no script caught.
@@ -102,7 +104,7 @@ type Result struct {
 type Failure struct {
 	URL    string
 	Status int // 0 if there was no response
-	// IsScript is false for a request for data.
+	// IsScript is true for a style sheet too, and false for a request for data.
 	IsScript bool
 	Err      error
 }

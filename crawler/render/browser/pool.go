@@ -32,9 +32,10 @@ type Options struct {
 // Pool starts browsers as they are needed, and ends those that are idle or worn.
 // It is safe for concurrent use.
 type Pool struct {
-	opts    Options
-	slots   chan struct{}
-	closing sync.WaitGroup // counts the browsers that have not ended
+	opts      Options
+	longPolls longPolls
+	slots     chan struct{}
+	closing   sync.WaitGroup // counts the browsers that have not ended
 
 	mu   sync.Mutex
 	idle []*instance // the last is the one that was used last
@@ -54,7 +55,7 @@ func NewPool(ctx context.Context, opts Options) (*Pool, error) {
 		return nil, err
 	}
 	chromium.Sweep()
-	p := &Pool{opts: opts, slots: make(chan struct{}, opts.Size)}
+	p := &Pool{opts: opts, longPolls: newLongPolls(), slots: make(chan struct{}, opts.Size)}
 	first, err := p.start(ctx)
 	if err != nil {
 		return nil, err
@@ -85,13 +86,14 @@ func (p *Pool) Render(ctx context.Context, page Page) (*Result, error) {
 	}
 	reusable := false
 	defer func() {
-		if b.pages++; reusable && b.pages < pagesPerBrowser {
+		b.pages++
+		if reusable && b.pages < pagesPerBrowser {
 			p.put(b)
 		} else {
 			p.discard(b)
 		}
 	}()
-	t := newTab(b.Process, page, p.opts.MaxHTML)
+	t := newTab(b.Process, page, p.opts.MaxHTML, p.longPolls)
 	result, err := t.render(ctx)
 	reusable = t.close() == nil
 	return result, err
@@ -154,7 +156,8 @@ func (p *Pool) takeIdle() *instance {
 func (p *Pool) expire(b *instance) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if i := slices.Index(p.idle, b); i >= 0 {
+	i := slices.Index(p.idle, b)
+	if i >= 0 {
 		p.idle = slices.Delete(p.idle, i, i+1)
 		p.discard(b)
 	}

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,11 +21,6 @@ const (
 	memoryCheckEvery = 250 * time.Millisecond
 )
 
-// agentScript runs in each frame before the page's own scripts.
-//
-//go:embed agent.js
-var agentScript string
-
 // tab is the rendering of one page.
 type tab struct {
 	browser *chromium.Process
@@ -42,8 +36,8 @@ type tab struct {
 	jobs  sync.WaitGroup
 }
 
-func newTab(browser *chromium.Process, page Page, maxHTML int64) *tab {
-	return &tab{browser: browser, page: page, maxHTML: maxHTML, traffic: newTraffic()}
+func newTab(browser *chromium.Process, page Page, maxHTML int64, polls longPolls) *tab {
+	return &tab{browser: browser, page: page, maxHTML: maxHTML, traffic: newTraffic(page.URL, polls)}
 }
 
 func (t *tab) render(ctx context.Context) (*Result, error) {
@@ -110,7 +104,7 @@ func (t *tab) load(ctx context.Context) (*Result, error) {
 	for _, step := range []step{
 		{"Page.enable", nil},
 		{"Network.enable", cdp.Params{"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}},
-		{"Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": agentScript}},
+		{"Page.addScriptToEvaluateOnNewDocument", cdp.Params{"source": agentScript()}},
 	} {
 		if err := t.browser.Call(ctx, t.session, step.method, step.params, nil); err != nil {
 			return nil, err
@@ -190,6 +184,12 @@ func (t *tab) close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
 	return t.browser.Call(ctx, "", "Target.disposeBrowserContext", cdp.Params{"browserContextId": t.browserContext}, nil)
+}
+
+// isRefusal reports whether an error is the browser's answer, so that it is still at work.
+func isRefusal(err error) bool {
+	_, ok := errors.AsType[*cdp.Error](err)
+	return ok
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

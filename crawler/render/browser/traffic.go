@@ -33,6 +33,9 @@ var cacheBuster = regexp.MustCompile(`\b1\d{12}\b|\b0\.\d{8,}`)
 // traffic follows a page's requests, to tell when it is quiet and what it did
 // not get. It is safe for concurrent use.
 type traffic struct {
+	pageURL   string
+	longPolls longPolls
+
 	mu      sync.Mutex
 	loading map[*transfer]bool
 	// inTransit holds, by network id, since when the page has waited for the browser. The page
@@ -49,11 +52,19 @@ type transfer struct {
 	key       uint64
 	request   *Request
 	isPoll    bool
-	cancel    context.CancelFunc
+	shape     uint64 // of a request for data
+	// awaitedUntil, unless zero, is when a known long poll stops being waited for.
+	awaitedUntil time.Time
+	cancel       context.CancelFunc
 }
 
-func newTraffic() *traffic {
+func (t *transfer) isAwaited() bool {
+	return !t.isPoll && (t.awaitedUntil.IsZero() || time.Now().Before(t.awaitedUntil))
+}
+
+func newTraffic(pageURL string, polls longPolls) *traffic {
 	return &traffic{
+		pageURL: pageURL, longPolls: polls,
 		loading: map[*transfer]bool{}, inTransit: map[string]time.Time{},
 		repeats: map[uint64]int{}, failed: map[uint64]Failure{}, lastActive: time.Now(),
 	}
@@ -136,10 +147,17 @@ func (tr *traffic) begin(ctx context.Context, networkID string, request *Request
 	key := keyOf(request.Method, request.URL, request.Body)
 	t := &transfer{networkID: networkID, key: key, request: request}
 	ctx, t.cancel = context.WithCancel(ctx)
+	if request.Kind == Data {
+		t.shape = shapeOf(request, tr.pageURL)
+		if tr.longPolls.has(t.shape) {
+			t.awaitedUntil = time.Now().Add(longPollGrace)
+		}
+	}
 
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
-	if t.isPoll = tr.isPoll(key); t.isPoll {
+	t.isPoll = tr.isPoll(key)
+	if t.isPoll {
 		delete(tr.inTransit, networkID)
 	}
 	tr.repeats[key]++
@@ -159,7 +177,10 @@ func (tr *traffic) finish(t *transfer, response *Response, err error) {
 		tr.inTransit[t.networkID] = time.Now()
 	}
 	switch {
+	case t.request.Kind == Style && err == nil && response.Status >= http.StatusInternalServerError: // the page would show what it hides
+		tr.fail(t.key, t.failure(response.Status, errors.New(response.Reason)))
 	case !t.bearsContent():
+		delete(tr.failed, t.key)
 	case errors.Is(err, context.Canceled):
 		tr.fail(t.key, t.failure(0, errors.New("the page gave up waiting for it")))
 	case err != nil:
@@ -194,7 +215,7 @@ func isGraphQLError(body []byte) bool {
 func (t *transfer) bearsContent() bool { return t.request.Kind == Data || t.request.Kind == Script }
 
 func (t *transfer) failure(status int, err error) Failure {
-	return Failure{URL: t.request.URL, Status: status, IsScript: t.request.Kind == Script, Err: err}
+	return Failure{URL: t.request.URL, Status: status, IsScript: t.request.Kind != Data, Err: err}
 }
 
 func (tr *traffic) fail(key uint64, failure Failure) {
@@ -206,31 +227,42 @@ func (tr *traffic) fail(key uint64, failure Failure) {
 // activity describes a page's requests at one moment. Polls are left out.
 type activity struct {
 	pending        bool
-	scriptsPending bool
+	contentPending bool          // a script or data
 	quietFor       time.Duration // since a request last ended
 }
 
 func (tr *traffic) activity() activity {
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
-	maps.DeleteFunc(tr.inTransit, func(id string, since time.Time) bool {
-		return time.Since(since) > transitTime && !tr.isLoading(id)
-	})
-	a := activity{pending: len(tr.inTransit) > 0, quietFor: time.Since(tr.lastActive)}
+	a := activity{quietFor: time.Since(tr.lastActive)}
+	loading := map[string]bool{}
 	for t := range tr.loading {
-		a.pending = a.pending || !t.isPoll
-		a.scriptsPending = a.scriptsPending || !t.isPoll && t.request.Kind == Script
+		loading[t.networkID] = true
+		if t.isAwaited() {
+			a.pending, a.contentPending = true, a.contentPending || t.bearsContent()
+		}
+	}
+	for id, since := range tr.inTransit {
+		switch {
+		case loading[id]:
+		case time.Since(since) > transitTime:
+			delete(tr.inTransit, id)
+		default:
+			a.pending, a.contentPending = true, true
+		}
 	}
 	return a
 }
 
-func (tr *traffic) isLoading(networkID string) bool {
+// learnLongPolls takes the requests for data that are under way for long polls.
+func (tr *traffic) learnLongPolls() {
+	tr.mu.Lock()
+	defer tr.mu.Unlock()
 	for t := range tr.loading {
-		if t.networkID == networkID {
-			return true
+		if t.request.Kind == Data && t.awaitedUntil.IsZero() {
+			tr.longPolls.learn(t.shape)
 		}
 	}
-	return false
 }
 
 // failures returns the requests that failed or still have no answer, by URL.
@@ -238,7 +270,8 @@ func (tr *traffic) failures() []Failure {
 	tr.mu.Lock()
 	defer tr.mu.Unlock()
 	for t := range tr.loading {
-		if _, isRetry := tr.failed[t.key]; t.bearsContent() && !t.isPoll && !isRetry {
+		_, isRetry := tr.failed[t.key]
+		if t.bearsContent() && !t.isPoll && !isRetry {
 			tr.fail(t.key, t.failure(0, errors.New("no answer in time")))
 		}
 	}

@@ -2,11 +2,8 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
-
-	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
 )
 
 const (
@@ -36,6 +33,7 @@ type snapshot struct {
 	HTML        string
 	TooLarge    bool
 	Busy        bool // it shows a sign that something is loading
+	CutShort    bool
 	Route       string
 	ScriptError string
 }
@@ -44,45 +42,56 @@ type snapshot struct {
 type waiter struct {
 	tab *tab
 
-	calm       int       // probes in a row
-	textLength int       // when it last made headway
-	nextCheck  time.Time // before which a page that was found unfinished is not written out again
+	calm       int // probes in a row
+	textLength int // when it last made headway
+	headwayAt  time.Time
+	// lastCall is when a page that never comes to rest is taken as it is, while there is still time to write it out.
+	lastCall  time.Time
+	nextCheck time.Time // before which a page that was found unfinished is not written out again
 }
 
 func (w *waiter) wait(ctx context.Context) (*Result, error) {
-	// A page that never comes to rest is taken as it is, while there is still time to write it out.
 	deadline, _ := ctx.Deadline()
-	lastCall := deadline.Add(-w.tab.page.Timeout / 10)
+	w.lastCall, w.headwayAt = deadline.Add(-w.tab.page.Timeout/10), time.Now()
 	for {
-		shot, err := w.step(ctx, time.Now().After(lastCall))
-		if _, refused := errors.AsType[*cdp.Error](err); refused { // the page is loading itself again
+		shot, err := w.step(ctx)
+		if isRefusal(err) { // the page is loading itself again
 			w.calm, err = 0, sleep(ctx, pollEvery)
 		}
 		if err != nil {
 			return nil, err
 		}
 		if shot != nil {
-			return &Result{HTML: []byte(shot.HTML), Route: shot.Route, ScriptError: shot.ScriptError}, nil
+			w.learnFrom(shot)
+			return &Result{HTML: []byte(shot.HTML), CutShort: shot.CutShort, Route: shot.Route, ScriptError: shot.ScriptError}, nil
 		}
 	}
 }
 
-// patience is how long a page that is not calm may make no headway, before it is taken
-// to be in a long poll or an animation. It is also the wait for a calm page without content.
+// learnFrom spares a site's other pages the wait for requests that did nothing for this one.
+func (w *waiter) learnFrom(shot *snapshot) {
+	waitedInVain := time.Since(w.headwayAt) > w.patience()
+	if waitedInVain && w.tab.page.Progress([]byte(shot.HTML)) == Complete {
+		w.tab.traffic.learnLongPolls()
+	}
+}
+
+// patience is how long a page that is not calm may make no headway, before it is taken to be
+// held up by a frame or in an animation. It is also the wait for a calm page without content.
 func (w *waiter) patience() time.Duration { return w.tab.page.Timeout / 5 }
 
 // step probes the page once, and returns it if it is done.
-func (w *waiter) step(ctx context.Context, outOfTime bool) (*snapshot, error) {
+func (w *waiter) step(ctx context.Context) (*snapshot, error) {
 	var p probe
 	if err := w.tab.call(ctx, "probe", w.tab.page.WaitFor, &p); err != nil {
 		return nil, err
 	}
 	if p.TextLength >= w.textLength+minGrowth {
-		w.textLength = p.TextLength
+		w.textLength, w.headwayAt = p.TextLength, time.Now()
 		w.tab.traffic.forgetRepeats()
 	}
 	network, stillFor := w.tab.traffic.activity(), time.Duration(p.StillFor*float64(time.Millisecond))
-	quietFor := min(stillFor, network.quietFor)
+	quietFor, outOfTime := min(stillFor, network.quietFor), time.Now().After(w.lastCall)
 	switch {
 	case p.Destination != "":
 		return nil, redirectError(p.Destination)
@@ -94,9 +103,12 @@ func (w *waiter) step(ctx context.Context, outOfTime bool) (*snapshot, error) {
 		return w.stepCalm(ctx, p, quietFor)
 	}
 	w.calm = 0
-	inLongPoll := stillFor > w.patience() && !network.scriptsPending
+	isHeldUp := stillFor > w.patience() && !network.contentPending
 	inAnimation := network.quietFor > w.patience() && !network.pending
-	if p.Matched && (inLongPoll || inAnimation) {
+	if p.Matched && (isHeldUp || inAnimation) {
+		if scrolled, err := w.scroll(ctx); scrolled || err != nil {
+			return nil, err
+		}
 		if shot, err := w.finished(ctx); shot != nil || err != nil {
 			return shot, err
 		}
@@ -108,7 +120,11 @@ func (w *waiter) stepCalm(ctx context.Context, p probe, quietFor time.Duration) 
 	if fired, err := w.fireTimers(ctx, timerHorizon); fired || err != nil {
 		return nil, err
 	}
-	if w.calm++; w.calm < calmProbes {
+	if scrolled, err := w.scroll(ctx); scrolled || err != nil {
+		return nil, err
+	}
+	w.calm++
+	if w.calm < calmProbes {
 		return nil, nil
 	}
 	if p.Matched {
@@ -135,11 +151,29 @@ func (w *waiter) fireTimers(ctx context.Context, horizon time.Duration) (firedAn
 		if err := w.tab.call(ctx, "fireTimer", horizon.Milliseconds(), &fired); err != nil || !fired {
 			return firedAny, err
 		}
-		if w.calm, firedAny = 0, true; w.tab.traffic.activity().pending {
+		w.calm, firedAny = 0, true
+		if w.tab.traffic.activity().pending {
 			break
 		}
 	}
 	return true, nil
+}
+
+// scroll scrolls on until nothing is left, or that leads to a request.
+func (w *waiter) scroll(ctx context.Context) (scrolled bool, err error) {
+	for time.Now().Before(w.lastCall) {
+		var stepped bool
+		if err := w.tab.call(ctx, "scrollOn", nil, &stepped); err != nil || !stepped {
+			return scrolled, err
+		}
+		// A list that recycles its rows gains no text.
+		w.calm, w.headwayAt, scrolled = 0, time.Now(), true
+		w.tab.traffic.forgetRepeats() // rows that come into view again are asked for again
+		if w.tab.traffic.activity().contentPending {
+			break
+		}
+	}
+	return scrolled, nil
 }
 
 // finished returns the page if it has its content and is not loading more.
@@ -153,7 +187,9 @@ func (w *waiter) finished(ctx context.Context) (*snapshot, error) {
 		return nil, err
 	}
 	// A sign of loading means little on a calm page: it may be a gauge, or wait for a click.
-	if progress := w.tab.page.Progress([]byte(shot.HTML)); progress != Lacking && w.calm > 0 || progress == Complete && !shot.Busy {
+	progress := w.tab.page.Progress([]byte(shot.HTML))
+	calmWithContent, complete := w.calm > 0 && progress != Lacking, progress == Complete && !shot.Busy
+	if calmWithContent || complete {
 		return shot, nil
 	}
 	w.nextCheck = time.Now().Add(recheckAfter)

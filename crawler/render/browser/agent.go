@@ -1,0 +1,38 @@
+package browser
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+)
+
+//go:embed agent/*.js
+var agentFiles embed.FS
+
+// agentGlobals are taken before a page's scripts run, as those may replace them or declare a `var URL` of their own.
+const agentGlobals = "CSSStyleSheet, Event, HTMLElement, HTMLHeadingElement, HTMLTextAreaElement, Map, Math, MessageChannel, " +
+	"MutationObserver, Number, Object, Promise, Set, String, URL, URLSearchParams, clearTimeout, getComputedStyle, " +
+	"reportError, requestAnimationFrame, requestIdleCallback, setInterval, setTimeout"
+
+// agentScript returns what runs in each frame before the page's own scripts. It keeps the page
+// from acting, and gives a waiter its functions. The files share one scope.
+func agentScript() string {
+	return fmt.Sprintf(`(() => {
+'use strict';
+const {%s} = window;
+%s
+if (window !== top) return;
+%s
+Object.defineProperty(window, '__tiercel', {value: Object.freeze({probe, fireTimer, scrollOn, snapshot})});
+})()`, agentGlobals, agentSource("restraints"),
+		agentSource("changes", "timers", "navigation", "listeners", "scrolling", "rows", "styles", "snapshot"))
+}
+
+func agentSource(names ...string) string {
+	var source strings.Builder
+	for _, name := range names {
+		file, _ := agentFiles.ReadFile("agent/" + name + ".js") // without it, no page could be rendered
+		source.Write(file)
+	}
+	return source.String()
+}

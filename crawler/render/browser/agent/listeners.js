@@ -1,0 +1,15 @@
+// @ts-check
+// Notes what listens for scrolling and for clicks, which the DOM does not tell.
+
+/** @type {WeakSet<EventTarget>} */
+const hearsScrolling = new WeakSet();
+/** @type {WeakSet<EventTarget>} */
+const hearsClicks = new WeakSet();
+
+const listen = EventTarget.prototype.addEventListener;
+EventTarget.prototype.addEventListener = function (type, ...rest) {
+  const target = this ?? window;
+  listen.call(target, type, ...rest);
+  if (type === 'scroll' || type === 'scrollend') hearsScrolling.add(target);
+  if (type === 'click') hearsClicks.add(target);
+};

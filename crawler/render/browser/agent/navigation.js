@@ -1,0 +1,31 @@
+// @ts-check
+// Keeps the page where it is, and notes where it wanted to go.
+
+const LITTLE_TEXT = 200;
+const DOWNLOAD = /\.(zip|gz|tgz|xz|bz2|7z|rar|tar|exe|msi|dmg|pkg|apk|deb|rpm|iso|jar|bin|appimage|pdf|csv|docx?|xlsx?|pptx?)$/i;
+const start = new URL(location.href);
+let destination = '';
+let routed = false;
+
+navigation.addEventListener('navigate', event => {
+  const url = new URL(event.destination.url);
+  const showsText = (document.body?.innerText.length ?? 0) > LITTLE_TEXT;
+  if (event.destination.sameDocument) {
+    routed = !showsText;
+  } else if (url.href.split('#')[0] !== start.href.split('#')[0] || isRefresh(url)) {
+    event.preventDefault();
+    const isDownload = event.downloadRequest !== null || (showsText && DOWNLOAD.test(url.pathname));
+    const isRedirect = !isDownload && !isRefresh(url) && !isScrolling;
+    if (isRedirect && url.protocol.startsWith('http')) destination = url.href;
+  }
+});
+
+/**
+ * Reports whether a meta refresh leads to a URL. The reader of the page knows what to make of that.
+ * @param {URL} url
+ */
+function isRefresh(url) {
+  const content = document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content');
+  const target = content?.replace(/^[\s\d.]*[;,]?\s*(url\s*=\s*)?['"]?|['"]?\s*$/gi, '');
+  return !!target && URL.parse(target, document.baseURI)?.href === url.href;
+}

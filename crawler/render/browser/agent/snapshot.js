@@ -1,0 +1,58 @@
+// @ts-check
+// Writes the page out as HTML.
+
+const LOADING_SIGNS = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), [class*=spinner i], [class*=skeleton i], .loading, .loader';
+
+/** @param {number} maxLength */
+function snapshot(maxLength) {
+  for (const host of queryAll('*')) {
+    if (host.shadowRoot) shadowRoots.add(host.shadowRoot); // the parser made it
+  }
+  for (const element of queryAll('noscript')) element.remove();
+  // A dialog, mostly one that asks for consent, hides the page behind it from screen readers.
+  if (queryAll('dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]').some(isShown)) {
+    for (const element of queryAll('body > [aria-hidden=true], body > [inert], [data-aria-hidden], main[aria-hidden=true]').filter(isShown)) {
+      element.removeAttribute('aria-hidden');
+      element.removeAttribute('inert');
+    }
+  }
+  for (const field of queryAll('textarea')) {
+    if (field instanceof HTMLTextAreaElement && field.value !== field.defaultValue) field.defaultValue = field.value;
+  }
+  // A hash router has no fragment left for a jump to a heading, and writes #/guide?id=setup. That is no other page.
+  const route = location.hash.split('?')[0] || '#/';
+  for (const link of queryAll('a[href*="?id="]')) {
+    const [target, id] = link.getAttribute('href')?.split('?id=') ?? [];
+    const heading = document.getElementById(new URLSearchParams(`id=${id}`).get('id') ?? '');
+    if (target === route && heading instanceof HTMLHeadingElement) link.setAttribute('href', `${route}#${id}`);
+  }
+  // Relative links count from the address that a router has moved to.
+  if (location.pathname !== start.pathname && !document.querySelector('base[href]')) {
+    document.head?.prepend(Object.assign(document.createElement('base'), {href: location.pathname}));
+  }
+  const html = withAllRows(() => withStylesInMarkup([document, ...shadowRoots], () => `<!DOCTYPE html>${outerHTML(document.documentElement)}`));
+  observer.takeRecords();
+  return {
+    html: html.length > maxLength ? '' : html.toWellFormed(),
+    tooLarge: html.length > maxLength,
+    busy: queryAll(LOADING_SIGNS).some(isShown) || /^\s*loading\b.{0,30}$/im.test(document.body?.innerText ?? ''),
+    cutShort: hasUnreadRest(),
+    route: routed && location.href !== start.href ? location.href : '',
+    scriptError: scriptError.slice(0, 200).toWellFormed(),
+  };
+}
+
+/**
+ * Returns an element's HTML with its shadow roots, which outerHTML leaves out.
+ * @param {Element} element
+ * @returns {string}
+ */
+function outerHTML(element) {
+  const tags = inertDocument.importNode(element, false).outerHTML;
+  const endTag = `</${element.localName}>`;
+  if (!tags.endsWith(endTag)) return tags;
+  return tags.slice(0, -endTag.length) + element.getHTML({shadowRoots: [...shadowRoots]}) + endTag;
+}
+
+// A copy that is made in the page's own document would run a custom element's code.
+const inertDocument = document.implementation.createHTMLDocument();

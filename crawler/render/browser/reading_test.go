@@ -1,0 +1,107 @@
+package browser
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func loadsWhatScrollingBrings(t *testing.T, pool *Pool) {
+	t.Helper()
+	const more = `let n = 0, busy = false, timer;
+		const more = (into, last) => {
+			if (busy || n === last) return;
+			busy = true;
+			get('/data?' + n).then(() => { into.insertAdjacentHTML('beforeend', '<p style="height: 1500px">part ' + ++n + '.</p>'); busy = false });
+		};`
+	for _, test := range []struct {
+		name, script, want string
+		cutShort           bool
+	}{
+		{"at the foot", `addEventListener('scroll', () => innerHeight + scrollY >= document.documentElement.scrollHeight && more(root, 4)); more(root)`, "part 4.", false},
+		{"in a box, once it stands still", `root.style = 'height: 500px; overflow: auto'; more(root);
+			root.onscroll = () => { clearTimeout(timer); timer = setTimeout(() => root.scrollTop + 600 > root.scrollHeight && more(root, 3), 300) }`, "part 3.", false},
+		{"below the first screen", `more(root); onscroll = () => scrollY > 500 && more(root, 2)`, "part 2.", false},
+		{"without end", `onscroll = () => more(root); more(root)`, "part 8.", true},
+		{"no redirect", `add('part 1.'); onscroll = () => location = '/next'`, "part 1.", false},
+	} {
+		if result := mustRender(t, pool, newApp(more+test.script), test.want); result.CutShort != test.cutShort {
+			t.Errorf("%s: cut short is %t", test.name, result.CutShort)
+		}
+	}
+}
+
+func readsRecycledRows(t *testing.T, pool *Pool) {
+	t.Helper()
+	const (
+		box = `root.innerHTML = '<p>Stock</p><div id="box" style="height: 500px; overflow: auto"><div id="list" style="height: 6000px; position: relative"></div></div>';
+			const first = () => Math.floor(box.scrollTop / 100); box.addEventListener('scroll', () => draw());`
+		rows = `const inView = count => [...Array(60).keys()].slice(first(), first() + count);
+			const row = i => '<p style="position: absolute; margin: 0; height: 100px; top: ' + 100 * i + 'px">row ' + i + '.</p>';`
+	)
+	for name, script := range map[string]string{
+		"made anew": box + rows + `const draw = () => list.innerHTML = inView(7).map(row).join('')`,
+		"rewritten": box + rows + `list.innerHTML = inView(7).map(row).join('');
+			const draw = () => inView(7).forEach(i => { const p = list.children[i % 7]; p.firstChild.data = 'row ' + i + '.'; p.style.top = 100 * i + 'px' })`,
+		"in a table": box + rows + `const draw = () => list.innerHTML = '<table style="border-spacing: 0"><tbody><tr style="height: ' + 100 * first() + 'px"></tr>' +
+			inView(7).map(i => '<tr style="height: 100px"><td>row ' + i + '.</td></tr>').join('')`,
+		"fetched": box + rows + `const draw = () => get('/data?' + first()).then(() => list.innerHTML = inView(7).map(row).join(''))`,
+		"in the page, beside a counter": `root.innerHTML = '<p id="counter"></p><div id="list" style="height: 6000px; position: relative"></div>';
+			const first = () => Math.floor(scrollY / 100); onscroll = () => draw();` + rows +
+			`const draw = () => { counter.textContent = 'from ' + first(); list.innerHTML = inView(42).map(row).join('') }`,
+	} {
+		result := mustRender(t, pool, newApp(script+"; draw()"))
+		var want []string
+		for i := range 60 {
+			want = append(want, fmt.Sprintf("row %d.", i))
+		}
+		got := regexp.MustCompile(`row \d+\.`).FindAllString(string(result.HTML), -1)
+		if fmt.Sprint(got) != fmt.Sprint(want) || result.CutShort {
+			t.Errorf("%s: cut short is %t, with %q", name, result.CutShort, got)
+		}
+	}
+}
+
+func marksHiddenText(t *testing.T, pool *Pool) {
+	t.Helper()
+	long := strings.Repeat(" and so on", 8)
+	a := newApp("document.head.innerHTML = '<style>.h { display: none } .v { visibility: hidden } .x { text-decoration: line-through }</style>'; root.innerHTML = `" + `
+		<article><p><span>In stock</span> <span class=h>gone1</span> <span class=v>gone2</span> <button>Buy</button> <span class=x>struck1</span></p></article>
+		<article><button>Buy</button><p class=h>gone3</p></article>
+		<article><h1>Terms</h1><p>Now</p><p class=h>gone4` + long + `</p></article>
+		<article><div><button>A</button><button>B</button></div><div>first</div><div class=h>kept1</div></article>
+		<article><ul><li onclick="1">A</li></ul><div><div>first</div><div class=h>kept2` + long + ` <b class=h>gone5</b></div></div></article>
+		<article><a href="#far">Details</a><h1>Other</h1><div id=far class=h>kept3</div></article>
+		<article><h3>Delivery</h3><div class=h>kept4` + long + `</div><h3 style="cursor: pointer">Returns</h3><p class=h>kept5</p></article>
+		<article><p>It begins <span class=h>kept6` + long + `</span></p><button>Read more</button></article>
+		<article><section class=v>kept7` + long + `</section></article>` + "`")
+	html := string(mustRender(t, pool, a).HTML)
+	found := regexp.MustCompile(`<([^<>]*)>(gone|kept|struck)\d`).FindAllStringSubmatch(html, -1)
+	for _, match := range found {
+		hidden, struck := strings.Contains(match[1], "display: none"), strings.Contains(match[1], "line-through")
+		if hidden != (match[2] == "gone") || struck != (match[2] == "struck") {
+			t.Errorf("got %s", match[0])
+		}
+	}
+	if len(found) != 13 {
+		t.Errorf("%d elements in %s", len(found), html)
+	}
+}
+
+func TestALongPollIsKnownByItsShape(t *testing.T) {
+	shape := func(page, url string) uint64 { return shapeOf(&Request{URL: origin + url}, origin+page) }
+	for _, test := range []struct {
+		a, b string
+		same bool
+	}{
+		{"/poll?t=OxYz-Ab&since=17", "/poll?t=PqRs&since=18", true},
+		{"/socket/481/x7f/xhr", "/socket/12/9ab/xhr", true},
+		{"/api?op=poll", "/api?op=prices", false},
+		{"/api/products/41", "/api/products/42", false},
+	} {
+		if same := shape("/product/41", test.a) == shape("/product/42", test.b); same != test.same {
+			t.Errorf("%s and %s: the same is %t", test.a, test.b, same)
+		}
+	}
+}
