@@ -35,6 +35,7 @@ const (
 	Incident          Topic = "incident"
 	EnableScripts     Topic = "enable scripts"
 	Loading           Topic = "loading"
+	Waiting           Topic = "waiting"
 )
 
 // The topics by which the main text is chosen.

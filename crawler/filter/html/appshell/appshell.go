@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -18,7 +19,9 @@ import (
 
 const (
 	// enoughText is the bytes of prose, outside menus and links, with which a page is never a shell.
-	enoughText = 1000
+	enoughText = 2000
+	// someText is a paragraph or two. Beyond it, only a placeholder is a sign.
+	someText = 1000
 	// littleText is about two sentences.
 	littleText = 200
 )
@@ -45,9 +48,14 @@ func Inspect(tree *dom.Tree) Signs {
 	if s.prose >= enoughText {
 		return Signs{}
 	}
-	slots := slotsAmong(s.empty)
-	signs := Signs{Empty: s.content == content{}, Unfilled: slots[rootSlot] != "" || s.isLoading}
-	if runs, redirects := scriptsOf(tree); runs {
+	var slots [slotKinds]string
+	if s.prose < someText {
+		slots = slotsAmong(s.empty)
+	}
+	isLoading := s.isLoading && s.prose < littleText
+	signs := Signs{Empty: s.content == content{}, Unfilled: slots[rootSlot] != "" || isLoading}
+	runs, redirects := scriptsOf(tree)
+	if runs {
 		signs.Why = s.why(slots, signs.Empty, redirects)
 	}
 	return signs
@@ -62,10 +70,14 @@ func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
 		return "it is empty without JavaScript"
 	case s.hasTemplate:
 		return "it shows a template that a script fills in"
+	case s.placeholder != "":
+		return s.placeholder
+	case s.isLoading:
+		return "it says that it is loading"
+	case slots[listSlot] != "":
+		return fmt.Sprintf("its %s is empty without JavaScript", slots[listSlot])
 	case littleProse && slots[contentSlot] != "":
 		return fmt.Sprintf("it has little text, and its %s is empty without JavaScript", slots[contentSlot])
-	case littleProse && s.isLoading:
-		return "it has little text, and says that it is loading"
 	case littleProse && s.asksForScripts():
 		return "it has little text, and asks for JavaScript"
 	case littleAtAll && slots[otherSlot] != "":
@@ -80,11 +92,16 @@ func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
 func scriptsOf(tree *dom.Tree) (runs, redirects bool) {
 	const briefScript = 500
 	for e := range tree.Find(atom.Script) {
-		if kind := strings.ToLower(e.Attr("type")); kind == "" || strings.HasSuffix(kind, "module") || strings.HasSuffix(kind, "script") {
-			runs = true
-			for source := range e.Children() {
-				code := source.Source()
-				redirects = redirects || len(code) <= briefScript && bytes.Contains(code, []byte("location")) && redirect.Match(code)
+		kind := strings.ToLower(e.Attr("type"))
+		isCode := kind == "" || strings.HasSuffix(kind, "module") || strings.HasSuffix(kind, "script")
+		if !isCode {
+			continue
+		}
+		runs = true
+		for source := range e.Children() {
+			code := source.Source()
+			if len(code) <= briefScript && bytes.Contains(code, []byte("location")) {
+				redirects = redirects || redirect.Match(code)
 			}
 		}
 	}
@@ -98,6 +115,7 @@ const (
 	noSlot      slotKind = iota
 	otherSlot            // a script could find it
 	contentSlot          // its id is one that content has
+	listSlot             // its id is one that a list of results has
 	rootSlot             // frameworks put an application there
 	slotKinds
 )
@@ -105,7 +123,8 @@ const (
 // slotsAmong names the first empty element of each kind.
 func slotsAmong(empty []dom.Node) (slots [slotKinds]string) {
 	for _, e := range empty {
-		if kind := slotOf(e); kind != noSlot && slots[kind] == "" {
+		kind := slotOf(e)
+		if kind != noSlot && slots[kind] == "" {
 			slots[kind] = describe(e)
 		}
 	}
@@ -122,33 +141,51 @@ func maybeSlot(e dom.Node) bool {
 }
 
 func slotOf(e dom.Node) slotKind {
-	name, id := e.Source(), e.Raw("id")
-	switch e.Tag() {
-	case atom.Main:
-		return rootSlot
-	case 0:
-		if rootID.Match(name) || bytes.HasSuffix(name, []byte("-root")) || e.Is("router-outlet") || e.Is("router-view") {
-			return rootSlot
-		}
-		return otherSlot
-	default:
-	}
+	id := e.Raw("id")
 	switch {
-	case string(e.Raw("role")) == "main" || e.Has("ng-view") || e.Has("ui-view") || len(id) > 0 && rootID.Match(id):
+	case isRoot(e):
 		return rootSlot
-	case e.Tag() == atom.Article || e.Tag() == atom.Tbody || e.Has("hx-get") ||
+	case e.Tag() == 0:
+		return otherSlot
+	case holdsResults(id):
+		return listSlot
+	case e.Tag() == atom.Article, e.Tag() == atom.Tbody, e.Has("hx-get"),
 		containsAny(id, "main", "content", "view", "outlet", "page", "mount", "article", "post", "product", "result", "list", "items"):
 		return contentSlot
-	case len(id) > 0 || hasWord(e.Raw("class"), "content", "main", "app", "spinner", "skeleton", "loader", "loading"):
+	case len(id) > 0 || hasWord(e.Raw("class"), "content", "main", "app"):
 		return otherSlot
 	}
 	return noSlot
 }
 
+func isRoot(e dom.Node) bool {
+	if e.Tag() == 0 { // a custom element
+		isOutlet := e.Is("router-outlet") || e.Is("router-view")
+		return isOutlet || rootID.Match(e.Source()) || bytes.HasSuffix(e.Source(), []byte("-root"))
+	}
+	isMain := e.Tag() == atom.Main || string(e.Raw("role")) == "main"
+	isView := e.Has("ng-view") || e.Has("ui-view")
+	hasRootID := e.Has("id") && rootID.Match(e.Raw("id"))
+	return isMain || isView || hasRootID
+}
+
+// holdsResults leaves out the lists that stay empty until a visitor does something.
+func holdsResults(id []byte) bool {
+	id = bytes.ToLower(id)
+	endsIn := func(word string) bool { return bytes.HasSuffix(id, []byte(word)) }
+	return slices.ContainsFunc([]string{"results", "products", "items", "list", "jobs", "events", "news", "posts", "articles"}, endsIn) && !isAside(id)
+}
+
+// isAside reports whether a name is that of an addition to a page's content.
+func isAside(name []byte) bool {
+	return containsAny(name, "comment", "disqus", "related", "recommend", "search", "suggest", "cart", "wish", "newsletter", "modal", "popup")
+}
+
 // describe names an element as a CSS selector would.
 func describe(e dom.Node) string {
 	name := strings.ToLower(string(e.Source()))
-	if id := e.Attr("id"); id != "" {
+	id := e.Attr("id")
+	if id != "" {
 		name += "#" + id
 	}
 	return fmt.Sprintf("<%.60s>", strings.ToValidUTF8(name, ""))

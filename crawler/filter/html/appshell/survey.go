@@ -2,9 +2,9 @@ package appshell
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
-	"unicode/utf8"
 
 	"golang.org/x/net/html/atom"
 
@@ -16,7 +16,6 @@ import (
 const maxNoticeBytes = 200
 
 var (
-	loadingEnd    = regexp.MustCompile(`^( [\pL ]{1,30}(\.\.\.|…)|[ .…!]*)$`)
 	scriptsNotice = regexp.MustCompile(`(?i)(enable|activ|aktiv|turn on|requires?|needs?|without|有効|启用).{0,40}javascript|javascript.{0,40}(enable|activ|aktiv|required|disabled|有効)`)
 )
 
@@ -33,6 +32,8 @@ type survey struct {
 	empty, noscripts, filledMains []dom.Node
 
 	isLoading, hasPlea, hasTemplate bool
+	// placeholder describes the first element that holds the place of content.
+	placeholder string
 
 	text []byte // a buffer
 }
@@ -47,6 +48,8 @@ func (s *survey) walk(parent dom.Node, inLink bool) {
 			s.addText(n, inLink)
 		case n.Tag() == atom.Noscript:
 			s.noscripts = append(s.noscripts, n)
+		case isSpinnerImage(n):
+			s.placeholder = cmp.Or(s.placeholder, describeSpinner(n))
 		case isMedia(n):
 			s.media++
 		case !isSkipped(n):
@@ -56,18 +59,31 @@ func (s *survey) walk(parent dom.Node, inLink bool) {
 }
 
 func (s *survey) addElement(e dom.Node, inLink bool) {
-	for key := range e.Attributes() {
-		s.hasTemplate = s.hasTemplate ||
-			lex.EqualFold(key, "v-cloak") || lex.EqualFold(key, "ng-cloak") || lex.EqualFold(key, "v-for") || lex.EqualFold(key, "ng-repeat")
+	if s.prose < someText && !s.hasTemplate {
+		s.hasTemplate = isTemplate(e)
 	}
 	before := s.content
 	s.walk(e, inLink || e.Tag() == atom.A)
+	if s.placeholder == "" {
+		s.placeholder = placeholderOf(e, s.content == before)
+	}
 	switch {
 	case s.content == before && maybeSlot(e):
 		s.empty = append(s.empty, e)
 	case e.Tag() == atom.Main:
 		s.filledMains = append(s.filledMains, e)
 	}
+}
+
+func isTemplate(e dom.Node) bool {
+	for name := range e.Attributes() {
+		isVues := lex.EqualFold(name, "v-cloak") || lex.EqualFold(name, "v-for")
+		isAngulars := lex.EqualFold(name, "ng-cloak") || lex.EqualFold(name, "ng-repeat")
+		if isVues || isAngulars {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *survey) addText(n dom.Node, inLink bool) {
@@ -78,8 +94,8 @@ func (s *survey) addText(n dom.Node, inLink bool) {
 	case len(text) == 0:
 	case inLink:
 		s.linkText += len(text)
-	case mayBeNotice && len(text) < 60 && saysLoading(text):
-		s.isLoading = true
+	case saysLoading(text):
+		s.isLoading = s.isLoading || s.prose < littleText || isInContent(n.Parent())
 	case mayBeNotice && bytes.Contains(text, []byte("cript")) && scriptsNotice.Match(text):
 		s.hasPlea = true
 	default:
@@ -100,20 +116,6 @@ func (s *survey) asksForScripts() bool {
 func isInApplication(e dom.Node) bool {
 	for e = e.Parent(); e.Index() != 0; e = e.Parent() {
 		if slotOf(e) == rootSlot {
-			return true
-		}
-	}
-	return false
-}
-
-func saysLoading(text []byte) bool {
-	for _, start := range []string{
-		"loading", "please wait", "one moment", "redirecting", "initialising", "initializing", "lädt", "wird geladen", "laden",
-		"chargement", "cargando", "carregando", "caricamento", "ładowanie", "загрузка", "加载中", "正在加载", "載入中", "読み込み中", "로딩중", "로딩 중",
-	} {
-		n := len(start)
-		mayMatch := len(text) >= n && (lex.Lower(text[0]) == start[0] || text[0] >= utf8.RuneSelf)
-		if mayMatch && bytes.EqualFold(text[:n], []byte(start)) && loadingEnd.Match(text[n:]) {
 			return true
 		}
 	}

@@ -36,6 +36,7 @@ function hasGrown(node, seen) {
 const textLength = () => document.body?.textContent?.length ?? 0;
 
 const {attachShadow} = Element.prototype;
+/** @param {ShadowRootInit} init */
 Element.prototype.attachShadow = function (init) {
   const root = attachShadow.call(this, init);
   shadowRoots.add(root);

@@ -7,9 +7,10 @@ const hearsScrolling = new WeakSet();
 const hearsClicks = new WeakSet();
 
 const listen = EventTarget.prototype.addEventListener;
-EventTarget.prototype.addEventListener = function (type, ...rest) {
+/** @type {typeof listen} @this {EventTarget | undefined} */
+EventTarget.prototype.addEventListener = function (type, listener, options) {
   const target = this ?? window;
-  listen.call(target, type, ...rest);
+  listen.call(target, type, listener, options);
   if (type === 'scroll' || type === 'scrollend') hearsScrolling.add(target);
   if (type === 'click') hearsClicks.add(target);
 };

@@ -7,7 +7,9 @@ const start = new URL(location.href);
 let destination = '';
 let routed = false;
 
-navigation.addEventListener('navigate', event => {
+/** @typedef {Event & {destination: {url: string, sameDocument: boolean}, downloadRequest: string | null}} Navigating */
+
+Reflect.get(window, 'navigation').addEventListener('navigate', (/** @type {Navigating} */ event) => {
   const url = new URL(event.destination.url);
   const showsText = (document.body?.innerText.length ?? 0) > LITTLE_TEXT;
   if (event.destination.sameDocument) {

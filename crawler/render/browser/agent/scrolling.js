@@ -6,11 +6,11 @@ const ENDLESS = 24000; // pixels, beyond which a page that keeps growing is left
 const MAX_SCROLLERS = 20;
 
 // Sections that load when they come near the viewport count as near it.
-const NEAR = '20000px 0px';
+const NEAR = {rootMargin: '20000px 0px', scrollMargin: '20000px 0px'};
 window.IntersectionObserver = class extends IntersectionObserver {
   /** @param {IntersectionObserverCallback} callback @param {IntersectionObserverInit} [options] */
   constructor(callback, options) {
-    super(callback, {...options, rootMargin: NEAR, scrollMargin: NEAR});
+    super(callback, {...options, ...NEAR});
   }
 };
 

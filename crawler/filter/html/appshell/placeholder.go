@@ -1,0 +1,121 @@
+package appshell
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html/atom"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
+)
+
+// A placeholder stands where content is about to come: a table without rows, a spinner, "Loading…".
+
+// placeholderOf says how an element is one, or returns "".
+func placeholderOf(e dom.Node, isEmpty bool) string {
+	switch {
+	case e.Tag() == atom.Table && lacksRows(e) && isInContent(e):
+		return fmt.Sprintf("its %s has no rows without JavaScript", describe(e))
+	case isEmpty && isSpinner(e):
+		return describeSpinner(e)
+	}
+	return ""
+}
+
+// lacksRows reports whether a table has one row of headers, or a head, and no data.
+func lacksRows(table dom.Node) bool {
+	headers, rows := 0, 0
+	for d := range table.Descendants() {
+		switch d.Tag() {
+		case atom.Th:
+			headers++
+		case atom.Tr:
+			if d.Parent().Tag() != atom.Thead && d.Parent().Tag() != atom.Tfoot {
+				rows++
+			}
+		case atom.Td:
+			if !d.Within(atom.Thead) && !d.Within(atom.Tfoot) {
+				return false
+			}
+			headers++
+		default:
+		}
+	}
+	return headers > 0 && rows <= 1
+}
+
+func isSpinner(e dom.Node) bool {
+	class := e.Raw("class")
+	isNamed := containsAny(class, "spinner", "skeleton") || hasWord(class, "loader", "loading") || hasWord(e.Raw("id"), "spinner", "loader", "loading")
+	isEndless := string(e.Raw("role")) == "progressbar" && !e.Has("aria-valuenow")
+	return isNamed || isEndless || string(e.Raw("aria-busy")) == "true"
+}
+
+// isSpinnerImage leaves out the stand-ins for lazy images.
+func isSpinnerImage(e dom.Node) bool {
+	if e.Tag() != atom.Img || !containsAny(e.Raw("src"), "spinner", "loading.gif", "loader.gif") {
+		return false
+	}
+	for name := range e.Attributes() {
+		if bytes.HasPrefix(name, []byte("data-")) {
+			return false
+		}
+	}
+	return true
+}
+
+func describeSpinner(e dom.Node) string {
+	if !isInContent(e) {
+		return ""
+	}
+	return fmt.Sprintf("its %s shows that content is loading", describe(e))
+}
+
+// isInContent reports false for what is hidden, waits for a click, or is about something else than the page's data.
+func isInContent(e dom.Node) bool {
+	for ; e.Index() != 0 && e.Tag() != atom.Body; e = e.Parent() {
+		switch e.Tag() {
+		case atom.Form, atom.Button, atom.A, atom.Figure, atom.Pre, atom.Code, atom.H2, atom.H3, atom.H4, atom.Th:
+			return false
+		default:
+		}
+		class := e.Raw("class")
+		isHidden := e.Has("hidden") || hasWord(class, "hidden", "hide", "d-none") || containsAny(e.Raw("style"), "display:none", "display: none")
+		isCurtain := containsAny(class, "preloader", "overlay") || containsAny(e.Raw("id"), "preloader", "overlay")
+		isAddition := isAside(e.Raw("id")) || isAside(class)
+		if isHidden || isCurtain || isAddition {
+			return false
+		}
+	}
+	return true
+}
+
+var loadingEnd = regexp.MustCompile(`^( [\pL ]{1,30}(\.\.\.|…)|[ .…!]*)$`)
+
+var loadingPhrases = sync.OnceValue(func() map[byte][]string { //nolint:gochecknoglobals // it is constant, and parsed once
+	byFirstByte := map[byte][]string{}
+	for _, phrase := range lexicon.Phrases(lexicon.Loading, lexicon.Waiting) {
+		upper := strings.ToUpper(phrase)
+		byFirstByte[phrase[0]] = append(byFirstByte[phrase[0]], phrase)
+		byFirstByte[upper[0]] = append(byFirstByte[upper[0]], phrase)
+	}
+	return byFirstByte
+})
+
+// saysLoading accepts a phrase alone, or with a few more words and an ellipsis.
+func saysLoading(text []byte) bool {
+	const maxBytes = 60
+	if len(text) >= maxBytes {
+		return false
+	}
+	for _, phrase := range loadingPhrases()[text[0]] {
+		if len(text) >= len(phrase) && bytes.EqualFold(text[:len(phrase)], []byte(phrase)) && loadingEnd.Match(text[len(phrase):]) {
+			return true
+		}
+	}
+	return false
+}
