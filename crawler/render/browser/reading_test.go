@@ -75,7 +75,8 @@ func marksHiddenText(t *testing.T, pool *Pool) {
 		<article><a href="#far">Details</a><h1>Other</h1><div id=far class=h>kept3</div></article>
 		<article><h3>Delivery</h3><div class=h>kept4` + long + `</div><h3 style="cursor: pointer">Returns</h3><p class=h>kept5</p></article>
 		<article><p>It begins <span class=h>kept6` + long + `</span></p><button>Read more</button></article>
-		<article><section class=v>kept7` + long + `</section></article>` + "`")
+		<article><section class=v>kept7` + long + `</section></article>
+		<article><div class="carousel-item">First</div><div class="carousel-item h">kept8</div></article>` + "`")
 	html := string(mustRender(t, pool, a).HTML)
 	found := regexp.MustCompile(`<([^<>]*)>(gone|kept|struck)\d`).FindAllStringSubmatch(html, -1)
 	for _, match := range found {
@@ -84,7 +85,7 @@ func marksHiddenText(t *testing.T, pool *Pool) {
 			t.Errorf("got %s", match[0])
 		}
 	}
-	if len(found) != 13 {
+	if len(found) != 14 {
 		t.Errorf("%d elements in %s", len(found), html)
 	}
 }

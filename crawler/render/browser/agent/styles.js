@@ -5,6 +5,7 @@
 const SENTENCE = 60; // characters; a label such as "Sold out" has fewer
 const MAX_BAR = 300; // characters in a row of tabs, or in a question
 const CONTROLS = 'button:not([type=submit]), summary, label[for], a[href^="#"], a[href^="javascript:"], [role=tab], [role=button], [aria-expanded]';
+const PANEL_NAME = /(^|[^a-z])(tabs?|slides?|carousel|accordion|answer|collapse)([^a-z]|$)/i;
 const REFERENCES = ['aria-controls', 'data-bs-target', 'data-target', 'data-tab', 'href'];
 
 /**
@@ -76,7 +77,9 @@ function targetsOfControls() {
  * @param {HTMLElement} element
  */
 function mayUnfold(element) {
-  if (element.matches('[role=tabpanel]')) return true;
+  const isBlock = element.matches('div, p, section, dd, pre, ul, ol, table, blockquote, figure');
+  const isNamedPanel = (isBlock || element.matches('li')) && PANEL_NAME.test(element.className);
+  if (isNamedPanel || element.matches('[role=tabpanel]')) return true;
   const [before, after] = [barBeside(element, 'previousElementSibling'), barBeside(element, 'nextElementSibling')];
   const previous = element.previousElementSibling;
   if (lengthOfText(element) >= SENTENCE) {
@@ -84,7 +87,7 @@ function mayUnfold(element) {
   }
   // A brief text needs a surer sign, as a shop's labels stand beside buttons too.
   if (element.matches('li, tr')) return after.length > 0;
-  if (!element.matches('div, p, section, dd, pre, ul, ol, table')) return false;
+  if (!isBlock) return false;
   const isAnswer = !!previous && isControl(previous) && (previous.matches('[aria-expanded]') || !previous.matches('a, button'));
   const panels = [...element.parentElement?.children ?? []].filter(peer => peer.localName === element.localName && !peer.contains(before[0] ?? null));
   return isAnswer || (before.length > 1 && before.length === panels.length);
