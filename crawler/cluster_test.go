@@ -98,21 +98,22 @@ func (w *world) crawlRemotely(queued func(), seed string) {
 	w.t.Helper()
 	opts := w.opts
 	opts.Seeds, opts.NATS = []string{w.url(seed)}, "unused"
-	start, err := opts.start(w.t.Context())
+	start, err := opts.resolve(w.t.Context())
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	visitor, err := worker.New(start.settings, opts.network)
+	visitor, err := worker.New(start.Config, opts.network)
 	if err != nil {
 		w.t.Fatal(err)
 	}
 	defer visitor.Close()
-	c, err := openCrawl(w.t.Context(), opts.Setup, start.settings, true)
+	c, err := openCrawl(w.t.Context(), opts.Setup, start.Config, true)
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	c.start = start
-	c.notifier = must(newNotifier(start.settings, opts))(w.t)
+	c.fetches = true
+	c.chosen.Store(start)
+	c.notifier = must(newNotifier(start.Config, opts))(w.t)
 	c.useAnalyser(visitor.Analyser())
 	_, err = c.run(w.t.Context(), opts, func(ctx context.Context, task visit.Task) *visit.Visit {
 		queued()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"sync/atomic"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
@@ -17,7 +18,9 @@ import (
 // crawl is an open, locked database with the settings in force.
 type crawl struct {
 	setup       Setup
-	start       *startup // nil unless it fetches
+	isNew       bool // this run made the file
+	fetches     bool
+	chosen      atomic.Pointer[config.Run] // what the settings come from; a restart may be needed to apply it all
 	log         *slog.Logger
 	settings    atomic.Pointer[config.Config]
 	writer      *storage.Writer
@@ -38,6 +41,7 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 			return nil, err
 		}
 	}
+	_, statErr := os.Stat(setup.Database)
 	writer, err := storage.NewWriter(opening, setup.Database, settings)
 	if err != nil {
 		return nil, err
@@ -46,22 +50,30 @@ func openCrawl(ctx context.Context, setup Setup, settings *config.Config, create
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	c := &crawl{setup: setup, log: setup.logger(), writer: writer, crashes: crashes}
+	c := &crawl{setup: setup, isNew: statErr != nil, log: setup.logger(), writer: writer, crashes: crashes}
 	c.settings.Store(settings)
 	writer.Supervise(ctx, c.log)
+	if c.isNew {
+		c.log.Info("made the new database " + setup.Database)
+	}
 	return c, nil
 }
 
+// withCrawl runs a job that writes to a stored crawl, which keeps the settings that it is given.
 func withCrawl(ctx context.Context, setup Setup, job func(*crawl) error) error {
-	settings, err := setup.load()
+	run, err := setup.resolve(ctx)
 	if err != nil {
 		return err
 	}
-	c, err := openCrawl(ctx, setup, settings, false)
+	c, err := openCrawl(ctx, setup, run.Config, false)
 	if err != nil {
 		return err
 	}
-	return cmp.Or(job(c), c.close())
+	c.chosen.Store(run)
+	if err = c.keepChoices(); err == nil {
+		err = job(c)
+	}
+	return cmp.Or(err, c.close())
 }
 
 func (c *crawl) close() error {

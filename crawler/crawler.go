@@ -40,10 +40,15 @@ type ConfigError = config.Error
 type Setup struct {
 	// Database is the path of the SQLite file.
 	Database string
-	// ConfigFile is the path of a YAML file, or "" for the defaults.
+	// ConfigFile is the path of a YAML file, which becomes the crawl's. If it is "", the crawl's last one is read again.
 	ConfigFile string
-	// Set holds key=value settings that override the file.
+	// DefaultConfigFile, if it exists, counts for a crawl that has no config file yet.
+	DefaultConfigFile string
+	// Set holds key=value settings that override the file. Each stays with the
+	// crawl until its key is given again, or its value in the file changes.
 	Set []string
+	// Unset holds keys for which the Set of earlier runs no longer holds.
+	Unset []string
 	// Logger gets notices and warnings, and at debug level every request. Nil discards them.
 	Logger *slog.Logger
 }
@@ -62,9 +67,8 @@ type Options struct {
 	// Watch keeps the crawl running: pages are fetched again as they come due,
 	// the rank job repeats, and edits of the config file apply.
 	Watch bool
-	// Resume takes the last crawl's settings, with ConfigFile and Set on top. A crawl
-	// without seeds and settings does so by itself if the last one did not end by itself.
-	Resume bool
+	// ResetSettings starts from the defaults, rather than from what the crawl was given earlier.
+	ResetSettings bool
 	// Refresh treats every known page as due.
 	Refresh bool
 	// AcceptOutages ends the hold on each site that has an outage, so that its answers are believed.
@@ -93,39 +97,41 @@ type Options struct {
 // Crawl fetches all that is queued or due, each URL once unless it watches, and
 // then runs the rank job. It creates the database if need be, and fails if
 // another crawl holds it or if no seed has ever been fetched. A mistake in the
-// settings gives a [*ConfigError].
+// settings gives a [*ConfigError]. So does a seed on a new site, if an earlier run has
+// lifted a guard such as fetch.obey_robots and this one does not give that key.
 //
 // Cancelling ctx stops it cleanly and is no error: what has been fetched is
 // stored, and the next Crawl goes on from there.
 func Crawl(ctx context.Context, opts Options) (Progress, error) {
-	start, err := opts.start(context.WithoutCancel(ctx))
+	run, err := opts.resolveForFetching(ctx)
 	if err != nil {
 		return Progress{}, err
 	}
-	notifier, err := newNotifier(start.settings, opts)
+	return crawlUnder(ctx, run, opts)
+}
+
+func crawlUnder(ctx context.Context, run *config.Run, opts Options) (Progress, error) {
+	notifier, err := newNotifier(run.Config, opts)
 	if err != nil {
 		return Progress{}, err
 	}
-	pool, err := newWorkerPool(ctx, start.settings, opts)
+	pool, err := newWorkerPool(ctx, run.Config, opts)
 	if err != nil {
 		return Progress{}, err
 	}
 	defer pool.close()
 
 	noSeeds := !opts.hasSeeds()
-	c, err := openCrawl(ctx, opts.Setup, start.settings, !noSeeds)
+	c, err := openCrawl(ctx, opts.Setup, run.Config, !noSeeds)
 	if noSeeds && errors.Is(err, fs.ErrNotExist) {
 		return Progress{}, ErrNoSeeds
 	}
 	if err != nil {
 		return Progress{}, err
 	}
-	c.notifier = notifier
-	c.start = start
+	c.notifier, c.fetches = notifier, true
+	c.chosen.Store(run)
 	progress, err := pool.run(ctx, c)
-	if ctx.Err() == nil {
-		err = cmp.Or(err, c.writer.RecordCrawl(start.record(false)))
-	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
@@ -148,8 +154,6 @@ func Rank(ctx context.Context, setup Setup) (elections int, err error) {
 	return elections, err
 }
 
-func (s Setup) load() (*config.Config, error) {
-	return config.Load(config.Source{File: s.ConfigFile, Set: s.Set})
-}
+func (o Options) hasSeeds() bool { return len(o.Seeds) > 0 || o.SeedList != nil }
 
 func (s Setup) logger() *slog.Logger { return cmp.Or(s.Logger, slog.New(slog.DiscardHandler)) }

@@ -117,7 +117,7 @@ func TestFilesThatFormat1SkippedAreTakenUp(t *testing.T) {
 		w.site.Set("/a.pdf", pdfOf("Terms", testweb.Prose("terms", 60)))
 		w.site.Set("/notes.md", testweb.Reply{Type: "text/markdown", Body: "# Notes\n"})
 		w.site.Set("/llms.txt", testweb.Reply{Type: "text/plain", Body: "# Kettles\n"})
-		w.crawlWith(func(o *Options) { o.Resume = true })
+		w.crawl()
 		w.wantDocuments("/", "/a.pdf", "/notes.md")
 		w.wantHits("/logo", 0, 0)
 	})

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -45,7 +44,7 @@ func TestRankAndRebuildWithoutTheConfigLoseNothing(t *testing.T) {
 	})
 }
 
-func TestACrawlWarnsOfOtherSelectorsThanARebuildHad(t *testing.T) {
+func TestTheSelectorsOfARebuildStay(t *testing.T) {
 	inWorld(t, func(w *world) {
 		page := testweb.Article("home")
 		w.site.Set("/", page)
@@ -58,13 +57,8 @@ func TestACrawlWarnsOfOtherSelectorsThanARebuildHad(t *testing.T) {
 		w.configure("content: {exclude: [.extra]}")
 		must(Rebuild(w.t.Context(), w.opts.Setup))(w.t)
 		w.want(`SELECT count(old_text) FROM _page`, "0")
-		const warning = "dropping settings that the last crawl had: content.exclude"
-		w.crawl()
 		w.opts.ConfigFile = ""
-		w.crawl()
-		if got := strings.Count(w.log.String(), warning); got != 1 {
-			w.t.Errorf("%d warnings, want one from the last crawl:\n%s", got, w.log.String())
-		}
+		w.refresh()
 		w.want(`SELECT kind FROM changes`, "added", "changed", "changed") // the edit and the rebuild
 	})
 }

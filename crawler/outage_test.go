@@ -166,7 +166,7 @@ func TestAnOutageThatEndsBeforeTheSampleRemovesNothing(t *testing.T) {
 
 func TestASoundSiteGetsNoExtraRequests(t *testing.T) {
 	inWorld(t, func(w *world) {
-		paths := w.crawlCorpus(12, "layers.pins: [{match: /0$, layer: realtime}]", "layers.realtime.interval: 10m")
+		paths := w.crawlCorpus(12, "layers.pins: [{match: /0$, layer: realtime}]", "layers.realtime: {interval: 10m, max_pages: 0}")
 		edited := testweb.Article("/1")
 		edited.Text += " One more sentence."
 		w.site.Set("/1", edited)

@@ -37,7 +37,7 @@ func (c *crawl) rankOnce(ctx context.Context) (elections int, err error) {
 }
 
 // rankAndPrune runs the rank job and deletes old history. Only a crawl prunes,
-// because another command may be run without the config that says what to keep.
+// because no other command knows what the webhooks still wait for.
 func (c *crawl) rankAndPrune(ctx context.Context, f *storage.ReadConn) error {
 	if _, err := c.rank(ctx, f); err != nil {
 		return err
@@ -46,9 +46,9 @@ func (c *crawl) rankAndPrune(ctx context.Context, f *storage.ReadConn) error {
 }
 
 // reroute corrects the depths, and drops unlinked pages if the settings say so. Only
-// a crawl does that, because another command may be run without the crawl's scope.
+// a crawl does that, because no other command applies the scope.
 func (c *crawl) reroute(ctx context.Context, f *storage.ReadConn) error {
-	if c.start == nil {
+	if !c.fetches {
 		return nil
 	}
 	unlinked, err := c.writer.Reroute(ctx, f)

@@ -28,7 +28,7 @@ func Rebuild(ctx context.Context, setup Setup) (pages int, err error) {
 }
 
 // resumeAnalysis finishes what an upgrade or an interrupted rebuild has left to
-// analyse. It goes by the stored settings, so a forgotten config spoils nothing.
+// analyse. It goes by the settings under which that work was begun.
 func (c *crawl) resumeAnalysis(ctx context.Context) error {
 	return c.writer.ResumeAnalysis(ctx, func(pages int, stored *config.Config) (func([]visit.Stored) error, error) {
 		c.log.Info("reading the stored pages again, without fetching; if this is stopped, it goes on the next time", "pages", pages)

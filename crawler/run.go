@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -40,7 +37,9 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 		_, fetched, problem, err := f.Seeds()
 		progress := meter.snapshot()
 		// It is not an error if a limit stopped the crawl before any seed was answered.
-		stoppedEarly := ctx.Err() != nil || progress.Queued > 0 && progress.Errors == 0 && (opts.MaxPages > 0 || opts.For > 0)
+		hasLimit := opts.MaxPages > 0 || opts.For > 0
+		reachedLimit := hasLimit && progress.Queued > 0 && progress.Errors == 0
+		stoppedEarly := ctx.Err() != nil || reachedLimit
 		if err == nil && !fetched && !stoppedEarly {
 			return fmt.Errorf("no seed could be fetched: %s", problem)
 		}
@@ -51,6 +50,9 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 
 // prepare brings the stored crawl in line with the settings and the options.
 func (c *crawl) prepare(ctx context.Context, opts Options) error {
+	if err := c.keepChoices(); err != nil {
+		return err
+	}
 	if err := c.writer.RecordWorkers(nil); err != nil { // a crawl that was killed left its workers marked as active
 		return err
 	}
@@ -60,7 +62,7 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.adoptSettings(ctx); err != nil {
 		return err
 	}
-	if _, err := c.writer.TakeSeeds(ctx); err != nil { // first, since a seed that is given now may have been removed before
+	if _, _, err := c.writer.TakeSeeds(ctx, false); err != nil { // first, since a seed that is given now may have been removed before
 		return err
 	}
 	if err := c.addSeeds(ctx, opts); err != nil {
@@ -82,28 +84,6 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	return c.makeDue(ctx, opts)
 }
 
-// adoptSettings stores the settings of this run, and applies them to what is stored.
-func (c *crawl) adoptSettings(ctx context.Context) error {
-	c.start.announce(c.log)
-	outdated, err := c.writer.Outdated()
-	if err != nil {
-		return err
-	}
-	if outdated = slices.DeleteFunc(outdated, config.AffectsAnalysis); len(outdated) > 0 {
-		c.log.Warn("the stored pages were grouped with other values of " + strings.Join(outdated, ", ") +
-			"; give those again, or apply the new ones with `tiercel rebuild`")
-	}
-	if err := cmp.Or(c.writer.RecordCrawl(c.start.record(true)), c.writer.Reconfigure(c.settings.Load())); err != nil {
-		return err
-	}
-	if c.start.choseContent() {
-		if err := c.reanalyseOutdated(ctx); err != nil {
-			return err
-		}
-	}
-	return c.applySettings(ctx)
-}
-
 // makeDue brings forward the pages that this run is to fetch before their time.
 func (c *crawl) makeDue(ctx context.Context, opts Options) error {
 	if opts.Refresh {
@@ -122,18 +102,6 @@ func (c *crawl) makeDue(ctx context.Context, opts Options) error {
 		}
 	}
 	return c.writer.RetryOutages()
-}
-
-// applySettings applies changes of the scope and of the layers to the stored pages.
-func (c *crawl) applySettings(ctx context.Context) error {
-	changed, err := c.writer.Rescope(ctx)
-	if err != nil {
-		return err
-	}
-	if changed {
-		c.log.Info("the scope or the pins differ from before, and now apply to all known URLs")
-	}
-	return c.read(ctx, func(f *storage.ReadConn) error { return c.writer.Replan(ctx, f, true) })
 }
 
 // fetchAll runs the pipeline until there is nothing left to fetch, or it is told to stop.

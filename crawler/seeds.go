@@ -2,14 +2,17 @@ package crawler
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"iter"
 	"os"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // addSeeds stores the seeds that a crawl was given.
@@ -58,7 +61,7 @@ func (c *crawl) rereadSeeds(ctx context.Context, path string) error {
 	if err == nil {
 		defer file.Close()
 		list := c.seedList(nil, file)
-		if err := c.writer.AddSeeds(ctx, c.normalised(list)); err != nil {
+		if err := c.writer.AddListedSeeds(ctx, c.normalised(list), len(c.guardsForLaterSeeds()) > 0); err != nil {
 			return err
 		}
 		err = list.Err()
@@ -69,6 +72,51 @@ func (c *crawl) rereadSeeds(ctx context.Context, path string) error {
 		c.log.Info("read the seeds again", "file", path)
 	}
 	return nil
+}
+
+// guardsForLaterSeeds returns the lifted guards for which a seed on a new site has to wait.
+func (c *crawl) guardsForLaterSeeds() []string { return c.chosen.Load().GuardsForLaterSeeds() }
+
+// watchSeeds takes the seeds that other processes add or remove, and then calls notify.
+func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func()) error {
+	return c.read(ctx, func(conn *storage.ReadConn) error {
+		ticker := time.NewTicker(every)
+		defer ticker.Stop()
+		waiting := 0 // the seeds that were left in the inbox
+		for {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-ticker.C:
+			}
+			size, err := conn.InboxSize()
+			if err != nil {
+				return err
+			}
+			guards := c.guardsForLaterSeeds()
+			allMustWait := size == waiting && len(guards) > 0
+			if size == 0 || allMustWait {
+				continue
+			}
+			if waiting, err = c.takeSeeds(ctx, guards); err != nil {
+				return err
+			}
+			notify()
+		}
+	})
+}
+
+// takeSeeds empties the inbox, but for the seeds that wait because of some guards. It returns their number.
+func (c *crawl) takeSeeds(ctx context.Context, guards []string) (int, error) {
+	taken, waiting, err := c.writer.TakeSeeds(ctx, len(guards) > 0)
+	if taken > 0 {
+		c.log.Info("took added or removed seeds", "count", taken)
+	}
+	if len(waiting) > 0 {
+		c.log.Warn(fmt.Sprintf("seeds on new sites, such as %s, are left waiting, since this crawl has %s; "+
+			"they are taken when the crawl is started with each of these keys given again", waiting[len(waiting)-1], c.settings.Load().Describe(guards)))
+	}
+	return len(waiting), err
 }
 
 func (c *crawl) seedList(urls []string, file io.Reader) *seeds.List {

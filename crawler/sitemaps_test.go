@@ -93,7 +93,7 @@ func TestALaterLastmodBringsAFetchForwardOnce(t *testing.T) {
 
 func TestAHostWhoseLastmodProvesFalseIsNoLongerBelieved(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.configure("layers.realtime.interval: 10m", "layers.pins: [{match: xml$, layer: realtime}]")
+		w.configure("layers.realtime: {interval: 10m, min_interval: 10m}", "layers.pins: [{match: xml$, layer: realtime}]")
 		paths := numbered("/%d", 50)
 		w.articles(append(paths, "/")...)
 		w.site.Set("/sitemap.xml", http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {

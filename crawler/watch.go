@@ -2,6 +2,7 @@ package crawler
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -9,7 +10,6 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
-	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 // defaultPollInterval is how often the config file and the seed inbox are looked at.
@@ -21,7 +21,11 @@ const defaultPollInterval = 500 * time.Millisecond
 // once two polls agree, since a half-saved file may well be valid.
 func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-chan struct{}, reconfigured chan<- struct{}, onReload func() error) error {
 	read := func() []byte {
-		content, err := os.ReadFile(c.setup.ConfigFile)
+		path := cmp.Or(c.chosen.Load().Choices.File, c.setup.DefaultConfigFile)
+		if !config.CanReadAgain(path) {
+			return []byte("gone")
+		}
+		content, err := os.ReadFile(path)
 		if err != nil {
 			return []byte(err.Error()) // reloading reports it
 		}
@@ -41,14 +45,17 @@ func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-c
 			}
 		case <-ticker.C:
 			previous := seen
-			if seen = read(); !bytes.Equal(seen, previous) || bytes.Equal(seen, applied) {
+			seen = read()
+			if !bytes.Equal(seen, previous) || bytes.Equal(seen, applied) {
 				continue
 			}
 			applied = seen
 		}
-		if changed, err := c.reloadConfig(); err != nil {
+		changed, err := c.reloadConfig()
+		if err != nil {
 			return err
-		} else if changed {
+		}
+		if changed {
 			select {
 			case reconfigured <- struct{}{}:
 			default: // one is waiting already
@@ -59,9 +66,11 @@ func (c *crawl) watchConfig(ctx context.Context, every time.Duration, reload <-c
 
 // reloadConfig reports whether the settings in force have changed.
 func (c *crawl) reloadConfig() (bool, error) {
-	current, source := c.settings.Load(), c.start.source
-	source.Base = source.Base.KeepingHistoryOf(current)
-	next, err := config.Load(source)
+	source := config.Source{DefaultFile: c.setup.DefaultConfigFile}
+	if config.CanReadAgain(c.setup.ConfigFile) {
+		source.File = c.setup.ConfigFile
+	}
+	next, err := c.chosen.Load().Choices.Resolve(source)
 	if err == nil {
 		err = c.notifier.Check(next.Notify.Webhooks)
 	}
@@ -69,7 +78,15 @@ func (c *crawl) reloadConfig() (bool, error) {
 		c.log.Warn("keeping the last good config: " + err.Error())
 		return false, nil //nolint:nilerr // a bad edit must not end the crawl
 	}
-	merged, needRestart := current.Reload(next)
+	last := c.chosen.Swap(next)
+	if next.FileIsGone && !last.FileIsGone {
+		c.log.Warn("keeping the last good config: " + next.Choices.File + " is gone")
+	}
+	if err := c.writer.StoreChoices(next.Choices); err != nil {
+		return false, err
+	}
+	current := c.settings.Load()
+	merged, needRestart := current.Reload(next.Config)
 	if len(needRestart) > 0 {
 		c.log.Warn("these settings need a restart: " + strings.Join(needRestart, ", "))
 	}
@@ -92,32 +109,6 @@ func (c *crawl) switchTo(settings *config.Config) error {
 	if slices.Contains(changed, "notify.webhooks") {
 		c.notifier.Edited()
 	}
-	c.log.Info("applied the new config: " + strings.Join(changed, ", "))
+	c.log.Info("applied the new config: " + settings.Describe(changed))
 	return nil
-}
-
-// watchSeeds takes the seeds that other processes add, and then calls notify.
-func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func()) error {
-	return c.read(ctx, func(f *storage.ReadConn) error {
-		ticker := time.NewTicker(every)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return nil
-			case <-ticker.C:
-			}
-			if waiting, err := f.HasNewSeeds(); err != nil {
-				return err
-			} else if !waiting {
-				continue
-			}
-			taken, err := c.writer.TakeSeeds(ctx)
-			if err != nil {
-				return err
-			}
-			c.log.Info("took added or removed seeds", "count", taken)
-			notify()
-		}
-	})
 }

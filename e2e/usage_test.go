@@ -51,18 +51,20 @@ func TestPlainFlagsAndSetApplyInOrder(t *testing.T) {
 	f.wantStored(7)
 }
 
-func TestAForgottenConfigIsPointedOut(t *testing.T) {
+func TestEveryCommandStartsFromTheCrawlsSettings(t *testing.T) {
 	f := newFolder(t)
-	f.write("news.yaml", "layers.budget: 500\ncontent.exclude: [aside]\n")
-	f.tiercel("crawl", newTree(t, 1).URL("/0"), noDelay, "--config", "news.yaml").exits(0)
-	for _, quiet := range [][]string{{"--config", "news.yaml"}, {"--set", "layers.budget=9"}} {
-		if p := f.tiercel(append(quiet, "simulate")...).exits(0); p.stderr.String() != "" {
-			t.Errorf("a needless warning: %s", p)
+	f.write("news.yaml", "layers.budget: 500\nscope.exclude: /file\n")
+	f.write("tiercel.yaml", "layers.budget: 7\n")
+	f.tiercel("crawl", newTree(t, 1).URL("/0"), noDelay, "--config", "news.yaml", "--exclude", "/first", "--depth", "3").exits(0)
+	f.tiercel("crawl", "--exclude", "/second").exits(0, "scope.max_depth=3", "scope.exclude=[/file, /second]", "to use tiercel.yaml")
+	f.tiercel("simulate", "--set", "layers.budget=9").exits(0)
+	f.tiercel("rank", "--unset", "scope.max_depth").exits(0)
+	printed := f.tiercel("config").exits(0).stdout.String()
+	for _, want := range []string{"budget: 500", "max_depth: -1", "- /second"} {
+		if !strings.Contains(printed, want) {
+			t.Errorf("the config lacks %q", want)
 		}
 	}
-	f.tiercel("simulate").exits(0, "defaults of layers.budget")
-	f.tiercel("rank").exits(0, "defaults of layers.budget,")
-	f.tiercel("rebuild").exits(0, "defaults of content.exclude")
 }
 
 func TestACrawlCanBeLookedAtWhileItsConfigIsHalfEdited(t *testing.T) {

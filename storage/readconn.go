@@ -85,8 +85,8 @@ func (c *ReadConn) WithPlainSeeds(hosts []string) ([]string, error) {
 	return c.reader.WithPlainSeeds(hosts)
 }
 
-// HasNewSeeds reports whether another process has left seeds.
-func (c *ReadConn) HasNewSeeds() (bool, error) { return c.reader.HasNewSeeds() }
+// InboxSize returns how many seeds wait for [Writer.TakeSeeds].
+func (c *ReadConn) InboxSize() (int, error) { return c.reader.InboxSize() }
 
 // Seeds reports whether the crawl has seeds, and whether any has been fetched.
 // If none has, problem says what became of the first.

@@ -8,6 +8,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/storage/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/frontier/reach"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // seedsPerTransaction bounds the memory and the wait that a long list costs.
@@ -15,10 +16,26 @@ const seedsPerTransaction = 5000
 
 // AddSeeds stores seeds. One that is known but failed is tried again.
 func (w *Writer) AddSeeds(ctx context.Context, list iter.Seq[seeds.Seed]) error {
+	return w.eachSeed(ctx, list, w.frontier.Seeds.Add)
+}
+
+// AddListedSeeds is [Writer.AddSeeds] for the seeds in a file. With newSitesWait,
+// those on new sites are left for [Writer.TakeSeeds].
+func (w *Writer) AddListedSeeds(ctx context.Context, list iter.Seq[seeds.Seed], newSitesWait bool) error {
+	return w.eachSeed(ctx, list, func(seed seeds.Seed) {
+		if newSitesWait && frontier.IsOnNewSite(w.db, seed.URL) {
+			frontier.LeaveSeed(w.db, seed)
+		} else {
+			w.frontier.Seeds.Add(seed)
+		}
+	})
+}
+
+func (w *Writer) eachSeed(ctx context.Context, list iter.Seq[seeds.Seed], store func(seeds.Seed)) error {
 	return inBatches(ctx, list, func(batch []seeds.Seed) error {
 		return w.update(func() {
 			for _, seed := range batch {
-				w.frontier.Seeds.Add(seed)
+				store(seed)
 			}
 		})
 	})
@@ -55,17 +72,34 @@ func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
 	}), conn.Close())
 }
 
-// TakeSeeds adds or forgets the seeds that were left, and returns how many there were.
-func (w *Writer) TakeSeeds(ctx context.Context) (total int, err error) {
+// TakeSeeds adds or forgets the seeds that were left, and returns how many it took.
+// With newSitesWait, it leaves those that are on new sites, and returns them.
+func (w *Writer) TakeSeeds(ctx context.Context, newSitesWait bool) (taken int, waiting []string, err error) {
+	reading := frontier.InboxReading{NewSitesWait: newSitesWait}
 	err = w.inSteps(ctx, func() bool {
-		taken, removals := w.frontier.Seeds.ReadInbox(seedsPerTransaction)
-		if total += taken; len(removals) > 0 {
+		removals, more := w.frontier.Seeds.ReadInbox(&reading, seedsPerTransaction)
+		if len(removals) > 0 {
 			w.endStep()
 			w.removeSeeds(context.WithoutCancel(ctx), removals)
 		}
-		return taken > 0
+		return more
 	})
-	return total, err
+	return reading.Taken, reading.Waiting, err
+}
+
+// SeedOnNewSite returns the first seed, of a list or of those that were left, that is on a
+// site which the crawl in a file does not have. It returns "" for none, and for a crawl that has not begun.
+func SeedOnNewSite(ctx context.Context, path string, list iter.Seq[seeds.Seed]) (url string, err error) {
+	err = readIfExists(ctx, path, func(conn *sqlite.Conn) {
+		for seed := range list {
+			if frontier.IsOnNewSite(conn, seed.URL) {
+				url = seed.URL
+				return
+			}
+		}
+		url = frontier.WaitingOnNewSite(conn)
+	})
+	return url, err
 }
 
 // removeSeeds forgets seeds, and the pages that only they led to.
@@ -76,7 +110,8 @@ func (w *Writer) removeSeeds(ctx context.Context, urls []string) {
 	w.frontier.Seeds.Remove(urls)
 	w.endStep()
 	after, err := reach.Walk(ctx, w.db, nofollow)
-	if w.db.Fail(err); w.db.Err() == nil {
+	w.db.Fail(err)
+	if w.db.Err() == nil {
 		w.applyPaths(after, 0, after.Last, func(id, _ int64) bool { return before.LastStep(id).Reached })
 	}
 }
@@ -84,7 +119,8 @@ func (w *Writer) removeSeeds(ctx context.Context, urls []string) {
 func inBatches(ctx context.Context, list iter.Seq[seeds.Seed], store func([]seeds.Seed) error) error {
 	var batch []seeds.Seed
 	for seed := range list {
-		if batch = append(batch, seed); len(batch) < seedsPerTransaction {
+		batch = append(batch, seed)
+		if len(batch) < seedsPerTransaction {
 			continue
 		}
 		if err := errors.Join(store(batch), ctx.Err()); err != nil {

@@ -31,7 +31,9 @@ func TestAnUpgradeRemovesAWebhooksAddressAndKeepsItsPlace(t *testing.T) {
 	if got := db.Int(`SELECT cursor FROM _webhook WHERE name = ? AND pattern = '/shop'`, name); got != 7 {
 		t.Errorf("its cursor is %d", got)
 	}
-	if !slices.Contains(metaLastCrawl.Load(db).AccessKeys, "notify.webhooks") {
+	run, err := metaChoices.Load(db).Resolve(config.Source{})
+	noError(t, err)
+	if !slices.Contains(run.Lost(), "notify.webhooks") {
 		t.Error("the next crawl would not know that it lacks its webhooks")
 	}
 	storedSettings(db) // which fails the connection if they are unreadable

@@ -20,6 +20,7 @@ func addCommand(a *app) *cobra.Command {
 		Long:    "Add seeds to a crawl. A running crawl takes them within a second; otherwise the next one does.",
 		Example: `  tiercel add https://example.org/
   tiercel add --seeds more.txt`,
+		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			list := seeds.List{Args: urls, Report: func(err error) { a.log.Warn("skipped a seed: " + err.Error()) }}
 			if seedFile != "" {
@@ -32,8 +33,12 @@ func addCommand(a *app) *cobra.Command {
 			} else if len(urls) == 0 {
 				return usagef("give a URL or --seeds")
 			}
+			run, err := a.settings(cmd.Context())
+			if err != nil {
+				return err
+			}
 			return a.withDB(cmd.Context(), func(db *storage.DB) error {
-				added, err := storage.LeaveSeeds(cmd.Context(), db, list.All(a.settings.SeedNormalizer()))
+				added, err := storage.LeaveSeeds(cmd.Context(), db, list.All(run.SeedNormalizer()))
 				if err = cmp.Or(err, list.Err()); err != nil {
 					return err
 				}

@@ -6,9 +6,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,16 +26,19 @@ type app struct {
 	// The common flags.
 	database   string
 	configFile string
-	set        []string
+	set, unset []string
 	verbose    bool
 
-	// Set before a command runs. An error before that is one of usage.
-	started  bool
-	settings *config.Config
+	// started is set before a command runs. An error before that is one of usage.
+	started bool
 }
 
-// start loads the settings, so that every command refuses bad ones before it writes anything.
-func (a *app) start(cmd *cobra.Command, _ []string) (err error) {
+// readsSettings is the annotation of the commands that work out their settings themselves. A config
+// file may be a pipe, which can be read only once.
+func readsSettings() map[string]string { return map[string]string{"settings": "read"} }
+
+// start checks the common flags, so that every command refuses bad ones before it writes anything.
+func (a *app) start(cmd *cobra.Command, _ []string) error {
 	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 		return err // cobra would only check these later
 	}
@@ -50,36 +50,24 @@ func (a *app) start(cmd *cobra.Command, _ []string) (err error) {
 	if a.verbose {
 		a.console.level.Set(slog.LevelDebug)
 	}
-	// Looking at a crawl needs no settings, and must work while their file is being edited.
-	if _, err := os.Stat(defaultConfig); a.configFile == "" && err == nil && cmd.GroupID != groupInspect {
-		a.configFile = defaultConfig
+	if cmd.Annotations["settings"] != "" {
+		return nil
 	}
-	a.settings, err = config.Load(config.Source{File: a.configFile, Set: a.set})
+	// Looking at a crawl needs no settings, and must work while their file is being edited.
+	_, err := config.Load(config.Source{File: a.configFile, Set: a.set, Unset: a.unset})
 	return err
 }
 
-// warnOfForgottenConfig is for commands that apply settings to a stored crawl, in case the
-// crawl's own config was left out. The keys that a command applies start with one of the prefixes.
-func (a *app) warnOfForgottenConfig(ctx context.Context, prefixes ...string) error {
-	if a.configFile != "" {
-		return nil
-	}
-	return a.withDB(ctx, func(db *storage.DB) error {
-		stored, err := storage.StoredSettings(ctx, db)
-		given := a.settings.Changed(config.Default())
-		keys := slices.DeleteFunc(stored.Changed(config.Default()), func(key string) bool {
-			applied := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-			return !applied || slices.Contains(given, key)
-		})
-		if err == nil && len(keys) > 0 {
-			a.log.Warn("using the defaults of " + strings.Join(keys, ", ") + ", which the crawl had set; give its --config to use those")
-		}
-		return err
-	})
+// settings returns the crawl's settings with this run's on top, or the latter alone if there is no crawl yet.
+func (a *app) settings(ctx context.Context) (*config.Run, error) {
+	return storage.ResolveSettings(ctx, a.database, config.Source{File: a.configFile, DefaultFile: defaultConfig, Set: a.set, Unset: a.unset})
 }
 
 func (a *app) setup() crawler.Setup {
-	return crawler.Setup{Database: a.database, ConfigFile: a.configFile, Set: a.set, Logger: a.log}
+	return crawler.Setup{
+		Database: a.database, ConfigFile: a.configFile, DefaultConfigFile: defaultConfig,
+		Set: a.set, Unset: a.unset, Logger: a.log,
+	}
 }
 
 // withDB runs a command that reads the crawl.

@@ -29,7 +29,7 @@ with 1 if anything is wrong. It changes nothing, and may run during a crawl.`,
 					return err
 				}
 				if len(problems) > 0 {
-					return fmt.Errorf("%s is not sound; `tiercel crawl --refresh --resume` mends bodies, "+
+					return fmt.Errorf("%s is not sound; `tiercel crawl --refresh` mends bodies, "+
 						"`tiercel rebuild` texts, classes and documents, and a backup anything else", a.database)
 				}
 				return a.print.conclude(map[string]bool{"ok": true}, "%s is sound.", a.database)

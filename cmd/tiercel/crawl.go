@@ -19,23 +19,24 @@ func crawlCommand(a *app) *cobra.Command {
 		opts     crawler.Options
 		seedFile string
 		address  string
+		resume   bool
 	)
 	cmd := &cobra.Command{
 		Use:     "crawl [URL...]",
 		GroupID: groupCrawl,
 		Short:   "Fetch all that is queued or due, find duplicates and rank the pages",
 		Long: `Fetch all that is queued or due, each URL once, then run the rank job and print
-a summary. Seeds are stored, so a bare crawl goes on with them. It takes the last
-crawl's settings too if that was interrupted, or if --resume is given. Otherwise
-it names the settings that it drops; ` + defaultConfig + ` keeps them for good.
+a summary. Seeds and settings stay with the crawl, so a bare crawl goes on as the
+last one did: its config file is read again, and a flag holds until it is given again.
 
 Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 		Example: `  tiercel crawl https://example.com/
   tiercel crawl --seeds sites.csv --depth 2 --exclude '/tag/'
-  tiercel crawl --resume           # go on, with the last crawl's settings
+  tiercel crawl                    # go on with the same seeds and settings
   tiercel crawl --refresh          # check every known page for changes
   tiercel crawl --render           # also read pages that need JavaScript
   tiercel crawl --watch --for 8h   # keep the pages fresh`,
+		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			if cmd.Flags().Changed("max-pages") && opts.MaxPages < 1 {
 				return usagef("--max-pages must be at least 1")
@@ -54,13 +55,13 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 					opts.SeedFile = seedFile
 				}
 			}
-			opts.Setup, opts.Seeds = a.setup(), urls
+			opts.Setup, opts.Seeds, opts.ResetSettings = a.setup(), urls, !resume
 			return runCrawl(cmd, a, opts, address)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&seedFile, "seeds", "", "a text or CSV `file` of seeds; - reads standard input")
-	flags.BoolVar(&opts.Resume, "resume", false, "take the last crawl's settings, with any given now on top")
+	flags.BoolVar(&resume, "resume", true, "keep the crawl's settings; --resume=false starts from the defaults")
 	flags.BoolVar(&opts.Watch, "watch", false, "keep running, and fetch pages again as they come due")
 	flags.Var((*durationFlag)(&opts.For), "for", "stop after this `time`, such as 10m or 7d")
 	flags.BoolVar(&opts.Refresh, "refresh", false, "treat every known page as due")
@@ -69,8 +70,8 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	flags.StringVar(&address, "serve", "", "serve the inspector and metrics at this `host:port` meanwhile")
 	flags.StringVar(&opts.NATS, "nats", "", "leave fetching and analysis to the workers on the broker at this `URL`")
 	flags.Var(settingFlag{&a.set, "scope.max_depth="}, "depth", "follow at most `N` links from a seed (scope.max_depth)")
-	flags.Var(settingFlag{&a.set, "scope.include+="}, "include", "fetch only URLs that match a `pattern`; may be repeated")
-	flags.Var(settingFlag{&a.set, "scope.exclude+="}, "exclude", "skip URLs that match a `pattern`; may be repeated")
+	flags.Var(patternFlag{a, "scope.include"}, "include", "fetch only URLs that match a `pattern`; may be repeated")
+	flags.Var(patternFlag{a, "scope.exclude"}, "exclude", "skip URLs that match a `pattern`; may be repeated")
 	flags.BoolFunc("render", "run the scripts of pages that need them, in a browser (render.mode=auto)", func(value string) error {
 		mode := config.RenderOff
 		on, err := strconv.ParseBool(value)

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,7 +28,6 @@ explore, replacing that of an earlier demo but never any other.`,
 				a.log.Warn("the demo has settings of its own; --config and --set are only checked")
 			}
 			a.database = database
-			a.configFile = cmp.Or(a.configFile, os.DevNull) // or the folder's own config would be read
 			return a.start(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -46,6 +46,20 @@ func (f settingFlag) Set(value string) error {
 	return nil
 }
 
+// patternFlag adds to a list of the config file. It replaces what earlier runs added.
+type patternFlag struct {
+	app *app
+	key string
+}
+
+func (patternFlag) Type() string   { return "value" }
+func (patternFlag) String() string { return "" }
+
+func (f patternFlag) Set(value string) error {
+	f.app.unset, f.app.set = append(f.app.unset, f.key), append(f.app.set, f.key+"+="+value)
+	return nil
+}
+
 // openInput opens a file that a flag names, or standard input for "-".
 func openInput(cmd *cobra.Command, flag, path string) (io.ReadCloser, error) {
 	if path == "-" {

@@ -27,5 +27,5 @@ func (p printer) describeHold(h *report.Hold, now time.Time) string {
 }
 
 func (p printer) acceptAdvice() string {
-	return "If the change is real, accept it now with: " + p.invocation("crawl --resume --accept-outages")
+	return "If the change is real, accept it now with: " + p.invocation("crawl --accept-outages")
 }

@@ -13,13 +13,12 @@ func rankCommand(a *app) *cobra.Command {
 		GroupID: groupMaintain,
 		Short:   "Run the rank job: PageRank, then elections, then layers",
 		Long: `Run the rank job without fetching: PageRank, then elections, then layers.
-Every crawl ends with it, so it is needed only to apply new settings.`,
-		Example: `  tiercel rank --set dedup.switch_ratio=1.1`,
-		Args:    cobra.NoArgs,
+Every crawl ends with it, so it is needed only to apply new settings, which stay
+with the crawl.`,
+		Example:     `  tiercel rank --set dedup.switch_ratio=1.1`,
+		Args:        cobra.NoArgs,
+		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.warnOfForgottenConfig(cmd.Context(), "layers.", "pagerank.damping", "dedup.switch_"); err != nil {
-				return err
-			}
 			elections, err := crawler.Rank(cmd.Context(), a.setup())
 			if err != nil {
 				return err

@@ -13,15 +13,13 @@ func rebuildCommand(a *app) *cobra.Command {
 		GroupID: groupMaintain,
 		Short:   "Redo main text and classes from the stored bodies",
 		Long: `Redo main text, links and classes from the stored bodies under the current
-settings, without fetching. Canonicals stay where the rules allow. If it is
-interrupted, the next crawl or rank job finishes it.`,
+settings, without fetching. What it is given stays with the crawl. Canonicals stay
+where the rules allow. If it is interrupted, the next crawl or rank job finishes it.`,
 		Example: `  tiercel rebuild --set dedup.near_threshold=0.95
   tiercel rebuild --set content.exclude=.comments`,
-		Args: cobra.NoArgs,
+		Args:        cobra.NoArgs,
+		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := a.warnOfForgottenConfig(cmd.Context(), "layers.", "pagerank.damping", "dedup.", "content.", "extract", "audit.resources"); err != nil {
-				return err
-			}
 			pages, err := crawler.Rebuild(cmd.Context(), a.setup())
 			if err != nil {
 				return err

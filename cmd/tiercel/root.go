@@ -35,8 +35,9 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.database, "db", defaultDatabase, "the crawl's SQLite `file`")
-	flags.StringVar(&a.configFile, "config", "", "a YAML `file` of settings (default: "+defaultConfig+", if there is one)")
+	flags.StringVar(&a.configFile, "config", "", "a YAML `file` of settings (default: the crawl's last one, or else "+defaultConfig+")")
 	flags.Var(settingFlag{set: &a.set}, "set", "override a setting, as `key=value`; may be repeated")
+	flags.StringSliceVar(&a.unset, "unset", nil, "drop what the flags of earlier runs gave a `key`; may be repeated")
 	flags.BoolVar(&a.print.json, "json", false, "print one JSON object a line")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log every request")
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("set", completeSetting))

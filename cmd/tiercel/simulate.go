@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/scheduler"
@@ -34,19 +35,24 @@ It assumes that hosts may be asked that often; status says where they may not.
 The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
 		Example: `  tiercel simulate --config news.yaml --set layers.budget=5000
   tiercel simulate --trace changes.jsonl --days 90 --log fetches.jsonl`,
-		Args: cobra.NoArgs,
+		Args:        cobra.NoArgs,
+		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			const maxDays = 36500
+			run, err := a.settings(cmd.Context())
+			if err != nil {
+				return err
+			}
 			var result simulate.Result
 			switch {
 			case !(days > 0 && days <= maxDays):
 				return usagef("--days must be above 0 and at most %d", maxDays)
 			case trace != "":
-				result, err = replay(cmd, a, trace, log, time.Duration(days*float64(24*time.Hour)))
+				result, err = replay(cmd, run.Layers, trace, log, time.Duration(days*float64(24*time.Hour)))
 			case log != "":
 				return usagef("--log needs --trace")
 			default:
-				result, err = forecast(cmd.Context(), a)
+				result, err = forecast(cmd.Context(), a, run.Layers)
 			}
 			if err != nil {
 				return err
@@ -63,14 +69,14 @@ The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
 	return cmd
 }
 
-func replay(cmd *cobra.Command, a *app, tracePath, logPath string, horizon time.Duration) (result simulate.Result, err error) {
+func replay(cmd *cobra.Command, layers config.Layers, tracePath, logPath string, horizon time.Duration) (result simulate.Result, err error) {
 	trace, err := openInput(cmd, "trace", tracePath)
 	if err != nil {
 		return result, err
 	}
 	defer trace.Close()
 	run := func(log io.Writer) error {
-		result, err = simulate.Trace(cmd.Context(), a.settings.Layers, trace, horizon, log)
+		result, err = simulate.Trace(cmd.Context(), layers, trace, horizon, log)
 		return err
 	}
 	if logPath == "" {
@@ -81,13 +87,10 @@ func replay(cmd *cobra.Command, a *app, tracePath, logPath string, horizon time.
 	return result, err
 }
 
-func forecast(ctx context.Context, a *app) (result simulate.Result, err error) {
-	if err := a.warnOfForgottenConfig(ctx, "layers."); err != nil {
-		return result, err
-	}
+func forecast(ctx context.Context, a *app, layers config.Layers) (result simulate.Result, err error) {
 	err = a.withDB(ctx, func(db *storage.DB) error {
-		return storage.ReadSchedule(ctx, db, &a.settings.Layers, func(pages iter.Seq[scheduler.Page]) {
-			result = simulate.Forecast(a.settings.Layers.Policy(), pages)
+		return storage.ReadSchedule(ctx, db, &layers, func(pages iter.Seq[scheduler.Page]) {
+			result = simulate.Forecast(layers.Policy(), pages)
 		})
 	})
 	return result, err

@@ -124,9 +124,9 @@ func (p printer) writeSchedule(sheet *term.Sheet, s *report.Status) {
 	switch {
 	case s.Running:
 	case len(s.LateHosts) > 0:
-		sheet.Headingf("Keep the pages fresh with: %s", p.invocation("crawl --watch --resume"))
+		sheet.Headingf("Keep the pages fresh with: %s", p.invocation("crawl --watch"))
 	case s.Queued > 0:
-		sheet.Headingf("Fetch the queued URLs with: %s", p.invocation("crawl --resume"))
+		sheet.Headingf("Fetch the queued URLs with: %s", p.invocation("crawl"))
 	}
 }
 

@@ -68,16 +68,15 @@ func (c *crawlSummary) write(sheet *term.Sheet) {
 	writeObstacles(sheet, &c.Summary, time.Now())
 }
 
-// nextSteps offers each crawl with --resume, as one without would drop limits such as --exclude.
 func (p printer) nextSteps(c *crawlSummary) (steps [][]any) {
 	offer := func(worthIt bool, command, why string) {
 		if worthIt {
 			steps = append(steps, []any{p.invocation(command), "# " + why})
 		}
 	}
-	offer(c.Queued > 0, "crawl --resume", "go on with the queue")
-	offer(c.Queued == 0 && c.Fetched == 0, "crawl --refresh --resume", "check every page for changes now")
-	offer(c.NeedRendering > 0, "crawl --render --resume", "read the pages that need JavaScript")
+	offer(c.Queued > 0, "crawl", "go on with the queue")
+	offer(c.Queued == 0 && c.Fetched == 0, "crawl --refresh", "check every page for changes now")
+	offer(c.NeedRendering > 0, "crawl --render", "read the pages that need JavaScript")
 	offer(c.Copies() > 0, "dupes", "list the copies")
 	offer(c.Documents > 0, "audit", "find broken links and other faults")
 	offer(c.Documents == 0, "status", "see what became of the URLs")

@@ -2,6 +2,7 @@ package config
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
@@ -46,6 +47,7 @@ type list[T any] struct {
 // anyList is a list with its type erased.
 type anyList interface {
 	add(item *yaml.Node) error
+	has(item *yaml.Node) bool
 	holdsRecords() bool
 }
 
@@ -68,9 +70,17 @@ func (l list[T]) add(node *yaml.Node) error {
 	}
 	item, err := l.item.decode(node)
 	if err == nil {
-		*l.items = append(slices.Clip(*l.items), item) // the list may be shared with Source.Base
+		*l.items = append(slices.Clip(*l.items), item) // the list may be shared with a copy of the Config
 	}
 	return err
+}
+
+func (l list[T]) has(node *yaml.Node) bool {
+	items := *l.items
+	*l.items = nil // a record is checked against those that are in the list
+	item, err := l.item.decode(node)
+	*l.items = items
+	return err == nil && slices.ContainsFunc(items, func(other T) bool { return reflect.DeepEqual(l.item.encode(item), l.item.encode(other)) })
 }
 
 func (l list[T]) encode() *yaml.Node {
@@ -107,6 +117,8 @@ func entries(mapping *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 func isNull(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
 }
+
+func isEmpty(node *yaml.Node) bool { return node.Value == "" && len(node.Content) == 0 }
 
 func kindOf(node *yaml.Node) string {
 	switch node.Kind {

@@ -5,6 +5,8 @@
 // field and a row there. To add a section, also add it to the three lists in this
 // file. Then `go test ./internal/config -update` writes the key into
 // configs/default.yaml and docs/configuration.md.
+//
+// A crawl keeps its [Choices], from which [Choices.Resolve] works out the settings of each [Run].
 package config
 
 import "slices"

@@ -44,7 +44,8 @@ func ParseDuration(text string) (time.Duration, error) {
 		if part > (maxDuration-total)/scale {
 			return 0, errLongDuration
 		}
-		if total += part * scale; rest == "" {
+		total += part * scale
+		if rest == "" {
 			return total, nil
 		}
 	}

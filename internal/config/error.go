@@ -50,7 +50,8 @@ func under(key string, err error) error {
 
 func inFile(file string, err error) error {
 	e := asError(err)
-	if e.File = file; file == setFlag {
+	e.File = file
+	if file == setFlag {
 		e.Line = 0
 	}
 	return e
@@ -73,13 +74,19 @@ func joinKey(parent, child string) string {
 // show quotes a value for a message. Backslashes stay single, as patterns are typed.
 func show(value string) string {
 	const most = 80
-	if runes := []rune(value); len(runes) > most {
-		value = string(runes[:most]) + "..."
-	}
+	value = shorten(value, most)
 	if utf8.ValidString(value) && !strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsPrint(r) }) {
 		return `"` + value + `"`
 	}
 	return strconv.Quote(value)
+}
+
+func shorten(text string, most int) string {
+	runes := []rune(text)
+	if len(runes) <= most {
+		return text
+	}
+	return string(runes[:most]) + "..."
 }
 
 func unknownKey(node *yaml.Node, key string, known []string) error {

@@ -52,7 +52,8 @@ func checkSpelling(node *yaml.Node) error {
 	if node.Kind != yaml.ScalarNode || node.Style != 0 {
 		return nil
 	}
-	switch first, _ := utf8.DecodeRuneInString(node.Value); {
+	first, _ := utf8.DecodeRuneInString(node.Value)
+	switch {
 	case strings.ContainsRune(curlyQuotes, first):
 		return mistake(node, curlyAdvice)
 	case unicode.IsSpace(first):
@@ -69,7 +70,8 @@ func merge(mapping *yaml.Node) error {
 		if key.Kind != yaml.ScalarNode {
 			return mistake(key, "expected a key, not %s", kindOf(key))
 		}
-		if first, repeated := lineOf[key.Value]; repeated {
+		first, repeated := lineOf[key.Value]
+		if repeated {
 			return repeatedKey(key, first)
 		}
 		lineOf[key.Value] = key.Line
@@ -87,7 +89,8 @@ func merge(mapping *yaml.Node) error {
 			return mistake(source, "<< merges keys with values, not %s", kindOf(source))
 		}
 		for key, value := range entries(source) {
-			if _, present := lineOf[key.Value]; !present {
+			_, present := lineOf[key.Value]
+			if !present {
 				lineOf[key.Value] = key.Line
 				content = append(content, key, value)
 			}

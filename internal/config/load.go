@@ -1,12 +1,10 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -16,37 +14,16 @@ import (
 
 const maxFileSize = 4 << 20
 
-// Source says where settings come from. What it leaves out keeps its value in Base.
-type Source struct {
-	Base *Config  // nil for the defaults
-	File string   // "" for none
-	Set  []string // key=value or key+=item, applied in order over the file
-}
-
-// Load reads and checks the settings of a source. Every error is an *Error.
-func Load(source Source) (*Config, error) {
-	c, _, err := LoadWithKeys(source)
-	return c, err
-}
-
-// LoadWithKeys is like Load, and also returns the keys that the file and the assignments give.
-func LoadWithKeys(source Source) (c *Config, given []string, err error) {
-	var content []byte
-	if source.File != "" {
-		if content, err = readFile(source.File); err != nil {
-			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-				err = pathErr.Err // the path is said once
-			}
-			return nil, nil, &Error{File: source.File, Err: fmt.Errorf("cannot read the config file: %w", err)}
-		}
-	}
-	return load(source, content)
-}
-
 // Parse reads and checks the content of a config file. Every error is an *Error.
 func Parse(content []byte) (*Config, error) {
-	c, _, err := load(Source{}, content)
-	return c, err
+	l := newLoader()
+	if err := l.applyContent(content); err != nil {
+		return nil, err
+	}
+	if err := l.completeBands(); err != nil {
+		return nil, err
+	}
+	return l.config, nil
 }
 
 func readFile(name string) ([]byte, error) {
@@ -58,28 +35,30 @@ func readFile(name string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, maxFileSize+1))
 }
 
-func load(source Source, content []byte) (c *Config, given []string, err error) {
-	l := newLoader(source)
+func (l *loader) applyFile(name string) error {
+	content, err := readFile(name)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err // the path is said once
+		}
+		return &Error{File: name, Err: fmt.Errorf("cannot read the config file: %w", err)}
+	}
+	l.file = name
+	return l.applyContent(content)
+}
+
+func (l *loader) applyContent(content []byte) error {
 	root, err := parseFile(content)
 	if err == nil {
 		err = l.applySection("", root)
 	}
 	if err != nil {
-		return nil, nil, inFile(source.File, err)
+		return inFile(l.file, err)
 	}
-	l.file = setFlag
-	for _, assignment := range source.Set {
-		if err := l.applyAssignment(assignment); err != nil {
-			return nil, nil, inFile(setFlag, err)
-		}
-	}
-	if err := l.completeBands(); err != nil {
-		return nil, nil, err
-	}
-	return l.config, slices.Sorted(maps.Keys(l.given)), nil
+	return nil
 }
 
-// loader lays the user's values over the base.
+// loader lays the user's values over the defaults.
 type loader struct {
 	config   *Config
 	fields   map[string]field
@@ -93,8 +72,8 @@ type position struct {
 	line int
 }
 
-func newLoader(source Source) *loader {
-	l := &loader{config: new(*cmp.Or(source.Base, Default())), fields: make(map[string]field), file: source.File, given: make(map[string]position)}
+func newLoader() *loader {
+	l := &loader{config: Default(), fields: make(map[string]field), given: make(map[string]position)}
 	for _, s := range l.config.settings() {
 		l.fields[s.key] = s.field
 		l.sections = append(l.sections, sectionsOf(s.key)...)
@@ -132,7 +111,8 @@ func (l *loader) apply(key string, name, value *yaml.Node) error {
 		return unknownKey(name, key, append(Keys(), l.sections...))
 	}
 	if isNull(value) {
-		if comment := name.LineComment + value.LineComment; strings.HasPrefix(key, "content.") && isIDSelector(comment) {
+		comment := name.LineComment + value.LineComment
+		if strings.HasPrefix(key, "content.") && isIDSelector(comment) {
 			return under(key, mistake(name, "%s starts a comment; put the selector in quotes", show(comment)))
 		}
 		return nil
@@ -140,7 +120,8 @@ func (l *loader) apply(key string, name, value *yaml.Node) error {
 	here := position{file: l.file}
 	if l.file != setFlag {
 		here.line = name.Line
-		if first, repeated := l.given[key]; repeated {
+		first, repeated := l.given[key]
+		if repeated {
 			return under(key, repeatedKey(name, first.line))
 		}
 	}

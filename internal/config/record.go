@@ -46,10 +46,12 @@ func decodeRecord(node *yaml.Node, example string, members []member) error {
 		if i < 0 {
 			return unknownKey(key, key.Value, names)
 		}
-		if _, isList := members[i].field.(anyList); isList && isNull(value) {
+		_, isList := members[i].field.(anyList)
+		if isList && isNull(value) {
 			return mistake(key, "%s is empty; a value that starts with # needs quotes", key.Value)
 		}
-		if given[i] = !isNull(value); !given[i] {
+		given[i] = !isNull(value)
+		if !given[i] {
 			continue
 		}
 		if err := members[i].field.decode(value); err != nil {
@@ -68,7 +70,8 @@ func decodeRecord(node *yaml.Node, example string, members []member) error {
 func encodeRecord(members []member) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
 	for _, m := range members {
-		if value := m.field.encode(); m.required || value.Value != "" || len(value.Content) > 0 {
+		value := m.field.encode()
+		if m.required || !isEmpty(value) {
 			mapping.Content = append(mapping.Content, literal(m.name), value)
 		}
 	}

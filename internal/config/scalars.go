@@ -131,7 +131,8 @@ func byteSize(least, most int64) codec[int64] {
 	return scalar(func(text string) (int64, error) {
 		n, err := humanize.ParseBytes(strings.TrimSpace(text))
 		// ParseBytes ignores commas, and would read 1,5MB as 15MB.
-		if err != nil || strings.Contains(text, ",") || n < uint64(least) || n > uint64(most) {
+		inRange := uint64(least) <= n && n <= uint64(most)
+		if err != nil || strings.Contains(text, ",") || !inRange {
 			return 0, fmt.Errorf("expected a size from %s to %s, such as 16MiB", formatSize(least), formatSize(most))
 		}
 		return int64(n), nil
@@ -208,7 +209,8 @@ func product() string { return "tiercel/" + version.String() }
 
 func userAgent() codec[string] {
 	c := checkedText(func(text string) (string, error) {
-		if text = strings.TrimSpace(text); text == "" || !httpguts.ValidHeaderFieldValue(text) {
+		text = strings.TrimSpace(text)
+		if text == "" || !httpguts.ValidHeaderFieldValue(text) {
 			return "", errors.New("expected one line of text, such as mybot/1.0 (+https://example.com/bot)")
 		}
 		return replaceWord(text, productPlaceholder, product()), nil
@@ -220,7 +222,7 @@ func userAgent() codec[string] {
 func replaceWord(text, old, replacement string) string {
 	parts := strings.Split(text, " ")
 	for i, word := range parts {
-		if core := strings.Trim(word, "();,"); core == old {
+		if strings.Trim(word, "();,") == old {
 			parts[i] = strings.Replace(word, old, replacement, 1)
 		}
 	}

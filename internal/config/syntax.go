@@ -65,7 +65,8 @@ func explainSyntax(text string, err error) error {
 	if line > len(source) || bad.ContextMsg == "while scanning a simple key" || bad.ContextMsg == "while scanning a quoted scalar" {
 		line = bad.ContextMark.Line
 	}
-	if line = min(line, len(source)); line < 1 {
+	line = min(line, len(source))
+	if line < 1 {
 		return fmt.Errorf("invalid YAML: %s", bad.Message)
 	}
 	return &Error{Line: line, Err: fmt.Errorf("invalid YAML: %s", likelyCause(source[line-1], bad))}

@@ -127,9 +127,9 @@ func (r *Reader) Robots(origin string) (Robots, error) {
 	return robots, r.db.Err()
 }
 
-// HasNewSeeds reports whether another process has left seeds.
-func (r *Reader) HasNewSeeds() (bool, error) {
-	return r.db.Int(`SELECT 1 FROM _inbox LIMIT 1`) != 0, r.db.Err()
+// InboxSize returns how many seeds wait to be added or forgotten.
+func (r *Reader) InboxSize() (int, error) {
+	return int(r.db.Int(`SELECT count(*) FROM _inbox`)), r.db.Err()
 }
 
 // Seeds reports whether the crawl has seeds, and whether any has been fetched.

@@ -7,7 +7,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
-	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // Seeds adds and removes seeds, and with them their sites.
@@ -45,45 +44,6 @@ func (s *Seeds) addSeed(seed seeds.Seed) int64 {
 		s.db.Exec(`UPDATE _origin SET expires = 0 WHERE url = ?`, weburl.Origin(seed.URL))
 	}
 	return id
-}
-
-// LeaveSeed stores a seed for the process that holds the crawl to add.
-func LeaveSeed(db *sqlite.Conn, seed seeds.Seed) {
-	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, at) VALUES (?, ?, ?)`, seed.URL, seed.GuessedScheme, db.Now())
-}
-
-// LeaveRemoval stores a seed for the process that holds the crawl to forget.
-func LeaveRemoval(db *sqlite.Conn, url string) {
-	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, remove) VALUES (?, 0, 1)`, url)
-}
-
-// ReadInbox takes up to limit of the seeds that were left, in order, and returns
-// how many. It adds them, unless they are to be forgotten: those it returns instead.
-func (s *Seeds) ReadInbox(limit int) (count int, removals []string) {
-	var (
-		added []seeds.Seed
-		last  int64
-	)
-	for scan := range s.db.Rows(`SELECT id, url, guessed_scheme, remove FROM _inbox ORDER BY id LIMIT ?`, limit) {
-		var (
-			id     int64
-			seed   seeds.Seed
-			remove bool
-		)
-		if scan(&id, &seed.URL, &seed.GuessedScheme, &remove); !remove && len(removals) > 0 {
-			break // it may be one of those, given again
-		}
-		if last = id; remove {
-			removals = append(removals, seed.URL)
-		} else {
-			added = append(added, seed)
-		}
-	}
-	for _, seed := range added {
-		s.Add(seed)
-	}
-	s.db.Exec(`DELETE FROM _inbox WHERE id <= ?`, last)
-	return len(added) + len(removals), removals
 }
 
 // NoteFailure takes a failed visit, which may show that a seed's scheme is the wrong one.
