@@ -2,18 +2,6 @@ package scheduler
 
 import "time"
 
-const (
-	// After this many failures in a row, each further one doubles a host's backoff.
-	failuresTolerated = 3
-	firstBackoff      = 100 * time.Millisecond
-	longestBackoff    = 2 * time.Second
-	// A host that says it has too many requests, but not for how long, gets a longer backoff.
-	firstThrottle   = time.Second
-	longestThrottle = time.Minute
-	// A host whose answers take this long gets one request at a time.
-	slowLatency = 3 * time.Second
-)
-
 // Request is what the queue needs to know of a request that begins.
 type Request struct {
 	Host int64
@@ -23,66 +11,19 @@ type Request struct {
 	Alone bool
 }
 
-// Health is what an answer showed of its host.
-type Health uint8
-
-// The states of health.
-const (
-	Healthy   Health = iota
-	Failing          // unreachable, or out of service
-	Throttled        // it asks for fewer requests
-	Unknown          // the request was never made
-)
-
-// Answer is what the queue needs to know of a request that has ended.
-type Answer struct {
-	Host       int64
-	Elapsed    time.Duration
-	Health     Health
-	RetryAfter time.Duration
-	// CrawlDelay, unless zero, replaces that of the Request.
-	CrawlDelay time.Duration
-	// Processing is the part of Elapsed that came after the host's answer, and so does not make it slow.
-	Processing time.Duration
-}
-
 // Start notes a request for a page that Next has handed out, or on its behalf.
 func (q *Queue) Start(r Request, now time.Time) {
 	h := q.hosts[r.Host]
-	h.inFlight++
-	h.lastStart, h.crawlDelay, h.alone = now, r.CrawlDelay, h.alone || r.Alone
+	h.Start(r, now)
 	q.reposition(h)
 }
 
 // Finish notes the end of a request, and returns how many have now failed in a row.
 func (q *Queue) Finish(a Answer, now time.Time) (failures int) {
 	h := q.hosts[a.Host]
-	h.inFlight--
-	h.alone = h.alone && h.inFlight > 0
-	// The request may have waited for a worker, so the delay runs from its true start.
-	h.lastStart = latest(h.lastStart, now.Add(-a.Elapsed))
-	if a.Health == Unknown {
-		q.reposition(h)
-		return h.failures
-	}
-	h.latency += (a.Elapsed - a.Processing - h.latency) / 4
-	if a.CrawlDelay > 0 {
-		h.crawlDelay = a.CrawlDelay
-	}
-
-	h.failures++
-	switch {
-	case a.Health == Healthy:
-		h.failures = 0
-	case a.RetryAfter > 0:
-		h.pause(now.Add(a.RetryAfter))
-	case a.Health == Throttled:
-		h.pause(now.Add(doubled(firstThrottle, h.failures-1, longestThrottle)))
-	case h.failures > failuresTolerated:
-		h.pause(now.Add(doubled(firstBackoff, h.failures-failuresTolerated-1, longestBackoff)))
-	}
+	h.Finish(a, now)
 	q.reposition(h)
-	return h.failures
+	return h.Failures()
 }
 
 // WorthWaitingFor reports whether any host has work by a deadline and is not
@@ -96,10 +37,6 @@ func (q *Queue) WorthWaitingFor(deadline time.Time) bool {
 	return false
 }
 
-func doubled(first time.Duration, doublings int, limit time.Duration) time.Duration {
-	return min(first<<min(doublings, 20), limit)
-}
-
 // host is the queue's state for one host.
 type host struct {
 	id     int64
@@ -107,13 +44,7 @@ type host struct {
 	shares shares
 	claims int
 
-	inFlight    int
-	alone       bool
-	lastStart   time.Time
-	pausedUntil time.Time
-	crawlDelay  time.Duration
-	latency     time.Duration // a moving average
-	failures    int           // in a row
+	Pace
 }
 
 // lane caches the first pages of a Lane as of the host's last Update.
@@ -136,18 +67,9 @@ func newHost(id int64) *host {
 	return h
 }
 
-func (h *host) pause(until time.Time) { h.pausedUntil = latest(h.pausedUntil, until) }
-
-func (h *host) available(perHost int) bool {
-	if h.latency > slowLatency || h.failures > failuresTolerated {
-		perHost = 1
-	}
-	return !h.alone && h.inFlight < perHost
-}
-
 // nextStart returns the earliest start of the host's next request.
 func (h *host) nextStart(delay time.Duration) time.Time {
-	return latest(h.pausedUntil, h.lastStart.Add(max(delay, h.crawlDelay)))
+	return latest(h.pausedUntil, h.DelayedUntil(delay))
 }
 
 func (h *host) hasWorkBy(at time.Time) bool {

@@ -204,7 +204,7 @@ func (q *Queue) Wake() (time.Time, bool) {
 
 // reposition restores the heaps after any change to a host.
 func (q *Queue) reposition(h *host) {
-	available, nextStart := h.available(q.perHost), h.nextStart(q.delay)
+	available, nextStart := h.HasRoom(q.perHost), h.nextStart(q.delay)
 	for lane := range h.lanes {
 		l, hosts := &h.lanes[lane], &q.heaps[lane]
 		l.ready = latest(l.due, nextStart)

@@ -15,10 +15,18 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/hostgate"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+)
+
+const (
+	// maxFailures is how many requests to a host may fail in a row before the check leaves it alone.
+	maxFailures = 8
+	// maxPause is the longest Retry-After that the check waits for.
+	maxPause = 2 * time.Minute
 )
 
 // Rules is the robots.txt of one origin.
@@ -52,7 +60,7 @@ type answer struct {
 // Run checks the URLs, and calls found with each result, from several goroutines.
 // It stops at the first error of found, or when ctx ends.
 func (c *Checker) Run(ctx context.Context, urls []string, found func(visit.CheckResult) error) error {
-	c.Pacer.forgetFailures()
+	c.Pacer.gate.ForgetFailures()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(c.Settings.Fetch.Concurrency)
 	for _, url := range alternateHosts(urls) {
@@ -60,7 +68,8 @@ func (c *Checker) Run(ctx context.Context, urls []string, found func(visit.Check
 			break
 		}
 		group.Go(func() error {
-			if result := c.check(ctx, url); ctx.Err() == nil {
+			result := c.check(ctx, url)
+			if ctx.Err() == nil {
 				return found(result)
 			}
 			return nil
@@ -75,7 +84,8 @@ func alternateHosts(urls []string) (mixed []string) {
 	taken := map[string]int{}
 	for _, url := range urls {
 		round := taken[weburl.Host(url)]
-		if taken[weburl.Host(url)]++; round == len(rounds) {
+		taken[weburl.Host(url)]++
+		if round == len(rounds) {
 			rounds = append(rounds, nil)
 		}
 		rounds[round] = append(rounds[round], url)
@@ -91,7 +101,8 @@ func (c *Checker) check(ctx context.Context, url string) visit.CheckResult {
 		a := c.answers.get(at, func() answer { return c.ask(ctx, at) })
 		switch {
 		case a.location == "":
-			if a.URL = url; a.Verdict == visit.Broken && at != url {
+			a.URL = url
+			if a.Verdict == visit.Broken && at != url {
 				a.Reason += ", at " + at
 			}
 			return a.CheckResult
@@ -126,13 +137,13 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 	if rules == nil {
 		return unknown(0, leftAlone)
 	}
-	c.Pacer.withHost(url, func(h *host) { h.crawlDelay = max(h.crawlDelay, rules.CrawlDelay) })
+	c.Pacer.gate.SetCrawlDelay(weburl.Host(url), rules.CrawlDelay)
 	v := rules.Refusal(url)
 	if v == nil {
 		v = c.send(ctx, task)
 	}
 	// Servers refuse HEAD in many ways, among them 404 and a closed connection, so only GET is believed.
-	if v != nil && v.Outcome.Requested() && v.Outcome != visit.Declined && v.Outcome != visit.Redirected {
+	if v != nil && wasRefused(v) {
 		task.Want = visit.WantStatus
 		v = c.send(ctx, task)
 	}
@@ -140,6 +151,10 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 		return unknown(0, leftAlone)
 	}
 	return judge(v, crawled)
+}
+
+func wasRefused(v *visit.Visit) bool {
+	return v.Outcome.Requested() && v.Outcome != visit.Declined && v.Outcome != visit.Redirected
 }
 
 // wouldAct reports whether asking for a URL could sign the crawl out, or do something in its name.
@@ -154,12 +169,9 @@ func (c *Checker) send(ctx context.Context, task visit.Task) *visit.Visit {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	task.PlainLoginHosts = c.PlainLoginHosts
-	for ready := true; ready && ctx.Err() == nil; { // again if a remote worker was lost
-		v := c.Pacer.sendIf(ctx, task, func() bool {
-			ready = c.Pacer.awaitHost(ctx, task.URL)
-			return ready
-		})
-		if v != nil {
+	for ctx.Err() == nil { // again if a remote worker was lost
+		v, err := c.Pacer.send(ctx, task, hostgate.Patience{Failures: maxFailures, Pause: maxPause})
+		if v != nil || err != nil {
 			return v
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/hostgate"
 	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // scriptCache holds scripts and style sheets, since interception turns the browser's cache off.
 type scriptCache struct {
-	fetching limiter // pages that want the same script at once share one request
+	fetching hostgate.Gate // pages that want the same script at once share one request
 
 	mu      sync.Mutex
 	entries *simplelru.LRU[scriptKey, cachedScript]
@@ -56,7 +57,7 @@ func newScriptCache() *scriptCache {
 func (c *scriptCache) get(
 	ctx context.Context, key scriptKey, header http.Header, expire bool, send func(validators http.Header) (*browser.Response, error),
 ) (*browser.Response, error) {
-	release, err := c.fetching.acquire(ctx, key.url, 1)
+	release, err := c.fetching.Hold(ctx, key.url, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +71,8 @@ func (c *scriptCache) get(
 	validators := http.Header{}
 	if ok {
 		for from, to := range map[string]string{"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"} {
-			if value := cached.response.Header.Get(from); value != "" {
+			value := cached.response.Header.Get(from)
+			if value != "" {
 				validators.Set(to, value)
 			}
 		}

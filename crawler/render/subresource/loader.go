@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/hostgate"
 	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/cookie"
@@ -34,7 +35,7 @@ type Loader struct {
 	settings   config.Fetch
 	fetcher    *fetch.Fetcher
 	normalizer *weburl.Normalizer
-	limiter    limiter
+	hosts      hostgate.Gate
 	robots     *robotsCache
 	scripts    *scriptCache
 }
@@ -50,14 +51,14 @@ func NewLoader(settings config.Fetch, fetcher *fetch.Fetcher) *Loader {
 // Admit waits until a task's own request fits beside those that rendered pages
 // make to its host. The caller must call release when the request has ended.
 func (l *Loader) Admit(ctx context.Context, task visit.Task) (release func(), err error) {
-	return l.limiter.acquire(ctx, weburl.Host(task.URL), task.Render.Rules.PerHost)
+	return l.hosts.Hold(ctx, weburl.Host(task.URL), task.Render.Rules.PerHost)
 }
 
 // Page makes the requests of one page.
 type Page struct {
 	loader      *Loader
 	task        visit.Task
-	ownHost     limiter
+	ownHost     hostgate.Gate
 	hasLongPoll atomic.Bool
 	pause       atomic.Int64 // the last Retry-After of the page's own host, as a Duration
 	buffered    atomic.Int64 // bytes of the bodies that are being read
@@ -148,7 +149,8 @@ func (p *Page) send(ctx context.Context, kind browser.Kind, request fetch.Reques
 	var reserved int64
 	defer func() { p.buffered.Add(-reserved) }()
 	request.Reserve = func(bytes int64) error {
-		if reserved += bytes; p.buffered.Add(bytes) > browser.MaxBytes {
+		reserved += bytes
+		if p.buffered.Add(bytes) > browser.MaxBytes {
 			return browser.ErrTooManyBytes
 		}
 		return nil
@@ -192,11 +194,11 @@ func (p *Page) admit(ctx context.Context, host string) (release func(), err erro
 	rules, releaseOwn := p.task.Render.Rules, func() {}
 	// Other workers cannot be counted here, but the scheduler has counted one request for this page.
 	if rules.Remote && host == weburl.Host(p.task.URL) {
-		if releaseOwn, err = p.ownHost.acquire(ctx, host, 1); err != nil {
+		if releaseOwn, err = p.ownHost.Hold(ctx, host, 1); err != nil {
 			return nil, err
 		}
 	}
-	releaseShared, err := p.loader.limiter.acquire(ctx, host, rules.PerHost)
+	releaseShared, err := p.loader.hosts.Hold(ctx, host, rules.PerHost)
 	if err != nil {
 		releaseOwn()
 		return nil, err

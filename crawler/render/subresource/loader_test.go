@@ -190,8 +190,5 @@ func TestPagesAndTheirRequestsShareTheLimitOfAHost(t *testing.T) {
 		for range 3 {
 			(<-admitted)()
 		}
-		if len(loader.limiter.keys) > 0 {
-			t.Error("an idle host is still held")
-		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/fetch/hostgate"
 	"github.com/tiercel-crawler/tiercel/crawler/fetch/robots"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -26,7 +27,7 @@ const (
 type robotsCache struct {
 	userAgent string
 	entries   *lru.Cache[string, robotsEntry]
-	fetching  limiter
+	fetching  hostgate.Gate
 }
 
 type robotsEntry struct {
@@ -45,7 +46,8 @@ func (l *Loader) NoteRobots(v *visit.Visit) {
 	if weburl.RequestURI(v.URL) != "/robots.txt" {
 		return
 	}
-	if v.Outcome == visit.Fetched || v.Outcome != visit.Redirected && robots.Absent(v.Status) {
+	isAbsent := v.Outcome != visit.Redirected && robots.Absent(v.Status)
+	if v.Outcome == visit.Fetched || isAbsent {
 		l.robots.entries.Add(weburl.Origin(v.URL), l.robots.parse(v.Robots))
 	} else {
 		l.robots.entries.Remove(weburl.Origin(v.URL))
@@ -59,7 +61,7 @@ func (c *robotsCache) parse(body []byte) robotsEntry {
 // check returns an error unless a page may ask for a URL.
 func (c *robotsCache) check(ctx context.Context, url string, page *Page) error {
 	origin := weburl.Origin(url)
-	release, err := c.fetching.acquire(ctx, origin, 1)
+	release, err := c.fetching.Hold(ctx, origin, 1)
 	if err != nil {
 		return err
 	}
@@ -68,10 +70,13 @@ func (c *robotsCache) check(ctx context.Context, url string, page *Page) error {
 	if !ok || time.Now().After(entry.expires) {
 		body, err := fetchRobots(ctx, origin, page)
 		// These say nothing of the origin: another page may have more time, or be allowed there.
-		if failure, ok := errors.AsType[*fetch.Error](err); ok && failure.Kind == fetch.Private || err != nil && ctx.Err() != nil {
+		failure, ok := errors.AsType[*fetch.Error](err)
+		isPrivate, ranOutOfTime := ok && failure.Kind == fetch.Private, err != nil && ctx.Err() != nil
+		if isPrivate || ranOutOfTime {
 			return err
 		}
-		if entry = c.parse(body); err != nil {
+		entry = c.parse(body)
+		if err != nil {
 			entry = robotsEntry{err: fmt.Errorf("its robots.txt cannot be read: %w", err), expires: time.Now().Add(robotsFailureTTL)}
 		}
 		c.entries.Add(origin, entry)
@@ -79,7 +84,8 @@ func (c *robotsCache) check(ctx context.Context, url string, page *Page) error {
 	if entry.err != nil {
 		return entry.err
 	}
-	if allowed, rule := entry.rules.Check(weburl.RequestURI(url)); !allowed {
+	allowed, rule := entry.rules.Check(weburl.RequestURI(url))
+	if !allowed {
 		return fmt.Errorf("robots.txt says %q", rule)
 	}
 	return nil
