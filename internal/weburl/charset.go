@@ -32,7 +32,7 @@ func EncodeQuery(href, charset string) string {
 		}
 		out = append(out, query[:start]...)
 		for _, c := range []byte(encoded) {
-			if c >= utf8.RuneSelf || c == '&' || c == '#' || c == ';' {
+			if c >= utf8.RuneSelf || strings.IndexByte("&#;", c) >= 0 {
 				out = fmt.Appendf(out, "%%%02X", c)
 			} else {
 				out = append(out, c)
@@ -46,7 +46,8 @@ func EncodeQuery(href, charset string) string {
 func isBeyondASCII(r rune) bool { return r >= utf8.RuneSelf }
 
 func indexOrEnd(s string, matches func(rune) bool) int {
-	if i := strings.IndexFunc(s, matches); i >= 0 {
+	i := strings.IndexFunc(s, matches)
+	if i >= 0 {
 		return i
 	}
 	return len(s)

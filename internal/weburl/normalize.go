@@ -84,7 +84,8 @@ func (b *Base) Resolve(href string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if u += b.Route(href); len(u) > MaxLength {
+	u += b.Route(href)
+	if len(u) > MaxLength {
 		return "", ErrTooLong
 	}
 	return u, nil
@@ -106,7 +107,8 @@ func (b *Base) resolveServed(href string) (string, error) {
 			return "", err
 		}
 	}
-	if u = b.normalizer.dropQueryParams(u); len(u) > MaxLength {
+	u = b.normalizer.dropQueryParams(u)
+	if len(u) > MaxLength {
 		return "", ErrTooLong
 	}
 	return u, nil
@@ -118,11 +120,13 @@ func (b *Base) resolveAny(href string) (string, error) {
 	if err != nil {
 		return "", ErrMalformed
 	}
-	if scheme := parsed.Scheme(); scheme != "http" && scheme != "https" {
+	scheme := parsed.Scheme()
+	if scheme != "http" && scheme != "https" {
 		return "", ErrScheme
 	}
 	// IsIPv6 does not serve: it is false where the host comes from the base.
-	if host := parsed.Hostname(); !strings.HasPrefix(host, "[") && !isHostName(host) {
+	host := parsed.Hostname()
+	if !strings.HasPrefix(host, "[") && !isHostName(host) {
 		return "", ErrMalformed
 	}
 	parsed.SetUsername("")
@@ -150,7 +154,8 @@ func (b *Base) parse(href string) (*whatwg.Url, error) {
 // trimLink removes the white space around a link and the text of its fragment.
 // The # stays, because a space before it is part of the URL.
 func trimLink(href string) string {
-	if i := strings.IndexByte(href, '#'); i >= 0 {
+	i := strings.IndexByte(href, '#')
+	if i >= 0 {
 		href = href[:i+1]
 	}
 	for href != "" && href[0] <= ' ' {
@@ -183,8 +188,9 @@ func isHostName(host string) bool {
 	}
 	previous := byte('.')
 	for _, c := range []byte(host) {
-		inLabel := 'a' <= c && c <= 'z' || isDigit(c) || c == '-' || c == '_'
-		if !inLabel && (c != '.' || previous == '.') {
+		isPunctuation, endsLabel := c == '-' || c == '_', c == '.' && previous != '.'
+		inLabel := isSmallLetter(c) || isDigit(c) || isPunctuation
+		if !inLabel && !endsLabel {
 			return false
 		}
 		previous = c
@@ -219,7 +225,8 @@ func escapePath(path string) string {
 	}
 	out := make([]byte, 0, len(path))
 	for i, c := range []byte(path) {
-		if c == '|' || c == '^' || c == '%' && !startsWithEscape(path[i:]) {
+		isStrayPercent := c == '%' && !startsWithEscape(path[i:])
+		if c == '|' || c == '^' || isStrayPercent {
 			out = fmt.Appendf(out, "%%%02X", c)
 		} else {
 			out = append(out, c)
@@ -229,9 +236,11 @@ func escapePath(path string) string {
 }
 
 func startsWithEscape(s string) bool {
-	return len(s) >= 3 && s[0] == '%' && isHex(s[1]) && isHex(s[2])
+	hasRoom := len(s) >= len("%00") && s[0] == '%'
+	return hasRoom && isHex(s[1]) && isHex(s[2])
 }
 
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isHex(c byte) bool    { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
+func isSmallLetter(c byte) bool { return 'a' <= c && c <= 'z' }
+func isLetter(c byte) bool      { return isSmallLetter(c) || ('A' <= c && c <= 'Z') }
+func isDigit(c byte) bool       { return '0' <= c && c <= '9' }
+func isHex(c byte) bool         { return strings.IndexByte("0123456789ABCDEFabcdef", c) >= 0 }

@@ -34,7 +34,8 @@ func withoutPairs(u string, drop func(name, value string) bool) string {
 			return pair != "" && drop(name, value)
 		})
 		_, route := CutRoute(u)
-		if query := strings.Join(kept, "&"); query != "" {
+		query := strings.Join(kept, "&")
+		if query != "" {
 			return withoutQuery(u) + "?" + query + route
 		}
 		return withoutQuery(u) + route

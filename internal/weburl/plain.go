@@ -75,12 +75,14 @@ func startsWithPlainHost(s string) bool {
 	if !hasPath || !isHostName(host) || strings.Contains(host, "xn--") {
 		return false
 	}
-	if hasPort && (!isPlainNumber(port, 16) || port == "80" || port == "443") {
+	mayBeDefault := port == "80" || port == "443"
+	if hasPort && (mayBeDefault || !isPlainNumber(port, 16)) {
 		return false
 	}
 	// A last label that starts with a letter is no spelling of an IPv4 address.
 	lastLabel := host[strings.LastIndexByte(host, '.')+1:]
-	return lastLabel != "" && isLetter(lastLabel[0]) || isPlainIPv4(host)
+	isName := lastLabel != "" && isLetter(lastLabel[0])
+	return isName || isPlainIPv4(host)
 }
 
 func isPlainIPv4(host string) bool {

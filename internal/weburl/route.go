@@ -17,7 +17,8 @@ func (n *Normalizer) WithRoutes() *Normalizer {
 
 // CutRoute splits a URL into the part that is sent to the server and its hash route, if it has one.
 func CutRoute(u string) (served, route string) {
-	if i := strings.IndexByte(u, '#'); i >= 0 {
+	i := strings.IndexByte(u, '#')
+	if i >= 0 {
 		return u[:i], u[i:]
 	}
 	return u, ""
@@ -32,7 +33,8 @@ func (b *Base) Route(href string) string {
 	_, fragment, _ := strings.Cut(href, "#")
 	fragment, _, _ = strings.Cut(fragment, "#") // a place within the route's page
 	fragment = strings.TrimRight(b.normalizer.dropQueryParams(strings.TrimSpace(fragment)), "? ")
-	if path := strings.TrimPrefix(fragment, "!"); !strings.HasPrefix(path, "/") || path == "/" {
+	path := strings.TrimPrefix(fragment, "!")
+	if !strings.HasPrefix(path, "/") || path == "/" {
 		return ""
 	}
 	route := []byte{'#'}
@@ -53,7 +55,8 @@ func (b *Base) IsFrontRoute(href string) bool {
 
 // RouteAsPath returns a URL whose path and query are those of u's hash route, or u if it has none.
 func RouteAsPath(u string) string {
-	if _, route := CutRoute(u); route != "" {
+	_, route := CutRoute(u)
+	if route != "" {
 		return Origin(u) + strings.TrimLeft(route, "#!")
 	}
 	return u

@@ -22,7 +22,8 @@ func (b *Base) Target(href string) string {
 	if hasFragment && u == b.url {
 		return ""
 	}
-	if u = withoutTokens(u); Origin(u) == b.origin {
+	u = withoutTokens(u)
+	if Origin(u) == b.origin {
 		u = RequestURI(u)
 	}
 	if fragment != "" && len(fragment) < MaxLength {
@@ -44,7 +45,8 @@ func withoutTokens(u string) string {
 	}
 	return withoutPairs(u, func(name, value string) bool {
 		name = strings.ToLower(name)
-		return isToken(name, value) || isFile && isVersion(name, value) || isSigned && isPartOfSignature(name)
+		bustsCache, signs := isFile && isVersion(name, value), isSigned && isPartOfSignature(name)
+		return bustsCache || signs || isToken(name, value)
 	})
 }
 
@@ -85,13 +87,16 @@ func isWord(value string) bool {
 		return false
 	}
 	isSymbol := len(value) <= 6 && strings.Trim(value, capitals) == ""
-	return isSymbol || len(value) >= 4 && len(value) <= 10 && strings.Trim(strings.ToLower(value[:1])+value[1:], small) == ""
+	hasWordLength := len(value) >= 4 && len(value) <= 10
+	isShortWord := hasWordLength && strings.Trim(strings.ToLower(value[:1])+value[1:], small) == ""
+	return isSymbol || isShortWord
 }
 
 // isVersion covers the parameters that only get a file past a cache. On a page
 // they may choose the content, as v does a video and t a forum's topic.
 func isVersion(name, value string) bool {
-	return isOneOf(name, "v ver version t time rev hash h m mtime cache updated s") || value == "" && strings.ContainsAny(name, "0123456789")
+	isBareStamp := value == "" && strings.ContainsAny(name, "0123456789") // as in logo.png?1700000000
+	return isBareStamp || isOneOf(name, "v ver version t time rev hash h m mtime cache updated s")
 }
 
 func isFileExtension(extension string) bool {
@@ -100,7 +105,8 @@ func isFileExtension(extension string) bool {
 
 // isUnixTime accepts the seconds or milliseconds of a time from 2001 to 2033.
 func isUnixTime(value string) bool {
-	return (len(value) == 10 || len(value) == 13) && value[0] == '1' && isNumber(value)
+	hasLength := len(value) == 10 || len(value) == 13
+	return hasLength && value[0] == '1' && isNumber(value)
 }
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }

@@ -23,8 +23,10 @@ const (
 // Trap reports whether a URL looks like the work of links that grow at each
 // step, and why. It judges by the URL alone.
 func Trap(u string) (reason string, trapped bool) {
-	if served, route := CutRoute(u); route != "" {
-		if reason, trapped = Trap(served); trapped {
+	served, route := CutRoute(u)
+	if route != "" {
+		reason, trapped = Trap(served)
+		if trapped {
 			return reason, true
 		}
 		u = RouteAsPath(u)
@@ -32,7 +34,8 @@ func Trap(u string) (reason string, trapped bool) {
 	if strings.Contains(u, escapedSixTimes) {
 		return "the URL has been escaped again and again", true
 	}
-	if reason, trapped = pathTrap(Path(u)); trapped {
+	reason, trapped = pathTrap(Path(u))
+	if trapped {
 		return reason, true
 	}
 	query := Query(u)

@@ -60,7 +60,8 @@ func (w jsonWriter) members(brackets string, count, depth int, member func(i int
 		if i > 0 {
 			w.WriteByte(',')
 		}
-		if w.newLine(depth + 1); w.Len() > maxLayoutBytes {
+		w.newLine(depth + 1)
+		if w.Len() > maxLayoutBytes {
 			return errTooLong
 		}
 		if err := member(i); err != nil {

@@ -63,7 +63,8 @@ func (w *xmlWriter) start(element xml.StartElement) {
 
 func (w *xmlWriter) end(element xml.EndElement) {
 	w.flush(!w.inLeaf)
-	if w.depth--; !w.inLeaf {
+	w.depth--
+	if !w.inLeaf {
 		w.newLine(w.depth)
 	}
 	w.WriteString("</" + nameOf(element.Name) + ">")
@@ -72,7 +73,8 @@ func (w *xmlWriter) end(element xml.EndElement) {
 
 func (w *xmlWriter) flush(onOwnLine bool) {
 	text := w.escape(string(w.text))
-	if w.text = w.text[:0]; text != "" && onOwnLine {
+	w.text = w.text[:0]
+	if text != "" && onOwnLine {
 		w.newLine(w.depth)
 	}
 	w.WriteString(text)

@@ -48,7 +48,8 @@ func (formulaParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast
 // parseDisplayFormula reads over the lines of a paragraph. goldmark puts the reader back if it returns nil.
 func parseDisplayFormula(reader text.Reader) ast.Node {
 	reader.Advance(len("$$"))
-	if line, _ := reader.PeekLine(); bytes.HasPrefix(line, []byte("$")) {
+	line, _ := reader.PeekLine()
+	if bytes.HasPrefix(line, []byte("$")) {
 		return nil // $$$ is a price range
 	}
 	var tex []byte

@@ -160,8 +160,10 @@ func (r *reader) open(node ast.Node) bool {
 }
 
 func (r *reader) startItem(item *ast.ListItem) {
-	if first := item.FirstChild(); first != nil {
-		if box, isTask := first.FirstChild().(*extension.TaskCheckBox); isTask {
+	first := item.FirstChild()
+	if first != nil {
+		box, isTask := first.FirstChild().(*extension.TaskCheckBox)
+		if isTask {
 			r.StartTask(box.IsChecked)
 			return
 		}
@@ -189,7 +191,8 @@ func (r *reader) description(image *ast.Image) string {
 
 func (r *reader) address(destination []byte) string {
 	const maxLinkBytes = 64 << 20
-	if r.linkBytes += len(destination); r.linkBytes > maxLinkBytes {
+	r.linkBytes += len(destination)
+	if r.linkBytes > maxLinkBytes {
 		return ""
 	}
 	return string(unescape(destination))
@@ -205,7 +208,7 @@ func anchorOf(heading []byte) string {
 		switch {
 		case c == ' ':
 			return '-'
-		case c == '-' || c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c):
+		case c == '-', c == '_', unicode.IsLetter(c), unicode.IsDigit(c):
 			return unicode.ToLower(c)
 		}
 		return -1

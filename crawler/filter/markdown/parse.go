@@ -28,7 +28,8 @@ func estimateNodes(source []byte) (nodes int) {
 	columns := 0
 	for line := range bytes.Lines(source) {
 		content := bytes.TrimLeft(line, " \t\n>-*+0123456789.)")
-		if columns = max(columns, bytes.Count(line, []byte("|"))); len(bytes.TrimSpace(line)) == 0 {
+		columns = max(columns, bytes.Count(line, []byte("|")))
+		if len(bytes.TrimSpace(line)) == 0 {
 			columns = 0
 			continue
 		}
@@ -80,7 +81,8 @@ func (g *markGuard) Parse(block ast.Node, reader text.Reader, _ parser.Context) 
 	if block != g.block {
 		g.block, g.marks = block, 0
 	}
-	if g.marks++; g.marks <= maxMarksPerBlock && g.ctx.Err() == nil {
+	g.marks++
+	if g.marks <= maxMarksPerBlock && g.ctx.Err() == nil {
 		return nil
 	}
 	_, rest := reader.PeekLine()

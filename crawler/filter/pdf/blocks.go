@@ -72,7 +72,8 @@ func usualLeading(stacks [][]stack) float32 {
 	for _, ofLayer := range stacks {
 		for _, s := range ofLayer {
 			for i := 1; i < len(s.lines); i++ {
-				if pitch := (s.lines[i].baseline - s.lines[i-1].baseline) / s.lines[i].size; pitch >= 1 && pitch < 2.5 {
+				pitch := (s.lines[i].baseline - s.lines[i-1].baseline) / s.lines[i].size
+				if pitch >= 1 && pitch < 2.5 {
 					counts[int(math.Round(float64(pitch*steps)))]++
 					total++
 				}
@@ -81,7 +82,8 @@ func usualLeading(stacks [][]stack) float32 {
 	}
 	seen := 0
 	for step, count := range counts {
-		if seen += count; 4*seen > total {
+		seen += count
+		if 4*seen > total {
 			return float32(step) / steps
 		}
 	}
@@ -91,14 +93,17 @@ func usualLeading(stacks [][]stack) float32 {
 func (f *blockFinder) addStack(lines []line, page int) {
 	for i := 0; i < len(lines); i++ {
 		l, kind := lines[i], f.kindOf(&lines[i])
-		if l.tag.Table != 0 || kind == paragraph && l.tag.Block == 0 {
-			if rows, count := tableAt(lines[i:]); count > 0 {
+		isUntaggedText := kind == paragraph && l.tag.Block == 0
+		if l.tag.Table != 0 || isUntaggedText {
+			rows, count := tableAt(lines[i:])
+			if count > 0 {
 				f.blocks = append(f.blocks, block{kind: table, page: page, rows: rows})
 				i += count - 1
 				continue
 			}
 		}
-		if n := len(f.blocks) - 1; n >= 0 && f.continues(&f.blocks[n], kind, lines, i) {
+		n := len(f.blocks) - 1
+		if n >= 0 && f.continues(&f.blocks[n], kind, lines, i) {
 			f.blocks[n].lines = append(f.blocks[n].lines, l)
 		} else {
 			f.blocks = append(f.blocks, block{kind: kind, page: page, lines: []line{l}, heading: l.tag.Heading})
@@ -141,9 +146,9 @@ func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) b
 	end, start := lastRune(above.runs[len(above.runs)-1].Text), firstRune(l.runs[0].Text)
 	endsSentence := isSentenceEnd(end)
 	if i == 0 { // in another column, or on the next page
-		return kind != code && l.baseline < above.baseline && !endsSentence && above.box.Width() >= minColumnWidth*above.size &&
-			(unicode.IsLower(start) || pdfium.IsCJK(start) && pdfium.IsCJK(end))
+		return kind != code && goesOnElsewhere(above, l)
 	}
+	isIndented := l.box.Left > above.box.Left+l.size/2 && b.kind != listItem
 	switch {
 	case l.baseline-above.baseline > (max(f.leading, 1.2)+0.25)*l.size:
 		return false
@@ -151,12 +156,21 @@ func (f *blockFinder) continues(b *block, kind blockKind, lines []line, i int) b
 		return true
 	case l.isBold() != above.isBold() && (len(b.lines) == 1 || endsSentence), f.numbered.MatchString(l.text()):
 		return false
-	case endsSentence && (l.box.Left > above.box.Left+l.size/2 && b.kind != listItem || kind == code):
+	case endsSentence && (isIndented || kind == code):
 		return false
 	case l.size >= headingScale*f.body.Size: // a title is broken where it looks best
 		return true
 	}
 	return !endsOnPurpose(lines, i, !endsSentence && unicode.IsLower(start))
+}
+
+// goesOnElsewhere reports whether a sentence that breaks off in one line goes on at the top of another column.
+func goesOnElsewhere(last, next *line) bool {
+	end, start := lastRune(last.runs[len(last.runs)-1].Text), firstRune(next.runs[0].Text)
+	breaksOff := !isSentenceEnd(end) && last.box.Width() >= minColumnWidth*last.size
+	areBothCJK := pdfium.IsCJK(start) && pdfium.IsCJK(end)
+	startsInSentence := unicode.IsLower(start) || areBothCJK
+	return breaksOff && startsInSentence && next.baseline < last.baseline
 }
 
 // endsOnPurpose reports whether the line above lines[i] ends early enough to

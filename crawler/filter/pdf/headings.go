@@ -23,7 +23,8 @@ func markHeadings(blocks []block, outline []pdfium.Bookmark, body pdfium.Font) {
 	var candidates []*block
 	for i := range blocks {
 		b := &blocks[i]
-		if b.kind == paragraph && len(b.lines) <= maxHeadingLines && len(b.text()) <= maxHeadingBytes && strings.ContainsFunc(b.text(), unicode.IsLetter) {
+		isBrief := len(b.lines) <= maxHeadingLines && len(b.text()) <= maxHeadingBytes
+		if b.kind == paragraph && isBrief && strings.ContainsFunc(b.text(), unicode.IsLetter) {
 			candidates = append(candidates, b)
 		}
 	}
@@ -52,11 +53,13 @@ func markHeadings(blocks []block, outline []pdfium.Bookmark, body pdfium.Font) {
 
 	sectionNumber := regexp.MustCompile(`^\d+(\.\d+)*\.? \pL`)
 	for _, b := range candidates {
-		switch first := &b.lines[0]; {
+		first := &b.lines[0]
+		standsOut := first.size >= body.Size && first.isBold() && !body.Bold
+		switch {
 		case b.heading != 0:
 		case first.size >= headingScale*body.Size && !strings.ContainsRune(".。,", lastRune(b.text())):
 			b.heading = levels[first.size]
-		case len(outline) == 0 && first.size >= body.Size && first.isBold() && !body.Bold && sectionNumber.MatchString(b.text()):
+		case len(outline) == 0 && standsOut && sectionNumber.MatchString(b.text()):
 			b.heading = level + 1
 		}
 	}
@@ -64,7 +67,6 @@ func markHeadings(blocks []block, outline []pdfium.Bookmark, body pdfium.Font) {
 
 // markBookmarked finds each bookmark's title on its page, where it may have a number or "Chapter 3" before it.
 func markBookmarked(candidates []*block, outline []pdfium.Bookmark) {
-	const maxPrefixBytes = 12
 	type titled struct {
 		*block
 		key string
@@ -77,13 +79,8 @@ func markBookmarked(candidates []*block, outline []pdfium.Bookmark) {
 		key := keyOf(mark.Title)
 		var best *block
 		for _, c := range byPage[mark.Page] {
-			long, short := c.key, key
-			if len(long) < len(short) {
-				long, short = short, long
-			}
-			prefix, found := strings.CutSuffix(long, short)
-			isNumber := len(prefix) <= 1 || len(prefix) <= maxPrefixBytes && strings.ContainsFunc(prefix, unicode.IsDigit)
-			if found && isNumber && c.heading == 0 && (best == nil || c.lines[0].size > best.lines[0].size) {
+			isLargest := best == nil || c.lines[0].size > best.lines[0].size
+			if c.heading == 0 && isLargest && differOnlyInNumber(c.key, key) {
 				best = c.block
 			}
 		}
@@ -91,6 +88,17 @@ func markBookmarked(candidates []*block, outline []pdfium.Bookmark) {
 			best.heading = mark.Level
 		}
 	}
+}
+
+// differOnlyInNumber reports whether two keys are equal but for a letter or a number before one of them.
+func differOnlyInNumber(long, short string) bool {
+	const maxPrefixBytes = 12
+	if len(long) < len(short) {
+		long, short = short, long
+	}
+	prefix, found := strings.CutSuffix(long, short)
+	isNumber := len(prefix) <= maxPrefixBytes && strings.ContainsFunc(prefix, unicode.IsDigit)
+	return found && (len(prefix) <= 1 || isNumber)
 }
 
 // keyOf keeps a text's letters and digits.

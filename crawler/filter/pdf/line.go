@@ -54,7 +54,10 @@ func areApart(before, after pdfium.Run) bool {
 	if pdfium.IsCJK(lastRune(before.Text)) && pdfium.IsCJK(firstRune(after.Text)) {
 		return gap >= pdfium.WideGap
 	}
-	return gap > 0.2 || after.AfterSpace && (gap > 0.1 || before.Baseline == after.Baseline)
+	if !after.AfterSpace {
+		return gap > 0.2
+	}
+	return gap > 0.1 || before.Baseline == after.Baseline
 }
 
 func (l *line) isBold() bool {
@@ -103,7 +106,8 @@ func layersOf(pages []pdfium.Page) []layer {
 
 func (l *layer) add(run pdfium.Run) {
 	l.letters += len(run.Text)
-	if n := len(l.fragments); n > 0 {
+	n := len(l.fragments)
+	if n > 0 {
 		last := &l.fragments[n-1]
 		if last.isLevelWith(run.Baseline, run.Font.Size) && last.box.Gap(run.Box) < pdfium.WideGap*max(last.size, run.Font.Size) &&
 			last.tag.Column == run.Tag.Column {
@@ -134,7 +138,8 @@ func bodyFont(layers []layer) (body pdfium.Font) {
 	for _, l := range layers {
 		for _, fragment := range l.fragments {
 			for _, run := range fragment.runs {
-				if amounts[run.Font] += len(run.Text); amounts[run.Font] > amounts[body] {
+				amounts[run.Font] += len(run.Text)
+				if amounts[run.Font] > amounts[body] {
 					body = run.Font
 				}
 			}

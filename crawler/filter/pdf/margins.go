@@ -105,7 +105,8 @@ func markRepeats(rows []*marginRow, pages int, offsets map[int]bool) {
 	shared := make([]string, len(rows))
 	for i, row := range rows {
 		for j := i + 1; j < len(rows) && rows[j].layer.page <= row.layer.page+reach; j++ {
-			if k := slices.IndexFunc(row.keys, func(key string) bool { return slices.Contains(rows[j].keys, key) }); k >= 0 {
+			k := slices.IndexFunc(row.keys, func(key string) bool { return slices.Contains(rows[j].keys, key) })
+			if k >= 0 {
 				shared[i], shared[j] = row.keys[k], row.keys[k]
 			}
 		}
@@ -114,9 +115,9 @@ func markRepeats(rows []*marginRow, pages int, offsets map[int]bool) {
 	if 2*repeats < len(rows) || repeats < max(min(3, pages-1), 2) {
 		return
 	}
+	nearlyAllRepeat := repeats >= 10 && 4*repeats >= 3*len(rows) // then the rest are the heads of brief sections
 	for i, row := range rows {
-		// Where nearly all repeat, the rest are the heads of brief sections.
-		row.isHead = shared[i] != "" || repeats >= 10 && 4*repeats >= 3*len(rows)
+		row.isHead = shared[i] != "" || nearlyAllRepeat
 		if offset, err := strconv.Atoi(strings.TrimPrefix(shared[i], "\x00")); err == nil {
 			offsets[offset] = true
 		}
@@ -186,7 +187,8 @@ func (f marginFinder) describe(row *marginRow) {
 		return
 	}
 	for _, part := range []string{parts[0], parts[len(parts)-1]} {
-		if match := f.pageNumber.FindStringSubmatch(part); match != nil {
+		match := f.pageNumber.FindStringSubmatch(part)
+		if match != nil {
 			row.offset, row.isNumber = valueOf(match[1])-page, len(parts) == 1
 			row.keys = append(row.keys, fmt.Sprint("\x00", row.offset))
 		}
@@ -205,7 +207,8 @@ func valueOf(number string) (value int) {
 	previous := 0
 	for _, c := range number {
 		digit := [...]int{1, 5, 10, 50}[strings.IndexRune("ivxl", c)]
-		if value += digit; previous < digit {
+		value += digit
+		if previous < digit {
 			value -= 2 * previous
 		}
 		previous = digit

@@ -12,7 +12,8 @@ func findNumberedItems(blocks []block) {
 	last := -1      // the last block with a number
 	for i := range blocks {
 		b := &blocks[i]
-		if b.number = b.leadingNumber(); b.number == 0 {
+		b.number = b.leadingNumber()
+		if b.number == 0 {
 			continue
 		}
 		if last >= 0 && i-last <= reach && b.number == blocks[last].number+1 {

@@ -88,7 +88,7 @@ func isColumnWide(f line) bool { return f.box.Width() >= minColumnWidth*f.size &
 // sortSection puts the fragments at the given indexes that are left of the gutter before the others.
 func sortSection(fragments []line, section []int, gutter float32) {
 	var left, right []line
-	switches, wide, wasRight := 0, 0, false
+	switches, wasRight := 0, false
 	for _, i := range section {
 		f := fragments[i]
 		isRight := f.box.Left >= gutter
@@ -97,15 +97,14 @@ func sortSection(fragments []line, section []int, gutter float32) {
 		} else {
 			left = append(left, f)
 		}
-		if isColumnWide(f) {
-			if wide++; isRight != wasRight {
-				switches, wasRight = switches+1, isRight
-			}
+		if isColumnWide(f) && isRight != wasRight {
+			switches, wasRight = switches+1, isRight
 		}
 	}
 	// Sides that take turns every few lines are the cells of a table.
 	isAcross, isFromRight := switches >= 2*minColumnLines-1 && switches >= len(left), switches == 2 && !wasRight
-	if !isAcross && !isFromRight || !isRunningText(left) || !isRunningText(right) {
+	isOutOfOrder := isAcross || isFromRight
+	if !isOutOfOrder || !isRunningText(left) || !isRunningText(right) {
 		return
 	}
 	sortColumns(right)
@@ -122,7 +121,8 @@ func isRunningText(fragments []line) bool {
 	for _, f := range fragments {
 		if isColumnWide(f) {
 			widths = append(widths, f.box.Width())
-			if first := firstRune(f.runs[0].Text); unicode.IsUpper(first) || unicode.IsDigit(first) {
+			first := firstRune(f.runs[0].Text)
+			if unicode.IsUpper(first) || unicode.IsDigit(first) {
 				capitals++
 			}
 		}
@@ -139,14 +139,18 @@ func isRunningText(fragments []line) bool {
 func linesOf(fragments []line) []line {
 	var lines []line
 	for _, f := range fragments {
-		if n := len(lines) - 1; n >= 0 && lines[n].isLevelWith(f.baseline, f.size) && f.box.Right > lines[n].box.Left &&
-			lines[n].tag.Table == f.tag.Table {
+		n := len(lines) - 1
+		if n >= 0 && lines[n].goesOnWith(&f) {
 			lines[n].add(f.runs...)
 		} else {
 			lines = append(lines, f)
 		}
 	}
 	return lines
+}
+
+func (l *line) goesOnWith(f *line) bool {
+	return l.isLevelWith(f.baseline, f.size) && f.box.Right > l.box.Left && l.tag.Table == f.tag.Table
 }
 
 func stacksOf(lines []line) []stack {
@@ -156,7 +160,8 @@ func stacksOf(lines []line) []stack {
 			above, last := lines[i-1], &stacks[len(stacks)-1]
 			pitch := l.baseline - above.baseline
 			inOneTable := l.tag.Table != 0 && l.tag.Table == above.tag.Table
-			if inOneTable || pitch > 0 && pitch < 2.5*max(l.size, above.size) && above.box.Gap(l.box) < 2*l.size {
+			isRightBelow := pitch > 0 && pitch < 2.5*max(l.size, above.size) && above.box.Gap(l.box) < 2*l.size
+			if inOneTable || isRightBelow {
 				last.lines, last.box = append(last.lines, l), last.box.Union(l.box)
 				continue
 			}

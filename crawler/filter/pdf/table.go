@@ -29,7 +29,8 @@ func alignedTable(lines []line) (rows [][]cell, count int) {
 		parts := splitAtGaps(lines[i])
 		places, fits := placeInColumns(parts, columns)
 		startsRow := fits && places[0] == 0
-		if !fits || startsRow && len(parts) == 1 || hasLeader(&lines[i]) {
+		isPlainLine := startsRow && len(parts) == 1
+		if !fits || isPlainLine || hasLeader(&lines[i]) {
 			break
 		}
 		if startsRow {
@@ -54,8 +55,9 @@ func placeInColumns(parts []line, columns []pdfium.Box) (places []int, fits bool
 		for len(parts) < len(columns) && column < len(columns) && columns[column].Right < part.box.Left {
 			column++
 		}
-		if column == len(columns) || column > 0 && part.box.Left <= columns[column-1].Right ||
-			column+1 < len(columns) && part.box.Right >= columns[column+1].Left {
+		reachesLeft := column > 0 && part.box.Left <= columns[column-1].Right
+		reachesRight := column+1 < len(columns) && part.box.Right >= columns[column+1].Left
+		if column == len(columns) || reachesLeft || reachesRight {
 			return nil, false
 		}
 		places, column = append(places, column), column+1
@@ -95,7 +97,8 @@ func taggedTable(lines []line) (rows [][]cell, count int) {
 			}
 			row, column := &rows[len(rows)-1], min(max(run.Tag.Column, 1), maxColumns)
 			*row = append(*row, make([]cell, max(column-len(*row), 0))...)
-			if c := &(*row)[column-1]; c != last {
+			c := &(*row)[column-1]
+			if c != last {
 				*c, last = append(*c, line{}), c
 			}
 			(*last)[len(*last)-1].add(run)

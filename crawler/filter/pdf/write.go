@@ -99,7 +99,8 @@ func (w *writer) code(lines []line) {
 	}
 	for i, l := range lines {
 		if i > 0 {
-			if w.LineBreak(); l.baseline-lines[i-1].baseline > 2*l.size {
+			w.LineBreak()
+			if l.baseline-lines[i-1].baseline > 2*l.size {
 				w.LineBreak()
 			}
 		}
@@ -193,13 +194,15 @@ func vocabularyOf(blocks []block) vocabulary {
 			if isRest {
 				text = strings.TrimLeftFunc(text, unicode.IsLetter)
 			}
-			if isRest = isHyphen(lastRune(text)); isRest {
+			isRest = isHyphen(lastRune(text))
+			if isRest {
 				text = strings.TrimRightFunc(strings.TrimRightFunc(text, isHyphen), unicode.IsLetter)
 			}
 			for compound := range strings.FieldsFuncSeq(text, func(c rune) bool { return !unicode.IsLetter(c) && c != '-' }) {
 				parts := strings.Split(compound, "-")
 				for j, part := range parts {
-					if words[part] = true; j > 0 {
+					words[part] = true
+					if j > 0 {
 						words[parts[j-1]+"-"+part] = true
 					}
 				}

@@ -21,7 +21,8 @@ func parseDate(text string) time.Time {
 	if err != nil {
 		date = parseLooseDate(strings.ToUpper(text))
 	}
-	if date = date.UTC(); date.Year() <= 1970 || date.Year() > 9999 {
+	date = date.UTC()
+	if date.Year() <= 1970 || date.Year() > 9999 {
 		return time.Time{}
 	}
 	return date
@@ -97,7 +98,8 @@ func cutOffset(text string) (rest string, offset time.Duration, found bool) {
 
 func cutZoneName(text string) (rest, name string) {
 	rest = strings.TrimRightFunc(text, unicode.IsLetter)
-	if name = text[len(rest):]; name == "AM" || name == "PM" {
+	name = text[len(rest):]
+	if name == "AM" || name == "PM" {
 		return text, ""
 	}
 	return strings.TrimSpace(rest), name

@@ -67,9 +67,12 @@ func (it *item) entry() Entry {
 // something else: an image, an author, the feed that an entry came from.
 func (it *item) take(f format, e element, text []byte, isChild bool) {
 	own := e.prefix == it.prefix
+	isItemsDate := isDate(e.name) && (own || f != sitemap)
+	isPermalink := f == rss && e.name == "guid" && !e.notPermalink
 	switch {
-	case e.name == "publication_date", isChild && isDate(e.name) && (own || f != sitemap):
-		if date := parseDate(string(text)); date.After(it.modified) {
+	case e.name == "publication_date", isChild && isItemsDate:
+		date := parseDate(string(text))
+		if date.After(it.modified) {
 			it.modified = date
 		}
 	case !isChild:
@@ -89,7 +92,7 @@ func (it *item) take(f format, e element, text []byte, isChild bool) {
 	case !own, len(text) == 0:
 	case f == sitemap && e.name == "loc", f != sitemap && e.name == "link":
 		it.link = cmp.Or(it.link, join(e.base, string(text)))
-	case f == rss && e.name == "guid" && !e.notPermalink && isURL(text):
+	case isPermalink && isURL(text):
 		it.identifier = string(text)
 	}
 }
@@ -140,7 +143,8 @@ func join(base, ref string) string {
 
 // schemeOf returns a URL's scheme with its colon, or "" if it has none.
 func schemeOf(url string) string {
-	if end := strings.IndexAny(url, ":/?#"); end > 0 && url[end] == ':' {
+	end := strings.IndexAny(url, ":/?#")
+	if end > 0 && url[end] == ':' {
 		return url[:end+1]
 	}
 	return ""

@@ -17,9 +17,9 @@ func isJSONObject(start []byte) bool { return bytes.HasPrefix(start, []byte("{")
 // since a generator that sorts its keys puts the version last.
 func isJSONFeed(start []byte, contentType string) bool {
 	has := func(text string) bool { return bytes.Contains(start, []byte(text)) }
-	return strings.Contains(strings.ToLower(contentType), "application/feed+json") ||
-		has(`"version"`) && (has(`jsonfeed.org/version/`) || has(`jsonfeed.org\/version\/`)) ||
-		has(`"items"`) && has(`"home_page_url"`)
+	hasVersion := has(`"version"`) && (has(`jsonfeed.org/version/`) || has(`jsonfeed.org\/version\/`))
+	hasFields := has(`"items"`) && has(`"home_page_url"`)
+	return hasVersion || hasFields || strings.Contains(strings.ToLower(contentType), "application/feed+json")
 }
 
 // jsonItem is an item of a JSON Feed.
@@ -35,7 +35,8 @@ func (it jsonItem) entry() Entry {
 	if isURL([]byte(it.ID)) {
 		entry.URL = cmp.Or(entry.URL, it.ID)
 	}
-	if modified := parseDate(it.Modified); modified.After(entry.Modified) {
+	modified := parseDate(it.Modified)
+	if modified.After(entry.Modified) {
 		entry.Modified = modified
 	}
 	return entry
@@ -71,7 +72,9 @@ func readJSONMember(decoder *json.Decoder, found *collector) error {
 	}
 	var value string
 	err = decodeLeniently(decoder, &value)
-	found.feed = found.feed || key == "version" && strings.Contains(value, "jsonfeed.org")
+	if key == "version" && strings.Contains(value, "jsonfeed.org") {
+		found.feed = true
+	}
 	if key == "next_url" && value != "" {
 		return found.add(Entry{URL: value, Nested: true})
 	}
@@ -103,7 +106,8 @@ func readJSONItems(decoder *json.Decoder, found *collector) error {
 // decodeLeniently leaves out what has another type than expected, such as an id that is a number.
 func decodeLeniently(decoder *json.Decoder, value any) error {
 	err := decoder.Decode(value)
-	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
+	_, wrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	if wrongType {
 		return nil
 	}
 	return err

@@ -79,7 +79,8 @@ func skipNoise(text *bufio.Reader) {
 // declaredEncoding trusts the XML declaration over the header, which is often a server's default.
 func declaredEncoding(start []byte, contentType string) encoding.Encoding {
 	var declaration []byte
-	if start = bytes.TrimSpace(start); bytes.HasPrefix(start, []byte("<?xml")) {
+	start = bytes.TrimSpace(start)
+	if bytes.HasPrefix(start, []byte("<?xml")) {
 		declaration, _, _ = bytes.Cut(start, []byte(">"))
 	}
 	for _, label := range []string{parameter(string(declaration), "encoding"), parameter(contentType, "charset")} {
@@ -87,7 +88,8 @@ func declaredEncoding(start []byte, contentType string) encoding.Encoding {
 		if err != nil {
 			continue
 		}
-		switch name, _ := htmlindex.Name(declared); name {
+		name, _ := htmlindex.Name(declared)
+		switch name {
 		case "utf-8":
 			return encoding.Nop // a decoder would replace the stray bytes in a URL
 		case "utf-16le", "utf-16be", "replacement":
@@ -103,7 +105,8 @@ func declaredEncoding(start []byte, contentType string) encoding.Encoding {
 func parameter(text, name string) string {
 	_, value, _ := strings.Cut(strings.ToLower(text), name)
 	value = strings.TrimLeft(value, "= \t\"'")
-	if end := strings.IndexAny(value, " \t\"';?"); end >= 0 {
+	end := strings.IndexAny(value, " \t\"';?")
+	if end >= 0 {
 		return value[:end]
 	}
 	return value

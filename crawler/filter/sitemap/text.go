@@ -18,7 +18,8 @@ func readLines(text *bufio.Reader, found *collector) error {
 		if err != nil && !last {
 			return err // the last line may be half a URL
 		}
-		if line = bytes.TrimSpace(line); !isBlank(line) {
+		line = bytes.TrimSpace(line)
+		if !isBlank(line) {
 			var entry Entry
 			if isURL(line) {
 				entry.URL = string(line)

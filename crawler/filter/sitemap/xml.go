@@ -49,7 +49,8 @@ func newXMLReader(r io.Reader) *xmlReader {
 // findRoot reads up to the first element, and fails unless it is that of a listing.
 func (x *xmlReader) findRoot() error {
 	for {
-		switch token := x.tokens.Next(); token {
+		token := x.tokens.Next()
+		switch token {
 		case html.ErrorToken:
 			if err := x.tokens.Err(); errors.Is(err, errDamaged) {
 				return err
@@ -57,9 +58,11 @@ func (x *xmlReader) findRoot() error {
 			return ErrNotListing
 		case html.StartTagToken, html.SelfClosingTagToken:
 			root := x.element()
-			if x.format = formatOf(root); x.format == unknown && root.name == "rdf" {
+			x.format = formatOf(root)
+			if x.format == unknown && root.name == "rdf" {
 				return x.findChannel(root)
-			} else if x.format == unknown {
+			}
+			if x.format == unknown {
 				return ErrNotListing
 			}
 			if token == html.StartTagToken {
@@ -75,7 +78,8 @@ func (x *xmlReader) findRoot() error {
 func (x *xmlReader) findChannel(root element) error {
 	x.open = append(x.open, root)
 	for {
-		switch token := x.tokens.Next(); token {
+		token := x.tokens.Next()
+		switch token {
 		case html.ErrorToken:
 			return ErrNotListing
 		case html.StartTagToken:
@@ -138,7 +142,8 @@ func (x *xmlReader) element() element {
 		value = bytes.TrimSpace(value[:min(len(value), maxFieldBytes)])
 		switch string(key) {
 		case "xml:base":
-			if base := join(e.base, string(value)); len(base) <= maxBaseBytes {
+			base := join(e.base, string(value))
+			if len(base) <= maxBaseBytes {
 				e.base = base
 			}
 		case "href":
@@ -160,7 +165,8 @@ func (x *xmlReader) element() element {
 
 // takeRDF notes the attributes of RDF, whose prefixes each feed chooses itself.
 func (e *element) takeRDF(key, value []byte) {
-	switch _, name := splitName(string(key)); {
+	_, name := splitName(string(key))
+	switch {
 	case name == "about":
 		e.about = string(value)
 	case name == "resource":
@@ -182,7 +188,8 @@ func splitName(qualified string) (prefix, name string) {
 func (x *xmlReader) start(e element, found *collector) error {
 	x.text = x.text[:0]
 	// An item directly inside another means that the first was never closed.
-	if x.item.open && len(x.open) == x.item.depth+1 && e.prefix == x.item.prefix && x.format.isItem(e.name) {
+	isInItem := x.item.open && len(x.open) == x.item.depth+1
+	if isInItem && e.prefix == x.item.prefix && x.format.isItem(e.name) {
 		if err := x.closeTo(x.item.depth, found); err != nil {
 			return err
 		}
@@ -192,7 +199,8 @@ func (x *xmlReader) start(e element, found *collector) error {
 	}
 	if !x.item.open && x.format.isItem(e.name) && len(x.open) > 0 {
 		// Another prefix than the parent's marks an extension, except that RDF is the parent of RSS.
-		if parent := x.open[len(x.open)-1]; e.prefix == "" || e.prefix == parent.prefix || parent.name == "rdf" {
+		parent := x.open[len(x.open)-1]
+		if e.prefix == "" || e.prefix == parent.prefix || parent.name == "rdf" {
 			x.item = newItem(e, len(x.open))
 		}
 	}
@@ -234,7 +242,8 @@ func (x *xmlReader) closeTo(depth int, found *collector) error {
 
 // finish keeps the last item if its URL was complete, and says why reading ended.
 func (x *xmlReader) finish(found *collector) error {
-	if entry := x.item.entry(); x.item.open && entry.URL != "" {
+	entry := x.item.entry()
+	if x.item.open && entry.URL != "" {
 		if err := found.add(entry); err != nil {
 			return err
 		}

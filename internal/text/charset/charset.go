@@ -23,7 +23,8 @@ func Decoder(head []byte, otherwise encoding.Encoding) transform.Transformer {
 	detector := probe.NewUTF1632Probe()
 	detector.ExpectedRatio = 0.5 // the share of Latin characters, which labels in other scripts lower
 	if detector.Feed(head) == consts.FoundItProbingState {
-		if wide, _ := lookup.LookupEncoding(detector.CharSetName()); wide != nil {
+		wide, _ := lookup.LookupEncoding(detector.CharSetName())
+		if wide != nil {
 			return transform.Chain(wide.NewDecoder(), unicode.UTF8BOM.NewDecoder())
 		}
 	}

@@ -23,14 +23,16 @@ func MediaType(contentType string) string {
 // with the last charset that was given for that type.
 func FoldContentType(header http.Header) {
 	values := header["Content-Type"]
-	if len(values) == 0 || len(values) == 1 && !strings.Contains(values[0], ",") {
+	isRepeated := len(values) > 1 || strings.Contains(header.Get("Content-Type"), ",")
+	if !isRepeated {
 		return
 	}
 	var media, charset string
 	for rest := strings.Join(values, ","); rest != ""; rest = strings.TrimPrefix(rest, ",") {
 		next := MediaType(rest)
 		var params map[string]string
-		if params, rest = cutParams(rest); next == "" || next == "*/*" {
+		params, rest = cutParams(rest)
+		if next == "" || next == "*/*" {
 			continue
 		}
 		if next != media || params["charset"] != "" {

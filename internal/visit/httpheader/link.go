@@ -33,7 +33,8 @@ func Links(header http.Header) iter.Seq[Link] {
 					break
 				}
 				link := Link{Target: target}
-				if link.Params, rest = cutParams(after); link.Params["anchor"] == "" && !yield(link) {
+				link.Params, rest = cutParams(after)
+				if link.Params["anchor"] == "" && !yield(link) {
 					return
 				}
 			}
@@ -48,11 +49,13 @@ func cutParams(text string) (params map[string]string, rest string) {
 	for _, text = cutBefore(text, ";,"); strings.HasPrefix(text, ";"); _, text = cutBefore(text, ";,") {
 		var name, value string
 		name, text = cutBefore(text[1:], "=;,")
-		if after, hasValue := strings.CutPrefix(text, "="); hasValue {
+		after, hasValue := strings.CutPrefix(text, "=")
+		if hasValue {
 			value, text = cutValue(strings.TrimLeft(after, " \t"))
 		}
 		name = strings.ToLower(strings.TrimSpace(name))
-		if _, repeated := params[name]; !repeated {
+		_, repeated := params[name]
+		if !repeated {
 			params[name] = value
 		}
 	}
@@ -79,7 +82,8 @@ func cutValue(text string) (value, rest string) {
 
 // cutBefore cuts text before the first of some characters, or else at its end.
 func cutBefore(text, chars string) (before, rest string) {
-	if i := strings.IndexAny(text, chars); i >= 0 {
+	i := strings.IndexAny(text, chars)
+	if i >= 0 {
 		return text[:i], text[i:]
 	}
 	return text, ""

@@ -46,7 +46,8 @@ func (r *fileReader) tags(page requests.Page) map[int]Tag {
 
 func (r *tagReader) walk(element references.FPDF_STRUCTELEMENT, tag Tag, depth int) {
 	const maxDepth, maxVisits = 64, 100_000
-	if r.visits++; depth > maxDepth || r.visits > maxVisits {
+	r.visits++
+	if depth > maxDepth || r.visits > maxVisits {
 		return
 	}
 	if role, err := r.pdf.FPDF_StructElement_GetType(&requests.FPDF_StructElement_GetType{StructElement: element}); err == nil {
