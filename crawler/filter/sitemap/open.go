@@ -71,9 +71,7 @@ func skipNoise(text *bufio.Reader) {
 			return
 		}
 	}
-	if newXMLReader(bytes.NewReader(noise)).findRoot() != nil {
-		_, _ = text.Discard(len(noise)) // these bytes are in the buffer
-	}
+	_, _ = text.Discard(len(noise)) // these bytes are in the buffer
 }
 
 // declaredEncoding trusts the XML declaration over the header, which is often a server's default.

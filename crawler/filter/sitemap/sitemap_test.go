@@ -231,6 +231,9 @@ func FuzzRead(f *testing.F) {
 		f.Add(c.document[:min(len(c.document), 1000)], "text/xml; charset=utf-8")
 	}
 	f.Add(zip(urlset("/a")), "")
+	f.Add("<rss <?xml >", "")
+	f.Add("{}", "application/feed+json")
+	f.Add("http://a.test/"+strings.Repeat("a", peekSize)+"<", "")
 	f.Fuzz(func(t *testing.T, document, contentType string) {
 		got, err := Read(strings.NewReader(document), contentType, nil)
 		if err != nil && (!errors.Is(err, ErrNotListing) || Sniff(contentType, []byte(document))) {

@@ -1,4 +1,6 @@
 // Package sitemap reads the URLs in sitemaps and in RSS, Atom and JSON feeds.
+//
+// Its names are not promised to other programs.
 package sitemap
 
 import (
@@ -25,11 +27,12 @@ var ErrNotListing = errors.New("not a sitemap or feed")
 
 // The ways in which a listing can end early. Their texts become its Problem.
 var (
-	errTooMany  = errors.New("it has over 50,000 entries; the rest were not read")
-	errTooLarge = errors.New("it is over 50 MB; the rest was not read")
-	errDamaged  = errors.New("its gzip data is damaged or cut short")
-	errUnclosed = errors.New("it ends before its closing tag")
-	errLongText = errors.New("it has a tag or text of over 16 MiB; the rest was not read")
+	errTooMany   = errors.New("it has over 50,000 entries; the rest were not read")
+	errTooLarge  = errors.New("it is over 50 MB; the rest was not read")
+	errDamaged   = errors.New("its gzip data is damaged or cut short")
+	errNoEntries = errors.New("it starts like a sitemap or feed, but does not go on as one")
+	errUnclosed  = errors.New("it ends before its closing tag")
+	errLongText  = errors.New("it has a tag or text of over 16 MiB; the rest was not read")
 )
 
 // Listing is the content of a sitemap or a feed.
@@ -52,17 +55,18 @@ type Entry struct {
 type Alternate struct{ URL, Lang string }
 
 // Sniff reports whether a document that starts with prefix is a sitemap or a
-// feed. The content type counts for little, as servers often get it wrong.
-// Text counts if each of its lines is a URL.
+// feed; if so, Read does not return ErrNotListing. The content type counts for
+// little, as servers often get it wrong. Text counts if each of its lines is a URL.
 func Sniff(contentType string, prefix []byte) bool {
 	if !mayBeListing(prefix) {
 		return false
 	}
 	text, err := open(bytes.NewReader(prefix), contentType)
-	if err != nil {
-		return false
-	}
-	start := peek(text)
+	return err == nil && startsListing(peek(text), contentType)
+}
+
+// startsListing judges the start of a text for both Sniff and Read, so that they agree.
+func startsListing(start []byte, contentType string) bool {
 	if isMarkup(start) {
 		return newXMLReader(bytes.NewReader(start)).findRoot() == nil
 	}
@@ -92,7 +96,7 @@ func Read(r io.Reader, contentType string, progress func(bytes int64) error) (Li
 		if progress != nil {
 			text = bufio.NewReaderSize(reportingReader{text, source, progress}, peekSize)
 		}
-		err = found.read(text)
+		err = found.read(text, contentType)
 	}
 	listing := found.listing(err)
 	switch {
@@ -128,8 +132,21 @@ type collector struct {
 	unusable int
 }
 
-func (c *collector) read(text *bufio.Reader) error {
-	skipNoise(text)
+// read takes a text that starts like a listing for one, however it goes on.
+// Any other gets a second chance without what a script may have printed before it.
+func (c *collector) read(text *bufio.Reader, contentType string) error {
+	if !startsListing(peek(text), contentType) {
+		skipNoise(text)
+		return c.readEntries(text)
+	}
+	err := c.readEntries(text)
+	if errors.Is(err, ErrNotListing) {
+		return errNoEntries
+	}
+	return err
+}
+
+func (c *collector) readEntries(text *bufio.Reader) error {
 	if isMarkup(peek(text)) {
 		return newXMLReader(text).read(c)
 	}
