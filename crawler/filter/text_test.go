@@ -30,9 +30,16 @@ func TestMarkdownIsRead(t *testing.T) {
 	}
 }
 
+func TestMarkdownKeepsItsFootnotes(t *testing.T) {
+	got := read(t, "a.md", "Boil it.[^1]\n\n[^1]: Twice\n[^old]: https://example.com/\n\n    More.\n\nEnd").Text
+	if want := "Boil it.[^1]\n[^1]: Twice\n[^old]: https://example.com/\nMore.\nEnd"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 // Without its guards, the parser takes quadratic time for these.
 func TestMarkdownWithEndlessMarksKeepsItsText(t *testing.T) {
-	for _, mark := range []string{">", "- ", "*a_ ", "[a](", "<a ", "$a ", "$$a\n"} {
+	for _, mark := range []string{">", "- ", "*a_ ", "[a](", "<a ", "$a ", "$$a\n", "[^a]: "} {
 		if text := read(t, "a.md", strings.Repeat(mark, 10_000)+" the end").Text; !strings.HasSuffix(text, "the end") {
 			t.Errorf("after many %q, the text ends with %q", mark, text[max(len(text)-20, 0):])
 		}

@@ -128,6 +128,9 @@ func (r *reader) open(node ast.Node) bool {
 	case *ast.Heading:
 		r.StartHeading(n.Level, anchorOf(n.Lines().Value(r.source)))
 	case *ast.Paragraph, *ast.TextBlock:
+		if n.Parent().Kind() == extension.KindFootnote && n.PreviousSibling() == nil { // it goes on after the note's mark
+			return false
+		}
 		r.Start(document.Paragraph)
 	case *ast.Blockquote:
 		r.Start(document.Quote)
@@ -145,6 +148,9 @@ func (r *reader) open(node ast.Node) bool {
 		r.Start(document.Code)
 	case *ast.Link:
 		r.StartLink(r.address(n.Destination))
+	case *extension.Footnote:
+		r.Start(document.Paragraph)
+		r.Text("[^" + string(n.Ref) + "]: ")
 	case *extension.Strikethrough:
 		r.Start(document.Strike)
 	case *extension.Table:

@@ -46,7 +46,10 @@ func parse(ctx context.Context, source []byte) ast.Node {
 	return goldmark.New(
 		goldmark.WithExtensions(extension.GFM),
 		goldmark.WithParserOptions(
-			parser.WithBlockParsers(util.Prioritized(nestingGuard{parser.NewParagraphParser()}, beforeAllOthers)),
+			parser.WithBlockParsers(
+				util.Prioritized(nestingGuard{parser.NewParagraphParser()}, beforeAllOthers),
+				util.Prioritized(footnoteParser{extension.NewFootnoteBlockParser()}, beforeAllOthers+1),
+			),
 			parser.WithInlineParsers(util.Prioritized(&markGuard{ctx: ctx}, beforeAllOthers), util.Prioritized(formulaParser{}, beforeAllOthers+1)),
 		),
 	).Parser().Parse(text.NewReader(source))
@@ -67,6 +70,19 @@ func (g nestingGuard) Open(parent ast.Node, reader text.Reader, pc parser.Contex
 	}
 	return g.BlockParser.Open(parent, reader, pc)
 }
+
+// footnoteParser keeps a short footnote from passing for the address of a link. It leaves each
+// where it stands, while goldmark's whole extension would drop those that nothing refers to.
+type footnoteParser struct{ parser.BlockParser }
+
+func (p footnoteParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if parent.Kind() != ast.KindDocument {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+func (footnoteParser) Close(ast.Node, text.Reader, parser.Context) {}
 
 // markGuard takes the rest of a line as text once its block has too many marks, or time is up.
 type markGuard struct {
