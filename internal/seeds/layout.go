@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tiercel-crawler/tiercel/internal/text/delimited"
 )
 
 // layout says where a file has its URLs.
@@ -21,8 +23,9 @@ func detectLayout(sample []line) layout {
 		return layout{}
 	}
 	var l layout
-	if declared, ok := declaredSeparator(sample[0].text); ok {
-		l.separator, l.firstLine, sample = declared, sample[0].number+1, sample[1:]
+	declared, isDeclared := delimited.Declared(sample[0].text)
+	if isDeclared {
+		l.separator, l.firstLine, sample = string(declared), sample[0].number+1, sample[1:]
 	} else {
 		l.separator = detectSeparator(sample)
 	}
@@ -91,22 +94,13 @@ func (l layout) urlsAnywhere(r row) []string {
 	if len(urls) > 0 || !isOddLine {
 		return urls
 	}
-	for _, separator := range separators() {
+	for _, separator := range separatorsOf(r.line) {
 		urls = nextRow([]line{r.line}, separator).urls()
 		if len(urls) > 0 {
 			break
 		}
 	}
 	return urls
-}
-
-// declaredSeparator reads the sep=; line that Excel understands.
-func declaredSeparator(text string) (string, bool) {
-	rest, ok := strings.CutPrefix(strings.ToLower(strings.TrimPrefix(text, `"`)), "sep=")
-	if !ok || rest == "" {
-		return "", false
-	}
-	return string([]rune(rest)[0]), true
 }
 
 func splitRows(lines []line, separator string) []row {

@@ -5,50 +5,49 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/internal/text/delimited"
 )
 
-// URLs can hold commas and semicolons, so a file is a table only on evidence.
-type evidence uint8
-
-const (
-	none      evidence = iota
-	dataCells          // what follows the URLs looks like data
-	notURLs            // the lines cannot be read as URLs
-	header             // a row of labels stands above
-)
-
-// separators returns the candidates, with those first that cells are least likely to hold.
-func separators() []string { return []string{"\t", ";", "|", ",", " "} }
+// separatorsOf returns those that some lines may have, the likeliest first.
+func separatorsOf(lines ...line) []string {
+	var sample strings.Builder
+	for _, l := range lines {
+		sample.WriteString(l.text + "\n")
+	}
+	var separators []string
+	for _, separator := range delimited.Separators(sample.String()) {
+		separators = append(separators, string(separator))
+	}
+	return append(separators, " ")
+}
 
 // detectSeparator returns "" for a plain list.
 func detectSeparator(sample []line) string {
-	best, strongest := "", none
-	for _, separator := range separators() {
-		e := evidenceFor(splitRows(sample, separator), separator)
-		if e > strongest {
-			best, strongest = separator, e
+	for _, separator := range separatorsOf(sample...) {
+		if isTable(splitRows(sample, separator), separator) {
+			return separator
 		}
 	}
-	return best
+	return ""
 }
 
-func evidenceFor(rows []row, separator string) evidence {
+// isTable asks for more than separators, since URLs can hold commas and semicolons:
+// a header, lines that cannot be read as URLs, or cells that look like data.
+func isTable(rows []row, separator string) bool {
 	if hasHeader(rows, separator) {
-		return header
+		return true
+	}
+	if separator == " " { // URLs among words are found without it, and a path may hold a space.
+		return false
 	}
 	data := dataRows(rows)
-	most := func(test func(row) bool) bool {
-		return 2*count(data, func(r row) bool { return len(r.cells) > 1 && test(r) }) > len(data)
+	isNoURL := func(r row) bool {
+		isSplit := separator == "\t" || r.filled() == 1 || !couldBeOneURL(r, separator)
+		return len(r.cells) > 1 && isSplit
 	}
-	switch {
-	case separator == " ":
-		return none // URLs among words are found without it, and a path may hold a space
-	case most(func(r row) bool { return separator == "\t" || r.filled() == 1 || !couldBeOneURL(r, separator) }):
-		return notURLs
-	case len(data) > 1 && count(data, hasDataAfterURL) == len(data) && count(data, continuesURL) < len(data):
-		return dataCells
-	}
-	return none
+	allHaveData := len(data) > 1 && count(data, hasDataAfterURL) == len(data)
+	return 2*count(data, isNoURL) > len(data) || (allHaveData && count(data, continuesURL) < len(data))
 }
 
 // hasHeader looks for labels that fit the rows below them, with at most a title above.

@@ -1,54 +1,34 @@
 package data
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/text/delimited"
 )
 
 // CSV reads a table whose fields are separated by commas, semicolons, tabs or bars.
-func CSV(text []byte) *document.Document {
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	if first, rest, _ := bytes.Cut(text, []byte("\n")); len(first) == len("sep=;") && bytes.HasPrefix(first, []byte("sep=")) {
-		text = rest // Excel's hint
-	}
+func CSV(data []byte) *document.Document {
+	separator, text := cutSeparator(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	var b document.Builder
-	separator := separatorOf(text)
-	if hasTooManyValues(text, string(separator)+"\n") || writeTable(&b, newCSVReader(text, separator)) != nil {
-		return verbatim("csv", text)
+	if hasTooManyValues(data, string(separator)+"\n") || writeTable(&b, delimited.NewReader(text, separator)) != nil {
+		return verbatim("csv", data)
 	}
 	return b.Document()
 }
 
-func newCSVReader(text []byte, separator rune) *csv.Reader {
-	reader := csv.NewReader(bytes.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
-// separatorOf returns the separator that gives the most records the same number of fields.
-// The comma comes last, since it also stands in text and in numbers.
-func separatorOf(text []byte) rune {
-	const sampleRecords = 50
-	best, bestScore := ',', 0
-	for _, separator := range "\t;|," {
-		reader, recordsOfWidth := newCSVReader(text[:min(len(text), 1<<20)], separator), map[int]int{}
-		for range sampleRecords {
-			record, err := reader.Read()
-			if err != nil {
-				break
-			}
-			if recordsOfWidth[len(record)]++; len(record) > 1 && recordsOfWidth[len(record)] > bestScore {
-				best, bestScore = separator, recordsOfWidth[len(record)]
-			}
-		}
+// cutSeparator returns a table's separator, and the table without any line that declares it.
+func cutSeparator(text string) (separator rune, table string) {
+	const sampleBytes = 1 << 20
+	first, rest, _ := strings.Cut(text, "\n")
+	separator, isDeclared := delimited.Declared(first)
+	if isDeclared {
+		return separator, rest
 	}
-	return best
+	return append(delimited.Separators(text[:min(len(text), sampleBytes)]), ',')[0], text
 }
 
 func writeTable(b *document.Builder, reader *csv.Reader) error {
@@ -63,7 +43,8 @@ func writeTable(b *document.Builder, reader *csv.Reader) error {
 		for len(record) > 0 && strings.TrimSpace(record[len(record)-1]) == "" {
 			record = record[:len(record)-1]
 		}
-		switch width = max(width, len(record)); {
+		width = max(width, len(record))
+		switch {
 		case len(record) == 0:
 		case (rows+1)*width > maxValues:
 			return errTooLong
@@ -71,7 +52,8 @@ func writeTable(b *document.Builder, reader *csv.Reader) error {
 			b.Text(record[0])
 			b.BlockBreak()
 		default:
-			if rows++; rows == 1 {
+			rows++
+			if rows == 1 {
 				b.Start(document.Table)
 			}
 			writeRow(b, record, rows == 1)
