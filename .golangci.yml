@@ -37,7 +37,7 @@ linters:
         rules-know-no-io:
           files: ["**/dedup/*.go", "**/scheduler/*.go", "**/pagerank/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/tiercel-crawler/tiercel/internal/text/writing, github.com/tiercel-crawler/tiercel/internal/text/swar]
+          allow: [github.com/tiercel-crawler/tiercel/internal/text]
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel, desc: "dedup, scheduler and pagerank stand alone"}
             - {pkg: database/sql, desc: "rules know nothing of SQL"}

@@ -118,6 +118,9 @@ outage:
   hold: 3d
 
 dedup:
+  # Regular expressions for the originals. Of copies, the URL that matches the
+  # earliest one is the canonical, unless it is noindex or keeps failing.
+  prefer: []
   # A copy takes over when its PageRank is above the canonical's times this...
   switch_ratio: 1.25
   # ...and above the canonical's plus this. The mean PageRank is 1.

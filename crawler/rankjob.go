@@ -75,7 +75,16 @@ func (c *crawl) computeRanks(ctx context.Context, f *storage.ReadConn) error {
 	if err != nil {
 		return err
 	}
-	c.log.Debug("computed PageRank", "pages", len(ranks))
+	domains := pagerank.NewGraph(nodes.Domains.Len())
+	nodes.Domains.Edges(domains.AddLinks)
+	domainRanks, err := domains.Rank(ctx, damping, nil)
+	if err != nil {
+		return err
+	}
+	c.log.Debug("computed PageRank", "pages", len(ranks), "domains", len(domainRanks))
+	if err := c.writer.StoreDomainRanks(nodes, domainRanks); err != nil {
+		return err
+	}
 	return c.writer.StoreRanks(ctx, nodes, ranks, damping)
 }
 

@@ -12,8 +12,8 @@ func briefSketch(c Content) Sketch {
 	if len(c.Headline) == 0 || len(c.Body) == 0 {
 		return nil
 	}
-	hash := fingerprint(slices.Concat(c.Headline, c.Lead, c.Body))
-	return append(binary.LittleEndian.AppendUint64(nil, uint64(hash)), bit(c.Markdown))
+	hash := FingerprintOf(slices.Concat(c.Headline, c.Lead, c.Body))
+	return append(binary.LittleEndian.AppendUint64(nil, uint64(hash)), byte(oneIf(c.Markdown)))
 }
 
 // IsBrief reports whether the page has too few words to tell it from another. It is then near
@@ -21,7 +21,11 @@ func briefSketch(c Content) Sketch {
 func (s Sketch) IsBrief() bool { return len(s) <= briefBytes }
 
 func areBriefTwins(a, b Sketch) bool {
-	return len(a) == briefBytes && len(b) == briefBytes && a.briefHash() == b.briefHash() && a[briefBytes-1] != b[briefBytes-1]
+	if len(a) != briefBytes || len(b) != briefBytes {
+		return false
+	}
+	justOneIsMarkdown := a[briefBytes-1] != b[briefBytes-1]
+	return justOneIsMarkdown && a.briefHash() == b.briefHash()
 }
 
 func (s Sketch) briefHash() uint64 { return binary.LittleEndian.Uint64(s) }

@@ -2,12 +2,11 @@ package dedup
 
 import (
 	"bytes"
-	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/internal/text/swar"
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
 const (
@@ -20,27 +19,28 @@ const (
 // details samples the few words that a page states about its subject, such as a
 // place and a salary. They set it apart however much text it shares with another.
 // Dates and counters are left out, as they differ between fetches of one page.
-type details []word
+type details struct{ found sample }
 
-func detailsOf(c Content, buf []word) []word {
-	d := details(buf)
+func detailsOf(c Content) sample {
+	var d details
 	d.addOpeningLabels(c.Lead, c.Body)
 	for _, text := range [...][]byte{c.Lead, c.Body} {
 		d.addLabelled(text, true)
 		d.addAmounts(text)
 	}
 	d.addLabelled(c.Beside, false)
-	return d
+	return d.found
 }
 
-func (d *details) add(value []byte) { *d = addToSample(*d, value) }
+func (d *details) add(value []byte) { d.found.addText(value) }
 
 // addOpeningLabels adds the short lines above a text's first sentence.
 func (d *details) addOpeningLabels(lead, body []byte) {
 	labels := make([][]byte, 0, maxOpeningLabels)
 	for _, text := range [...][]byte{lead, body} {
 		for line := range bytes.Lines(text) {
-			if line = bytes.TrimSpace(line); len(line) > maxLabelBytes {
+			line = bytes.TrimSpace(line)
+			if len(line) > maxLabelBytes {
 				for _, label := range labels {
 					d.addNames(label)
 				}
@@ -64,7 +64,7 @@ func (d *details) addLabelled(text []byte, withAnyLabel bool) {
 			continue
 		}
 		label, value := cutLabel(line)
-		isKnown := isLabelOfDetail(label)
+		isKnown := isDetailLabel(label)
 		switch {
 		case isKnown:
 			d.add(value)
@@ -77,50 +77,38 @@ func (d *details) addLabelled(text []byte, withAnyLabel bool) {
 	}
 }
 
-// cutLabel cuts a line at a colon or the border of a cell, if that comes early.
-func cutLabel(line []byte) (label, value []byte) {
-	const reach, wideColon = 40, "："
-	for i, c := range line[:min(len(line)-1, reach)] {
-		if c == '\t' || c == ':' && line[i+1] == ' ' {
-			return line[:i], bytes.TrimSpace(line[i+1:])
-		}
-		if c == wideColon[0] && bytes.HasPrefix(line[i:], []byte(wideColon)) {
-			return line[:i], bytes.TrimSpace(line[i+len(wideColon):])
-		}
-	}
-	return line, nil
+func isDetailLabel(label []byte) bool {
+	var buf [lexicon.MaxDetailLabelBytes]byte
+	return len(label) <= len(buf) && lexicon.IsDetailLabel(bytes.Trim(appendLower(buf[:0], label), " \n:.#"))
 }
 
-// isLabelOfDetail knows the labels whose value is a detail even if it has figures.
-func isLabelOfDetail(label []byte) bool {
-	var buf [20]byte
-	if len(label) > len(buf) {
-		return false
+func appendLower(dst, text []byte) []byte {
+	for _, r := range string(text) {
+		dst = utf8.AppendRune(dst, unicode.ToLower(r))
 	}
-	lower := buf[:0]
-	for _, r := range string(label) {
-		lower = utf8.AppendRune(lower, unicode.ToLower(r))
+	return dst
+}
+
+// cutLabel cuts a line at a colon or the border of a cell, if that comes early.
+func cutLabel(line []byte) (label, value []byte) {
+	const reach = 40
+	label = line
+	for _, separator := range [...]string{"\t", ": ", "："} {
+		at := bytes.Index(label, []byte(separator))
+		if at >= 0 && at < reach {
+			label, value = line[:at], line[at+len(separator):]
+		}
 	}
-	switch string(bytes.Trim(lower, " \n:.#")) {
-	case "location", "locations", "job location", "work location", "office", "city", "venue", "where", "when",
-		"salary", "salary range", "pay", "pay range", "compensation", "wage", "hours", "price", "rent",
-		"job id", "job number", "job reference", "requisition id", "req id", "sku", "isbn", "part number", "item number",
-		"standort", "arbeitsort", "einsatzort", "ort", "gehalt", "vergütung", "preis", "kennziffer", "artikelnummer",
-		"lieu", "localisation", "salaire", "rémunération", "prix", "ubicación", "lugar", "salario", "sueldo", "precio",
-		"localização", "salário", "preço", "sede", "luogo", "stipendio", "prezzo", "locatie", "standplaats", "salaris", "prijs", //nolint:misspell // these are other languages
-		"lokalizacja", "wynagrodzenie", "cena", "город", "зарплата", "цена", "勤務地", "給与", "価格", "工作地点", "薪资", "价格", "근무지", "급여":
-		return true
-	default:
-		return false
-	}
+	return label, bytes.TrimSpace(value)
 }
 
 // addNames adds the parts of a line such as "Berlin · Full time · 3 days ago" that are no sentence, time or number.
 func (d *details) addNames(line []byte) {
-	if last, _ := utf8.DecodeLastRune(line); strings.ContainsRune(".!?。", last) {
+	last, _ := utf8.DecodeLastRune(line)
+	if strings.ContainsRune(".!?。", last) {
 		return
 	}
-	for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return r == '·' || r == '•' || r == '|' || r == '\t' || r == '—' }) {
+	for part := range bytes.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("·•|\t—", r) }) {
 		if !bytes.ContainsFunc(part, unicode.IsDigit) && !tellsTime(part) {
 			d.add(part)
 		}
@@ -128,11 +116,10 @@ func (d *details) addNames(line []byte) {
 }
 
 func tellsTime(text []byte) bool {
-	for word := range bytes.FieldsSeq(text) {
-		for _, known := range [...]string{"ago", "now", "today", "yesterday", "heute", "gestern", "aujourd'hui", "hier", "hoy", "ayer"} {
-			if len(word) == len(known) && bytes.EqualFold(word, []byte(known)) {
-				return true
-			}
+	var buf [maxLabelBytes]byte
+	for word := range bytes.FieldsSeq(appendLower(buf[:0], text)) {
+		if lexicon.IsRelativeTime(word) {
+			return true
 		}
 	}
 	return false
@@ -140,17 +127,15 @@ func tellsTime(text []byte) bool {
 
 // addAmounts adds each sum of money, with the other end of its range, as in "€50–60".
 func (d *details) addAmounts(text []byte) {
-	for i := 0; i < len(text); {
-		digits := swar.InRange(swar.Load(text, i), '0', '9')
-		if digits == 0 {
-			i += 8
+	for start := 0; start < len(text); start++ {
+		if !isDigit(text[start]) {
 			continue
 		}
-		start := i + bits.TrailingZeros64(digits)/8
-		i = endOfFigures(text, start)
-		if hasCurrency(bytes.TrimSuffix(text[:start], []byte(" ")), bytes.TrimPrefix(text[i:], []byte(" "))) {
-			d.add(text[start:i])
+		end := endOfFigures(text, start)
+		if endsWithCurrency(bytes.TrimSuffix(text[:start], []byte(" "))) || startsWithCurrency(bytes.TrimPrefix(text[end:], []byte(" "))) {
+			d.add(text[start:end])
 		}
+		start = end
 	}
 }
 
@@ -159,37 +144,35 @@ func endOfFigures(text []byte, start int) (end int) {
 	const maxGap = len("k – ")
 	end = start + 1
 	for i := end; i < len(text) && i <= end+maxGap; i++ {
-		if text[i]-'0' < 10 {
+		if isDigit(text[i]) {
 			end = i + 1
 		} else if strings.IndexByte(",.' kK-–", text[i]) < 0 {
 			break
 		}
 	}
-	if end < len(text) && text[end]|0x20 == 'k' && !bytes.HasPrefix(text[end:], []byte("kr")) {
+	rest := text[end:]
+	inThousands := bytes.HasPrefix(rest, []byte("k")) || bytes.HasPrefix(rest, []byte("K"))
+	if inThousands && !startsWithCurrency(rest) {
 		end++
 	}
 	return end
 }
 
-// hasCurrency reports whether a currency directly precedes or follows a number.
-func hasCurrency(before, after []byte) bool {
-	last, _ := utf8.DecodeLastRune(before)
-	first, _ := utf8.DecodeRune(after)
-	if isCurrencySign(last) || isCurrencySign(first) || isCurrencyCode(before[max(len(before)-3, 0):]) {
-		return true
-	}
-	return isCurrencyCode(after[:min(len(after), 3)]) || bytes.HasPrefix(after, []byte("kr"))
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func endsWithCurrency(text []byte) bool {
+	last, _ := utf8.DecodeLastRune(text)
+	tail := text[max(len(text)-lexicon.MaxCurrencyNameBytes, 0):]
+	word := tail[len(bytes.TrimRightFunc(tail, unicode.IsLetter)):]
+	return lexicon.IsCurrencySign(last) || lexicon.IsCurrencyName(word)
 }
 
-func isCurrencySign(r rune) bool {
-	return r == '$' || r == '£' || r == '¥' || '₠' <= r && r <= '₿' || r == '円' || r == '元' || r == '원' || r == '万'
-}
-
-func isCurrencyCode(code []byte) bool {
-	switch string(code) {
-	case "EUR", "Eur", "eur", "USD", "dol", "GBP", "CHF", "CAD", "AUD", "SEK", "NOK", "DKK", "PLN", "CZK", "INR", "JPY", "zł", "Kč":
+func startsWithCurrency(text []byte) bool {
+	const tenThousand = '万' // which stands between a figure and 円 or 元
+	first, size := utf8.DecodeRune(text)
+	if lexicon.IsCurrencySign(first) || first == tenThousand || lexicon.IsCurrencyName(text[:size]) {
 		return true
-	default:
-		return false
 	}
+	head := text[:min(len(text), lexicon.MaxCurrencyNameBytes+1)]
+	return lexicon.IsCurrencyName(head[:len(head)-len(bytes.TrimLeftFunc(head, unicode.IsLetter))])
 }

@@ -1,23 +1,14 @@
 package dedup
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
 
 // rankTolerance is the relative difference below which two ranks tie. It is
 // above the error of the solver and of stored ranks, which are not updated for tiny changes.
 const rankTolerance = 5e-4
-
-// Member is a page as an election sees it.
-type Member struct {
-	ID          int64
-	Arrival     int64   // lower for a page that was first fetched earlier
-	Rank        float64 // its own PageRank; 0 if not ranked yet
-	NoIndex     bool
-	Declared    int64 // the other member that its rel=canonical names, or 0
-	Failing     bool  // its latest visit failed
-	Lost        bool  // its visits have been failing for long
-	NamesItself bool  // in its rel=canonical
-	File        bool  // it is not HTML
-}
 
 // Margins are how far a challenger's rank must exceed the canonical's.
 type Margins struct {
@@ -30,65 +21,168 @@ func (m Margins) Bar(canonicalRank float64) float64 {
 	return max(canonicalRank*m.Ratio, canonicalRank+m.Margin)
 }
 
+// BarFor returns the PageRank that one challenger must exceed. Between two domains, each
+// page's is first multiplied by its domain's rank. It is 0 while the canonical has no rank.
+func (m Margins) BarFor(challenger, canonical Member) float64 {
+	switch {
+	case canonical.Rank == 0:
+		return 0
+	case challenger.Domain == canonical.Domain:
+		return m.Bar(canonical.Rank)
+	}
+	return m.Bar(canonical.weightedRank()) / challenger.domainRank()
+}
+
 // Elect returns the canonical of a class, given its present one and its other
 // members. If that is a new one, reason says why in plain words.
 //
-// A member that yields to another (see YieldsTo) loses to it whatever their
-// ranks. Between the rest, a challenger needs a rank above the Bar.
+// The rules of member.go come first. Between the members that they leave, a
+// challenger needs a rank above the bar: first within the canonical's domain, and then from another.
 func (m Margins) Elect(canonical Member, others []Member) (winner Member, reason string) {
-	var candidates []Member
+	c := contestFor(canonical, others)
+	winner = canonical
+	if why := c.yields[canonical.ID]; why != "" {
+		var whyThisOne string
+		winner, whyThisOne = c.successorOf(canonical)
+		reason = SuccessionReason("the canonical "+why, whyThisOne)
+	}
+	bestAtHome, _ := bestRanked(inDomain(c.finalists, winner.Domain))
+	bestOfAll, _ := bestRanked(c.finalists)
+	for _, challenger := range []Member{bestAtHome, bestOfAll} {
+		if !m.outranks(challenger, winner) {
+			continue
+		}
+		reason = m.describeWin(challenger, winner)
+		if why := c.yields[canonical.ID]; why != "" {
+			reason = SuccessionReason("the canonical "+why, "has clearly the highest rank")
+		}
+		winner = challenger
+	}
+	return winner, reason
+}
+
+// Yields says why each member that cannot take over, whatever its rank, steps
+// aside. The keys are ids, and the reasons are words that can follow "it".
+func Yields(canonical Member, others []Member) map[int64]string {
+	yields := contestFor(canonical, others).yields
 	for _, other := range others {
-		if !other.Failing && other.drawbacks() <= canonical.drawbacks() {
-			candidates = append(candidates, other)
+		if !mayChallenge(other, canonical) {
+			yields[other.ID] = "failed at its last visit"
+		}
+		if !mayChallenge(other, canonical) && other.Lost {
+			yields[other.ID] = "keeps failing"
 		}
 	}
-	if len(candidates) == 0 {
-		return canonical, ""
-	}
-	best := Heir(candidates)
-	switch {
-	case best.drawbacks() < canonical.drawbacks():
-		return m.replacement(canonical, best, candidates), "the canonical " + canonical.YieldsTo(best)
-	case m.outranks(best, canonical):
-		return best, fmt.Sprintf("its PageRank %.4g is above %.4g, the bar for a canonical with %.4g",
-			best.Rank, m.Bar(canonical.Rank), canonical.Rank)
-	}
-	return canonical, ""
+	return yields
 }
 
-// Heir returns the member that takes over a class whose canonical has left:
-// the best-ranked of those that yield to no other, and of equals the first
-// fetched. There must be at least one member.
-func Heir(members []Member) Member {
-	top := members[0]
-	for _, member := range members[1:] {
-		if member.drawbacks() < top.drawbacks() || member.drawbacks() == top.drawbacks() && member.Rank > top.Rank {
-			top = member
-		}
+// Heir returns the member that takes over a class whose canonical has left: the
+// best-ranked of those that yield to no other, and of equals the first fetched.
+// why can follow "it", and is empty if there was no choice. There must be at least one member.
+func Heir(members []Member) (heir Member, why string) {
+	c := newContest(members)
+	heir, why = bestRanked(c.finalists)
+	if why == "" && len(members) > 1 {
+		why = "is the only one that does not step aside"
 	}
-	heir := top
-	for _, member := range members {
-		tied := member.drawbacks() == top.drawbacks() && member.Rank >= top.Rank*(1-rankTolerance)
-		if tied && member.Arrival < heir.Arrival {
-			heir = member
-		}
-	}
-	return heir
+	return heir, why
 }
 
-// replacement picks the successor of a canonical that yields. The page that it
-// names in rel=canonical wins unless another clears the Bar against that page.
-func (m Margins) replacement(canonical, best Member, candidates []Member) Member {
-	for _, named := range candidates {
-		if named.ID == canonical.Declared && named.drawbacks() == best.drawbacks() && !m.outranks(best, named) {
-			return named
-		}
+// SuccessionReason joins why a canonical has lost its place with why its successor, as [Heir] says it, has got it.
+func SuccessionReason(whyLost, whyThisOne string) string {
+	if whyThisOne == "" {
+		return whyLost
 	}
-	return best
+	return whyLost + "; of the others, this one " + whyThisOne
 }
 
-// outranks reports whether a challenger clears the Bar. A page that has not been
+func contestFor(canonical Member, others []Member) contest {
+	members := []Member{canonical}
+	for _, other := range others {
+		if mayChallenge(other, canonical) {
+			members = append(members, other)
+		}
+	}
+	return newContest(members)
+}
+
+// mayChallenge keeps out a page whose last visit failed, unless the class would be left without a document.
+func mayChallenge(challenger, canonical Member) bool {
+	return !challenger.Failing || (canonical.NoIndex && !challenger.NoIndex)
+}
+
+// successorOf picks who stands in the place of a canonical that yields: the page that
+// it names, or else the best of its own domain, or else the best of all.
+func (c contest) successorOf(canonical Member) (successor Member, why string) {
+	for _, named := range c.finalists {
+		if named.ID == canonical.Declared {
+			return named, ""
+		}
+	}
+	if atHome := inDomain(c.finalists, canonical.Domain); len(atHome) > 0 {
+		return bestRanked(atHome)
+	}
+	return bestRanked(c.finalists)
+}
+
+func inDomain(members []Member, domain string) []Member {
+	return slices.DeleteFunc(slices.Clone(members), func(m Member) bool { return m.Domain != domain })
+}
+
+// bestRanked returns the member of the highest rank, and of equals the first
+// fetched. why can follow "it", and is empty if there is only one.
+func bestRanked(members []Member) (best Member, why string) {
+	if len(members) == 1 {
+		return members[0], ""
+	}
+	byRank := func(a, b Member) int { return cmp.Compare(a.weightedRank(), b.weightedRank()) }
+	top := slices.MaxFunc(members, byRank).weightedRank()
+	var tied, lower []Member
+	for _, m := range members {
+		if m.weightedRank() >= top*(1-rankTolerance) {
+			tied = append(tied, m)
+		} else {
+			lower = append(lower, m)
+		}
+	}
+	if len(tied) > 1 {
+		return slices.MinFunc(tied, func(a, b Member) int { return cmp.Compare(a.Arrival, b.Arrival) }),
+			"was fetched first, and none ranks higher"
+	}
+	best, next := tied[0], slices.MaxFunc(lower, byRank)
+	if WeighsDomains(best, next) {
+		return best, fmt.Sprintf("has the highest PageRank times its domain's rank, %s against %s", best.Product(), next.Product())
+	}
+	return best, fmt.Sprintf("has the highest PageRank, %.4g against %.4g", best.Rank, next.Rank)
+}
+
+// outranks reports whether a challenger clears the bar. A page that has not been
 // ranked yet neither wins nor loses, since its rank is unknown rather than low.
 func (m Margins) outranks(challenger, canonical Member) bool {
-	return canonical.Rank > 0 && challenger.Rank > m.Bar(canonical.Rank)
+	return canonical.Rank > 0 && challenger.Rank > m.BarFor(challenger, canonical)
+}
+
+func (m Margins) describeWin(challenger, canonical Member) string {
+	if WeighsDomains(challenger, canonical) {
+		return fmt.Sprintf("its PageRank times its domain's rank, %s, is above %.4g, the bar for a canonical with %s",
+			challenger.Product(), m.Bar(canonical.weightedRank()), canonical.Product())
+	}
+	return fmt.Sprintf("its PageRank %.4g is above %.4g, the bar for a canonical with %.4g",
+		challenger.Rank, m.Bar(canonical.Rank), canonical.Rank)
+}
+
+// WeighsDomains reports whether the ranks of two members' domains make a difference between them.
+func WeighsDomains(a, b Member) bool {
+	isMean := func(rank float64) bool { return rank > 1-rankTolerance && rank < 1+rankTolerance }
+	bothAreMean := isMean(a.domainRank()) && isMean(b.domainRank())
+	return a.Domain != b.Domain && !bothAreMean
+}
+
+func (m Member) domainRank() float64 { return cmp.Or(m.DomainRank, 1) }
+
+func (m Member) weightedRank() float64 { return m.Rank * m.domainRank() }
+
+// Product spells out the member's PageRank times its domain's rank.
+func (m Member) Product() string {
+	return fmt.Sprintf("%.3g × %.3g = %.3g", m.Rank, m.domainRank(), m.weightedRank())
 }

@@ -22,10 +22,20 @@ func FingerprintOf[T string | []byte](text T) Fingerprint {
 	return fingerprint([]byte(text))
 }
 
+// With returns a fingerprint that also covers some more text. It is f itself if that is blank.
+func (f Fingerprint) With(text []byte) Fingerprint {
+	more := fingerprint(text)
+	if more == 0 {
+		return f
+	}
+	return Fingerprint(max(combine(uint64(f), uint64(more)), 1))
+}
+
 func fingerprint(text []byte) Fingerprint {
 	var buf [256]byte
 	if len(text) < len(buf) { // A line of ASCII is not worth setting up a Hasher.
-		if read, written := squeezeASCII(&buf, text); read == len(text) && written > 0 {
+		read, written := squeezeASCII(&buf, text)
+		if read == len(text) && written > 0 {
 			return Fingerprint(max(xxh3.Hash(buf[:written]), 1))
 		}
 	}
@@ -55,8 +65,10 @@ func fingerprint(text []byte) Fingerprint {
 	return Fingerprint(max(hash.Sum64(), 1))
 }
 
-// squeezeASCII copies leading ASCII to buf in lower case, without white space
-// and control characters. It does not branch on them: they come too irregularly.
+// squeezeASCII copies leading ASCII to buf in lower case, without white space and control characters.
+//
+// It takes eight bytes at a time, which is nearly twice as fast as a plain loop; see BenchmarkFingerprint.
+// Each byte is written after the visible ones before it, so the next overwrites one that is not visible.
 func squeezeASCII(buf *[256]byte, text []byte) (read, written int) {
 	var n uint8
 	for read < len(text) && n < 248 {
@@ -65,9 +77,9 @@ func squeezeASCII(buf *[256]byte, text []byte) (read, written int) {
 			size = min(swar.Leading(^eight), len(text)-read)
 			eight &= 1<<(8*size) - 1
 		}
-		visible := swar.InRange(eight, '!', '~') >> 7
-		eight |= swar.InRange(eight, 'A', 'Z') >> 2
-		ends := visible * swar.Ones // each byte counts the visible ones up to it
+		visible := swar.InRange(eight, '!', '~') >> 7 // 1 in each visible byte
+		eight |= swar.InRange(eight, 'A', 'Z') >> 2   // sets 0x20 in capitals, which makes them small
+		ends := visible * swar.Ones                   // each byte counts the visible ones up to it
 		buf[n] = byte(eight)
 		buf[n+byte(ends)] = byte(eight >> 8)
 		buf[n+byte(ends>>8)] = byte(eight >> 16)
@@ -83,13 +95,6 @@ func squeezeASCII(buf *[256]byte, text []byte) (read, written int) {
 		read += 8
 	}
 	return read, int(n)
-}
-
-func bit(b bool) byte {
-	if b {
-		return 1
-	}
-	return 0
 }
 
 func removeSpaces(b []byte) []byte {

@@ -1,7 +1,6 @@
 package dedup_test
 
 import (
-	"bytes"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -62,9 +61,17 @@ func TestSimilarityAndKeysFollowTheJaccardIndex(t *testing.T) {
 func TestSketchIgnoresCaseFormAndPunctuation(t *testing.T) {
 	text := strings.Repeat("Überlängenzuschlag für Straßen, й 한국어 日本語がある ", 3) + madeUpText(1, 20)
 	for _, form := range []string{norm.NFD.String(text), strings.ToUpper(text), strings.ReplaceAll(text, " ", " —\t")} {
-		if !bytes.Equal(sketchOf(form), sketchOf(text)) {
-			t.Errorf("%q has another sketch", form)
+		if got := dedup.Similarity(sketchOf(form), sketchOf(text)); got != 1 {
+			t.Errorf("%q is only %.2f alike", form, got)
 		}
+	}
+}
+
+func TestSketchIgnoresArabicVowels(t *testing.T) {
+	const vowelled = "ذَهَبَ الوَلَدُ مَعَ صَدِيقِهِ لِيَقْرَأَ كِتَابًا جَدِيدًا "
+	plain := strings.NewReplacer("\u064b", "", "\u064e", "", "\u064f", "", "\u0650", "", "\u0652", "").Replace(vowelled)
+	if got := dedup.Similarity(sketchOf(strings.Repeat(vowelled, 3)), sketchOf(strings.Repeat(plain, 3))); got != 1 {
+		t.Errorf("they are only %.2f alike", got)
 	}
 }
 
@@ -95,15 +102,18 @@ func TestTooFewWordsGiveNoSketch(t *testing.T) {
 func TestSketchIsPinned(t *testing.T) {
 	long := []byte(madeUpText(1, 3000))
 	s := dedup.NewSketch(dedup.Content{Headline: long, Lead: long, Body: long, Template: 7})
-	if hash, keys := xxh3.Hash(s), s.Keys(); len(s) > 990 || hash != 0xa89426ff64d967d || len(keys) != 8 || keys[7] != 0x503d91749e98cef3 {
+	if hash, keys := xxh3.Hash(s), s.Keys(); len(s) > 990 || hash != 0x9f907f60929dc4 || len(keys) != 8 || keys[7] != 0x503d91749e98cef3 {
 		t.Errorf("got %d bytes with hash %#x and keys %#x", len(s), hash, keys)
 	}
 }
 
 func BenchmarkSketch(b *testing.B) {
-	content := dedup.Content{Body: []byte(madeUpText(1, 5000))}
-	b.SetBytes(int64(len(content.Body)))
-	for b.Loop() {
-		dedup.NewSketch(content)
+	for name, text := range textsInScripts() {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
+				dedup.NewSketch(dedup.Content{Body: text})
+			}
+		})
 	}
 }

@@ -5,13 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 
-	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage/dupserver"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -63,7 +59,7 @@ func structuralInvariants() []invariant {
 		{"a document is out of date", anyRow, `
 			SELECT url FROM _document d JOIN _page p ON p.id = d.page WHERE d.text IS NOT p.text OR d.title <> ifnull(p.title, '')`},
 		{"the change log does not replay to the documents", anyRow, pages + `(id IN (SELECT page FROM _document))
-			<> ifnull((SELECT kind <> {change.removed} FROM _change_log WHERE page = p.id ORDER BY id DESC LIMIT 1), 0)`},
+			<> ifnull((SELECT kind <> {change.removed} FROM _change_log WHERE page = p.id AND NOT variant ORDER BY id DESC LIMIT 1), 0)`},
 		{"a link has a missing end, or a source that is not ok", anyRow, `
 			SELECT source || ' to ' || target FROM _link
 			WHERE source NOT IN (SELECT id FROM _page WHERE state = {state.ok}) OR target NOT IN (SELECT id FROM _page)`},
@@ -92,7 +88,7 @@ func (db *DB) Check(ctx context.Context) (problems []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, rule := range slices.Concat(structuralInvariants(), computedInvariants(packer)) {
+	for _, rule := range slices.Concat(structuralInvariants(), copyInvariants(), computedInvariants(packer)) {
 		examples, err := db.breaches(ctx, rule)
 		if err != nil {
 			return problems, err
@@ -106,12 +102,6 @@ func (db *DB) Check(ctx context.Context) (problems []string, err error) {
 
 func computedInvariants(packer *visit.Packer) []invariant {
 	return []invariant{
-		{"a member's similarity is not that to its canonical", wrongSimilarity, `
-			SELECT (SELECT url FROM _page WHERE content = c.id), c.similarity, c.sketch, center.sketch
-			FROM _class k JOIN _content center ON center.id = k.content JOIN _content c ON c.class = k.id AND c.id <> k.content
-			WHERE NOT EXISTS (SELECT 1 FROM _reanalysis) -- until all pages are analysed again, sketches may be of other rules
-				AND (SELECT CAST(value AS INTEGER) FROM _meta WHERE name = '` + string(metaAnalysis) + `') = ` + strconv.Itoa(visit.AnalysisVersion)},
-		{"a class's code is not its canonical's", wrongCode, `SELECT url, code FROM _class JOIN _page ON _page.id = canonical`},
 		{"a stored body is damaged", func(row Row) (string, error) { return damagedBody(row, packer) }, `
 			SELECT ifnull((SELECT url FROM _response JOIN _page ON _page.id = page WHERE body = b.id), 'unused'), hash, packed FROM _body b`},
 		{"a stored text is damaged", damagedText, `
@@ -143,30 +133,6 @@ func (db *DB) breaches(ctx context.Context, rule invariant) ([]string, error) {
 func anyRow(row Row) (example string, err error) {
 	err = row.Scan(&example)
 	return example, err
-}
-
-func wrongSimilarity(row Row) (string, error) {
-	var (
-		url            string
-		stored         float64
-		member, center []byte
-	)
-	err := row.Scan(&url, &stored, &member, &center)
-	if err != nil || math.Abs(dedup.Similarity(member, center)-stored) < 1e-9 {
-		return "", err
-	}
-	return url, nil
-}
-
-func wrongCode(row Row) (string, error) {
-	var (
-		url  string
-		code int64
-	)
-	if err := row.Scan(&url, &code); err != nil || code == dupserver.Code(url) {
-		return "", err
-	}
-	return url, nil
 }
 
 func damagedBody(row Row, packer *visit.Packer) (string, error) {

@@ -11,6 +11,7 @@
 //   - A class has one canonical among its members, and knows its size.
 //   - The documents are the canonicals that are not noindex, and the change log
 //     replays to them.
+//   - Each line of a copy is in its canonical or in a variant, unless the copy is noindex.
 //   - A URL is in the backlog, or has a due time, or has a reason for neither.
 //
 // Nothing marks a page as being fetched, so after a crash it is simply still due.

@@ -30,6 +30,11 @@ func (c *ReadConn) Edges(ctx context.Context, n *Nodes, add func(source int32, t
 	return (*linkgraph.Nodes)(n).ReadEdges(ctx, c.db, add)
 }
 
+// StoreDomainRanks writes the ranks of the nodes' domains. It must come before StoreRanks, so that no election sees a page's rank without its domain's.
+func (w *Writer) StoreDomainRanks(n *Nodes, ranks []float64) error {
+	return w.update(func() { w.ranks.StoreDomains(n.Domains, ranks) })
+}
+
 // StoreRanks writes the ranks that have moved, and clears those of pages that are no longer nodes.
 func (w *Writer) StoreRanks(ctx context.Context, n *Nodes, ranks []float64, damping float64) error {
 	nodes := (*linkgraph.Nodes)(n)

@@ -90,7 +90,8 @@ CREATE TABLE _page (
     loops_to     INTEGER REFERENCES _page,   -- where it redirects, if that closes a loop
     is_file      INTEGER NOT NULL DEFAULT 0, -- a PDF or the like, rather than HTML
     demoted_at   INTEGER,                    -- when a visit last turned a document into a copy or a temporary redirect
-    read_with    INTEGER                     -- the config.AnalysisSignature under which its body was read
+    read_with    INTEGER,                    -- the config.AnalysisSignature under which its body was read
+    first_fetched INTEGER                    -- its first request
 );
 CREATE INDEX _page_backlog ON _page (host, urgency DESC, rank DESC) WHERE urgency IS NOT NULL;
 CREATE INDEX _page_due ON _page (host, layer, due) WHERE due IS NOT NULL;
@@ -293,7 +294,8 @@ CREATE TABLE _change_log (
     at      INTEGER NOT NULL,
     page    INTEGER NOT NULL REFERENCES _page,
     kind    INTEGER NOT NULL,
-    version INTEGER -- that the entry added, changed to or removed; format 1 did not record it
+    version INTEGER,                   -- that the entry added, changed to or removed; format 1 did not record it
+    variant INTEGER NOT NULL DEFAULT 0 -- it is about the page's variant, not its document
 );
 CREATE INDEX _change_log_page ON _change_log (page);
 
@@ -350,6 +352,9 @@ CREATE TABLE _link_list (
     list TEXT NOT NULL
 );
 
+-- The PageRank of each registrable domain in the graph of the crawled ones.
+CREATE TABLE _domain_rank (domain TEXT PRIMARY KEY, rank REAL NOT NULL) WITHOUT ROWID;
+
 ------------------------------------------------------------------------------------------------
 -- Classes and elections (package dupserver)
 
@@ -379,6 +384,16 @@ CREATE INDEX _class_shared ON _class (id) WHERE size > 1;
 
 -- The near-duplicate index, over the sketches of canonicals.
 CREATE TABLE _class_key (key INTEGER NOT NULL, id INTEGER NOT NULL REFERENCES _class, PRIMARY KEY (key, id)) WITHOUT ROWID;
+
+-- The lines of a copy's main text that its canonical lacks. Of the copies in a class that have one text, one has a row.
+CREATE TABLE _variant (
+    page      INTEGER PRIMARY KEY REFERENCES _page,
+    canonical INTEGER NOT NULL REFERENCES _page,
+    source    INTEGER NOT NULL REFERENCES _text, -- the copy's whole text
+    title     TEXT NOT NULL,
+    text      TEXT NOT NULL
+);
+CREATE INDEX _variant_source ON _variant (source, canonical);
 
 CREATE TABLE _election_log (
     id       INTEGER PRIMARY KEY,

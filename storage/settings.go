@@ -58,6 +58,7 @@ func (w *Writer) withRankSettings() config.Config {
 	settings := *storedSettings(w.db)
 	settings.Layers, settings.PageRank = w.settings.Layers, w.settings.PageRank
 	settings.Dedup.SwitchRatio, settings.Dedup.SwitchMargin = w.settings.Dedup.SwitchRatio, w.settings.Dedup.SwitchMargin
+	settings.Dedup.Prefer = w.settings.Dedup.Prefer
 	return settings
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -31,6 +32,7 @@ import (
 type Writer struct {
 	lock         *sqlite.Lock
 	checkpointer *sqlite.Checkpointer
+	elections    atomic.Int64
 
 	mu         sync.Mutex // held for each transaction; it guards all below
 	db         *sqlite.Conn
@@ -111,10 +113,7 @@ func (w *Writer) endStep() {
 		w.withdraw(&p, urlstate.ReasonExcluded)
 	}
 	changes := w.pages.EndStep()
-	for _, id := range changes.Pages {
-		w.frontier.Planner.Plan(id)
-		w.content.Publish(id)
-	}
+	w.publish(changes.Pages)
 	w.content.FreeTexts()
 	w.paths.Note(changes)
 	if changes.Graph {

@@ -1,9 +1,14 @@
 package config
 
-import "github.com/tiercel-crawler/tiercel/dedup"
+import (
+	"regexp"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+)
 
 // Dedup decides which pages are copies and which copy is the canonical.
 type Dedup struct {
+	Prefer        []*regexp.Regexp
 	SwitchRatio   float64
 	SwitchMargin  float64
 	Near          bool
@@ -30,6 +35,8 @@ func defaultDedup() Dedup {
 
 func (d *Dedup) settings() []setting {
 	return []setting{
+		{"dedup.prefer", live, lines(&d.Prefer, pattern()), "Regular expressions for the originals. Of copies, the URL that matches the earliest one is the canonical, " +
+			"unless it is noindex or keeps failing."},
 		{"dedup.switch_ratio", live, bind(&d.SwitchRatio, number(1, maxCount)), "A copy takes over when its PageRank is above the canonical's times this..."},
 		{"dedup.switch_margin", live, bind(&d.SwitchMargin, number(0, maxCount)), "...and above the canonical's plus this. The mean PageRank is 1."},
 		{"dedup.near", live, bind(&d.Near, boolean()), "Also group pages whose main content is almost the same."},

@@ -38,3 +38,8 @@ func (s *Store) Publish(id int64) {
 func (s *Store) logChange(id int64, change urlstate.Change, version int64) int64 {
 	return s.db.Insert(`INSERT OR FAIL INTO _change_log (at, page, kind, version) VALUES (?, ?, ?, ?)`, s.db.Now(), id, change, version)
 }
+
+// LogVariant adds an entry about a page's variant to the change log.
+func (s *Store) LogVariant(id int64, change urlstate.Change) {
+	s.db.Exec(`INSERT OR FAIL INTO _change_log (at, page, kind, variant) VALUES (?, ?, ?, 1)`, s.db.Now(), id, change)
+}

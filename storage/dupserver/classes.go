@@ -59,50 +59,20 @@ func (s *Server) sketchOf(content int64) dedup.Sketch {
 func (s *Server) nextClassID() int64 { return s.db.Int(`SELECT max(id) FROM _class`) + 1 }
 
 func (s *Server) addClass(class, canonical, content, size int64, sketch dedup.Sketch) {
-	s.db.Exec(`INSERT OR FAIL INTO _class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, s.codeFor(canonical), size)
+	s.db.Exec(`INSERT OR FAIL INTO _class VALUES (?, ?, ?, ?, ?)`, class, canonical, content, Code(s.urlOf(canonical)), size)
 	s.near.Add(class, sketch)
 }
 
 func (s *Server) dropClass(class, center int64) {
 	s.near.Remove(class, s.sketchOf(center))
 	s.db.Exec(`DELETE FROM _class WHERE id = ?`, class)
-	delete(s.lastSuccession, class) // its id may be used again
+	// Its id may be used again.
+	delete(s.lastSuccession, class)
+	delete(s.confirmed, class)
 }
 
 // Code returns the code of a class whose canonical is at url.
 func Code(url string) int64 { return int64(urlstate.Key(url)) }
-
-func (s *Server) codeFor(canonical int64) int64 {
-	var url string
-	s.db.Get(`SELECT url FROM _page WHERE id = ?`, sqlite.Args{canonical}, &url)
-	return Code(url)
-}
-
-// similarity returns 0 for two sketches that are not near duplicates.
-func (s *Server) similarity(a, b dedup.Sketch) float64 {
-	if similarity := dedup.Similarity(a, b); s.rules.Near && similarity >= s.rules.NearThreshold {
-		return similarity
-	}
-	return 0
-}
-
-// nearestClass returns the class whose canonical is most like a sketch, or 0 if none is near.
-// It also returns the canonicals that share most of the sketch's text, near or not.
-func (s *Server) nearestClass(sketch dedup.Sketch) (class int64, best float64, lookalikes []lookalike) {
-	for _, candidate := range s.near.Find(sketch) {
-		var other dedup.Sketch
-		l := lookalike{class: candidate}
-		s.db.Get(`SELECT sketch, c.id, fingerprint FROM _class k JOIN _content c ON c.id = k.content WHERE k.id = ?`,
-			sqlite.Args{candidate}, &other, &l.content, &l.fingerprint)
-		if l.overlap = dedup.Overlap(sketch, other); l.overlap >= minOverlap {
-			lookalikes = append(lookalikes, l)
-		}
-		if similarity := s.similarity(sketch, other); similarity > best {
-			class, best = candidate, similarity
-		}
-	}
-	return class, best, lookalikes
-}
 
 // recenter makes a content the one that a class is measured against. The
 // contents that are not near it leave for other classes.
@@ -115,15 +85,18 @@ func (s *Server) recenter(class, center int64, nesting int) {
 	s.near.Remove(class, s.sketchOf(former))
 	s.near.Add(class, sketch)
 	s.db.Exec(`UPDATE _class SET content = ? WHERE id = ?`, center, class)
+	s.db.Exec(`UPDATE _content SET similarity = 1 WHERE id = ?`, center)
 
 	var leaving []int64
-	for _, content := range s.db.IDs(`
-		SELECT id FROM _content WHERE class = ? AND EXISTS (SELECT 1 FROM _page WHERE content = _content.id)`, class) {
-		similarity := 1.0
-		if content != center {
-			similarity = s.similarity(sketch, s.sketchOf(content))
+	domain := s.seekerOf(s.canonicalOf(class), nil).domain
+	for _, content := range s.db.IDs(`SELECT id FROM _content WHERE class = ? AND id <> ?`, class, center) {
+		page := s.pageOf(content, domain)
+		if page == 0 { // the former canonical's, which is about to be freed
+			continue
 		}
-		if similarity > 0 {
+		k := s.seekerOf(page, s.sketchOf(content))
+		similarity := s.nearness(sketch, k.sketch)
+		if similarity > 0 && !s.isKeptOut(k, class) {
 			s.db.Exec(`UPDATE _content SET similarity = ? WHERE id = ?`, similarity, content)
 			continue
 		}
@@ -136,21 +109,31 @@ func (s *Server) recenter(class, center int64, nesting int) {
 	}
 }
 
+// pageOf returns a page that has a content, from a given domain if it can.
+func (s *Server) pageOf(content int64, domain string) int64 {
+	return s.db.Int(`SELECT p.id FROM _page p JOIN _host h ON h.id = p.host WHERE content = ? ORDER BY h.domain <> ?, p.id LIMIT 1`, content, domain)
+}
+
 // reclassify finds a class for a content that has pages but no class.
 func (s *Server) reclassify(content int64, nesting int) {
-	sketch := s.sketchOf(content)
-	size := s.db.Int(`SELECT count(*) FROM _page WHERE content = ?`, content)
-	if class, similarity, _ := s.nearestClass(sketch); class != 0 {
-		s.db.Exec(`UPDATE _content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
-		s.db.Exec(`UPDATE _class SET size = size + ? WHERE id = ?`, size, class)
-		s.elect(class, nesting+1)
+	members := s.members(`c.id = ?`, content)
+	if len(members) == 0 { // after an error
 		return
 	}
-	class := s.nextClassID()
-	s.db.Exec(`UPDATE _content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
-	if members := s.members(class); len(members) > 0 {
-		canonical := dedup.Heir(members).ID
-		s.addClass(class, canonical, content, size, sketch)
-		s.pages.MarkChanged(canonical)
+	for _, member := range members {
+		s.stale.addPage(member.ID, false)
 	}
+	best, _ := dedup.Heir(members)
+	sketch := s.sketchOf(content)
+	class, similarity, _ := s.nearestClass(best.ID, sketch)
+	if class != 0 {
+		s.db.Exec(`UPDATE _content SET class = ?, similarity = ? WHERE id = ?`, class, similarity, content)
+		s.db.Exec(`UPDATE _class SET size = size + ? WHERE id = ?`, len(members), class)
+		s.challenge(class, best.ID, nesting+1)
+		return
+	}
+	class = s.nextClassID()
+	s.db.Exec(`UPDATE _content SET class = ?, similarity = 1 WHERE id = ?`, class, content)
+	s.addClass(class, best.ID, content, int64(len(members)), sketch)
+	s.pages.MarkChanged(best.ID)
 }

@@ -2,7 +2,6 @@ package dupserver
 
 import (
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -16,26 +15,34 @@ import (
 // members to other classes. Any that are left are held by the next rank job.
 const maxNesting = 8
 
+// Election is a change of canonical.
+type Election struct{ OldURL, NewURL, Reason string }
+
 // challenge tests one member against the canonical, so that the ten thousandth
 // copy costs what the first did. All members are read only if the canonical would lose.
-func (s *Server) challenge(class, challenger int64) {
-	canonical := s.member(s.canonicalOf(class))
-	winner, _ := s.rules.Margins().Elect(canonical, []dedup.Member{s.member(challenger)})
-	if winner.ID != canonical.ID || canonical.Declared == challenger {
-		s.elect(class, 0)
+func (s *Server) challenge(class, challenger int64, nesting int) {
+	canonicalID := s.canonicalOf(class)
+	canonical, others := split(s.members(`p.id IN (?, ?)`, canonicalID, challenger), canonicalID)
+	winner, _ := s.rules.Margins().Elect(canonical, others)
+	yields := dedup.Yields(canonical, others)[canonicalID] != "" || canonical.Declared == challenger
+	// A challenger of high rank may still lose to a member of its own domain. Those that follow it wait for the rank job.
+	isOutranked := winner.ID != canonicalID && !s.confirmed[class]
+	if yields || isOutranked {
+		s.confirmed[class] = !s.elect(class, nesting)
 	}
 }
 
 // succeed replaces a canonical that has left its class.
-func (s *Server) succeed(class int64, why string) {
-	heir := s.chooseHeir(class)
+func (s *Server) succeed(class int64, whyLeft string) {
+	heir, whyThisOne := s.chooseHeir(class)
 	s.heirs[heir] = true
-	s.promote(class, heir, why, 0)
+	s.promote(class, heir, dedup.SuccessionReason(whyLeft, whyThisOne), 0)
 }
 
 // ElectBetween holds an election in each class that has copies and an id above
 // from, up to and including to. It returns how many canonicals it replaced.
 func (s *Server) ElectBetween(from, to int64) (replaced int) {
+	clear(s.confirmed)
 	for _, class := range s.db.IDs(`SELECT id FROM _class WHERE size > 1 AND id > ? AND id <= ?`, from, to) {
 		if s.elect(class, 0) {
 			replaced++
@@ -47,12 +54,13 @@ func (s *Server) ElectBetween(from, to int64) (replaced int) {
 // Reconsider holds the election that a change in a page's standing calls for:
 // it has become noindex, names another canonical, or keeps failing.
 func (s *Server) Reconsider(page int64) {
-	switch m := s.membershipOf(page); {
+	m := s.membershipOf(page)
+	switch {
 	case m.size < 2:
 	case m.canonical == page:
 		s.elect(m.class, 0)
 	default:
-		s.challenge(m.class, page)
+		s.challenge(m.class, page, 0)
 	}
 }
 
@@ -67,18 +75,7 @@ func (s *Server) elect(class int64, nesting int) bool {
 	if nesting > maxNesting {
 		return false
 	}
-	var (
-		canonicalID = s.canonicalOf(class)
-		canonical   dedup.Member
-		others      []dedup.Member
-	)
-	for _, member := range s.members(class) {
-		if member.ID == canonicalID {
-			canonical = member
-		} else {
-			others = append(others, member)
-		}
-	}
+	canonical, others := split(s.membersOf(class), s.canonicalOf(class))
 	winner, reason := s.rules.Margins().Elect(canonical, others)
 	if winner.ID != canonical.ID {
 		s.promote(class, winner.ID, reason, nesting)
@@ -88,13 +85,16 @@ func (s *Server) elect(class int64, nesting int) bool {
 
 // promote makes a member the canonical, gives the class its code, and logs why.
 func (s *Server) promote(class, winner int64, reason string, nesting int) {
-	code := s.codeFor(winner)
-	s.pages.MarkChanged(s.canonicalOf(class), winner)
+	former := s.canonicalOf(class)
+	election := Election{OldURL: s.urlOf(former), NewURL: s.urlOf(winner), Reason: reason}
+	s.elections = append(s.elections, election)
+	s.pages.MarkChanged(former, winner)
+	s.stale.addClass(class)
 	s.db.Exec(`
 		INSERT INTO _election_log (at, old_page, new_page, old_code, new_code, old_rank, new_rank, reason)
 		SELECT ?1, canonical, ?2, code, ?3, (SELECT rank FROM _page WHERE id = canonical), (SELECT rank FROM _page WHERE id = ?2), ?4
-		FROM _class WHERE id = ?5`, s.db.Now(), winner, code, reason, class)
-	s.db.Exec(`UPDATE _class SET canonical = ?, code = ? WHERE id = ?`, winner, code, class)
+		FROM _class WHERE id = ?5`, s.db.Now(), winner, Code(election.NewURL), reason, class)
+	s.db.Exec(`UPDATE _class SET canonical = ?, code = ? WHERE id = ?`, winner, Code(election.NewURL), class)
 	s.recenter(class, s.db.Int(`SELECT content FROM _page WHERE id = ?`, winner), nesting)
 }
 
@@ -102,36 +102,7 @@ func (s *Server) canonicalOf(class int64) int64 {
 	return s.db.Int(`SELECT canonical FROM _class WHERE id = ?`, class)
 }
 
-// memberColumns reads a page p with content c as a dedup.Member.
-const memberColumns = `
-	p.id, p.arrival, p.rank, p.noindex, p.failures, p.is_file,
-	p.declared IS p.id OR (SELECT lands_on FROM _page WHERE id = p.declared) IS p.id,
-	(SELECT named.id FROM _page declared
-		JOIN _page named ON named.id = ifnull(declared.lands_on, declared.id)
-		JOIN _content its ON its.id = named.content
-		WHERE declared.id = p.declared AND named.id <> p.id AND its.class = c.class)`
-
-func scanMember(scan sqlite.Scanner) dedup.Member {
-	var (
-		m        dedup.Member
-		failures int
-	)
-	scan(&m.ID, &m.Arrival, &m.Rank, &m.NoIndex, &failures, &m.File, &m.NamesItself, &m.Declared)
-	m.Failing, m.Lost = failures > 0, failures >= urlstate.LastingFailures
-	return m
-}
-
-func (s *Server) members(class int64) []dedup.Member {
-	var members []dedup.Member
-	for scan := range s.db.Rows(`SELECT `+memberColumns+` FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = ?`, class) {
-		members = append(members, scanMember(scan))
-	}
-	return members
-}
-
-func (s *Server) member(page int64) (m dedup.Member) {
-	for scan := range s.db.Rows(`SELECT `+memberColumns+` FROM _page p JOIN _content c ON c.id = p.content WHERE p.id = ?`, page) {
-		m = scanMember(scan)
-	}
-	return m
+func (s *Server) urlOf(page int64) (url string) {
+	s.db.Get(`SELECT url FROM _page WHERE id = ?`, sqlite.Args{page}, &url)
+	return url
 }

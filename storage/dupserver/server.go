@@ -5,8 +5,9 @@
 // never split, and a content belongs to a class. Every content in a class is
 // near the canonical's own, so similarity never chains.
 //
-// [Server.Classify] decides a page's class, and election.go has the elections.
-// The rules of similarity and of elections are in package dedup.
+// [Server.Classify] decides a page's class with the help of match.go. election.go has the
+// elections, and variants.go keeps what a copy says and its canonical does not. The rules
+// themselves are in package dedup. The names here are not promised to other programs.
 package dupserver
 
 import (
@@ -28,21 +29,40 @@ type Server struct {
 	exact *keyindex.Index[dedup.Fingerprint] // of contents
 	near  *keyindex.Index[dedup.Sketch]      // of classes
 
+	registrar Registrar
+
+	// These two hold what the present step has done, until EndStep.
+	stale     staleVariants
+	elections []Election
+
 	heirs map[int64]bool
+	// confirmed has the classes whose canonical has won a full election since the last rank job.
+	confirmed map[int64]bool
 	// lastSuccession is when each large class last lost its canonical in this run.
 	lastSuccession map[int64]int64
 }
 
 // New returns the DupServer of a crawl.
 func New(db *sqlite.Conn, pages *pagetable.Table, rules config.Dedup) *Server {
-	return &Server{
-		db: db, pages: pages, rules: rules, exact: newExactIndex(db), near: newNearIndex(db),
-		heirs: map[int64]bool{}, lastSuccession: map[int64]int64{},
+	s := &Server{
+		db: db, pages: pages, exact: newExactIndex(db), near: newNearIndex(db), stale: newStaleVariants(),
+		heirs: map[int64]bool{}, confirmed: map[int64]bool{}, lastSuccession: map[int64]int64{},
 	}
+	s.Configure(rules)
+	return s
 }
 
 // Configure changes the rules for what is classified from now on.
-func (s *Server) Configure(rules config.Dedup) { s.rules = rules }
+func (s *Server) Configure(rules config.Dedup) {
+	s.rules, s.registrar = rules, NewRegistrar(rules.Prefer)
+}
+
+// EndStep brings the variants up to date. It returns how they have changed, and the elections that
+// were won, since the last call. It must come before the texts that pages have let go of are freed.
+func (s *Server) EndStep() (variants []VariantChange, elections []Election) {
+	elections, s.elections = s.elections, nil
+	return s.updateVariants(), elections
+}
 
 // Classify puts a page in the class of its document, and reports whether it is
 // a new page that has turned out to be a copy.
@@ -51,18 +71,36 @@ func (s *Server) Classify(p, before *urlstate.Page, doc *visit.Document) (isNewC
 	if before.Text != 0 {
 		m = s.membershipOf(p.ID)
 	}
+	if m.size > 1 {
+		s.noteEdit(p, before, m)
+	}
+	isSameContent := m.class != 0 && m.fingerprint == int64(doc.Fingerprint)
+	isCanonicalOfCopies := m.canonical == p.ID && m.size > 1
+	// Whether a sign counts against a page depends on what it names as its canonical.
+	mayChangeClass := p.Declared != before.Declared && !isCanonicalOfCopies
 	switch {
-	case m.class != 0 && m.fingerprint == int64(doc.Fingerprint):
+	case isSameContent && !mayChangeClass:
 		if p.NoIndex != before.NoIndex || p.Declared != before.Declared || p.File != before.File {
 			s.Reconsider(p.ID)
 		}
 		return false
-	case m.canonical == p.ID && doc.Fingerprint != 0 && s.staysCanonical(p.ID, m, doc, p.Text == before.Text):
+	case isCanonicalOfCopies && s.staysCanonical(p.ID, m, doc, p.Text == before.Text):
 		return false
 	case m.class != 0:
 		s.Remove(p.ID, urlstate.ReasonContentChanged)
 	}
 	return s.Add(p.ID, doc) && before.Text == 0
+}
+
+// noteEdit marks the variants that a visit to a member of a class with copies bears on.
+func (s *Server) noteEdit(p, before *urlstate.Page, m membership) {
+	isEdited := p.Text != before.Text || p.ChangeCount != before.ChangeCount
+	switch {
+	case m.canonical == p.ID && p.Text != before.Text:
+		s.stale.addClass(m.class)
+	case isEdited || p.Title != before.Title || p.NoIndex != before.NoIndex:
+		s.stale.addPage(p.ID, isEdited)
+	}
 }
 
 // Add puts a page that has no class into the class of its exact copies, else
@@ -78,7 +116,8 @@ func (s *Server) Add(page int64, doc *visit.Document) (joined bool) {
 			similarity float64
 			lookalikes []lookalike
 		)
-		if class, similarity, lookalikes = s.nearestClass(doc.Sketch); class == 0 {
+		class, similarity, lookalikes = s.nearestClass(page, doc.Sketch)
+		if class == 0 {
 			class = s.nextClassID()
 			content = s.addContent(doc, class, 1, lookalikes)
 			s.pages.SetContent(page, content)
@@ -89,7 +128,8 @@ func (s *Server) Add(page int64, doc *visit.Document) (joined bool) {
 	}
 	s.pages.SetContent(page, content)
 	s.db.Exec(`UPDATE OR FAIL _class SET size = size + 1 WHERE id = ?`, class)
-	s.challenge(class, page)
+	s.stale.addPage(page, false)
+	s.challenge(class, page, 0)
 	return true
 }
 
@@ -105,6 +145,7 @@ func (s *Server) Remove(page int64, why string) {
 		s.dropClass(m.class, m.content)
 	} else {
 		s.db.Exec(`UPDATE _class SET size = size - 1 WHERE id = ?`, m.class)
+		s.stale.addPage(page, false)
 		if m.canonical == page {
 			s.succeed(m.class, why)
 		}
@@ -116,15 +157,15 @@ func (s *Server) Remove(page int64, why string) {
 // near its former self, and reports whether it did. Otherwise a fixed typo would
 // make the original a copy of its stale mirror.
 func (s *Server) staysCanonical(page int64, m membership, doc *visit.Document, sameText bool) bool {
-	if m.size == 1 || !s.rules.Near {
+	if doc.Fingerprint == 0 || !s.rules.Near {
 		return false
 	}
-	if !sameText && dedup.SimilarityOfVersions(s.sketchOf(m.content), doc.Sketch) < s.rules.NearThreshold {
+	if !sameText && s.nearness(s.sketchOf(m.content), doc.Sketch) == 0 {
 		return false
 	}
 	content, class := s.findContent(doc.Fingerprint)
 	if content == 0 {
-		_, _, lookalikes := s.nearestClass(doc.Sketch)
+		_, _, lookalikes := s.nearestClass(page, doc.Sketch)
 		content = s.addContent(doc, m.class, 1, lookalikes)
 	} else if class != m.class {
 		return false
@@ -160,6 +201,9 @@ func (s *Server) Dissolve(page int64) (members []Former) {
 	s.dropClass(m.class, s.db.Int(`SELECT content FROM _class WHERE id = ?`, m.class))
 	for _, member := range members {
 		s.pages.SetContent(member.Page, 0)
+		if m.size > 1 {
+			s.stale.addPage(member.Page, false)
+		}
 	}
 	s.deleteContents(`class = ?`, m.class)
 	return members

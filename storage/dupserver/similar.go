@@ -7,14 +7,9 @@ import (
 	"strings"
 )
 
-const (
-	// minOverlap is the share of runs of words from which most of two texts is the
-	// same: at a half, each has two thirds of its own in common with the other.
-	minOverlap = 0.5
-	// maxLookalikes is how many are kept for a content. The view similar_pages
-	// shows the best, and the others stand in when that page changes or goes.
-	maxLookalikes = 3
-)
+// maxLookalikes is how many are kept for a content. The view similar_pages
+// shows the best, and the others stand in when that page changes or goes.
+const maxLookalikes = 3
 
 // lookalike is a canonical's content that shares most of its text with another content.
 type lookalike struct {
@@ -22,7 +17,7 @@ type lookalike struct {
 	overlap                     float64
 }
 
-// encodeLookalikes returns the best of those outside a class as the column content.similar holds them.
+// encodeLookalikes returns the best of those outside a class as the column _content.similar holds them.
 func encodeLookalikes(all []lookalike, class int64) any {
 	slices.SortStableFunc(all, func(a, b lookalike) int { return cmp.Compare(b.overlap, a.overlap) })
 	var items []string

@@ -1,10 +1,6 @@
 package dupserver
 
-import (
-	"slices"
-
-	"github.com/tiercel-crawler/tiercel/dedup"
-)
+import "github.com/tiercel-crawler/tiercel/dedup"
 
 // When a page with many copies is edited or deleted, so are the copies, but the
 // crawl learns that of one at a time. Each heir would be the next to leave, at
@@ -18,43 +14,54 @@ const minLargeClass = 8
 // From the second succession in a large class on, it prefers the members that
 // have been seen to stay since the previous one. If there are none, all members
 // are due for a recheck, and the heir is the one whose turn comes last.
-func (s *Server) chooseHeir(class int64) int64 {
-	members := s.members(class)
-	best := dedup.Heir(members)
-	previous, repeated := s.lastSuccession[class]
+func (s *Server) chooseHeir(class int64) (heir int64, why string) {
+	members := s.membersOf(class)
+	if len(members) == 0 { // after an error
+		return 0, ""
+	}
+	best, why := dedup.Heir(members)
+	previous, isRepeated := s.lastSuccession[class]
 	if len(members) < minLargeClass {
 		delete(s.lastSuccession, class)
-		return best.ID
+		return best.ID, why
 	}
-	if s.lastSuccession[class] = s.db.Now(); !repeated {
-		return best.ID
+	s.lastSuccession[class] = s.db.Now()
+	if !isRepeated {
+		return best.ID, why
 	}
 
-	eligible := map[int64]bool{}
-	for _, member := range members {
-		eligible[member.ID] = member.YieldsTo(best) == ""
+	finalists := map[int64]dedup.Member{}
+	for _, member := range dedup.Finalists(members) {
+		finalists[member.ID] = member
 	}
-	last, stayed := best.ID, map[int64]bool{}
-	var unchecked []int64
+	var (
+		stayed     []dedup.Member
+		unchecked  []int64
+		lastInLine int64
+	)
 	// Rechecks go in the order of the last visits.
 	for scan := range s.db.Rows(`
 		SELECT p.id, p.checked_at > ? FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = ? ORDER BY p.visited_at, p.id`,
 		previous, class) {
 		var (
-			id   int64
-			seen bool
+			id         int64
+			wasChecked bool
 		)
-		scan(&id, &seen)
-		if stayed[id] = seen && eligible[id]; !seen {
-			unchecked = append(unchecked, id)
+		scan(&id, &wasChecked)
+		member, isFinalist := finalists[id]
+		if isFinalist {
+			lastInLine = id
 		}
-		if eligible[id] {
-			last = id
+		if !wasChecked {
+			unchecked = append(unchecked, id)
+		} else if isFinalist {
+			stayed = append(stayed, member)
 		}
 	}
-	if confirmed := slices.DeleteFunc(members, func(m dedup.Member) bool { return !stayed[m.ID] }); len(confirmed) > 0 {
-		return dedup.Heir(confirmed).ID
+	if len(stayed) > 0 {
+		best, _ = dedup.Heir(stayed)
+		return best.ID, "is the best of those that were fetched since the last change, and had not changed"
 	}
 	s.pages.Recheck(unchecked...)
-	return last
+	return lastInLine, "stands in while all are fetched again, since they have probably changed too"
 }

@@ -25,6 +25,8 @@ const liveStates = `{state.queued}, {state.ok}, {state.redirect}`
 type Nodes struct {
 	// Ranks holds each node's stored rank, or 0.
 	Ranks []float64
+	// Domains is complete once the edges have been read.
+	Domains *Domains
 
 	node     []int32         // by page id: the node that a link to it counts for, or -1
 	own      []bool          // by page id: that node is the page itself
@@ -64,6 +66,7 @@ func ReadNodes(ctx context.Context, db *sqlite.Conn) (*Nodes, error) {
 			n.Ranks = append(n.Ranks, rank)
 		}
 	}
+	n.Domains = readDomains(ctx, db, last)
 	for _, forward := range forwards {
 		n.node[forward[0]] = n.nodeOf(forward[1])
 	}
@@ -136,6 +139,7 @@ func (n *Nodes) ReadEdges(ctx context.Context, db *sqlite.Conn, add func(source 
 				target, err := strconv.ParseInt(number, 10, 64)
 				db.Fail(err)
 				link(target)
+				n.Domains.noteLink(id, target)
 			}
 			if n.own[id] && len(targets) > 0 {
 				add(n.node[id], targets)

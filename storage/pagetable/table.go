@@ -95,7 +95,8 @@ func (t *Table) Save(p, before *urlstate.Page) {
 			changed_at = nullif(?, 0), fetch_count = ?, change_count = ?,
 			status = nullif(?, 0), content_type = nullif(?, ''), redirect_to = nullif(?, 0), loops_to = nullif(?, 0),
 			title = nullif(?, ''), declared_url = nullif(?, ''), noindex = ?, declared = nullif(?, 0),
-			text = nullif(?, 0), old_text = nullif(?, 0), shape = nullif(?, 0), links_hash = nullif(?, 0), read_with = nullif(?, 0), is_file = ?
+			text = nullif(?, 0), old_text = nullif(?, 0), shape = nullif(?, 0), links_hash = nullif(?, 0), read_with = nullif(?, 0), is_file = ?,
+			first_fetched = ifnull(first_fetched, nullif(?, 0))
 		WHERE id = ?`,
 		p.Kind, p.State, p.Hold, p.Reason, p.Note,
 		p.Found, p.Via, p.Depth, p.Hops,
@@ -105,6 +106,7 @@ func (t *Table) Save(p, before *urlstate.Page) {
 		p.Status, p.ContentType, p.RedirectTo, p.LoopsTo,
 		p.Title, p.DeclaredURL, p.NoIndex, p.Declared,
 		p.Text, p.OldText, p.Shape, p.LinksHash, p.ReadWith, p.File,
+		p.FetchedAt,
 		p.ID)
 	t.cache.put(p.URL, Summarise(p))
 	t.updateLanding(p)

@@ -21,7 +21,8 @@ CREATE VIEW changes (
 SELECT c.id, datetime(c.at / 1000, 'unixepoch') AS at, p.url,
        {change.name c.kind} AS kind
 FROM _change_log c
-JOIN _page p ON p.id = c.page;
+JOIN _page p ON p.id = c.page
+WHERE NOT c.variant;
 
 -- The content of an earlier version is built by applying deltas, back from the nearest one
 -- with a base of its own. Those beyond history.versions are not listed: they only wait for a webhook.

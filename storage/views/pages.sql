@@ -28,7 +28,8 @@ CREATE VIEW pages (
     kind,               -- `page`, or `listing` for a sitemap or feed
     noindex,            -- Whether it asks not to be indexed
     found_on,           -- The URL that led to it
-    rendered            -- Whether it is stored as its scripts left it
+    rendered,           -- Whether it is stored as its scripts left it
+    first_fetched       -- When it was first asked for
 ) AS
 SELECT p.url,
        h.name AS host,
@@ -52,7 +53,8 @@ SELECT p.url,
        {kind.name p.kind} AS kind,
        p.noindex,
        (SELECT url FROM _page WHERE id = p.via) AS found_on,
-       EXISTS (SELECT 1 FROM _rendering WHERE page = p.id AND served IS NOT NULL) AS rendered
+       EXISTS (SELECT 1 FROM _rendering WHERE page = p.id AND served IS NOT NULL) AS rendered,
+       datetime(p.first_fetched / 1000, 'unixepoch') AS first_fetched
 FROM _page p
 LEFT JOIN _host h ON h.id = p.host
 LEFT JOIN _content c ON c.id = p.content
@@ -85,12 +87,6 @@ SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.
        -- Whether it is kept as it was although its last visit failed.
        p.state IN ({state.ok}, {state.redirect}) AND p.failures > 0 AS failing,
        p.is_file, p.declared IS p.id OR (SELECT lands_on FROM _page WHERE id = p.declared) IS p.id AS names_itself,
-       -- Whether its rel=canonical names another member of its class.
-       EXISTS (SELECT 1 FROM _page declared
-               JOIN _page named ON named.id = ifnull(declared.lands_on, declared.id)
-               JOIN _content its ON its.id = named.content
-               JOIN _content own ON own.id = p.content AND own.class = its.class
-               WHERE declared.id = p.declared AND named.id <> p.id) AS names_member,
        -- Whether the site marks a copy as one: it is noindex, or names its canonical or what that one names.
        p.noindex OR EXISTS (SELECT 1 FROM _page declared
                             JOIN _content own ON own.id = p.content

@@ -26,12 +26,14 @@ CREATE VIEW hosts (
     copies,       -- Its pages that are copies
     pagerank,     -- The sum of its pages' ranks
     last_fetched, -- When it was last asked for a page
-    paused_until  -- The end of the last pause that it asked for
+    paused_until, -- The end of the last pause that it asked for
+    domain_rank   -- The PageRank of its registrable domain among the crawled ones, with a mean of 1; NULL until it is ranked
 ) AS
 SELECT h.name AS host, n.pages, n.queued, n.ok, n.redirects, n.errors, n.blocked, n.skipped,
        n.documents, n.copies, n.pagerank,
        datetime(n.fetched_at / 1000, 'unixepoch') AS last_fetched,
-       datetime(nullif(h.paused_until, 0) / 1000, 'unixepoch') AS paused_until
+       datetime(nullif(h.paused_until, 0) / 1000, 'unixepoch') AS paused_until,
+       (SELECT rank FROM _domain_rank WHERE domain = h.domain) AS domain_rank
 FROM (SELECT host, count(*) AS pages,
              sum(state = {state.queued}) AS queued, sum(state = {state.ok}) AS ok, sum(state = {state.redirect}) AS redirects,
              sum(state = {state.error}) AS errors, sum(state = {state.blocked}) AS blocked, sum(state = {state.skipped}) AS skipped,

@@ -1,7 +1,9 @@
 package html
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
@@ -11,24 +13,75 @@ import (
 // maxCaptionBytes is the longest text that may do no more than introduce a link or an image.
 const maxCaptionBytes = 200
 
-// Identify sets the Fingerprint and the Sketch of a page that has its Document, from all its
-// visible text and the parts of its main content. A very short page, such as a comic
-// or a download, is about what it shows or leads to, so those addresses count too.
+// Identify sets the Fingerprint and the Sketch of a page that has its Document and its Text,
+// from all its visible text and the parts of its main content.
+//
+// The fingerprint also covers what words alone do not show: the borders of cells, and the file
+// names of pictures. A very short page, such as a comic or a download, is about what it
+// shows or leads to, so there the whole addresses count.
 func (p *Page) Identify(visible []byte, content dedup.Content) {
-	p.Fingerprint, p.Sketch = dedup.FingerprintOf(visible), dedup.NewSketch(content)
-	if p.Fingerprint == 0 || len(content.Body) > maxCaptionBytes && !p.Sketch.IsBrief() {
+	p.Fingerprint = dedup.FingerprintOf(visible)
+	if p.Fingerprint == 0 {
 		return
 	}
-	if addresses := addressesIn(p.Document); len(addresses) > 0 {
+	content.Pictures = pictureNames(p.Document)
+	p.Sketch = dedup.NewSketch(content)
+	var addresses []byte
+	if len(content.Body) <= maxCaptionBytes || p.Sketch.IsBrief() {
+		addresses = addressesIn(p.Document)
+	}
+	if len(addresses) > 0 {
 		content.Fields = slices.Concat(content.Fields, addresses)
-		p.Fingerprint, p.Sketch = dedup.FingerprintOf(slices.Concat(visible, addresses)), dedup.NewSketch(content)
+		p.Sketch = dedup.NewSketch(content)
+	}
+	p.Fingerprint = p.Fingerprint.With(cellBorders(p.Text)).With(content.Pictures).With(addresses)
+}
+
+// cellBorders returns the rows of a text's tables, with a visible mark for each tab and line break.
+func cellBorders(text string) (rows []byte) {
+	for line := range strings.Lines(text) {
+		if !strings.Contains(line, "\t") {
+			continue
+		}
+		for cell := range strings.SplitSeq(line, "\t") {
+			rows = append(append(rows, cell...), '|')
+		}
+		rows = append(rows, ';')
+	}
+	return rows
+}
+
+// pictureNames returns a line for the file name of each image and video. Their hosts and folders
+// differ between mirrors. Where a script serves them, as with show.php?id=7, the query is part of the name.
+func pictureNames(doc *document.Document) (names []byte) {
+	var base *weburl.Base
+	for address := range doc.Images() {
+		file, _, hasQuery := strings.Cut(address, "?")
+		names = append(names, path.Base(file)...)
+		if hasQuery && !isPictureFile(file) {
+			if base == nil {
+				base = frontPage()
+			}
+			_, query, _ := strings.Cut(base.Target(address), "?")
+			names = append(names, query...)
+		}
+		names = append(names, '\n')
+	}
+	return names
+}
+
+func isPictureFile(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".avif", ".gif", ".jpeg", ".jpg", ".mov", ".mp4", ".png", ".svg", ".webm", ".webp":
+		return true
+	default:
+		return false
 	}
 }
 
-// addressesIn lists a document's links and images without their tokens. They are resolved
-// as on a front page, since a relative address starts differently in a copy in another folder.
+// addressesIn lists a document's links and images without their tokens.
 func addressesIn(doc *document.Document) (addresses []byte) {
-	base := weburl.NewNormalizer(nil).Base("http://site.invalid/", "")
+	base := frontPage()
 	for address := range doc.Images() {
 		addresses = append(addresses, base.Target(address)...)
 	}
@@ -37,3 +90,6 @@ func addressesIn(doc *document.Document) (addresses []byte) {
 	}
 	return addresses
 }
+
+// frontPage resolves addresses as on a front page, since a relative one starts differently in a copy in another folder.
+func frontPage() *weburl.Base { return weburl.NewNormalizer(nil).Base("http://site.invalid/", "") }

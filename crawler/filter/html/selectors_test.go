@@ -15,16 +15,17 @@ func TestSelectors(t *testing.T) {
 	for _, c := range []struct {
 		include, exclude []string
 		text, visible    string
+		addresses        string
 	}{
 		{include: []string{"#x", "#x p"}, text: "one 10:15\ntwo", visible: "one 10:15 two"},
-		{include: []string{"footer b", "nav"}, text: "menu\nthree\nfour", visible: "menu three four /a"}, // A short text's links count.
+		{include: []string{"footer b", "nav"}, text: "menu\nthree\nfour", visible: "menu three four", addresses: "/a"}, // A short text's links count.
 		{include: []string{"#x"}, exclude: []string{".now"}, text: "one\ntwo", visible: "one two"},
 		{exclude: []string{".now", "nav"}, text: "one\ntwo", visible: "one two three four"},
 		{include: []string{"#absent"}, exclude: []string{".now"}, text: "one\ntwo", visible: "menu one two three four"},
 		{include: []string{".now"}, exclude: []string{"#x"}},
 	} {
 		page := readWith(t, newFilter(t, c.include, c.exclude), []byte(source), htmlType)
-		if page.Text != c.text || page.Fingerprint != dedup.FingerprintOf(c.visible) || len(page.Links) != 1 || page.Title != "T" {
+		if page.Text != c.text || page.Fingerprint != dedup.FingerprintOf(c.visible).With([]byte(c.addresses)) || len(page.Links) != 1 || page.Title != "T" {
 			t.Errorf("%+v: got %+v", c, page)
 		}
 	}

@@ -25,9 +25,24 @@ type Class struct {
 	Why         string `json:"why,omitzero"`
 	RankDecides bool   `json:"-"`
 
-	id       int64
-	standing standing // the canonical's
+	id      int64
+	contest contest
 }
+
+// Copy is a member of a class other than its canonical.
+type Copy struct {
+	Page
+	// Handled says that the site marks it as a copy: it is noindex, or names its canonical.
+	Handled bool `json:"handled"`
+	// Yields, unless empty, says why it cannot take over whatever its rank, in words that can follow "it".
+	Yields string `json:"yields,omitzero"`
+	// Threshold is the PageRank above which it takes over. It differs from the class's if it is on another domain.
+	Threshold Rank `json:"switch_above,omitzero"`
+	// Variant is the lines of its text that the canonical lacks.
+	Variant string `json:"variant,omitzero"`
+}
+
+func (c *Copy) fields() []any { return append(c.Page.fields(), &c.Handled, &c.Variant) }
 
 // Election is a change of canonical.
 type Election struct {
@@ -40,11 +55,11 @@ type Election struct {
 }
 
 const classesWithCanonical = `
-	SELECT k.id, k.code, k.size,` + pageColumns + `,` + standingColumns + `
+	SELECT k.id, k.code, k.size,` + pageColumns + `
 	FROM _classes k CROSS JOIN _pages p ON p.id = k.canonical `
 
 func (c *Class) fields() []any {
-	return slices.Concat([]any{&c.id, &c.Code, &c.Size}, c.Canonical.fields(), c.standing.fields())
+	return slices.Concat([]any{&c.id, &c.Code, &c.Size}, c.Canonical.fields())
 }
 
 // ReadContent counts documents, classes and copies.
@@ -87,7 +102,7 @@ func ClassOf(ctx context.Context, db *storage.DB, id int64, copies Window) (Clas
 	if !ok && r.err == nil {
 		return class, &NoTextError{page}
 	}
-	r.explainClass(&class)
+	class.Why, class.RankDecides = class.contest.why()
 	return class, r.err
 }
 
@@ -118,11 +133,17 @@ func (r *reader) class(id int64, copies Window, settings *config.Config) (c Clas
 		c.Threshold = Rank(settings.Dedup.Margins().Bar(float64(c.Canonical.Rank)))
 	}
 	c.Copies = list(r, (*Copy).fields, `
-		SELECT`+pageColumns+`, p.handled,`+standingColumns+`FROM _pages p
+		SELECT`+pageColumns+`, p.handled, ifnull((SELECT text FROM _own_lines WHERE page = p.id), '') FROM _pages p
 		WHERE p.id IN (SELECT page FROM _members WHERE class = ? AND page <> ? ORDER BY rank DESC, arrival`+copies.sql()+`)
 		ORDER BY p.rank DESC, p.arrival`, id, c.Canonical.ID)
+	c.contest = r.contest(&c, settings)
+	bars := map[int64]Rank{}
+	for _, member := range c.contest.copies {
+		bars[member.ID] = c.contest.bar(member)
+	}
 	for i := range c.Copies {
-		c.Copies[i].Yields = c.Copies[i].standing.yieldsTo(c.standing)
+		id := c.Copies[i].ID
+		c.Copies[i].Yields, c.Copies[i].Threshold = c.contest.yields[id], bars[id]
 	}
 	return c, true
 }

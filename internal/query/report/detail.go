@@ -71,6 +71,11 @@ func OutlivesHistory(ctx context.Context, db *storage.DB, id int64) (bool, error
 // Text returns a page's main text, which may be empty.
 func Text(ctx context.Context, db *storage.DB, id int64) (text string, err error) {
 	r := newReader(ctx, db)
-	r.get(`SELECT text FROM _texts WHERE page = ? AND text IS NOT NULL`, args{id}, &text)
+	text = r.text(id)
 	return text, r.err
+}
+
+func (r *reader) text(id int64) (text string) {
+	r.get(`SELECT text FROM _texts WHERE page = ? AND text IS NOT NULL`, args{id}, &text)
+	return text
 }

@@ -43,6 +43,10 @@ type Explanation struct {
 	CanonicalURL string    `json:"canonical_url,omitzero"`
 	Threshold    Rank      `json:"switch_above,omitzero"`
 	LastElection *Election `json:"last_election,omitzero"`
+	// MostLike is set for a canonical that shares most of its text with a page of another class.
+	MostLike *Lookalike `json:"most_like,omitzero"`
+	// Variant is the lines of a copy's text that its canonical lacks.
+	Variant string `json:"variant,omitzero"`
 	// Anchors are those credited to the page's canonical, commonest first, of at most MaxLinks links.
 	Anchors []Anchor `json:"anchors"`
 }
@@ -116,7 +120,7 @@ type explainer struct {
 	history              []byte
 	visited, pausedUntil Time
 	class                Class
-	standing             standing
+	variantURL           string
 }
 
 // Explain tells how a page was found, and why it has its state, class and layer.
@@ -129,26 +133,18 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 			first_seen, changed_at, iif(queued, first_seen, max(due, visited_at)), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
 			is_listing, queued, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
-			(SELECT paused_until FROM _hosts WHERE id = p.host_id),`+standingColumns+`
+			(SELECT paused_until FROM _hosts WHERE id = p.host_id)
 		FROM _pages p WHERE id = ?`, args{id},
-		append([]any{
-			&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
-			&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
-			&s.pausedUntil,
-		}, s.standing.fields()...)...)
+		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
+		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
+		&s.pausedUntil)
 	if e.State != urlstate.Redirect {
 		e.RedirectTo, e.StandsFor = "", e.RedirectTo
 	}
 	credited := id
 	if class, ok := r.class(r.classID(id), Window{Limit: 1}, s.settings); ok {
-		if class.Canonical.ID == id {
-			r.explainClass(&class)
-		}
-		s.class, credited = class, class.Canonical.ID
-		e.Class, e.CanonicalURL, e.Threshold = class.Code, class.Canonical.URL, class.Threshold
-		if elections := r.elections(credited, 1); len(elections) > 0 {
-			e.LastElection = &elections[0]
-		}
+		s.readClass(r, class)
+		credited = class.Canonical.ID
 	}
 	e.Anchors, e.RedirectedFrom = r.anchors(credited), r.redirectsTo(id)
 	e.Hold = r.holdOf(e.URL)
@@ -179,6 +175,23 @@ func (r *reader) whyNoLogin(page Page) string {
 		return ""
 	}
 	return "At the last request to this site, " + withheld.String() + "."
+}
+
+// readClass adds what is known of the page's place in its class.
+func (s *explainer) readClass(r *reader, class Class) {
+	s.Class, s.CanonicalURL, s.Threshold = class.Code, class.Canonical.URL, class.Threshold
+	if class.Canonical.ID == s.ID {
+		class.Why, class.RankDecides = class.contest.why()
+		s.MostLike = r.lookalike(class.id, s.settings.Dedup)
+	} else {
+		s.Threshold = class.contest.bar(class.contest.member(s.ID))
+		r.get(`SELECT text, (SELECT url FROM _pages WHERE id = holder) FROM _own_lines WHERE page = ?`, args{s.ID}, &s.Variant, &s.variantURL)
+	}
+	s.class = class
+	elections := r.elections(class.Canonical.ID, 1)
+	if len(elections) > 0 {
+		s.LastElection = &elections[0]
+	}
 }
 
 func (s *explainer) unlinked() bool { return s.depth >= scope.Unlinked }

@@ -6,99 +6,129 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
-	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage/dupserver"
 )
 
-// Copy is a member of a class other than its canonical.
-type Copy struct {
-	Page
-	// Handled says that the site marks it as a copy: it is noindex, or names its canonical.
-	Handled bool `json:"handled"`
-	// Yields, unless empty, says why it cannot take over whatever its rank, in words that can follow "it".
-	Yields string `json:"yields,omitzero"`
-
-	standing standing
-}
-
-func (c *Copy) fields() []any {
-	return slices.Concat(c.Page.fields(), []any{&c.Handled}, c.standing.fields())
-}
-
-// standing is what an election weighs of a page before its rank.
-type standing struct {
-	noindex, namesMember, namesItself, isFile bool
-	failures                                  int
-}
-
-// standingColumns selects a standing from _pages p.
-const standingColumns = ` p.noindex, p.names_member, p.names_itself, p.is_file, p.failures `
-
-func (s *standing) fields() []any {
-	return []any{&s.noindex, &s.namesMember, &s.namesItself, &s.isFile, &s.failures}
-}
-
-// yieldsTo asks the election's own rule, so that the two cannot disagree.
-func (s standing) yieldsTo(canonical standing) string {
-	member := func(s standing) dedup.Member {
-		m := dedup.Member{NoIndex: s.noindex, NamesItself: s.namesItself, File: s.isFile, Lost: s.failures >= urlstate.LastingFailures}
-		if s.namesMember {
-			m.Declared = 1 // which member makes no difference here
-		}
-		return m
-	}
-	reason := member(s).YieldsTo(member(canonical))
-	if reason == "" && s.failures > 0 {
-		return "failed at its last visit"
-	}
-	return reason
-}
-
-// contest sums up how all the copies in a class stand against its canonical.
+// A contest is how the members of a class stand. It asks the election's own rules, so that the two cannot disagree.
 type contest struct {
-	// rivals counts the copies that could take over by rank, and strongest is the highest of their ranks.
-	rivals    int
-	strongest Rank
-	// reasons are why the others cannot.
-	reasons []string
+	margins   dedup.Margins
+	canonical dedup.Member
+	copies    []dedup.Member
+	yields    map[int64]string
 }
 
-func (r *reader) contest(c *Class) (result contest) {
-	var (
-		s      standing
-		copies int
-		rank   Rank
-	)
-	r.each(`
-		SELECT`+standingColumns+`, count(*), ifnull(max(p.rank), 0)
-		FROM _members m CROSS JOIN _pages p ON p.id = m.page WHERE m.class = ? AND p.id <> ? GROUP BY 1, 2, 3, 4, 5`,
-		args{c.id, c.Canonical.ID}, append(s.fields(), &copies, &rank), func() {
-			if reason := s.yieldsTo(c.standing); reason == "" {
-				result.rivals, result.strongest = result.rivals+copies, max(result.strongest, rank)
-			} else if !slices.Contains(result.reasons, reason) {
-				result.reasons = append(result.reasons, reason)
-			}
-		})
+func (r *reader) contest(c *Class, settings *config.Config) contest {
+	result := contest{margins: settings.Dedup.Margins()}
+	if c.Size == 1 {
+		return result
+	}
+	candidates := list(r, (*dupserver.Candidate).Fields, dupserver.CandidatesSQL+`c.class = ?`, c.id)
+	for _, member := range dupserver.NewRegistrar(settings.Dedup.Prefer).Members(candidates, r.text) {
+		if member.ID == c.Canonical.ID {
+			result.canonical = member
+		} else {
+			result.copies = append(result.copies, member)
+		}
+	}
+	result.yields = dedup.Yields(result.canonical, result.copies)
 	return result
 }
 
-// explainClass sets Why and RankDecides, which take a pass over all members.
-func (r *reader) explainClass(c *Class) {
-	contest := r.contest(c)
-	because := "it " + strings.Join(contest.reasons, "; or it ")
+// member returns a copy, or the zero value if a running crawl has just moved it.
+func (c contest) member(id int64) dedup.Member {
+	if i := slices.IndexFunc(c.copies, func(m dedup.Member) bool { return m.ID == id }); i >= 0 {
+		return c.copies[i]
+	}
+	return dedup.Member{}
+}
+
+// bar returns the PageRank above which a copy takes over, or 0 if the canonical has no rank.
+func (c contest) bar(m dedup.Member) Rank { return Rank(c.margins.BarFor(m, c.canonical)) }
+
+// rivals returns the copies that could take over by rank, and why the others cannot.
+func (c contest) rivals() (rivals []dedup.Member, reasons []string) {
+	for _, m := range c.copies {
+		reason := c.yields[m.ID]
+		if reason == "" {
+			rivals = append(rivals, m)
+		} else if !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	return rivals, reasons
+}
+
+// why says what keeps the canonical in its place, and whether a rank could change that.
+func (c contest) why() (why string, rankDecides bool) {
+	rivals, reasons := c.rivals()
+	because := "it " + strings.Join(reasons, "; or it ")
 	switch {
-	case c.Size == 1:
-		c.Why = "No other page has this content."
-	case contest.rivals == 0 && c.Size == 2:
-		c.Why = "Rank does not decide here: the copy steps aside because " + because + "."
-	case contest.rivals == 0:
-		c.Why = "Rank does not decide here: each copy steps aside because " + because + "."
-	case c.Threshold == 0 || contest.strongest == 0:
-		c.Why = "No copy can take over until the rank job has ranked it and the canonical."
+	case len(c.copies) == 0:
+		return "No other page has this content.", false
+	case c.yields[c.canonical.ID] != "":
+		return c.whyItWillGo(), false
+	case len(c.copies) == 1 && len(rivals) == 0:
+		return "Rank does not decide here: the copy steps aside because " + because + ".", false
+	case len(rivals) == 0:
+		return "Rank does not decide here: each copy steps aside because " + because + ".", false
+	}
+	strongest, _ := dedup.Heir(rivals)
+	switch {
+	case c.canonical.Rank == 0 || strongest.Rank == 0:
+		why = "No copy can take over until the rank job has ranked it and the canonical."
+	case dedup.WeighsDomains(strongest, c.canonical):
+		why = c.compareAcrossDomains("the strongest copy", strongest)
 	default:
-		c.Why = fmt.Sprintf("A copy takes over with a PageRank above %s; the strongest that could has %s.", c.Threshold, contest.strongest)
+		why = fmt.Sprintf("A copy takes over with a PageRank above %s; the strongest that could has %s.", c.bar(strongest), Rank(strongest.Rank))
 	}
-	if contest.rivals > 0 && len(contest.reasons) > 0 {
-		c.Why += " Whatever its rank, a copy steps aside if " + because + "."
+	if c.wasFetchedBefore(rivals...) {
+		why = "The canonical was fetched first. " + why
 	}
-	c.RankDecides = contest.rivals > 0
+	if len(reasons) > 0 {
+		why += " Whatever its rank, a copy steps aside if " + because + "."
+	}
+	return why, true
+}
+
+// whyNot says what keeps a copy from being the canonical.
+func (c contest) whyNot(id int64) string {
+	m := c.member(id)
+	rank, bar := Rank(m.Rank), c.bar(m)
+	var why string
+	switch {
+	case c.yields[id] != "":
+		return "It steps aside because it " + c.yields[id] + "."
+	case c.yields[c.canonical.ID] != "":
+		return c.whyItWillGo()
+	case rank == 0 || bar == 0:
+		why = "It cannot take over until the rank job has ranked both."
+	case rank > bar:
+		return fmt.Sprintf("Its PageRank of %s is above the bar of %s, so it may take over at the next rank job.", rank, bar)
+	case dedup.WeighsDomains(m, c.canonical):
+		why = c.compareAcrossDomains("this page", m)
+	default:
+		why = fmt.Sprintf("The canonical has a PageRank of %s, so a copy needs more than %s to take over; with %s, this one is %s short.",
+			Rank(c.canonical.Rank), bar, rank, max(bar.shown()-rank.shown(), 0.01))
+	}
+	if c.wasFetchedBefore(m) {
+		return "The canonical was fetched first. " + why
+	}
+	return why
+}
+
+func (c contest) whyItWillGo() string {
+	return "The next rank job will replace the canonical, because it " + c.yields[c.canonical.ID] + "."
+}
+
+// wasFetchedBefore reports whether the order of fetching is what decided: no rival came earlier, or is clearly outranked.
+func (c contest) wasFetchedBefore(rivals ...dedup.Member) bool {
+	cameEarlier := func(m dedup.Member) bool { return m.Arrival < c.canonical.Arrival }
+	wouldHaveStayed := func(m dedup.Member) bool { return m.Rank == 0 || c.canonical.Rank <= c.margins.BarFor(c.canonical, m) }
+	return !slices.ContainsFunc(rivals, cameEarlier) && slices.ContainsFunc(rivals, wouldHaveStayed)
+}
+
+func (c contest) compareAcrossDomains(name string, rival dedup.Member) string {
+	return fmt.Sprintf("Between domains, each PageRank is multiplied by its domain's rank: the canonical has %s, and %s has %s. To take over, it needs a PageRank above %s.",
+		c.canonical.Product(), name, rival.Product(), c.bar(rival))
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
@@ -150,25 +151,23 @@ func (s *explainer) whyClass() string {
 			kind = fmt.Sprintf("a near copy (%s alike)", s.Likeness())
 		}
 		return fmt.Sprintf("It is %s of %s, the canonical in a class of %s. %s%s",
-			kind, s.CanonicalURL, term.Count(s.class.Size, "page", "pages"), s.whyNotCanonical(), declared)
+			kind, s.CanonicalURL, term.Count(s.class.Size, "page", "pages"), s.class.contest.whyNot(s.ID)+s.whereOwnLinesAre(), declared)
 	case len(s.class.Copies) == 0:
-		return "No other page has its content, so it is its own canonical." + declared
+		return "No other page has its content, so it is its own canonical." + s.MostLike.sentence() + declared
 	}
-	return "It is a canonical, with " + term.Count(s.class.Size-1, "copy", "copies") + ". " + s.class.Why + declared
+	return "It is a canonical, with " + term.Count(s.class.Size-1, "copy", "copies") + ". " + s.class.Why + s.MostLike.sentence() + declared
 }
 
-func (s *explainer) whyNotCanonical() string {
-	canonical := s.class.Canonical
-	switch reason := s.standing.yieldsTo(s.class.standing); {
-	case reason != "":
-		return "It steps aside because it " + reason + "."
-	case s.Rank == 0 || s.Threshold == 0:
-		return "It cannot take over until the rank job has ranked both."
-	case s.Rank > s.Threshold:
-		return fmt.Sprintf("Its PageRank of %s is above the bar of %s, so it may take over at the next rank job.", s.Rank, s.Threshold)
+// whereOwnLinesAre tells of a copy's variant, if it has one.
+func (s *explainer) whereOwnLinesAre() string {
+	lines := term.Count(strings.Count(s.Variant, "\n")+1, "line", "lines")
+	switch {
+	case s.Variant == "":
+		return ""
+	case s.variantURL == s.URL:
+		return " It has " + lines + " that the canonical lacks, which search and exports keep as its variant."
 	}
-	return fmt.Sprintf("The canonical has a PageRank of %s, so a copy needs more than %s to take over; with %s, this one is %s short.",
-		canonical.Rank, s.Threshold, s.Rank, max(s.Threshold.shown()-s.Rank.shown(), 0.01))
+	return " It has " + lines + " that the canonical lacks, which search and exports keep under " + s.variantURL + ", a copy with the same text."
 }
 
 func (s *explainer) whyChanges(now time.Time) string {

@@ -42,7 +42,9 @@ func (c *Chooser) Content(title string) dedup.Content {
 		c.leftOut = c.appendLeftOut(c.leftOut, c.keptRange())
 	}
 	c.beside = c.appendBeside(c.beside[:0])
-	content.Body, content.LeftOut, content.Beside = c.body, c.leftOut, c.beside
+	besideBytes := len(c.beside)
+	c.beside = c.appendAround(c.beside)
+	content.Body, content.LeftOut, content.Beside, content.Around = c.body, c.leftOut, c.beside[:besideBytes], c.beside[besideBytes:]
 
 	// Unless a headline or a label says that the body is the page's own, any
 	// other prose may be.
@@ -66,6 +68,16 @@ func (c *Chooser) Content(title string) dedup.Content {
 func (o *outline) appendLead(dst []byte, first, last int32) []byte {
 	for i := first; i < last; i++ {
 		if b := &o.Blocks[i]; o.kept[i] || b.Text.Len() < 2*layout.SentenceBytes && !b.IsLinks() && !o.nodeOf(i).excluded {
+			dst = append(append(dst, o.BlockText(i)...), '\n')
+		}
+	}
+	return dst
+}
+
+// appendAround appends all blocks that are not kept.
+func (o *outline) appendAround(dst []byte) []byte {
+	for i := range int32(len(o.Blocks)) {
+		if !o.kept[i] {
 			dst = append(append(dst, o.BlockText(i)...), '\n')
 		}
 	}

@@ -15,6 +15,9 @@ func (w word) isNumber() bool { return w&1 != 0 }
 
 // A wordReader splits text into words, normalised as for a fingerprint. In
 // scripts that are written without spaces, each character is a word.
+//
+// It hashes the words as it reads, eight bytes at a time. A sketch made with package
+// words takes three times as long, which adds half to the reading of a page; see BenchmarkSketch.
 type wordReader struct {
 	folder
 	text    []byte
@@ -22,6 +25,9 @@ type wordReader struct {
 	partial partialWord
 	pending []byte // normalised characters that precede text[pos]
 }
+
+// firstWords returns as many of a text's words as fit in buf.
+func firstWords(text []byte, buf []word) []word { return (&wordReader{text: text}).read(buf) }
 
 // read fills buf with the next words and returns them; none at the end.
 func (r *wordReader) read(buf []word) []word {
@@ -49,14 +55,15 @@ func (r *wordReader) readASCII(buf []word) (n int) {
 		lower := eight | 0x20*swar.Ones
 		size := swar.Leading(swar.Alphanumeric(eight))
 		partial = partial.add(lower&(1<<(8*size)-1), size)
-		if i += size; size == 8 {
+		i += size
+		if size == 8 {
 			continue
 		}
 		if i == len(text) || text[i] >= utf8.RuneSelf {
 			break
 		}
 		buf[n] = partial.word()
-		n += int(bit(!partial.isEmpty()))
+		n += oneIf(!partial.isEmpty())
 		i, partial = i+1, partialWord{}
 	}
 	r.pos, r.partial = i, partial
@@ -70,8 +77,9 @@ func (r *wordReader) readPending(buf []word) int {
 	if standsAlone && !r.partial.isEmpty() {
 		return r.endWord(buf)
 	}
-	isPart := standsAlone || isPlainLetter(c) || unicode.IsLetter(c) || unicode.IsMark(c) || unicode.IsDigit(c)
-	if isPart {
+	isPart := standsAlone || isPlainLetter(c) || unicode.In(c, unicode.Letter, unicode.Mark, unicode.Digit)
+	isArabicVowel := between(c, 0x064B, 0x0652) // which some editions of a text have and others lack
+	if isPart && !isArabicVowel {
 		for _, b := range r.pending[:size] {
 			r.partial = r.partial.add(uint64(b), 1)
 		}
@@ -104,7 +112,8 @@ type partialWord struct {
 func (p partialWord) add(bytes uint64, size int) partialWord {
 	p.seen |= bytes
 	p.rest |= bytes << (8 * p.restLen)
-	if p.restLen += size; p.restLen >= 8 {
+	p.restLen += size
+	if p.restLen >= 8 {
 		p.restLen -= 8
 		p.hash, p.rest = mix(p.hash*multiplier+p.rest), bytes>>(8*(size-p.restLen))
 	}
@@ -114,8 +123,8 @@ func (p partialWord) add(bytes uint64, size int) partialWord {
 func (p partialWord) isEmpty() bool { return p.seen == 0 }
 
 func (p partialWord) word() word {
-	const notInDigits = 0xC0 * swar.Ones
-	return word(mix(p.hash*multiplier+p.rest)<<1) | word(bit(p.seen&notInDigits == 0))
+	const notInDigits = 0xC0 * swar.Ones // the two high bits, which only the digits among these bytes lack
+	return word(mix(p.hash*multiplier+p.rest)<<1) | word(oneIf(p.seen&notInDigits == 0))
 }
 
 // multiplier is 2^64 divided by the golden ratio.
@@ -126,3 +135,6 @@ func mix(x uint64) uint64 {
 	x = (x ^ x>>32) * multiplier
 	return x ^ x>>29
 }
+
+// combine hashes two hashes in their order.
+func combine(first, second uint64) uint64 { return mix(first*multiplier + second) }

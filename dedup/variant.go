@@ -1,0 +1,74 @@
+package dedup
+
+import (
+	"index/suffixarray"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tiercel-crawler/tiercel/internal/text/words"
+)
+
+// An Original is a canonical's main text, prepared for finding what its copies add.
+// It is not safe for concurrent use.
+type Original struct {
+	text  string
+	lines map[string]bool
+	index *suffixarray.Index // of its words, made when it is first needed
+}
+
+// NewOriginal prepares a text in linear time.
+func NewOriginal(text string) *Original {
+	o := &Original{text: text, lines: map[string]bool{}}
+	for line := range strings.SplitSeq(text, "\n") {
+		o.lines[line] = true
+	}
+	return o
+}
+
+// Variant returns the lines of a copy's text whose words the original does not
+// have in that order. Case, punctuation and line breaks make no difference.
+func (o *Original) Variant(text string) string {
+	var own []string
+	for line := range strings.SplitSeq(text, "\n") {
+		if !o.has(line) {
+			own = append(own, line)
+		}
+	}
+	return strings.Join(own, "\n")
+}
+
+func (o *Original) has(line string) bool {
+	if o.lines[line] {
+		return true
+	}
+	if o.index == nil {
+		o.index = suffixarray.New(spacedWords(o.text))
+	}
+	return len(o.index.Lookup(spacedWords(line), 1)) > 0
+}
+
+// spacedWords returns a text's folded words, each between two spaces. A symbol is a
+// word too, since "€30" is not "$30" and a table may answer with nothing but ticks and crosses.
+func spacedWords(text string) []byte {
+	folded := string(foldText([]byte(text)))
+	spaced, done := append(make([]byte, 0, len(folded)+2), ' '), 0
+	addSymbols := func(between string) {
+		for _, r := range between {
+			if isMeaningfulSymbol(r) {
+				spaced = append(utf8.AppendRune(spaced, r), ' ')
+			}
+		}
+	}
+	for offset, word := range words.All(folded) {
+		addSymbols(folded[done:offset])
+		spaced, done = append(append(spaced, word...), ' '), offset+len(word)
+	}
+	addSymbols(folded[done:])
+	return spaced
+}
+
+// isMeaningfulSymbol leaves out the symbols that serve as quotation marks and rules.
+func isMeaningfulSymbol(r rune) bool {
+	return r != ' ' && unicode.In(r, unicode.Sc, unicode.Sm, unicode.So) && !strings.ContainsRune("|~", r)
+}

@@ -1,0 +1,30 @@
+package dedup_test
+
+import (
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+)
+
+func TestVariantHasTheLinesWhoseWordsTheOriginalLacks(t *testing.T) {
+	const original = "Limits\nA request times out after 30 seconds.\nPieces\tPrice\n1\t23\nIt costs €30.\nExports\t✓\n東京は晴れです"
+	for name, c := range map[string]struct{ copied, want string }{
+		"the same":                {original, ""},
+		"another figure":          {"Limits\nA request times out after 60 seconds.", "A request times out after 60 seconds."},
+		"case and punctuation":    {"LIMITS!\n“A request” times out — after 30 seconds", ""},
+		"other line breaks":       {"Limits: a request times\nout after 30 seconds.", ""},
+		"another order":           {"After 30 seconds a request times out.", "After 30 seconds a request times out."},
+		"part of a word":          {"quest times out", "quest times out"},
+		"other borders of cells":  {"Pieces\tPrice\n12\t3", "12\t3"},
+		"another currency":        {"It costs $30.", "It costs $30."},
+		"a cross for a tick":      {"Exports\t✗", "Exports\t✗"},
+		"no words":                {"* * *\n", ""},
+		"part of unspaced text":   {"晴れです", ""},
+		"other unspaced text":     {"東京は雨です", "東京は雨です"},
+		"lines keep their layout": {"  new()\nLimits\n\tmore", "  new()\n\tmore"},
+	} {
+		if got := dedup.NewOriginal(original).Variant(c.copied); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

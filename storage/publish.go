@@ -1,0 +1,45 @@
+package storage
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/storage/dupserver"
+)
+
+// publish brings the due times, the documents and the variants in line with some changed pages, and logs the
+// differences. A URL's old role ends before its new one begins, so a reader that follows the log by URL keeps the new one.
+func (w *Writer) publish(pages []int64) {
+	variants, elections := w.dups.EndStep()
+	for _, change := range variants {
+		if change.Kind == urlstate.Removed {
+			w.content.LogVariant(change.Page, change.Kind)
+		}
+	}
+	for _, id := range pages {
+		w.frontier.Planner.Plan(id)
+		w.content.Publish(id)
+	}
+	for _, change := range variants {
+		if change.Kind != urlstate.Removed {
+			w.content.LogVariant(change.Page, change.Kind)
+		}
+	}
+	for _, election := range elections {
+		w.noteElection(election)
+	}
+}
+
+func (w *Writer) noteElection(e dupserver.Election) {
+	const maxLogged = 10 // A mirror that takes over a whole site must not flood the log.
+	count := w.elections.Add(1)
+	if count <= maxLogged {
+		w.log.Info("elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
+		return
+	}
+	if count == maxLogged+1 {
+		w.log.Info("further elections are only in the view elections, and in the log with --verbose")
+	}
+	w.log.Debug("elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
+}
+
+// Elections returns how many canonicals have been replaced since the Writer was opened.
+func (w *Writer) Elections() int { return int(w.elections.Load()) }
