@@ -174,7 +174,7 @@ func TestClusterWaitsForWorkersWithABoundedBacklog(t *testing.T) {
 		seeds = append(seeds, "http://"+host+"/")
 	}
 	crawl := f.start(seeds...)
-	f.awaitLog("waiting for a worker; start one with `tiercel worker --nats " + crawl.line.URL)
+	f.awaitLog("waiting for a worker; start one of this release with `tiercel worker --nats " + crawl.line.URL)
 	clustertest.Await(t, "the backlog", func() bool { return f.broker.Usage().Messages >= 5 })
 	f.broker.AwaitRounds(2)
 	if backlog := f.broker.Usage().Messages; backlog != 5 {

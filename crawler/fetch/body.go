@@ -51,7 +51,8 @@ func (s *stage) Read(p []byte) (n int, err error) {
 
 func (f *Fetcher) openBody(ctx context.Context, answer *http.Response, hidden secrets) *body {
 	b := &body{fetcher: f, answer: answer, wire: stage{ctx: ctx, from: answer.Body}}
-	if status := answer.StatusCode; status < http.StatusOK || status == http.StatusNoContent || status == http.StatusNotModified {
+	status := answer.StatusCode
+	if status < http.StatusOK || status == http.StatusNoContent || status == http.StatusNotModified {
 		// These have no body. After a 101 net/http offers the bare connection, with no deadline.
 		b.wire.err, b.err = io.EOF, io.EOF
 	} else {
@@ -109,8 +110,10 @@ func (b *body) explain(err error) error {
 // drain reads a short rest of the body, so that the connection can be used again.
 // It calls abort if that takes too long.
 func (b *body) drain(abort func()) {
-	if b.wire.err != nil || b.answer.Body == http.NoBody || b.answer.Close || b.answer.ProtoMajor > 1 ||
-		b.answer.ContentLength-b.wire.count > maxDrainBytes {
+	isOver := b.wire.err != nil || b.answer.Body == http.NoBody
+	blocksConnection := b.answer.ProtoMajor <= 1 && !b.answer.Close
+	isLong := b.answer.ContentLength-b.wire.count > maxDrainBytes
+	if isOver || !blocksConnection || isLong {
 		return
 	}
 	defer time.AfterFunc(maxDrainTime, abort).Stop()

@@ -2,6 +2,7 @@ package fetch
 
 import (
 	"bufio"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"net/http"
@@ -63,7 +64,8 @@ func contentCodings(header http.Header) []string {
 	var codings []string
 	for _, value := range header["Content-Encoding"] {
 		for coding := range strings.SplitSeq(strings.ToLower(value), ",") {
-			switch coding = strings.TrimSpace(coding); coding {
+			coding = strings.TrimSpace(coding)
+			switch coding {
 			case "", "identity", "none", "binary", "7bit", "8bit":
 			default:
 				// Some servers put the charset here, and browsers let it pass.
@@ -104,7 +106,8 @@ func (b *body) decoder(coding string, in *bufio.Reader) (io.Reader, error) {
 		return r, r.Reset(in)
 	case "deflate":
 		// The standard says zlib, but many servers send a bare stream.
-		if head, _ := in.Peek(2); len(head) == 2 && head[0]&0x8f == 8 && (int(head[0])<<8|int(head[1]))%31 == 0 {
+		head, _ := in.Peek(2)
+		if isZlibHeader(head) {
 			return zlib.NewReader(in)
 		}
 		r := borrow(b, &pools.flate, func() io.ReadCloser { return flate.NewReader(in) })
@@ -121,4 +124,14 @@ func (b *body) decoder(coding string, in *bufio.Reader) (io.Reader, error) {
 		return r, r.Reset(in)
 	}
 	return nil, &Error{Rejected, "the body has an unknown Content-Encoding"}
+}
+
+// isZlibHeader follows RFC 1950: the method is deflate, the window at most 32 KiB, and the two bytes a multiple of 31.
+func isZlibHeader(head []byte) bool {
+	const deflate, maxWindow = 8, 7
+	if len(head) < 2 {
+		return false
+	}
+	method, window := head[0]&0x0f, head[0]>>4
+	return method == deflate && window <= maxWindow && binary.BigEndian.Uint16(head)%31 == 0
 }

@@ -77,7 +77,8 @@ func (d *dialer) addresses(ctx context.Context, addr string, guard bool) ([]stri
 	}
 	// The other IP version comes second, in case the first does not work from here.
 	firstIs4 := allowed[0].Unmap().Is4()
-	if other := slices.IndexFunc(allowed, func(ip netip.Addr) bool { return ip.Unmap().Is4() != firstIs4 }); other > 0 {
+	other := slices.IndexFunc(allowed, func(ip netip.Addr) bool { return ip.Unmap().Is4() != firstIs4 })
+	if other > 0 {
 		allowed[1], allowed[other] = allowed[other], allowed[1]
 	}
 	addrs := make([]string, min(len(allowed), maxAddresses))

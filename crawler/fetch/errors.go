@@ -48,7 +48,9 @@ func classify(err error) *Error {
 		return &Error{Rejected, "not a valid http or https URL"}
 	}
 	cause := explain(failure.Err)
-	if op, ok := errors.AsType[*net.OpError](err); ok && cause.Kind != shortage && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks")) {
+	op, ok := errors.AsType[*net.OpError](err)
+	atProxy := ok && (op.Op == "proxyconnect" || strings.HasPrefix(op.Op, "socks"))
+	if atProxy && cause.Kind != shortage {
 		return &Error{Unreachable, "proxy: " + cause.Reason}
 	}
 	return cause
@@ -58,7 +60,8 @@ func explain(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
-	if reason := tlsReason(err); reason != "" {
+	reason := tlsReason(err)
+	if reason != "" {
 		return &Error{Unreachable, reason}
 	}
 	_, isNetwork := errors.AsType[net.Error](err)
@@ -108,14 +111,16 @@ func tlsReason(err error) string {
 	if mentions(err, "tls: protocol version not supported", "tls: server selected unsupported protocol version") {
 		return "the TLS handshake failed: the server offers no version from TLS 1.2 on"
 	}
-	if text := err.Error(); strings.HasPrefix(text, "tls: ") || strings.Contains(text, "remote error: tls: ") {
+	text := err.Error()
+	if strings.HasPrefix(text, "tls: ") || strings.Contains(text, "remote error: tls: ") {
 		return "the TLS handshake failed"
 	}
 	return ""
 }
 
 func connectError(err error) *Error {
-	if local := shortageError(err); local != nil {
+	local := shortageError(err)
+	if local != nil {
 		return local
 	}
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
@@ -137,10 +142,13 @@ func connectError(err error) *Error {
 
 // lookupError explains a lookup that gave no address, with or without an error.
 func lookupError(err error) *Error {
-	if local := shortageError(err); local != nil {
+	local := shortageError(err)
+	if local != nil {
 		return local
 	}
-	if dns, ok := errors.AsType[*net.DNSError](err); err == nil || ok && dns.IsNotFound {
+	dns, ok := errors.AsType[*net.DNSError](err)
+	isUnknown := ok && dns.IsNotFound
+	if err == nil || isUnknown {
 		return &Error{Unreachable, "no such host in DNS"}
 	}
 	return &Error{Unreachable, "the DNS lookup failed"}

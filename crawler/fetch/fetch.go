@@ -1,6 +1,8 @@
 // Package fetch makes single HTTP requests through colly. It never follows a
 // redirect, keeps a cookie or repeats a request that a server has answered: those
 // are the scheduler's to decide.
+//
+// Its names are not promised to other programs.
 package fetch
 
 import (

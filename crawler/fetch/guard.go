@@ -27,7 +27,8 @@ func isPrivate(ip netip.Addr) bool {
 		)
 	}
 	// NAT64 and 6to4 addresses lead to the IPv4 address inside them.
-	switch b := ip.As16(); {
+	b := ip.As16()
+	switch {
 	case within(ip, "64:ff9b::/96"):
 		return isPrivate(netip.AddrFrom4([4]byte(b[12:])))
 	case within(ip, "2002::/16"):

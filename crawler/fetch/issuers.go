@@ -85,7 +85,8 @@ func (is *issuers) complete(req *http.Request, refusal *tls.CertificateVerificat
 			continue
 		}
 		chain = append(chain, fetched...)
-		if failure = verify(chain, req.URL.Hostname(), is.transport.roots); failure == nil {
+		failure = verify(chain, req.URL.Hostname(), is.transport.roots)
+		if failure == nil {
 			return chain[1:], nil
 		}
 	}
@@ -113,7 +114,7 @@ func (is *issuers) fetch(page *http.Request, address string) ([]*x509.Certificat
 		return cached.certificates, nil
 	}
 	req, err := http.NewRequestWithContext(page.Context(), http.MethodGet, address, nil)
-	if err != nil || req.URL.Scheme != "http" && req.URL.Scheme != "https" {
+	if err != nil || !slices.Contains([]string{"http", "https"}, req.URL.Scheme) {
 		return nil, &Error{Rejected, "its address is not an http or https URL"}
 	}
 	req.Header.Set("User-Agent", is.transport.settings.UserAgent)
@@ -166,7 +167,8 @@ func (it issuerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // parseIssuer reads the forms that authorities publish: DER or PKCS #7, either of them perhaps in PEM.
 func parseIssuer(data []byte) ([]*x509.Certificate, error) {
-	if block, _ := pem.Decode(data); block != nil {
+	block, _ := pem.Decode(data)
+	if block != nil {
 		data = block.Bytes
 	}
 	var pkcs7 struct {

@@ -95,7 +95,8 @@ func proxyFromEnvironment() (proxy, error) {
 	// httpproxy ignores ALL_PROXY, and goes direct without a word if an address is malformed.
 	read := func(variable string) (string, error) {
 		for _, name := range []string{variable, strings.ToLower(variable), "ALL_PROXY", "all_proxy"} {
-			if value := os.Getenv(name); value != "" {
+			value := os.Getenv(name)
+			if value != "" {
 				address, err := parseProxy(value)
 				if err != nil {
 					return "", fmt.Errorf("environment variable %s: %w", name, err)

@@ -84,7 +84,8 @@ func headerSecrets(name, value string) secrets {
 	for pair := range strings.SplitSeq(value, ";") {
 		_, cookie, _ := strings.Cut(pair, "=")
 		// A short value, such as the 1 of consent=1, is in most headers by chance.
-		if cookie = strings.Trim(cookie, ` "`); len(cookie) >= minDistinctSecret {
+		cookie = strings.Trim(cookie, ` "`)
+		if len(cookie) >= minDistinctSecret {
 			parts = append(parts, cookie, percentDecoded(cookie))
 		}
 	}
@@ -190,7 +191,8 @@ func readSecret(variable string, lookupEnv func(string) (string, bool)) (string,
 		return "", fmt.Errorf("the environment variable %s is not set", variable)
 	}
 	// A value that was read from a file often keeps its line ending.
-	if value = strings.TrimRight(value, "\r\n"); value == "" {
+	value = strings.TrimRight(value, "\r\n")
+	if value == "" {
 		return "", fmt.Errorf("the environment variable %s is empty", variable)
 	}
 	return value, nil

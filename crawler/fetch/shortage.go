@@ -54,7 +54,9 @@ func shortageError(err error) *Error {
 	}
 	// A failed lookup keeps only the text of its cause.
 	for _, errno := range []syscall.Errno{syscall.EMFILE, syscall.ENFILE, syscall.ENOBUFS, syscall.ENOMEM} {
-		if dns, ok := errors.AsType[*net.DNSError](err); errors.Is(err, errno) || ok && mentions(dns, errno.Error()) {
+		dns, ok := errors.AsType[*net.DNSError](err)
+		inLookup := ok && mentions(dns, errno.Error())
+		if inLookup || errors.Is(err, errno) {
 			return &Error{shortage, errno.Error()}
 		}
 	}

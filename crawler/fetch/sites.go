@@ -37,7 +37,8 @@ func newSites(settings []config.Site, lookupEnv func(string) (string, bool)) (si
 		if err != nil {
 			return nil, fmt.Errorf("fetch.sites: %w", err)
 		}
-		if _, twice := all[key]; twice {
+		_, twice := all[key]
+		if twice {
 			return nil, fmt.Errorf("fetch.sites: %s is named twice", s.Host)
 		}
 		if all[key], err = newSite(s, lookupEnv); err != nil {
@@ -105,7 +106,8 @@ func (s *site) authorize(settings config.Site, lookupEnv func(string) (string, b
 		return errors.New("give a user and password or a bearer token, not both")
 	}
 	var secret string
-	if variable := cmp.Or(settings.PasswordEnv, settings.BearerEnv); variable != "" {
+	variable := cmp.Or(settings.PasswordEnv, settings.BearerEnv)
+	if variable != "" {
 		var err error
 		if secret, err = readSecret(variable, lookupEnv); err != nil {
 			return err

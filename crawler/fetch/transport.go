@@ -112,7 +112,8 @@ func needsGuard(req *http.Request) (bool, error) {
 		return false, nil
 	}
 	// A proxy resolves names itself, so there this check is all that can be done.
-	if host := req.URL.Hostname(); isPrivateHost(host) {
+	host := req.URL.Hostname()
+	if isPrivateHost(host) {
 		return false, privateError(host)
 	}
 	return ex.proxy == nil, nil

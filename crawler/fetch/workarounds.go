@@ -46,6 +46,7 @@ func (t *transport) sendOverTLS(req *http.Request, guard bool) (*http.Response, 
 	for completedChain := false; ; {
 		answer, handshakeFailed, err := send(pool, req)
 		untrusted, isCertificateError := errors.AsType[*tls.CertificateVerificationError](err)
+		mayWantRSA := handshakeFailed && !isCertificateError && !needs.rsaKeyExchange
 		switch {
 		case err == nil || req.Context().Err() != nil:
 			return answer, err
@@ -56,7 +57,7 @@ func (t *transport) sendOverTLS(req *http.Request, guard bool) (*http.Response, 
 				return nil, err
 			}
 			completedChain = true
-		case handshakeFailed && !isCertificateError && !needs.rsaKeyExchange && t.choosesRSAKeyExchange(req, guard):
+		case mayWantRSA && t.choosesRSAKeyExchange(req, guard):
 			return nil, &Error{Unreachable, "the server offers only RSA key exchange, which has no forward secrecy; " +
 				"to accept that, add {host: " + req.URL.Hostname() + ", allow_rsa_key_exchange: true} to fetch.sites"}
 		default:

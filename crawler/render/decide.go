@@ -24,7 +24,8 @@ func Why(url string, rule config.RenderRule, sign string) string {
 
 // Need returns why a page cannot be read without its scripts, or "" if it can.
 func Need(url, sign string) string {
-	if _, route := weburl.CutRoute(url); route != "" {
+	_, route := weburl.CutRoute(url)
+	if route != "" {
 		return "its address has a hash route"
 	}
 	return sign
@@ -32,7 +33,9 @@ func Need(url, sign string) string {
 
 // Expected reports whether a URL is likely to be rendered, before it is fetched.
 func Expected(url string, rule config.RenderRule, stored visit.StoredRendering) bool {
-	return Why(url, rule, "") != "" && !stored.OtherType || rule.Mode == config.RenderAuto && (stored.Rendered || stored.Shell)
+	byRule := Why(url, rule, "") != "" && !stored.OtherType
+	byExperience := rule.Mode == config.RenderAuto && (stored.Rendered || stored.Shell)
+	return byRule || byExperience
 }
 
 // SamePage reports whether two URLs differ at most in their queries or those of

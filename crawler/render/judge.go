@@ -1,5 +1,7 @@
 // Package render decides whether a page is rendered, and whether the result can
 // be believed. Its functions are pure: the browser and the requests are elsewhere.
+//
+// Its names are not promised to other programs.
 package render
 
 import (
@@ -108,7 +110,8 @@ func (p Page) lacksContentFor(failure browser.Failure) bool {
 	case !isOwn(failure, p.URL):
 		return apologises && (brief || failure.Status != 0)
 	}
-	return apologises || brief || p.Stored.Rendered && p.Stored.FailedVisits < maxWaryVisits
+	isStillWary := p.Stored.Rendered && p.Stored.FailedVisits < maxWaryVisits
+	return apologises || brief || isStillWary
 }
 
 // JudgeRedirect returns nil if a script's move to another address may be stored.
@@ -116,7 +119,9 @@ func (p Page) lacksContentFor(failure browser.Failure) bool {
 func JudgeRedirect(page Page, result *browser.Result) *Fault {
 	for _, failure := range newFailures(page, result) {
 		answered := failure.Status != 0 && !isGone(failure)
-		if isOutage(failure) && (answered || isOwn(failure, page.URL)) || answered && page.Stored.TextBytes > 0 {
+		isDown := isOutage(failure) && (answered || isOwn(failure, page.URL))
+		isNewRefusal := answered && page.Stored.TextBytes > 0
+		if isDown || isNewRefusal {
 			return blame(failure)
 		}
 	}

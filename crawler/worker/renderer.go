@@ -47,7 +47,8 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 	rendering := v.Rendering
 	defer func() {
 		rendering.Elapsed = time.Since(start)
-		if pause := requests.RetryAfter(); pause > 0 && v.Outcome == visit.Failed {
+		pause := requests.RetryAfter()
+		if pause > 0 && v.Outcome == visit.Failed {
 			v.Outcome, v.RetryAfter = visit.HostFailed, min(pause, longestRetryAfter)
 		}
 	}()
@@ -72,7 +73,8 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 	isOtherSites := func(c cookie.Cookie) bool { return c.Site() != weburl.Domain(task.URL) }
 	v.Cookies = append(v.Cookies, slices.DeleteFunc(result.Cookies, isOtherSites)...)
 	v.Rendering.FailedRequests = render.FailedRequests(result)
-	if target := cmp.Or(result.Redirect, r.newRoute(ctx, task, result, requests)); target != "" {
+	target := cmp.Or(result.Redirect, r.newRoute(ctx, task, result, requests))
+	if target != "" {
 		r.redirect(v, task, target, result)
 		return ctx.Err()
 	}
@@ -81,7 +83,8 @@ func (r *renderer) render(ctx context.Context, v *visit.Visit, task visit.Task, 
 	if err != nil {
 		return err
 	}
-	if fault := render.Judge(read, result); fault != nil {
+	fault := render.Judge(read, result)
+	if fault != nil {
 		failRendering(v, fault)
 		return nil
 	}

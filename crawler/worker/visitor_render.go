@@ -53,7 +53,8 @@ func (vr *Visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visi
 	if why, ok := strings.CutPrefix(v.Document.Note, visit.NeedsRendering); ok {
 		sign = why
 	}
-	switch why, need := render.Why(task.URL, vr.settings.Render.For(task.URL), sign), render.Need(task.URL, sign); {
+	why, need := render.Why(task.URL, vr.settings.Render.For(task.URL), sign), render.Need(task.URL, sign)
+	switch {
 	case why != "" && vr.renderer != nil:
 		v.Rendering = &visit.Rendering{Why: why}
 		memory.Resize(int64(v.Size())) // the analysis is over, and the wait may be long

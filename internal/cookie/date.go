@@ -29,7 +29,8 @@ func parseDate(text string) time.Time {
 			year = number
 		}
 	}
-	if clock == nil || day == none || month == 0 || year == none {
+	hasDate := day != none && month != 0 && year != none
+	if !hasDate || clock == nil {
 		return time.Time{}
 	}
 	if year < 70 {
@@ -38,14 +39,16 @@ func parseDate(text string) time.Time {
 		year += 1900
 	}
 	date := time.Date(year, month, day, clock[0], clock[1], clock[2], 0, time.UTC)
-	if year < 1601 || date.Day() != day || clock[0] > 23 || clock[1] > 59 || clock[2] > 59 {
+	isDay := year >= 1601 && date.Day() == day
+	isTime := clock[0] <= 23 && clock[1] <= 59 && clock[2] <= 59
+	if !isDay || !isTime {
 		return time.Time{}
 	}
 	return date
 }
 
 func isDateDelimiter(r rune) bool {
-	return r == '\t' || ' ' <= r && r <= '/' || ';' <= r && r <= '@' || '[' <= r && r <= '`' || '{' <= r && r <= '~'
+	return strings.ContainsRune("\t !\"#$%&'()*+,-./;<=>?@[\\]^_`{|}~", r)
 }
 
 func leadingNumber(token string) (number, digits int) {
@@ -63,7 +66,8 @@ func parseClock(token string) []int {
 	clock := make([]int, len(fields))
 	for i, field := range fields {
 		number, digits := leadingNumber(field)
-		if digits < 1 || digits > 2 || i < 2 && digits < len(field) {
+		hasStrayText := i < 2 && digits < len(field) // only the seconds may be followed by some
+		if digits < 1 || digits > 2 || hasStrayText {
 			return nil
 		}
 		clock[i] = number

@@ -1,6 +1,8 @@
 // Package hostgate makes goroutines wait for their turn at a host. It is for the
 // requests that the scheduler does not hand out, those of link checks and of
 // rendered pages, and keeps them to the same [scheduler.Pace].
+//
+// Its names are not promised to other programs.
 package hostgate
 
 import (

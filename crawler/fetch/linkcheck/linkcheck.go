@@ -1,6 +1,8 @@
 // Package linkcheck asks whether resources and pages on other sites work. It
 // reads no body and follows no link, only redirects. Each step obeys
 // robots.txt, the host's pace, scope.exclude and the guard against private addresses.
+//
+// Its names are not promised to other programs.
 package linkcheck
 
 import (

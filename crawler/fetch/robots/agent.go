@@ -15,13 +15,15 @@ func Token(userAgent string) string {
 		return first
 	}
 	if _, rest, ok := strings.Cut(userAgent, "compatible;"); ok {
-		if token := leading(strings.TrimSpace(rest), tokenLetters+digits); token != "" && token != "MSIE" {
+		token := leading(strings.TrimSpace(rest), tokenLetters+digits)
+		if token != "" && token != "MSIE" {
 			return token
 		}
 	}
 	// A crawler may also add its name to all that a browser says.
 	for word := range strings.FieldsFuncSeq(userAgent, func(r rune) bool { return strings.ContainsRune(" ;()", r) }) {
-		if token := leading(word, tokenLetters+digits); token != "" && strings.HasPrefix(word[len(token):], "/") && !isBrowser(token) {
+		token := leading(word, tokenLetters+digits)
+		if token != "" && strings.HasPrefix(word[len(token):], "/") && !isBrowser(token) {
 			return token
 		}
 	}

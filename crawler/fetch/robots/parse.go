@@ -103,7 +103,8 @@ func (p *parser) read(key, value string) {
 		p.addRule(false, value)
 	case "crawl-delay", "crawldelay", "crawl delay":
 		p.forDelay.complete = true
-		if g := p.groupOf(p.forDelay); g != nil {
+		g := p.groupOf(p.forDelay)
+		if g != nil {
 			g.delay = max(g.delay, parseDelay(value))
 		}
 	case "sitemap", "site-map":
@@ -116,7 +117,8 @@ func (p *parser) read(key, value string) {
 
 func (p *parser) addRule(allow bool, value string) {
 	p.forRules.complete, p.forDelay.complete = true, true
-	if g := p.groupOf(p.forRules); g != nil && (strings.HasPrefix(value, "/") || strings.HasPrefix(value, "*")) {
+	g := p.groupOf(p.forRules)
+	if g != nil && (strings.HasPrefix(value, "/") || strings.HasPrefix(value, "*")) {
 		g.rules = append(g.rules, newRule(allow, value))
 	}
 }

@@ -31,7 +31,8 @@ func newRule(allow bool, value string) *rule {
 	for i, piece := range pieces {
 		pieces[i] = canonical(piece)
 	}
-	if r.pattern = strings.Join(pieces, "*"); anchored {
+	r.pattern = strings.Join(pieces, "*")
+	if anchored {
 		r.pattern += "$"
 	}
 	if r.pattern == value {
@@ -84,7 +85,8 @@ func (r *rule) plausible(path string) bool {
 	}
 	for piece := range strings.SplitSeq(body, "*") {
 		var found bool
-		if _, path, found = strings.Cut(path, piece); !found {
+		_, path, found = strings.Cut(path, piece)
+		if !found {
 			return false
 		}
 	}
@@ -94,7 +96,10 @@ func (r *rule) plausible(path string) bool {
 // canonical gives equivalent paths one spelling: unreserved characters plain, URL
 // delimiters as they were, and all else, * and $ included, as upper-case escapes.
 func canonical(path string) string {
-	start := strings.IndexFunc(path, func(r rune) bool { return r > '~' || !isUnreserved(byte(r)) && !isDelimiter(byte(r)) })
+	start := strings.IndexFunc(path, func(r rune) bool {
+		staysAsItIs := r <= '~' && (isUnreserved(byte(r)) || isDelimiter(byte(r)))
+		return !staysAsItIs
+	})
 	if start < 0 {
 		return path
 	}
@@ -120,7 +125,9 @@ func canonical(path string) string {
 }
 
 func isUnreserved(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' || c == '.' || c == '_' || c == '~'
+	isLower, isUpper, isDigit := 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', '0' <= c && c <= '9'
+	isLetter := isLower || isUpper
+	return isLetter || isDigit || strings.IndexByte("-._~", c) >= 0
 }
 
 // isDelimiter reports whether c means something else when it is escaped.

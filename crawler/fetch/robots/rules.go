@@ -47,7 +47,8 @@ type bucket struct {
 
 func newIndex(rules []*rule) index {
 	slices.SortStableFunc(rules, func(a, b *rule) int {
-		if order := strings.Compare(a.prefix(), b.prefix()); order != 0 {
+		order := strings.Compare(a.prefix(), b.prefix())
+		if order != 0 {
 			return order
 		}
 		return b.strength() - a.strength()

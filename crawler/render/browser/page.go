@@ -3,6 +3,8 @@
 //
 // A browser renders one page at a time, each in a fresh context. So every request,
 // also of a frame or a worker, is known to be that page's, and a crash costs no other.
+//
+// Its names are not promised to other programs.
 package browser
 
 import (

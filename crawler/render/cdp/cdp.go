@@ -1,5 +1,7 @@
 // Package cdp is a client for the Chrome DevTools Protocol over a pair of
 // pipes, on which each message is JSON followed by a zero byte.
+//
+// Its names are not promised to other programs.
 package cdp
 
 import (
@@ -165,7 +167,8 @@ func (c *Conn) deliver(m message) {
 }
 
 func splitAtZero(data []byte, _ bool) (advance int, token []byte, err error) {
-	if end := bytes.IndexByte(data, 0); end >= 0 {
+	end := bytes.IndexByte(data, 0)
+	if end >= 0 {
 		return end + 1, data[:end], nil
 	}
 	return 0, nil, nil

@@ -1,5 +1,7 @@
 // Package chromium finds a Chromium-based browser and runs it without a network
 // of its own. The browser is driven through pipes, so it ends when its parent does.
+//
+// Its names are not promised to other programs.
 package chromium
 
 import (
@@ -126,7 +128,8 @@ type lastLine struct{ text string }
 
 func (l *lastLine) Write(output []byte) (int, error) {
 	for line := range strings.Lines(string(output)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.Contains(l.text, ":FATAL:") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.Contains(l.text, ":FATAL:") {
 			l.text = fmt.Sprintf("%.500s", line)
 		}
 	}

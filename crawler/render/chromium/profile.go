@@ -59,7 +59,8 @@ func Sweep() {
 		if _, err := os.Stat(p.data()); err != nil {
 			continue // it is another user's, or so new that it is not locked yet
 		}
-		if abandoned, _ := p.lock.TryLock(); abandoned {
+		abandoned, _ := p.lock.TryLock()
+		if abandoned {
 			_ = p.remove() // the next sweep tries again
 		}
 	}

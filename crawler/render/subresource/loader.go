@@ -1,5 +1,7 @@
 // Package subresource makes the requests of pages that are being rendered. They
 // go through the crawl's fetcher, under robots.txt and the limit for each host.
+//
+// Its names are not promised to other programs.
 package subresource
 
 import (

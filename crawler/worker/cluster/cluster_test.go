@@ -210,7 +210,7 @@ func TestStrayMessagesDoNoHarm(t *testing.T) {
 	c, conn := r.coordinate(), r.Connect()
 	r.awaitWorker(c, "w", storage.WorkerActive)
 	for _, subject := range []string{announceSubject, c.run.subject(verbHeartbeat), c.run.subject(verbClaim), c.run.subject(verbPart), c.run.taskSubject("x")} {
-		for _, data := range []string{"", "\xff\xff", "{}", `{"run": "A"}`, `{"run": "a.>", "pace": {"tick": 1000000, "silence": 2000000}}`} {
+		for _, data := range []string{"", "\xff\xff", "{}", `{"run": "A"}`, `{"run": "a.>", "timing": {"tick": 1000000, "silence": 2000000}}`} {
 			if err := conn.Publish(subject, []byte(data)); err != nil {
 				t.Fatal(err)
 			}

@@ -77,7 +77,8 @@ func NewCoordinator(ctx context.Context, broker Broker, settings Settings, timin
 }
 
 func (c *Coordinator) open(ctx context.Context, renders bool) error {
-	if size := len(toJSON(c.joinReply)); int64(size) > c.conn.MaxPayload() {
+	size := len(toJSON(c.joinReply))
+	if int64(size) > c.conn.MaxPayload() {
 		return fmt.Errorf("its max_payload is %d bytes, and the settings need %d", c.conn.MaxPayload(), size)
 	}
 	js, err := jetstream.New(c.conn.Conn, jetstream.WithDefaultTimeout(brokerTimeout))
@@ -226,7 +227,7 @@ func (c *Coordinator) Run(ctx context.Context) error {
 		case withdrawn > 0 && active > 0 && tasksLost.allow(now): // without workers, tasks just expire
 			c.log.Info("the broker has lost some tasks, which are handed out again", "count", withdrawn)
 		case noWorkers.allow(now):
-			c.log.Warn("waiting for a worker; start one with `tiercel worker --nats " + c.conn.address + "`")
+			c.log.Warn("waiting for a worker; start one of this release with `tiercel worker --nats " + c.conn.address + "`")
 		case active > 0 && c.needBrowser.Load() > 0 && noBrowsers.allow(now):
 			c.log.Warn("waiting for a worker that has a browser, as some pages need rendering")
 		}

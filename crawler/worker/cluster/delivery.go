@@ -56,7 +56,8 @@ func (s *session) carryOut(ctx context.Context, task *queuedTask) error {
 	ctx, dropVisit := context.WithCancel(ctx) // frees the memory budget that a large visit holds
 	defer dropVisit()
 	var data []byte // none gives the task back
-	if v := s.service.Visit(ctx, task.Task); v != nil {
+	v := s.service.Visit(ctx, task.Task)
+	if v != nil {
 		s.log.Debug(v.URL, "status", v.Status)
 		data = s.encodeVisit(v)
 	}

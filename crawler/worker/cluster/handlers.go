@@ -16,21 +16,22 @@ import (
 // cannot be sent is ignored, because the worker asks again.
 
 func (c *Coordinator) onHeartbeat(msg *nats.Msg) {
-	var r heartbeat
-	if json.Unmarshal(msg.Data, &r) != nil || r.Worker == "" {
+	var beat heartbeat
+	if json.Unmarshal(msg.Data, &beat) != nil || beat.Worker == "" {
 		return
 	}
-	now, answer := time.Now(), heartbeatReply{Refusal: c.mismatch(r)}
-	switch refusal := cmp.Or(answer.Refusal, r.Refusal); {
-	case r.Leaving:
-		c.workers.note(r.Worker, storage.WorkerGone, "it was stopped", now)
+	now, answer := time.Now(), heartbeatReply{Refusal: c.mismatch(beat)}
+	refusal := cmp.Or(answer.Refusal, beat.Refusal)
+	switch {
+	case beat.Leaving:
+		c.workers.note(beat.Worker, storage.WorkerGone, "it was stopped", now)
 	case refusal != "":
-		c.workers.note(r.Worker, storage.WorkerRefused, refusal, now)
-	case r.Joining:
+		c.workers.note(beat.Worker, storage.WorkerRefused, refusal, now)
+	case beat.Joining:
 		answer = c.joinReply
 	default:
-		c.workers.note(r.Worker, storage.WorkerActive, noBrowserReason(r.NoBrowser), now)
-		c.tasks.confirm(r.Holds, now)
+		c.workers.note(beat.Worker, storage.WorkerActive, noBrowserReason(beat.NoBrowser), now)
+		c.tasks.confirm(beat.Holds, now)
 	}
 	_ = msg.Respond(toJSON(answer))
 }
@@ -43,14 +44,14 @@ func noBrowserReason(cause string) string {
 }
 
 // mismatch says why a worker's visits would not fit this crawl, or returns "".
-func (c *Coordinator) mismatch(r heartbeat) string {
+func (c *Coordinator) mismatch(beat heartbeat) string {
 	const format = "the worker has %s version %d and the crawl has %d; run the same release of Tiercel on both"
 	switch {
-	case r.Protocol != protocol:
-		return fmt.Sprintf(format, "message", r.Protocol, protocol)
-	case r.Analysis != visit.AnalysisVersion:
-		return fmt.Sprintf(format, "analysis", r.Analysis, visit.AnalysisVersion)
-	case r.Schema != c.schema:
+	case beat.Protocol != protocol:
+		return fmt.Sprintf(format, "message", beat.Protocol, protocol)
+	case beat.Analysis != visit.AnalysisVersion:
+		return fmt.Sprintf(format, "analysis", beat.Analysis, visit.AnalysisVersion)
+	case beat.Schema != c.schema:
 		return "the worker's messages have other fields than the crawl's; run the same release of Tiercel on both"
 	}
 	return ""

@@ -13,6 +13,8 @@
 // When the broker delivers a granted task again because its worker fell silent,
 // the task is withdrawn, as is one that the broker has lost. Its page goes back
 // to the scheduler, which alone knows when the host may be asked again.
+//
+// Its names are not promised to other programs.
 package cluster
 
 import (
@@ -26,7 +28,7 @@ import (
 
 // protocol must be raised when a message changes its form or meaning. New fields
 // of tasks and visits need not raise it, since schemaHash covers those.
-const protocol = 2
+const protocol = 3
 
 // Timing sets the intervals and timeouts of a crawl and its workers. The zero value means the defaults.
 type Timing struct {
@@ -50,13 +52,13 @@ type Settings struct {
 	Authorities []byte
 }
 
-// The announcement, the heartbeat and its reply are JSON, and keep their subjects
-// and fields in every protocol, so that any worker can be told why it is refused.
+// The announcement, the heartbeat and its reply are JSON, so that a worker of
+// another release can read them, and be told why it is refused.
 // All other messages are CBOR.
 const (
 	announceSubject = "tiercel.crawls"
 
-	verbHeartbeat = "report"
+	verbHeartbeat = "heartbeat"
 	verbClaim     = "claim"
 	verbPart      = "part"
 )
@@ -77,7 +79,7 @@ type VisitFunc = func(context.Context, visit.Task) *visit.Visit
 // announcement tells workers that a crawl is running, or has ended.
 type announcement struct {
 	Run    runID  `json:"run"`
-	Timing Timing `json:"pace"`
+	Timing Timing `json:"timing"`
 	Ended  bool   `json:"ended,omitempty"`
 }
 

@@ -74,7 +74,8 @@ func (s *session) serve(ctx context.Context) {
 		s.log.Info("joined a crawl")
 		defer s.log.Info("left a crawl")
 	}
-	if status.NoBrowser = truncate(s.service.NoBrowser, maxRefusalBytes); status.NoBrowser != "" {
+	status.NoBrowser = truncate(s.service.NoBrowser, maxRefusalBytes)
+	if status.NoBrowser != "" {
 		s.log.Warn("this worker has no browser, and takes no pages that need one: " + status.NoBrowser)
 	}
 	s.sendHeartbeat(status)
@@ -107,12 +108,12 @@ func (s *session) prepare(ctx context.Context, answer heartbeatReply) error {
 
 // sendHeartbeat also ends the session once the broker has said for a while that
 // no coordinator is listening. An outage of the broker does not count.
-func (s *session) sendHeartbeat(r heartbeat) (answer heartbeatReply, ok bool) {
+func (s *session) sendHeartbeat(beat heartbeat) (answer heartbeatReply, ok bool) {
 	// The timeout is well within the silence allowed, because no hold is extended meanwhile.
 	ctx, cancel := context.WithTimeout(s.messaging, s.timing.Silence/2)
 	defer cancel()
-	r.Protocol, r.Schema, r.Analysis, r.Worker = protocol, s.schema, s.worker.Analysis, s.worker.Name
-	msg, err := s.js.Conn().RequestWithContext(ctx, s.run.subject(verbHeartbeat), toJSON(r))
+	beat.Protocol, beat.Schema, beat.Analysis, beat.Worker = protocol, s.schema, s.worker.Analysis, s.worker.Name
+	msg, err := s.js.Conn().RequestWithContext(ctx, s.run.subject(verbHeartbeat), toJSON(beat))
 	if errors.Is(err, nats.ErrNoResponders) {
 		if s.unanswered++; s.unanswered >= s.timing.silentTicks() {
 			s.end()
@@ -183,7 +184,8 @@ func (s *session) pull(ctx context.Context, queue runID, atOnce int) {
 
 // fetch asks once for some tasks, and starts those that come within a tick.
 func (s *session) fetch(consumer jetstream.Consumer, wanted int, start func(jetstream.Msg)) error {
-	if limit := consumer.CachedInfo().Config.MaxRequestBatch; limit > 0 { // the broker's max_request_batch
+	limit := consumer.CachedInfo().Config.MaxRequestBatch // the broker's max_request_batch
+	if limit > 0 {
 		wanted = min(wanted, limit)
 	}
 	// The request is left to expire, because cancelling it would strand a task that is on its way here.

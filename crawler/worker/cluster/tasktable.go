@@ -108,7 +108,8 @@ func (t *taskTable) lose(e *entry, now time.Time) {
 func (t *taskTable) grant(c *claim, now time.Time) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch e := t.open[c.ID]; {
+	e := t.open[c.ID]
+	switch {
 	case e == nil:
 	case e.claim != nil && e.claim.delivery == c.delivery: // a repeat: the worker did not get the reply
 		return true
@@ -145,7 +146,9 @@ func (t *taskTable) addPart(p *part, answer func(more bool)) {
 		return
 	}
 	release := func() { answer(false) }
-	switch have, size := int64(len(e.data)), int64(len(p.Data)); {
+	have, size := int64(len(e.data)), int64(len(p.Data))
+	isLarge, hasAskedForMemory := p.Total > largeResultBytes && size < p.Total, e.waiting != nil || e.admitted
+	switch {
 	case p.Total == 0:
 		t.end(e, result{})
 		release()
@@ -153,7 +156,7 @@ func (t *taskTable) addPart(p *part, answer func(more bool)) {
 		t.end(e, result{err: fmt.Errorf("it is over the limit of %d MiB", t.maxResult>>20), release: release})
 	case p.Offset < 0 || p.Offset > have || p.Offset+size > p.Total:
 		t.end(e, result{err: errMalformed, release: release})
-	case p.Total > largeResultBytes && e.waiting == nil && !e.admitted && size < p.Total:
+	case isLarge && !hasAskedForMemory:
 		e.data, e.total, e.waiting = p.Data, p.Total, answer
 		e.large <- p.Total
 	case e.waiting != nil: // a repeat, since the worker has waited long
@@ -187,7 +190,8 @@ func (t *taskTable) confirm(ids []uint64, now time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, id := range ids {
-		if e := t.open[id]; e != nil {
+		e := t.open[id]
+		if e != nil {
 			e.confirmedAt, e.missing = now, 0
 		}
 	}

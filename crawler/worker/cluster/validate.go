@@ -32,8 +32,10 @@ func (vd validator) check(v *visit.Visit, want visit.Want) error {
 
 func coherent(v *visit.Visit, want visit.Want) bool {
 	isDocument, isListing := v.Document != nil, v.Listing != nil
+	bodyFits := isDocument == (v.Body != nil)
+	servedBodyFits := v.Rendering == nil || isDocument == (v.Rendering.Served != nil)
 	switch {
-	case v.Outcome > visit.Private, isDocument != (v.Body != nil), v.Rendering != nil && isDocument != (v.Rendering.Served != nil):
+	case v.Outcome > visit.Private, !bodyFits, !servedBodyFits:
 		return false
 	case v.Outcome == visit.Fetched && want != visit.WantRobots:
 		return isDocument != isListing

@@ -67,7 +67,8 @@ func (l *workerList) change(w *storage.Worker, state storage.WorkerState, reason
 func (l *workerList) countVisit(name string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if w := l.workers[name]; w != nil {
+	w := l.workers[name]
+	if w != nil {
 		w.Visits++
 	}
 }

@@ -53,7 +53,8 @@ func (b *Broker) Start() {
 
 // Stop stops the server, and leaves its store.
 func (b *Broker) Stop() {
-	if s := b.server.Swap(nil); s != nil {
+	s := b.server.Swap(nil)
+	if s != nil {
 		s.Shutdown()
 		s.WaitForShutdown()
 	}
