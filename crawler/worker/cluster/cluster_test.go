@@ -187,7 +187,7 @@ func TestAWorkerWithAnotherProtocolIsToldWhy(t *testing.T) {
 	c := r.coordinate()
 	// Written out, as every later release must be able to send it.
 	const joining = `{"protocol": 99, "analysis": 1, "worker": "next", "joining": true, "novelty": 1}`
-	msg, err := r.Connect().Request("tiercel.crawl."+string(c.run)+".report", []byte(joining), clustertest.Patience)
+	msg, err := r.Connect().Request("tiercel.crawl."+string(c.run)+".heartbeat", []byte(joining), clustertest.Patience)
 	if err != nil {
 		t.Fatal(err)
 	}
