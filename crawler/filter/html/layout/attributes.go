@@ -35,6 +35,9 @@ func (w *walker) lookUp(attribute []byte) (Role, Class) {
 		first, _, _ := bytes.Cut(bytes.TrimSpace(attribute), []byte(" "))
 		known.hash, known.role = hash, w.names.roleOf(attribute)
 		known.class = Class{All: uint32(hash>>32) | nonZero, First: uint32(xxh3.Hash(first)) | nonZero}
+		for range bytes.FieldsSeq(attribute) {
+			known.class.Names++
+		}
 	}
 	return known.role, known.class
 }

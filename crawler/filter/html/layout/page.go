@@ -55,7 +55,10 @@ type Node struct {
 func (n *Node) NumBlocks() int32 { return n.Last - n.First }
 
 // A Class identifies a class attribute and its first name. It is zero for none.
-type Class struct{ All, First uint32 }
+type Class struct {
+	All, First uint32
+	Names      int32 // how many it has
+}
 
 // A Block is a stretch of text that no node interrupts.
 type Block struct {

@@ -44,6 +44,8 @@ func (c *Chooser) Choose(page *layout.Page, title string, model *Model) {
 			}
 			c.Score(trees)
 		}
+	} else {
+		c.describer.scoreGenres(model.Vocabulary)
 	}
 	c.Decide()
 	for i := page.Structured; i < len(c.kept); i++ {
@@ -98,14 +100,15 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 	d.outline, d.sel = &c.outline, c.sel
 	d.readHints(page.Tree(), title, c.words)
 	c.method = c.methodFor()
-	if c.method == byRules || c.method == byModel {
+	if c.method == byScore {
 		d.findFacts(&c.outline)
 		d.sumBlocks()
+		d.countTextClasses()
 	}
 }
 
-// NeedsModel reports whether the page is for the model to judge.
-func (c *Chooser) NeedsModel() bool { return c.method == byModel }
+// NeedsModel reports whether the model has a say on the page.
+func (c *Chooser) NeedsModel() bool { return c.method == byScore && c.hasStyledBlock() }
 
 // PageTokens returns the tokens by which the page is or is not of a genre.
 func (c *Chooser) PageTokens(genre Genre) []Token { return c.describer.appendPageTokens(nil, genre) }
@@ -131,21 +134,22 @@ func (c *Chooser) Score(trees []boost.Tree) []int32 {
 
 // Decide settles which blocks are kept.
 func (c *Chooser) Decide() {
-	c.chances = c.chances[:0]
 	switch c.method {
 	case byMarkup:
 		c.keepManual()
-		return
 	case byRulesAlone:
 		c.keepDeclared()
-		return
-	case byRules:
+	case byScore:
 		c.keepDeclared()
-	case byModel:
 		c.keepByScore()
 		c.describer.addLikelyKinds()
+		k := &c.keeper
+		k.describer, k.ruled, k.chances = &c.describer, c.ruled, c.chances
+		k.apply(guarantees())
 	}
-	k := &c.keeper
-	k.describer, k.ruled, k.chances = &c.describer, c.ruled, c.chances
-	k.apply(guarantees())
+}
+
+// isStyled reports whether the model had a say on the start of the page's text.
+func (c *Chooser) isStyled() bool {
+	return c.method == byScore && int(c.sel.body) < len(c.Blocks) && !c.describer.isPlain(c.Blocks[c.sel.body].Node)
 }

@@ -20,9 +20,10 @@ type describer struct {
 	*outline
 	structure
 	hints
-	wordScores wordScores
-	genres     [NumGenres]int32 // what the vocabulary says of each
-	sel        selection        // the rules' choice
+	wordScores  wordScores
+	genres      [NumGenres]int32 // what the vocabulary says of each
+	sel         selection        // the rules' choice
+	textClasses int32            // see countTextClasses
 
 	table   boost.Table
 	row     row
@@ -47,6 +48,7 @@ const MaxColumns = 200
 // describe fills the table with the features of the first stage.
 func (d *describer) describe(v *Vocabulary) {
 	d.wordScores.fill(d.Page, v)
+	d.scoreGenres(v)
 	d.inheritNames(d.outline, d.wordScores.nodes)
 	d.table.Reset(len(d.Blocks), MaxColumns)
 	d.columns = 0
@@ -259,10 +261,16 @@ func (d *describer) describePage() {
 	}
 	r.count(int32(8 * int64(inSeries) / int64(page.prose+page.links+1)))
 	coarse(priced)
+	for _, score := range d.genres {
+		r.score(score / (WeightUnit / 2) * (WeightUnit / 2))
+	}
+}
+
+// scoreGenres asks the vocabulary what kind of page it is.
+func (d *describer) scoreGenres(v *Vocabulary) {
 	for genre := range NumGenres {
 		d.wordScores.tokens = d.appendPageTokens(d.wordScores.tokens[:0], genre)
-		d.genres[genre] = d.wordScores.vocabulary.Score(d.wordScores.tokens)
-		r.score(d.genres[genre] / (WeightUnit / 2) * (WeightUnit / 2))
+		d.genres[genre] = v.Score(d.wordScores.tokens)
 	}
 }
 

@@ -21,13 +21,13 @@ func guarantees() [][]guarantee {
 		{(*keeper).keepRunningText, (*keeper).keepWholeUnits},
 		// What stands in or beside it.
 		{
-			(*keeper).keepListing, (*keeper).keepAnswers, (*keeper).keepMarkedParts,
-			(*keeper).keepMisnamed, (*keeper).keepOffer, (*keeper).keepStatus,
+			(*keeper).keepListing, (*keeper).keepBoards, (*keeper).keepAnswers, (*keeper).keepMarkedParts, (*keeper).keepMisnamed,
+			(*keeper).keepOffer, (*keeper).keepProductData, (*keeper).keepMaker, (*keeper).keepStatus,
 		},
 		// What names a part that is kept.
 		{(*keeper).keepHeadings},
 		// What would outweigh a short text.
-		{(*keeper).dropSubscribeBoxes},
+		{(*keeper).dropSubscribeBoxes, (*keeper).dropShopMenus, (*keeper).dropLegends},
 	}
 }
 
@@ -47,10 +47,12 @@ type keeper struct {
 	apart []bool
 	// hasItems is set once the page is known to be about its cards or its replies.
 	hasItems bool
+	// lastBoard is the node of a forum's last list of topics, or 0.
+	lastBoard int32
 }
 
 func (k *keeper) apply(rounds [][]guarantee) {
-	k.hasItems, k.next = false, append(k.next[:0], k.kept...)
+	k.hasItems, k.lastBoard, k.next = false, 0, append(k.next[:0], k.kept...)
 	k.findApart()
 	k.survey()
 	for _, round := range rounds {
@@ -112,19 +114,18 @@ func (k *keeper) keepAllBut(n *node, unwanted layout.Role) {
 	}
 }
 
+// keepUnlabelled keeps a node's blocks whatever it lies in, but for those that something within it labels as surroundings.
+func (k *keeper) keepUnlabelled(i int32) {
+	for b := k.nodes[i].First; b < k.nodes[i].Last; b++ {
+		if k.labelsWithin(i, b)&layout.Surroundings == 0 {
+			k.keep(b)
+		}
+	}
+}
+
 func (k *keeper) drop(n *node) { clear(k.next[n.First:n.Last]) }
 
 // labelsWithin returns the roles of the elements around a block, up to an outer node, that this lacks.
 func (k *keeper) labelsWithin(outer, block int32) layout.Role {
 	return k.nodeFacts[k.Blocks[block].Node].roles &^ k.nodeFacts[outer].roles
-}
-
-// isPlain reports whether the model has no say on a node.
-func (k *keeper) isPlain(int32) bool { return len(k.chances) == 0 }
-
-func (k *keeper) chance(block int32) float32 {
-	if len(k.chances) == 0 {
-		return 1
-	}
-	return k.chances[block]
 }

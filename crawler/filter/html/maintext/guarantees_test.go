@@ -14,7 +14,8 @@ import (
 func TestAnArticleOutlastsAModelThatPrefersItsFeed(t *testing.T) {
 	const sentence = "The pier stays closed until the engineers have inspected its deck. "
 	var source strings.Builder
-	for i := range 2 * maxPlainClasses {
+	source.WriteString(`<div class="a b c d e f">`)
+	for i := range 64 {
 		fmt.Fprintf(&source, `<div class="teaser%d"><a href="/%d">Another story</a></div><aside>Summary: %s</aside>`, i, i, sentence)
 	}
 	source.WriteString("<div><h1>Pier closed</h1>" + strings.Repeat("<p>"+sentence+sentence, 6) + "</div>")

@@ -59,7 +59,8 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	if 2*shared > all {
 		score += 0.5 + 4*float64(shared)/float64(max(all, len(lowerTitle)))
 	}
-	if !dom.IsHeading(n.Tag) {
+	isByline := n.Role&(layout.Byline|layout.Title) == layout.Byline && n.Tag != atom.H1 // A book's title often has its author too.
+	if !dom.IsHeading(n.Tag) || isByline {
 		score /= 2
 	}
 	if score == 0 {

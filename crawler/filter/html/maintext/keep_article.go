@@ -56,7 +56,7 @@ func (k *keeper) dropsArticleForLess(ruledProse int32) bool {
 			kept += b.Prose()
 		case b.IsLinks(): // The summaries of a feed have links between them.
 			run = 0
-		case k.chance(i) >= 0.5:
+		case k.chances[i] >= 0.5:
 			run += b.Prose()
 			longestRun = max(longestRun, run)
 		}

@@ -20,11 +20,7 @@ func (k *keeper) keepStatus() {
 		if !isReport || k.isSmallPrint(i) {
 			continue
 		}
-		for b := n.First; b < n.Last; b++ {
-			if k.labelsWithin(i, b)&layout.Surroundings == 0 {
-				k.keep(b)
-			}
-		}
+		k.keepUnlabelled(i)
 		i = n.End - 1
 	}
 }

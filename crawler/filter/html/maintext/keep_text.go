@@ -44,7 +44,7 @@ func (k *keeper) continuesText(i int32) bool {
 	if !isPartOfProse(n) || 2*k.nodeFacts[i].linkBytes >= n.size {
 		return false
 	}
-	return k.isBetweenKeptSiblings(n) || (k.ruled[n.First] && k.chance(n.First) >= minChanceAtEdge)
+	return k.isBetweenKeptSiblings(n) || (k.ruled[n.First] && k.chances[n.First] >= minChanceAtEdge)
 }
 
 func (k *keeper) isBetweenKeptSiblings(n *node) bool {

@@ -57,7 +57,7 @@ func (c *Chooser) Content(title string) dedup.Content {
 	default:
 		c.lead = c.appendProse(c.appendProse(c.lead[:0], 0, sel.body), sel.last, all)
 	}
-	if sel.body < c.sel.body && c.method == byModel { // The opening that the rules found may still be what sets the page apart.
+	if sel.body < c.sel.body && c.isStyled() { // The opening that the rules found may still be what sets the page apart.
 		c.lead = c.appendProse(c.lead, c.sel.body, min(c.sel.body+2, c.sel.last))
 	}
 	content.Lead = c.lead
@@ -86,7 +86,7 @@ func (o *outline) appendAround(dst []byte) []byte {
 
 // appendBeside appends the short blocks that are not kept, but for menus and the cards of other pages.
 func (c *Chooser) appendBeside(dst []byte) []byte {
-	if c.method != byRules && c.method != byModel {
+	if c.method != byScore {
 		return dst
 	}
 	for i := range int32(len(c.Blocks)) {
@@ -135,7 +135,7 @@ func (o *outline) appendLeftOut(dst []byte, kept layout.Span) []byte {
 // is added, and the cards of other pages are left out. It returns nil for any other page.
 func (c *Chooser) articleBlocks() []bool {
 	d := &c.describer
-	if c.method != byModel || c.keeper.hasItems || d.kind&(kindCollection|kindDiscussion) != 0 {
+	if !c.isStyled() || c.keeper.hasItems || d.kind&(kindCollection|kindDiscussion) != 0 {
 		return nil
 	}
 	var ruled, agreed, prices int32
@@ -165,7 +165,7 @@ func (c *Chooser) articleBlocks() []bool {
 // much beside it. Like the text in a field, it sets a page apart however short it is.
 func (c *Chooser) noteAboveFeed() (text []byte) {
 	core := &c.nodes[c.sel.core]
-	if c.method != byModel || core.Tag != atom.Article || 5*core.size > c.keptBytes(0, int32(len(c.Blocks))) {
+	if !c.isStyled() || core.Tag != atom.Article || 5*core.size > c.keptBytes(0, int32(len(c.Blocks))) {
 		return nil
 	}
 	return c.appendKept(nil, core.First, core.Last)

@@ -18,6 +18,8 @@ type nodeFacts struct {
 	// group is the nearest node around it that holds more blocks.
 	group int32
 	depth int32
+	// classes is how many class names the node and its ancestors have.
+	classes int32
 	// roles and tags are those of the node and its ancestors, except for wrappers of nearly the whole page.
 	roles layout.Role
 	tags  tagSet
@@ -110,6 +112,7 @@ func (s *structure) findFacts(o *outline) {
 		if parent.NumBlocks() == n.NumBlocks() {
 			p.group, p.depth = outer.group, outer.depth
 		}
+		p.classes = outer.classes + n.Class.Names
 		p.roles |= n.Role & (layout.Main | layout.ArticleBody)
 		if 10*int64(n.size) < 9*int64(o.nodes[0].size) {
 			p.roles, p.tags = p.roles|n.Role, p.tags|tagSetOf(n.Tag)

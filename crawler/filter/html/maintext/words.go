@@ -14,6 +14,7 @@ type Words struct {
 	consent, consentRequest, consentTitle       lexicon.Stems
 	subscribe, subscribeTitle, subscribeOrShare lexicon.Stems
 	soldOut, stock, buy                         lexicon.Stems
+	productNumber, board, legend                lexicon.Stems
 	answers, forumTitle                         lexicon.Stems
 	statusTitle                                 lexicon.Stems
 	operational                                 []string
@@ -35,6 +36,9 @@ func NewWords() *Words {
 		soldOut:          lexicon.NewStems(lexicon.SoldOut),
 		stock:            lexicon.NewStems(lexicon.SoldOut, lexicon.InStock),
 		buy:              lexicon.NewStems(lexicon.Buy),
+		productNumber:    lexicon.NewStems(lexicon.ProductNumber),
+		board:            lexicon.NewStems(lexicon.Board),
+		legend:           lexicon.NewStems(lexicon.Legend),
 		answers:          lexicon.NewStems(lexicon.Answers),
 		forumTitle:       lexicon.NewStems(lexicon.ForumTitle),
 		statusTitle:      lexicon.NewStems(lexicon.StatusTitle),

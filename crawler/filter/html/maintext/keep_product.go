@@ -1,0 +1,107 @@
+package maintext
+
+import "github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+
+// keepProductData keeps the small table or list that has a product's number, with
+// the other facts in it, such as a book's publisher. Shops put it beside or below the description.
+func (k *keeper) keepProductData() {
+	const reach, maxBlocks = 200, 40
+	start := k.nodes[k.sel.headline].First
+	for i := start; k.sel.headline != 0 && i < min(start+reach, int32(len(k.Blocks))); i++ {
+		if !k.labelsProductNumber(i) {
+			continue
+		}
+		facts := k.groupOf(k.outline, i)
+		if k.nodes[facts].NumBlocks() == 2 { // It is one row: a label and its value.
+			facts = k.nodeFacts[facts].group
+		}
+		n := &k.nodes[facts]
+		if n.NumBlocks() > maxBlocks || n.size > 4*ownTextBytes {
+			k.keep(i)
+			return
+		}
+		k.keepUnlabelled(facts)
+		return
+	}
+}
+
+// labelsProductNumber reports whether a block starts with a word such as ISBN, and it or the next has a number.
+func (k *keeper) labelsProductNumber(block int32) bool {
+	const minDigits = 3
+	text, at := k.BlockText(block), k.Blocks[block].Node
+	if len(text) > 3*layout.SentenceBytes || !k.words.productNumber.Start(text) {
+		return false
+	}
+	next := min(int(block)+1, len(k.Blocks)-1)
+	hasNumber := max(k.texts[block].digits, k.texts[next].digits) >= minDigits
+	isOfOthers := k.isInCard(block) || k.nodeFacts[at].roles&(layout.Boilerplate|layout.Promotion|layout.Comments) != 0
+	return hasNumber && !isOfOthers
+}
+
+// keepMaker keeps the line next to a product's name that says whose it is, such as a book's author.
+func (k *keeper) keepMaker() {
+	const reach = 2
+	if !k.sellsOneProduct() {
+		return
+	}
+	headline := &k.nodes[k.sel.headline]
+	for i := headline.Last; i < min(headline.Last+reach, int32(len(k.Blocks))); i++ {
+		if k.rolesOf(i)&layout.Byline != 0 && !k.apart[k.Blocks[i].Node] {
+			k.keep(i)
+		}
+	}
+}
+
+// sellsOneProduct reports whether a page says that it is about one product, or has a
+// button near its headline to buy something that is on no card.
+func (k *keeper) sellsOneProduct() bool {
+	const reach = 20
+	if k.sel.headline == 0 {
+		return false
+	}
+	if k.kind&(kindProduct|kindCollection) == kindProduct {
+		return true
+	}
+	start := k.nodes[k.sel.headline].First
+	for i := start; i < min(start+reach, int32(len(k.Blocks))); i++ {
+		if labelSays(k.BlockText(i), k.words.buy) && !k.apart[k.Blocks[i].Node] && !k.isInCard(i) {
+			return true
+		}
+	}
+	return false
+}
+
+// dropShopMenus drops long lists of bare links from a product's page. If the product
+// has no description, they are nearly all that the page says, and pass for its content.
+func (k *keeper) dropShopMenus() {
+	if !k.sellsOneProduct() {
+		return
+	}
+	hasDescription := k.keptProse() >= 2*ownTextBytes
+	for i := int32(1); int(i) < len(k.nodes); i++ {
+		n := &k.nodes[i]
+		mayBeOfDescription := hasDescription && i > k.sel.headline && !n.excluded
+		if k.keptIn(n) > 0 && !mayBeOfDescription && k.isMenu(i) {
+			k.drop(n)
+			i = n.End - 1
+		}
+	}
+}
+
+func (k *keeper) keptProse() (prose int32) {
+	for i, isKept := range k.kept {
+		if isKept {
+			prose += k.Blocks[i].Prose()
+		}
+	}
+	return prose
+}
+
+// isMenu reports whether a node is many short links, with no more than a heading or two among them.
+func (k *keeper) isMenu(i int32) bool {
+	const minLinks = 8
+	n, p := &k.nodes[i], &k.nodeFacts[i]
+	areShortLinks := 10*p.linkBytes >= 8*n.size && n.size < n.NumBlocks()*layout.SentenceBytes
+	isOfProduct := p.prices > 0 || k.Contains(i, k.sel.headline)
+	return n.NumBlocks() >= minLinks && areShortLinks && !isOfProduct
+}
