@@ -22,6 +22,7 @@ func (vr *Visitor) StartBrowser(ctx context.Context, path string, log *slog.Logg
 	}
 	browsers, err := browser.NewPool(ctx, browser.Options{
 		Path: path, UserAgent: vr.settings.Fetch.UserAgent, Size: renderConcurrency(vr.settings.Render), MaxHTML: vr.settings.Fetch.MaxBody,
+		SecretVariables: vr.settings.SecretVariables(),
 	})
 	if err != nil {
 		return err

@@ -23,6 +23,8 @@ type Options struct {
 	// Path is that of the browser. If it is empty, one is looked for.
 	Path      string
 	UserAgent string
+	// SecretVariables are left out of the browsers' environment.
+	SecretVariables []string
 	// Size is the most pages that are rendered at a time.
 	Size int
 	// MaxHTML is the size in bytes of the largest rendered page.
@@ -114,7 +116,9 @@ func (p *Pool) take(ctx context.Context) (*instance, error) {
 func (p *Pool) start(ctx context.Context) (*instance, error) {
 	// JSON takes up to six bytes for one, and a request's body is sent twice over.
 	maxMessage := int(min(6*p.opts.MaxHTML+32<<20, 1<<30))
-	process, err := chromium.Start(ctx, chromium.Options{Path: p.opts.Path, UserAgent: p.opts.UserAgent, MaxMessage: maxMessage})
+	process, err := chromium.Start(ctx, chromium.Options{
+		Path: p.opts.Path, UserAgent: p.opts.UserAgent, SecretVariables: p.opts.SecretVariables, MaxMessage: maxMessage,
+	})
 	if err != nil {
 		return nil, err
 	}

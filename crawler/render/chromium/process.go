@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,8 @@ const (
 type Options struct {
 	Path      string
 	UserAgent string
+	// SecretVariables are left out of its environment.
+	SecretVariables []string
 	// MaxMessage is the size in bytes of the largest message that the browser may send.
 	MaxMessage int
 }
@@ -48,7 +51,7 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	}
 	var stderr lastLine
 	p := &Process{cmd: exec.Command(opts.Path, flags(profile.data(), opts.UserAgent)...), profile: profile}
-	p.cmd.Env = append(os.Environ(), "TZ=UTC") // times read the same on every machine
+	p.cmd.Env = append(environmentWithout(opts.SecretVariables), "TZ=UTC") // times read the same on every machine
 	p.cmd.Stderr, p.cmd.WaitDelay = &stderr, exitTimeout
 	if err := p.launch(); err != nil {
 		return nil, errors.Join(fmt.Errorf("start the browser: %w", err), profile.remove())
@@ -65,6 +68,14 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 		return nil, fmt.Errorf("the browser %s does not start: %w", opts.Path, err)
 	}
 	return p, nil
+}
+
+// environmentWithout also leaves out the credentials of brokers and proxies. The browser runs strangers' code, and needs none.
+func environmentWithout(secrets []string) []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(secrets, name) || strings.HasPrefix(name, "NATS_") || strings.HasSuffix(strings.ToUpper(name), "_PROXY")
+	})
 }
 
 func (p *Process) launch() error {
