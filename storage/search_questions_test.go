@@ -96,17 +96,31 @@ func TestSearchUnderAPrefixTakesCopiesForCanonicalsOutside(t *testing.T) {
 		{v2, "heron", v2 + "same" + v1 + "same;"},
 		{v2, "wait 30", v2 + "near" + v1 + "near30;"},
 		{v2, `"30 seconds"`, ""},
-		{"http://a.test/v", "wait 30 seconds", v1 + "near;"},
+		{v2, `"60 seconds"`, v2 + "near" + v1 + "near;"},
+		{"http://a.test/v", "wait 30 seconds", v1 + "near;" + v2 + "near" + v1 + "near30;"},
 		{"http://b.test/", "heron", ""},
 	} {
 		var got strings.Builder
 		for _, m := range b.search(SearchRequest{Query: test.query, Under: []string{test.under}}).Matches {
-			if m.CopyOf == "" || test.under == v2 { // but for a variant
-				got.WriteString(m.URL + m.CopyOf + strings.Join(m.Missing, ",") + ";")
-			}
+			got.WriteString(m.URL + m.CopyOf + strings.Join(m.Missing, ",") + ";")
 		}
 		if got.String() != test.want {
 			t.Errorf("%q under %s: got %q, want %q", test.query, test.under, got.String(), test.want)
 		}
 	}
+}
+
+func TestSearchFindsAVariantByItsOwnWords(t *testing.T) {
+	terms := func(days string) string { return "heron " + testweb.Prose(1, 400) + "\nWe keep data for " + days + " days" }
+	b, urls := crawlOf(t, terms("30"), terms("60"))
+	b.wantFound("heron", urls[0])
+	matches := b.search(SearchRequest{Query: `"for 60 days"`}).Matches
+	if len(matches) != 1 || matches[0].URL != urls[1] || matches[0].CopyOf != urls[0] || matches[0].Copies != 0 {
+		t.Fatalf("got %+v", matches)
+	}
+	b.record(textVisit(t, urls[1], terms("90")))
+	b.wantFound("60")
+	b.wantFound("90", urls[1])
+	b.record(textVisit(t, urls[1], terms("30")))
+	b.wantFound("90")
 }

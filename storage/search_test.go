@@ -184,6 +184,7 @@ func (b *testCrawl) wantIndexOfViews() {
 	var want, got []string
 	for scan := range b.db.Rows(`
 		SELECT url, 'title', title FROM documents UNION SELECT url, 'text', substr(text, 1, 7) FROM documents
+		UNION SELECT url, 'text', substr(text, 1, 7) FROM variants WHERE text GLOB 'w0*'
 		UNION SELECT url, 'anchors', anchor FROM anchors WHERE url IN (SELECT url FROM documents)`) {
 		var url, column, word string
 		scan(&url, &column, &word)

@@ -72,11 +72,15 @@ func (x *indexer) readRevisions(db *sqlite.Conn, pages []int64, revisions chan<-
 
 // readEntry returns what a page should be found by, or false if it should not be.
 func (x *indexer) readEntry(db *sqlite.Conn, page int64) (e entry, textID int64, belongs bool) {
-	if !db.Get(`SELECT d.title, t.id, t.text FROM _document d JOIN _text t ON t.id = d.text WHERE d.page = ?`,
-		sqlite.Args{page}, &e.title, &textID, &e.text) {
+	switch {
+	case db.Get(`SELECT d.title, t.id, t.text FROM _document d JOIN _text t ON t.id = d.text WHERE d.page = ?`,
+		sqlite.Args{page}, &e.title, &textID, &e.text):
+		e.anchors = readAnchors(db, page)
+	case db.Get(`SELECT text FROM _variant WHERE page = ?`, sqlite.Args{page}, &e.text):
+		// It is found by its own words alone. Its title and its anchors would find it beside its canonical.
+	default:
 		return e, 0, false
 	}
-	e.anchors = readAnchors(db, page)
 	var declared string
 	db.Get(`SELECT lang FROM _facts WHERE page = ?`, sqlite.Args{page}, &declared)
 	e.language = cmp.Or(x.stopWords.Guess(e.text, language.Code(declared)), language.English)

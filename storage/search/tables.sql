@@ -50,4 +50,4 @@ INSERT INTO _search_source SELECT page FROM _response;
 
 -- Pages whose entry may be out of date.
 CREATE TABLE _search_stale (page INTEGER PRIMARY KEY);
-INSERT INTO _search_stale SELECT page FROM _document;
+INSERT INTO _search_stale SELECT page FROM _document UNION SELECT page FROM _variant;

@@ -14,7 +14,7 @@ import (
 // indexRules names the way in which text becomes tokens. An index that was made under
 // other rules is made again. Raise the number with any change of this file, of the SQL
 // files, of package words or of the stemmers.
-const indexRules = "2 " + unicode.Version + " " + norm.Version
+const indexRules = "3 " + unicode.Version + " " + norm.Version
 
 // tokens is what the two full-text tables of tables.sql take for a page, with spaces between.
 type tokens struct {

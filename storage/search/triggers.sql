@@ -12,6 +12,15 @@ END;
 CREATE TRIGGER _search_document_removed AFTER DELETE ON _document BEGIN
     INSERT INTO _search_stale VALUES (old.page) ON CONFLICT DO NOTHING;
 END;
+CREATE TRIGGER _search_variant_added AFTER INSERT ON _variant BEGIN
+    INSERT INTO _search_stale VALUES (new.page) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER _search_variant_changed AFTER UPDATE ON _variant BEGIN
+    INSERT INTO _search_stale VALUES (new.page) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER _search_variant_removed AFTER DELETE ON _variant BEGIN
+    INSERT INTO _search_stale VALUES (old.page) ON CONFLICT DO NOTHING;
+END;
 CREATE TRIGGER _search_language_stored AFTER INSERT ON _facts BEGIN
     INSERT INTO _search_stale SELECT page FROM _search_entry WHERE page = new.page ON CONFLICT DO NOTHING;
 END;

@@ -2,9 +2,9 @@
 
 -- The stored response of each page that is no sitemap or feed. Equal bodies have equal ids.
 CREATE TEMP VIEW _responses AS
-SELECT r.page, p.url, p.title, p.text IS NOT NULL AS has_text, ifnull(p.changed_at, p.first_seen) AS updated_at,
+SELECT r.page, p.url, p.title, +p.text IS NOT NULL AS has_text, ifnull(p.changed_at, p.first_seen) AS updated_at,
        r.at, r.status, r.header, r.last_modified, r.body AS body_id, b.packed, b.hash AS body_hash
-FROM _response r CROSS JOIN _page p ON p.id = r.page CROSS JOIN _body b ON b.id = r.body
+FROM _response r JOIN _page p ON p.id = r.page CROSS JOIN _body b ON b.id = r.body
 WHERE p.kind = {kind.page};
 
 -- Like _responses, but a rendered page has the body that its server sent.
