@@ -140,6 +140,11 @@ pagerank:
   # The share of a page's rank that its links pass on.
   damping: 0.85
 
+changes:
+  # Regular expressions for text whose change is none, such as 'Build \d+'. ^ and $
+  # are the ends of a line.
+  ignore: []
+
 history:
   # How long the record of fetches, elections and changes is kept. 0: for ever.
   keep: 30d

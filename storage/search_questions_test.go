@@ -111,7 +111,9 @@ func TestSearchUnderAPrefixTakesCopiesForCanonicalsOutside(t *testing.T) {
 }
 
 func TestSearchFindsAVariantByItsOwnWords(t *testing.T) {
-	terms := func(days string) string { return "heron " + testweb.Prose(1, 400) + "\nWe keep data for " + days + " days" }
+	terms := func(days string) string {
+		return "heron " + testweb.Prose(1, 400) + "\nWe keep data for " + days + " days"
+	}
 	b, urls := crawlOf(t, terms("30"), terms("60"))
 	b.wantFound("heron", urls[0])
 	matches := b.search(SearchRequest{Query: `"for 60 days"`}).Matches

@@ -29,6 +29,7 @@ func (w *Writer) Reconfigure(settings *config.Config) error {
 func (w *Writer) configure(settings *config.Config) {
 	w.settings = settings
 	w.frontier.Configure(settings)
+	w.content.Configure(settings)
 	w.outages.Configure(settings)
 	w.dups.Configure(settings.Dedup)
 }

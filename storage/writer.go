@@ -72,7 +72,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		pages:            pages,
 		paths:            reach.NewTracker(db),
 		frontier:         frontier.New(db, pages, settings),
-		content:          content.New(db, pages),
+		content:          content.New(db, pages, settings),
 		dups:             dupserver.New(db, pages, settings.Dedup),
 		outages:          outages.New(db, pages, settings),
 		ranks:            ranks,

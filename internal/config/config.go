@@ -22,6 +22,7 @@ type Config struct {
 	Outage   Outage
 	Dedup    Dedup
 	PageRank PageRank
+	Changes  Changes
 	History  History
 	Notify   Notify
 	Audit    Audit
@@ -53,6 +54,7 @@ func (c *Config) settings() []setting {
 		c.Outage.settings(),
 		c.Dedup.settings(),
 		c.PageRank.settings(),
+		c.Changes.settings(),
 		c.History.settings(),
 		c.Notify.settings(),
 		c.Audit.settings(),

@@ -80,7 +80,7 @@ func TestReferenceMatchesTheCode(t *testing.T) {
 		} else if i := lastRow(section + "."); i > 0 {
 			lines = slices.Insert(lines, i+1, row)
 		} else {
-			lines = slices.Insert(lines, slices.Index(lines, "## Seed files"), "## "+section, "", "| Key | Default | Edit | Meaning |", "|---|---|---|---|", row, "")
+			lines = append(lines, "## "+section, "", "| Key | Default | Edit | Meaning |", "|---|---|---|---|", row, "")
 		}
 	}
 	want := strings.Join(lines, "\n")

@@ -47,6 +47,7 @@ type Builder struct {
 	blocks     []block
 	runs       []run
 	containers []container
+	choices    []span
 
 	scope  scope   // the innermost
 	scopes []scope // those around it
@@ -95,12 +96,17 @@ func (b *Builder) Grow(textBytes, runs int) {
 func (b *Builder) Len() int { return len(b.text) }
 
 // Document returns what has been built. It shares no memory with the Builder.
-func (b *Builder) Document() *Document { return b.View().Clone() }
+func (b *Builder) Document() *Document {
+	shared := b.view()
+	return shared.Clone()
+}
 
 // View is like Document, but valid only until the Builder is next used. Strings that are taken from it stay valid.
-func (b *Builder) View() *Document {
+func (b *Builder) View() *Document { return new(b.view()) }
+
+func (b *Builder) view() Document {
 	b.endBlock()
-	return &Document{text: string(b.text), attributes: string(b.attributes), blocks: b.blocks, runs: b.runs, containers: b.containers}
+	return Document{text: string(b.text), attributes: string(b.attributes), blocks: b.blocks, runs: b.runs, containers: b.containers, choices: b.choices}
 }
 
 // Start opens an element.
@@ -228,6 +234,14 @@ func (b *Builder) Embed(address string) {
 	b.startStyle(embedded)
 	b.Image(address, "")
 	b.End()
+}
+
+// Choice adds what a form offers, such as the sizes of a product, unless that is "".
+// Like an embed, it is one of the document's marks, and shows in neither text nor Markdown.
+func (b *Builder) Choice(description string) {
+	if description != "" {
+		b.choices = append(b.choices, b.attribute(description))
+	}
 }
 
 // Formula adds a formula within a line, given as TeX without delimiters.

@@ -27,6 +27,7 @@ type Document struct {
 	blocks     []block
 	runs       []run
 	containers []container
+	choices    []span // in the attributes
 }
 
 // Text returns the plain text: valid UTF-8 with no control characters but \n and
@@ -37,6 +38,7 @@ func (d *Document) Text() string { return d.text }
 func (d *Document) Clone() *Document {
 	clone := *d
 	clone.blocks, clone.runs, clone.containers = slices.Clone(d.blocks), slices.Clone(d.runs), slices.Clone(d.containers)
+	clone.choices = slices.Clone(d.choices)
 	return &clone
 }
 

@@ -7,8 +7,8 @@ import (
 )
 
 // Marks record what a reader would copy along with a document's plain text: the
-// addresses of its links, images and embeds, and what is struck out. They also say which
-// parts are times. They are stored, so their encoding is part of the database's format.
+// addresses of its links, images and embeds, what is struck out, and the choices of its forms.
+// They also say which parts are times. They are stored, so their encoding is part of the database's format.
 //
 // Each mark is a byte for its kind and a varint for its distance from the last
 // one in the text. The start of a time goes on with a varint for its date. A mark
@@ -26,6 +26,7 @@ const (
 	timeStart
 	timeEnd
 	embedMark
+	choiceMark // It stands at the end of the text, with its description as its address.
 )
 
 type mark struct {
@@ -45,7 +46,7 @@ func (m WrittenMarks) Resolve(target func(address string) string) Marks {
 	}
 	for _, next := range m.marks {
 		switch next.kind {
-		case linkEnd, imageMark, embedMark:
+		case linkEnd, imageMark, embedMark, choiceMark:
 			w.addAddress(next, m.addresses[next.address].in(m.attributes))
 		case timeStart:
 			w.add(next)
@@ -91,7 +92,10 @@ func (w *marksWriter) addAddress(m writtenMark, written string) {
 		}
 		return
 	}
-	address := w.target(written)
+	address := written
+	if m.kind != choiceMark {
+		address = w.target(written)
+	}
 	if address == "" {
 		w.numbers = append(w.numbers, 0)
 		return
@@ -119,11 +123,11 @@ func (m Marks) all(textLength int) iter.Seq[mark] {
 	return func(yield func(mark) bool) {
 		r, budget := marksReader{rest: m, addresses: []string{""}}, addressBudget(textLength+len(m))
 		for offset := 0; len(r.rest) > 0; {
-			next := mark{kind: markKind(r.number(int(embedMark)))}
+			next := mark{kind: markKind(r.number(int(choiceMark)))}
 			offset += r.number(textLength - offset)
 			next.offset = offset
 			switch next.kind {
-			case linkEnd, imageMark, embedMark:
+			case linkEnd, imageMark, embedMark, choiceMark:
 				next.address = r.address()
 			case timeStart:
 				next.date = date(r.number(math.MaxUint16))

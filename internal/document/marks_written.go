@@ -52,6 +52,9 @@ func (d *Document) WrittenMarks() WrittenMarks {
 		last = r
 	}
 	f.endStyles(last, new(format))
+	for _, choice := range d.choices {
+		f.addAddress(choiceMark, int32(len(d.text)), choice)
+	}
 	return f.WrittenMarks
 }
 

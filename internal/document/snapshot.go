@@ -1,7 +1,7 @@
 package document
 
 import (
-	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -11,56 +11,75 @@ type Snapshot struct {
 	Marks Marks
 }
 
-// Same reports whether a later snapshot differs in nothing but relative times.
-func (s Snapshot) Same(other Snapshot) bool {
-	if s.Text == other.Text && bytes.Equal(s.Marks, other.Marks) {
-		return true
-	}
-	times, otherTimes := s.times(), other.times()
-	var aged []bool
-	if len(times) == len(otherTimes) {
-		for i := range times {
-			aged = append(aged, !times[i].differsFrom(otherTimes[i]))
-		}
-	}
-	return equalButForRelativeTimes(s.annotate(aged), other.annotate(aged))
-}
-
-// Annotated returns the text with its marks written out for people: a link
-// <address>, an [image <address>], [embedded <address>], and ~~what is struck out~~.
+// Annotated returns the text with its marks written out for people: a link <address>, an
+// [image <address>], [embedded <address>], ~~what is struck out~~, and at the end each [choice: …].
 func (s Snapshot) Annotated() string { return s.annotate(nil) }
 
-// annotate leaves out the text of the nth time if omitted[n] is set.
-func (s Snapshot) annotate(omitted []bool) string {
-	if len(s.Marks) == 0 {
+// An omission is a part of the text that is left out of a comparison.
+type omission struct {
+	start, end int
+	withMarks  bool // the links and images within it go too
+}
+
+// annotate takes omissions in any order. They may overlap.
+func (s Snapshot) annotate(omitted []omission) string {
+	if len(s.Marks) == 0 && len(omitted) == 0 {
 		return s.Text
 	}
-	var out strings.Builder
-	out.Grow(len(s.Text) + 2*len(s.Marks))
-	done, isOmitting := 0, false
+	w := annotator{text: s.Text, omitted: slices.SortedFunc(slices.Values(omitted), func(a, b omission) int { return a.start - b.start })}
+	w.out.Grow(len(s.Text) + 2*len(s.Marks))
 	for m := range s.Marks.all(len(s.Text)) {
-		if !isOmitting {
-			out.WriteString(s.Text[done:m.offset])
-		}
-		done = m.offset
-		switch m.kind {
-		case linkEnd:
-			out.WriteString(" <" + printable(m.address) + ">")
-		case imageMark:
-			writeObject(&out, "image", m)
-		case embedMark:
-			writeObject(&out, "embedded", m)
-		case struckStart, struckEnd:
-			out.WriteString("~~")
-		case timeStart:
-			if len(omitted) > 0 {
-				isOmitting, omitted = omitted[0], omitted[1:]
-			}
-		case timeEnd:
-			isOmitting = false
+		w.writeTextUpTo(m.offset)
+		isOmitted := w.marksOmittedUpTo > 0 && m.offset <= w.marksOmittedUpTo && m.kind != choiceMark
+		if !isOmitted {
+			w.writeMark(m)
 		}
 	}
-	return out.String() + s.Text[done:]
+	w.writeTextUpTo(len(s.Text))
+	return w.out.String()
+}
+
+type annotator struct {
+	out              strings.Builder
+	text             string
+	done             int        // how much of the text is written or left out
+	omitted          []omission // those that have yet to start
+	marksOmittedUpTo int
+}
+
+func (w *annotator) writeTextUpTo(offset int) {
+	for len(w.omitted) > 0 && w.omitted[0].start < offset {
+		next := w.omitted[0]
+		w.out.WriteString(w.text[w.done:max(w.done, next.start)])
+		w.done, w.omitted = max(w.done, next.end), w.omitted[1:]
+		if next.withMarks {
+			w.marksOmittedUpTo = max(w.marksOmittedUpTo, next.end)
+		}
+	}
+	if offset > w.done {
+		w.out.WriteString(w.text[w.done:offset])
+		w.done = offset
+	}
+}
+
+func (w *annotator) writeMark(m mark) {
+	switch m.kind {
+	case linkEnd:
+		w.out.WriteString(" <" + printable(m.address) + ">")
+	case imageMark:
+		writeObject(&w.out, "image", m)
+	case embedMark:
+		writeObject(&w.out, "embedded", m)
+	case choiceMark:
+		w.out.WriteString("\n[choice:")
+		for word := range strings.FieldsSeq(m.address) {
+			w.out.WriteString(" " + printable(word))
+		}
+		w.out.WriteString("]")
+	case struckStart, struckEnd:
+		w.out.WriteString("~~")
+	case timeStart, timeEnd:
+	}
 }
 
 // writeObject writes a mark that has no text, with a space between it and the text.
@@ -92,7 +111,7 @@ func (s Snapshot) times() (times []shownTime) {
 		case timeStart:
 			start = m
 		case timeEnd:
-			times = append(times, shownTime{s.Text[start.offset:m.offset], start.date})
+			times = append(times, shownTime{s.Text[start.offset:m.offset], start.date, omission{start: start.offset, end: m.offset}})
 		default:
 		}
 	}

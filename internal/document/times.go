@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
 // StartTime opens text that the markup calls a time, in any language. The
@@ -37,14 +39,16 @@ func isDuration(datetime string) bool {
 type date uint16
 
 const (
-	noDate     date = 0
-	unreadDate date = 1 // The markup has one in another form, such as a Unix time.
+	noDate      date = 0
+	unreadDate  date = 1 // The markup has one in another form, such as a Unix time.
+	counterDate date = 2 // It is a counter of views, which ages like a time.
 )
 
 // isShownIn reports whether one of the numbers in a text is the date's day of the month.
 func (d date) isShownIn(text string) bool {
 	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
-		if n, err := strconv.Atoi(number); err == nil && d > unreadDate && n == int(d%32) {
+		day, err := strconv.Atoi(number)
+		if err == nil && d > counterDate && day == int(d%32) {
 			return true
 		}
 	}
@@ -55,6 +59,21 @@ func (d date) isShownIn(text string) bool {
 type shownTime struct {
 	text string
 	date date
+	at   omission
+}
+
+// agedTimes returns the places, in two snapshots, of the marked times and counters that have only aged.
+func agedTimes(before, after Snapshot) (inBefore, inAfter []omission) {
+	earlier, later := before.times(), after.times()
+	if len(earlier) != len(later) {
+		return nil, nil
+	}
+	for i := range earlier {
+		if earlier[i].text != later[i].text && !earlier[i].differsFrom(later[i]) {
+			inBefore, inAfter = append(inBefore, earlier[i].at), append(inAfter, later[i].at)
+		}
+	}
+	return inBefore, inAfter
 }
 
 var (
@@ -75,15 +94,24 @@ var (
 // of the day or duration, or words in place of one. Any other difference is taken
 // to come from a relative time having aged, since its words could be those of any language.
 func (t shownTime) differsFrom(other shownTime) bool {
-	isSameDay := t.date == other.date && t.date > unreadDate
-	switch {
-	case t.text == other.text:
-		return false
-	case statePattern.MatchString(t.text), statePattern.MatchString(other.text), t.isDuration() && other.isDuration():
+	if t.date == counterDate && other.date == counterDate {
+		return isRound(t.text) && isRound(other.text)
+	}
+	namesAState := statePattern.MatchString(t.text) || statePattern.MatchString(other.text)
+	areDurations := t.isDuration() && other.isDuration()
+	if namesAState || areDurations {
 		return true
-	case t.isFixed() && other.isWords(), t.isWords() && other.isFixed() && t.date != other.date:
-		return true // Words age into a date only while the markup's stays the same, and a date never ages into words.
-	case !isSameDay && t.isDate() && other.isDate(), yearPattern.MatchString(t.text) && yearPattern.MatchString(other.text):
+	}
+	// Words age into a date only while the markup's stays the same, and a date never ages into words.
+	becameWords := t.isFixed() && other.isWords()
+	becameAnotherDate := t.isWords() && other.isFixed() && t.date != other.date
+	if becameWords || becameAnotherDate {
+		return true
+	}
+	isSameDay := t.date == other.date && t.date > counterDate
+	areOtherDays := !isSameDay && t.isDate() && other.isDate()
+	haveYears := yearPattern.MatchString(t.text) && yearPattern.MatchString(other.text)
+	if areOtherDays || haveYears {
 		return true
 	}
 	clocks, otherClocks := clockPattern.FindAllString(t.text, -1), clockPattern.FindAllString(other.text, -1)
@@ -126,29 +154,51 @@ var relativeTimePattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
 // longAgoPattern finds 30 years or more, which is a fact of history rather than the age of a post.
 var longAgoPattern = regexp.MustCompile(`(?i)(?:\d{3}|[3-9]\d) ?(?:y|jahr|jaar|an|año|lat|лет|год|年|년)`)
 
-// equalButForRelativeTimes looks for a relative time only where the texts part,
-// so that it costs little and stops at the first real difference.
-func equalButForRelativeTimes(a, b string) bool {
-	for a != b {
-		at := commonPrefix(a, b)
-		endA, foundA := relativeTimeEnd(a, at)
-		endB, foundB := relativeTimeEnd(b, at)
-		if !foundA || !foundB {
-			return false
-		}
-		a, b = a[endA:], b[endB:]
-	}
-	return true
+// periodRules tell the age of a post from a period that a rule names in the same words.
+type periodRules struct {
+	// limit ends the words before a period, and laterLimit starts those after it: "up to", "or less".
+	limit, laterLimit *regexp.Regexp
+	comparison        *regexp.Regexp // "more than" is also how sites round an age
+	number, shortUnit *regexp.Regexp
 }
 
-// relativeTimeEnd returns the end of the relative time that covers an offset.
-func relativeTimeEnd(text string, offset int) (end int, found bool) {
-	const reach = 64 // bytes, more than a relative time has
-	start := max(offset-reach, 0)
-	for _, match := range relativeTimePattern.FindAllStringIndex(text[start:min(offset+reach, len(text))], -1) {
-		if start+match[0] <= offset && offset < start+match[1] {
-			return start + match[1], !longAgoPattern.MatchString(text[start+match[0] : start+match[1]])
-		}
+func newPeriodRules() periodRules {
+	return periodRules{
+		limit:      regexp.MustCompile(`(?i)(?:^|\PL)` + anyOf(lexicon.Limit) + ` $`),
+		laterLimit: regexp.MustCompile(`(?i)^ ` + anyOf(lexicon.LaterLimit)),
+		comparison: regexp.MustCompile(`(?i)(?:^|\PL)` + anyOf(lexicon.Comparison) + ` (?:\d+ \pL+ ago)?$`),
+		number:     regexp.MustCompile(`\d+`),
+		shortUnit:  regexp.MustCompile(`(?i)se[ckg]|min|\d ?[sm] |мин|сек|dakika|[秒分초분]`),
 	}
-	return 0, false
+}
+
+// skipRelativeTimes returns the ends of the relative times at two places, if there is one at both.
+func (r periodRules) skipRelativeTimes(a, b place) (endA, endB int, found bool) {
+	before, foundBefore := a.find(relativeTimePattern)
+	after, foundAfter := b.find(relativeTimePattern)
+	if !foundBefore || !foundAfter {
+		return 0, 0, false
+	}
+	isHistory := longAgoPattern.MatchString(before.text) || longAgoPattern.MatchString(after.text)
+	return before.end, after.end, !isHistory && !r.isPeriod(before, after)
+}
+
+// isPeriod takes the two forms of what reads like a relative time.
+func (r periodRules) isPeriod(before, after phrase) bool {
+	head, tail := after.line()
+	if r.limit.MatchString(head) || r.laterLimit.MatchString(tail) {
+		return true
+	}
+	const minSentenceWords = 4 // besides the time
+	isInSentence := len(strings.Fields(head+tail)) >= minSentenceWords && strings.ContainsAny(tail, ".!;")
+	if !isInSentence || r.shortUnit.MatchString(after.text) {
+		return false
+	}
+	isCompared := r.comparison.MatchString(head) || r.comparison.MatchString(after.text)
+	return isCompared || (r.isUsualPeriod(before.text) && r.isUsualPeriod(after.text))
+}
+
+// isUsualPeriod reports whether a time has one of the numbers of days or hours that terms are written with.
+func (r periodRules) isUsualPeriod(text string) bool {
+	return slices.Contains([]string{"7", "14", "24", "28", "30", "45", "48", "60", "72", "90", "120", "180", "365"}, r.number.FindString(text))
 }

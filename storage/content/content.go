@@ -5,6 +5,7 @@
 package content
 
 import (
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -17,6 +18,7 @@ type Store struct {
 	db            *sqlite.Conn
 	pages         *pagetable.Table
 	bodies, texts *hashedTable
+	rules         *document.ChangeRules
 
 	releasedTexts []int64
 	// publishedMarks has the pages whose content was edited or dropped since the
@@ -27,11 +29,16 @@ type Store struct {
 }
 
 // New returns the content of a crawl.
-func New(db *sqlite.Conn, pages *pagetable.Table) *Store {
+func New(db *sqlite.Conn, pages *pagetable.Table, settings *config.Config) *Store {
 	return &Store{
 		db: db, pages: pages, bodies: newHashedTable(db, "_body", unusedBody), texts: newHashedTable(db, "_text", unusedText),
-		publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
+		rules: document.NewChangeRules(settings.Changes.Ignore), publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
 	}
+}
+
+// Configure changes the settings for what is stored from now on.
+func (s *Store) Configure(settings *config.Config) {
+	s.rules = document.NewChangeRules(settings.Changes.Ignore)
 }
 
 // Drop removes all that a page had by being OK. It takes the page as it was then.

@@ -54,7 +54,8 @@ func (s *Store) replaceContent(p *urlstate.Page, doc *visit.Document) (oldMarks 
 		if text != p.Text {
 			s.db.Get(`SELECT text FROM _text WHERE id = ?`, sqlite.Args{p.Text}, &old.Text)
 		}
-		if oldMarks = old.Marks; doc.Fingerprint != 0 && old.Same(document.Snapshot{Text: doc.Text, Marks: marks}) {
+		oldMarks = old.Marks
+		if doc.Fingerprint != 0 && s.rules.Compare(old, document.Snapshot{Text: doc.Text, Marks: marks}) != document.RealChange {
 			return oldMarks, false
 		}
 	}

@@ -31,7 +31,7 @@ func TestWhichAddressesAreAChange(t *testing.T) {
 			}
 			return document.Snapshot{Text: page.Text, Marks: page.Document.WrittenMarks().Resolve(base.Target)}
 		}
-		if got := !snapshot("1").Same(snapshot("2")); got != want {
+		if got := (document.NewChangeRules(nil).Compare(snapshot("1"), snapshot("2")) != document.NoChange); got != want {
 			t.Errorf("%s: a change: %t, want %t", markup, got, want)
 		}
 	}

@@ -31,7 +31,8 @@ const (
 	opStyle
 	opLink
 	opTime
-	opEnd // ends a style, a link or a time
+	opCounter
+	opEnd // ends a style, a link, a time or a counter
 	opImage
 	opEmbed
 	opFormula
@@ -82,6 +83,7 @@ func (p *Page) Document(kept []bool) *document.Document {
 			w.replay(s)
 		}
 	}
+	w.writeChoices()
 	return w.builder.View()
 }
 
@@ -149,6 +151,8 @@ func (w *writer) replay(s *step) {
 		b.StartLinkBytes(w.address)
 	case opTime:
 		b.StartTime(firstAttr(w.tree.At(s.ref), "datetime", "title", "data-timestamp", "data-time", "data-livestamp", "data-timeago", "data-time-ago"))
+	case opCounter:
+		b.StartCounter()
 	case opEnd:
 		b.End()
 	case opSpace:

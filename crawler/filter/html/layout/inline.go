@@ -49,6 +49,9 @@ func (w *walker) readInline(e element) {
 	if isTime(e) {
 		w.add(step{op: opTime, ref: e.Index()})
 		opened++
+	} else if isCounter(e) {
+		w.add(step{op: opCounter})
+		opened++
 	}
 	w.readChildren(e.Node)
 	for range opened {
@@ -103,4 +106,10 @@ func isTime(e element) bool {
 		return false
 	}
 	return !e.HoldsBlocks() && e.Size() <= maxNodes && textBytes(e.Node) <= 2*SentenceBytes
+}
+
+// isCounter reports whether an element is named like a counter of views, and holds little more than a number.
+func isCounter(e element) bool {
+	const maxNodes, maxBytes = 16, 12
+	return e.role&counter != 0 && e.Size() <= maxNodes && textBytes(e.Node) <= maxBytes
 }

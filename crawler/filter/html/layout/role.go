@@ -65,6 +65,7 @@ const (
 	codeLine     // may be one line of a code block
 	formula      // may hold a formula
 	timed        // a point in time, such as "3 hours ago"
+	counter      // of views
 	table        // These four are for tables that are made of other elements.
 	row
 	cell
@@ -83,7 +84,7 @@ func rolesByMeaning() map[string]Role {
 	return map[string]Role{
 		"answer": Answer, "article-body": ArticleBody, "banner": Banner, "boilerplate": Boilerplate, "byline": Byline,
 		"callout": Callout, "caption": Caption, "card": Card, "cloaked": Cloaked, "code-line": codeLine, "comment": Comment,
-		"comments": Comments, "content": Content, "contents": Contents, "credit": Credit, "declaration": Declaration,
+		"comments": Comments, "content": Content, "contents": Contents, "counter": counter, "credit": Credit, "declaration": Declaration,
 		"disclosure": Disclosure, "dropdown": dropdown, "folded": Folded, "formula": formula, "fragment": fragment,
 		"icon": icon, "incident": Incident, "language-name": languageName, "line-numbers": lineNumbers, "menu": Menu,
 		"negation": negation, "note": Note, "panel": Panel, "pitch": Pitch, "price": Price, "product-number": ProductNumber,

@@ -22,6 +22,7 @@ type walker struct {
 	soughtTeX, foundTeX bool // see usesTeX
 
 	tabs       tabs
+	controls   []control
 	knownNames nameCache
 	decoded    []byte
 }
@@ -39,6 +40,7 @@ func (w *walker) reset(p *Page, tree *dom.Tree) {
 	w.soughtTeX, w.foundTeX, w.isFull = false, false, false
 	p.Structured = 0
 	w.tabs.reset()
+	w.controls = w.controls[:0]
 }
 
 func (w *walker) read(p *Page, tree *dom.Tree, filter Filter, reveal bool) {
@@ -73,6 +75,7 @@ func (w *walker) readIncluded(n dom.Node) {
 		e := w.describe(n)
 		e.role &^= hidden | unseen
 		outer := w.openNode(Node{Tag: atom.Div, Element: n.Index()})
+		w.noteControl(n)
 		w.readShown(e)
 		w.closeNode(outer)
 	default:
@@ -128,6 +131,9 @@ func (w *walker) readElement(n dom.Node) {
 	case atom.Meta, atom.Link:
 	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
 		w.readChildren(n)
+	case atom.Select, atom.Input, atom.Button, atom.Label:
+		w.noteControl(n)
+		fallthrough
 	default:
 		e := w.describe(n)
 		if e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {

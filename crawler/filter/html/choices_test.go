@@ -1,0 +1,38 @@
+package html_test
+
+import (
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+)
+
+func TestChoicesAreChangesAndCountersAreNot(t *testing.T) {
+	snapshot := func(markup, footer string) document.Snapshot {
+		page := read(t, "<main><h1>Jacket</h1><p>€80.00</p>"+markup+"<p>"+testweb.Prose(1, 80)+"</p></main><footer>"+footer+"</footer>")
+		return document.Snapshot{Text: page.Text, Marks: page.Document.WrittenMarks().Resolve(func(address string) string { return address })}
+	}
+	rules := document.NewChangeRules(nil)
+	for _, test := range []struct {
+		before, after string
+		want          document.Difference
+	}{
+		{"<form><select><option>S<option>M</select></form>", "<form><select><option>S<option disabled>M</select></form>", document.RealChange},
+		{"<form><select hidden><option>S<option>M</select></form>", "<form><select hidden><option>S</select></form>", document.RealChange},
+		{"<select><option>S<option>M</select>", "<select><option>S<option disabled>M</select>", document.RealChange},
+		{"<select><option>v1</select>", "<select><option>v1<option>v2</select>", document.NoChange},
+		{"<input type=radio value=m disabled><label>M</label>", "<input type=radio value=m><label>M</label>", document.RealChange},
+		{"<label class=size>M</label>", `<label class="size is-disabled">M</label>`, document.RealChange},
+		{"<button aria-disabled=true>Add to basket</button>", "<button>Add to basket</button>", document.RealChange},
+		{`<p>By the editor <span class="post-views"><i></i> 1412</span>`, `<p>By the editor <span class="post-views"><i></i> 1413</span>`, document.NoChange},
+		{`<p>By the editor <span class="views-field">1412</span>`, `<p>By the editor <span class="views-field">1413</span>`, document.RealChange},
+	} {
+		before, after := snapshot(test.before, ""), snapshot(test.after, "")
+		if got := rules.Compare(before, after); got != test.want {
+			t.Errorf("from %.60q to %s: got %d, want %d", before.Annotated(), test.after, got, test.want)
+		}
+		if got := rules.Compare(snapshot("", test.before), snapshot("", test.after)); got != document.NoChange {
+			t.Errorf("%s is a change in the footer", test.after)
+		}
+	}
+}
