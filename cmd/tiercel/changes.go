@@ -26,6 +26,8 @@ func changesCommand(a *app) *cobra.Command {
 		Long: `List the documents that were added, changed or removed, in order.
 To follow a crawl, start with --since 0, and then give the cursor of the last
 line that you got. A cursor older than the kept history is an error.
+--content and --chunks also give the variants: what each near copy adds to its
+canonical, which copy_of names. --no-variants leaves them out.
 With --follow, it goes on printing what any crawl stores, until Ctrl-C.`,
 		Example: `  tiercel changes --since 24h
   tiercel changes --since now --follow
@@ -56,6 +58,7 @@ func runChanges(cmd *cobra.Command, a *app, job changesJob) error {
 	if err := job.check(cmd, format.Content, "--content and --chunks", job.chunks, "--chunks"); err != nil {
 		return err
 	}
+	format.Pages, since.WithVariants = job.corpus(), format.Content && !job.noVariants
 	if job.chunks {
 		if format.ChunkSize = job.chunkSize; layout != export.JSONLines {
 			return usagef("--chunks gives a list in each line, so it needs --json")

@@ -25,6 +25,8 @@ func exportCommand(a *app) *cobra.Command {
   warc         documents or pages: the stored responses
   graphml      links: the link graph, for Gephi and the like
 
+Markdown and chunks of the documents also have the variants: what each near copy
+adds to its canonical, which copy_of names. --no-variants leaves them out.
 A file appears only once it is whole, and is compressed if its name ends in .gz.`,
 		Example: `  tiercel export > documents.jsonl
   tiercel export pages --out pages.csv

@@ -98,10 +98,13 @@ func formatOfName(path string) string {
 }
 
 func (j *exportJob) pages() corpus.Selection {
-	if j.view == "pages" {
+	switch {
+	case j.view == "pages":
 		return corpus.AllPages
+	case j.format == "warc":
+		return corpus.Documents
 	}
-	return corpus.Documents
+	return j.corpus()
 }
 
 // write exports to one file or stream, and returns the number of rows, pages or links.

@@ -9,14 +9,16 @@ import (
 
 // markdownFlags shape Markdown and its chunks, alike for all commands that give them.
 type markdownFlags struct {
-	style     corpus.Style
-	chunkSize int
+	style      corpus.Style
+	chunkSize  int
+	noVariants bool
 }
 
 func (m *markdownFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&m.style.OmitLinks, "no-links", false, "in Markdown, give only the text of links")
 	cmd.Flags().BoolVar(&m.style.OmitImages, "no-images", false, "leave images out of Markdown")
 	cmd.Flags().IntVar(&m.chunkSize, "chunk-size", chunk.DefaultSize, "the most `characters` in a chunk")
+	cmd.Flags().BoolVar(&m.noVariants, "no-variants", false, "leave out the lines that copies add to their canonicals")
 }
 
 // check refuses the flags that would do nothing. The strings name what asks for Markdown and for chunks.
@@ -28,6 +30,16 @@ func (m *markdownFlags) check(cmd *cobra.Command, givesMarkdown bool, markdownBy
 		return usagef("--chunk-size is only for %s", chunksBy)
 	case !givesMarkdown && m.style != corpus.Style{}:
 		return usagef("--no-links and --no-images shape Markdown, so they are only for %s", markdownBy)
+	case !givesMarkdown && m.noVariants:
+		return usagef("only %s have variants, so --no-variants is only for those", markdownBy)
 	}
 	return nil
+}
+
+// corpus returns the pages that are given as Markdown.
+func (m *markdownFlags) corpus() corpus.Selection {
+	if m.noVariants {
+		return corpus.Documents
+	}
+	return corpus.WithVariants
 }

@@ -5,8 +5,13 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// metaPruned is the id up to which the change log has been thinned.
-const metaPruned sqlite.Meta[int64] = "pruned"
+const (
+	// metaPruned is the id up to which the change log has been thinned.
+	metaPruned sqlite.Meta[int64] = "pruned"
+	// metaPrunedDocuments is the last entry up to there that is about a document. A reader
+	// that has that one has missed nothing, unless it follows the variants too.
+	metaPrunedDocuments sqlite.Meta[int64] = "pruned_documents"
+)
 
 // LogFetch adds a request to a page's history.
 func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
@@ -27,6 +32,8 @@ func (s *Store) PruneLogs(before int64) (more bool) {
 	}
 	pruned := metaPruned.Load(s.db)
 	if last := min(s.lastExpired("_change_log", pruned, before), s.deliveredToAll()); last > pruned {
+		lastDocument := s.db.Int(`SELECT max(id) FROM _change_log WHERE id > ? AND id <= ? AND NOT variant`, pruned, last)
+		metaPrunedDocuments.Store(s.db, max(lastDocument, metaPrunedDocuments.Load(s.db)))
 		s.db.Exec(`
 			DELETE FROM _change_log WHERE id IN (
 				SELECT older.id FROM _change_log aged JOIN _change_log older ON older.page = aged.page

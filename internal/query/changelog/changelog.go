@@ -22,7 +22,7 @@ const (
 	Removed = "removed"
 )
 
-// Entry says that a document was added, changed or removed.
+// Entry says that a document, or a variant, was added, changed or removed.
 type Entry struct {
 	ID        int64
 	At        time.Time
@@ -37,6 +37,8 @@ type Position struct {
 	Cursor int64
 	// From, unless zero, leaves out earlier entries.
 	From time.Time
+	// WithVariants also gives the entries about variants.
+	WithVariants bool
 }
 
 // ParsePosition reads a cursor, a time in UTC, a duration before now, or "now".
@@ -61,10 +63,9 @@ func ParsePosition(text string, now time.Time) (Position, error) {
 // An entry's cursor is its id, but the last one's also passes the entries that
 // were pruned after it. Else a reader that has all there is would be told that it is behind.
 const entriesSQL = `
-	SELECT c.id, entry.at, c.kind, c.url,
-		iif(c.id = (SELECT max(id) FROM _changes), max(c.id, (SELECT pruned FROM _crawl)), c.id)
-	FROM changes c JOIN _changes entry USING (id)
-	WHERE c.id > ? AND entry.at >= ? ORDER BY c.id`
+	SELECT id, at, kind, url,
+		iif(id = (SELECT id FROM _changes WHERE ?3 OR NOT variant ORDER BY id DESC LIMIT 1), max(id, (SELECT pruned FROM _crawl)), id)
+	FROM _changes WHERE id > ?1 AND at >= ?2 AND (?3 OR NOT variant) ORDER BY id`
 
 // Read yields the entries after a position, in order and as of one moment. If
 // the log no longer has all that were asked for, it yields only an error.
@@ -73,7 +74,7 @@ func Read(ctx context.Context, db *storage.DB, since Position) iter.Seq2[Entry, 
 		// The position is checked once the snapshot has been taken, because a
 		// crawl could prune the log between an earlier check and the query.
 		checked := false
-		for row, err := range db.Query(ctx, entriesSQL, since.Cursor, since.From.UnixMilli()) {
+		for row, err := range db.Query(ctx, entriesSQL, since.Cursor, since.From.UnixMilli(), since.WithVariants) {
 			if err == nil && !checked {
 				err, checked = check(ctx, db, since), true
 			}
@@ -119,18 +120,27 @@ func Batch(ctx context.Context, db *storage.DB, since Position, limit int) (entr
 
 // logState says which part of the log is whole.
 type logState struct {
-	pruned, last int64         // the id up to which it has been thinned, and the last that it gave out
-	wholeFrom    sql.NullInt64 // the logs are pruned by the same age, so either's first time bounds what is gone
+	pruned, last    int64         // the id up to which it has been thinned, and the last that it gave out
+	prunedDocuments int64         // the last entry about a document up to pruned
+	wholeFrom       sql.NullInt64 // the logs are pruned by the same age, so either's first time bounds what is gone
 }
 
 func readState(ctx context.Context, db *storage.DB) (s logState, err error) {
 	err = scan.First(ctx, db, `
-		SELECT pruned, last_change, (
+		SELECT pruned, pruned_documents, last_change, (
 			SELECT min(at) FROM (
 				SELECT (SELECT at FROM _changes WHERE id >= pruned ORDER BY id LIMIT 1) AS at
 				UNION ALL SELECT (SELECT at FROM _fetches ORDER BY id LIMIT 1)))
-		FROM _crawl`, nil, &s.pruned, &s.last, &s.wholeFrom)
+		FROM _crawl`, nil, &s.pruned, &s.prunedDocuments, &s.last, &s.wholeFrom)
 	return s, err
+}
+
+// hasPassed reports whether entries that a reader with a cursor would have got are gone.
+func (s logState) hasPassed(since Position) bool {
+	if since.WithVariants {
+		return since.Cursor > 0 && since.Cursor < s.pruned
+	}
+	return since.Cursor > 0 && since.Cursor < s.prunedDocuments
 }
 
 func check(ctx context.Context, db *storage.DB, since Position) error {
@@ -141,7 +151,7 @@ func check(ctx context.Context, db *storage.DB, since Position) error {
 	case since.Cursor > state.last:
 		return fmt.Errorf("cursor %d is beyond the latest change, %d, so it is from another crawl or a later state of this one; %s",
 			since.Cursor, state.last, startAgain)
-	case since.Cursor > 0 && since.Cursor < state.pruned:
+	case state.hasPassed(since):
 		return fmt.Errorf("cursor %d is older than the kept history, which starts after %d (see history.keep); %s",
 			since.Cursor, state.pruned, startAgain)
 	case state.pruned > 0 && !since.From.IsZero() && (!state.wholeFrom.Valid || since.From.UnixMilli() < state.wholeFrom.Int64):

@@ -45,7 +45,7 @@ func follow(ctx context.Context, db *storage.DB, path string, since Position, us
 	}
 	for {
 		var entries []Entry
-		if entries, cursor, err = Batch(ctx, db, Position{Cursor: cursor}, batchSize); err != nil {
+		if entries, cursor, err = Batch(ctx, db, Position{Cursor: cursor, WithVariants: since.WithVariants}, batchSize); err != nil {
 			return err
 		}
 		for _, entry := range entries {

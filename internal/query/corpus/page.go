@@ -16,6 +16,8 @@ type Page struct {
 	UpdatedAt time.Time
 	// Lang is the language that the page declares, or else the one that its text is plainly in, or "".
 	Lang string
+	// CopyOf is set for a variant, to the URL of its canonical. Its text and its content are then only what that one lacks.
+	CopyOf string
 
 	content *document.Document
 }

@@ -29,14 +29,21 @@ const (
 	Documents Selection = iota
 	// AllPages are all that have a stored response, copies included.
 	AllPages
+	// WithVariants are the documents, and what each of their copies adds to them.
+	WithVariants
 )
 
 // Condition is the selection in SQL, for a response r.
 func (s Selection) Condition() string {
-	if s == Documents {
-		return `EXISTS (SELECT 1 FROM _documents WHERE page = r.page)`
+	const isDocument = `EXISTS (SELECT 1 FROM _documents WHERE page = r.page)`
+	switch s {
+	case Documents:
+		return isDocument
+	case WithVariants:
+		return `(` + isDocument + ` OR EXISTS (SELECT 1 FROM _variants WHERE page = r.page))`
+	default:
+		return `true`
 	}
-	return `true`
 }
 
 // Reader reads stored pages. It is safe for concurrent use.
@@ -58,19 +65,21 @@ func NewReader(log *slog.Logger) (*Reader, error) {
 // Close frees the Reader's memory.
 func (r *Reader) Close() error { return r.reader.Close() }
 
+// pagesSQL takes whether a copy is cut to its variant.
 const pagesSQL = `
-	SELECT r.url, ifnull(r.title, ''), (SELECT text FROM _texts WHERE page = r.page), r.updated_at,
+	SELECT r.url, ifnull(r.title, ''), ifnull(v.text, (SELECT text FROM _texts WHERE page = r.page)), ifnull(v.canonical_url, ''), r.updated_at,
 		r.header, r.packed, r.body_hash, (SELECT config FROM _page_selectors WHERE page = r.page)
-	FROM _responses r WHERE r.has_text AND `
+	FROM _responses r LEFT JOIN _variants v ON v.page = r.page AND ?
+	WHERE r.has_text AND `
 
 // All yields the selected pages that have text, one at a time and as of one moment. An error ends the sequence.
 func (r *Reader) All(ctx context.Context, db *storage.DB, selection Selection) iter.Seq2[*Page, error] {
-	return r.query(ctx, db, pagesSQL+selection.Condition())
+	return r.query(ctx, db, pagesSQL+selection.Condition(), selection == WithVariants)
 }
 
 // Page returns the page at a URL, or nil if the selection has none there with text.
 func (r *Reader) Page(ctx context.Context, db *storage.DB, url string, selection Selection) (*Page, error) {
-	for page, err := range r.query(ctx, db, pagesSQL+selection.Condition()+` AND r.url = ?`, url) {
+	for page, err := range r.query(ctx, db, pagesSQL+selection.Condition()+` AND r.url = ?`, selection == WithVariants, url) {
 		return page, err
 	}
 	return nil, nil
@@ -103,7 +112,7 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 		stored    storedResponse
 		settings  string
 	)
-	if err := row.Scan(&page.URL, &page.Title, &page.Text, &updatedAt, &stored.header, &stored.packed, &stored.hash, &settings); err != nil {
+	if err := row.Scan(&page.URL, &page.Title, &page.Text, &page.CopyOf, &updatedAt, &stored.header, &stored.packed, &stored.hash, &settings); err != nil {
 		return nil, err
 	}
 	page.UpdatedAt = time.UnixMilli(updatedAt).UTC()
@@ -122,7 +131,10 @@ func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
 		page.content = plainDocument(page.Text)
 	}
 	if page.Lang == "" {
-		page.Lang = r.stopWords.Guess(page.Text, "")
+		page.Lang = r.stopWords.Guess(page.content.Text(), "")
+	}
+	if page.CopyOf != "" {
+		page.content = excerpt(page.content, page.Text)
 	}
 	return &page, nil
 }
@@ -153,6 +165,14 @@ func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pa
 		return nil, err
 	}
 	return r.reader.Read(ctx, filter.Response{URL: url, Header: header, Body: body}, pageFilter)
+}
+
+// excerpt gives the lines as plain text if the body no longer reads as it did, as after an upgrade and before the next crawl.
+func excerpt(whole *document.Document, lines string) *document.Document {
+	if part, ok := whole.Excerpt(lines); ok {
+		return part
+	}
+	return plainDocument(lines)
 }
 
 func plainDocument(text string) *document.Document {

@@ -18,6 +18,8 @@ type ChangeFormat struct {
 	Live bool
 	// Content adds each document as it is now.
 	Content bool
+	// Pages is corpus.Documents, or corpus.WithVariants if the entries are also about those.
+	Pages corpus.Selection
 	// ChunkSize, unless 0, also adds its chunks. That needs Content and JSONLines.
 	ChunkSize int
 }
@@ -31,6 +33,9 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[
 	if format.ChunkSize > 0 {
 		columns = append(columns, "chunks")
 	}
+	if format.Content {
+		columns = append(columns, "copy_of")
+	}
 	pages, err := corpus.NewReader(e.Log)
 	if err != nil {
 		return 0, err
@@ -41,7 +46,7 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[
 		for entry, err := range entries {
 			row := []any{entry.ID, entry.At.Format(time.DateTime), entry.Kind, entry.URL, entry.Cursor}
 			if err == nil && format.Content {
-				row, err = e.appendContent(ctx, row, pages, entry, format.ChunkSize)
+				row, err = e.appendContent(ctx, row, pages, entry, format)
 			}
 			if !yield(row, err) {
 				return
@@ -56,11 +61,11 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[
 }
 
 // appendContent gives only the path for a document that is gone, by this entry or by a later one.
-func (e Exporter) appendContent(ctx context.Context, row []any, pages *corpus.Reader, entry changelog.Entry, chunkSize int) ([]any, error) {
+func (e Exporter) appendContent(ctx context.Context, row []any, pages *corpus.Reader, entry changelog.Entry, format ChangeFormat) ([]any, error) {
 	var page *corpus.Page
 	if entry.Kind != changelog.Removed {
 		var err error
-		if page, err = pages.Page(ctx, e.DB, entry.URL, corpus.Documents); err != nil {
+		if page, err = pages.Page(ctx, e.DB, entry.URL, format.Pages); err != nil {
 			return nil, err
 		}
 	}
@@ -72,11 +77,11 @@ func (e Exporter) appendContent(ctx context.Context, row []any, pages *corpus.Re
 		markdown := page.Markdown(e.Style)
 		row = append(row, page.Title, page.Text, markdown, corpus.Hash(markdown), path)
 	}
-	if chunkSize == 0 {
-		return row, nil
+	if format.ChunkSize == 0 {
+		return append(row, copyOf(page)), nil
 	}
 	if page != nil {
-		chunks = page.Chunks(e.Style, chunkSize)
+		chunks = page.Chunks(e.Style, format.ChunkSize)
 	}
-	return append(row, chunks), nil
+	return append(row, chunks, copyOf(page)), nil
 }

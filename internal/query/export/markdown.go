@@ -36,9 +36,13 @@ func (e Exporter) Markdown(ctx context.Context, root string, selection corpus.Se
 
 // markdownFile leaves out of the front matter what moves while the page does not, such as its rank.
 func (e Exporter) markdownFile(p *corpus.Page) []byte {
+	copyOf := ""
+	if p.CopyOf != "" {
+		copyOf = fmt.Sprintf("copy_of: %q\n", p.CopyOf)
+	}
 	// What Go quotes is valid YAML, given valid UTF-8.
-	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n---\n\n%s\n", signature, p.URL, strconv.QuoteToGraphic(p.Title),
-		p.UpdatedAt.Format(time.RFC3339), strings.TrimSuffix(p.Markdown(e.Style), "\n"))
+	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n%s---\n\n%s\n", signature, p.URL, strconv.QuoteToGraphic(p.Title),
+		p.UpdatedAt.Format(time.RFC3339), copyOf, strings.TrimSuffix(p.Markdown(e.Style), "\n"))
 }
 
 // fetchedSites returns the sites of which the crawl has asked for a page.

@@ -18,3 +18,6 @@ ALTER TABLE _page ADD COLUMN first_fetched INTEGER;
 UPDATE _page SET first_fetched = iif(fetch_count = 1, fetched_at, (
     SELECT iif(count(*) >= _page.fetch_count, min(at), _page.first_seen) FROM _fetch_log WHERE page = _page.id))
 WHERE fetch_count > 0;
+
+-- So far, all entries of the change log were about documents.
+INSERT INTO _meta SELECT 'pruned_documents', value FROM _meta WHERE name = 'pruned';

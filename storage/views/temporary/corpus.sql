@@ -4,6 +4,9 @@ CREATE TEMP VIEW _documents AS
 SELECT d.page, d.title, (SELECT text FROM _text WHERE id = d.text) AS text
 FROM _document d;
 
+CREATE TEMP VIEW _variants AS
+SELECT v.page, v.text, (SELECT url FROM _page WHERE id = v.canonical) AS canonical_url FROM _variant v;
+
 -- Each page's content, and what it was before its last change. old_title is null
 -- where only the old text is known.
 CREATE TEMP VIEW _texts AS
@@ -26,7 +29,7 @@ CREATE TEMP VIEW _versions AS
 SELECT * FROM _earlier_versions UNION ALL SELECT * FROM _present_versions;
 
 CREATE TEMP VIEW _changes AS
-SELECT id, at, page FROM _change_log;
+SELECT c.id, c.at, c.page, {change.name c.kind} AS kind, c.variant, (SELECT url FROM _page WHERE id = c.page) AS url FROM _change_log c;
 
 -- The version that each entry of the change log is about. Format 1 did not record it.
 CREATE TEMP VIEW _change_versions AS

@@ -6,6 +6,8 @@ SELECT (SELECT CAST(value AS INTEGER) FROM _meta WHERE name = 'ranked_at') AS ra
        ifnull((SELECT value = 'null' FROM _meta WHERE name = 'ranked'), 0) AS ranks_stale,
        -- The id up to which the change log has been thinned, and the last id that it gave out.
        ifnull((SELECT CAST(value AS INTEGER) FROM _meta WHERE name = 'pruned'), 0) AS pruned,
+       -- The last entry up to there that is about a document.
+       ifnull((SELECT CAST(value AS INTEGER) FROM _meta WHERE name = 'pruned_documents'), 0) AS pruned_documents,
        ifnull((SELECT seq FROM sqlite_sequence WHERE name = '_change_log'), 0) AS last_change;
 
 -- All host names. Most are only linked to; crawled marks those that the crawl has had work for.
