@@ -63,6 +63,8 @@ func TestFilesWithoutTextHaveReasonsAndCostNoStoredText(t *testing.T) {
 			w.refresh()
 			w.wantPage("/a.pdf", "ok", "its last visit failed")
 			w.wantDocuments("/", "/a.pdf", "/from-pdf")
+			w.site.Set("/a.pdf", good)
+			w.refresh()
 		}
 
 		w.configure("fetch.max_body: 1MiB")

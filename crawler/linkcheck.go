@@ -142,7 +142,7 @@ func loadRules(ctx context.Context, stored storage.Robots, task visit.Task, sett
 		if v == nil {
 			return nil
 		}
-		_, final = robots.update(v, settings, time.Now())
+		_, final = robots.update(v, stored, settings, time.Now())
 	}
 	return &linkcheck.Rules{
 		Refusal:    func(url string) *visit.Visit { return robots.refusal(url, settings, time.Now()) },

@@ -110,7 +110,7 @@ func TestResourcesAreAskedForOnceAlsoWhileWatching(t *testing.T) {
 		w.want(`SELECT target_url || ' ' || count(*) FROM broken_resources GROUP BY target_url`, "/linked.png 2", "/lost.js 2")
 		w.want(`SELECT links || ' ' || why FROM _unjudged_resources`, "2 they are on other sites")
 		w.wantHits("/ok.png", 1, 1)
-		w.wantHits("/linked.png", 1, 1)
+		w.wantHits("/linked.png", 3, 3) // as a page that has failed at first
 		if hits := cdn.Hits(); len(hits) > 0 {
 			t.Errorf("another host got %v", hits)
 		}

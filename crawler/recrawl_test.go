@@ -156,9 +156,10 @@ func TestCopiesAndErrorsAreRecheckedRarelyButNeverDropped(t *testing.T) {
 		w.site.Set("/copy", testweb.Article("home"))
 		w.site.Set("/moved", testweb.Redirect(301, "/"))
 		w.crawlWith(func(o *Options) { o.Watch, o.For = true, 95*day }, "/")
-		for _, path := range []string{"/copy", "/missing", "/moved"} {
+		for _, path := range []string{"/copy", "/moved"} {
 			w.wantHits(path, 4, 4)
 		}
+		w.wantHits("/missing", 10, 10) // after 5 minutes, and then at growing intervals
 	})
 }
 

@@ -15,9 +15,10 @@ import (
 // request is a task in flight. A request for robots.txt holds the claim of the
 // page that is waiting for it.
 type request struct {
-	claim  scheduler.Turn
-	job    storage.Job
-	robots *siteRobots
+	claim        scheduler.Turn
+	job          storage.Job
+	robots       *siteRobots
+	storedRobots storage.Robots // if the request is for robots.txt
 
 	// The worker pool sets these.
 	visit *visit.Visit // nil if the task was not carried out
@@ -46,11 +47,15 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	if job.Held {
+	if job.Held || robots.answer.Doubted {
 		robots.expireIfOld(d.settings, now)
 	}
 
+	var storedRobots storage.Robots
 	if !robots.fresh(now, job.Task) {
+		if storedRobots, err = d.conn.Robots(robots.answer.Origin); err != nil {
+			return err
+		}
 		job.Task, job.IsPage = robots.task(job.Task, d.settings), false
 	} else if refusal := d.refusal(job.Task, robots, now); refusal != nil {
 		d.logVisit(refusal)
@@ -72,7 +77,7 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 	start.Alone = job.Task.Want == visit.WantRobots || d.remote && spaced
 	d.queue.Start(start, now)
 	d.inFlight++
-	d.requests <- &request{claim: claim, job: job, robots: robots}
+	d.requests <- &request{claim: claim, job: job, robots: robots, storedRobots: storedRobots}
 	return nil
 }
 

@@ -84,7 +84,8 @@ func (d *dispatcher) handleRobots(r *request, now time.Time) {
 		d.batcher.addAttempt(r.visit, now)
 	}
 	wasDown := r.robots.answer.Failures > 0
-	if answer, final := r.robots.update(r.visit, d.settings, now); final {
+	answer, final := r.robots.update(r.visit, r.storedRobots, d.settings, now)
+	if final {
 		d.batcher.addRobots(answer, now)
 		if answer.Failures == 1 {
 			d.log.Warn(answer.Problem, "site", answer.Origin)

@@ -56,8 +56,9 @@ func (c *robotsCache) get(origin string, settings *config.Config) (*siteRobots, 
 // It is also the origin's circuit breaker. After many failed requests the file
 // is fetched again, and while that fails, pages are postponed without a request.
 type siteRobots struct {
-	answer storage.Robots // without its body
-	rules  *robots.Rules
+	answer       storage.Robots // without its bodies
+	rules        *robots.Rules
+	earlierRules robots.Rules // they apply too while the answer is doubted
 
 	servedPage   bool      // the origin has served a page since the answer
 	checkedHeld  bool      // a held page has been checked against the answer
@@ -70,7 +71,10 @@ type siteRobots struct {
 
 func (s *siteRobots) set(answer storage.Robots, settings *config.Config) {
 	*s = siteRobots{answer: answer, rules: robots.Parse(answer.Body, settings.Fetch.UserAgent)}
-	s.answer.Body = nil
+	if answer.Doubted {
+		s.earlierRules = *robots.Parse(answer.Earlier, settings.Fetch.UserAgent)
+	}
+	s.answer.Body, s.answer.Earlier = nil, nil
 }
 
 // fresh reports whether a task can be checked without fetching robots.txt first.
@@ -85,8 +89,8 @@ func (s *siteRobots) expire(now time.Time) {
 	}
 }
 
-// expireIfOld has robots.txt fetched again for a page that is held. The stored one
-// may be from the outage, and would otherwise forbid or allow all for a day.
+// expireIfOld has robots.txt fetched again for a page that is held, or if it is doubted.
+// The stored one may be from an outage, and would otherwise forbid or allow all for a day.
 func (s *siteRobots) expireIfOld(settings *config.Config, now time.Time) {
 	age := now.Sub(s.answer.Expires.Add(-robots.TTL))
 	// Each answer serves one held page however old it is, or a long crawl delay would never let that page be fetched.
@@ -112,9 +116,9 @@ func (s *siteRobots) task(page visit.Task, settings *config.Config) visit.Task {
 }
 
 // update takes a visit to robots.txt and returns the answer to store. The answer
-// is not final if a redirect has to be followed first.
-func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Time) (answer storage.Robots, final bool) {
-	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, Expires: now.Add(robots.TTL)}
+// is not final if a redirect has to be followed first. Last is the one that is stored.
+func (s *siteRobots) update(v *visit.Visit, last storage.Robots, settings *config.Config, now time.Time) (answer storage.Robots, final bool) {
+	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, At: now, Expires: now.Add(robots.TTL)}
 	switch {
 	case v.Outcome == visit.Redirected && s.redirects < robots.MaxRedirects:
 		s.location, s.redirectedFrom = cmp.Or(v.ExactLocation, v.Location), v.URL
@@ -134,6 +138,7 @@ func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Ti
 		wait := min(max(settings.Layers.Policy().Backoff(answer.Failures), minFailureTTL), robots.TTL)
 		answer.Expires = now.Add(max(wait*9/10, v.RetryAfter))
 	}
+	keepEarlierRules(&answer, last)
 	s.set(answer, settings)
 
 	answer.CrawlDelay = s.crawlDelay(settings)
@@ -146,20 +151,39 @@ func (s *siteRobots) update(v *visit.Visit, settings *config.Config, now time.Ti
 	return answer, true
 }
 
+// keepEarlierRules keeps an outage from lifting the rules of a robots.txt. They still apply while the
+// site is held, and when an error or a holding page has taken the file's place for the first time.
+func keepEarlierRules(answer *storage.Robots, last storage.Robots) {
+	answer.Earlier = last.Earlier
+	if !last.Doubted && (last.SiteAnswered || !last.SiteHeld) {
+		answer.Earlier = last.Body
+	}
+	wasMissing := last.Doubted && last.Outcome == visit.Fetched && !robots.HasGroups(last.Body)
+	hasVanished := !robots.HasGroups(answer.Body) && !wasMissing
+	mayBeOutage := last.SiteHeld || answer.Outcome != visit.Fetched || hasVanished
+	answer.Doubted = mayBeOutage && robots.HasGroups(answer.Earlier)
+}
+
 // refusal returns the visit to store for a URL that may not be fetched, or nil if it may.
 func (s *siteRobots) refusal(url string, settings *config.Config, now time.Time) *visit.Visit {
 	if s.answer.Outcome != visit.Fetched {
 		return &visit.Visit{URL: url, Started: now, Outcome: s.answer.Outcome, Status: s.answer.Status, Reason: s.answer.Problem}
 	}
-	if allowed, rule := s.rules.Check(weburl.RequestURI(url)); !allowed && settings.Fetch.ObeyRobots {
-		return &visit.Visit{URL: url, Started: now, Outcome: visit.Disallowed, Reason: fmt.Sprintf("robots.txt says %q", rule)}
+	reason := "robots.txt says %q"
+	allowed, rule := s.rules.Check(weburl.RequestURI(url))
+	if allowed {
+		reason = "robots.txt said %q, and its last answer is not believed yet"
+		allowed, rule = s.earlierRules.Check(weburl.RequestURI(url))
 	}
-	return nil
+	if allowed || !settings.Fetch.ObeyRobots {
+		return nil
+	}
+	return &visit.Visit{URL: url, Started: now, Outcome: visit.Disallowed, Reason: fmt.Sprintf(reason, rule)}
 }
 
 func (s *siteRobots) crawlDelay(settings *config.Config) time.Duration {
 	if !settings.Fetch.ObeyRobots {
 		return 0
 	}
-	return min(s.rules.CrawlDelay, settings.Fetch.MaxCrawlDelay)
+	return min(max(s.rules.CrawlDelay, s.earlierRules.CrawlDelay), settings.Fetch.MaxCrawlDelay)
 }

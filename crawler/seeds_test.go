@@ -74,17 +74,44 @@ func TestUnlinkedPagesLeaveOnlyIfAsked(t *testing.T) {
 }
 
 func TestANoticeOnTheFrontPageUnlinksNothing(t *testing.T) {
-	for news, notice := range map[string]http.Handler{
-		"changed /": testweb.Article("notice"), "removed /": testweb.Redirect(http.StatusFound, "/0"),
+	for name, c := range map[string]struct {
+		notice http.Handler
+		end    func(*world)
+	}{
+		"until the hold runs out": {testweb.Article("notice"), func(w *world) { time.Sleep(3 * day); w.crawl() }},
+		"until it is accepted":    {testweb.Redirect(http.StatusFound, "/0"), func(w *world) { w.crawlWith(func(o *Options) { o.AcceptOutages = true }) }},
 	} {
-		t.Run(news, func(t *testing.T) {
+		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
-				paths := w.crawlCorpus(11, "scope.keep_unlinked: false")
-				w.site.Set("/", notice)
-				w.wantNews(w.refresh, news)
-				time.Sleep(3*day + time.Minute)
-				w.crawl()
-				w.want(`SELECT url FROM documents WHERE url LIKE '%` + paths[5] + `'`)
+				w.crawlCorpus(11, "scope.keep_unlinked: false")
+				w.site.Set("/", c.notice)
+				for range 3 {
+					w.refresh()
+					w.want(`SELECT url FROM documents WHERE url LIKE '%/5'`, "/5")
+				}
+				c.end(w)
+				w.want(`SELECT url FROM documents WHERE url LIKE '%/5'`)
+			})
+		})
+	}
+}
+
+func TestOneBadAnswerOfAHubUnlinksNothing(t *testing.T) {
+	for name, bad := range map[string]http.Handler{"gone": http.NotFoundHandler(), "without its links": testweb.Article("notice")} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				section, others := numbered("/section/%d", 5), numbered("/%d", 8)
+				w.configure("scope.keep_unlinked: false")
+				w.articles(append(section, others...)...)
+				w.site.Set("/hub", testweb.Article("hub", section...))
+				w.site.Set("/", testweb.Article("home", append(others, "/hub")...))
+				w.crawl("/")
+				w.site.Set("/hub", bad)
+				w.refresh()
+				w.want(`SELECT url FROM documents WHERE url LIKE '%/section/%'`, section...)
+				w.refresh()
+				w.refresh()
+				w.want(`SELECT url FROM documents WHERE url LIKE '%/section/%'`)
 			})
 		})
 	}

@@ -25,7 +25,7 @@ type testCrawl struct {
 
 func newTestCrawl(tb testing.TB, urls []string, settings ...string) *testCrawl {
 	tb.Helper()
-	loaded, err := config.Load(config.Source{Set: settings})
+	loaded, err := config.Load(config.Source{Set: believingAll(settings)})
 	noError(tb, err)
 	path := filepath.Join(tb.TempDir(), "crawl.reader")
 	w, err := NewWriter(tb.Context(), path, loaded)
@@ -43,6 +43,9 @@ func newTestCrawl(tb testing.TB, urls []string, settings ...string) *testCrawl {
 	noError(tb, w.AddSeeds(tb.Context(), slices.Values(list)))
 	return b
 }
+
+// believingAll adds outage.hold=0, unless the settings give it, since a test makes only the visits that it wants.
+func believingAll(settings []string) []string { return append([]string{"outage.hold=0"}, settings...) }
 
 func noError(tb testing.TB, err error) {
 	tb.Helper()

@@ -18,7 +18,7 @@ import (
 // reopen stands for a new process with other settings.
 func (b *testCrawl) reopen(settings ...string) {
 	b.tb.Helper()
-	loaded, err := config.Load(config.Source{Set: settings})
+	loaded, err := config.Load(config.Source{Set: believingAll(settings)})
 	noError(b.tb, err)
 	noError(b.tb, b.Close())
 	b.Writer, err = NewWriter(b.tb.Context(), b.db.Path(), loaded)

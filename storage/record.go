@@ -71,8 +71,13 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 
 	// Decide what the visit does to the page's state, and whether to believe it.
 	before := w.pages.Load(id)
-	t := urlstate.Visit(*before, w.frontier.Hosts.Site(v.URL), v, w.rules())
-	if !w.believes(v, before, &t, tally) {
+	site := w.frontier.Hosts.Site(v.URL)
+	t := urlstate.Visit(*before, site, v, w.rules())
+	fate, believed := w.outages.Screen(v, before, site, &t)
+	if !believed {
+		if before.Recheck == urlstate.RecheckLook { // it leaves the backlog, unless something has led to it meanwhile
+			w.frontier.Admission.Review(id)
+		}
 		return
 	}
 	p, wasOK := &t.Page, before.State == urlstate.OK
@@ -111,6 +116,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	case urlstate.StoreNothing:
 	}
 	w.content.StoreRendering(before, v, t.Effect)
+	w.outages.NoteLoss(p, before, fate)
 	w.pages.Save(p, before)
 	if before.Hold == urlstate.HoldScope { // it fell out of scope while it was being fetched
 		w.frontier.Admission.Review(id)
@@ -123,7 +129,6 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	} else if p.Failures == urlstate.LastingFailures {
 		w.dups.Reconsider(id)
 	}
-	w.frontier.Admission.NoteDemotion(p, before)
 
 	// Learn what it shows about other pages.
 	w.frontier.Learn(p, before, newURLs)
@@ -137,7 +142,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 }
 
 func (w *Writer) rules() urlstate.Rules {
-	return urlstate.Rules{SoftErrors: w.settings.Dedup.SoftErrors, BelieveEmpty: w.settings.Outage.Hold == 0}
+	return urlstate.Rules{SoftErrors: w.settings.Dedup.SoftErrors}
 }
 
 func (w *Writer) pauseHost(v *visit.Visit) {

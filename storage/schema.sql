@@ -89,9 +89,11 @@ CREATE TABLE _page (
 
     loops_to     INTEGER REFERENCES _page,   -- where it redirects, if that closes a loop
     is_file      INTEGER NOT NULL DEFAULT 0, -- a PDF or the like, rather than HTML
-    demoted_at   INTEGER,                    -- when a visit last turned a document into a copy or a temporary redirect
+    lost_at      INTEGER,                    -- when it lost its content, if that has not come back
     read_with    INTEGER,                    -- the config.AnalysisSignature under which its body was read
-    first_fetched INTEGER                    -- its first request
+    first_fetched INTEGER,                   -- its first request
+    unclear      INTEGER NOT NULL DEFAULT 0, -- a failed visit would have cost it its content
+    unlinked_at  INTEGER                     -- since when no seed has led to it, unless it is kept for its content
 );
 CREATE INDEX _page_backlog ON _page (host, urgency DESC, rank DESC) WHERE urgency IS NOT NULL;
 CREATE INDEX _page_due ON _page (host, layer, due) WHERE due IS NOT NULL;
@@ -100,6 +102,7 @@ CREATE INDEX _page_text ON _page (text) WHERE text IS NOT NULL;
 CREATE INDEX _page_old_text ON _page (old_text) WHERE old_text IS NOT NULL;
 CREATE INDEX _page_redirect_to ON _page (redirect_to) WHERE redirect_to IS NOT NULL;
 CREATE INDEX _page_lands_on ON _page (lands_on) WHERE lands_on IS NOT NULL;
+CREATE INDEX _page_unlinked ON _page (unlinked_at) WHERE unlinked_at IS NOT NULL;
 CREATE INDEX _page_seed ON _page (id) WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect});
 
 -- A host name: the unit of politeness.
@@ -129,7 +132,11 @@ CREATE TABLE _origin (
     crawl_delay INTEGER NOT NULL DEFAULT 0,
     answered_at INTEGER NOT NULL DEFAULT 0, -- the last time that it served a page
     error_shape INTEGER NOT NULL DEFAULT 0, -- of the page that it serves for a made-up path
-    withheld    INTEGER NOT NULL DEFAULT 0  -- visit.Withheld: why its last request went without its login
+    withheld    INTEGER NOT NULL DEFAULT 0, -- visit.Withheld: why its last request went without its login
+
+    robots_at      INTEGER NOT NULL DEFAULT 0,
+    earlier_robots BLOB,                      -- the last one that was believed before
+    robots_doubted INTEGER NOT NULL DEFAULT 0 -- it may be from an outage, so the earlier one applies too
 );
 
 -- When each seed was given, which may be long after its URL was first seen.

@@ -111,8 +111,13 @@ func (w *Writer) removeSeeds(ctx context.Context, urls []string) {
 	w.endStep()
 	after, err := reach.Walk(ctx, w.db, nofollow)
 	w.db.Fail(err)
-	if w.db.Err() == nil {
-		w.applyPaths(after, 0, after.Last, func(id, _ int64) bool { return before.LastStep(id).Reached })
+	if w.db.Err() != nil {
+		return
+	}
+	for _, p := range w.applyPaths(after, 0, after.Last) {
+		if p.canBeDropped() && before.LastStep(p.id).Reached {
+			w.frontier.Admission.Forget(p.id)
+		}
 	}
 }
 

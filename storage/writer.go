@@ -17,9 +17,9 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/facts"
 	"github.com/tiercel-crawler/tiercel/storage/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/frontier/reach"
-	"github.com/tiercel-crawler/tiercel/storage/internal/outages"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 	"github.com/tiercel-crawler/tiercel/storage/linkgraph"
+	"github.com/tiercel-crawler/tiercel/storage/outage"
 	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
@@ -47,7 +47,7 @@ type Writer struct {
 	paths            *reach.Tracker
 	content          *content.Store
 	dups             *dupserver.Server
-	outages          *outages.Guard
+	outages          *outage.Guard
 	ranks            *linkgraph.Ranks
 	links            *linkgraph.Links
 	facts            *facts.Store
@@ -74,11 +74,11 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		frontier:         frontier.New(db, pages, settings),
 		content:          content.New(db, pages, settings),
 		dups:             dupserver.New(db, pages, settings.Dedup),
-		outages:          outages.New(db, pages, settings),
 		ranks:            ranks,
 		links:            linkgraph.NewLinks(db, ranks),
 		facts:            facts.New(db),
 	}
+	w.outages = outage.New(db, pages, settings, w.frontier.Redirects.Look, w.announceHold)
 	db.SetLockWait(lockAttempt)
 	if err := db.Err(); err != nil {
 		return nil, errors.Join(err, w.Close())

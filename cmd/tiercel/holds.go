@@ -10,7 +10,7 @@ import (
 
 func (p printer) writeHolds(sheet *term.Sheet, holds []report.Hold, now time.Time) {
 	writeFirst(sheet, "Sites with an outage, whose documents are held as they were (outage.hold):", "ll", holds, func(h report.Hold) []any {
-		return []any{h.Origin, fmt.Sprintf("for most pages, %s; %s", h.Problem, h.Ending(now))}
+		return []any{h.Origin, fmt.Sprintf("most documents would lose their content, as in: %s; %s", h.Problem, h.Ending(now))}
 	})
 	if len(holds) > 0 {
 		sheet.Linef("  %s", p.acceptAdvice())
@@ -22,7 +22,7 @@ func (p printer) describeHold(h *report.Hold, now time.Time) string {
 	if h == nil {
 		return ""
 	}
-	return fmt.Sprintf("An outage of its site began %s: for most pages, %s. Its documents are held as they were, and %s (outage.hold). %s",
+	return fmt.Sprintf("An outage of its site began %s: most documents would lose their content, as in: %s. Its documents are held as they were, and %s (outage.hold). %s",
 		h.Since.Relative(now), h.Problem, h.Ending(now), p.acceptAdvice())
 }
 

@@ -109,6 +109,7 @@ const (
 	RecheckLastmod           // a sitemap or feed says that it has changed
 	RecheckEvidence          // its answer helps to tell whether its site has an outage
 	RecheckReleased          // it was held through an outage, or as a suspect of one
+	RecheckLook              // it is not in the crawl, and is queued only to see what a redirect leads to
 )
 
 // Change is the kind of an entry in the change log.
@@ -151,7 +152,7 @@ func Names() map[string][]string {
 		"urgency": {NotQueued: "none", Normal: "normal", Early: "early", Immediate: "immediate"},
 		"recheck": {
 			RecheckNone: "none", RecheckRequested: "requested", RecheckLastmod: "lastmod",
-			RecheckEvidence: "evidence", RecheckReleased: "released",
+			RecheckEvidence: "evidence", RecheckReleased: "released", RecheckLook: "look",
 		},
 		"change": {Added: "added", Changed: "changed", Removed: "removed"},
 		"param":  {ParamUndecided: "undecided", ParamIgnored: "active", ParamMatters: "matters", ParamWithdrawn: "withdrawn"},

@@ -1,6 +1,7 @@
 package urlstate
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -21,11 +22,11 @@ func (t *Transition) failed(v *visit.Visit, outcome visit.Outcome, reason string
 	p := &t.Page
 	t.Effect = StoreFailure
 
-	// Failures are counted to retry soon. That is worth it even after a 404, if the page has ever worked.
-	if final := outcome == visit.Gone || outcome == visit.Unusable; final && p.CheckedAt == 0 && p.State != Redirect {
+	// Failures are counted to retry soon. That is worth it even after a 404, unless we made the URL up.
+	p.Failures++
+	p.FailingSince = cmp.Or(p.FailingSince, p.VisitedAt)
+	if p.Kind.Hidden() && (outcome == visit.Gone || outcome == visit.Unusable) {
 		p.forgetFailures()
-	} else if p.Failures++; p.Failures == 1 {
-		p.FailingSince = p.VisitedAt
 	}
 	if outcome == visit.Postponed {
 		p.Hold = HoldRobots
@@ -55,8 +56,10 @@ func onlyRenderingFailed(v *visit.Visit) bool {
 
 // failureLasts tells a broken page from an outage of its site or of our own network.
 func (p *Page) failureLasts() bool {
-	return p.OwnFailures >= LastingFailures ||
-		p.Failures >= LastingFailures && p.VisitedAt-p.FailingSince >= longestSilence.Milliseconds()
+	silentForLong := p.Failures >= LastingFailures && p.VisitedAt-p.FailingSince >= longestSilence.Milliseconds()
+	return p.OwnFailures >= LastingFailures || silentForLong
 }
 
-func (p *Page) forgetFailures() { p.Failures, p.OwnFailures, p.FailingSince = 0, 0, 0 }
+func (p *Page) forgetFailures() {
+	p.Failures, p.OwnFailures, p.FailingSince, p.Unclear = 0, 0, 0, false
+}

@@ -35,6 +35,8 @@ type Page struct {
 	Failures     int // failed visits in a row
 	OwnFailures  int // those of them during which the rest of its site worked
 	FailingSince int64
+	Unclear      bool  // one of them would have cost it its content, and did not say that it is gone
+	LostAt       int64 // when it lost its content, if that has not come back
 
 	Arrival     int64 // its place in the order of first fetches
 	VisitedAt   int64 // its last visit, with or without a request

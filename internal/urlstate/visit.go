@@ -1,8 +1,6 @@
 package urlstate
 
 import (
-	"fmt"
-
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
@@ -19,8 +17,6 @@ type Site struct {
 type Rules struct {
 	// SoftErrors takes a page that reads like an error for one.
 	SoftErrors bool
-	// BelieveEmpty lets an empty answer replace a page's text at once.
-	BelieveEmpty bool
 }
 
 // Effect is what a visit leaves to store, besides the page's own facts.
@@ -110,8 +106,6 @@ func (t *Transition) interpret(v *visit.Visit, rules Rules) (outcome visit.Outco
 	case p.Kind == KindProbe && v.Outcome.Requested() && !v.Outcome.Passing():
 		t.Site.ErrorShape = probeShape(v)
 		return visit.Declined, "a probe for soft 404s"
-	case p.Text != 0 && !rules.BelieveEmpty && isEmpty(v):
-		return visit.Failed, fmt.Sprintf("its answer was empty (HTTP %d)", v.Status)
 	case v.Document == nil:
 		return v.Outcome, v.Reason
 	case p.Kind != KindPage && !p.Found.Given():
@@ -152,7 +146,8 @@ func (t *Transition) read(doc *visit.Document) {
 // is no visit, so the page keeps its history, its failures and its hold.
 func Reanalyse(before Page, site Site, doc *visit.Document, rules Rules) Transition {
 	t := Transition{Page: before, Site: site}
-	if outcome, reason := t.judgeDocument(doc, rules); outcome != visit.Fetched {
+	outcome, reason := t.judgeDocument(doc, rules)
+	if outcome != visit.Fetched {
 		t.become(Error, reason)
 		return t
 	}

@@ -67,7 +67,7 @@ func TestVisit(t *testing.T) {
 		"a first document":    {queuedPage(), Site{}, document, result{State: OK, Effect: StoreDocument}},
 		"a mended page":       {failing(2, 2, lastVisit), working, document, result{State: OK, HasText: true, Effect: StoreDocument}},
 		"unchanged":           {storedPage(), working, visit.Visit{Outcome: visit.Unchanged}, result{State: OK, HasText: true, Effect: StoreUnchanged}},
-		"a 404 at first":      {queuedPage(), working, gone, result{State: Error, Reason: "why", Effect: StoreFailure}},
+		"a 404 at first":      {queuedPage(), working, gone, result{State: Error, Reason: "why", Failures: 1, Effect: StoreFailure}},
 		"a 404 later":         {storedPage(), working, gone, lost(1)},
 		"one failure":         {storedPage(), working, failed, kept(1, HoldNone)},
 		"a lasting failure":   {failing(2, 2, lastVisit), working, failed, lost(3)},
@@ -112,7 +112,7 @@ func TestVisit(t *testing.T) {
 		},
 		"a stored page at a private address": {storedPage(), working, visit.Visit{Outcome: visit.Private, Reason: "why"}, kept(1, HoldRobots)},
 		"a soft 404": {
-			queuedPage(), Site{ErrorShape: 5}, document, result{State: Error, Reason: ReasonSoft404, Effect: StoreFailure},
+			queuedPage(), Site{ErrorShape: 5}, document, result{State: Error, Reason: ReasonSoft404, Failures: 1, Effect: StoreFailure},
 		},
 		"a seed like the probe": {
 			with(queuedPage(), func(p *Page) { p.Found = FoundSeed }), Site{ErrorShape: 5}, document, result{State: OK, Effect: StoreDocument},

@@ -39,9 +39,9 @@ func (s *Server) chooseHeir(class int64) (heir int64, why string) {
 		unchecked  []int64
 		lastInLine int64
 	)
-	// Rechecks go in the order of the last visits.
+	// Rechecks go in the order in which the pages were last seen.
 	for scan := range s.db.Rows(`
-		SELECT p.id, p.checked_at > ? FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = ? ORDER BY p.visited_at, p.id`,
+		SELECT p.id, p.checked_at > ? FROM _content c JOIN _page p ON p.content = c.id WHERE c.class = ? ORDER BY p.checked_at, p.id`,
 		previous, class) {
 		var (
 			id         int64

@@ -22,6 +22,16 @@ type Admission struct {
 // judge applies the scope rules. The cap on a host's pages concerns only those
 // that the crawl has not taken yet.
 func (a *Admission) judge(p *urlstate.Page) (scope.Verdict, string) {
+	verdict, reason := scope.Judge(&a.settings.Scope, a.candidate(p))
+	isListing := p.Kind == urlstate.KindListing || p.Kind == urlstate.KindGuess
+	isUnwanted := isListing && !p.Found.Seed() && !a.settings.Scope.Sitemaps
+	if verdict == scope.Admitted && isUnwanted {
+		return scope.Skipped, "sitemaps and feeds are off (scope.sitemaps)"
+	}
+	return verdict, reason
+}
+
+func (a *Admission) candidate(p *urlstate.Page) scope.Candidate {
 	candidate := scope.Candidate{
 		URL:         p.URL,
 		InSeedArea:  a.hosts.inSeedArea(p.URL) || a.isSitemapOfASite(p),
@@ -38,12 +48,7 @@ func (a *Admission) judge(p *urlstate.Page) (scope.Verdict, string) {
 	if p.VisitedAt == 0 && p.Urgency == urlstate.NotQueued {
 		candidate.HostPages = a.hosts.originOf(p.URL).host.admitted
 	}
-	verdict, reason := scope.Judge(&a.settings.Scope, candidate)
-	isListing := p.Kind == urlstate.KindListing || p.Kind == urlstate.KindGuess
-	if verdict == scope.Admitted && isListing && !p.Found.Seed() && !a.settings.Scope.Sitemaps {
-		return scope.Skipped, "sitemaps and feeds are off (scope.sitemaps)"
-	}
-	return verdict, reason
+	return candidate
 }
 
 // isSitemapOfASite reports whether a robots.txt of the crawl leads to a listing.

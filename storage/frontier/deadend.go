@@ -2,9 +2,9 @@ package frontier
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/tiercel-crawler/tiercel/internal/scope"
+	"github.com/tiercel-crawler/tiercel/internal/text/notice"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
@@ -87,15 +87,12 @@ func (p chainPage) templates() (templates []template) {
 	const minWords = 3
 	_, belowHeadline, _ := strings.Cut(p.briefText, "\n")
 	for line := range strings.Lines(belowHeadline) {
-		if words := wordsOf(line); len(words) >= minWords {
-			templates = append(templates, template{strings.Join(wordsOf(p.title), " "), strings.Join(words, " ")})
+		gist := notice.Gist(line, "")
+		if strings.Count(gist, " ") >= minWords {
+			templates = append(templates, template{notice.Gist(p.title, ""), gist})
 		}
 	}
 	return templates
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // earlierSteps is what a chain has brought before its recent steps.

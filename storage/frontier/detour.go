@@ -1,13 +1,15 @@
 package frontier
 
 import (
-	"github.com/tiercel-crawler/tiercel/internal/outage"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // A detour is a seed's temporary redirect to another site, which is in the crawl only while it lasts.
+
+// fewDocuments is the size below which a site that a detour has brought in is no corpus.
+const fewDocuments = 10
 
 // noteDetour records whether a seed redirects to another site for now. When it
 // has stopped, that site leaves the crawl. A failure says
@@ -25,7 +27,8 @@ func (s *Seeds) noteDetour(p *urlstate.Page) {
 	}
 	if p.State == urlstate.Redirect {
 		target := s.pages.Load(p.RedirectTo)
-		if nextSite = weburl.Site(target.URL); isDetour(p, target.URL) && p.CheckedAt == 0 {
+		nextSite = weburl.Site(target.URL)
+		if isDetour(p, target.URL) && p.CheckedAt == 0 {
 			s.db.Exec(`INSERT INTO _seed_detour VALUES (?, ?)`, p.ID, target.ID)
 		}
 	}
@@ -53,7 +56,7 @@ func (s *Seeds) endDetour(seed int64) {
 		documents += int(s.db.Int(`SELECT 1 FROM _document WHERE page = ?`, id))
 	}
 	for _, id := range outside {
-		if p := s.pages.Load(id); documents < outage.MinDocuments || p.Kind != urlstate.KindPage {
+		if documents < fewDocuments || s.pages.Load(id).Kind != urlstate.KindPage {
 			s.admission.Forget(id)
 		} else {
 			s.admission.Review(id)

@@ -1,7 +1,6 @@
 package frontier
 
 import (
-	"github.com/tiercel-crawler/tiercel/internal/outage"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 )
@@ -29,7 +28,7 @@ func (a *Admission) Forget(id int64) {
 // LinksAreKnown reports whether it is known what a host's pages lead to. It is not
 // while some wait to be fetched, since a link may have moved there, or while a seed of the host fails.
 func (a *Admission) LinksAreKnown(host int64) bool {
-	return !a.seedShowsANotice(host) && a.db.Int(`
+	return a.db.Int(`
 		SELECT EXISTS (SELECT 1 FROM _page WHERE host = ?1 AND urgency IS NOT NULL)
 			OR EXISTS (SELECT 1 FROM _page INDEXED BY _page_due WHERE host = ?1 AND layer IN ({layer.base}, {layer.daily}, {layer.realtime})
 				AND due <= ?2 AND recheck <> {recheck.none})
@@ -37,18 +36,4 @@ func (a *Admission) LinksAreKnown(host int64) bool {
 			OR EXISTS (SELECT 1 FROM _page INDEXED BY _page_due WHERE host = ?1 AND due IS NOT NULL AND checked_at IS NOT NULL
 				AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND state IN ({state.error}, {state.blocked}))`,
 		host, a.db.Now()) == 0
-}
-
-// seedShowsANotice reports whether a seed that led into a host has lost all its links to it, less
-// than outage.hold ago. A notice on the front page alone must not cost a site all its documents.
-func (a *Admission) seedShowsANotice(host int64) bool {
-	return a.db.Int(`
-		SELECT EXISTS (
-				SELECT 1 FROM _page p INDEXED BY _page_due CROSS JOIN _page seed ON seed.id = p.via
-				WHERE p.host = ?1 AND p.due IS NOT NULL AND p.found = {found.link}
-					AND seed.found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect})
-					AND max(ifnull(seed.changed_at, 0), ifnull(seed.demoted_at, 0)) > ?2
-					AND NOT EXISTS (SELECT 1 FROM _link CROSS JOIN _page t ON t.id = target WHERE source = seed.id AND t.host = ?1 AND t.id <> seed.id))
-			AND (SELECT count(*) FROM _page INDEXED BY _page_due CROSS JOIN _document ON page = id WHERE host = ?1 AND due IS NOT NULL) >= ?3`,
-		host, a.db.Now()-a.settings.Outage.Hold.Milliseconds(), outage.MinDocuments) != 0
 }

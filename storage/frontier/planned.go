@@ -23,7 +23,7 @@ type planned struct {
 	scheduled      bool // it should have a due time
 	recheck        urlstate.Recheck
 	retryAt        int64 // if it is held through an outage
-	demotedAt      int64
+	lostAt         int64
 	blocked        bool
 	listsSite      bool // a sitemap or a site's own feed
 	failures       int
@@ -50,7 +50,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 	var pages []planned
 	for scan := range db.Rows(`
 		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck, failures,
-			(SELECT retry_at FROM _held_page WHERE page = p.id), demoted_at,
+			(SELECT retry_at FROM _held_page WHERE page = p.id), lost_at,
 			visited_at, due, layer, rank, history, change_count,
 			(SELECT k.canonical <> p.id FROM _content c JOIN _class k ON k.id = c.class WHERE c.id = p.content)
 		FROM _page p WHERE `+which, ids...) {
@@ -60,7 +60,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 			isCopy bool
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
-			&q.retryAt, &q.demotedAt, &q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &p.ChangeCount, &isCopy)
+			&q.retryAt, &q.lostAt, &q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &p.ChangeCount, &isCopy)
 		q.Key = planningKey(q.id, &p)
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.blocked = p.State == urlstate.Blocked

@@ -108,14 +108,22 @@ func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
 		return layer, min(p.visitedAt, now)
 	case p.retryAt != 0:
 		return layer, p.retryAt
-	case p.failures > 0:
-		wait = min(wait, pl.policy.Backoff(p.failures))
-	case p.blocked:
-		wait = min(wait, blockedRecheck)
-	case p.demotedAt != 0: // the waits grow as after failures
-		wait = min(wait, max(pl.policy.Backoff(1), 3*time.Duration(p.visitedAt-p.demotedAt)*time.Millisecond))
 	}
-	return layer, p.visitedAt + max(wait.Milliseconds(), 1)
+	return layer, p.visitedAt + max(p.shorten(wait).Milliseconds(), 1)
+}
+
+// shorten cuts the wait of a page that has failed, is blocked or has lost its content.
+func (p planned) shorten(wait time.Duration) time.Duration {
+	if p.failures > 0 {
+		wait = min(wait, scheduler.RetryWait(p.failures))
+	}
+	if p.blocked {
+		wait = min(wait, blockedRecheck)
+	}
+	if p.lostAt != 0 { // the waits grow as after failures
+		wait = min(wait, scheduler.RetryWait(1)+3*time.Duration(max(p.visitedAt-p.lostAt, 0))*time.Millisecond)
+	}
+	return wait
 }
 
 // IsCurrent reports whether all pages were planned under the present settings.

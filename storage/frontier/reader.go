@@ -88,7 +88,7 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 	)
 	ok := r.db.Get(`
 		SELECT url, kind, found, seeded, etag, last_modified, digest, header,
-			ifnull((SELECT url FROM _page WHERE p.found = {found.redirect} AND id = p.via), ''),
+			ifnull((SELECT url FROM _page WHERE p.found IN ({found.redirect}, {found.no_more}) AND id = p.via), ''),
 			p.id IN (SELECT page FROM _rendering), p.id IN (SELECT page FROM _held_page),
 			p.id IS (SELECT id FROM _page WHERE url = p.url)
 		FROM _page p JOIN _host h ON h.id = p.host LEFT JOIN _response r ON r.page = p.id
@@ -121,8 +121,12 @@ func (r *Reader) WithPlainSeeds(hosts []string) (plain []string, err error) {
 func (r *Reader) Robots(origin string) (Robots, error) {
 	robots := Robots{Origin: origin}
 	var expires int64
-	r.db.Get(`SELECT robots, expires, outcome, status, problem, failures FROM _origin WHERE url = ?`, sqlite.Args{origin},
-		&robots.Body, &expires, &robots.Outcome, &robots.Status, &robots.Problem, &robots.Failures)
+	r.db.Get(`
+		SELECT robots, expires, outcome, status, problem, failures, earlier_robots, robots_doubted,
+			url IN (SELECT origin FROM _held_page), answered_at >= robots_at
+		FROM _origin WHERE url = ?`, sqlite.Args{origin},
+		&robots.Body, &expires, &robots.Outcome, &robots.Status, &robots.Problem, &robots.Failures, &robots.Earlier, &robots.Doubted,
+		&robots.SiteHeld, &robots.SiteAnswered)
 	robots.Expires = time.UnixMilli(expires)
 	return robots, r.db.Err()
 }

@@ -3,6 +3,7 @@ package frontier
 import (
 	"slices"
 
+	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
@@ -77,4 +78,36 @@ func (l loopTries) reset(page int64) {
 	if tries := l[page]; tries != nil {
 		*tries = 0
 	}
+}
+
+// Look has a URL fetched that a page's redirects lead to, last that of via, while they are not
+// believed yet. It reports false if the scope forbids that. AnyHost lifts scope.hosts.
+// A URL that is not in the crawl stays out of it: its next review takes it from the backlog.
+func (r *Redirects) Look(from *urlstate.Page, via int64, url string, anyHost bool) (ok bool) {
+	id, known := r.pages.Find(url)
+	if known && r.pages.RecheckWhere(urlstate.RecheckEvidence, `id = ?`, id) > 0 {
+		return true
+	}
+	candidate := r.admission.candidate(&urlstate.Page{URL: url, Found: urlstate.FoundRedirect, Depth: from.Depth})
+	candidate.InSeedArea, candidate.Seed = candidate.InSeedArea || anyHost, from.Found.Seed()
+	if verdict, _ := scope.Judge(&r.settings.Scope, candidate); verdict != scope.Admitted {
+		return false
+	}
+	if !known {
+		id, _ = r.admission.discover(url, discovery{found: urlstate.FoundNoMore, depth: scope.Unlinked})
+	}
+	r.pages.Edit(id, func(p *urlstate.Page) {
+		if p.Answered() {
+			return // it has left the scope, and keeps what it has
+		}
+		if p.State != urlstate.Queued {
+			p.Recheck = urlstate.RecheckLook
+		}
+		if p.Found == urlstate.FoundNoMore {
+			p.Via = via
+		}
+		r.admission.enqueue(p, urlstate.Immediate)
+		ok = true
+	})
+	return ok
 }

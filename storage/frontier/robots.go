@@ -22,9 +22,9 @@ const metaRobots sqlite.Meta[string] = "robots"
 
 // Robots is the last answer to a request for an origin's robots.txt.
 type Robots struct {
-	Origin  string
-	Body    []byte // empty if all is allowed
-	Expires time.Time
+	Origin      string
+	Body        []byte // empty if all is allowed
+	At, Expires time.Time
 
 	// Outcome is Fetched if the origin may be crawled under Body. If not, it is
 	// the outcome for its pages, and Problem their reason.
@@ -32,6 +32,14 @@ type Robots struct {
 	Status   int
 	Problem  string
 	Failures int // in a row
+
+	// Earlier is the last body that was believed before. If Body is Doubted, both apply.
+	Earlier []byte
+	Doubted bool
+
+	// These are known when it is read: the site has pages that are held or in
+	// doubt, and it has served a page since this answer.
+	SiteHeld, SiteAnswered bool
 
 	// These are taken from Body when it is stored.
 	CrawlDelay time.Duration
@@ -41,23 +49,24 @@ type Robots struct {
 // StoreRobots keeps an origin's robots.txt, and adds its sitemaps.
 func (s *Sites) StoreRobots(r Robots) {
 	var (
-		failedBefore bool
-		oldBody      []byte
+		wasInDoubt bool
+		oldBody    []byte
 	)
-	s.db.Get(`SELECT failures > 0, robots FROM _origin WHERE url = ?`, sqlite.Args{r.Origin}, &failedBefore, &oldBody)
+	s.db.Get(`SELECT failures > 0 OR robots_doubted, robots FROM _origin WHERE url = ?`, sqlite.Args{r.Origin}, &wasInDoubt, &oldBody)
 	expires := r.Expires.UnixMilli()
 	if r.Outcome == visit.Private {
 		expires = 0 // other settings or seeds may allow it, and asking again sends nothing
 	}
 	s.db.Exec(`
-		INSERT INTO _origin (url, robots, expires, outcome, status, problem, failures, crawl_delay)
-		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-		ON CONFLICT DO UPDATE SET (robots, expires, outcome, status, problem, failures, crawl_delay) = (?2, ?3, ?4, ?5, ?6, ?7, ?8)`,
-		r.Origin, r.Body, expires, r.Outcome, r.Status, r.Problem, r.Failures, r.CrawlDelay.Milliseconds())
+		INSERT INTO _origin (url, robots, expires, outcome, status, problem, failures, crawl_delay, earlier_robots, robots_doubted, robots_at)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+		ON CONFLICT DO UPDATE SET (robots, expires, outcome, status, problem, failures, crawl_delay, earlier_robots, robots_doubted, robots_at)
+			= (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)`,
+		r.Origin, r.Body, expires, r.Outcome, r.Status, r.Problem, r.Failures, r.CrawlDelay.Milliseconds(), r.Earlier, r.Doubted, r.At.UnixMilli())
 	if r.Outcome != visit.Fetched {
 		return
 	}
-	if failedBefore || string(oldBody) != string(r.Body) {
+	if wasInDoubt || string(oldBody) != string(r.Body) {
 		s.recheckBlocked(r.Origin)
 	}
 	if s.settings.Scope.Sitemaps && s.hosts.inSeedArea(r.Origin+"/") {
@@ -93,8 +102,9 @@ func (s *Sites) ApplyRobotsSettings() {
 }
 
 // RetryRobots makes the pages due whose robots.txt could not be reached, unless
-// that has been so for long.
+// that has been so for long. A site that is held gets a fresh one.
 func (s *Sites) RetryRobots() {
+	s.db.Exec(`UPDATE _origin SET expires = 0 WHERE url IN (SELECT origin FROM _outage WHERE accepted_at IS NULL)`)
 	for _, origin := range sqlite.Column[string](s.db,
 		`UPDATE _origin SET expires = 0 WHERE failures BETWEEN 1 AND ? RETURNING url`, urlstate.LastingFailures) {
 		s.recheckBlocked(origin)

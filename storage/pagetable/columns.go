@@ -24,6 +24,11 @@ func (t *Table) SetRank(id int64, rank float64) {
 	t.db.Exec(`UPDATE OR FAIL _page SET rank = nullif(?, 0) WHERE id = ?`, rank, id)
 }
 
+// SetUnlinked says since when no seed has led to a page, or with 0 that one does.
+func (t *Table) SetUnlinked(id, since int64) {
+	t.db.Exec(`UPDATE _page SET unlinked_at = nullif(?, 0) WHERE id = ?`, since, id)
+}
+
 // Recheck makes pages due ahead of their plans, unless they are so already.
 func (t *Table) Recheck(ids ...int64) {
 	for _, id := range ids {

@@ -63,7 +63,7 @@ func (t *Table) Load(id int64) *urlstate.Page {
 	p := &urlstate.Page{ID: id}
 	t.db.Get(`
 		SELECT url, host, kind, state, hold, reason, note, found, via, depth, hops,
-			urgency, recheck, history, failures, own_failures, failing_from,
+			urgency, recheck, history, failures, own_failures, failing_from, unclear, lost_at,
 			arrival, visited_at, fetched_at, checked_at,
 			changed_at, fetch_count, change_count,
 			status, content_type, redirect_to, loops_to,
@@ -72,7 +72,7 @@ func (t *Table) Load(id int64) *urlstate.Page {
 			layer, lands_on
 		FROM _page WHERE id = ?`, sqlite.Args{id},
 		&p.URL, &p.Host, &p.Kind, &p.State, &p.Hold, &p.Reason, &p.Note, &p.Found, &p.Via, &p.Depth, &p.Hops,
-		&p.Urgency, &p.Recheck, &p.History, &p.Failures, &p.OwnFailures, &p.FailingSince,
+		&p.Urgency, &p.Recheck, &p.History, &p.Failures, &p.OwnFailures, &p.FailingSince, &p.Unclear, &p.LostAt,
 		&p.Arrival, &p.VisitedAt, &p.FetchedAt, &p.CheckedAt,
 		&p.ChangedAt, &p.FetchCount, &p.ChangeCount,
 		&p.Status, &p.ContentType, &p.RedirectTo, &p.LoopsTo,
@@ -91,6 +91,7 @@ func (t *Table) Save(p, before *urlstate.Page) {
 		UPDATE OR FAIL _page SET kind = ?, state = ?, hold = ?, reason = nullif(?, ''), note = nullif(?, ''),
 			found = ?, via = nullif(?, 0), depth = ?, hops = ?,
 			urgency = nullif(?, 0), recheck = ?, history = ?, failures = ?, own_failures = ?, failing_from = nullif(?, 0),
+			unclear = ?, lost_at = nullif(?, 0),
 			arrival = nullif(?, 0), visited_at = nullif(?, 0), fetched_at = nullif(?, 0), checked_at = nullif(?, 0),
 			changed_at = nullif(?, 0), fetch_count = ?, change_count = ?,
 			status = nullif(?, 0), content_type = nullif(?, ''), redirect_to = nullif(?, 0), loops_to = nullif(?, 0),
@@ -101,6 +102,7 @@ func (t *Table) Save(p, before *urlstate.Page) {
 		p.Kind, p.State, p.Hold, p.Reason, p.Note,
 		p.Found, p.Via, p.Depth, p.Hops,
 		p.Urgency, p.Recheck, []byte(p.History), p.Failures, p.OwnFailures, p.FailingSince,
+		p.Unclear, p.LostAt,
 		p.Arrival, p.VisitedAt, p.FetchedAt, p.CheckedAt,
 		p.ChangedAt, p.FetchCount, p.ChangeCount,
 		p.Status, p.ContentType, p.RedirectTo, p.LoopsTo,

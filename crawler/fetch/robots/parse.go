@@ -3,6 +3,7 @@ package robots
 import (
 	"bytes"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -149,3 +150,8 @@ func parseDelay(value string) time.Duration {
 	}
 	return time.Duration(min(number, math.MaxInt32) * float64(time.Second))
 }
+
+// HasGroups reports whether a body is a robots.txt with rules for anyone, rather than nothing or a web page.
+func HasGroups(body []byte) bool { return userAgentLine.Match(body) }
+
+var userAgentLine = regexp.MustCompile(`(?im)(^|\r)\W*user[- ]?agent\s*:`)

@@ -1,7 +1,6 @@
 package html_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
@@ -59,29 +58,6 @@ func TestVerdicts(t *testing.T) {
 			if want == html.NeedsRendering && page.Fingerprint != 0 {
 				t.Errorf("the shell %q has a fingerprint", source)
 			}
-		}
-	}
-}
-
-func TestShape(t *testing.T) {
-	probe := html.Shape("Nichts unter /zq81kfw. Anfrage 17", "https://example.org/zq81kfw")
-	for url, text := range map[string]string{
-		"https://example.org/a":               "Nichts unter /a. Anfrage 2",
-		"https://example.org/Alt/caf%C3%A9/":  "Nichts unter /Alt/café/. Anfrage 3",
-		"https://example.org/find?q=red+fox":  "Nichts unter /find?q=red fox. Anfrage 40",
-		"https://example.org/old/page.html":   "Nichts unter page.html. Anfrage 5",
-		"https://example.org/100%/caf%C3%A9x": "Nichts unter /100%/caf%C3%A9x. Anfrage 6",
-	} {
-		if got := html.Shape(text, url); got != probe || got == 0 {
-			t.Errorf("%q at %s has shape %x, want %x", text, url, got, probe)
-		}
-	}
-	if html.Shape("Etwas unter /a. Anfrage 2", "https://example.org/a") == probe {
-		t.Error("other words have the same shape")
-	}
-	for _, long := range []string{words("long", 400), strings.Repeat("鳥", 700)} {
-		if html.Shape(long, "https://example.org/") != 0 {
-			t.Errorf("%.20q… is not brief, but has a shape", long)
 		}
 	}
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/text/notice"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -261,7 +262,7 @@ func shapeOf(page *html.Page, url string) uint64 {
 	if len(page.Text) > maxTextBytes {
 		return 0
 	}
-	return html.Shape(page.Title+"\n"+page.Text, url)
+	return notice.Shape(page.Title+"\n"+page.Text, url)
 }
 
 // canonicalInHeader returns the target of a Link header with rel=canonical, or "".

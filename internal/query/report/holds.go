@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
-// Hold is a site whose documents are kept as they are, because most of them changed alike at one time.
+// Hold is a site whose documents are kept as they are, because most of them would lose their content at one time.
 type Hold struct {
 	Origin  string `json:"origin"`
 	Problem string `json:"problem"`

@@ -141,7 +141,7 @@ func (r *reader) crawlDelays(fetch *config.Fetch) map[string]time.Duration {
 func (r *reader) obstacles(s *Summary) map[string]LateHost {
 	obstacles := map[string]LateHost{}
 	for _, hold := range s.Held {
-		obstacles[hold.Host()] = LateHost{Cause: "outage", Why: "for most pages, " + hold.Problem}
+		obstacles[hold.Host()] = LateHost{Cause: "outage", Why: "most documents would lose their content, as in: " + hold.Problem}
 	}
 	for _, site := range s.Unreachable {
 		obstacles[weburl.Host(site.Origin+"/")] = LateHost{Cause: "outage", Why: site.Problem}

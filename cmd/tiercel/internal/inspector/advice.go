@@ -46,7 +46,7 @@ func (o overview) outages() []concern {
 	held := listOf(o.Held, len(o.Held), "/pages?role=held", func(h report.Hold) concern {
 		return concern{
 			Tone: "error", Label: "held", Subject: h.Origin, Link: pagesOf(h.Origin),
-			Detail: fmt.Sprintf("For most pages, %s. They are kept as they were, and %s.", h.Problem, h.Ending(o.At)),
+			Detail: fmt.Sprintf("Most would lose their content, as in: %s. They are kept as they were, and %s.", h.Problem, h.Ending(o.At)),
 			Remedy: "If the change is real:", Command: "crawl --accept-outages",
 		}
 	})

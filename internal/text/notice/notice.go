@@ -1,4 +1,6 @@
-package html
+// Package notice tells whether brief texts are one notice, such as an error page or a holding
+// page, but for what a template fills in: digits, and the address of the page.
+package notice
 
 import (
 	"cmp"
@@ -8,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/text/writing"
 )
@@ -19,25 +20,32 @@ const (
 	maxShapeBytes = 32 * maxShapeWords
 )
 
-// Shape hashes a brief text without its digits and without any echo of the
-// page's address, so that the pages that one template makes for any address
-// have one shape. It is zero for a text of more than about 300 words.
-func Shape(text, pageURL string) uint64 {
-	if len(text) > maxShapeBytes || hasMoreWords(text, maxShapeWords) {
-		return 0
-	}
+// Gist returns the words of a text in lower case, each followed by a space, without
+// digits and without any echo of the page's address, which may be "".
+func Gist(text, pageURL string) string {
 	text = strings.ToLower(text)
 	for _, echo := range echoes(pageURL) {
 		text = removeWhole(text, echo)
 	}
-	letters := make([]byte, 0, len(text))
-	for _, r := range text {
-		if 'a' <= r && r <= 'z' {
-			letters = append(letters, byte(r))
-		} else if r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsMark(r)) {
-			letters = utf8.AppendRune(letters, r)
+	gist := make([]byte, 0, len(text)+1)
+	inWord := false
+	for _, r := range text + " " {
+		switch {
+		case unicode.IsLetter(r), unicode.IsMark(r):
+			gist, inWord = utf8.AppendRune(gist, r), true
+		case inWord && !unicode.IsDigit(r):
+			gist, inWord = append(gist, ' '), false
 		}
 	}
+	return string(gist)
+}
+
+// Shape hashes the letters of a text's gist. It is zero for a text of more than about 300 words.
+func Shape(text, pageURL string) uint64 {
+	if len(text) > maxShapeBytes || hasMoreWords(text, maxShapeWords) {
+		return 0
+	}
+	letters := strings.ReplaceAll(Gist(text, pageURL), " ", "")
 	return max(uint64(dedup.FingerprintOf(letters)), 1)
 }
 
@@ -75,14 +83,16 @@ func removeWhole(text, echo string) string {
 		if !found {
 			return out.String()
 		}
-		followsLetter := before != "" && lex.IsLetter(before[len(before)-1])
-		precedesLetter := after != "" && lex.IsLetter(after[0])
+		followsLetter := before != "" && isLetter(before[len(before)-1])
+		precedesLetter := after != "" && isLetter(after[0])
 		if followsLetter || precedesLetter {
 			out.WriteString(echo)
 		}
 		text = after
 	}
 }
+
+func isLetter(lowerCase byte) bool { return 'a' <= lowerCase && lowerCase <= 'z' }
 
 // hasMoreWords counts two characters as one word in scripts that are written without spaces.
 func hasMoreWords(text string, limit int) bool {

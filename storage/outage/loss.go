@@ -1,0 +1,164 @@
+package outage
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// Fate is what an answer would do to the content of its page.
+type Fate uint8
+
+// The fates.
+const (
+	Unaffected Fate = iota // it has none at stake, as when a broken link is still broken
+	Kept                   // it is unchanged or edited, or found where the page redirects
+	Changed                // there is a new text, or a new target of a redirect
+	Lost
+	redirected // not known until the redirect has been followed
+)
+
+const (
+	// editSimilarity is the least that a new text shares with the old one if it is an edit.
+	editSimilarity = 0.5
+	// What is cut to less than 1/shrinkFactor has shrunk, unless it was very small already.
+	shrinkFactor = 4
+	minTextBytes = 200
+	minLinks     = 5
+)
+
+// stored is what the rules need of a page besides its state.
+type stored struct {
+	document    bool
+	exactCopy   bool
+	class       int64
+	fingerprint dedup.Fingerprint
+	sketch      dedup.Sketch
+	textBytes   int
+	links       int    // or entries; counted only if the pages that they lead to would go with them
+	target      string // where it redirects
+	tries       int    // its answers in a row that were not believed
+}
+
+// effect is a fate with its explanation.
+type effect struct {
+	fate    Fate
+	problem string
+	// unclear marks a loss where nothing says that the page is gone. The first is only a failed visit.
+	unclear bool
+}
+
+// effectOf takes a visit with the transition that it would cause.
+func effectOf(before *urlstate.Page, had stored, v *visit.Visit, t *urlstate.Transition) effect {
+	switch {
+	case before.Kind.Hidden():
+		return effect{}
+	case t.Outcome == visit.Unchanged && before.Text != 0:
+		return effect{fate: Kept}
+	case t.Outcome == visit.Unchanged:
+		return effect{}
+	case t.Outcome == visit.Redirected:
+		return effectOfRedirect(before, had, v.Location)
+	case t.Outcome == visit.Fetched && v.Listing != nil:
+		return effectOfListing(before, had, v.Listing)
+	case t.Outcome == visit.Fetched:
+		return effectOfDocument(before, had, v)
+	case !before.Answered():
+		return effect{}
+	}
+	// A rendering that fails may well be our browser's fault, and is never the page's last word.
+	unreadable := t.Outcome == visit.Declined || (t.Outcome == visit.Unusable && v.Rendering == nil)
+	return effect{fate: Lost, problem: t.Cause, unclear: unreadable && before.State == urlstate.OK}
+}
+
+func effectOfRedirect(before *urlstate.Page, had stored, target string) effect {
+	problem := "it redirects to " + target
+	switch {
+	case target == had.target:
+		return effect{}
+	case before.Text != 0:
+		return effect{fate: redirected, problem: problem}
+	case before.State == urlstate.OK:
+		return effect{fate: Lost, problem: problem, unclear: isLogin(target, before.URL)}
+	}
+	return effect{fate: Changed, problem: problem}
+}
+
+func effectOfListing(before *urlstate.Page, had stored, listing *visit.Listing) effect {
+	switch {
+	case before.Text != 0:
+		return effect{fate: Lost, problem: "it is now a sitemap or feed"}
+	case hasShrunk(had.links, len(listing.Entries), minLinks):
+		return unclearLoss("it lists only %d of its %d URLs", len(listing.Entries), had.links)
+	}
+	return effect{}
+}
+
+func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect {
+	doc := v.Document
+	// Overloaded servers and bot filters answer 202, which never has the page itself.
+	isEmpty := doc.Fingerprint == 0 || doc.Text == "" || v.Status == http.StatusAccepted
+	if before.Text != 0 {
+		switch {
+		case isEmpty && had.textBytes > 0:
+			return unclearLoss("its answer was empty (HTTP %d)", v.Status)
+		case hasShrunk(had.textBytes, len(doc.Text), minTextBytes):
+			return unclearLoss("its text has shrunk from %d to %d bytes", had.textBytes, len(doc.Text))
+		case doc.NoIndex && !before.NoIndex:
+			return effect{fate: Lost, problem: "it is now noindex"}
+		case isEdit(before, had, doc):
+			return effect{fate: Kept}
+		}
+	}
+	switch {
+	case hasShrunk(had.links, len(doc.Links), minLinks):
+		return unclearLoss("it has only %d of its %d links", len(doc.Links), had.links)
+	case doc.Fingerprint == 0 && before.State != urlstate.Redirect:
+		return effect{}
+	}
+	return effect{fate: Changed, problem: "it has a new text"}
+}
+
+func unclearLoss(format string, args ...any) effect {
+	return effect{fate: Lost, problem: fmt.Sprintf(format, args...), unclear: true}
+}
+
+func hasShrunk(from, to, least int) bool { return from >= least && shrinkFactor*to < from }
+
+func isEdit(before *urlstate.Page, had stored, doc *visit.Document) bool {
+	sameShape := doc.Shape != 0 && int64(doc.Shape) == before.Shape
+	if doc.Fingerprint == had.fingerprint || sameShape {
+		return true
+	}
+	// Selectors that find a few words with a figure, under the same title, have found a new price or the like.
+	selected := before.ReadWith != 0 && len(doc.Unmatched) == 0 && doc.Title == before.Title
+	if selected && had.sketch.IsBrief() && doc.Sketch.IsBrief() {
+		return strings.ContainsFunc(doc.Text, unicode.IsDigit)
+	}
+	return dedup.SimilarityOfVersions(had.sketch, doc.Sketch) >= editSimilarity
+}
+
+// NoteLoss keeps a page's LostAt, by which it is tried again soon. It takes a believed visit's
+// page, with its new text and not yet saved. Here alone a page loses its content, or has it again.
+func (g *Guard) NoteLoss(p, before *urlstate.Page, fate Fate) {
+	onlyFailed := p.Failures > 0 && p.Answered()
+	isBack := before.State != urlstate.OK || (before.NoIndex && !p.NoIndex)
+	switch {
+	case onlyFailed:
+	case fate == Lost, fate == Changed && g.hasTakenAnothersText(p, before):
+		p.LostAt = p.VisitedAt
+	case p.State == urlstate.OK && (fate == Changed || isBack):
+		p.LostAt = 0
+	}
+}
+
+// hasTakenAnothersText leaves out the copies that have changed along with the page.
+func (g *Guard) hasTakenAnothersText(p, before *urlstate.Page) bool {
+	return before.Text != 0 && g.db.Int(`SELECT 1 FROM _page WHERE text = ? AND id <> ? AND ifnull(changed_at, 0) < ? LIMIT 1`,
+		p.Text, p.ID, before.CheckedAt) != 0
+}
