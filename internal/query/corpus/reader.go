@@ -74,18 +74,21 @@ const pagesSQL = `
 
 // All yields the selected pages that have text, one at a time and as of one moment. An error ends the sequence.
 func (r *Reader) All(ctx context.Context, db *storage.DB, selection Selection) iter.Seq2[*Page, error] {
-	return r.query(ctx, db, pagesSQL+selection.Condition(), selection == WithVariants)
+	return r.query(ctx, db, selection, `true`)
 }
 
 // Page returns the page at a URL, or nil if the selection has none there with text.
 func (r *Reader) Page(ctx context.Context, db *storage.DB, url string, selection Selection) (*Page, error) {
-	for page, err := range r.query(ctx, db, pagesSQL+selection.Condition()+` AND r.url = ?`, selection == WithVariants, url) {
+	for page, err := range r.query(ctx, db, selection, `r.url = ?`, url) {
 		return page, err
 	}
 	return nil, nil
 }
 
-func (r *Reader) query(ctx context.Context, db *storage.DB, query string, args ...any) iter.Seq2[*Page, error] {
+// query yields the selected pages that also meet an SQL condition.
+func (r *Reader) query(ctx context.Context, db *storage.DB, selection Selection, condition string, args ...any) iter.Seq2[*Page, error] {
+	query := pagesSQL + selection.Condition() + ` AND ` + condition
+	args = append([]any{selection == WithVariants}, args...)
 	return func(yield func(*Page, error) bool) {
 		for row, err := range db.Query(ctx, query, args...) {
 			var page *Page

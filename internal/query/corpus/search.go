@@ -20,7 +20,7 @@ const mayHaveAnchors = `(
 func (r *Reader) Search(ctx context.Context, db *storage.DB, request storage.SearchRequest) (storage.SearchResults, error) {
 	var readErr error
 	request.Sections = func(url string) []document.Section {
-		for page, err := range r.query(ctx, db, pagesSQL+`r.url = ? AND `+mayHaveAnchors, url) {
+		for page, err := range r.query(ctx, db, WithVariants, `r.url = ? AND `+mayHaveAnchors, url) {
 			if err != nil {
 				readErr = err
 				return nil
