@@ -27,6 +27,7 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	atomicfile.SweepBeside(path)
 	return atomicfile.Replace(path, func(draft string) error {
 		// Made here, so that a private crawl's copy is never readable by others.
 		if err := os.WriteFile(draft, nil, source.Mode().Perm()|0o600); err != nil {

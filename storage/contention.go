@@ -2,8 +2,11 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"os"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -36,6 +39,7 @@ func (w *Writer) Supervise(ctx context.Context, log *slog.Logger) {
 
 // transact runs body in a write transaction, once no other program has one.
 func (w *Writer) transact(body func()) error {
+	w.db.Fail(w.checkFile())
 	c, began, warned := &w.contention, time.Now(), false
 	for {
 		if ran, err := w.db.TryTransact(body); ran {
@@ -59,6 +63,15 @@ func (w *Writer) transact(body func()) error {
 			warned = true
 		}
 	}
+}
+
+// checkFile fails once the crawl's file no longer has its name. SQLite would go on writing to it unseen.
+func (w *Writer) checkFile() error {
+	named, err := os.Stat(w.db.Path())
+	if errors.Is(err, fs.ErrNotExist) || (err == nil && !os.SameFile(named, w.file)) {
+		return errors.New("it has been deleted, moved or replaced, so the work on it stops")
+	}
+	return nil
 }
 
 // warnOfLongReader takes the bytes of the log that no checkpoint could copy yet.

@@ -53,7 +53,7 @@ func (w *Writer) Elect(ctx context.Context) (replaced int, err error) {
 }
 
 // Prune drops the history that is older than history.keep, and the versions beyond
-// history.versions. The change log keeps the latest entry of each document, so it
+// history.versions, and the URLs that are long gone. The change log keeps the latest entry of each document, so it
 // still replays to the documents, and all that a webhook waits for.
 func (w *Writer) Prune(ctx context.Context) error {
 	err := w.inSteps(ctx, func() bool {
@@ -65,5 +65,8 @@ func (w *Writer) Prune(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return w.inChunks(ctx, "_page", w.content.PruneVersions)
+	if err := w.inChunks(ctx, "_page", w.content.PruneVersions); err != nil {
+		return err
+	}
+	return w.forgetUnlinked(ctx)
 }

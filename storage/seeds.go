@@ -116,7 +116,7 @@ func (w *Writer) removeSeeds(ctx context.Context, urls []string) {
 	}
 	for _, p := range w.applyPaths(after, 0, after.Last) {
 		if p.canBeDropped() && before.LastStep(p.id).Reached {
-			w.frontier.Admission.Forget(p.id)
+			w.frontier.Admission.Drop(p.id)
 		}
 	}
 }

@@ -48,7 +48,7 @@ func (w *Writer) dropUnlinked(s *unlinkedSurvey, pages []walkedPage) (dropped in
 		case w.mayComeBack(s, p):
 			w.paths.MarkStale()
 		default:
-			w.frontier.Admission.Forget(p.id)
+			w.frontier.Admission.Drop(p.id)
 			if p.state == urlstate.OK {
 				dropped++
 			}

@@ -3,7 +3,9 @@ package storage
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"log/slog"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,6 +33,7 @@ import (
 // of the file.
 type Writer struct {
 	lock         *sqlite.Lock
+	file         fs.FileInfo // as it was opened
 	checkpointer *sqlite.Checkpointer
 	elections    atomic.Int64
 
@@ -79,6 +82,8 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 		facts:            facts.New(db),
 	}
 	w.outages = outage.New(db, pages, settings, w.frontier.Redirects.Look, w.announceHold)
+	w.file, err = os.Stat(path)
+	db.Fail(err)
 	db.SetLockWait(lockAttempt)
 	if err := db.Err(); err != nil {
 		return nil, errors.Join(err, w.Close())

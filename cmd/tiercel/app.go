@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,8 @@ type app struct {
 	console *console
 	log     *slog.Logger
 	print   printer
+	// hangups gets the SIGHUP of a closed terminal, which stops a command cleanly.
+	hangups chan os.Signal
 
 	// The common flags.
 	database   string

@@ -90,6 +90,7 @@ func runCrawl(cmd *cobra.Command, a *app, opts crawler.Options, address string) 
 	defer cancel()
 	if opts.Watch {
 		opts.Reload = reloadSignals(ctx)
+		signal.Stop(a.hangups)
 	}
 	view := newProgressView(a.console, a.log)
 	opts.Progress = view.show

@@ -28,7 +28,7 @@ const (
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
-	a := &app{console: newConsole(os.Stderr)}
+	a := &app{console: newConsole(os.Stderr), hangups: make(chan os.Signal, 1)}
 	a.log = slog.New(a.console)
 	slog.SetLogLoggerLevel(slog.LevelDebug) // net/http reports odd servers through the standard logger
 	slog.SetDefault(a.log)
@@ -36,7 +36,10 @@ func run(args []string) int {
 
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	go stopOnSignal(stop, a.log)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(a.hangups, syscall.SIGHUP)
+	}
+	go stopOnSignal(stop, a.hangups, a.log)
 
 	root := rootCommand(a)
 	root.SetArgs(args)
@@ -78,10 +81,13 @@ func limitGarbage() {
 }
 
 // stopOnSignal asks for a clean stop at the first Ctrl-C, and exits at the second.
-func stopOnSignal(stop func(), log *slog.Logger) {
+func stopOnSignal(stop func(), hangups <-chan os.Signal, log *slog.Logger) {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	<-signals
+	select {
+	case <-signals:
+	case <-hangups:
+	}
 	log.Info("stopping; press Ctrl-C again to quit at once")
 	stop()
 	<-signals

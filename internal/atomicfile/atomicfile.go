@@ -28,6 +28,7 @@ func Write(path string, fill func(io.Writer) error) error {
 		}
 		return cmp.Or(Buffer(file, fill), file.Close())
 	}
+	SweepBeside(path)
 	return Replace(path, func(draft string) error {
 		file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err != nil {
@@ -66,16 +67,18 @@ func Replace(path string, create func(draft string) error) error {
 	}
 	old, err := os.Stat(target)
 	exists := err == nil
-	switch _, err := os.Stat(filepath.Dir(target)); {
+	_, err = os.Stat(filepath.Dir(target))
+	namesFolder := path != "" && os.IsPathSeparator(path[len(path)-1])
+	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("cannot write %s: its folder does not exist", path)
-	case exists && old.IsDir(), path != "" && os.IsPathSeparator(path[len(path)-1]):
+	case exists && old.IsDir(), namesFolder:
 		return fmt.Errorf("cannot write %s: it is a folder", path)
 	case exists && !old.Mode().IsRegular():
 		return fmt.Errorf("cannot write %s: it is not a regular file", path)
 	}
 
-	draft := filepath.Join(filepath.Dir(target), ".tiercel-"+rand.Text()+".part")
+	draft := filepath.Join(filepath.Dir(target), draftPrefix+rand.Text()+draftSuffix)
 	defer os.Remove(draft)
 	if err := create(draft); err != nil {
 		if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Path == draft {

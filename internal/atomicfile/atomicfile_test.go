@@ -3,11 +3,14 @@ package atomicfile
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
@@ -64,5 +67,24 @@ func TestWriteSaysWhyItCannot(t *testing.T) {
 		if err := Write(path, text("", nil)); err == nil || err.Error() != "cannot write "+path+": "+want {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestOnlyAbandonedDraftsAreSwept(t *testing.T) {
+	dir := t.TempDir()
+	for name, age := range map[string]time.Duration{
+		".tiercel-OLD.part": time.Hour, ".tiercel-OLD.part-journal": time.Hour, ".tiercel-BUSY.part": time.Second, "mine.part": time.Hour,
+	} {
+		path, at := filepath.Join(dir, name), time.Now().Add(-age)
+		if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chtimes(path, at, at)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := Write(filepath.Join(dir, "out"), func(io.Writer) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	left, err := fs.Glob(os.DirFS(dir), "*")
+	if want := []string{".tiercel-BUSY.part", "mine.part", "out"}; err != nil || !slices.Equal(left, want) {
+		t.Errorf("left %q, want %q (%v)", left, want, err)
 	}
 }

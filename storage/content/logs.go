@@ -50,3 +50,11 @@ func (s *Store) lastExpired(log string, after, before int64) int64 {
 	const chunk = 5000
 	return s.db.Int(`SELECT max(id) FROM (SELECT id, at FROM `+log+` WHERE id > ? ORDER BY id LIMIT ?) WHERE at < ?`, after, chunk, before)
 }
+
+// Forget drops the history of pages that have no content, and are about to be deleted.
+func (s *Store) Forget(pages []int64) {
+	for _, id := range pages {
+		s.db.Exec(`DELETE FROM _fetch_log WHERE page = ?`, id)
+		s.dropRendering(id)
+	}
+}

@@ -64,6 +64,18 @@ func (f *Frontier) Learn(p, before *urlstate.Page, newURLs []string) {
 	f.Seeds.noteDetour(p)
 }
 
+// Forget deletes pages that have no content and that nothing refers to, and the hosts that were only linked to by them.
+func (f *Frontier) Forget(ids []int64) {
+	db, list := f.Admission.db, sqlite.List(ids)
+	db.Exec(`DELETE FROM _representative WHERE page IN (SELECT value FROM json_each(?))`, list)
+	for _, url := range sqlite.Column[string](db, `SELECT url FROM _page WHERE id IN (SELECT value FROM json_each(?))
+		AND kind = {kind.page} AND (visited_at IS NOT NULL OR urgency IS NOT NULL)`, list) {
+		f.Hosts.edit(url).admitted--
+	}
+	f.Admission.pages.Delete(ids)
+	f.Hosts.deleteUnused()
+}
+
 // Finish stores what is only cached so far. It is the last step of a transaction.
 func (f *Frontier) Finish() {
 	f.Hosts.flush()

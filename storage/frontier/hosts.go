@@ -131,3 +131,10 @@ func (hs *Hosts) countOnlyVisited() {
 		WHERE id = visited.host`)
 	hs.dropCache()
 }
+
+// deleteUnused deletes the hosts that have never had work, and have no URL any more.
+func (hs *Hosts) deleteUnused() {
+	hs.flush()
+	hs.db.Exec(`DELETE FROM _host WHERE NOT crawled AND NOT seeded AND id NOT IN (SELECT host FROM _page)`)
+	hs.dropCache()
+}

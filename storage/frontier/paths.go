@@ -17,8 +17,8 @@ func (a *Admission) Reroute(id int64, found urlstate.Found, via int64, depth int
 	})
 }
 
-// Forget takes a page out of the crawl, with its content, until something leads to it again.
-func (a *Admission) Forget(id int64) {
+// Drop takes a page out of the crawl, with its content, until something leads to it again.
+func (a *Admission) Drop(id int64) {
 	a.pages.Edit(id, func(p *urlstate.Page) {
 		p.Found, p.Via, p.Depth = urlstate.FoundNoMore, 0, scope.Unlinked
 		a.rejudge(p, urlstate.Normal)

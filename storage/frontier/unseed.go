@@ -24,7 +24,7 @@ func (s *Seeds) Remove(urls []string) {
 			RETURNING page`, url)...)
 	}
 	for _, id := range s.unseed(ids) {
-		s.admission.Forget(id)
+		s.admission.Drop(id)
 	}
 }
 

@@ -18,10 +18,11 @@ const metaArrivals sqlite.Meta[int64] = "arrivals"
 
 // Table loads and saves pages.
 type Table struct {
-	db       *sqlite.Conn
-	cache    urlCache
-	arrivals int64 // 0 until it is first needed
-	changes  Changes
+	db         *sqlite.Conn
+	cache      urlCache
+	arrivals   int64 // 0 until it is first needed
+	changes    Changes
+	hasDeleted bool // so the page of a visit may be gone
 }
 
 // New returns the pages of a crawl.
@@ -38,7 +39,7 @@ func (t *Table) Find(url string) (id int64, ok bool) {
 
 // Visited returns the id of a visit's page.
 func (t *Table) Visited(v *visit.Visit) (id int64, ok bool) {
-	if v.Page != 0 {
+	if v.Page != 0 && !t.hasDeleted {
 		return v.Page, true
 	}
 	return t.Find(v.URL)
@@ -136,6 +137,19 @@ func (t *Table) Insert(p *urlstate.Page) {
 	if p.State == urlstate.Queued {
 		t.changes.Graph = true
 	}
+}
+
+// Delete removes pages. Others no longer name them as where they were found, or where they loop.
+func (t *Table) Delete(ids []int64) {
+	const deleted = ` IN (SELECT value FROM json_each(?1))`
+	list := sqlite.List(ids)
+	for _, url := range sqlite.Column[string](t.db, `DELETE FROM _page WHERE id`+deleted+` RETURNING url`, list) {
+		t.cache.remove(url)
+	}
+	t.db.Exec(`UPDATE _page SET via = iif(via`+deleted+`, NULL, via), loops_to = iif(loops_to`+deleted+`, NULL, loops_to)
+		WHERE via`+deleted+` OR loops_to`+deleted, list)
+	t.hasDeleted = true
+	t.changes.Graph = true
 }
 
 // Arrivals returns how many pages have ever had content.

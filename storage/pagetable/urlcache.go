@@ -55,3 +55,9 @@ func (c *urlCache) put(url string, s Summary) {
 		c.seen[word] |= bit
 	}
 }
+
+func (c *urlCache) remove(url string) {
+	key := xxh3.HashString128(url)
+	delete(c.young, key)
+	delete(c.old, key)
+}

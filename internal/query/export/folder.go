@@ -75,6 +75,8 @@ func (f *folder) sweep(ctx context.Context, fetchedSites map[string]bool) error 
 			return fs.SkipDir // no export wrote there
 		case entry.Type().IsRegular() && strings.HasSuffix(name, ".md") && f.isLeftOver(filepath.FromSlash(name), fetchedSites):
 			return f.remove(filepath.FromSlash(name))
+		case atomicfile.IsAbandoned(entry):
+			return os.Remove(filepath.Join(f.root, filepath.FromSlash(name)))
 		}
 		return ctx.Err()
 	})

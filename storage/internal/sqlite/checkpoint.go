@@ -29,7 +29,7 @@ type Checkpointer struct {
 
 // NewCheckpointer returns a Checkpointer for the commits of a connection.
 func NewCheckpointer(ctx context.Context, writer *Conn) (*Checkpointer, error) {
-	own, err := connect(ctx, writer.path, url.Values{"mode": {"rw"}, "_pragma": {"synchronous(normal)"}})
+	own, err := connect(ctx, writer.path, url.Values{"mode": {"rw"}, "_pragma": {"synchronous(normal)", "fullfsync(on)"}})
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,8 @@ func NewCheckpointer(ctx context.Context, writer *Conn) (*Checkpointer, error) {
 func (c *Checkpointer) AfterCommit() (backlog int64) {
 	var busy, logged, copied int64
 	c.writer.Get(`PRAGMA wal_checkpoint(NOOP)`, nil, &busy, &logged, &copied)
-	if backlog = (logged - copied) * pageSize; backlog >= checkpointStep && logged*pageSize < checkpointBytes {
+	backlog = (logged - copied) * pageSize
+	if backlog >= checkpointStep && logged*pageSize < checkpointBytes {
 		c.Start()
 	}
 	return backlog

@@ -48,11 +48,8 @@ func acquire(path string, version int) (*Lock, error) {
 		case !locked:
 			return nil, fmt.Errorf("another crawl holds %s, or a rebuild or rank job does; stop that first, or add seeds with `tiercel add`", path)
 		}
-		// The last holder may have removed the file after we opened it.
-		held, heldErr := file.Stat()
-		named, namedErr := os.Stat(file.Path())
-		if heldErr != nil || namedErr == nil && os.SameFile(held, named) {
-			return &Lock{file}, nil //nolint:nilerr // where a lock cannot be examined, holding it must do
+		if lock := (&Lock{file}); lock.isInPlace() { // the last holder may have removed the file after we opened it
+			return lock, nil
 		}
 		if err := file.Unlock(); err != nil {
 			return nil, fmt.Errorf("lock %s: %w", path, err)
@@ -60,8 +57,17 @@ func acquire(path string, version int) (*Lock, error) {
 	}
 }
 
+// isInPlace reports whether the locked file still has its name. Where a lock cannot be examined, holding it must do.
+func (l *Lock) isInPlace() bool {
+	held, heldErr := l.file.Stat()
+	named, namedErr := os.Stat(l.file.Path())
+	return heldErr != nil || (namedErr == nil && os.SameFile(held, named))
+}
+
 // Release lets another process write the crawl.
 func (l *Lock) Release() error {
-	_ = os.Remove(l.file.Path()) // Windows refuses while it is open; a leftover is harmless
+	if l.isInPlace() {
+		_ = os.Remove(l.file.Path()) // Windows refuses while it is open; a leftover is harmless
+	}
 	return l.file.Unlock()
 }

@@ -17,8 +17,8 @@ import (
 const pageSize = 8 << 10
 
 // OpenWriting returns a connection that can write, without taking the crawl's
-// lock. With a write-ahead log, synchronous=NORMAL loses no commit to a crash of
-// the process, and only the last few to a power cut.
+// lock. Each commit is on the disk before a reader can see it. Otherwise a power cut could take
+// back entries of the change log, and a follower would skip the next ones that got their ids.
 func OpenWriting(ctx context.Context, path string) (*Conn, error) {
 	if err := checkWritable(path); err != nil {
 		return nil, err
@@ -31,7 +31,8 @@ func OpenWriting(ctx context.Context, path string) (*Conn, error) {
 	c.Script(fmt.Sprintf(`
 		PRAGMA page_size = %d;
 		PRAGMA journal_mode = wal;
-		PRAGMA synchronous = normal;
+		PRAGMA synchronous = full;
+		PRAGMA fullfsync = on; -- on macOS, a plain fsync leaves the data in the drive's cache
 		PRAGMA temp_store = memory;
 		PRAGMA wal_autocheckpoint = %d;
 		PRAGMA journal_size_limit = %d`, pageSize, checkpointBytes/pageSize, 2*checkpointBytes))

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"database/sql/driver"
+	"encoding/json"
 	"fmt"
 	"reflect"
 )
@@ -59,4 +60,10 @@ func assignInteger(variable reflect.Value, n int64) bool {
 		return false
 	}
 	return true
+}
+
+// List returns ids as an argument for json_each.
+func List(ids []int64) string {
+	list, _ := json.Marshal(ids) // numbers cannot fail
+	return string(list)
 }
