@@ -28,7 +28,7 @@ func newPhrasebook() *phrasebook {
 	for _, topic := range []lexicon.Topic{
 		lexicon.NotFoundLabel, lexicon.NotFoundSentence, lexicon.ErrorLabel, lexicon.ErrorSentence,
 		lexicon.ChallengeLabel, lexicon.ChallengeSentence,
-		lexicon.Explanation, lexicon.StatusPage, lexicon.Incident, lexicon.EnableScripts, lexicon.Loading,
+		lexicon.Explanation, lexicon.HelpRequest, lexicon.StatusPage, lexicon.Incident, lexicon.EnableScripts, lexicon.Loading,
 	} {
 		for _, text := range lexicon.Phrases(topic) {
 			book.add(phrase{strings.TrimSpace(plainWords(text)), topic})

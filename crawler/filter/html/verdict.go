@@ -34,7 +34,7 @@ func (r *reader) judge(book *phrasebook, page *Page) Verdict {
 	if isBrief {
 		brief := briefPage{book, r.layout, blocks, page.Title, string(r.chooser.Headline())}
 		verdict := brief.notice()
-		if verdict != Content {
+		if verdict != Content && !r.chooser.HasPosts() { // A thread may be named after an error, and quote it.
 			return verdict
 		}
 	}
@@ -98,13 +98,14 @@ func (p briefPage) opening() []string {
 	return sentences
 }
 
-// isExplanation reports whether the page talks about errors rather than reporting one.
+// isExplanation reports whether the page talks or asks about errors rather than reporting one.
 func (p briefPage) isExplanation() bool {
 	return slices.ContainsFunc(p.blocks, func(i int32) bool {
 		b := &p.layout.Blocks[i]
 		tag := p.layout.Nodes[b.Node].Tag
 		isTerm := tag == atom.Dt || tag == atom.Th
-		return !b.IsLinks() && (isTerm || p.book.finds(lexicon.Explanation, string(p.layout.BlockText(i))))
+		text := string(p.layout.BlockText(i))
+		return !b.IsLinks() && (isTerm || p.book.finds(lexicon.Explanation, text) || p.book.finds(lexicon.HelpRequest, text))
 	})
 }
 

@@ -1,9 +1,11 @@
 package html_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
+	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
 )
 
 func TestVerdicts(t *testing.T) {
@@ -58,6 +60,55 @@ func TestVerdicts(t *testing.T) {
 			if want == html.NeedsRendering && page.Fingerprint != 0 {
 				t.Errorf("the shell %q has a fingerprint", source)
 			}
+		}
+	}
+}
+
+func TestAThreadAboutAnErrorIsContent(t *testing.T) {
+	const message = "The requested URL /panel was not found on this server."
+	opening := "<h1>" + message + "</h1><p>" + message + "</p>"
+	reply := "<p>" + words("reply", 20) + "</p>"
+	for name, c := range map[string]struct {
+		content string
+		want    html.Verdict
+	}{
+		"alone":                {opening, html.NotFound},
+		"with recent comments": {opening + `<aside><div class="comments">` + reply + "</div></aside>", html.NotFound},
+		"with a form":          {opening + `<form class="comment-form">` + reply + "</form>", html.NotFound},
+		"with replies":         {opening + `<div id="comments">` + strings.Repeat(`<div class="comment">`+reply+"</div>", 2) + "</div>", html.Content},
+		"with an author":       {`<div>` + opening + `<p class="author">Posted on Monday by <a href="/ann">ann</a></p></div>`, html.Content},
+		"declared":             {`<script type="application/ld+json">{"@type":"QAPage"}</script>` + opening, html.Content},
+		"asking":               {opening + "<p>Any ideas?</p>", html.Content},
+	} {
+		if got := read(t, "<title>"+message+"</title>"+c.content).Verdict; got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestNotFoundInEveryLanguage(t *testing.T) {
+	notices := map[string]string{
+		"ar": "عذراً، الصفحة غير موجودة", "bg": "Страницата не е намерена", "bn": "পৃষ্ঠাটি খুঁজে পাওয়া যায়নি", "ca": "No s'ha trobat la pàgina",
+		"cs": "Stránka nebyla nalezena", "da": "Siden blev ikke fundet", "de": "Diese Seite gibt es leider nicht", "el": "Η σελίδα δεν βρέθηκε",
+		"en": "Sorry, we can't find that page", "es": "No se ha encontrado la página", "et": "Lehte ei leitud", "fa": "صفحه پیدا نشد",
+		"fi": "Sivua ei löytynyt", "fr": "Cette page n’a pas été trouvée", "ga": "Níor aimsíodh an leathanach", "he": "הדף לא נמצא",
+		"hi": "पेज नहीं मिला", "hr": "Stranica nije pronađena", "hu": "Az oldal nem található", "id": "Halaman tidak dapat ditemukan",
+		"it": "La pagina non è stata trovata", "ja": "ページが見つかりません", "ko": "페이지를 찾을 수 없습니다", "lt": "Puslapis nerastas",
+		"lv": "Lapa nav atrasta", "ms": "Halaman tidak dijumpai", "mt": "Il-paġna ma nstabitx", "nl": "Deze pagina bestaat niet meer",
+		"no": "Fant ikke siden", "pl": "Taka strona nie istnieje", "pt": "A página não foi encontrada", "ro": "Pagina nu a fost găsită",
+		"ru": "Такой страницы не существует", "sk": "Stránka sa nenašla", "sl": "Strani ni mogoče najti", "sr": "Страница није пронађена",
+		"sv": "Sidan kunde inte hittas", "th": "ขออภัย ไม่พบหน้านี้", "tr": "SAYFA BULUNAMADI", "uk": "Сторінку не знайдено",
+		"vi": "Trang không tồn tại", "zh": "抱歉，页面不存在",
+	}
+	f := newFilter(t, nil, nil)
+	for _, language := range lexicon.Languages() {
+		if got := readWith(t, f, []byte("<h1>404 – "+notices[language]+"</h1>"), htmlType).Verdict; got != html.NotFound {
+			t.Errorf("%s: %q is taken for %q", language, notices[language], got)
+		}
+	}
+	for _, headline := range []string{"Tjuven kunde inte hittas", "Kadonnutta koiraa ei löytynyt", "Ten problem nie istnieje"} {
+		if got := readWith(t, f, []byte(h1(headline)), htmlType).Verdict; got != html.Content {
+			t.Errorf("%q is taken for %q", headline, got)
 		}
 	}
 }

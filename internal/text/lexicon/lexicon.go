@@ -31,6 +31,7 @@ const (
 	ChallengeSentence Topic = "challenge sentence"
 	Filler            Topic = "filler"
 	Explanation       Topic = "explanation"
+	HelpRequest       Topic = "help request"
 	StatusPage        Topic = "status page"
 	Incident          Topic = "incident"
 	EnableScripts     Topic = "enable scripts"

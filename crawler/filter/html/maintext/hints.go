@@ -24,12 +24,14 @@ const (
 	kindCollection
 	kindDiscussion
 	kindManual
+	kindPost // one thread or question, rather than any page of a forum
 )
 
 // kindsByMeaning gives the words by which the lexicon's table of frameworks names the kinds.
 func kindsByMeaning() map[string]pageKind {
 	return map[string]pageKind{
-		"article": kindArticle, "product": kindProduct, "collection": kindCollection, "discussion": kindDiscussion, "manual": kindManual,
+		"article": kindArticle, "product": kindProduct, "collection": kindCollection, "discussion": kindDiscussion,
+		"manual": kindManual, "post": kindPost,
 	}
 }
 
