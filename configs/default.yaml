@@ -3,8 +3,9 @@
 
 scope:
   # Where links are followed. seeds: the seeds' hosts and ports, their www. and
-  # http/https twins, and where a seed redirects to. domains: the seeds' registrable
-  # domains. any: everywhere.
+  # http/https twins, and where a seed redirects to. folders: the same, but only in
+  # and below each seed's folder. domains: the seeds' registrable domains. any:
+  # everywhere.
   hosts: seeds
   # If there are any, follow only URLs that match one of these regular expressions.
   include: []

@@ -42,11 +42,12 @@ type dispatcher struct {
 	watch    bool
 	remote   bool // requests go to workers
 
-	conn    *storage.ReadConn
-	queue   *scheduler.Queue
-	hosts   hostLoader
-	robots  *robotsCache
-	cookies *fetch.Cookies
+	conn       *storage.ReadConn
+	queue      *scheduler.Queue
+	hosts      hostLoader
+	latecomers latecomers
+	robots     *robotsCache
+	cookies    *fetch.Cookies
 	// withheldFrom holds the hosts whose withheld login has been warned of.
 	withheldFrom map[string]bool
 	// needBrowser holds the pages that a worker without a browser has passed on.
@@ -63,7 +64,7 @@ type dispatcher struct {
 }
 
 func newDispatcher(c *crawl, conn *storage.ReadConn, opts Options, meter *meter) *dispatcher {
-	// Without Watch, pages that come due during the run are left for the next.
+	// Without Watch, the queue has only what is due at the start, so that no page is fetched twice.
 	var horizon time.Time
 	if !opts.Watch {
 		horizon = time.Now()
@@ -82,6 +83,7 @@ func newDispatcher(c *crawl, conn *storage.ReadConn, opts Options, meter *meter)
 		batcher:      batcher{crawl: c, done: make(chan commitResult, 1)},
 		pagesLeft:    cmp.Or(opts.MaxPages, math.MaxInt),
 	}
+	d.latecomers = latecomers{writer: c.writer, horizon: horizon}
 	d.hosts = hostLoader{conn: conn, queue: d.queue, watch: opts.Watch, scanNeeded: true}
 	d.loadSettings()
 	return d
@@ -134,7 +136,15 @@ func (d *dispatcher) loop(ctx context.Context, results <-chan *request, updates 
 		if err := d.advance(now); err != nil {
 			return err
 		}
-		if d.finished(now) {
+		finished := d.finished(now)
+		found, err := d.takeLatecomers(now, finished)
+		switch {
+		case err != nil:
+			return err
+		case found:
+			continue
+		case finished:
+			d.warnOfPauses()
 			return nil
 		}
 		if wake := d.nextWake(); wake.IsZero() {
@@ -143,7 +153,6 @@ func (d *dispatcher) loop(ctx context.Context, results <-chan *request, updates 
 			timer.Reset(wake.Sub(now))
 		}
 
-		var err error
 		select {
 		case <-ctx.Done():
 		case <-timer.C:
@@ -208,11 +217,28 @@ func (d *dispatcher) finished(now time.Time) bool {
 	}
 	wake, hasWork := d.queue.Wake()
 	deadline := now.Add(maxPauseWait)
-	if hasWork && wake.After(deadline) && !d.queue.WorthWaitingFor(deadline) {
+	onlyPausedHostsLeft := hasWork && wake.After(deadline) && !d.queue.WorthWaitingFor(deadline)
+	return !hasWork || onlyPausedHostsLeft
+}
+
+// warnOfPauses is for a run that has finished.
+func (d *dispatcher) warnOfPauses() {
+	wake, hasWork := d.queue.Wake()
+	if hasWork && d.pagesLeft > 0 {
 		d.log.Warn("the pages that are left are on hosts that asked for a pause; crawl again after " + wake.Format(time.DateTime))
-		return true
 	}
-	return !hasWork
+}
+
+// takeLatecomers reports whether any host may have more work now.
+func (d *dispatcher) takeLatecomers(now time.Time, finished bool) (found bool, err error) {
+	if d.watch || d.pagesLeft == 0 {
+		return false, nil
+	}
+	hosts, err := d.latecomers.look(now, finished)
+	if err != nil || len(hosts) == 0 {
+		return false, err
+	}
+	return true, d.hosts.reload(hosts)
 }
 
 // nextWake returns when advance next has something to do, or the zero time.

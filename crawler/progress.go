@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -28,17 +29,23 @@ type Progress struct {
 	Queued int
 	// DueRealtime, DueDaily and DueBase are the pages whose time has come in each layer.
 	DueRealtime, DueDaily, DueBase int
+	// SlowestHost is the host whose waiting pages take longest, and SlowestNeeds the time that its delay and its pauses allow for them.
+	SlowestHost  string
+	SlowestNeeds time.Duration
 }
 
 // meter counts a run's Progress. It is safe for concurrent use.
 type meter struct {
-	started time.Time
+	started  time.Time
+	settings func() *config.Config
 
 	mu       sync.Mutex
 	progress Progress
 }
 
-func newMeter() *meter { return &meter{started: time.Now()} }
+func newMeter(settings func() *config.Config) *meter {
+	return &meter{started: time.Now(), settings: settings}
+}
 
 func (m *meter) snapshot() Progress {
 	m.mu.Lock()
@@ -70,12 +77,13 @@ func (m *meter) counting(next visitFunc) visitFunc {
 	}
 }
 
-func (m *meter) countDue(f *storage.ReadConn) error {
-	queued, due, err := f.Load(time.Now())
+func (m *meter) countDue(conn *storage.ReadConn) error {
+	load, err := conn.Load(time.Now(), &m.settings().Fetch)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.progress.Queued = queued
-	m.progress.DueRealtime, m.progress.DueDaily, m.progress.DueBase = due[scheduler.Realtime], due[scheduler.Daily], due[scheduler.Base]
+	p := &m.progress
+	p.Queued, p.SlowestHost, p.SlowestNeeds = load.Backlog, load.SlowestHost, load.SlowestNeeds
+	p.DueRealtime, p.DueDaily, p.DueBase = load.Due[scheduler.Realtime], load.Due[scheduler.Daily], load.Due[scheduler.Base]
 	return err
 }
 
@@ -92,7 +100,8 @@ func (m *meter) report(ctx context.Context, f *storage.ReadConn, show func(Progr
 			return nil
 		case <-ticker.C:
 		}
-		if start := time.Now(); start.After(nextCount) {
+		start := time.Now()
+		if start.After(nextCount) {
 			if err := m.countDue(f); err != nil {
 				return err
 			}

@@ -24,7 +24,7 @@ func (c *crawl) rank(ctx context.Context, f *storage.ReadConn) (elections int, e
 	if elections, err = c.writer.Elect(ctx); err != nil {
 		return elections, err
 	}
-	return elections, c.writer.Replan(ctx, f, false)
+	return elections, c.replan(ctx, f, false)
 }
 
 // rankOnce runs the rank job on a connection of its own.

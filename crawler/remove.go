@@ -46,7 +46,7 @@ func RemoveSeeds(ctx context.Context, setup Setup, urls []string) (done bool, er
 // findSeeds returns the stored form of each typed seed. One without a scheme may be stored with either.
 func findSeeds(ctx context.Context, db *storage.DB, settings *config.Config, typed []string) (urls []string, err error) {
 	stored := map[string]bool{}
-	for url, err := range scan.Column[string](ctx, db, `SELECT url FROM seeds`) {
+	for url, err := range scan.Column[string](ctx, db, `SELECT url FROM _seed_pages`) {
 		if err != nil {
 			return nil, err
 		}

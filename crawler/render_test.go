@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/render/chromium/chromiumtest"
 	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
@@ -108,7 +109,7 @@ func wantRenderingReported(w *world, db *storage.DB) {
 			w.t.Errorf("%s is explained as %+v (%v)", path, explanation, err)
 		}
 	}
-	if summary, err := report.ReadSummary(ctx, db); err != nil || summary.Renderings != (report.Renderings{Rendered: 2, RenderFailures: 1}) {
+	if summary, err := report.ReadNews(ctx, db, time.Time{}); err != nil || summary.Renderings != (report.Renderings{Rendered: 2, RenderFailures: 1}) {
 		w.t.Errorf("the summary has %+v (%v)", summary.Renderings, err)
 	}
 	var warc strings.Builder

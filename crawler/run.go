@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,12 +14,17 @@ import (
 // rankGrace is how long the final rank job may hold up a crawl that was told to stop.
 const rankGrace = 3 * time.Second
 
+// noSeedFetchedError ends a crawl of which no seed has ever been fetched.
+type noSeedFetchedError struct{ problem string }
+
+func (e *noSeedFetchedError) Error() string { return "no seed could be fetched: " + e.problem }
+
 // run takes an open crawl from its seeds to its final rank job.
 func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progress, error) {
 	if err := c.prepare(ctx, opts); err != nil {
 		return Progress{}, err
 	}
-	meter := newMeter()
+	meter := newMeter(c.settings.Load)
 	err := c.withWebhooks(ctx, func(ctx context.Context) error {
 		if err := c.fetchAcrossEdits(ctx, opts, visit, meter); err != nil {
 			return err
@@ -41,7 +45,7 @@ func (c *crawl) run(ctx context.Context, opts Options, visit visitFunc) (Progres
 		reachedLimit := hasLimit && progress.Queued > 0 && progress.Errors == 0
 		stoppedEarly := ctx.Err() != nil || reachedLimit
 		if err == nil && !fetched && !stoppedEarly {
-			return fmt.Errorf("no seed could be fetched: %s", problem)
+			return &noSeedFetchedError{problem}
 		}
 		return err
 	})

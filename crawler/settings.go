@@ -12,6 +12,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -43,6 +44,9 @@ func (o *Options) resolveForFetching(ctx context.Context) (*config.Run, error) {
 		return run, nil
 	}
 	seed, err := o.seedOnNewSite(ctx, run.Config)
+	if err == nil && seed == "" {
+		seed, err = storage.WaitingOnNewSite(context.WithoutCancel(ctx), o.Database)
+	}
 	if err != nil || seed == "" {
 		return run, err
 	}
@@ -58,7 +62,7 @@ func (o *Options) resolveForFetching(ctx context.Context) (*config.Run, error) {
 	return run, nil
 }
 
-// seedOnNewSite returns the first seed that this run would bring on a new site, or "".
+// seedOnNewSite returns the first of the given seeds that is on a new site, or "".
 func (o *Options) seedOnNewSite(ctx context.Context, settings *config.Config) (string, error) {
 	list := seeds.List{Args: o.Seeds, Report: func(error) {}} // bad ones are reported when the seeds are added
 	if o.SeedList != nil {
@@ -68,7 +72,7 @@ func (o *Options) seedOnNewSite(ctx context.Context, settings *config.Config) (s
 		}
 		list.File, o.SeedList = bytes.NewReader(content), bytes.NewReader(content)
 	}
-	return storage.SeedOnNewSite(context.WithoutCancel(ctx), o.Database, list.All(settings.SeedNormalizer()))
+	return storage.FirstOnNewSite(context.WithoutCancel(ctx), o.Database, list.All(settings.SeedNormalizer()))
 }
 
 // keepChoices stores what this run was given, and says what it has from earlier runs.
@@ -135,5 +139,22 @@ func (c *crawl) applySettings(ctx context.Context) error {
 	if changed {
 		c.log.Info("the scope or the pins differ from before, and now apply to all known URLs")
 	}
-	return c.read(ctx, func(conn *storage.ReadConn) error { return c.writer.Replan(ctx, conn, true) })
+	return c.read(ctx, func(conn *storage.ReadConn) error { return c.replan(ctx, conn, true) })
+}
+
+// replan plans every page again, and says what an edit of the layers has done.
+func (c *crawl) replan(ctx context.Context, conn *storage.ReadConn, onlyIfChanged bool) error {
+	result, err := c.writer.Replan(ctx, conn, onlyIfChanged)
+	if err != nil {
+		return err
+	}
+	if result.FromTheFuture > 0 {
+		c.log.Warn("the clock has been set back; the pages that were visited at a later time than it shows are due now", "pages", result.FromTheFuture)
+	}
+	if result.Edited && result.Pages > 0 {
+		c.log.Info(fmt.Sprintf("applied the new layers to %s: %s moved to another layer, %s due sooner, %s later; requests a day were %s and will be %s",
+			term.Count(result.Pages, "page", "pages"), term.Number(result.Moved), term.Number(result.Sooner), term.Number(result.Later),
+			term.Rate(result.RequestsBefore), term.Rate(result.RequestsAfter)))
+	}
+	return nil
 }

@@ -170,7 +170,7 @@ func TestReloadReadsTheSeedsAgain(t *testing.T) {
 		w.wantLog("cannot read the seeds again")
 
 		w.crawl("/docs/")
-		if n := strings.Count(w.log.String(), "--include '/docs/'"); n != 1 {
+		if n := strings.Count(w.log.String(), "--scope folders"); n != 1 {
 			t.Errorf("the hint at the path was given %d times, want once", n)
 		}
 	})

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -20,3 +21,5 @@ func keepLastSettings(db *sqlite.Conn) {
 	metaChoices.Store(db, config.ChoicesOf(storedSettings(db), last.AccessKeys, last.AccessFile))
 	db.Exec(`DELETE FROM _meta WHERE name = ?`, string(metaLastCrawl))
 }
+
+func describePlans(db *sqlite.Conn) { frontier.DescribePlans(db, &storedSettings(db).Layers) }

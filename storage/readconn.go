@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage/content"
@@ -93,6 +94,6 @@ func (c *ReadConn) InboxSize() (int, error) { return c.reader.InboxSize() }
 func (c *ReadConn) Seeds() (exist, fetched bool, problem string, err error) { return c.reader.Seeds() }
 
 // Load counts the pages that wait: those in the backlog, and for each layer those due by now.
-func (c *ReadConn) Load(now time.Time) (backlog int, due [3]int, err error) {
-	return c.reader.Load(now)
+func (c *ReadConn) Load(now time.Time, rules *config.Fetch) (frontier.Load, error) {
+	return c.reader.Load(now, rules)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/scheduler"
@@ -36,27 +37,45 @@ func (w *Writer) Rescope(ctx context.Context) (changed bool, err error) {
 
 // Replan shares out the budget and the places in realtime, and plans every
 // page again. With onlyIfChanged it does so only if the layers' settings are
-// not those of its last run.
-func (w *Writer) Replan(ctx context.Context, conn *ReadConn, onlyIfChanged bool) error {
+// not those of its last run, or the clock has been set back.
+func (w *Writer) Replan(ctx context.Context, conn *ReadConn, onlyIfChanged bool) (*frontier.Replanning, error) {
 	var (
 		planner = w.frontier.Planner
+		result  = &frontier.Replanning{}
 		layers  *config.Layers
-		current bool
+		needed  bool
 	)
-	if err := w.update(func() { layers, current = &w.settings.Layers, planner.IsCurrent() }); err != nil || onlyIfChanged && current {
-		return err
+	err := w.update(func() { layers, needed = &w.settings.Layers, !onlyIfChanged || !planner.IsCurrent() })
+	if err != nil || !needed {
+		return result, err
 	}
 	terms := layers.Policy().Settle(conn.reader.ScheduledPages(ctx, layers))
 	if err := conn.db.Err(); err != nil {
-		return err
+		return result, err
 	}
-	if err := w.update(func() { planner.BeginReplanning(terms) }); err != nil {
-		return err
+	if err := w.update(func() { result = planner.BeginReplanning(terms) }); err != nil {
+		return result, err
 	}
-	if err := w.inChunks(ctx, "_page", planner.PlanBetween); err != nil {
-		return err
+	if err := w.inChunks(ctx, "_page", func(from, to int64) { planner.PlanBetween(from, to, result) }); err != nil {
+		return result, err
 	}
-	return w.update(func() { planner.EndReplanning(layers) })
+	return result, w.update(func() {
+		planner.EndReplanning(layers)
+		if result.FromTheFuture > 0 { // so these would last too long as well
+			w.frontier.Sites.ExpireRobots()
+			w.frontier.Hosts.EndPauses()
+		}
+	})
+}
+
+// BringForward makes the pages due by the start of a run that have come due since, or nearly so,
+// and that the run has not visited. It returns the hosts whose due times have changed.
+func (w *Writer) BringForward(start time.Time) (hosts []int64, err error) {
+	err = w.update(func() {
+		w.frontier.Planner.BringForward(start)
+		hosts = w.frontier.Planner.Woken()
+	})
+	return hosts, err
 }
 
 // Refresh makes every known page due, and every robots.txt.

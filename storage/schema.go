@@ -10,5 +10,5 @@ import (
 var schemaFiles embed.FS
 
 func schema() sqlite.Schema {
-	return sqlite.Schema{Files: schemaFiles, Steps: map[int][]func(*sqlite.Conn){3: {hideWebhookAddresses, keepLastSettings}}}
+	return sqlite.Schema{Files: schemaFiles, Steps: map[int][]func(*sqlite.Conn){3: {hideWebhookAddresses, keepLastSettings, describePlans}}}
 }

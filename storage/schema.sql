@@ -93,7 +93,9 @@ CREATE TABLE _page (
     read_with    INTEGER,                    -- the config.AnalysisSignature under which its body was read
     first_fetched INTEGER,                   -- its first request
     unclear      INTEGER NOT NULL DEFAULT 0, -- a failed visit would have cost it its content
-    unlinked_at  INTEGER                     -- since when no seed has led to it, unless it is kept for its content
+    unlinked_at  INTEGER,                    -- since when no seed has led to it, unless it is kept for its content
+    pinned       INTEGER NOT NULL DEFAULT 0, -- by layers.pins, as of its last plan
+    change_rate  REAL                        -- changes a day, as its history has it; NULL if that shows none
 );
 CREATE INDEX _page_backlog ON _page (host, urgency DESC, rank DESC) WHERE urgency IS NOT NULL;
 CREATE INDEX _page_due ON _page (host, layer, due) WHERE due IS NOT NULL;
@@ -143,7 +145,9 @@ CREATE TABLE _origin (
 CREATE TABLE _seed (
     page       INTEGER PRIMARY KEY REFERENCES _page,
     added      INTEGER NOT NULL,
-    plain_host INTEGER REFERENCES _host -- if the user wrote it with http://, which lets that host's login go in the clear
+    plain_host INTEGER REFERENCES _host, -- if the user wrote it with http://, which lets that host's login go in the clear
+    list       INTEGER,                  -- a hash of the path of the file that last gave it
+    reading    INTEGER                   -- the number of that pass over the file
 );
 CREATE INDEX _seed_by_plain_host ON _seed (plain_host) WHERE plain_host IS NOT NULL;
 

@@ -19,16 +19,25 @@ func (w *Writer) AddSeeds(ctx context.Context, list iter.Seq[seeds.Seed]) error 
 	return w.eachSeed(ctx, list, w.frontier.Seeds.Add)
 }
 
-// AddListedSeeds is [Writer.AddSeeds] for the seeds in a file. With newSitesWait,
-// those on new sites are left for [Writer.TakeSeeds].
-func (w *Writer) AddListedSeeds(ctx context.Context, list iter.Seq[seeds.Seed], newSitesWait bool) error {
-	return w.eachSeed(ctx, list, func(seed seeds.Seed) {
+// AddListedSeeds is [Writer.AddSeeds] for the seeds in the file with an absolute path. It returns those that the file has had
+// and no longer has. With newSitesWait, seeds on new sites are left for [Writer.TakeSeeds].
+func (w *Writer) AddListedSeeds(ctx context.Context, path string, list iter.Seq[seeds.Seed], newSitesWait bool) (unlisted []string, err error) {
+	var reading frontier.ListReading
+	if err := w.update(func() { reading = w.frontier.Seeds.BeginList(path) }); err != nil {
+		return nil, err
+	}
+	err = w.eachSeed(ctx, list, func(seed seeds.Seed) {
 		if newSitesWait && frontier.IsOnNewSite(w.db, seed.URL) {
 			frontier.LeaveSeed(w.db, seed)
 		} else {
-			w.frontier.Seeds.Add(seed)
+			w.frontier.Seeds.AddListed(seed, reading)
 		}
 	})
+	if err != nil {
+		return nil, err
+	}
+	err = w.update(func() { unlisted = w.frontier.Seeds.Unlisted(reading) })
+	return unlisted, err
 }
 
 func (w *Writer) eachSeed(ctx context.Context, list iter.Seq[seeds.Seed], store func(seeds.Seed)) error {
@@ -87,9 +96,9 @@ func (w *Writer) TakeSeeds(ctx context.Context, newSitesWait bool) (taken int, w
 	return reading.Taken, reading.Waiting, err
 }
 
-// SeedOnNewSite returns the first seed, of a list or of those that were left, that is on a
-// site which the crawl in a file does not have. It returns "" for none, and for a crawl that has not begun.
-func SeedOnNewSite(ctx context.Context, path string, list iter.Seq[seeds.Seed]) (url string, err error) {
+// FirstOnNewSite returns the first seed of a list that is on a site which the crawl
+// in a file does not have. It returns "" for none, and for a crawl that has not begun.
+func FirstOnNewSite(ctx context.Context, path string, list iter.Seq[seeds.Seed]) (url string, err error) {
 	err = readIfExists(ctx, path, func(conn *sqlite.Conn) {
 		for seed := range list {
 			if frontier.IsOnNewSite(conn, seed.URL) {
@@ -97,8 +106,13 @@ func SeedOnNewSite(ctx context.Context, path string, list iter.Seq[seeds.Seed]) 
 				return
 			}
 		}
-		url = frontier.WaitingOnNewSite(conn)
 	})
+	return url, err
+}
+
+// WaitingOnNewSite is [FirstOnNewSite] for the seeds that were left.
+func WaitingOnNewSite(ctx context.Context, path string) (url string, err error) {
+	err = readIfExists(ctx, path, func(conn *sqlite.Conn) { url = frontier.WaitingOnNewSite(conn) })
 	return url, err
 }
 

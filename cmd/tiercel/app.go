@@ -31,6 +31,7 @@ type app struct {
 	configFile string
 	set, unset []string
 	verbose    bool
+	quiet      bool // a flag of crawl
 
 	// started is set before a command runs. An error before that is one of usage.
 	started bool
@@ -48,10 +49,16 @@ func (a *app) start(cmd *cobra.Command, _ []string) error {
 	if a.database == "" {
 		return usagef("--db needs the name of a file")
 	}
+	if a.quiet && a.verbose {
+		return usagef("give --quiet or --verbose, not both")
+	}
 	a.started = true
 	a.print.out, a.print.errOut, a.print.database = cmd.OutOrStdout(), cmd.ErrOrStderr(), a.database
 	if a.verbose {
 		a.console.level.Set(slog.LevelDebug)
+	}
+	if a.quiet {
+		a.console.level.Set(slog.LevelWarn)
 	}
 	if cmd.Annotations["settings"] != "" {
 		return nil

@@ -1,17 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/signal"
-	"strconv"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
-	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
 func crawlCommand(a *app) *cobra.Command {
@@ -62,6 +62,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	flags := cmd.Flags()
 	flags.StringVar(&seedFile, "seeds", "", "a text or CSV `file` of seeds; - reads standard input")
 	flags.BoolVar(&resume, "resume", true, "keep the crawl's settings; --resume=false starts from the defaults")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
 	flags.BoolVar(&opts.Watch, "watch", false, "keep running, and fetch pages again as they come due")
 	flags.Var((*durationFlag)(&opts.For), "for", "stop after this `time`, such as 10m or 7d")
 	flags.BoolVar(&opts.Refresh, "refresh", false, "treat every known page as due")
@@ -70,17 +71,10 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 	flags.StringVar(&address, "serve", "", "serve the inspector and metrics at this `host:port` meanwhile")
 	flags.StringVar(&opts.NATS, "nats", "", "leave fetching and analysis to the workers on the broker at this `URL`")
 	flags.Var(settingFlag{&a.set, "scope.max_depth="}, "depth", "follow at most `N` links from a seed (scope.max_depth)")
+	flags.Var(settingFlag{&a.set, "scope.hosts="}, "scope", "`where` links are followed: folders, seeds, domains or any (scope.hosts)")
 	flags.Var(patternFlag{a, "scope.include"}, "include", "fetch only URLs that match a `pattern`; may be repeated")
 	flags.Var(patternFlag{a, "scope.exclude"}, "exclude", "skip URLs that match a `pattern`; may be repeated")
-	flags.BoolFunc("render", "run the scripts of pages that need them, in a browser (render.mode=auto)", func(value string) error {
-		mode := config.RenderOff
-		on, err := strconv.ParseBool(value)
-		if on {
-			mode = config.RenderAuto
-		}
-		a.set = append(a.set, "render.mode="+string(mode))
-		return err
-	})
+	addRenderFlag(cmd, a)
 	flags.Var(settingFlag{&a.set, "fetch.delay="}, "delay", "the `time` between two requests to one host (fetch.delay)")
 	return cmd
 }
@@ -92,8 +86,11 @@ func runCrawl(cmd *cobra.Command, a *app, opts crawler.Options, address string) 
 		opts.Reload = reloadSignals(ctx)
 		signal.Stop(a.hangups)
 	}
-	view := newProgressView(a.console, a.log)
-	opts.Progress = view.show
+	show := func(crawler.Progress) {}
+	if !a.quiet {
+		show = newProgressView(a.console, a.log).show
+		opts.Progress = show
+	}
 	if cmd.Flags().Changed("serve") {
 		start, stop, err := inspectDuringCrawl(ctx, a, address)
 		if err != nil {
@@ -102,10 +99,11 @@ func runCrawl(cmd *cobra.Command, a *app, opts crawler.Options, address string) 
 		defer stop()
 		opts.Progress = func(p crawler.Progress) {
 			start() // the database exists by the first report
-			view.show(p)
+			show(p)
 		}
 	}
 
+	started := time.Now()
 	progress, err := crawler.Crawl(ctx, opts)
 	a.console.setStatus("")
 	if errors.Is(err, crawler.ErrNoSeeds) {
@@ -114,10 +112,16 @@ func runCrawl(cmd *cobra.Command, a *app, opts crawler.Options, address string) 
 	if errors.Is(err, context.Canceled) {
 		return nil // stopped as asked, before it had reached its broker
 	}
-	if err != nil {
+	ctx = context.WithoutCancel(ctx)
+	switch {
+	case err != nil && progress.Fetched > 1: // the error names only one seed
+		return cmp.Or(err, warnOfFailedSeeds(ctx, a, started))
+	case err != nil:
 		return err
+	case a.quiet:
+		return warnOfFailedSeeds(ctx, a, started)
 	}
-	return summarize(context.WithoutCancel(ctx), a, progress)
+	return summarize(ctx, a, progress, started)
 }
 
 // reloadSignals sends a value for each SIGHUP until ctx ends.

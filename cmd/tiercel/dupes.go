@@ -123,7 +123,7 @@ func (p printer) writeClass(sheet *term.Sheet, class report.Class) {
 	}
 	sheet.Table("lrlrl", rows)
 	if left := class.Size - len(rows); left > 0 {
-		sheet.Linef("  and %s more: %s", term.Number(left), p.invocation("dupes "+shellWord(class.Canonical.URL)))
+		sheet.Linef("  and %s more: %s", term.Number(left), p.invocation("dupes "+term.ShellWord(class.Canonical.URL)))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,6 +59,18 @@ func (patternFlag) String() string { return "" }
 func (f patternFlag) Set(value string) error {
 	f.app.unset, f.app.set = append(f.app.unset, f.key), append(f.app.set, f.key+"+="+value)
 	return nil
+}
+
+func addRenderFlag(cmd *cobra.Command, a *app) {
+	cmd.Flags().BoolFunc("render", "run the scripts of pages that need them, in a browser (render.mode=auto)", func(value string) error {
+		mode := config.RenderOff
+		on, err := strconv.ParseBool(value)
+		if on {
+			mode = config.RenderAuto
+		}
+		a.set = append(a.set, "render.mode="+string(mode))
+		return err
+	})
 }
 
 // openInput opens a file that a flag names, or standard input for "-".

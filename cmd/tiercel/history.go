@@ -56,7 +56,7 @@ func (p printer) versions(versions []report.Version) error {
 	sheet.Linef("%s", latest.URL)
 	sheet.Table("rlrl", rows)
 	if !latest.Present {
-		sheet.Linef("It is no longer a document; `%s` says why.", p.invocation("explain")+" "+shellWord(latest.URL))
+		sheet.Linef("It is no longer a document; `%s` says why.", p.invocation("explain")+" "+term.ShellWord(latest.URL))
 	}
 	return sheet.Flush()
 }

@@ -15,10 +15,14 @@ type markdownFlags struct {
 }
 
 func (m *markdownFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&m.style.OmitLinks, "no-links", false, "in Markdown, give only the text of links")
-	cmd.Flags().BoolVar(&m.style.OmitImages, "no-images", false, "leave images out of Markdown")
+	addStyleFlags(cmd, &m.style)
 	cmd.Flags().IntVar(&m.chunkSize, "chunk-size", chunk.DefaultSize, "the most `characters` in a chunk")
 	cmd.Flags().BoolVar(&m.noVariants, "no-variants", false, "leave out the lines that copies add to their canonicals")
+}
+
+func addStyleFlags(cmd *cobra.Command, style *corpus.Style) {
+	cmd.Flags().BoolVar(&style.OmitLinks, "no-links", false, "in Markdown, give only the text of links")
+	cmd.Flags().BoolVar(&style.OmitImages, "no-images", false, "leave images out of Markdown")
 }
 
 // check refuses the flags that would do nothing. The strings name what asks for Markdown and for chunks.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	xterm "golang.org/x/term"
 
@@ -72,22 +71,15 @@ func (p printer) conclude(result any, format string, args ...any) error {
 func (p printer) invocation(command string) string {
 	line := "tiercel " + command
 	if p.database != defaultDatabase {
-		line += " --db " + shellWord(p.database)
+		line += " --db " + term.ShellWord(p.database)
 	}
 	return line
 }
 
-// shellWord quotes text if a shell would otherwise take it apart.
-func shellWord(text string) string {
-	if text != "" && !strings.ContainsAny(text, " \t\"'`$&|;<>()[]{}*?!#~\\") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 func showsBold(out io.Writer) bool {
 	name := os.Getenv("TERM") // unset in the Windows consoles that would show the escapes
-	return isTerminal(out) && name != "" && name != "dumb" && os.Getenv("NO_COLOR") == ""
+	isCapable := name != "" && name != "dumb"
+	return isTerminal(out) && isCapable && os.Getenv("NO_COLOR") == ""
 }
 
 func isTerminal(stream any) bool {

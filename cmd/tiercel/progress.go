@@ -32,23 +32,24 @@ func newProgressView(console *console, log *slog.Logger) *progressView {
 
 func (v *progressView) show(p crawler.Progress) {
 	if v.console.live {
-		for v.recent = append(v.recent, p); p.Elapsed-v.recent[0].Elapsed > rateWindow; {
+		v.recent = append(v.recent, p)
+		for p.Elapsed-v.recent[0].Elapsed > rateWindow {
 			v.recent = v.recent[1:]
 		}
-		full, brief, least := progressLines(v.recent[0], p)
-		v.console.setStatus(full, brief, least)
+		lines := progressLines(v.recent[0], p)
+		v.console.setStatus(lines[0], lines[1:]...)
 		return
 	}
 	wait := min(max(p.Elapsed/4, firstLogWait), longestLogWait)
-	if p.Elapsed-v.logged.Elapsed >= wait && p.Fetched != v.logged.Fetched {
-		full, _, _ := progressLines(v.logged, p)
-		v.log.Info(full)
+	isBusy := p.Fetched != v.logged.Fetched || pagesLeft(p) > 0
+	if p.Elapsed-v.logged.Elapsed >= wait && isBusy {
+		v.log.Info(progressLines(v.logged, p)[0])
 		v.logged = p
 	}
 }
 
-// progressLines returns the same figures at three lengths, for terminals of any width.
-func progressLines(since, p crawler.Progress) (full, brief, least string) {
+// progressLines returns the same figures at several lengths, longest first, for terminals of any width.
+func progressLines(since, p crawler.Progress) []string {
 	rate := float64(p.Fetched-since.Fetched) / max((p.Elapsed-since.Elapsed).Seconds(), 1e-3)
 	precision := 0
 	if rate < 10 {
@@ -57,9 +58,32 @@ func progressLines(since, p crawler.Progress) (full, brief, least string) {
 	pace := fmt.Sprintf("%s, %.*f/s", term.Count(p.Fetched, "page", "pages"), precision, rate)
 	found := term.Count(p.NewCopies, "copy", "copies") + ", " + term.Count(p.Errors, "error", "errors")
 	due := []any{term.Number(p.Queued), term.Number(p.DueRealtime), term.Number(p.DueDaily), term.Number(p.DueBase)}
-	return pace + " | " + found + fmt.Sprintf(" | due: %s new, %s realtime, %s daily, %s base", due...),
-		pace + " | " + found + fmt.Sprintf(" | due %s new %s rt %s d %s b", due...),
-		pace + ", " + term.Number(p.Queued+p.DueRealtime+p.DueDaily+p.DueBase) + " due"
+	total := ", " + term.Number(pagesLeft(p)) + " due"
+	left, host := timeLeft(p, rate)
+	return []string{
+		pace + " | " + found + fmt.Sprintf(" | due: %s new, %s realtime, %s daily, %s base", due...) + left + host,
+		pace + " | " + found + fmt.Sprintf(" | due %s new %s rt %s d %s b", due...) + left + host,
+		pace + total + left + host,
+		pace + total + left,
+		pace + total,
+	}
+}
+
+func pagesLeft(p crawler.Progress) int { return p.Queued + p.DueRealtime + p.DueDaily + p.DueBase }
+
+// timeLeft says how long the pages that are known will take, and for which host. More may be found meanwhile.
+func timeLeft(p crawler.Progress, rate float64) (left, host string) {
+	if p.SlowestHost == "" {
+		return "", ""
+	}
+	estimate := p.SlowestNeeds
+	if rate > 0 {
+		estimate = max(estimate, time.Duration(float64(pagesLeft(p))/rate*float64(time.Second)))
+	}
+	if estimate == 0 {
+		return "", " | waiting for " + p.SlowestHost
+	}
+	return " | about " + term.Span(max(estimate.Round(time.Second), time.Second)) + " left", ", waiting for " + p.SlowestHost
 }
 
 // showIndexing shows how far a search that takes a while has got with its index, until stop is called.
@@ -76,7 +100,8 @@ func (a *app) showIndexing(db *storage.DB) (stop func()) {
 			}
 			line := "bringing the search index up to date"
 			brief := line
-			if step, done, total := db.IndexProgress(); step != "" {
+			step, done, total := db.IndexProgress()
+			if step != "" {
 				brief = fmt.Sprintf("%s, %s of %s", step, term.Number(done), term.Count(total, "page", "pages"))
 				line += ": " + brief
 			}

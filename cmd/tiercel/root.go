@@ -48,7 +48,7 @@ into classes with one canonical each, ranks them, and keeps them fresh.`,
 		&cobra.Group{ID: groupMaintain, Title: "Tune and maintain:"},
 	)
 	root.AddCommand(
-		crawlCommand(a), addCommand(a), removeCommand(a), workerCommand(a), demoCommand(a),
+		crawlCommand(a), fetchCommand(a), addCommand(a), removeCommand(a), workerCommand(a), demoCommand(a),
 
 		statusCommand(a), dupesCommand(a), explainCommand(a), historyCommand(a), diffCommand(a), auditCommand(a), compareCommand(a),
 		searchCommand(a), sqlCommand(a), changesCommand(a), exportCommand(a), serveCommand(a), mcpCommand(a),

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/cmd/tiercel/internal/inspector"
+	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -132,7 +133,7 @@ func serve(ctx context.Context, a *app, site boundSite) error {
 	command := func(arguments ...string) string {
 		line := "tiercel"
 		for _, word := range slices.Concat(arguments, []string{"--db", database}) {
-			line += " " + shellWord(word)
+			line += " " + term.ShellWord(word)
 		}
 		return line
 	}

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
+	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -19,6 +24,17 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
+// simulation is what the proposed settings give. If the crawl last ran with other layers, Present is what those give.
+type simulation struct {
+	simulate.Result
+	Present *simulate.Result `json:"present,omitempty"`
+
+	from, to string // the settings that differ
+}
+
+// simulator runs one simulation. It gets a log only for the proposed settings, if one is wanted.
+type simulator func(layers config.Layers, log io.Writer) (simulate.Result, error)
+
 func simulateCommand(a *app) *cobra.Command {
 	var (
 		trace, log string
@@ -29,38 +45,38 @@ func simulateCommand(a *app) *cobra.Command {
 		GroupID: groupMaintain,
 		Short:   "Show what the layer settings would cost and give, without fetching",
 		Long: `Show the requests a day and the freshness that the layer settings would give, by
-the crawler's own policy. It judges by what the crawl has learned of its pages,
-or replays a trace: one {"url", "pagerank", "changes": [seconds...]} a line.
-It assumes that hosts may be asked that often; status says where they may not.
-The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
-		Example: `  tiercel simulate --config news.yaml --set layers.budget=5000
+the crawler's own policy. Settings that differ from those of the crawl's last run
+are shown beside them, and do not stay.
+
+It judges by what the crawl has learned of its pages, or replays a trace:
+one {"url", "pagerank", "changes": [seconds...]} a line. The log of a replay has
+one {"url", "fetches": [seconds...]} a line. It assumes that hosts may be asked
+that often; status says where they may not.`,
+		Example: `  tiercel simulate --set layers.budget=5000
   tiercel simulate --trace changes.jsonl --days 90 --log fetches.jsonl`,
 		Args:        cobra.NoArgs,
 		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			const maxDays = 36500
-			run, err := a.settings(cmd.Context())
-			if err != nil {
-				return err
-			}
-			var result simulate.Result
+			run := forecaster(cmd.Context(), a)
 			switch {
 			case !(days > 0 && days <= maxDays):
 				return usagef("--days must be above 0 and at most %d", maxDays)
 			case trace != "":
-				result, err = replay(cmd, run.Layers, trace, log, time.Duration(days*float64(24*time.Hour)))
+				if run, err = replayer(cmd, trace, time.Duration(days*float64(24*time.Hour))); err != nil {
+					return err
+				}
 			case log != "":
 				return usagef("--log needs --trace")
-			default:
-				result, err = forecast(cmd.Context(), a, run.Layers)
 			}
+			s, err := compareLayers(cmd.Context(), a, run, log)
 			if err != nil {
 				return err
 			}
 			if a.print.json {
-				return printJSON(cmd.OutOrStdout(), result)
+				return printJSON(cmd.OutOrStdout(), s)
 			}
-			return printForecast(cmd.OutOrStdout(), result)
+			return s.print(cmd.OutOrStdout())
 		},
 	}
 	cmd.Flags().StringVar(&trace, "trace", "", "a `file` of change times to replay; - reads standard input")
@@ -69,51 +85,100 @@ The log of a replay has one {"url", "fetches": [seconds...]} a line.`,
 	return cmd
 }
 
-func replay(cmd *cobra.Command, layers config.Layers, tracePath, logPath string, horizon time.Duration) (result simulate.Result, err error) {
-	trace, err := openInput(cmd, "trace", tracePath)
+func replayer(cmd *cobra.Command, tracePath string, horizon time.Duration) (simulator, error) {
+	file, err := openInput(cmd, "trace", tracePath)
 	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	trace, err := io.ReadAll(file)
+	return func(layers config.Layers, log io.Writer) (simulate.Result, error) {
+		return simulate.Trace(cmd.Context(), layers, bytes.NewReader(trace), horizon, log)
+	}, err
+}
+
+func forecaster(ctx context.Context, a *app) simulator {
+	return func(layers config.Layers, _ io.Writer) (result simulate.Result, err error) {
+		err = a.withDB(ctx, func(db *storage.DB) error {
+			return storage.ReadSchedule(ctx, db, &layers, func(pages iter.Seq[scheduler.Page]) {
+				result = simulate.Forecast(layers.Policy(), pages)
+			})
+		})
 		return result, err
 	}
-	defer trace.Close()
-	run := func(log io.Writer) error {
-		result, err = simulate.Trace(cmd.Context(), layers, trace, horizon, log)
+}
+
+func compareLayers(ctx context.Context, a *app, run simulator, logPath string) (s simulation, err error) {
+	proposed, err := a.settings(ctx)
+	if err != nil {
+		return s, err
+	}
+	propose := func(log io.Writer) (err error) {
+		s.Result, err = run(proposed.Layers, log)
 		return err
 	}
 	if logPath == "" {
-		err = run(nil)
+		err = propose(nil)
 	} else {
-		err = atomicfile.Write(logPath, run)
+		err = atomicfile.Write(logPath, propose)
 	}
-	return result, err
-}
+	if err != nil {
+		return s, err
+	}
 
-func forecast(ctx context.Context, a *app, layers config.Layers) (result simulate.Result, err error) {
-	err = a.withDB(ctx, func(db *storage.DB) error {
-		return storage.ReadSchedule(ctx, db, &layers, func(pages iter.Seq[scheduler.Page]) {
-			result = simulate.Forecast(layers.Policy(), pages)
-		})
+	present := proposed.Config // a trace needs no crawl
+	err = a.withDB(ctx, func(db *storage.DB) (err error) {
+		present, err = storage.StoredSettings(ctx, db)
+		return err
 	})
-	return result, err
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return s, err
+	}
+	keys := slices.DeleteFunc(proposed.Changed(present), func(key string) bool { return !strings.HasPrefix(key, "layers.") })
+	if len(keys) == 0 {
+		return s, nil
+	}
+	before, err := run(present.Layers, nil)
+	s.Present, s.from, s.to = &before, present.Describe(keys), proposed.Describe(keys)
+	return s, err
 }
 
-func printForecast(out io.Writer, result simulate.Result) error {
+func (s simulation) print(out io.Writer) error {
+	const figures = "pages\trequests a day\tfresh\t"
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "layer\tpages\trequests a day\tfresh\t")
-	for _, row := range append(result.Layers, result.Total) {
-		freshness := "-"
-		if row.Pages > 0 {
-			freshness = fmt.Sprintf("%.1f%%", 100*row.Freshness)
+	if s.Present == nil {
+		fmt.Fprintln(table, "layer\t"+figures)
+	} else {
+		fmt.Fprintf(table, "Proposed: %s\nPresent:  %s\n\n", term.Safe(s.to), term.Safe(s.from))
+		fmt.Fprintln(table, "proposed\t"+figures+"  present: "+figures)
+	}
+	for i, row := range rowsOf(s.Result) {
+		line := row.Layer + "\t" + forecastCells(row)
+		if s.Present != nil {
+			line += forecastCells(rowsOf(*s.Present)[i])
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t\n", row.Layer, term.Number(row.Pages), report.Rate(row.RequestsPerDay), freshness)
+		fmt.Fprintln(table, line)
 	}
 	fmt.Fprintln(table, "\nFresh is the share of the time that a stored page is up to date, weighted by PageRank.")
-	if result.OverBudget {
+	if s.OverBudget {
 		fmt.Fprintf(table, "The layers' intervals alone need %s requests a day, which outranks the budget of %s.\n",
-			report.Rate(result.LeastRequestsPerDay), report.Rate(result.Budget))
+			report.Rate(s.LeastRequestsPerDay), report.Rate(s.Budget))
 	}
-	if result.FetchedOnce > 0 {
+	if s.FetchedOnce > 0 {
 		fmt.Fprintf(table, "For %s fetched only once, the pace of change is a guess. Most will slow down.\n",
-			term.Count(result.FetchedOnce, "page", "pages"))
+			term.Count(s.FetchedOnce, "page", "pages"))
 	}
 	return table.Flush()
+}
+
+func rowsOf(result simulate.Result) []simulate.Row {
+	return append(slices.Clone(result.Layers), result.Total)
+}
+
+func forecastCells(row simulate.Row) string {
+	freshness := "-"
+	if row.Pages > 0 {
+		freshness = fmt.Sprintf("%.1f%%", 100*row.Freshness)
+	}
+	return fmt.Sprintf("%s\t%s\t%s\t", term.Number(row.Pages), report.Rate(row.RequestsPerDay), freshness)
 }

@@ -63,8 +63,7 @@ func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeRenderings(sheet, &s.Summary)
 	writeReasons(sheet, s.Reasons)
 	p.writeSchedule(sheet, s)
-	writeObstacles(sheet, &s.Summary, s.At)
-	p.writeHolds(sheet, s.Held, s.At)
+	p.writeTrouble(sheet, &s.Summary, s.At)
 	writeFirst(sheet, "Learned URL rules:", "lll", s.Rules, func(r report.Rule) []any {
 		return []any{r.State, term.Count(r.Skipped, "URL", "URLs") + " skipped", r.Path + " ignores " + r.Parameter}
 	})
@@ -152,11 +151,4 @@ func writeRenderings(sheet *term.Sheet, s *report.Summary) {
 
 func writeReasons(sheet *term.Sheet, reasons []report.Reason) {
 	writeFirst(sheet, "Top reasons why URLs were not read:", "rll", reasons, func(r report.Reason) []any { return []any{r.Pages, r.State, r.Reason} })
-}
-
-func writeObstacles(sheet *term.Sheet, s *report.Summary, now time.Time) {
-	writeFirst(sheet, "Hosts that asked for a pause (Retry-After):", "ll", s.Paused, func(p report.Pause) []any {
-		return []any{p.Host, "it ends " + p.Until.Relative(now)}
-	})
-	writeFirst(sheet, "Sites out of reach:", "ll", s.Unreachable, func(o report.UnreachableSite) []any { return []any{o.Origin, o.Problem} })
 }

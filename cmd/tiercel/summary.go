@@ -2,14 +2,20 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
+
+// namedSeeds is how many failed seeds are named before the rest are counted.
+const namedSeeds = 25
 
 // crawlSummary is what one run did, and what the crawl holds after it.
 type crawlSummary struct {
@@ -20,52 +26,113 @@ type crawlSummary struct {
 	Errors    int             `json:"errors"`
 	Pages     int             `json:"fetched_pages"`
 	Requests  int             `json:"requests"`
-	report.Summary
+	report.News
 }
 
-// summarize says what a crawl found, and what to type next.
-func summarize(ctx context.Context, a *app, p crawler.Progress) error {
+// summarize says what a run found, and on a terminal what to type next.
+func summarize(ctx context.Context, a *app, p crawler.Progress, started time.Time) error {
 	return a.withDB(ctx, func(db *storage.DB) error {
-		summary, err := report.ReadSummary(ctx, db)
+		news, err := report.ReadNews(ctx, db, started)
 		if err != nil {
 			return err
 		}
-		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, p.Pages, p.Requests, summary}
+		c := &crawlSummary{report.Duration(p.Elapsed.Round(time.Millisecond)), p.Fetched, p.Changed, p.NewCopies, p.Errors, p.Pages, p.Requests, news}
 		return a.print.report(c, func(sheet *term.Sheet) {
-			c.write(sheet)
-			a.print.writeHolds(sheet, c.Held, time.Now())
-			sheet.Headingf("Next:")
-			sheet.Table("ll", a.print.nextSteps(c))
+			c.writeCounts(sheet)
+			a.print.writeTrouble(sheet, &c.Summary, time.Now())
+			if isTerminal(a.print.out) {
+				sheet.Headingf("Next:")
+				sheet.Table("ll", a.print.nextSteps(c))
+			}
 		})
 	})
 }
 
-func (c *crawlSummary) write(sheet *term.Sheet) {
-	const topReasons = 5
-	var counts []string
-	for _, item := range []struct {
-		n         int
-		one, many string
-	}{{c.Changed, "had changed", "had changed"}, {c.NewCopies, "new copy", "new copies"}, {c.Errors, "error", "errors"}} {
+// warnOfFailedSeeds stands in for the summary. It names only the seeds that this run has tried.
+func warnOfFailedSeeds(ctx context.Context, a *app, started time.Time) error {
+	return a.withDB(ctx, func(db *storage.DB) error {
+		news, err := report.ReadNews(ctx, db, started)
+		failed := slices.DeleteFunc(news.FailedSeeds, func(s report.FailedSeed) bool {
+			return s.Visited.Before(started.Truncate(time.Millisecond))
+		})
+		for _, seed := range failed[:min(len(failed), namedSeeds)] {
+			a.log.Warn("the seed " + seed.URL + " gave nothing: " + seed.Reason)
+		}
+		if len(failed) > namedSeeds {
+			a.log.Warn(a.print.moreFailedSeeds(len(failed) - namedSeeds))
+		}
+		return err
+	})
+}
+
+// counted is a number with its noun, for a list that leaves out the zeros.
+type counted struct {
+	n         int
+	one, many string
+}
+
+func listCounts(items ...counted) string {
+	var parts []string
+	for _, item := range items {
 		if item.n > 0 {
-			counts = append(counts, term.Count(item.n, item.one, item.many))
+			parts = append(parts, term.Count(item.n, item.one, item.many))
 		}
 	}
-	switch fetched := term.Count(c.Pages, "page", "pages") + " with " + term.Count(c.Requests, "request", "requests"); {
+	return strings.Join(parts, ", ")
+}
+
+func (c *crawlSummary) writeCounts(sheet *term.Sheet) {
+	const topReasons = 5
+	fetched := term.Count(c.Pages, "page", "pages") + " with " + term.Count(c.Requests, "request", "requests")
+	found := listCounts(counted{c.Changed, "had changed", "had changed"}, counted{c.NewCopies, "new copy", "new copies"}, counted{c.Errors, "error", "errors"})
+	switch {
 	case c.Fetched == 0 && c.Queued+len(c.Paused)+len(c.Unreachable)+len(c.Held) == 0:
 		sheet.Linef("Fetched no pages: none was due.")
-	case len(counts) == 0:
+	case found == "":
 		sheet.Linef("Fetched %s in %s.", fetched, c.Elapsed)
 	default:
-		sheet.Linef("Fetched %s in %s: %s.", fetched, c.Elapsed, strings.Join(counts, ", "))
+		sheet.Linef("Fetched %s in %s: %s.", fetched, c.Elapsed, found)
+	}
+	allAreNew := c.Added == c.Documents && c.Removed == 0
+	if c.Added+c.Removed > 0 && !allAreNew {
+		sheet.Linef("Documents: %s.", listCounts(counted{c.Added, "added", "added"}, counted{c.Removed, "removed", "removed"}))
 	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(c.Documents, "document", "documents"), describeCopies(c.Content))
-	writeRenderings(sheet, &c.Summary)
+	if c.Fetched > 0 {
+		writeRenderings(sheet, &c.Summary)
+	}
 	if c.Queued > 0 {
 		sheet.Linef("%s still queued.", term.Count(c.Queued, "URL is", "URLs are"))
 	}
 	writeReasons(sheet, c.Reasons[:min(len(c.Reasons), topReasons)])
-	writeObstacles(sheet, &c.Summary, time.Now())
+}
+
+// writeTrouble names the seeds and sites that need the user's attention.
+func (p printer) writeTrouble(sheet *term.Sheet, s *report.Summary, now time.Time) {
+	var rows [][]any
+	named := map[string]bool{}
+	for _, seed := range s.FailedSeeds[:min(len(s.FailedSeeds), namedSeeds)] {
+		rows = append(rows, []any{seed.URL, seed.Reason})
+		named[weburl.Origin(seed.URL)] = true
+	}
+	if len(rows) > 0 {
+		sheet.Headingf("Seeds that gave nothing:")
+		sheet.Table("ll", rows)
+	}
+	if len(s.FailedSeeds) > namedSeeds {
+		sheet.Linef("  %s", p.moreFailedSeeds(len(s.FailedSeeds)-namedSeeds))
+	}
+	writeFirst(sheet, "Hosts that asked for a pause (Retry-After):", "ll", s.Paused, func(p report.Pause) []any {
+		return []any{p.Host, "it ends " + p.Until.Relative(now)}
+	})
+	unreachable := slices.DeleteFunc(slices.Clone(s.Unreachable), func(site report.UnreachableSite) bool { return named[site.Origin] })
+	writeFirst(sheet, "Sites out of reach:", "ll", unreachable, func(site report.UnreachableSite) []any { return []any{site.Origin, site.Problem} })
+	p.writeHolds(sheet, s.Held, now)
+}
+
+func (p printer) moreFailedSeeds(count int) string {
+	return fmt.Sprintf("and %s more; the view seeds has them all: %s", term.Number(count),
+		p.invocation(`sql 'SELECT url, reason FROM seeds WHERE reason IS NOT NULL'`))
 }
 
 func (p printer) nextSteps(c *crawlSummary) (steps [][]any) {

@@ -10,6 +10,7 @@ type Hosts string
 
 // The values of scope.hosts.
 const (
+	SeedFolders Hosts = "folders"
 	SeedHosts   Hosts = "seeds"
 	SeedDomains Hosts = "domains"
 	AnyHost     Hosts = "any"
@@ -64,8 +65,9 @@ func defaultScope() Scope {
 
 func (s *Scope) settings() []setting {
 	return []setting{
-		{"scope.hosts", live, bind(&s.Hosts, oneOf(SeedHosts, SeedDomains, AnyHost)), "Where links are followed. " +
+		{"scope.hosts", live, bind(&s.Hosts, oneOf(SeedFolders, SeedHosts, SeedDomains, AnyHost)), "Where links are followed. " +
 			"seeds: the seeds' hosts and ports, their www. and http/https twins, and where a seed redirects to. " +
+			"folders: the same, but only in and below each seed's folder. " +
 			"domains: the seeds' registrable domains. any: everywhere."},
 		{"scope.include", live, lines(&s.Include, pattern()), "If there are any, follow only URLs that match one of these regular expressions."},
 		{"scope.exclude", live, lines(&s.Exclude, pattern()), "Never follow URLs that match one of these regular expressions."},

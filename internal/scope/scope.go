@@ -23,18 +23,19 @@ const (
 
 // Candidate is a URL with what is known of how it was found.
 type Candidate struct {
-	URL         string
-	InSeedArea  bool // its host passes scope.hosts
-	Seed        bool // or where a seed redirects to
-	Auxiliary   bool // a sitemap, feed or probe
-	Nofollow    bool // only nofollow links lead to it
-	DeadEnd     bool // only a long chain of pages without new content leads to it
-	Combination bool // of a listing's filters, which have long brought nothing new
-	CommentFeed bool // a page declares it as a feed of comments
-	Forgotten   bool // no seed leads to it any more, and it has left the crawl
-	Depth       int
-	Redirects   int // in a row, to reach it
-	HostPages   int // other URLs of its host that the crawl has taken
+	URL            string
+	InSeedArea     bool // its host passes scope.hosts
+	OutsideFolders bool // scope.hosts keeps to the seeds' folders, and it is in none
+	Seed           bool // or where a seed redirects to
+	Auxiliary      bool // a sitemap, feed or probe
+	Nofollow       bool // only nofollow links lead to it
+	DeadEnd        bool // only a long chain of pages without new content leads to it
+	Combination    bool // of a listing's filters, which have long brought nothing new
+	CommentFeed    bool // a page declares it as a feed of comments
+	Forgotten      bool // no seed leads to it any more, and it has left the crawl
+	Depth          int
+	Redirects      int // in a row, to reach it
+	HostPages      int // other URLs of its host that the crawl has taken
 }
 
 // Verdict is the answer for a candidate.
@@ -94,6 +95,8 @@ func skipReason(rules *config.Scope, c Candidate) string {
 		return fmt.Sprintf("it is %d links from a seed (scope.max_depth is %d)", c.Depth, rules.MaxDepth)
 	case c.Auxiliary:
 		return ""
+	case c.OutsideFolders:
+		return "it is outside the folders of the seeds (scope.hosts)"
 	case len(rules.Include) > 0 && firstMatch(rules.Include, c.URL) == nil:
 		return "it matches no pattern of scope.include"
 	case slices.Contains(rules.SkipExtensions, weburl.Extension(c.URL)):

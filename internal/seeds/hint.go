@@ -1,9 +1,7 @@
 package seeds
 
 import (
-	"path"
-	"strings"
-
+	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
@@ -18,12 +16,7 @@ type PathHint struct {
 // Add takes the next seed.
 func (h *PathHint) Add(seed Seed) {
 	const maxFrontPages = 1000 // so that a long list takes no memory
-	name := weburl.Path(seed.URL)
-	folder := name[:strings.LastIndexByte(name, '/')+1]
-	if folder == "/" && path.Ext(name) == "" {
-		folder = name // such as /docs
-	}
-	site := weburl.Site(seed.URL)
+	name, folder, site := weburl.Path(seed.URL), scope.FolderOf(seed.URL), weburl.Site(seed.URL)
 	switch {
 	case name == "/" && h.seed != "":
 		h.wholeSite = h.wholeSite || site == weburl.Site(h.seed)

@@ -8,7 +8,7 @@ import (
 func TestPathHint(t *testing.T) {
 	for urls, want := range map[string]string{
 		"http://a.test/docs/":                "/docs/",
-		"http://a.test/docs":                 "/docs",
+		"http://a.test/docs":                 "/docs/",
 		"http://a.test/docs/v2/index.html":   "/docs/v2/",
 		"http://b.test/ http://a.test/docs/": "/docs/",
 		"http://a.test/":                     "",

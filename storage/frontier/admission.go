@@ -33,17 +33,18 @@ func (a *Admission) judge(p *urlstate.Page) (scope.Verdict, string) {
 
 func (a *Admission) candidate(p *urlstate.Page) scope.Candidate {
 	candidate := scope.Candidate{
-		URL:         p.URL,
-		InSeedArea:  a.hosts.inSeedArea(p.URL) || a.isSitemapOfASite(p),
-		Seed:        p.Found.Seed() || p.Kind == urlstate.KindProbe,
-		Auxiliary:   p.Kind != urlstate.KindPage,
-		Nofollow:    p.Found == urlstate.FoundNofollow,
-		DeadEnd:     p.Found == urlstate.FoundDeadEnd,
-		CommentFeed: p.Found == urlstate.FoundCommentFeed,
-		Combination: p.Found == urlstate.FoundCombination,
-		Forgotten:   p.Found == urlstate.FoundNoMore,
-		Depth:       p.Depth,
-		Redirects:   p.Hops,
+		URL:            p.URL,
+		InSeedArea:     a.hosts.inSeedArea(p.URL) || a.isSitemapOfASite(p),
+		OutsideFolders: a.hosts.outsideFolders(p.URL),
+		Seed:           p.Found.Seed() || p.Kind == urlstate.KindProbe,
+		Auxiliary:      p.Kind != urlstate.KindPage,
+		Nofollow:       p.Found == urlstate.FoundNofollow,
+		DeadEnd:        p.Found == urlstate.FoundDeadEnd,
+		CommentFeed:    p.Found == urlstate.FoundCommentFeed,
+		Combination:    p.Found == urlstate.FoundCombination,
+		Forgotten:      p.Found == urlstate.FoundNoMore,
+		Depth:          p.Depth,
+		Redirects:      p.Hops,
 	}
 	if p.VisitedAt == 0 && p.Urgency == urlstate.NotQueued {
 		candidate.HostPages = a.hosts.originOf(p.URL).host.admitted

@@ -142,6 +142,7 @@ func (a *Admission) discoverRedirectTarget(p *urlstate.Page, target string) int6
 	if p.Found.Seed() && (p.CheckedAt == 0 || !isDetour(p, target)) {
 		d.found = urlstate.FoundSeedRedirect
 		a.widenSeedArea(target)
+		a.widenFolders(p.URL, target)
 	}
 	id, _ := a.discover(target, d)
 	return id

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -22,7 +23,8 @@ type Hosts struct {
 	origins      map[string]*origin
 	dirtyHosts   map[*host]struct{}
 	dirtyOrigins map[*origin]struct{}
-	areaVersion  int // grows whenever the seeds' area does
+	folders      scope.Folders // read when it is needed
+	areaVersion  int           // grows whenever the seeds' area does
 }
 
 type host struct {
@@ -48,7 +50,7 @@ func newHosts(db *sqlite.Conn, reach config.Hosts) *Hosts {
 }
 
 func (hs *Hosts) configure(reach config.Hosts) {
-	hs.reach = reach
+	hs.reach, hs.folders = reach, nil
 	hs.areaVersion++
 }
 
@@ -71,6 +73,11 @@ func (hs *Hosts) SetSite(url string, site urlstate.Site) {
 // Pause keeps a URL's host from being asked before a given time.
 func (hs *Hosts) Pause(url string, until time.Time) {
 	hs.db.Exec(`UPDATE _host SET paused_until = max(paused_until, ?) WHERE id = ?`, until.UnixMilli(), hs.hostOf(url).id)
+}
+
+// EndPauses lets every host be asked again.
+func (hs *Hosts) EndPauses() {
+	hs.db.Exec(`UPDATE _host SET paused_until = ?1 WHERE paused_until > ?1`, hs.db.Now())
 }
 
 // hostOf returns a URL's host, adding it if it is new.

@@ -9,6 +9,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // siteFeedDepth takes in a site's own feeds, but not one for each article's comments.
@@ -17,16 +18,17 @@ const siteFeedDepth = 1
 // planned is a page as the planner sees it.
 type planned struct {
 	scheduler.Page
-	id, host       int64
-	storedLayer    scheduler.Layer
-	visitedAt, due int64
-	scheduled      bool // it should have a due time
-	recheck        urlstate.Recheck
-	retryAt        int64 // if it is held through an outage
-	lostAt         int64
-	blocked        bool
-	listsSite      bool // a sitemap or a site's own feed
-	failures       int
+	id, host   int64
+	stored     pagetable.Plan
+	visitedAt  int64
+	hasChanged bool
+	scheduled  bool // it should have a due time
+	recheck    urlstate.Recheck
+	retryAt    int64 // if it is held through an outage
+	lostAt     int64
+	blocked    bool
+	listsSite  bool // a sitemap or a site's own feed
+	failures   int
 }
 
 // planningKey returns the [scheduler.Page.Key] of a page. In a large crawl, neighbours share
@@ -51,7 +53,7 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 	for scan := range db.Rows(`
 		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck, failures,
 			(SELECT retry_at FROM _held_page WHERE page = p.id), lost_at,
-			visited_at, due, layer, rank, history, change_count,
+			visited_at, due, layer, pinned, change_rate, rank, history, change_count,
 			(SELECT k.canonical <> p.id FROM _content c JOIN _class k ON k.id = c.class WHERE c.id = p.content)
 		FROM _page p WHERE `+which, ids...) {
 		var (
@@ -60,14 +62,17 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 			isCopy bool
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
-			&q.retryAt, &q.lostAt, &q.visitedAt, &q.due, &q.storedLayer, &q.Rank, &q.History, &p.ChangeCount, &isCopy)
-		q.Key = planningKey(q.id, &p)
+			&q.retryAt, &q.lostAt, &q.visitedAt, &q.stored.Due, &q.stored.Layer, &q.stored.Pinned, &q.stored.ChangeRate,
+			&q.Rank, &q.History, &p.ChangeCount, &isCopy)
+		q.Key, q.hasChanged = planningKey(q.id, &p), p.ChangeCount > 0
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.blocked = p.State == urlstate.Blocked
 		q.Dormant = isCopy || p.Forwards() || !p.Answered()
-		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && (p.Depth <= siteFeedDepth || p.Depth == scope.Unlinked)
-		if q.Layer, q.Pinned = layers.Pin(p.URL); !q.Pinned || p.Kind.Hidden() {
-			q.Layer, q.Pinned = q.storedLayer, false
+		isSitesOwn := p.Depth <= siteFeedDepth || p.Depth == scope.Unlinked
+		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && isSitesOwn
+		q.Layer, q.Pinned = layers.Pin(p.URL)
+		if !q.Pinned || p.Kind.Hidden() {
+			q.Layer, q.Pinned = q.stored.Layer, false
 		}
 		pages = append(pages, q)
 	}

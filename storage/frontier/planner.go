@@ -1,7 +1,6 @@
 package frontier
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -22,10 +21,6 @@ const (
 	// replanSlack is the share of a wait by which a stored due time may be too
 	// early. Without it, each rank job would rewrite nearly every page.
 	replanSlack = 0.03
-
-	// metaLayers is the signature of the settings under which all pages were last planned.
-	metaLayers sqlite.Meta[string]          = "layers"
-	metaTerms  sqlite.Meta[scheduler.Terms] = "terms"
 )
 
 // Planner gives pages their layers and due times, by the recrawl policy.
@@ -57,30 +52,46 @@ func (pl *Planner) configure(layers *config.Layers) { pl.layers, pl.policy = lay
 func (pl *Planner) Observe(p *urlstate.Page, changed bool) { p.Observe(pl.policy, changed) }
 
 // Plan sets the layer and due time of a page.
-func (pl *Planner) Plan(id int64) { pl.store(readPlanned(pl.db, pl.layers, onePage, id)) }
-
-// PlanBetween plans the visited pages with ids above from, up to and including to.
-func (pl *Planner) PlanBetween(from, to int64) {
-	pl.store(readPlanned(pl.db, pl.layers, visitedBetween, from, to))
-}
-
-func (pl *Planner) store(pages []planned) {
-	for _, p := range pages {
-		layer, due := pl.plan(p, pl.db.Now())
-		if !p.Pinned && layer == scheduler.Realtime {
-			pl.realtime++
-		}
-		if !p.Pinned && p.storedLayer == scheduler.Realtime {
-			pl.realtime--
-		}
-		slack := int64(replanSlack * float64(due-p.visitedAt))
-		if layer == p.storedLayer && p.due <= due && p.due >= due-max(slack, 0) {
-			continue
-		}
-		pl.pages.SetPlan(p.id, layer, due)
-		pl.wake(p.host)
+func (pl *Planner) Plan(id int64) {
+	for _, p := range readPlanned(pl.db, pl.layers, onePage, id) {
+		pl.store(p)
 	}
 }
+
+// store plans a page, and returns the plan that it now has.
+func (pl *Planner) store(p planned) pagetable.Plan {
+	plan := pagetable.Plan{Pinned: p.Pinned}
+	plan.Layer, plan.Due = pl.plan(p, pl.db.Now())
+	if p.hasChanged {
+		plan.ChangeRate = changeRate(pl.policy, p.History)
+	}
+	if !p.Pinned && plan.Layer == scheduler.Realtime {
+		pl.realtime++
+	}
+	if !p.Pinned && p.stored.Layer == scheduler.Realtime {
+		pl.realtime--
+	}
+	slack := max(int64(replanSlack*float64(plan.Due-p.visitedAt)), 0)
+	if plan.Due-slack <= p.stored.Due && p.stored.Due <= plan.Due {
+		plan.Due = p.stored.Due
+	}
+	if plan != p.stored {
+		pl.pages.SetPlan(p.id, plan)
+		pl.wake(p.host)
+	}
+	return plan
+}
+
+// changeRate returns a page's changes a day, or 0 if its history shows none.
+func changeRate(policy scheduler.Policy, history scheduler.History) float64 {
+	interval, known := policy.ChangeInterval(history)
+	if !known {
+		return 0
+	}
+	return perDay(max(interval, 1))
+}
+
+func perDay(every time.Duration) float64 { return float64(24*time.Hour) / float64(every) }
 
 // plan returns a page's layer and due time, which is 0 for none.
 func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
@@ -103,7 +114,7 @@ func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
 		return layer, dueFirst + 1
 	case p.recheck != urlstate.RecheckNone && !p.Pinned:
 		// It moves to a faster layer only after the recheck, so that rechecks keep their order.
-		return min(layer, p.storedLayer), min(p.visitedAt, now)
+		return min(layer, p.stored.Layer), min(p.visitedAt, now)
 	case p.recheck != urlstate.RecheckNone:
 		return layer, min(p.visitedAt, now)
 	case p.retryAt != 0:
@@ -126,29 +137,11 @@ func (p planned) shorten(wait time.Duration) time.Duration {
 	return wait
 }
 
-// IsCurrent reports whether all pages were planned under the present settings.
-func (pl *Planner) IsCurrent() bool { return metaLayers.Load(pl.db) == layersSignature(pl.layers) }
-
-// BeginReplanning takes new terms, under which the caller then plans every page.
-func (pl *Planner) BeginReplanning(terms scheduler.Terms) { pl.terms, pl.replanning = terms, true }
-
-// EndReplanning stores the terms, and the settings from which they were derived.
-func (pl *Planner) EndReplanning(layers *config.Layers) {
-	pl.replanning = false
-	pl.countRealtime()
-	metaTerms.Store(pl.db, pl.terms)
-	metaLayers.Store(pl.db, layersSignature(layers))
-}
-
-func layersSignature(layers *config.Layers) string {
-	return fmt.Sprint(layers.Policy(), pinsSignature(layers))
-}
-
 func (pl *Planner) countRealtime() {
 	pl.realtime = 0
 	for _, url := range sqlite.Column[string](pl.db, `
 		SELECT url FROM _host CROSS JOIN _page ON host = _host.id WHERE crawled AND layer = {layer.realtime} AND due IS NOT NULL`) {
-		if _, pinned := pl.layers.Pin(url); !pinned {
+		if pl.layers.FirstPin(url) == nil {
 			pl.realtime++
 		}
 	}

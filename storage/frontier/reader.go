@@ -147,17 +147,6 @@ func (r *Reader) Seeds() (exist, fetched bool, problem string, err error) {
 	return exist, fetched, problem, r.db.Err()
 }
 
-// Load counts the pages that wait: those in the backlog, and for each layer those due by now.
-func (r *Reader) Load(now time.Time) (backlog int, due [3]int, err error) {
-	backlog = int(r.db.Int(`SELECT count(*) FROM _page WHERE urgency IS NOT NULL`))
-	for layer := range due {
-		due[layer] = int(r.db.Int(`
-			SELECT count(*) FROM _host CROSS JOIN _page ON host = _host.id WHERE crawled AND layer = ? AND due <= ?`,
-			layer, now.UnixMilli()))
-	}
-	return backlog, due, r.db.Err()
-}
-
 // timeOf returns the zero time for 0.
 func timeOf(milliseconds int64) time.Time {
 	if milliseconds == 0 {

@@ -16,7 +16,7 @@ func (hs *Hosts) inSeedArea(url string) bool {
 	if o.areaVersion != hs.areaVersion {
 		const query = `SELECT 1 FROM _seed_area WHERE is_domain = ? AND name = ?`
 		switch hs.reach {
-		case config.SeedHosts:
+		case config.SeedHosts, config.SeedFolders:
 			o.inArea = hs.db.Int(query, false, weburl.Site(url)) != 0
 		case config.SeedDomains:
 			o.inArea = hs.db.Int(query, true, weburl.Domain(url)) != 0
@@ -53,6 +53,7 @@ func (hs *Hosts) narrowSeedArea(lost, kept []string) (outside []int64) {
 		}
 		return names
 	}
+	hs.folders = nil
 	hosts, sites, domains := namesOf(kept, weburl.Host), namesOf(kept, weburl.Site), namesOf(kept, weburl.Domain)
 	area, left := weburl.Site, map[string]bool{}
 	if hs.reach == config.SeedDomains {

@@ -30,6 +30,7 @@ func (s *Seeds) addSeed(seed seeds.Seed) int64 {
 		d.found = urlstate.FoundGuessedSeed
 	}
 	s.admission.widenSeedArea(seed.URL)
+	s.admission.widenFolders("", seed.URL)
 	if h := s.hosts.hostOf(seed.URL); !h.seeded {
 		s.hosts.edit(seed.URL).seeded = true
 		if h.crawled {
@@ -37,7 +38,7 @@ func (s *Seeds) addSeed(seed seeds.Seed) int64 {
 		}
 	}
 	id, isNew := s.admission.discover(seed.URL, d)
-	s.db.Exec(`INSERT OR IGNORE INTO _seed (page, added) VALUES (?, ?)`, id, s.db.Now())
+	s.db.Exec(`INSERT INTO _seed (page, added) VALUES (?, ?) ON CONFLICT DO UPDATE SET list = NULL`, id, s.db.Now())
 	// Whoever gives a seed again after a failure expects another try. Data is skipped until it is a seed.
 	if !isNew &&
 		s.recheck(`id = ? AND state IN ({state.error}, {state.blocked}, {state.skipped}) AND kind = {kind.page}`, id) > 0 {

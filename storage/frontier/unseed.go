@@ -1,7 +1,10 @@
 package frontier
 
 import (
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
@@ -68,7 +71,13 @@ func (s *Seeds) unseed(ids []int64) (outside []int64) {
 	for _, page := range kept {
 		keptURLs = append(keptURLs, page.url)
 	}
-	return s.hosts.narrowSeedArea(lostURLs, keptURLs)
+	outside = s.hosts.narrowSeedArea(lostURLs, keptURLs)
+	if s.hosts.reach == config.SeedFolders {
+		for _, url := range lostURLs {
+			s.admission.reviewFolder(weburl.Site(url), scope.FolderOf(url))
+		}
+	}
+	return outside
 }
 
 // takeWithTargets removes some pages, and those that were found through their redirects.

@@ -9,9 +9,29 @@ import (
 
 // These write the columns that other parts derive, which Save leaves as they are.
 
-// SetPlan gives a page its layer and its due time, which is 0 for none.
-func (t *Table) SetPlan(id int64, layer scheduler.Layer, due int64) {
-	t.db.Exec(`UPDATE OR FAIL _page SET layer = ?, due = nullif(?, 0) WHERE id = ?`, layer, due, id)
+// Plan is when a page is fetched again, and what the view schedule says of that.
+type Plan struct {
+	Layer      scheduler.Layer
+	Due        int64 // 0 for never
+	Pinned     bool
+	ChangeRate float64 // changes a day; 0 if none was seen
+}
+
+// SetPlan gives a page its plan.
+func (t *Table) SetPlan(id int64, plan Plan) {
+	t.db.Exec(`UPDATE OR FAIL _page SET layer = ?, due = nullif(?, 0), pinned = ?, change_rate = nullif(?, 0) WHERE id = ?`,
+		plan.Layer, plan.Due, plan.Pinned, plan.ChangeRate, id)
+}
+
+// SetDue changes a page's due time until it is planned again, and returns its host.
+func (t *Table) SetDue(id, due int64) (host int64) {
+	return t.db.Int(`UPDATE OR FAIL _page SET due = ? WHERE id = ? RETURNING host`, due, id)
+}
+
+// ResetVisit moves a page's last visit to the present, and makes it due.
+func (t *Table) ResetVisit(id int64) {
+	t.db.Exec(`UPDATE OR FAIL _page SET visited_at = ?, recheck = {recheck.requested} WHERE id = ?`, t.db.Now(), id)
+	t.MarkChanged(id)
 }
 
 // SetContent gives a page the content by which it belongs to a class, or with 0 none.

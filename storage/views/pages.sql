@@ -10,7 +10,7 @@ CREATE VIEW pages (
     content_type,       -- The media type of that response
     title,              -- The page's title
     depth,              -- Links from a seed; NULL if only sitemaps or feeds lead to it
-    layer,              -- `base`, `daily` or `realtime`
+    layer,              -- `base`, `daily` or `realtime`; NULL if it has no `next_fetch`
     pagerank,           -- Scaled to a mean of 1; NULL until it is ranked
     fingerprint,        -- 16 hex digits, equal for exact duplicates
     class,              -- The code of its class; NULL for a page that is not `ok` or has no text
@@ -36,7 +36,7 @@ SELECT p.url,
        {state.name p.state} AS state,
        p.reason, p.status, p.content_type, p.title,
        CASE WHEN p.depth < {depth.unlinked} THEN p.depth END AS depth,
-       {layer.name p.layer} AS layer,
+       CASE WHEN p.urgency IS NOT NULL OR p.due IS NOT NULL THEN {layer.name p.layer} END AS layer,
        p.rank AS pagerank,
        CASE WHEN c.id IS NOT NULL THEN printf('%016x', c.fingerprint) END AS fingerprint,
        CASE WHEN k.id IS NOT NULL THEN printf('%016x', k.code) END AS class,

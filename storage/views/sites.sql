@@ -1,16 +1,4 @@
--- The seeds, the hosts, and who fetches them.
-
-CREATE VIEW seeds (
-    -- The URLs that the crawl was given, with those that `add` has left for it, and without those that were removed.
-    url,   -- The seed
-    added  -- When it was first given
-) AS
-SELECT url, datetime(min(added) / 1000, 'unixepoch') AS added
-FROM (SELECT p.url, s.added, 0 AS position FROM _seed s CROSS JOIN _page p ON p.id = s.page WHERE p.kind <> {kind.abandoned}
-      UNION ALL
-      SELECT url, at, id FROM _inbox WHERE NOT remove) given
-WHERE NOT EXISTS (SELECT 1 FROM _inbox WHERE remove AND url = given.url AND id > given.position)
-GROUP BY url;
+-- The hosts, and who fetches them.
 
 CREATE VIEW hosts (
     -- The hosts that the crawl has had work for; not those that are only linked to.

@@ -55,6 +55,7 @@ type Explanation struct {
 type Why struct {
 	Found   string `json:"found"`
 	State   string `json:"state"`
+	Scope   string `json:"scope,omitzero"` // under other settings than the crawl's
 	Rank    string `json:"rank,omitzero"`
 	Class   string `json:"class,omitzero"`
 	Changes string `json:"changes,omitzero"`

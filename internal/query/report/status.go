@@ -60,7 +60,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	r := newReader(ctx, db)
 	settings := r.settings()
 	counted := r.countPages(intervals(&settings.Layers))
-	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Failing: counted.failing, Summary: r.summary()}
+	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Failing: counted.failing, Summary: r.summary(0)}
 	s.Schedule = r.schedule(s, counted, settings)
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },
 		`SELECT path, parameter, state, skipped FROM url_rules ORDER BY skipped DESC, path, parameter`)

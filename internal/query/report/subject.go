@@ -22,8 +22,8 @@ type Subject struct {
 // ReadSubject returns a crawl's seeds.
 func ReadSubject(ctx context.Context, db *storage.DB) (Subject, error) {
 	r, listed := newReader(ctx, db), Window{Limit: 100}
-	seeds := list(r, single[string], `SELECT url FROM seeds ORDER BY added, url`+listed.sql())
-	s := Subject{Seeds: seeds, Total: r.total(listed, len(seeds), `SELECT count(*) FROM seeds`)}
+	seeds := list(r, single[string], `SELECT url FROM _seed_pages ORDER BY added, url`+listed.sql())
+	s := Subject{Seeds: seeds, Total: r.total(listed, len(seeds), `SELECT count(*) FROM _seed_pages`)}
 
 	const failedSeeds = `FROM _pages p WHERE p.is_seed AND (p.failing OR p.state IN (?, ?, ?))`
 	unread := args{urlstate.Error, urlstate.Blocked, urlstate.Skipped}

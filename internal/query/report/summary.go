@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
@@ -16,7 +17,8 @@ type Summary struct {
 	// NeedRendering counts the pages that show little or nothing without JavaScript.
 	NeedRendering int `json:"need_rendering"`
 	Renderings
-	Paused []Pause `json:"paused_hosts"`
+	FailedSeeds []FailedSeed `json:"failed_seeds"`
+	Paused      []Pause      `json:"paused_hosts"`
 	// Unreachable are the sites whose robots.txt, and so all else, is out of reach.
 	Unreachable []UnreachableSite `json:"outages"`
 	// Held are the sites whose documents are kept through a host-wide change.
@@ -58,32 +60,49 @@ type UnreachableSite struct {
 // maxReasons bounds Summary.Reasons, as some reasons name a URL.
 const maxReasons = 10
 
-// ReadSummary costs one pass over the pages.
-func ReadSummary(ctx context.Context, db *storage.DB) (Summary, error) {
-	r := newReader(ctx, db)
-	summary := r.summary()
-	return summary, r.err
+// News is a summary whose Reasons and NeedRendering are those of one run.
+type News struct {
+	Summary
+	// Added and Removed count the URLs that the run has made documents, and no longer so.
+	Added   int `json:"documents_added"`
+	Removed int `json:"documents_removed"`
 }
 
-func (r *reader) summary() Summary {
+// ReadNews is for a run that started at a given time. It costs one pass over the pages.
+func ReadNews(ctx context.Context, db *storage.DB, started time.Time) (News, error) {
+	r := newReader(ctx, db)
+	news := News{Summary: r.summary(started.UnixMilli())}
+	// Each row is the first entry of a page in this run. If that is no addition, the page was a document before.
+	r.get(`
+		SELECT ifnull(sum(is_document AND NOT was_document), 0), ifnull(sum(was_document AND NOT is_document), 0)
+		FROM (SELECT min(id), kind <> ?2 AS was_document, page IN (SELECT page FROM _documents) AS is_document
+		      FROM _document_changes WHERE id > ifnull((SELECT max(id) FROM _document_changes WHERE at < ?1), 0) GROUP BY page)`,
+		args{started.UnixMilli(), "added"}, &news.Added, &news.Removed)
+	return news, r.err
+}
+
+// summary gives the reasons of the pages that were found or visited from a time on, in Unix milliseconds.
+func (r *reader) summary(since int64) Summary {
 	s := Summary{
-		Content:    r.content(),
-		Renderings: r.renderings(),
-		Queued:     r.count(`SELECT count(*) FROM _pages WHERE queued`),
-		Reasons:    []Reason{},
-		Held:       r.holds(),
+		Content:     r.content(),
+		Renderings:  r.renderings(),
+		Queued:      r.count(`SELECT count(*) FROM _pages WHERE queued`),
+		Reasons:     []Reason{},
+		FailedSeeds: r.failedSeeds(),
+		Held:        r.holds(),
 		Paused: list(r, func(p *Pause) []any { return []any{&p.Host, &p.Until} },
-			`SELECT name, paused_until FROM _hosts WHERE crawled AND paused_until > ? ORDER BY 2 DESC`, r.now.UnixMilli()),
+			`SELECT name, paused_until FROM _hosts h WHERE crawled AND paused_until > ?
+				AND EXISTS (SELECT 1 FROM _pages WHERE host_id = h.id AND (queued OR due IS NOT NULL)) ORDER BY 2 DESC`, r.now.UnixMilli()),
 		Unreachable: list(r, func(o *UnreachableSite) []any { return []any{&o.Origin, &o.Problem} }, `
 			SELECT url, problem FROM _origins o WHERE unreachable AND EXISTS (
-				SELECT 1 FROM _pages p WHERE p.url >= o.url || '/' AND p.url < o.url || '0')`),
+				SELECT 1 FROM _pages p WHERE p.url >= o.url || '/' AND p.url < o.url || '0' AND (queued OR due IS NOT NULL))`),
 	}
 	var reason Reason
 	r.each(`
 		SELECT state, reason, count(*), min(url) FROM _pages
-		WHERE reason IS NOT NULL AND (state IN (?, ?, ?) OR needs_rendering)
+		WHERE reason IS NOT NULL AND (state IN (?, ?, ?) OR needs_rendering) AND ifnull(visited_at, first_seen) >= ?
 		GROUP BY state, reason ORDER BY count(*) DESC, state, reason`,
-		args{urlstate.Error, urlstate.Blocked, urlstate.Skipped}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
+		args{urlstate.Error, urlstate.Blocked, urlstate.Skipped, since}, []any{&reason.State, &reason.Reason, &reason.Pages, &reason.Example}, func() {
 			if reason.State == urlstate.OK {
 				s.NeedRendering += reason.Pages
 			} else if len(s.Reasons) < maxReasons {

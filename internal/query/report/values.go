@@ -104,12 +104,7 @@ func (s Share) String() string {
 // Rate is a number of requests a day.
 type Rate float64
 
-func (r Rate) String() string {
-	if r < 10 {
-		return fmt.Sprintf("%.2g", float64(r))
-	}
-	return term.Number(int64(math.Round(float64(r))))
-}
+func (r Rate) String() string { return term.Rate(float64(r)) }
 
 // Requests gives the rate with its unit, as in "1 request".
 func (r Rate) Requests() string {

@@ -4,6 +4,7 @@ package term
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -79,4 +80,20 @@ func Span(d time.Duration) string {
 		return fmt.Sprintf("%.0f%s", value, name)
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + name
+}
+
+// ShellWord quotes text if a shell would otherwise take it apart.
+func ShellWord(text string) string {
+	if text != "" && !strings.ContainsAny(text, " \t\"'`$&|;<>()[]{}*?!#~\\") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Rate rounds a rate to a whole number, or below 10 to two digits.
+func Rate(rate float64) string {
+	if rate < 10 {
+		return fmt.Sprintf("%.2g", rate)
+	}
+	return Number(int64(math.Round(rate)))
 }

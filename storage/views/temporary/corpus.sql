@@ -28,6 +28,10 @@ FROM _document d;
 CREATE TEMP VIEW _versions AS
 SELECT * FROM _earlier_versions UNION ALL SELECT * FROM _present_versions;
 
+-- The entries of the view changes.
+CREATE TEMP VIEW _document_changes AS
+SELECT id, at, page, {change.name kind} AS kind FROM _change_log WHERE NOT variant;
+
 CREATE TEMP VIEW _changes AS
 SELECT c.id, c.at, c.page, {change.name c.kind} AS kind, c.variant, (SELECT url FROM _page WHERE id = c.page) AS url FROM _change_log c;
 

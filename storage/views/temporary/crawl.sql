@@ -12,7 +12,7 @@ SELECT (SELECT CAST(value AS INTEGER) FROM _meta WHERE name = 'ranked_at') AS ra
 
 -- All host names. Most are only linked to; crawled marks those that the crawl has had work for.
 CREATE TEMP VIEW _hosts AS
-SELECT id, name, paused_until, crawled FROM _host;
+SELECT id, name, paused_until, crawled, admitted FROM _host;
 
 -- Each scheme, host and port whose robots.txt was asked for.
 CREATE TEMP VIEW _origins AS
