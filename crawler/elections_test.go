@@ -220,11 +220,11 @@ func TestSoft404s(t *testing.T) {
 			w.wantDocuments("/", "/brief", "/dead/one")
 		})
 	})
-	t.Run("are not what a site serves at every path and at its root", func(t *testing.T) {
+	t.Run("never include a front page that a site serves at every path", func(t *testing.T) {
 		inWorld(t, func(w *world) {
 			w.site.SetFallback(testweb.Page{Title: "Shop", Text: "We sell hats.", Links: []string{"/one", "/two"}}.ServeHTTP)
 			w.crawl("/")
-			w.want(`SELECT DISTINCT state FROM pages`, "ok")
+			w.wantDocuments("/")
 		})
 	})
 	t.Run("need no probe on a site without brief pages", func(t *testing.T) {

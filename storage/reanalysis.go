@@ -173,5 +173,7 @@ func (w *Writer) replaceAnalysis(before *urlstate.Page, doc *visit.Document) {
 	w.noteSelectors(p, before, doc)
 	w.pages.Save(p, before)
 	w.pages.MarkChanged(p.ID)
-	w.dups.Add(p.ID, doc)
+	if w.dups.Add(p.ID, doc) && w.settings.Dedup.SoftErrors {
+		w.frontier.CatchAlls.Suspect(p, nil)
+	}
 }

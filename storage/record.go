@@ -71,6 +71,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 
 	// Decide what the visit does to the page's state, and whether to believe it.
 	before := w.pages.Load(id)
+	v = w.unmaskCatchAll(before, v)
 	site := w.frontier.Hosts.Site(v.URL)
 	t := urlstate.Visit(*before, site, v, w.rules())
 	fate, believed := w.outages.Screen(v, before, site, &t)
@@ -132,7 +133,11 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 
 	// Learn what it shows about other pages.
 	w.frontier.Learn(p, before, newURLs)
-	w.detectSoftErrors(p, t.Effect)
+	if t.Effect == urlstate.StoreDocument {
+		w.sendProbes(p, isNewCopy || (wasOK && p.Text != before.Text), newURLs)
+	} else if p.Kind == urlstate.KindProbe {
+		w.applyProbe(p, v)
+	}
 
 	if v.Outcome.Requested() {
 		changed := p.ChangeCount > before.ChangeCount
@@ -163,23 +168,6 @@ func (w *Writer) storeLinks(p *urlstate.Page, doc *visit.Document) (newURLs []st
 	w.frontier.Links.DiscoverDeclared(p, doc)
 	w.facts.StorePage(p.ID, &doc.Facts, p.CheckedAt == 0)
 	return newURLs
-}
-
-// detectSoftErrors sends a site's probe when one is needed, and applies its
-// answer to the pages that were stored before it came.
-func (w *Writer) detectSoftErrors(p *urlstate.Page, effect urlstate.Effect) {
-	switch {
-	case !w.settings.Dedup.SoftErrors:
-	case effect == urlstate.StoreDocument && p.NeedsProbe():
-		w.frontier.Sites.Probe(p.URL)
-	case p.Kind == urlstate.KindProbe:
-		for _, id := range w.frontier.Sites.SoftErrors(p) {
-			w.pages.Edit(id, func(alike *urlstate.Page) {
-				w.withdraw(alike, urlstate.ReasonGone(urlstate.ReasonSoft404))
-				alike.Become(urlstate.Error, urlstate.ReasonSoft404)
-			})
-		}
-	}
 }
 
 func (t *Tally) add(p *urlstate.Page, changed, isNewCopy bool) {

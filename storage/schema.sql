@@ -182,6 +182,14 @@ CREATE TABLE _entry (
     PRIMARY KEY (listing, page)
 ) WITHOUT ROWID;
 
+-- The pages that a site serves for any missing address in a folder, as probes have shown.
+CREATE TABLE _catch_all (
+    folder TEXT NOT NULL, -- a URL that ends in a slash
+    page   INTEGER NOT NULL REFERENCES _page,
+    varies INTEGER NOT NULL, -- the probe got only nearly that page's text
+    PRIMARY KEY (folder, page)
+) WITHOUT ROWID;
+
 -- What is known of a query parameter under one path.
 CREATE TABLE _param (
     path       TEXT NOT NULL, -- a URL without its query

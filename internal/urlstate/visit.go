@@ -104,7 +104,9 @@ func (t *Transition) interpret(v *visit.Visit, rules Rules) (outcome visit.Outco
 	case v.Outcome == visit.Unchanged && p.State != OK:
 		return visit.Failed, "the server said that it is unchanged, but no copy is stored"
 	case p.Kind == KindProbe && v.Outcome.Requested() && !v.Outcome.Passing():
-		t.Site.ErrorShape = probeShape(v)
+		if p.URL == SiteProbe(p.URL) {
+			t.Site.ErrorShape = probeShape(v)
+		}
 		return visit.Declined, "a probe for soft 404s"
 	case v.Document == nil:
 		return v.Outcome, v.Reason

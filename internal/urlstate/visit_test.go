@@ -133,7 +133,7 @@ func TestVisit(t *testing.T) {
 
 func TestAProbeTeachesTheSitesErrorShape(t *testing.T) {
 	v := &visit.Visit{Document: &visit.Document{Fingerprint: 1, Shape: 5}}
-	if got := Visit(Page{Kind: KindProbe}, Site{}, v, Rules{SoftErrors: true}); got.Site.ErrorShape != 5 || got.Page.State != Skipped {
+	if got := Visit(Page{URL: SiteProbe("http://a.test/"), Kind: KindProbe}, Site{}, v, Rules{SoftErrors: true}); got.Site.ErrorShape != 5 || got.Page.State != Skipped {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -20,6 +20,7 @@ type Frontier struct {
 	Listings  *Listings
 	Redirects *Redirects
 	Sites     *Sites
+	CatchAlls *CatchAlls
 
 	Admission *Admission
 	Planner   *Planner
@@ -45,6 +46,7 @@ func New(db *sqlite.Conn, pages *pagetable.Table, settings *config.Config) *Fron
 		Listings:  &Listings{tables: shared, admission: admission, lastmods: lastmods{shared}},
 		Redirects: &Redirects{tables: shared, admission: admission, loops: loopTries{}},
 		Sites:     &Sites{tables: shared, admission: admission},
+		CatchAlls: &CatchAlls{tables: shared, admission: admission},
 		Admission: admission, Planner: planner, Hosts: shared.hosts,
 	}
 }

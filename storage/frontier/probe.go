@@ -1,7 +1,6 @@
 package frontier
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -11,8 +10,7 @@ import (
 // Probe queues a request for a made-up path on a URL's site, once for each
 // site. Package urlstate says what is concluded from the answer.
 func (s *Sites) Probe(url string) {
-	origin := weburl.Origin(url)
-	s.admission.discover(fmt.Sprintf("%s/tiercel-probe-%016x", origin, urlstate.Key(origin)),
+	s.admission.discover(urlstate.SiteProbe(url),
 		discovery{kind: urlstate.KindProbe, found: urlstate.FoundByCrawler, urgency: urlstate.Immediate})
 }
 

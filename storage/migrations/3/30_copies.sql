@@ -21,3 +21,10 @@ WHERE fetch_count > 0;
 
 -- So far, all entries of the change log were about documents.
 INSERT INTO _meta SELECT 'pruned_documents', value FROM _meta WHERE name = 'pruned';
+
+CREATE TABLE _catch_all (
+    folder TEXT NOT NULL,
+    page   INTEGER NOT NULL REFERENCES _page,
+    varies INTEGER NOT NULL,
+    PRIMARY KEY (folder, page)
+) WITHOUT ROWID;

@@ -1,0 +1,102 @@
+package crawler
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+)
+
+// serveBelow answers every missing address that starts with a prefix with a page.
+func (w *world) serveBelow(prefix string, page func() testweb.Page) {
+	w.site.SetFallback(func(rw http.ResponseWriter, r *http.Request) {
+		if strings.HasPrefix(r.URL.Path, prefix) && !strings.HasSuffix(r.URL.Path, ".txt") {
+			page().ServeHTTP(rw, r)
+		} else {
+			http.NotFound(rw, r)
+		}
+	})
+}
+
+func (w *world) wantFewRequests() {
+	w.t.Helper()
+	if hits := len(w.site.Hits()); hits > 100 {
+		w.t.Errorf("the crawl made %d requests", hits)
+	}
+}
+
+func TestAPageThatIsServedAtEveryMissingAddress(t *testing.T) {
+	home := func() testweb.Page { return testweb.Article("home", "about/", "jobs/", "news/") }
+	t.Run("stays the only one, also when it changes", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			w.serveBelow("/", home)
+			w.articles("/about/")
+			w.crawl("/")
+			w.wantDocuments("/", "/about/")
+			w.wantPage("/jobs/", "error", "soft 404")
+			w.wantFewRequests()
+
+			w.serveBelow("/", func() testweb.Page { return testweb.Article("a new home", "about/", "jobs/", "news/") })
+			w.articles("/news/")
+			w.refresh()
+			w.wantDocuments("/", "/about/", "/news/")
+		})
+	})
+	t.Run("may differ a little each time", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			var visitors atomic.Int64
+			w.serveBelow("/", func() testweb.Page {
+				page := home()
+				page.Text += fmt.Sprintf(" You are visitor %d.", visitors.Add(1))
+				return page
+			})
+			w.crawl("/")
+			w.want(`SELECT url FROM pages WHERE state = 'ok'`, "/")
+			w.wantFewRequests()
+		})
+	})
+	for _, script := range []string{"/index.php", "/shop/list.php", "/docs"} {
+		t.Run("below "+script, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.site.Set("/", testweb.Article("front", script+"/"))
+				w.serveBelow(script+"/", home)
+				w.articles(script + "/about/")
+				w.crawl("/")
+				w.wantDocuments("/", script+"/", script+"/about/")
+				w.wantFewRequests()
+			})
+		})
+	}
+	t.Run("leaves real copies alone", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			page := testweb.Article("home", "/index.html", "/story", "/story/print", "/dead", "/sale")
+			sale := page
+			sale.Text += "<p>Everything is half price today."
+			w.serveBelow("/", func() testweb.Page { return page })
+			w.site.Set("/sale", sale)
+			w.site.Set("/story", testweb.Article("story"))
+			w.site.Set("/story/print", testweb.Article("story"))
+			w.crawl("/")
+			w.want(`SELECT url FROM pages WHERE state = 'error'`, "/dead")
+		})
+	})
+}
+
+func TestCopiesBelowAnOrdinaryPageCostNoProbe(t *testing.T) {
+	inWorld(t, func(w *world) {
+		home := testweb.Article("home", "/index.html", "/story/", "/story/print")
+		w.site.Set("/", home)
+		w.site.Set("/index.html", home)
+		w.site.Set("/story/", testweb.Article("story"))
+		w.site.Set("/story/print", testweb.Article("story"))
+		w.crawl("/")
+		for _, hit := range w.site.Hits() {
+			if strings.Contains(hit.Path, "probe") {
+				w.t.Errorf("asked for %s", hit.Path)
+			}
+		}
+	})
+}

@@ -1,0 +1,143 @@
+package frontier
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tiercel-crawler/tiercel/dedup"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+)
+
+// CatchAlls knows the pages that a site serves for any missing address in a folder. Package urlstate has the rule.
+type CatchAlls struct {
+	*tables
+	admission *Admission
+	byOrigin  map[string][]catchAll // nil until it is needed
+}
+
+type catchAll struct {
+	folder string
+	page   int64
+	url    string
+	// varies says that the probe got only nearly the page's text, as with a home page that shows the time.
+	varies bool
+}
+
+// covers reports whether a URL may be a missing address that gives the catch-all.
+func (c catchAll) covers(p *urlstate.Page) bool {
+	// A note says such things as that the page needs its scripts, which may make it another.
+	isCandidate := p.Kind == urlstate.KindPage && !p.IsEntryPoint() && p.Note == ""
+	return isCandidate && strings.HasPrefix(p.URL, c.folder) && urlstate.IsBelow(p.URL, c.url)
+}
+
+func (cs *CatchAlls) of(url string) []catchAll {
+	if cs.byOrigin == nil {
+		cs.byOrigin = map[string][]catchAll{}
+		for scan := range cs.db.Rows(`SELECT folder, page, url, varies FROM _catch_all JOIN _page ON id = page`) {
+			var c catchAll
+			scan(&c.folder, &c.page, &c.url, &c.varies)
+			cs.byOrigin[weburl.Origin(c.folder)] = append(cs.byOrigin[weburl.Origin(c.folder)], c)
+		}
+	}
+	return cs.byOrigin[weburl.Origin(url)]
+}
+
+// Judge returns why a page's new document is a soft 404, or "" if it is no catch-all.
+func (cs *CatchAlls) Judge(p *urlstate.Page, doc *visit.Document) (reason string) {
+	fetched := *p
+	fetched.Note = doc.Note
+	for _, c := range cs.of(p.URL) {
+		if c.covers(&fetched) && cs.isServedAs(c, doc) {
+			return urlstate.ReasonCatchAll(c.url)
+		}
+	}
+	return ""
+}
+
+func (cs *CatchAlls) isServedAs(c catchAll, doc *visit.Document) bool {
+	same, near := cs.compare(c.page, doc)
+	return same || (near && c.varies)
+}
+
+// compare tells whether a document has a stored page's content, or nearly.
+func (cs *CatchAlls) compare(page int64, doc *visit.Document) (same, near bool) {
+	stored, ok := cs.stored(page)
+	if !ok {
+		return false, false
+	}
+	near = dedup.Similarity(stored.Sketch, doc.Sketch) >= cs.settings.Dedup.NearThreshold
+	return stored.Fingerprint == doc.Fingerprint || (near && stored.TextHash == doc.TextHash), near
+}
+
+// stored returns as much of a page's document as compare needs.
+func (cs *CatchAlls) stored(page int64) (doc visit.Document, ok bool) {
+	var hash []byte
+	ok = cs.db.Get(`SELECT c.fingerprint, c.sketch, t.hash FROM _page p JOIN _content c ON c.id = p.content JOIN _text t ON t.id = p.text WHERE p.id = ?`,
+		sqlite.Args{page}, &doc.Fingerprint, &doc.Sketch, &hash)
+	copy(doc.TextHash[:], hash)
+	return doc, ok
+}
+
+// Suspect sends a probe if a page is a copy of one above it that may be a catch-all: an entry point, or one
+// whose links have just led to new URLs below the copy's folder. Print views and the like cost no request.
+func (cs *CatchAlls) Suspect(p *urlstate.Page, newURLs []string) {
+	// A few members are enough, since a catch-all is fetched before what it leads to.
+	const maxMembers = 20
+	for _, id := range cs.db.IDs(`
+		SELECT id FROM (
+			SELECT member.id, member.url FROM _page p CROSS JOIN _content own ON own.id = p.content
+			CROSS JOIN _content c ON c.class = own.class CROSS JOIN _page member ON member.content = c.id
+			WHERE p.id = ?1 LIMIT ?2)
+		WHERE id <> ?1 AND substr(url, 1, length(?3)) = ?3 ORDER BY length(url) LIMIT 1`, p.ID, maxMembers, weburl.Origin(p.URL)+"/") {
+		above := cs.pages.Load(id)
+		if !urlstate.IsBelow(p.URL, above.URL) {
+			return
+		}
+		folder := urlstate.FolderAbove(p.URL)
+		leadsOn := slices.ContainsFunc(newURLs, func(url string) bool { return strings.HasPrefix(url, folder) })
+		isKnown := slices.ContainsFunc(cs.of(p.URL), func(c catchAll) bool { return c.page == id && c.covers(p) })
+		if !isKnown && (leadsOn || above.IsEntryPoint()) {
+			cs.admission.discover(urlstate.Probe(folder, above.URL),
+				discovery{kind: urlstate.KindProbe, found: urlstate.FoundByCrawler, via: id, urgency: urlstate.Immediate})
+		}
+	}
+}
+
+// NoteProbe learns from the answer to a probe that Suspect has sent. doc is nil if it got no page.
+func (cs *CatchAlls) NoteProbe(probe *urlstate.Page, doc *visit.Document) {
+	folder := urlstate.FolderAbove(probe.URL)
+	cs.byOrigin = nil
+	if doc == nil {
+		cs.db.Exec(`DELETE FROM _catch_all WHERE folder = ? AND page = ?`, folder, probe.Via)
+		return
+	}
+	// Another page proves nothing: the catch-all may have changed since it was fetched.
+	same, near := cs.compare(probe.Via, doc)
+	if same || near {
+		cs.db.Exec(`INSERT INTO _catch_all VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET varies = ?3`, folder, probe.Via, !same)
+	}
+}
+
+// StandIns returns the stored pages that are only a given page, served as a catch-all. The
+// latest comes first, so that their class is not handed from one to the next as they go.
+func (cs *CatchAlls) StandIns(p *urlstate.Page) (ids []int64) {
+	for _, c := range cs.of(p.URL) {
+		if c.page != p.ID {
+			continue
+		}
+		for _, id := range cs.db.IDs(`
+			SELECT member.id FROM _page p CROSS JOIN _content own ON own.id = p.content
+			CROSS JOIN _content c ON c.class = own.class CROSS JOIN _page member ON member.content = c.id WHERE p.id = ?`, p.ID) {
+			doc, _ := cs.stored(id)
+			if c.covers(cs.pages.Load(id)) && cs.isServedAs(c, &doc) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	slices.Reverse(ids)
+	return slices.Compact(ids)
+}

@@ -1,0 +1,59 @@
+package storage
+
+import (
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+// unmaskCatchAll returns a visit as one to a missing page if all that it got is its site's
+// catch-all. That must be known before the visit is stored, or its links would be followed.
+func (w *Writer) unmaskCatchAll(p *urlstate.Page, v *visit.Visit) *visit.Visit {
+	if v.Document == nil || !w.settings.Dedup.SoftErrors {
+		return v
+	}
+	reason := w.frontier.CatchAlls.Judge(p, v.Document)
+	if reason == "" {
+		return v
+	}
+	unmasked, doc := *v, *v.Document
+	doc.Symptom, doc.Note, unmasked.Document = visit.Gone, reason, &doc
+	return &unmasked
+}
+
+// sendProbes asks for the made-up paths that a page calls for, once its document has been stored and classified.
+func (w *Writer) sendProbes(p *urlstate.Page, mayBeCopy bool, newURLs []string) {
+	if !w.settings.Dedup.SoftErrors {
+		return
+	}
+	if p.NeedsProbe() {
+		w.frontier.Sites.Probe(p.URL)
+	}
+	if mayBeCopy {
+		w.frontier.CatchAlls.Suspect(p, newURLs)
+	}
+	// If it is a catch-all and has changed, the missing addresses that were fetched before it have passed for pages.
+	w.makeErrors(w.frontier.CatchAlls.StandIns(p), urlstate.ReasonCatchAll(p.URL))
+}
+
+// applyProbe applies a probe's answer to the pages that were stored before it came.
+func (w *Writer) applyProbe(probe *urlstate.Page, v *visit.Visit) {
+	switch {
+	case !w.settings.Dedup.SoftErrors:
+	case probe.URL == urlstate.SiteProbe(probe.URL):
+		w.makeErrors(w.frontier.Sites.SoftErrors(probe), urlstate.ReasonSoft404)
+	case probe.Via == 0: // the page that it asked about has been forgotten
+	case v.Outcome.Requested() && !v.Outcome.Passing():
+		w.frontier.CatchAlls.NoteProbe(probe, v.Document)
+		suspect := w.pages.Load(probe.Via)
+		w.makeErrors(w.frontier.CatchAlls.StandIns(suspect), urlstate.ReasonCatchAll(suspect.URL))
+	}
+}
+
+func (w *Writer) makeErrors(pages []int64, reason string) {
+	for _, id := range pages {
+		w.pages.Edit(id, func(p *urlstate.Page) {
+			w.withdraw(p, urlstate.ReasonGone(reason))
+			p.Become(urlstate.Error, reason)
+		})
+	}
+}
