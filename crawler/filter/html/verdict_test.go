@@ -77,7 +77,7 @@ func TestAThreadAboutAnErrorIsContent(t *testing.T) {
 		"with a form":          {opening + `<form class="comment-form">` + reply + "</form>", html.NotFound},
 		"with replies":         {opening + `<div id="comments">` + strings.Repeat(`<div class="comment">`+reply+"</div>", 2) + "</div>", html.Content},
 		"with an author":       {`<div>` + opening + `<p class="author">Posted on Monday by <a href="/ann">ann</a></p></div>`, html.Content},
-		"declared":             {`<script type="application/ld+json">{"@type":"QAPage"}</script>` + opening, html.Content},
+		"declared":             {`<script type="application/ld+json">{"@type":"QAPage"}</script>` + opening + "<p>Since Monday.</p>", html.Content},
 		"asking":               {opening + "<p>Any ideas?</p>", html.Content},
 	} {
 		if got := read(t, "<title>"+message+"</title>"+c.content).Verdict; got != c.want {

@@ -1,10 +1,6 @@
 package maintext
 
-import (
-	"math/bits"
-
-	"github.com/tiercel-crawler/tiercel/crawler/filter/html/boost"
-)
+import "math/bits"
 
 // A belief sums the bytes of some blocks, and how many of them are expected to be content.
 type belief struct{ content, size int32 }
@@ -40,9 +36,10 @@ func (d *describer) describeContext(b *beliefs, scores []int32, first int) {
 	var confidence float32 // the sum of chances, each weighted by its content
 	for i := range n {
 		size := precision * min(d.Blocks[i].Text.Len(), maxBytes)
-		own := belief{int32(float32(size) * boost.Probability(scores[i])), size}
+		chance := d.probability(i, scores[i])
+		own := belief{int32(float32(size) * chance), size}
 		b.before[i+1], b.byStyle[d.styleOf[i]] = b.before[i].plus(own), b.byStyle[d.styleOf[i]].plus(own)
-		confidence += float32(float32(own.content) * boost.Probability(scores[i]))
+		confidence += float32(float32(own.content) * chance)
 		b.sectionEnd[max(d.headingOf[i], 0)] = i + 1
 	}
 	total := b.before[n].content

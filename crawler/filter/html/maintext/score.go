@@ -37,6 +37,17 @@ func (d *describer) countTextClasses() {
 	d.textClasses = int32(sum / max(size, 1))
 }
 
+// probability returns the chance that a score stands for. For the links of a menu or a footer,
+// a small one counts as none, or else the menu's style would sway the blocks that are in doubt.
+func (d *describer) probability(block, score int32) float32 {
+	b := &d.Blocks[block]
+	isLabelled := d.nodes[b.Node].excluded && d.nodeFacts[b.Node].roles&(layout.Boilerplate|layout.Menu) != 0
+	if isLabelled && b.IsLinks() && score < -2*boost.Unit {
+		return 0
+	}
+	return boost.Probability(score)
+}
+
 // hasStyledBlock reports whether the model has a say on any block.
 func (c *Chooser) hasStyledBlock() bool {
 	return slices.ContainsFunc(c.Blocks, func(b layout.Block) bool { return !c.describer.isPlain(b.Node) })
@@ -54,9 +65,9 @@ func (c *Chooser) chanceOf(block int32, isRuled bool) float32 {
 	score := c.scores[block] * 7 / 10 // The trees are too sure of themselves on sites that they have not seen.
 	weight := max(minStyledClasses-c.describer.classesAround(at), 0) * boost.Unit
 	if isRuled {
-		return boost.Probability(score + weight)
+		return c.describer.probability(block, score+weight)
 	}
-	return boost.Probability(score - weight)
+	return c.describer.probability(block, score-weight)
 }
 
 // keepByScore replaces the rules' choice by the blocks whose chance passes a threshold.
