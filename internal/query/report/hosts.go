@@ -8,14 +8,16 @@ import (
 
 // Host is a row of the view hosts.
 type Host struct {
-	Name      string `json:"host"`
-	Pages     int    `json:"pages"`
-	Documents int    `json:"documents"`
-	Copies    int    `json:"copies"`
-	Queued    int    `json:"queued"`
-	Redirects int    `json:"redirects"`
-	Errors    int    `json:"errors"`
-	Blocked   int    `json:"blocked"`
+	Name       string `json:"host"`
+	Pages      int    `json:"pages"`
+	Documents  int    `json:"documents"`
+	Copies     int    `json:"copies"`
+	Queued     int    `json:"queued"`
+	Redirects  int    `json:"redirects"`
+	Errors     int    `json:"errors"`
+	Blocked    int    `json:"blocked"`
+	DomainRank Rank   `json:"domain_rank,omitzero"`
+	PageRank   Rank   `json:"pagerank,omitzero"` // the sum of its pages'
 	// Failing counts the pages that are kept through a failure.
 	Failing int `json:"failing"`
 	// Held says that one of its sites is held through an outage.
@@ -26,8 +28,8 @@ type Host struct {
 func Hosts(ctx context.Context, db *storage.DB) ([]Host, error) {
 	r := newReader(ctx, db)
 	hosts := list(r, func(h *Host) []any {
-		return []any{&h.Name, &h.Pages, &h.Documents, &h.Copies, &h.Queued, &h.Redirects, &h.Errors, &h.Blocked}
-	}, `SELECT host, pages, documents, copies, queued, redirects, errors, blocked FROM hosts`)
+		return []any{&h.Name, &h.Pages, &h.Documents, &h.Copies, &h.Queued, &h.Redirects, &h.Errors, &h.Blocked, &h.DomainRank, &h.PageRank}
+	}, `SELECT host, pages, documents, copies, queued, redirects, errors, blocked, ifnull(domain_rank, 0), ifnull(pagerank, 0) FROM hosts`)
 
 	var (
 		name  string

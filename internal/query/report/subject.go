@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
-	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -14,22 +13,13 @@ type Subject struct {
 	// Seeds are the first that were given, up to a hundred.
 	Seeds []string
 	Total int
-	// Failed are the first of the seeds, or of the URLs that they redirect to, that could not be read.
-	Failed      []Page
-	TotalFailed int
 }
 
 // ReadSubject returns a crawl's seeds.
 func ReadSubject(ctx context.Context, db *storage.DB) (Subject, error) {
 	r, listed := newReader(ctx, db), Window{Limit: 100}
 	seeds := list(r, single[string], `SELECT url FROM _seed_pages ORDER BY added, url`+listed.sql())
-	s := Subject{Seeds: seeds, Total: r.total(listed, len(seeds), `SELECT count(*) FROM _seed_pages`)}
-
-	const failedSeeds = `FROM _pages p WHERE p.is_seed AND (p.failing OR p.state IN (?, ?, ?))`
-	unread := args{urlstate.Error, urlstate.Blocked, urlstate.Skipped}
-	s.Failed = list(r, (*Page).fields, `SELECT`+pageColumns+failedSeeds+listed.sql(), unread...)
-	s.TotalFailed = r.total(listed, len(s.Failed), `SELECT count(*) `+failedSeeds, unread...)
-	return s, r.err
+	return Subject{Seeds: seeds, Total: r.total(listed, len(seeds), `SELECT count(*) FROM _seed_pages`)}, r.err
 }
 
 // Unlisted counts the seeds that are not in Seeds.

@@ -56,7 +56,7 @@ func (o overview) outages() []concern {
 }
 
 func (o overview) failedSeeds() []concern {
-	return listOf(o.Subject.Failed, o.Subject.TotalFailed, "/pages?role=seed", func(seed report.Page) concern {
+	return listOf(o.FailedSeeds, len(o.FailedSeeds), "/pages?role=seed", func(seed report.FailedSeed) concern {
 		return concern{Tone: "error", Label: "failed seed", Subject: report.ReadableURL(seed.URL), Link: pageLink(seed.URL), Detail: seed.Reason}
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
 )
@@ -32,10 +31,9 @@ func (c *openCrawl) classes(r *http.Request) (screen, error) {
 
 type classDetail struct {
 	report.Class
-	Members     []member
-	ThresholdAt percent
-	Pager       pager
-	Elections   []report.Election
+	Members   []member
+	Pager     pager
+	Elections []report.Election
 	// MayBePruned says that the canonical is old enough for an election of it to have been forgotten.
 	MayBePruned bool
 	Diff        diffTable
@@ -45,8 +43,8 @@ type classDetail struct {
 
 type member struct {
 	report.Copy
-	Length   percent
-	Compared bool
+	Length, ThresholdAt percent
+	Compared            bool
 }
 
 // class shows the class of a page. If that is a copy, it is the one compared with the canonical.
@@ -107,17 +105,19 @@ func (c *openCrawl) compareWithCanonical(ctx context.Context, canonical, page re
 	return comparison, true, err
 }
 
-// drawMembers gives each member a bar for its rank, on a scale that also holds the threshold.
+// drawMembers gives each member a bar for its rank, and each copy that could take over a line
+// at the rank that it needs. That differs between copies on different domains.
 func (d *classDetail) drawMembers(compared report.Page) {
 	const headroom = 1.08
 	members := append([]report.Copy{{Page: d.Canonical}}, d.Copies...)
-	highest := slices.MaxFunc(members, func(a, b report.Copy) int { return cmp.Compare(a.Rank, b.Rank) })
-	if !d.RankDecides {
-		d.Threshold = 0
+	var highest report.Rank
+	for i := range members {
+		if members[i].Yields != "" {
+			members[i].Threshold = 0
+		}
+		highest = max(highest, members[i].Rank, members[i].Threshold)
 	}
-	scale := headroom * max(highest.Rank, d.Threshold)
-	d.ThresholdAt = share(d.Threshold, scale)
 	for _, p := range members {
-		d.Members = append(d.Members, member{p, share(p.Rank, scale), p.ID == compared.ID})
+		d.Members = append(d.Members, member{p, share(p.Rank, headroom*highest), share(p.Threshold, headroom*highest), p.ID == compared.ID})
 	}
 }

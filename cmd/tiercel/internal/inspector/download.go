@@ -42,7 +42,7 @@ func (in *inspector) download(w http.ResponseWriter, r *http.Request) {
 
 // downloadableViews returns the views that are downloaded as they are.
 func downloadableViews() []string {
-	return append(audit.Names(), "hosts", "page_facts", "extracted", "structured_data", "url_rules", "workers")
+	return append(audit.Names(), "hosts", "host_copies", "schedule", "page_facts", "extracted", "structured_data", "url_rules", "workers")
 }
 
 // attachment sets the headers of a download at its first byte, so that an error before that can still be shown.

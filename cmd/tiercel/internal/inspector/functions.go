@@ -67,8 +67,13 @@ func hostParts(name string) []string { return strings.SplitAfter(name, ".") }
 // fileKind names a media type as people do.
 func fileKind(mediaType string) string {
 	for _, kind := range []struct{ inType, name string }{
-		{"pdf", "PDF"}, {"markdown", "Markdown"}, {"wordprocessingml", "Word"}, {"spreadsheetml", "Excel"},
-		{"presentationml", "PowerPoint"}, {"csv", "CSV"}, {"json", "JSON"},
+		{"pdf", "PDF"},
+		{"markdown", "Markdown"},
+		{"wordprocessingml", "Word"},
+		{"spreadsheetml", "Excel"},
+		{"presentationml", "PowerPoint"},
+		{"csv", "CSV"},
+		{"json", "JSON"},
 	} {
 		if strings.Contains(mediaType, kind.inType) {
 			return kind.name

@@ -31,6 +31,8 @@ type overview struct {
 	States   []segment
 	Content  []segment
 	Progress columnChart
+	Waits    waitChart
+	Map      hostMap
 }
 
 // FailedVisits counts the errors, and the pages that are kept through a failure.
@@ -48,11 +50,14 @@ func (c *openCrawl) overview(r *http.Request) (screen, error) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
-	c.activity.refresh()
-	c.subject.refresh()
-	status, activity, subject := c.status.get(ctx), c.activity.get(ctx), c.subject.get(ctx)
+	for _, start := range []func() <-chan struct{}{c.status.refresh, c.activity.refresh, c.subject.refresh, c.waits.refresh, c.hosts.refresh} {
+		start()
+	}
 	errorChecks, auditErr := c.auditResults(ctx, audit.Error)
-	err := cmp.Or(status.err, activity.err, subject.err, auditErr)
+	status, activity, subject := c.status.get(ctx), c.activity.get(ctx), c.subject.get(ctx)
+	waits, hosts := c.waits.get(ctx), c.hosts.get(ctx)
+	err := cmp.Or(auditErr, status.err, activity.err, subject.err, waits.err, hosts.err)
+	// The audit and the pictures may take longer, and fill in later.
 	isCounted := status.isReady() && activity.isReady() && subject.isReady()
 	if err != nil || !isCounted {
 		return counting("Overview", "/"), err
@@ -61,10 +66,11 @@ func (c *openCrawl) overview(r *http.Request) (screen, error) {
 	o := overview{
 		Status: status.Value, Subject: subject.Value, Audit: errorChecks, IsLive: r.URL.Path == livePath,
 		States: stateBar(status.Value), Content: contentBar(status.Value.Content), Progress: progressChart(activity.Value),
+		Waits: drawWaits(status.Value.Layers, waits.Value), Map: drawHostMap(hosts.Value, "", fewRows),
 	}
 	o.Concerns, o.NextSteps = o.concerns(), o.nextSteps()
 	shown := screen{template: "overview", Title: "Overview of " + o.Subject.String(), Section: "/", Data: o}
-	shown.include(status.freshness(), activity.freshness(), errorChecks.freshness)
+	shown.include(status.freshness(), activity.freshness(), errorChecks.freshness, waits.freshness(), hosts.freshness())
 	if o.IsLive {
 		shown.Reload = liveSeconds
 	}

@@ -36,7 +36,8 @@ type results struct {
 	status   *cache[*report.Status]
 	activity *cache[report.Activity]
 	subject  *cache[report.Subject]
-	hosts    *cache[[]report.Host]
+	waits    *cache[report.Waits]
+	hosts    *cache[report.HostGraph]
 	index    *cache[[]storage.Match]
 	checks   map[string]*cache[checkResult]
 }
@@ -46,7 +47,8 @@ func newResults(s *source) *results {
 		status:   newCache(inBackground(s, report.ReadStatus)),
 		activity: newCache(inBackground(s, report.ReadActivity)),
 		subject:  newCache(inBackground(s, report.ReadSubject)),
-		hosts:    newCache(inBackground(s, report.Hosts)),
+		waits:    newCache(inBackground(s, report.ReadWaits)),
+		hosts:    newCache(inBackground(s, report.ReadHostGraph)),
 		index:    newCache(inBackground(s, updateIndex)),
 		checks:   map[string]*cache[checkResult]{},
 	}
