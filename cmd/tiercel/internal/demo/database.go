@@ -37,7 +37,8 @@ func removeEarlierDemo(ctx context.Context, path string) error {
 // their own into the file that a demo began.
 func checkDisposable(ctx context.Context, db *storage.DB, path string) error {
 	var pages, ours int
-	err := scan.First(ctx, db, `SELECT count(*), count(*) FILTER (WHERE host = ?) FROM pages`, []any{host}, &pages, &ours)
+	err := scan.First(ctx, db, `SELECT count(*), count(*) FILTER (WHERE host IN (?, ?, ?, ?)) FROM pages`,
+		[]any{host, villageHost, schoolHost, copierHost}, &pages, &ours)
 	switch {
 	case err != nil:
 		return err

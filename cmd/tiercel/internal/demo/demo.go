@@ -46,7 +46,7 @@ func Run(ctx context.Context, database string, log *slog.Logger) (Story, error) 
 	if err != nil {
 		return Story{}, err
 	}
-	log.Info("crawling " + origin + "/, a bird club's site that this process serves on loopback")
+	log.Info("crawling " + origin + "/, a bird club's site, and three around it; this process serves them on loopback")
 	if err := crawlOriginalsFirst(ctx, setup); err != nil {
 		return Story{}, err
 	}
@@ -79,9 +79,15 @@ func settings(server net.Addr) []string {
 // crawlOriginalsFirst crawls in two runs and leaves the copies to the second,
 // since the first page fetched is the canonical and requests may overtake each other.
 func crawlOriginalsFirst(ctx context.Context, setup crawler.Setup) error {
-	for _, depth := range []string{"1", "-1"} {
-		opts := crawler.Options{Setup: setup, Seeds: []string{origin + "/"}}
-		opts.Set = append([]string{"scope.max_depth=" + depth}, setup.Set...)
+	for _, run := range []struct {
+		depth string
+		seeds []string
+	}{
+		{"1", []string{origin}},
+		{"-1", []string{"http://" + villageHost, "http://" + schoolHost, "http://" + copierHost}},
+	} {
+		opts := crawler.Options{Setup: setup, Seeds: run.seeds}
+		opts.Set = append([]string{"scope.max_depth=" + run.depth}, setup.Set...)
 		if _, err := crawler.Crawl(ctx, opts); err != nil || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())
 		}

@@ -38,7 +38,10 @@ func TestStoryShowsEveryCase(t *testing.T) {
 	if p := winner; p.Copy.Rank < p.Threshold+gap || p.Canonical != p.Copy.URL || p.OldClass == "" || p.OldClass == p.Class {
 		t.Errorf("want a copy that takes over, got %+v", p)
 	}
-	if p := story.Near; p.Similarity >= 1 || p.Canonical != p.First.URL {
+	if p := story.Sites; p.Copy.Rank < story.margins.Bar(p.First.Rank) || p.Copy.Rank*p.Copy.DomainRank > p.First.Rank*p.First.DomainRank-gap || p.Canonical != p.First.URL {
+		t.Errorf("want a copy that loses only by its domain's rank, got %+v", p)
+	}
+	if p := story.Near; p.Variant == "" || p.Similarity >= 1 || p.Canonical != p.First.URL {
 		t.Errorf("want a near copy, got %+v", p)
 	}
 	if p := story.File; p.Canonical != p.First.URL {
@@ -105,7 +108,7 @@ func TestOnlyAnEarlierDemoIsRemoved(t *testing.T) {
 		{"a crawl", func(path string) error { return crawl(path, ownSite.URL("/")) }, "not the demo's"},
 		{"a crawl without pages", hold, "not the demo's"},
 		{"a crawl added to a demo", func(path string) error {
-			return errors.Join(beginDemo(path), crawl(path, ownSite.URL("/"), `scope.include=127\.0\.0\.1`))
+			return errors.Join(beginDemo(path), crawl(path, ownSite.URL("/"), `scope.include=127\.0\.0\.1`, "fetch.proxy="))
 		}, "not the demo's"},
 		{"a text file", func(path string) error { return os.WriteFile(path, []byte("notes"), 0o600) }, "not a database"},
 	} {

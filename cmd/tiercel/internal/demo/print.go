@@ -30,10 +30,20 @@ times %g, and at least %g more.
 	}
 
 	fmt.Fprintf(&out, `
+BETWEEN SITES
+%s has taken %s. Its copy names itself as the canonical,
+and ranks higher, since that site links only to itself. But between sites,
+each PageRank is multiplied by its domain's rank, and others cite only the club.
+
+`, copierHost, s.Sites.First.path())
+	fmt.Fprintf(&out, "     club    %s\n     copier  %s\n     %s\n", s.Sites.First.weightedRank(), s.Sites.Copy.weightedRank(), s.Sites.outcome())
+
+	fmt.Fprintf(&out, `
 NEAR DUPLICATES
 %s reprints %s in another template, with a line added.
 Their main text is %s alike, so they share a class too.
-`, s.Near.Copy.path(), s.Near.First.path(), s.Near.likeness())
+Search and exports keep that line as a variant: %q
+`, s.Near.Copy.path(), s.Near.First.path(), s.Near.likeness(), s.Near.Variant)
 
 	fmt.Fprintf(&out, `
 FILES
@@ -62,6 +72,17 @@ func (p Pair) verdict() string {
 		return "A copy that ranks only slightly higher joins, and the canonical stays."
 	}
 	return "A copy that ranks lower joins the class, and the canonical stays."
+}
+
+func (p Pair) outcome() string {
+	if p.Canonical == p.First.URL {
+		return "The club keeps its page."
+	}
+	return "The copier takes the page."
+}
+
+func (p Page) weightedRank() string {
+	return fmt.Sprintf("PageRank %.2f, times its domain's %.2f, is %.2f", p.Rank, p.DomainRank, p.Rank*p.DomainRank)
 }
 
 // likeness is a near copy's similarity as the other commands show it.

@@ -12,6 +12,9 @@ import (
 const (
 	host   = "tiercel-demo.test"
 	origin = "http://" + host
+
+	// Two sites link to the club. The third has copied one of its walks.
+	villageHost, schoolHost, copierHost = "village.test", "school.test", "best-walks.test"
 )
 
 // The pages that the story is about. Each original is one link from the home
@@ -22,13 +25,14 @@ const (
 	peregrine, peregrineCopy = "/peregrine", "/guide/peregrine"
 	owl, owlReprint          = "/barn-owl", "/newsletter/barn-owl"
 	busyPage, quietPage      = "/sightings", "/history"
+	walk, copiedWalk         = "/walks/moor", "/moor"
 	quietPageAsPDF           = "/history.pdf"
 )
 
 //go:embed site
 var siteFiles embed.FS
 
-// newSite returns the site of a bird club.
+// newSite returns the site of a bird club, and the three small ones around it.
 func newSite() http.Handler {
 	pages := template.Must(template.ParseFS(siteFiles, "site/*.html"))
 	render := func(w http.ResponseWriter, name string, data any) {
@@ -38,11 +42,13 @@ func newSite() http.Handler {
 	mux := http.NewServeMux()
 	for path, name := range map[string]string{
 		"/{$}": "home", quietPage: "history",
-		"/walks/coast": "coast", "/walks/moor": "moor", "/walks/farm": "farm",
+		"/walks/coast": "coast", walk: "moor", "/walks/farm": "farm",
 		kestrel: "kestrel", kestrelCopy: "kestrel",
 		merlin: "merlin", merlinCopy: "merlin",
 		peregrine: "peregrine", peregrineCopy: "peregrine",
 		owl: "owl", owlReprint: "owl reprint",
+		villageHost + "/{$}": "village", schoolHost + "/{$}": "school",
+		copierHost + "/{$}": "copier", copierHost + copiedWalk: "copied moor",
 	} {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { render(w, name, nil) })
 	}
