@@ -30,16 +30,13 @@ func (w *Writer) publish(pages []int64) {
 
 func (w *Writer) noteElection(e dupserver.Election) {
 	const maxLogged = 10 // A mirror that takes over a whole site must not flood the log.
-	count := w.elections.Add(1)
-	if count <= maxLogged {
+	w.elections++
+	if w.elections <= maxLogged {
 		w.log.Info("elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
 		return
 	}
-	if count == maxLogged+1 {
+	if w.elections == maxLogged+1 {
 		w.log.Info("further elections are only in the view elections, and in the log with --verbose")
 	}
 	w.log.Debug("elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
 }
-
-// Elections returns how many canonicals have been replaced since the Writer was opened.
-func (w *Writer) Elections() int { return int(w.elections.Load()) }

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -35,13 +34,13 @@ type Writer struct {
 	lock         *sqlite.Lock
 	file         fs.FileInfo // as it was opened
 	checkpointer *sqlite.Checkpointer
-	elections    atomic.Int64
 
 	mu         sync.Mutex // held for each transaction; it guards all below
 	db         *sqlite.Conn
 	cacheSize  int64
 	contention contention
 	log        *slog.Logger
+	elections  int // that have been logged
 	// selectorWarnings keeps a site's redesign from flooding the log.
 	selectorWarnings rate.Sometimes
 	settings         *config.Config

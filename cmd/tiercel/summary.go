@@ -97,6 +97,9 @@ func (c *crawlSummary) writeCounts(sheet *term.Sheet) {
 	if c.Added+c.Removed > 0 && !allAreNew {
 		sheet.Linef("Documents: %s.", listCounts(counted{c.Added, "added", "added"}, counted{c.Removed, "removed", "removed"}))
 	}
+	if c.Elections > 0 {
+		sheet.Linef("%s; the view elections says why.", term.Count(c.Elections, "copy took over as the canonical", "copies took over as canonicals"))
+	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(c.Documents, "document", "documents"), describeCopies(c.Content))
 	if c.Fetched > 0 {
 		writeRenderings(sheet, &c.Summary)

@@ -66,6 +66,8 @@ type News struct {
 	// Added and Removed count the URLs that the run has made documents, and no longer so.
 	Added   int `json:"documents_added"`
 	Removed int `json:"documents_removed"`
+	// Elections counts the times that a class has got another canonical.
+	Elections int `json:"elections"`
 }
 
 // ReadNews is for a run that started at a given time. It costs one pass over the pages.
@@ -78,6 +80,7 @@ func ReadNews(ctx context.Context, db *storage.DB, started time.Time) (News, err
 		FROM (SELECT min(id), kind <> ?2 AS was_document, page IN (SELECT page FROM _documents) AS is_document
 		      FROM _document_changes WHERE id > ifnull((SELECT max(id) FROM _document_changes WHERE at < ?1), 0) GROUP BY page)`,
 		args{started.UnixMilli(), "added"}, &news.Added, &news.Removed)
+	news.Elections = r.count(`SELECT count(*) FROM _elections WHERE at >= ?`, started.UnixMilli())
 	return news, r.err
 }
 
