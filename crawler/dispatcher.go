@@ -42,12 +42,13 @@ type dispatcher struct {
 	watch    bool
 	remote   bool // requests go to workers
 
-	conn       *storage.ReadConn
-	queue      *scheduler.Queue
-	hosts      hostLoader
-	latecomers latecomers
-	robots     *robotsCache
-	cookies    *fetch.Cookies
+	conn          *storage.ReadConn
+	queue         *scheduler.Queue
+	hosts         hostLoader
+	latecomers    latecomers
+	robots        *robotsCache
+	cookies       *fetch.Cookies
+	cookieSources cookieSources
 	// withheldFrom holds the hosts whose withheld login has been warned of.
 	withheldFrom map[string]bool
 	// needBrowser holds the pages that a worker without a browser has passed on.
@@ -71,17 +72,18 @@ func newDispatcher(c *crawl, conn *storage.ReadConn, opts Options, meter *meter)
 	}
 	d := &dispatcher{
 		crawl: c, log: c.log, meter: meter, watch: opts.Watch, remote: opts.NATS != "",
-		conn:         conn,
-		queue:        scheduler.NewQueue(conn.Waiting, horizon),
-		robots:       newRobotsCache(conn),
-		cookies:      fetch.NewCookies(),
-		withheldFrom: map[string]bool{},
-		needBrowser:  map[int64]bool{},
-		exactURLs:    newExactURLs(),
-		dropVisit:    map[int64]context.CancelFunc{},
-		retries:      retries{tries: map[int64]int{}},
-		batcher:      batcher{crawl: c, done: make(chan commitResult, 1)},
-		pagesLeft:    cmp.Or(opts.MaxPages, math.MaxInt),
+		conn:          conn,
+		queue:         scheduler.NewQueue(conn.Waiting, horizon),
+		robots:        newRobotsCache(conn),
+		cookies:       fetch.NewCookies(),
+		cookieSources: newCookieSources(conn),
+		withheldFrom:  map[string]bool{},
+		needBrowser:   map[int64]bool{},
+		exactURLs:     newExactURLs(),
+		dropVisit:     map[int64]context.CancelFunc{},
+		retries:       retries{tries: map[int64]int{}},
+		batcher:       batcher{crawl: c, done: make(chan commitResult, 1)},
+		pagesLeft:     cmp.Or(opts.MaxPages, math.MaxInt),
 	}
 	d.latecomers = latecomers{writer: c.writer, horizon: horizon}
 	d.hosts = hostLoader{conn: conn, queue: d.queue, watch: opts.Watch, scanNeeded: true}

@@ -101,7 +101,37 @@ func TestALanguageSwitchChangesNoOtherPage(t *testing.T) {
 		w.site.Set("/about", speaking())
 		w.site.Set("/inside", speaking())
 		w.crawl("/")
-		w.want(`SELECT url || ' ' || title FROM documents`, "/ []", "/about []", "/docs/ []", "/inside [ticket=1]")
+		for range 2 {
+			w.want(`SELECT url || ' ' || title FROM documents`, "/ []", "/about []", "/docs/ []", "/inside [ticket=1]")
+			w.refresh()
+		}
+	})
+}
+
+func TestAPageGetsItsCookiesInARunWhereTheirSourceIsNotDue(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("layers.pins: [{match: /price, layer: realtime}, {match: ., layer: base}]")
+		w.site.Set("/", http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+			time.Sleep(time.Second)
+			rw.Header().Set("Set-Cookie", "currency=eur")
+			testweb.Article("home", "/enter").ServeHTTP(rw, r)
+		}))
+		w.site.Set("/enter", testweb.Reply{Status: http.StatusFound, Header: http.Header{"Location": {"/on"}, "Set-Cookie": {"ticket=1"}}})
+		w.site.Set("/on", testweb.Redirect(http.StatusFound, "/price"))
+		w.articles("/price")
+		w.crawl("/")
+		time.Sleep(5 * time.Hour)
+		w.crawl()
+		w.wantField("/", "fetch_count", "1")
+		w.refresh()
+
+		w.wantHits("/", 3, 4)
+		w.wantHits("/price", 3, 3)
+		for _, hit := range w.site.Hits("/price") {
+			if got := hit.Header.Get("Cookie"); got != "currency=eur; ticket=1" {
+				w.t.Errorf("at %v: got %q", hit.At, got)
+			}
+		}
 	})
 }
 

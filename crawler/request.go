@@ -12,13 +12,15 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// request is a task in flight. A request for robots.txt holds the claim of the
-// page that is waiting for it.
+// request is a task in flight. A request for robots.txt or for cookies holds
+// the claim of the page that is waiting for it.
 type request struct {
 	claim        scheduler.Turn
 	job          storage.Job
 	robots       *siteRobots
 	storedRobots storage.Robots // if the request is for robots.txt
+	// setsCookies says that the host's other pages wait for its answer, and onlyForCookies that it is not stored.
+	setsCookies, onlyForCookies bool
 
 	// The worker pool sets these.
 	visit *visit.Visit // nil if the task was not carried out
@@ -51,33 +53,44 @@ func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
 		robots.expireIfOld(d.settings, now)
 	}
 
-	var storedRobots storage.Robots
+	r := &request{claim: claim, job: job, robots: robots}
 	if !robots.fresh(now, job.Task) {
-		if storedRobots, err = d.conn.Robots(robots.answer.Origin); err != nil {
+		if r.storedRobots, err = d.conn.Robots(robots.answer.Origin); err != nil {
 			return err
 		}
-		job.Task, job.IsPage = robots.task(job.Task, d.settings), false
-	} else if refusal := d.refusal(job.Task, robots, now); refusal != nil {
+		r.job.Task, r.job.IsPage = robots.task(job.Task, d.settings), false
+		return d.send(r, now)
+	}
+	refusal := d.refusal(job.Task, robots, now)
+	if refusal != nil {
 		d.logVisit(refusal)
 		d.retries.forget(claim)
 		d.batcher.addVisit(refusal, claim, now)
 		return nil
 	}
-	if job.IsPage {
-		d.pagesLeft--
-	}
-	job.Task.Render.Rules = d.requestRules()
-	if err := d.equip(&job.Task); err != nil {
+	if err := d.waitForCookies(r, now); err != nil {
 		return err
 	}
-	start := scheduler.Request{Host: claim.Host, CrawlDelay: robots.crawlDelay(d.settings)}
+	return d.send(r, now)
+}
+
+func (d *dispatcher) send(r *request, now time.Time) error {
+	task := &r.job.Task
+	if r.job.IsPage {
+		d.pagesLeft--
+	}
+	task.Render.Rules = d.requestRules()
+	if err := d.equip(task); err != nil {
+		return err
+	}
+	start := scheduler.Request{Host: r.claim.Host, CrawlDelay: r.robots.crawlDelay(d.settings)}
 	// When a remote worker began a request is known only once it has finished, so
 	// a host with a delay gets one request at a time.
-	spaced := d.settings.Fetch.Delay > 0 || start.CrawlDelay > 0
-	start.Alone = job.Task.Want == visit.WantRobots || d.remote && spaced
+	spacedRemotely := d.remote && (d.settings.Fetch.Delay > 0 || start.CrawlDelay > 0)
+	start.Alone = task.Want == visit.WantRobots || r.setsCookies || spacedRemotely
 	d.queue.Start(start, now)
 	d.inFlight++
-	d.requests <- &request{claim: claim, job: job, robots: robots, storedRobots: storedRobots}
+	d.requests <- r
 	return nil
 }
 

@@ -33,17 +33,22 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 	// All visits are timed by this machine's clock, since a worker's may differ.
 	v.Started, v.SentCookie = now.Add(-v.Elapsed), len(r.job.Task.Cookies) > 0
 	newCookie := d.cookies.Note(r.job.Task, v)
+	d.cookieSources.note(v)
 	d.warnOfWithheldLogin(v)
 	d.exactURLs.note(v)
 	d.logVisit(v)
 
-	if d.passToBrowser(r) {
+	if !r.onlyForCookies && d.passToBrowser(r) {
 		answer.Elapsed = v.Elapsed
 		d.queue.Finish(answer, now)
 		d.requeue(r, now)
 		return
 	}
-	switch wait, retry := d.retries.shouldRetry(r.claim, v, newCookie, d.settings.Fetch.Retries); {
+	wait, retry := d.retries.shouldRetry(r.claim, v, newCookie, d.settings.Fetch.Retries)
+	switch {
+	case r.onlyForCookies:
+		d.retries.forget(r.claim)
+		d.requeue(r, now)
 	case retry:
 		d.batcher.addAttempt(v, now)
 		d.requeue(r, now.Add(wait))

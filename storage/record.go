@@ -86,6 +86,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		t.Site.Withheld = v.Withheld
 	}
 	w.frontier.Hosts.SetSite(v.URL, t.Site)
+	w.frontier.Hosts.NoteCookies(p, v)
 	if t.Withdrawn != "" {
 		w.withdraw(before, t.Withdrawn)
 	}

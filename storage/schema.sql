@@ -95,7 +95,8 @@ CREATE TABLE _page (
     unclear      INTEGER NOT NULL DEFAULT 0, -- a failed visit would have cost it its content
     unlinked_at  INTEGER,                    -- since when no seed has led to it, unless it is kept for its content
     pinned       INTEGER NOT NULL DEFAULT 0, -- by layers.pins, as of its last plan
-    change_rate  REAL                        -- changes a day, as its history has it; NULL if that shows none
+    change_rate  REAL,                       -- changes a day, as its history has it; NULL if that shows none
+    obstacle     INTEGER NOT NULL DEFAULT 0  -- what other settings would get past
 );
 CREATE INDEX _page_backlog ON _page (host, urgency DESC, rank DESC) WHERE urgency IS NOT NULL;
 CREATE INDEX _page_due ON _page (host, layer, due) WHERE due IS NOT NULL;
@@ -150,6 +151,13 @@ CREATE TABLE _seed (
     reading    INTEGER                   -- the number of that pass over the file
 );
 CREATE INDEX _seed_by_plain_host ON _seed (plain_host) WHERE plain_host IS NOT NULL;
+
+-- The seeds and redirects that set cookies, which a later run asks for again.
+CREATE TABLE _cookie_source (
+    host INTEGER NOT NULL REFERENCES _host,
+    page INTEGER NOT NULL REFERENCES _page,
+    PRIMARY KEY (host, page)
+) WITHOUT ROWID;
 
 -- The sites (weburl.Site) and domains of the seeds and of where they redirect.
 CREATE TABLE _seed_area (

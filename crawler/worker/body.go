@@ -62,6 +62,7 @@ func (vr *Visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Ta
 	_, tooLarge := errors.AsType[fetch.TooLargeError](err)
 	if tooLarge && isFile {
 		v.Outcome, v.Reason = analysis.OutcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
+		v.TooLarge = true
 		return false, nil
 	}
 	return err == nil, err

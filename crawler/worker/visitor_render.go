@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/crawler/render"
@@ -50,10 +49,7 @@ func (vr *Visitor) renderIfNeeded(ctx context.Context, v *visit.Visit, task visi
 	if v.Document == nil || v.Document.File {
 		return nil
 	}
-	var sign string
-	if why, ok := strings.CutPrefix(v.Document.Note, visit.NeedsRendering); ok {
-		sign = why
-	}
+	sign := v.Document.NeedsScripts
 	why, need := render.Why(task.URL, vr.settings.Render.For(task.URL), sign), render.Need(task.URL, sign)
 	switch {
 	case why != "" && vr.renderer != nil:

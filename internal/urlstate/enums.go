@@ -46,6 +46,16 @@ const (
 // Unscheduled reports whether the hold leaves a URL without a due time.
 func (h Hold) Unscheduled() bool { return h != HoldNone && h != HoldRobots }
 
+// Obstacle is what kept a page's content from being read, which other settings would get past.
+type Obstacle uint8
+
+// The obstacles.
+const (
+	NoObstacle        Obstacle = iota
+	ObstacleScripts            // it needs rendering
+	ObstacleBodyLimit          // it is a file that is over fetch.max_body
+)
+
 // Found is how a URL came to be known.
 type Found uint8
 
@@ -142,7 +152,8 @@ func Names() map[string][]string {
 			Queued: "queued", OK: "ok", Redirect: "redirect", Error: "error",
 			Blocked: "blocked", Skipped: "skipped", External: "external",
 		},
-		"hold": {HoldNone: "none", HoldScope: "scope", HoldPrivate: "private", HoldParam: "param", HoldRobots: "robots"},
+		"hold":     {HoldNone: "none", HoldScope: "scope", HoldPrivate: "private", HoldParam: "param", HoldRobots: "robots"},
+		"obstacle": {NoObstacle: "none", ObstacleScripts: "scripts", ObstacleBodyLimit: "body_limit"},
 		"found": {
 			FoundSeed: "seed", FoundGuessedSeed: "guessed_seed", FoundSeedRedirect: "seed_redirect",
 			FoundLink: "link", FoundRedirect: "redirect", FoundCanonical: "canonical", FoundListing: "listing",

@@ -20,6 +20,7 @@ type Page struct {
 	Kind     Kind
 	State    State
 	Hold     Hold
+	Obstacle Obstacle
 	Reason   string // for its state or its hold, in plain words
 	Note     string // what is odd about its content; also its Reason while there is no other
 
@@ -97,7 +98,7 @@ func (p *Page) Become(state State, reason string) {
 	p.dropContent()
 }
 
-func (p *Page) dropContent() { p.Note, p.Analysis = "", Analysis{} }
+func (p *Page) dropContent() { p.Note, p.Obstacle, p.Analysis = "", NoObstacle, Analysis{} }
 
 // Observe records that the last visit saw the page's content, and whether that had changed.
 func (p *Page) Observe(policy scheduler.Policy, changed bool) {

@@ -67,6 +67,9 @@ func Visit(before Page, site Site, v *visit.Visit, rules Rules) Transition {
 	case visit.Declined:
 		t.answered(v)
 		t.become(Skipped, reason)
+		if v.TooLarge {
+			p.Obstacle = ObstacleBodyLimit
+		}
 	case visit.Private:
 		if p.Answered() { // a VPN or a forgotten setting must not cost it its content
 			t.failed(v, visit.Postponed, reason, before.VisitedAt)
@@ -140,7 +143,10 @@ func (t *Transition) read(doc *visit.Document) {
 	p := &t.Page
 	p.State, p.Reason, p.Note, p.RedirectTo = OK, doc.Note, doc.Note, 0
 	p.Title, p.NoIndex, p.Shape, p.DeclaredURL = doc.Title, doc.NoIndex, int64(doc.Shape), doc.Canonical
-	p.File = doc.File
+	p.File, p.Obstacle = doc.File, NoObstacle
+	if doc.NeedsScripts != "" {
+		p.Obstacle = ObstacleScripts
+	}
 	t.Effect = StoreDocument
 }
 

@@ -42,6 +42,8 @@ type Document struct {
 	Symptom Outcome
 	// Note explains the symptom, or anything else that is odd about the page.
 	Note string
+	// NeedsScripts says what shows that the page as served lacks content, if anything does.
+	NeedsScripts string
 }
 
 // Link stands for all of a page's links to one URL that agree on nofollow.

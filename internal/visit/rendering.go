@@ -2,7 +2,7 @@ package visit
 
 import "time"
 
-// NeedsRendering starts the Note of a page that shows little or nothing without its scripts.
+// NeedsRendering starts the Note of a page that shows little or nothing without its scripts. It is only for people to read.
 const NeedsRendering = "needs rendering: "
 
 // RenderTask is the part of a task that concerns rendering.

@@ -95,8 +95,10 @@ type Visit struct {
 	URL     string
 	Outcome Outcome
 	Reason  string // in plain words, for every outcome from Declined on
-	Started time.Time
-	Elapsed time.Duration
+	// TooLarge says that the reason is a file's size, which is over fetch.max_body.
+	TooLarge bool
+	Started  time.Time
+	Elapsed  time.Duration
 
 	Status     int
 	Header     http.Header     // without cookies

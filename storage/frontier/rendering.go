@@ -11,9 +11,9 @@ import (
 func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err error) {
 	var failed string
 	r.db.Get(`
-		SELECT r.served IS NOT NULL, ifnull(instr(p.note, ?2) = 1, 0), p.content_type NOT LIKE '%html%',
+		SELECT r.served IS NOT NULL, p.obstacle = {obstacle.scripts}, p.content_type NOT LIKE '%html%',
 			(SELECT octet_length(text) FROM _text WHERE id = p.text), r.failed_requests, p.failures
-		FROM _page p LEFT JOIN _rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id, visit.NeedsRendering},
+		FROM _page p LEFT JOIN _rendering r ON r.page = p.id WHERE p.id = ?1`, sqlite.Args{id},
 		&stored.Rendered, &stored.Shell, &stored.OtherType, &stored.TextBytes, &failed, &stored.FailedVisits)
 	if failed != "" {
 		r.db.Fail(json.Unmarshal([]byte(failed), &stored.FailedRequests))
@@ -25,13 +25,14 @@ func (r *Reader) StoredRendering(id int64) (stored visit.StoredRendering, err er
 // URLs now get it. A page whose rendering has failed keeps its place in the schedule.
 func (a *Admission) RecheckShells(from, to int64, renders func(url string) bool) {
 	var due []int64
-	for scan := range a.db.Rows(`SELECT id, url FROM _page WHERE id > ? AND id <= ? AND instr(note, ?) = 1
-		AND due IS NOT NULL AND id NOT IN (SELECT page FROM _rendering)`, from, to, visit.NeedsRendering) {
+	for scan := range a.db.Rows(`SELECT id, url FROM _page WHERE id > ? AND id <= ? AND obstacle = {obstacle.scripts}
+		AND due IS NOT NULL AND id NOT IN (SELECT page FROM _rendering)`, from, to) {
 		var (
 			id  int64
 			url string
 		)
-		if scan(&id, &url); renders(url) {
+		scan(&id, &url)
+		if renders(url) {
 			due = append(due, id)
 		}
 	}

@@ -31,7 +31,7 @@ func (a *Admission) BeginRescoping() *Rescoping {
 	}
 	// Queued pages compete for their host's places again, oldest first.
 	a.hosts.countOnlyVisited()
-	a.recheck(`state = {state.skipped} AND reason GLOB '*(fetch.max_body)'`) // the limit may have been raised
+	a.recheck(`state = {state.skipped} AND obstacle = {obstacle.body_limit}`) // the limit may have been raised
 	return &Rescoping{admission: a, signature: current, First: stored == ""}
 }
 

@@ -69,7 +69,7 @@ func (t *Table) Load(id int64) *urlstate.Page {
 			changed_at, fetch_count, change_count,
 			status, content_type, redirect_to, loops_to,
 			title, declared_url, noindex, declared,
-			text, old_text, shape, links_hash, read_with, is_file,
+			text, old_text, shape, links_hash, read_with, is_file, obstacle,
 			layer, lands_on
 		FROM _page WHERE id = ?`, sqlite.Args{id},
 		&p.URL, &p.Host, &p.Kind, &p.State, &p.Hold, &p.Reason, &p.Note, &p.Found, &p.Via, &p.Depth, &p.Hops,
@@ -78,7 +78,7 @@ func (t *Table) Load(id int64) *urlstate.Page {
 		&p.ChangedAt, &p.FetchCount, &p.ChangeCount,
 		&p.Status, &p.ContentType, &p.RedirectTo, &p.LoopsTo,
 		&p.Title, &p.DeclaredURL, &p.NoIndex, &p.Declared,
-		&p.Text, &p.OldText, &p.Shape, &p.LinksHash, &p.ReadWith, &p.File,
+		&p.Text, &p.OldText, &p.Shape, &p.LinksHash, &p.ReadWith, &p.File, &p.Obstacle,
 		&p.Layer, &p.LandsOn)
 	return p
 }
@@ -98,6 +98,7 @@ func (t *Table) Save(p, before *urlstate.Page) {
 			status = nullif(?, 0), content_type = nullif(?, ''), redirect_to = nullif(?, 0), loops_to = nullif(?, 0),
 			title = nullif(?, ''), declared_url = nullif(?, ''), noindex = ?, declared = nullif(?, 0),
 			text = nullif(?, 0), old_text = nullif(?, 0), shape = nullif(?, 0), links_hash = nullif(?, 0), read_with = nullif(?, 0), is_file = ?,
+			obstacle = ?,
 			first_fetched = ifnull(first_fetched, nullif(?, 0))
 		WHERE id = ?`,
 		p.Kind, p.State, p.Hold, p.Reason, p.Note,
@@ -109,6 +110,7 @@ func (t *Table) Save(p, before *urlstate.Page) {
 		p.Status, p.ContentType, p.RedirectTo, p.LoopsTo,
 		p.Title, p.DeclaredURL, p.NoIndex, p.Declared,
 		p.Text, p.OldText, p.Shape, p.LinksHash, p.ReadWith, p.File,
+		p.Obstacle,
 		p.FetchedAt,
 		p.ID)
 	t.cache.put(p.URL, Summarise(p))

@@ -74,7 +74,7 @@ SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.
        p.layer, p.due, p.recheck, p.rank, p.history, p.failures, p.arrival,
        p.first_seen, p.visited_at, p.fetched_at, p.changed_at, p.fetch_count, p.change_count,
        p.redirect_to, p.lands_on, p.declared_url,
-       p.reason LIKE 'needs rendering%' AS needs_rendering,
+       p.obstacle = {obstacle.scripts} AND p.reason = p.note AS needs_rendering,
        EXISTS (SELECT 1 FROM _rendering WHERE page = p.id AND served IS NOT NULL) AS rendered,
        EXISTS (SELECT 1 FROM _rendering WHERE page = p.id AND problem IS NOT NULL) AS render_failed,
        (SELECT class FROM _content WHERE id = p.content) AS class_id,

@@ -249,9 +249,12 @@ func noteShell(doc *visit.Document, page *html.Page, rendered bool) {
 	case rendered && empty:
 		doc.Note = "it has no text, even after its scripts have run"
 	case !rendered && empty:
-		doc.Note = visit.NeedsRendering + "it is empty without JavaScript"
-	case !rendered && page.Shell.Why != "":
-		doc.Note = visit.NeedsRendering + page.Shell.Why
+		doc.NeedsScripts = "it is empty without JavaScript"
+	case !rendered:
+		doc.NeedsScripts = page.Shell.Why
+	}
+	if doc.NeedsScripts != "" {
+		doc.Note = visit.NeedsRendering + doc.NeedsScripts
 	}
 }
 

@@ -38,7 +38,9 @@ func (r *reader) rendering(page Page, contentType string, settings config.Render
 		if page.State != urlstate.OK || !strings.Contains(contentType, "html") {
 			return rendering, ""
 		}
-		return rendering, whyNotRendered(page, settings)
+		var isShell bool
+		r.get(`SELECT ifnull(needs_rendering, 0) FROM _pages WHERE id = ?`, args{page.ID}, &isShell)
+		return rendering, whyNotRendered(page, isShell, settings)
 	}
 	if err := json.Unmarshal([]byte(failed), &rendering.FailedRequests); err != nil && r.err == nil {
 		r.err = err
@@ -56,9 +58,9 @@ func (r *reader) rendering(page Page, contentType string, settings config.Render
 	return rendering, why
 }
 
-func whyNotRendered(page Page, settings config.Render) string {
-	sign, isShell := strings.CutPrefix(page.Reason, visit.NeedsRendering)
-	switch rule := settings.For(page.URL); {
+func whyNotRendered(page Page, isShell bool, settings config.Render) string {
+	sign, rule := strings.TrimPrefix(page.Reason, visit.NeedsRendering), settings.For(page.URL)
+	switch {
 	case rule.Mode == config.RenderOff && rule.Match != nil:
 		return fmt.Sprintf("It was not rendered: it matches %q in render.pages, whose mode is off.", rule.Match)
 	case rule.Mode == config.RenderOff && isShell:
