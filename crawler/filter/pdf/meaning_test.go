@@ -49,6 +49,17 @@ func TestLigaturesAndSigns(t *testing.T) {
 				"/Span<</ActualText<FEFF064A>>>BDC (e) Tj EMC /Span<</ActualText<FEFF0635>>>BDC (n) Tj EMC ET"}}),
 			"صيف",
 		},
+		{"a number and brackets among the words", drawn("FE )12( DCBA", "ك", "ت", "ا", "ب", "ف", "ي"), "كتاب (12) في"},
+		{"words within a line of Greek", drawn("kai DC BA ena", "א", "ב", "ג", "ד"), "και אב גד ενα"},
+		{
+			"a vowel sign that is drawn above its letter",
+			pdftest.File{Glyphs: []string{"ك", "ت", "ب", "\u064e"}, Pages: []page{{
+				{X: 50, Y: 200, Font: pdftest.Mapped, Text: "C"},
+				{X: 55, Y: 194, Font: pdftest.Mapped, Text: "D"},
+				{X: 55, Y: 200, Font: pdftest.Mapped, Text: "BA"},
+			}}}.Bytes(),
+			"كت\u064eب",
+		},
 		{"the private characters of Symbol", drawn("A 50 B", "\uf0a3", "\uf06d"), "≤ 50 μ"},
 	})
 }

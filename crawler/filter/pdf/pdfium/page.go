@@ -63,7 +63,7 @@ func (r *fileReader) page(index, room int) (Page, error) {
 		return Page{}, err
 	}
 	text.decodeSymbols(chars)
-	text.orderRightToLeft(chars)
+	chars = text.orderRightToLeft(chars)
 	builder := runBuilder{text: text, chars: chars, links: links}
 	if r.tagged {
 		builder.tags = r.tags(ref)

@@ -24,6 +24,16 @@ type textPage struct {
 	pdf pdfium.Pdfium
 	ref references.FPDF_TEXTPAGE
 	err error
+	// indexes has PDFium's index of each character, if they have been put in another order.
+	indexes []int
+}
+
+// own returns PDFium's index of a character.
+func (t *textPage) own(index int) int {
+	if t.indexes == nil {
+		return index
+	}
+	return t.indexes[index]
 }
 
 // characters returns a rune for each of PDFium's indexes. The second half of a surrogate pair is 0.
@@ -72,7 +82,7 @@ func (t *textPage) decodeSymbols(chars []rune) {
 
 // fontName returns "" for a font that is drawn from shapes.
 func (t *textPage) fontName(index int) string {
-	info, err := t.pdf.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: t.ref, Index: index})
+	info, err := t.pdf.FPDFText_GetFontInfo(&requests.FPDFText_GetFontInfo{TextPage: t.ref, Index: t.own(index)})
 	if err != nil {
 		return ""
 	}
@@ -92,7 +102,7 @@ func countUnmapped(chars []rune) (count int) {
 
 // box returns the area of a character, which is as high as its font.
 func (t *textPage) box(index int) Box {
-	box, err := t.pdf.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: t.ref, Index: index})
+	box, err := t.pdf.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: t.ref, Index: t.own(index)})
 	if t.failed(err) {
 		return Box{}
 	}
@@ -101,10 +111,9 @@ func (t *textPage) box(index int) Box {
 
 // style returns a character's font, and the point on its baseline where it starts.
 func (t *textPage) style(index int) (Font, Direction, Box) {
-	size, sizeErr := t.pdf.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: t.ref, Index: index})
-	matrix, matrixErr := t.pdf.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: t.ref, Index: index})
-	origin, originErr := t.pdf.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: t.ref, Index: index})
-	if t.failed(cmp.Or(sizeErr, matrixErr, originErr)) {
+	size, sizeErr := t.pdf.FPDFText_GetFontSize(&requests.FPDFText_GetFontSize{TextPage: t.ref, Index: t.own(index)})
+	matrix, matrixErr := t.pdf.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: t.ref, Index: t.own(index)})
+	if t.failed(cmp.Or(sizeErr, matrixErr)) {
 		return Font{}, Right, Box{}
 	}
 	m := matrix.Matrix
@@ -115,7 +124,15 @@ func (t *textPage) style(index int) (Font, Direction, Box) {
 	font.Bold = containsAny(name, "bold", "black", "heavy", "demi", "-medi", "cmbx", "sfbx")
 	font.Monospace = containsAny(name, "mono", "courier", "consol", "menlo", "monl", "cmtt", "sftt", "txtt", "t1xtt", "typewriter") &&
 		!strings.Contains(name, "monotype")
-	return font, directionOf(m), pointAt(float32(origin.X), float32(origin.Y))
+	return font, directionOf(m), t.origin(index)
+}
+
+func (t *textPage) origin(index int) Box {
+	origin, err := t.pdf.FPDFText_GetCharOrigin(&requests.FPDFText_GetCharOrigin{TextPage: t.ref, Index: t.own(index)})
+	if t.failed(err) {
+		return Box{}
+	}
+	return pointAt(float32(origin.X), float32(origin.Y))
 }
 
 func containsAny(s string, parts ...string) bool {
@@ -129,7 +146,7 @@ func containsAny(s string, parts ...string) bool {
 
 // markedContent returns the number by which the structure tree refers to a character, or -1.
 func (t *textPage) markedContent(index int) int {
-	object, err := t.pdf.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: t.ref, Index: index})
+	object, err := t.pdf.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: t.ref, Index: t.own(index)})
 	if err != nil {
 		return -1
 	}
