@@ -2,7 +2,7 @@ package office
 
 import (
 	"cmp"
-	"encoding/xml"
+	"html"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,10 +32,14 @@ func (a *Archive) TeXOfMathML(math Element) string {
 // writeMarkup writes an element without its prefixes, which HTML does not have.
 func writeMarkup(markup *strings.Builder, e Element) {
 	if e.Name == "" {
-		_ = xml.EscapeText(markup, []byte(e.Text())) // writing to memory cannot fail
+		markup.WriteString(html.EscapeString(e.Text()))
 		return
 	}
-	markup.WriteString("<" + e.Name + ">")
+	markup.WriteString("<" + e.Name)
+	for _, a := range e.attributes {
+		markup.WriteString(" " + a.Name.Local + `="` + html.EscapeString(a.Value) + `"`)
+	}
+	markup.WriteString(">")
 	for child := range e.Content() {
 		writeMarkup(markup, child)
 	}
@@ -142,7 +146,7 @@ func texOf(e Element) string {
 		return functionName(c.part("fName")) + c.group("e")
 	case "limLow":
 		if isFunction(c.part("e")) {
-			return `\` + c.part("e") + "_" + c.group("lim")
+			return functionName(c.part("e")) + "_" + c.group("lim")
 		}
 		return `\underset` + c.group("lim") + c.group("e")
 	case "limUpp":
@@ -179,6 +183,9 @@ func (c construct) run() string {
 	}
 	if c.isOn("nor", "0") {
 		return `\text{` + text + "}"
+	}
+	if c.property("sty", "") == "p" && isFunction(text) { // upright
+		return `\` + text + " "
 	}
 	switch c.property("scr", "") {
 	case "double-struck":
@@ -230,14 +237,14 @@ func decoration(sign string, isAbove bool) string {
 
 func isFunction(name string) bool {
 	const known = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log ln lg lim max min sup inf det gcd arg"
-	return slices.Contains(strings.Fields(known), name)
+	return slices.Contains(strings.Fields(known), strings.Trim(name, `\ `))
 }
 
 func functionName(tex string) string {
 	isWord := tex != "" && strings.TrimFunc(tex, unicode.IsLetter) == ""
 	switch {
 	case isFunction(tex):
-		return `\` + tex
+		return `\` + strings.Trim(tex, `\ `)
 	case isWord:
 		return `\operatorname{` + tex + "}"
 	}

@@ -85,6 +85,7 @@ func TestEquations(t *testing.T) {
 		{`<m><mr><e>[1]</e><e/></mr><mr><e/><e>[1]</e></mr></m>`, `\begin{matrix}1&\\&1\end{matrix}`},
 		{`<func><fName>[sin]</fName><e>[x]</e></func><func><fName>[sgn]</fName><e>[x]</e></func>`, `\sin{x}\operatorname{sgn}{x}`},
 		{`<func><fName><limLow><e>[lim]</e><lim>[n→∞]</lim></limLow></fName><e>[a]</e></func>`, `\lim_{n→∞}{a}`},
+		{`<r><rPr><sty val="p"/></rPr><t>sin</t></r>[x]`, `\sin x`},
 		{`<acc><e>[x]</e></acc><acc><accPr><chr val="&#x20D7;"/></accPr><e>[v]</e></acc>`, `\hat{x}\vec{v}`},
 		{`<bar><barPr><pos val="top"/></barPr><e>[z]</e></bar><groupChr><e>[a]</e></groupChr>`, `\overline{z}\underbrace{a}`},
 		{`<f><fPr><type val="noBar"/></fPr><num>[n]</num><den>[k]</den></f>`, `\genfrac{}{}{0pt}{}{n}{k}`},

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -64,13 +65,16 @@ func translateMathML(n dom.Node) string {
 	case "mover":
 		return `\overset` + group(1) + group(0)
 	case "mfrac":
+		if n.Attr("linethickness") == "0" { // a binomial coefficient
+			return `\genfrac{}{}{0pt}{}` + group(0) + group(1)
+		}
 		return `\frac` + group(0) + group(1)
 	case "msqrt":
 		return `\sqrt{` + all + "}"
 	case "mroot":
 		return `\sqrt[` + operand(1) + "]" + group(0)
 	case "mfenced":
-		return "(" + strings.Join(parts, ",") + ")"
+		return escapeTeX(cmp.Or(n.Attr("open"), "(")) + strings.Join(parts, ",") + escapeTeX(cmp.Or(n.Attr("close"), ")"))
 	case "mtable":
 		return `\begin{matrix}` + strings.Join(parts, `\\`) + `\end{matrix}`
 	case "mtr":

@@ -21,8 +21,9 @@ func file(body string) officetest.Parts {
 				<list-level-style-number level="3" num-format="i" display-levels="3"/></list-style></document-styles>`,
 		"Formula/content.xml": `<m:math><m:semantics><m:mfrac><m:mi>a</m:mi><m:msqrt><m:mo>&lt;</m:mo></m:msqrt></m:mfrac>
 			<m:annotation encoding="StarMath 5.0">a over b</m:annotation></m:semantics></m:math>`,
-		"Chart/content.xml": "<document-content><body><chart><p>Sales</p></chart></body></document-content>",
-		"Sheet/content.xml": "<document-content><body><spreadsheet><p>Sales</p></spreadsheet></body></document-content>",
+		"Binomial/content.xml": `<math><mfenced open="[" close="]"><mfrac linethickness="0"><mi>n</mi><mi>k</mi></mfrac></mfenced></math>`,
+		"Chart/content.xml":    "<document-content><body><chart><p>Sales</p></chart></body></document-content>",
+		"Sheet/content.xml":    "<document-content><body><spreadsheet><p>Sales</p></spreadsheet></body></document-content>",
 	}
 }
 
@@ -54,6 +55,11 @@ Text<note><note-citation>2</note-citation><note-body><p>Note</p></note-body></no
 			Name:     "an equation, and no chart",
 			File:     file(`<p><frame><object href="./Formula"/></frame><frame><object href="./Chart"/></frame></p>`),
 			Markdown: `$\frac{a}{\sqrt{<}}$`,
+		},
+		{
+			Name:     "an equation's brackets, and a fraction without a bar",
+			File:     file(`<p><frame><object href="./Binomial"/></frame></p>`),
+			Markdown: `$[\genfrac{}{}{0pt}{}{n}{k}]$`,
 		},
 		{
 			Name: "a form's controls",
