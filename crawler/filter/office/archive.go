@@ -126,7 +126,7 @@ func (a *Archive) CountText(size int) bool {
 
 // CountList counts the memory of a list's levels or counters against the limit on text.
 func (a *Archive) CountList() {
-	const listBytes = 128 // less than it takes, so that a file may have a quarter of a million
+	const listBytes = 256
 	a.CountText(listBytes)
 }
 
@@ -188,7 +188,10 @@ func (a *Archive) ReadPage(body []byte, contentType string) *document.Document {
 		a.pages, err = html.New([]string{"body"}, nil)
 		a.Fail(err)
 	}
-	if !a.CountText(len(body)) {
+	if len(body) > maxText { // It may be mostly pictures, so the rest of the file is still read.
+		a.NotRead(fmt.Sprintf("an inserted file of over %d MiB", maxText>>20))
+	}
+	if len(body) > maxText || a.err != nil {
 		return new(document.Document)
 	}
 	page, err := a.pages.Read(a.ctx, body, contentType)
@@ -196,6 +199,7 @@ func (a *Archive) ReadPage(body []byte, contentType string) *document.Document {
 		a.Fail(cmp.Or(context.Cause(a.ctx), err))
 		return new(document.Document)
 	}
+	a.CountText(len(page.Text))
 	return page.Document
 }
 

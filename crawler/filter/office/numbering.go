@@ -3,11 +3,12 @@ package office
 import (
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A Level says how the items at one depth of a list are numbered.
 type Level struct {
-	Numerals Numerals // "" for a bullet
+	Numerals Numerals // "" if the level shows no number
 	Pattern  string   // of the label, in which %1 stands for the number at the first level
 	First    int
 	InDigits bool // also the numbers of the higher levels in its label
@@ -52,9 +53,6 @@ func (c *Counters) Next(level int, levels *Levels) Item {
 func (c *Counters) label(level int, levels *Levels) string {
 	const maxPatternBytes = 200
 	own := levels[level]
-	if own.Numerals == "" {
-		return ""
-	}
 	label := own.Pattern[:min(len(own.Pattern), maxPatternBytes)]
 	for i := level; i >= 0; i-- { // %10 before %1
 		numerals := levels[i].Numerals
@@ -62,6 +60,9 @@ func (c *Counters) label(level int, levels *Levels) string {
 			numerals = "1"
 		}
 		label = strings.ReplaceAll(label, Placeholder(i), numerals.Format(c[i].number))
+	}
+	if !strings.ContainsFunc(label, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c) }) {
+		return "" // only the punctuation around a missing number
 	}
 	return strings.TrimSpace(label)
 }

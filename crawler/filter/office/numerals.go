@@ -9,12 +9,15 @@ import (
 )
 
 // Numerals is a way of counting, named by how it writes the number one: "1",
-// "01", "a", "I", "α", "①" and so on. One that is not known counts in digits.
+// "01", "a", "I", "α", "①" and so on. One that is not known counts in digits, and "" writes nothing.
 type Numerals string
 
 // Format writes a number.
 func (n Numerals) Format(number int) string {
 	const maxNumber = 3999 // as Roman numerals go; letters, which repeat, get long too
+	if n == "" {
+		return ""
+	}
 	if number < 1 || number > maxNumber {
 		return strconv.Itoa(number)
 	}
@@ -53,7 +56,7 @@ func (n Numerals) alphabet() string {
 		"ㄱㄴㄷㄹㅁㅂㅅㅇㅈㅊㅋㅌㅍㅎ",
 		"甲乙丙丁戊己庚辛壬癸",
 	} {
-		if n != "" && strings.HasPrefix(alphabet, string(n)) {
+		if strings.HasPrefix(alphabet, string(n)) {
 			return alphabet
 		}
 	}

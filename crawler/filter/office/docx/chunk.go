@@ -54,11 +54,7 @@ func (r *reader) wordChunk(data []byte) {
 }
 
 func (r *reader) pageChunk(data []byte, contentType string) {
-	doc := r.archive.ReadPage(data, contentType)
-	if doc.Text() == "" && len(data) > 0 {
-		r.archive.NotRead("an inserted file in which no text was found")
-	}
-	r.Insert(doc)
+	r.Insert(r.archive.ReadPage(data, contentType))
 }
 
 // pageOfWebArchive returns the HTML of an MHT file, which is the first part of a MIME message.

@@ -200,7 +200,8 @@ func withLists(paragraphs ...string) officetest.Parts {
 		<abstractNum abstractNumId="2"><numStyleLink val="Clauses"/></abstractNum>
 		<abstractNum abstractNumId="3">
 			<lvl ilvl="0"><start val="4"/><numFmt val="upperRoman"/><lvlText val="Article %1"/></lvl>
-			<lvl ilvl="1"><pStyle val="H2"/><isLgl/><lvlText val="%1.%2"/></lvl></abstractNum>
+			<lvl ilvl="1"><pStyle val="H2"/><isLgl/><lvlText val="%1.%2"/></lvl>
+			<lvl ilvl="2"><numFmt val="none"/><lvlText val="Note:%3"/></lvl></abstractNum>
 		<num numId="1"><abstractNumId val="1"/></num>
 		<num numId="2"><abstractNumId val="1"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>
 		<num numId="3"><abstractNumId val="2"/></num>
@@ -230,6 +231,16 @@ func TestLists(t *testing.T) {
 			Name:     "numbered headings",
 			File:     withLists(item(5, 0, "Rent"), `<p><pPr><pStyle val="H2"/></pPr><r><t>When</t></r></p>`),
 			Markdown: "- Article IV Rent\n\n## 4.1 When",
+		},
+		{
+			Name:     "a label without a number",
+			File:     withLists(item(5, 2, "Hot")),
+			Markdown: "- Note: Hot",
+		},
+		{
+			Name:     "a run-in heading keeps its number",
+			File:     withLists(`<p><pPr><pStyle val="H2"/><rPr><vanish/><specVanish/></rPr></pPr><r><t>When</t></r></p>`),
+			Markdown: "## 4.1 When",
 		},
 		{
 			Name: "a deleted item takes no number",

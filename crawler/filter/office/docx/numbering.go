@@ -69,12 +69,13 @@ func depthOf(level office.Element) int { return office.ClampLevel(level.Int("ilv
 
 func readLevel(parent office.Element) (level office.Level, style string) {
 	level = office.Level{First: 1, Numerals: "1", Pattern: office.Placeholder(depthOf(parent)) + "."}
+	isBullet := false
 	for e := range parent.Children() {
 		switch e.Name {
 		case "start":
 			level.First = e.Int("val", 1)
 		case "numFmt":
-			level.Numerals = numeralsOf(e.Attr("val"))
+			level.Numerals, isBullet = numeralsOf(e.Attr("val")), e.Attr("val") == "bullet"
 		case "lvlText":
 			level.Pattern = e.Attr("val")
 		case "pStyle":
@@ -84,6 +85,9 @@ func readLevel(parent office.Element) (level office.Level, style string) {
 		case "lvlRestart":
 			level.CountsOn = e.Int("val", 1) == 0
 		}
+	}
+	if isBullet { // its pattern is its sign
+		level.Pattern = ""
 	}
 	return level, style
 }

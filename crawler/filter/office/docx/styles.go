@@ -155,6 +155,8 @@ func (s styles) readRunStyle(properties office.Element) office.Style {
 			own.Struck = max(own.Struck, state)
 		case "vanish", "del", "moveFrom": // The last two say that a paragraph's end is deleted.
 			own.Hidden = max(own.Hidden, state)
+		case "specVanish": // The end of a run-in heading is hidden, and its number is not.
+			own.Hidden = office.Off
 		case "vertAlign":
 			own.Raised = max(own.Raised, office.OnIf(e.Attr("val") == "superscript"))
 			own.Lowered = max(own.Lowered, office.OnIf(e.Attr("val") == "subscript"))

@@ -13,7 +13,7 @@ type cellStyle struct {
 
 // readStyles returns a workbook's cell styles, which cells refer to by their index.
 func readStyles(archive *office.Archive, part string) []cellStyle {
-	const maxCodeBytes, bytesPerToken = 1024, 32
+	const maxCodeBytes, bytesPerToken, bytesPerEntry = 1024, 32, 32
 	var (
 		styles  []cellStyle
 		fonts   []office.Style
@@ -21,6 +21,7 @@ func readStyles(archive *office.Archive, part string) []cellStyle {
 	)
 	for e := range archive.Part(part).Children() {
 		for entry := range e.Children() {
+			archive.CountText(bytesPerEntry)
 			id := entry.Int("numFmtId", 0)
 			switch e.Name {
 			case "numFmts":

@@ -11,18 +11,20 @@ type annotations struct {
 	fields  []field
 	strikes []Box // the rules of passages that someone has struck out
 	// hasText is set if one of them draws text, which only flattening makes a part of the page.
-	hasText bool
+	hasText    bool
+	valueBytes int
 }
 
-// annotations reads a page's annotations, and removes those that flattening must not draw again.
-func (r *fileReader) annotations(page requests.Page) (found annotations) {
+// annotations reads a page's annotations until their values take more than room, and
+// removes those that flattening must not draw again.
+func (r *fileReader) annotations(page requests.Page, room int) (found annotations) {
 	const maxAnnotations = 3000
 	count, err := r.pdf.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
 	if err != nil {
 		return found
 	}
 	removed := 0
-	for i := range min(count.Count, maxAnnotations) {
+	for i := 0; i < min(count.Count, maxAnnotations) && found.valueBytes <= room; i++ {
 		opened, err := r.pdf.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: i - removed})
 		if err != nil {
 			continue
@@ -66,6 +68,7 @@ func (r *fileReader) readAnnotation(annotation references.FPDF_ANNOTATION, found
 func (a *annotations) add(f field) {
 	if f.isDrawn || f.value != "" {
 		a.fields, a.hasText = append(a.fields, f), a.hasText || f.isDrawn
+		a.valueBytes += len(f.value)
 	}
 }
 

@@ -46,7 +46,7 @@ func (r *fileReader) page(index, room int) (Page, error) {
 	for _, l := range links {
 		page.Links = append(page.Links, l.url)
 	}
-	graphics, annotations := r.graphics(ref), r.annotations(ref)
+	graphics, annotations := r.graphics(ref), r.annotations(ref, room)
 	if annotations.hasText {
 		if _, err := r.pdf.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: ref}); err != nil {
 			return Page{}, err
@@ -58,7 +58,7 @@ func (r *fileReader) page(index, room int) (Page, error) {
 		return Page{}, err
 	}
 	text := &textPage{pdf: r.pdf, ref: loaded.TextPage}
-	chars, err := text.characters(room)
+	chars, err := text.characters(room - annotations.valueBytes)
 	if err != nil {
 		return Page{}, err
 	}
@@ -69,12 +69,9 @@ func (r *fileReader) page(index, room int) (Page, error) {
 		builder.tags = r.tags(ref)
 	}
 	page.Runs = builder.build(append(graphics.rules, annotations.strikes...))
-	page.Characters, page.Unmapped = len(chars), countUnmapped(chars)
+	page.Characters, page.Unmapped = len(chars)+annotations.valueBytes, countUnmapped(chars)
 	if len(annotations.fields) > 0 {
 		page.Runs = placeFields(page.Runs, annotations.fields)
-	}
-	for _, f := range annotations.fields {
-		page.Characters += len(f.value)
 	}
 	page.Scanned = page.Characters <= maxStampCharacters && graphics.pictureArea > page.box.Width()*page.box.Height()/2
 	_, err = r.pdf.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: text.ref})
