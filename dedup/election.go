@@ -41,10 +41,11 @@ func (m Margins) BarFor(challenger, canonical Member) float64 {
 func (m Margins) Elect(canonical Member, others []Member) (winner Member, reason string) {
 	c := contestFor(canonical, others)
 	winner = canonical
-	if why := c.yields[canonical.ID]; why != "" {
+	whyItYields := c.yields[canonical.ID]
+	if whyItYields != "" {
 		var whyThisOne string
 		winner, whyThisOne = c.successorOf(canonical)
-		reason = SuccessionReason("the canonical "+why, whyThisOne)
+		reason = SuccessionReason("the canonical "+whyItYields, whyThisOne)
 	}
 	bestAtHome, _ := bestRanked(inDomain(c.finalists, winner.Domain))
 	bestOfAll, _ := bestRanked(c.finalists)
@@ -53,8 +54,8 @@ func (m Margins) Elect(canonical Member, others []Member) (winner Member, reason
 			continue
 		}
 		reason = m.describeWin(challenger, winner)
-		if why := c.yields[canonical.ID]; why != "" {
-			reason = SuccessionReason("the canonical "+why, "has clearly the highest rank")
+		if whyItYields != "" {
+			reason = SuccessionReason("the canonical "+whyItYields, "has clearly the highest rank")
 		}
 		winner = challenger
 	}
@@ -66,11 +67,12 @@ func (m Margins) Elect(canonical Member, others []Member) (winner Member, reason
 func Yields(canonical Member, others []Member) map[int64]string {
 	yields := contestFor(canonical, others).yields
 	for _, other := range others {
-		if !mayChallenge(other, canonical) {
-			yields[other.ID] = "failed at its last visit"
-		}
-		if !mayChallenge(other, canonical) && other.Lost {
+		switch {
+		case mayChallenge(other, canonical):
+		case other.Lost:
 			yields[other.ID] = "keeps failing"
+		default:
+			yields[other.ID] = "failed at its last visit"
 		}
 	}
 	return yields
@@ -119,7 +121,8 @@ func (c contest) successorOf(canonical Member) (successor Member, why string) {
 			return named, ""
 		}
 	}
-	if atHome := inDomain(c.finalists, canonical.Domain); len(atHome) > 0 {
+	atHome := inDomain(c.finalists, canonical.Domain)
+	if len(atHome) > 0 {
 		return bestRanked(atHome)
 	}
 	return bestRanked(c.finalists)

@@ -112,7 +112,8 @@ func appendNFKD(dst, text []byte) []byte {
 			if properties.LeadCCC() != 0 || r == utf8.RuneError {
 				return norm.NFKD.Append(dst, text...)
 			}
-			if decomposition := properties.Decomposition(); decomposition != nil {
+			decomposition := properties.Decomposition()
+			if decomposition != nil {
 				out = append(out, decomposition...)
 			} else {
 				out = append(out, rest[:size]...)

@@ -117,7 +117,8 @@ func (u *variantUpdate) load(page int64) variantWork {
 func (u *variantUpdate) vacate(w variantWork, stale map[int64]bool) []variantWork {
 	u.db.Exec(`UPDATE _variant SET source = 0 WHERE page = ?`, w.page)
 	next := u.db.Int(`SELECT page FROM `+VariantBases+` WHERE source = ? AND canonical = ? ORDER BY page LIMIT 1`, w.had.source, w.had.canonical)
-	if _, isStale := stale[next]; next == 0 || isStale {
+	_, isStale := stale[next]
+	if next == 0 || isStale {
 		return nil
 	}
 	return []variantWork{u.load(next)}

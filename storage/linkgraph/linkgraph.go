@@ -52,7 +52,8 @@ func ReadNodes(ctx context.Context, db *sqlite.Conn) (*Nodes, error) {
 				p          urlstate.Page
 				rank       float64
 			)
-			if scan(&id, &rank, &onward, &p.URL, &p.Found); onward > 0 {
+			scan(&id, &rank, &onward, &p.URL, &p.Found)
+			if onward > 0 {
 				forwards = append(forwards, [2]int64{id, onward})
 				continue
 			}
@@ -109,7 +110,8 @@ func (n *Nodes) ReadEdges(ctx context.Context, db *sqlite.Conn, add func(source 
 	const chunk = 500
 	var targets []int32
 	link := func(id int64) {
-		if node := n.nodeOf(id); node >= 0 {
+		node := n.nodeOf(id)
+		if node >= 0 {
 			targets = append(targets, node)
 		}
 	}

@@ -56,7 +56,8 @@ func (r *Ranks) StoreBetween(from, to int64, n *Nodes, ranks []float64) {
 		n.own[id] = false
 	}
 	for id := from + 1; id <= to; id++ {
-		if node := n.node[id]; n.own[id] && math.Abs(ranks[node]-n.Ranks[node]) > rankPrecision*ranks[node] {
+		node := n.node[id]
+		if n.own[id] && math.Abs(ranks[node]-n.Ranks[node]) > rankPrecision*ranks[node] {
 			r.pages.SetRank(id, ranks[node])
 		}
 	}

@@ -37,8 +37,10 @@ func (r *reader) contest(c *Class, settings *config.Config) contest {
 
 // member returns a copy, or the zero value if a running crawl has just moved it.
 func (c contest) member(id int64) dedup.Member {
-	if i := slices.IndexFunc(c.copies, func(m dedup.Member) bool { return m.ID == id }); i >= 0 {
-		return c.copies[i]
+	for _, m := range c.copies {
+		if m.ID == id {
+			return m
+		}
 	}
 	return dedup.Member{}
 }

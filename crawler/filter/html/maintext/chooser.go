@@ -22,12 +22,10 @@ type Chooser struct {
 	// firstStageColumns is where the features of the later stages start.
 	firstStageColumns int
 
-	method              method
-	sel                 selection
-	ruled               []bool // the blocks that the rules alone would keep
-	sketched            []bool
-	body, lead, leftOut []byte
-	beside              []byte
+	method method
+	sel    selection
+	ruled  []bool // the blocks that the rules alone would keep
+	sketch sketchBuffers
 }
 
 // NewChooser returns a Chooser whose rules know the given words.
