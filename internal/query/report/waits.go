@@ -38,7 +38,7 @@ func (s WaitStep) Start() Duration {
 
 // ReadWaits costs two passes over the pages.
 func ReadWaits(ctx context.Context, db *storage.DB) (Waits, error) {
-	r, next := newReader(ctx, db), Window{Limit: 6}
+	r, next := newReader(ctx, db), Window{Limit: 5}
 	waits := Waits{Pages: map[string]map[WaitStep]int{}}
 	var (
 		layer   string

@@ -46,7 +46,7 @@ func (o overview) outages() []concern {
 	held := listOf(o.Held, len(o.Held), "/pages?role=held", func(h report.Hold) concern {
 		return concern{
 			Tone: "error", Label: "held", Subject: h.Origin, Link: pagesOf(h.Origin),
-			Detail: fmt.Sprintf("Most would lose their content, as in: %s. They are kept as they were, and %s.", h.Problem, h.Ending(o.At)),
+			Detail: fmt.Sprintf("Most of its documents would lose their content (%s). They are kept as they were, and %s.", h.Problem, h.Ending(o.At)),
 			Remedy: "If the change is real:", Command: "crawl --accept-outages",
 		}
 	})
@@ -103,7 +103,7 @@ func (o overview) pageTroubles() []concern {
 		one, many string
 		concern
 	}{
-		{o.Failing, "page is failing", "pages are failing", concern{
+		{o.Failing, "page that worked is failing", "pages that worked are failing", concern{
 			Label: "failing", Link: "/pages?role=failing", Detail: "What was read before is kept, unless that lasts.",
 		}},
 		{o.NeedRendering, "page needs rendering", "pages need rendering", concern{

@@ -35,6 +35,7 @@ func functions(command func(arguments ...string) string) template.FuncMap {
 		"tone":         tone,
 		"fileKind":     fileKind,
 		"menu":         menu,
+		"severities":   audit.Severities,
 		"states":       urlstate.States,
 		"layers":       report.Layers,
 		"roles":        report.Roles,

@@ -31,8 +31,8 @@ type waitColumn struct {
 }
 
 type tick struct {
-	X     percent
-	Label string
+	X    percent
+	Wait report.Duration
 }
 
 // waitAxis spans a range of report.WaitPosition.
@@ -58,11 +58,11 @@ func drawWaits(layers []report.LayerLoad, waits report.Waits) waitChart {
 func purposeOf(layer report.Layer) string {
 	switch layer.String() {
 	case "realtime":
-		return "Pages that change all the time"
+		return "For pages that change all the time."
 	case "daily":
-		return "Pages that change often, or rank high"
+		return "For pages that change often or rank high."
 	}
-	return "Quiet pages, copies and errors"
+	return "For quiet pages, copies and errors."
 }
 
 // axisFor holds every wait and every layer's interval.
@@ -105,28 +105,17 @@ func (a waitAxis) columns(pages map[report.WaitStep]int, interval float64) (colu
 func (a waitAxis) ticks() (ticks []tick) {
 	const (
 		day                 = 24 * time.Hour
-		leastGap, edgeSpace = 13, 4
+		leastGap, edgeSpace = 11, 3
 	)
-	for _, round := range []struct {
-		wait  time.Duration
-		label string
-	}{
-		{time.Second, "1 s"},
-		{10 * time.Second, "10 s"},
-		{time.Minute, "1 min"},
-		{10 * time.Minute, "10 min"},
-		{time.Hour, "1 hour"},
-		{6 * time.Hour, "6 hours"},
-		{day, "1 day"},
-		{7 * day, "1 week"},
-		{30 * day, "30 days"},
-		{365 * day, "1 year"},
+	for _, wait := range []time.Duration{
+		time.Second / 5, time.Second / 2, time.Second, 2 * time.Second, 10 * time.Second, time.Minute, 10 * time.Minute,
+		time.Hour, 6 * time.Hour, day, 7 * day, 30 * day, 365 * day,
 	} {
-		x := a.at(report.WaitPosition(round.wait))
+		x := a.at(report.WaitPosition(wait))
 		isInside := x >= edgeSpace && x <= 100-edgeSpace
 		hasRoom := len(ticks) == 0 || x-ticks[len(ticks)-1].X >= leastGap
 		if isInside && hasRoom {
-			ticks = append(ticks, tick{x, round.label})
+			ticks = append(ticks, tick{x, report.Duration(wait)})
 		}
 	}
 	return ticks
