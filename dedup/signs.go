@@ -5,7 +5,7 @@ import "strings"
 // A Sign shows that two pages of one template are about different things, however much text they share.
 type Sign uint8
 
-// The signs. Each has a pair of pages in crawler/filter/html/testdata/apart that no other sign parts.
+// The signs. Each has pairs of pages in crawler/filter/html/testdata/pairs that no other sign parts.
 const (
 	NamesOfASeries Sign = iota
 	OtherNameAndText
