@@ -1,7 +1,9 @@
 package crawler
 
 import (
+	"flag"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -52,17 +54,71 @@ func (s *changingSite) change() {
 	s.site.Set("/", testweb.Article("home", slices.Sorted(maps.Keys(s.topics))...))
 }
 
-// startOutage has one begin after a few requests, so perhaps in the middle of a
-// pass, and end after some more, or else when the next one is set.
+// madeUpAnswer returns one way in which a page may answer during an outage.
+func (s *changingSite) madeUpAnswer() http.HandlerFunc {
+	pick := func(choices ...int) int { return choices[s.random.IntN(len(choices))] }
+	var requests atomic.Int64
+	token := func() string { return fmt.Sprintf("%x", requests.Add(1)*0x9e3779b97f4a7c1) }
+	notice := testweb.Page{Title: "Soon", Text: testweb.Prose(s.random.Int64(), pick(6, 100, 400))}
+	status, redirect := pick(200, 202, 204, 400, 401, 403, 404, 410, 451, 500, 503), pick(301, 302, 303, 307, 308)
+	leadTo := func(target func(path string) string) http.HandlerFunc {
+		return func(out http.ResponseWriter, r *http.Request) {
+			testweb.Redirect(redirect, target(r.URL.Path)).ServeHTTP(out, r)
+		}
+	}
+	answers := []http.HandlerFunc{
+		testweb.Reply{Status: status}.ServeHTTP,
+		testweb.Reply{Type: "text/html", Body: "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x01\x02"}.ServeHTTP,
+		notice.ServeHTTP,
+		func(out http.ResponseWriter, r *http.Request) {
+			testweb.Page{Title: "Soon", Text: notice.Text + " You asked for " + r.URL.Path + " as " + token()}.ServeHTTP(out, r)
+		},
+		func(out http.ResponseWriter, r *http.Request) {
+			testweb.Page{Title: r.URL.Path, Text: "<h1>" + testweb.Prose(r.URL.Path, 4) + "</h1>"}.ServeHTTP(out, r)
+		},
+		func(out http.ResponseWriter, r *http.Request) {
+			out.Header().Set("X-Robots-Tag", "noindex")
+			s.site.ServeHTTP(out, r)
+		},
+		leadTo(func(string) string { return "/" + wallPrefix + token() }),
+		leadTo(func(path string) string { return "/" + wallPrefix + "?back=" + path }),
+		leadTo(func(path string) string { return "http://staging.test" + path }),
+		leadTo(func(path string) string { return path }),
+		leadTo(func(path string) string {
+			if trimmed, ok := strings.CutSuffix(path, "~"); ok {
+				return trimmed
+			}
+			return path + "~"
+		}),
+	}
+	return answers[s.random.IntN(len(answers))]
+}
+
+// wallPrefix starts the paths of a sign-in page, which exists also while there is no outage.
+const wallPrefix = "gate"
+
+// startOutage makes one up from a few kinds of answer, among which the pages are shared out. It begins
+// after a few requests, so perhaps in the middle of a pass, and ends after some more, or when the next is set.
 func (s *changingSite) startOutage() {
-	days := badDays()
-	bad := days[slices.Sorted(maps.Keys(days))[s.random.IntN(len(days))]]
+	answers := make([]http.HandlerFunc, 1+s.random.IntN(3))
+	for i := range answers {
+		answers[i] = s.madeUpAnswer()
+	}
+	spared := []string{"", "/", "/robots.txt"}[s.random.IntN(3)]
 	from := s.random.Int64N(12)
-	to := from + 6 + s.random.Int64N(80)
+	to := from + 12 + s.random.Int64N(120)
 	var requests atomic.Int64
 	s.setBadDay(func(out http.ResponseWriter, r *http.Request) bool {
-		n := requests.Add(1)
-		return n > from && n <= to && bad(out, r)
+		n, path := requests.Add(1), r.URL.Path
+		switch {
+		case strings.HasPrefix(path, "/"+wallPrefix):
+			testweb.Article("sign in").ServeHTTP(out, r)
+		case n <= from, n > to, path == spared:
+			return false
+		default:
+			answers[int(crc32.ChecksumIEEE([]byte(strings.TrimSuffix(path, "~"))))%len(answers)](out, r)
+		}
+		return true
 	})
 }
 
@@ -88,7 +144,9 @@ func (s *changingSite) wantOnlyRealNews(cursor float64) {
 	for _, entry := range s.column(`SELECT kind || ' ' || url FROM changes WHERE id > ?`, cursor) {
 		kind, path, _ := strings.Cut(entry, " ")
 		_, exists := s.topics[path]
-		if versions := len(s.titles[path]); versions == 0 || kind == "changed" && versions == 1 || kind == "removed" && exists {
+		versions := len(s.titles[path])
+		madeUp := map[string]bool{"added": versions == 0, "changed": versions <= 1, "removed": versions == 0 || exists}
+		if madeUp[kind] {
 			s.t.Errorf("an outage caused the entry %q", entry)
 		}
 	}
@@ -99,9 +157,11 @@ func (s *changingSite) wantOnlyRealNews(cursor float64) {
 	}
 }
 
+var outageSeeds = flag.Uint64("outage-seeds", 6, "how many runs the test of made-up outages makes") //nolint:gochecknoglobals // a flag
+
 func TestAnyMixOfOutagesChangesAndCrashesEndsWithTheSite(t *testing.T) {
 	skipIfShort(t)
-	for _, seed := range []uint64{1, 7} {
+	for seed := range *outageSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			inWorld(t, func(w *world) {
 				s := &changingSite{world: w, random: rand.New(rand.NewPCG(seed, 0)), topics: map[string]string{}, titles: map[string][]string{}}
@@ -113,7 +173,7 @@ func TestAnyMixOfOutagesChangesAndCrashesEndsWithTheSite(t *testing.T) {
 					if s.random.IntN(2) == 0 {
 						s.change()
 					}
-					if s.random.IntN(3) == 0 {
+					if s.random.IntN(2) == 0 {
 						s.startOutage()
 					}
 					s.run()

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -188,34 +187,6 @@ func TestASoundSiteGetsNoExtraRequests(t *testing.T) {
 	})
 }
 
-func TestOneEmptyAnswerIsAFailedVisit(t *testing.T) {
-	inWorld(t, func(w *world) {
-		for i, path := range w.crawlCorpus(3) {
-			w.site.Set(path, testweb.Reply{Status: []int{http.StatusOK, http.StatusAccepted, http.StatusNoContent}[i]})
-		}
-		w.wantNews(w.refresh)
-		w.wantPage("/2", "ok", "its answer was empty (HTTP 204)")
-	})
-}
-
-func TestNewCopiesOfASmallSiteAreSoonRechecked(t *testing.T) {
-	inWorld(t, func(w *world) {
-		paths := w.crawlCorpus(3)
-		w.setBadDay(func(out http.ResponseWriter, r *http.Request) bool {
-			testweb.Article("sign in").ServeHTTP(out, r)
-			return true
-		})
-		w.refresh()
-		w.setBadDay(nil)
-		time.Sleep(6 * time.Minute)
-		w.crawl()
-		w.wantDocuments(append(paths, "/")...)
-		if texts := strings.Join(w.column(`SELECT text FROM documents`), ""); strings.Contains(texts, testweb.Prose("sign in", 9)[:20]) {
-			w.t.Error("a page still has the wall's text")
-		}
-	})
-}
-
 // A URL may be skipped for its parameter while its first request is under way.
 func TestAFirstCrawlSuspectsNoPageThatWasSkippedInFlight(t *testing.T) {
 	inWorld(t, func(w *world) {
@@ -232,5 +203,181 @@ func TestAFirstCrawlSuspectsNoPageThatWasSkippedInFlight(t *testing.T) {
 		w.configure("fetch.per_host: 16")
 		w.crawl("/")
 		w.want(`SELECT url FROM pages WHERE reason LIKE '%outage%' OR fetch_count > 1`)
+	})
+}
+
+func TestASmallSiteIsHeldOnlyIfAllItsDocumentsWouldGo(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(3)
+		w.setBadDay(badDays()["holding page"])
+		w.wantNews(w.refresh)
+		w.want(`SELECT origin FROM _outages`, "")
+
+		w.setBadDay(nil)
+		for _, path := range paths {
+			w.site.Set(path, http.NotFoundHandler())
+		}
+		w.wantNews(w.refresh, prefixAll("removed ", paths)...)
+		w.want(`SELECT origin FROM _outages`)
+	})
+}
+
+func TestSitesOfOnePageAreHeldTogether(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("fetch.retries: 0", "scope.sitemaps: false")
+		hosts := numbered("shop%d.test", 12)
+		serve := func(hosts []string, page func(host string) http.Handler) {
+			for _, host := range hosts {
+				w.network.Site(host).Set("/item", page(host))
+			}
+		}
+		own := func(host string) http.Handler { return testweb.Article(host) }
+		serve(hosts, own)
+		w.crawl(numbered("http://shop%d.test/item", 12)...)
+
+		for _, portal := range []http.Handler{testweb.Article("sign in"), testweb.Redirect(http.StatusFound, "http://portal.test/")} {
+			serve(hosts[2:], func(string) http.Handler { return portal })
+			w.wantNews(w.refresh)
+			w.want(`SELECT count(*) FROM _outages`, "10")
+			serve(hosts, own)
+			w.wantNews(w.refresh)
+			w.want(`SELECT origin FROM _outages`)
+		}
+
+		serve(hosts[:1], func(string) http.Handler { return http.NotFoundHandler() })
+		w.wantNews(w.refresh, "removed http://shop0.test/item")
+	})
+}
+
+func TestASiteThatMovesToAnotherDomainIsNoOutage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(11, "scope.sitemaps: false", "layers.pins: [{match: /5$, layer: daily}]")
+		moved := w.network.Site("b.test")
+		moved.Set("/", testweb.Article("a new front page", paths...))
+		for _, path := range paths {
+			moved.Set(path, testweb.Article(path))
+		}
+		w.setBadDay(func(out http.ResponseWriter, r *http.Request) bool {
+			testweb.Redirect(http.StatusMovedPermanently, moved.URL(r.URL.Path)).ServeHTTP(out, r)
+			return true
+		})
+		w.refresh()
+		w.wantDocuments(prefixAll(moved.URL(""), append(paths, "/"))...)
+		if requests := len(moved.Hits(paths...)); requests > 2*len(paths) {
+			t.Errorf("%d requests for %d moved pages", requests, len(paths))
+		}
+	})
+}
+
+func TestAMoveCostsOneRequestForEachAddress(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(12)
+		for _, path := range paths {
+			w.site.Set("/new"+path, testweb.Article(path))
+			w.site.Set(path, testweb.Redirect(http.StatusMovedPermanently, "/new"+path))
+		}
+		w.refresh()
+		time.Sleep(time.Hour)
+		w.crawl()
+		for _, path := range paths {
+			w.wantHits(path, 2, 2)
+			w.wantHits("/new"+path, 1, 1)
+		}
+	})
+}
+
+func TestAnUnclearAnswerIsBelievedAtALaterVisit(t *testing.T) {
+	for name, c := range map[string]struct {
+		answer       http.Handler
+		reason, news string
+	}{
+		"empty":      {testweb.Reply{}, "its answer was empty (HTTP 200)", "removed /1"},
+		"204":        {testweb.Reply{Status: http.StatusNoContent}, "its last visit failed", "removed /1"},
+		"busy":       {testweb.Page{Title: "Shop", Text: "Our servers have much to do."}, "its text has shrunk", "changed /1"},
+		"unreadable": {testweb.Reply{Type: "text/html", Body: "\x1f\x8b\x08\x00\x00\x00\x00\x00"}, "its last visit failed", "removed /1"},
+		"a login":    {testweb.Redirect(http.StatusFound, "http://id.test/login"), "it redirects to http://id.test/login", "removed /1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.crawlCorpus(3)
+				soon := func() { time.Sleep(6 * time.Minute); w.crawl() }
+				w.site.Set("/1", c.answer)
+				w.wantNews(w.refresh)
+				w.wantPage("/1", "ok", c.reason)
+				w.articles("/1")
+				w.wantNews(soon)
+
+				w.site.Set("/1", c.answer)
+				w.wantNews(w.refresh)
+				w.wantNews(soon, c.news)
+			})
+		})
+	}
+}
+
+func TestAPageThatHasLostItsContentIsSoonTriedAgain(t *testing.T) {
+	hidden := testweb.Article("/1")
+	hidden.Head = `<meta name="robots" content="noindex">`
+	for name, answer := range map[string]http.Handler{
+		"gone": http.NotFoundHandler(), "noindex": hidden, "another's text": testweb.Article("/2"),
+		"a redirect to the front page": testweb.Redirect(http.StatusMovedPermanently, "/"),
+		"a redirect to staging":        testweb.Redirect(http.StatusMovedPermanently, "http://staging.test/1"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				paths := w.crawlCorpus(3)
+				w.site.Set("/1", answer)
+				w.wantNews(w.refresh, "removed /1")
+				time.Sleep(6 * time.Minute)
+				w.wantNews(func() { w.crawl() })
+				w.articles("/1")
+				time.Sleep(30 * time.Minute)
+				w.crawl()
+				w.wantDocuments(append(paths, "/")...)
+				w.want(`SELECT url FROM _page WHERE lost_at`)
+			})
+		})
+	}
+}
+
+func TestAnOutageLiftsNoRuleOfRobotsTxt(t *testing.T) {
+	for _, name := range []string{"404", "holding page", "login wall", "empty"} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				paths := numbered("/%d", 11)
+				w.articles(append(paths, "/private")...)
+				w.site.Set("/", testweb.Article("home", append(paths, "/private")...))
+				w.site.Set("/robots.txt", testweb.Reply{Body: "User-agent: *\nDisallow: /private\n"})
+				w.crawl("/")
+				var forbidden atomic.Int64
+				bad := badDays()[name]
+				w.setBadDay(func(out http.ResponseWriter, r *http.Request) bool {
+					if r.URL.Path == "/private" {
+						forbidden.Add(1)
+					}
+					return bad(out, r)
+				})
+				for range 3 {
+					w.refresh()
+				}
+				w.setBadDay(nil)
+				w.refresh()
+				if requests := int(forbidden.Load()) + len(w.site.Hits("/private")); requests > 0 {
+					t.Errorf("%d requests for the forbidden page", requests)
+				}
+
+				w.site.Set("/robots.txt", http.NotFoundHandler())
+				w.wantNews(w.refresh)
+				w.wantNews(w.refresh, "added /private")
+			})
+		})
+	}
+}
+
+func TestASlowFirstCrawlFetchesEachPageOnce(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for _, path := range append(w.crawlCorpus(4, "fetch.delay: 10m"), "/") {
+			w.wantHits(path, 1, 1)
+		}
 	})
 }

@@ -94,6 +94,9 @@ func (a *Admission) review(r review) {
 			a.rejudge(p, urlstate.Normal)
 			return
 		}
+		if p.Found == urlstate.FoundNoMore && p.VisitedAt == 0 { // it is whatever it is found as now
+			p.Kind = d.kind
+		}
 		if p.Kind == urlstate.KindGuess && d.kind == urlstate.KindListing {
 			p.Kind = urlstate.KindListing
 		}

@@ -85,8 +85,9 @@ func (f *Frontier) Finish() {
 }
 
 // recheck makes the scheduled pages that meet an SQL condition due at once, and returns how many there were.
+// Those that an outage has asked for are ahead already.
 func (t *tables) recheck(condition string, args ...any) int {
-	return t.pages.RecheckWhere(urlstate.RecheckRequested, condition, args...)
+	return t.pages.RecheckWhere(urlstate.RecheckRequested, `recheck NOT IN ({recheck.evidence}, {recheck.released}) AND `+condition, args...)
 }
 
 // recheckError makes a page due if it is an error.

@@ -2,6 +2,7 @@ package outage
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -88,20 +89,26 @@ func (a *answer) isLoss() bool { return a.fate == Lost && !a.passing }
 
 // sharesTextWith reports whether two pages now give one new text. Copies say nothing by staying alike.
 func (a *answer) sharesTextWith(other *answer) bool {
-	wereCopies := a.had.class != 0 && a.had.class == other.had.class
 	if a.text == nil || other.text == nil {
 		return false
 	}
-	return a.page.ID != other.page.ID && !wereCopies && a.readsLike(other)
+	isOnePage := a.page.ID == other.page.ID || slices.Contains(a.targets, other.page.URL) || slices.Contains(other.targets, a.page.URL)
+	wereCopies := a.had.class != 0 && a.had.class == other.had.class
+	return !isOnePage && !wereCopies && a.readsLike(other)
 }
 
 func (a *answer) readsLike(other *answer) bool {
 	return a.fingerprint == other.fingerprint || a.text.Resembles(other.text)
 }
 
+// isOfAKindWith reports whether a page's new answer is neither sound, nor worse than an earlier one.
+func (a *answer) isOfAKindWith(earlier *answer) bool {
+	return a.fate != Kept && (a.fate != Lost || earlier.fate == Lost)
+}
+
 // repeats reports whether a page has answered as it did earlier.
 func (a *answer) repeats(earlier *answer) bool {
-	if a.fate == Kept || a.status != earlier.status || a.location != earlier.location {
+	if !a.isOfAKindWith(earlier) || a.status != earlier.status || a.location != earlier.location {
 		return false
 	}
 	return a.location != "" || a.readsLike(earlier)

@@ -102,17 +102,16 @@ func (g *Guard) isDue(page int64) bool {
 	return g.db.Int(`SELECT due <= ? FROM _page WHERE id = ?`, g.db.Now(), page) != 0
 }
 
-// ask puts a page ahead of all others of its layer, and reports whether it was not there yet.
-func (g *Guard) ask(page int64) bool {
-	return g.pages.RecheckWhere(urlstate.RecheckEvidence, `id = ? AND recheck <> {recheck.evidence}`, page) > 0
+// ask puts a page ahead of all others of its layer.
+func (g *Guard) ask(page int64) {
+	g.pages.RecheckWhere(urlstate.RecheckEvidence, `id = ? AND recheck <> {recheck.evidence}`, page)
 }
 
 // askEarly asks for a page as evidence. Unless it is due, only a harmless answer is stored,
 // or each answer could call for more.
 func (g *Guard) askEarly(page int64) {
-	if !g.isDue(page) && g.ask(page) {
+	if g.db.Int(`SELECT due > ? AND recheck = {recheck.none} FROM _page WHERE id = ?`, g.db.Now(), page) != 0 {
 		g.early[page] = true
-	} else {
-		g.ask(page)
 	}
+	g.ask(page)
 }

@@ -79,22 +79,22 @@ func (g *Guard) Screen(v *visit.Visit, before *urlstate.Page, site urlstate.Site
 	early, cleared := g.early[before.ID], g.cleared[before.ID]
 	delete(g.early, before.ID)
 	delete(g.cleared, before.ID)
-	isLook, firstCrawl := before.Recheck == urlstate.RecheckLook, g.isFirstCrawl(v, before, site)
+	isLook, firstCrawl := before.Recheck == urlstate.RecheckLook, g.isFirstCrawl(before, site)
 	isAwaited := isLook || cleared != nil || g.awaits(v.URL)
 	if !isAwaited && (firstCrawl || t.Outcome == visit.Unchanged) {
 		return Unaffected, true
 	}
 
 	a := g.newAnswer(v, before, t)
-	a.early = early
+	a.early = early && before.Recheck == urlstate.RecheckEvidence // or it has come due meanwhile
 	g.stir(a.origin)
+	wasAwaited := g.arrive(a, v, t)
 	if cleared != nil && cleared.isLook && before.State != urlstate.Queued {
 		return g.discard(v, before) // the redirect to it has not brought it into the crawl
 	}
 	if cleared != nil && g.confirms(a, cleared) {
 		return g.believe(cleared, v, before, site, t)
 	}
-	wasAwaited := g.arrive(a, v, t)
 	if isLook {
 		g.pages.Edit(before.ID, func(p *urlstate.Page) { p.Recheck = urlstate.RecheckNone })
 		g.keepIf(wasAwaited, v, before.ID)
@@ -147,7 +147,7 @@ func (g *Guard) confirms(a, cleared *answer) bool {
 	if cleared.fate == Lost && g.isHeld(a.origin) {
 		return false
 	}
-	neverTheSame := a.confirmations > maxConfirmations && a.fate != Kept
+	neverTheSame := a.confirmations > maxConfirmations && a.isOfAKindWith(cleared)
 	return a.repeats(cleared) || neverTheSame
 }
 
@@ -181,11 +181,12 @@ func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site u
 }
 
 // isFirstCrawl reports whether a page has nothing to be judged by: it is new, was
-// found at the first visit to another, and its site keeps answering.
-func (g *Guard) isFirstCrawl(v *visit.Visit, before *urlstate.Page, site urlstate.Site) bool {
+// found at the first visit to another, and its site has answered in this run or just before.
+func (g *Guard) isFirstCrawl(before *urlstate.Page, site urlstate.Site) bool {
 	// A page that a rule skipped while its first request was under way is as new as a queued one.
 	isNew := before.State == urlstate.Queued || before.VisitedAt == 0
-	if !isNew || v.Started.Sub(time.UnixMilli(site.AnsweredAt)) > quietAfter {
+	isUp := site.AnsweredAt >= g.opened-quietAfter.Milliseconds()
+	if !isNew || !isUp {
 		return false
 	}
 	return g.db.Int(`
@@ -206,7 +207,7 @@ func (g *Guard) postpone(a *answer, v *visit.Visit) {
 
 // discard leaves a page as it is, with the due time that it had.
 func (g *Guard) discard(v *visit.Visit, p *urlstate.Page) (fate Fate, store bool) {
-	g.pages.RecheckWhere(urlstate.RecheckNone, `id = ?`, p.ID)
+	g.pages.RecheckWhere(urlstate.RecheckNone, `id = ? AND recheck = {recheck.evidence}`, p.ID)
 	g.decision.Dropped = append(g.decision.Dropped, v)
 	return Unaffected, false
 }

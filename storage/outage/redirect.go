@@ -114,7 +114,6 @@ func (a *answer) fateAt(end *answer, v *visit.Visit, t *urlstate.Transition) Fat
 		return Lost
 	}
 	a.fingerprint, a.text = v.Document.Fingerprint, notice.SignatureOf(v.Document.Text, v.URL)
-	end.text = nil // or the two would share it
 	return Changed
 }
 
