@@ -57,7 +57,8 @@ func (b *batcher) addRobots(r storage.Robots, now time.Time) {
 }
 
 func (b *batcher) grow(bytes int, now time.Time) {
-	if b.bytes += bytes; b.since.IsZero() {
+	b.bytes += bytes
+	if b.since.IsZero() {
 		b.since = now
 	}
 }
@@ -78,7 +79,8 @@ func (b *batcher) deadline() time.Time {
 // flushIfReady starts committing the batch in the background. The result arrives on b.done.
 func (b *batcher) flushIfReady(now time.Time, nothingInFlight bool) {
 	deadline := b.deadline()
-	if deadline.IsZero() || !nothingInFlight && b.bytes < batchBytes && now.Before(deadline) {
+	mayGrow := !nothingInFlight && b.bytes < batchBytes && now.Before(deadline)
+	if deadline.IsZero() || mayGrow {
 		return
 	}
 	batch, claims := b.batch, b.claims

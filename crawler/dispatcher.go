@@ -92,7 +92,8 @@ func newDispatcher(c *crawl, conn *storage.ReadConn, opts Options, meter *meter)
 }
 
 func (d *dispatcher) loadSettings() {
-	if settings := d.crawl.settings.Load(); settings != d.settings {
+	settings := d.crawl.settings.Load()
+	if settings != d.settings {
 		d.settings = settings
 		d.queue.SetPoliteness(settings.Fetch.PerHost, settings.Fetch.Delay)
 	}
@@ -149,7 +150,8 @@ func (d *dispatcher) loop(ctx context.Context, results <-chan *request, updates 
 			d.warnOfPauses()
 			return nil
 		}
-		if wake := d.nextWake(); wake.IsZero() {
+		wake := d.nextWake()
+		if wake.IsZero() {
 			timer.Stop()
 		} else {
 			timer.Reset(wake.Sub(now))
@@ -270,7 +272,8 @@ func (d *dispatcher) committed(result commitResult) error {
 // release ends claims, and reloads their hosts and the given ones.
 func (d *dispatcher) release(claims []scheduler.Turn, hosts []int64) error {
 	for _, claim := range claims {
-		if drop, requested := d.dropVisit[claim.Page]; requested {
+		drop, requested := d.dropVisit[claim.Page]
+		if requested {
 			drop()
 			delete(d.dropVisit, claim.Page)
 		}

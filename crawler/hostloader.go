@@ -81,7 +81,8 @@ func (l *hostLoader) scan(now time.Time) error {
 		}
 		l.cursor = host
 	}
-	if l.scanning = len(hosts) == hostsPerScanStep; l.watch && l.scanNeeded {
+	l.scanning = len(hosts) == hostsPerScanStep
+	if l.watch && l.scanNeeded {
 		l.resume = now.Add(scanPause)
 	}
 	return nil

@@ -22,7 +22,8 @@ type notModifiedHandler struct {
 // as a new X-Robots-Tag does. Then it returns a visit as if the stored body had
 // come with those headers. Like a visitFunc, it returns nil if ctx ends.
 func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visit.Visit) *visit.Visit {
-	if v == nil || v.Status != http.StatusNotModified || v.Outcome != visit.Unchanged || !job.IsPage || job.HasRendering {
+	is304 := v != nil && v.Status == http.StatusNotModified && v.Outcome == visit.Unchanged
+	if !is304 || !job.IsPage || job.HasRendering {
 		return v
 	}
 	stored, _ := httpheader.Parse(job.Header) // net/http wrote it

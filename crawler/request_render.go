@@ -9,7 +9,8 @@ import (
 // planRendering adds to a page's task what its visitor needs to render it, and to judge the result.
 func (d *dispatcher) planRendering(page int64, job *storage.Job) error {
 	task, settings := &job.Task, d.settings
-	if !settings.Render.Enabled() && !job.HasRendering || task.Want == visit.WantListing {
+	mayRender := settings.Render.Enabled() || job.HasRendering
+	if !mayRender || task.Want == visit.WantListing {
 		return nil
 	}
 	stored, err := d.conn.StoredRendering(page)

@@ -44,6 +44,7 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 		d.requeue(r, now)
 		return
 	}
+	waitsForSite := !d.watch && r.robots.inOutageGrace(now)
 	wait, retry := d.retries.shouldRetry(r.claim, v, newCookie, d.settings.Fetch.Retries)
 	switch {
 	case r.onlyForCookies:
@@ -52,7 +53,7 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 	case retry:
 		d.batcher.addAttempt(v, now)
 		d.requeue(r, now.Add(wait))
-	case r.job.Task.Want == visit.WantRobots && v.Outcome == visit.HostFailed && !d.watch && r.robots.inOutageGrace(now):
+	case r.job.Task.Want == visit.WantRobots && v.Outcome == visit.HostFailed && waitsForSite:
 		d.requeue(r, now) // the queue backs off from a failing host
 	case r.job.Task.Want == visit.WantRobots:
 		d.handleRobots(r, now)
@@ -67,7 +68,8 @@ func (d *dispatcher) handleResult(r *request, now time.Time) {
 
 	answer.Elapsed, answer.Health, answer.RetryAfter = v.Elapsed, healthShownBy(v), v.RetryAfter
 	answer.Processing = v.RenderTime()
-	if failures := d.queue.Finish(answer, now); failures > 0 && failures%healthCheckAfter == 0 {
+	failures := d.queue.Finish(answer, now)
+	if failures > 0 && failures%healthCheckAfter == 0 {
 		r.robots.expire(now)
 	}
 	if v.RetryAfter >= notablePause {

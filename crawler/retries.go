@@ -32,8 +32,9 @@ type retry struct {
 func (r *retries) shouldRetry(claim scheduler.Turn, v *visit.Visit, newCookie bool, allowed int) (time.Duration, bool) {
 	tries := r.tries[claim.Page]
 	wait := min(firstRetryWait<<min(tries, 10), longestRetryWait)
+	redirectsToItself := v.Outcome == visit.Redirected && v.Location == v.URL
 	switch {
-	case v.Outcome == visit.Redirected && v.Location == v.URL && (newCookie || v.ExactLocation != ""):
+	case redirectsToItself && (newCookie || v.ExactLocation != ""):
 		wait, allowed = 0, maxSelfRedirects
 	case v.RetryAfter > 0:
 		allowed *= 2 // the host is only busy, and nothing is wrong with the page

@@ -69,7 +69,8 @@ func (c *ReadConn) Job(id int64, now time.Time) (Job, bool, error) {
 	if !ok || err != nil {
 		return Job{}, false, err
 	}
-	if task := &job.Task; task.Digest != 0 && content.BodyIsDamaged(c.db, c.packer, id) {
+	task := &job.Task
+	if task.Digest != 0 && content.BodyIsDamaged(c.db, c.packer, id) {
 		task.ETag, task.LastModified, task.Digest = "", "", 0 // so that the answer brings the body, and it is stored
 	}
 	return Job(job), true, c.db.Err()

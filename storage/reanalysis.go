@@ -58,7 +58,8 @@ func (w *Writer) ResumeAnalysis(ctx context.Context, prepare func(pages int, set
 	)
 	err := w.update(func() {
 		w.queueOutdatedAnalyses()
-		if pages = int(w.db.Int(`SELECT count(*) FROM _reanalysis`)); pages > 0 {
+		pages = int(w.db.Int(`SELECT count(*) FROM _reanalysis`))
+		if pages > 0 {
 			own, stored = w.settings, storedSettings(w.db)
 		}
 	})
@@ -117,7 +118,8 @@ func (w *Writer) reanalyse(waiting []dupserver.Former, analyse func([]visit.Stor
 		w.db.Fail(analyse(stored))
 	}
 	for i, former := range batch {
-		if doc := stored[i].Document; doc != nil {
+		doc := stored[i].Document
+		if doc != nil {
 			w.replaceAnalysis(pages[i], doc)
 			continue
 		}

@@ -49,7 +49,8 @@ func (w *Writer) storeVisits(visits []*visit.Visit, tally *Tally) {
 	w.dups.ForgetHeirs()
 	var heirs []*visit.Visit
 	for _, v := range visits {
-		if id, _ := w.pages.Visited(v); w.dups.IsHeir(id) {
+		id, _ := w.pages.Visited(v)
+		if w.dups.IsHeir(id) {
 			heirs = append(heirs, v)
 		} else {
 			w.storeVisit(v, tally)

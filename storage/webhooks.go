@@ -15,7 +15,8 @@ func (w *Writer) SaveDelivery(name string, cursor int64, failure string) error {
 // settings for as long as history is kept, or for 30 days, loses its backlog.
 func (w *Writer) setWebhooks(settings *config.Config) {
 	grace := 30 * 24 * time.Hour
-	if keep := settings.History.Keep; keep != 0 {
+	keep := settings.History.Keep
+	if keep != 0 {
 		grace = min(grace, keep)
 	}
 	w.content.SetWebhooks(settings.Notify.Webhooks, w.db.Now()-grace.Milliseconds())

@@ -63,8 +63,7 @@ func (r *Reader) readFile(ctx context.Context, response Response, format Format)
 		return file{document: result.Document, moreLinks: result.Links, note: result.Note}, nil
 	}
 
-	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit,
-		limit.Errorf("reading the file took longer than the limit of %g s", timeLimit.Seconds()))
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, limit.Timeout{What: "the file", Allowed: timeLimit})
 	defer cancel()
 	if format == Office {
 		return readOffice(ctx, response.Body)

@@ -61,7 +61,7 @@ func (vr *Visitor) readDocument(v *visit.Visit, r *fetch.Response, task visit.Ta
 	*buffer, err = r.ReadAll(*buffer, vr.settings.Fetch.MaxBody)
 	_, tooLarge := errors.AsType[fetch.TooLargeError](err)
 	if tooLarge && isFile {
-		v.Outcome, v.Reason = analysis.OutcomeOfUnread(limit.Error(err.Error()), task.Digest != 0), err.Error()
+		analysis.NoteUnread(v, task, limit.Error(err.Error()))
 		v.TooLarge = true
 		return false, nil
 	}

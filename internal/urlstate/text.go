@@ -12,7 +12,8 @@ func States() (states []State) {
 
 // String returns the name that the views show.
 func (s State) String() string {
-	if names := Names()["state"]; int(s) < len(names) {
+	names := Names()["state"]
+	if int(s) < len(names) {
 		return names[s]
 	}
 	return "state " + strconv.Itoa(int(s))

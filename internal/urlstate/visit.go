@@ -70,6 +70,9 @@ func Visit(before Page, site Site, v *visit.Visit, rules Rules) Transition {
 		if v.TooLarge {
 			p.Obstacle = ObstacleBodyLimit
 		}
+		if v.TooSlow { // so that it is soon tried again
+			p.Failures = before.Failures + 1
+		}
 	case visit.Private:
 		if p.Answered() { // a VPN or a forgotten setting must not cost it its content
 			t.failed(v, visit.Postponed, reason, before.VisitedAt)

@@ -64,10 +64,15 @@ func TestVisit(t *testing.T) {
 		visit visit.Visit
 		want  result
 	}{
-		"a first document":    {queuedPage(), Site{}, document, result{State: OK, Effect: StoreDocument}},
-		"a mended page":       {failing(2, 2, lastVisit), working, document, result{State: OK, HasText: true, Effect: StoreDocument}},
-		"unchanged":           {storedPage(), working, visit.Visit{Outcome: visit.Unchanged}, result{State: OK, HasText: true, Effect: StoreUnchanged}},
-		"a 404 at first":      {queuedPage(), working, gone, result{State: Error, Reason: "why", Failures: 1, Effect: StoreFailure}},
+		"a first document": {queuedPage(), Site{}, document, result{State: OK, Effect: StoreDocument}},
+		"a mended page":    {failing(2, 2, lastVisit), working, document, result{State: OK, HasText: true, Effect: StoreDocument}},
+		"unchanged":        {storedPage(), working, visit.Visit{Outcome: visit.Unchanged}, result{State: OK, HasText: true, Effect: StoreUnchanged}},
+		"a 404 at first":   {queuedPage(), working, gone, result{State: Error, Reason: "why", Failures: 1, Effect: StoreFailure}},
+		"a file that took too long": {
+			queuedPage(), working,
+			visit.Visit{Outcome: visit.Declined, TooSlow: true, Reason: "why"},
+			result{State: Skipped, Reason: "why", Failures: 1},
+		},
 		"a 404 later":         {storedPage(), working, gone, lost(1)},
 		"one failure":         {storedPage(), working, failed, kept(1, HoldNone)},
 		"a lasting failure":   {failing(2, 2, lastVisit), working, failed, lost(3)},

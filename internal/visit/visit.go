@@ -97,8 +97,11 @@ type Visit struct {
 	Reason  string // in plain words, for every outcome from Declined on
 	// TooLarge says that the reason is a file's size, which is over fetch.max_body.
 	TooLarge bool
-	Started  time.Time
-	Elapsed  time.Duration
+	// TooSlow says that it is the time that reading the file took, which a pause of the process can also use up.
+	TooSlow bool
+
+	Started time.Time
+	Elapsed time.Duration
 
 	Status     int
 	Header     http.Header     // without cookies

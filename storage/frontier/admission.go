@@ -58,8 +58,10 @@ func (a *Admission) isSitemapOfASite(p *urlstate.Page) bool {
 	if p.Kind != urlstate.KindListing || p.Depth < scope.Unlinked {
 		return false
 	}
-	return p.Found == urlstate.FoundByCrawler || p.Found == urlstate.FoundRedirect ||
-		p.Found == urlstate.FoundListing && weburl.Origin(a.pages.Load(p.Via).URL) == weburl.Origin(p.URL)
+	if p.Found == urlstate.FoundListing {
+		return weburl.Origin(a.pages.Load(p.Via).URL) == weburl.Origin(p.URL)
+	}
+	return p.Found == urlstate.FoundByCrawler || p.Found == urlstate.FoundRedirect
 }
 
 // enqueue puts a page, which has no content, in its host's backlog.
@@ -71,7 +73,8 @@ func (a *Admission) enqueue(p *urlstate.Page, urgency urlstate.Urgency) {
 	}
 	p.State, p.Hold, p.Reason, p.RedirectTo = urlstate.Queued, urlstate.HoldNone, "", 0
 	p.Urgency = max(p.Urgency, urgency)
-	if p.Layer, _ = a.settings.Layers.Pin(p.URL); p.Layer == scheduler.Realtime {
+	p.Layer, _ = a.settings.Layers.Pin(p.URL)
+	if p.Layer == scheduler.Realtime {
 		p.Urgency = urlstate.Immediate
 	}
 	a.planner.wake(h.id)
@@ -103,8 +106,8 @@ func (a *Admission) rejudge(p *urlstate.Page, urgency urlstate.Urgency) {
 		return
 	}
 	verdict, reason := a.judge(p)
-	unfetched := p.State == urlstate.Queued ||
-		p.Hold.Unscheduled() && (p.State == urlstate.Skipped || p.State == urlstate.External)
+	keptOut := p.Hold.Unscheduled() && (p.State == urlstate.Skipped || p.State == urlstate.External)
+	unfetched := p.State == urlstate.Queued || keptOut
 	switch {
 	case verdict == scope.Admitted && unfetched:
 		wasHeld := p.State != urlstate.Queued

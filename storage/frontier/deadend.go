@@ -115,5 +115,6 @@ func (e earlierSteps) lack(p chainPage) bool {
 			return false
 		}
 	}
-	return (p.shape != 0 || p.class != 0) && !e.shapes[p.shape] && !e.classes[p.class]
+	hasContent := p.shape != 0 || p.class != 0
+	return hasContent && !e.shapes[p.shape] && !e.classes[p.class]
 }

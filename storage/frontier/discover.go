@@ -47,7 +47,8 @@ func (d discovery) improves(known pagetable.Summary) bool {
 // discover returns the id of a URL, adding it if it is new.
 func (a *Admission) discover(url string, d discovery) (id int64, isNew bool) {
 	if known, ok := a.pages.LookUp(url); ok {
-		if d.improves(known) || d.kind == urlstate.KindListing && (known.Provisional || known.NeverAdmitted) {
+		mayBecomeListing := d.kind == urlstate.KindListing && (known.Provisional || known.NeverAdmitted)
+		if d.improves(known) || mayBecomeListing {
 			a.reviews = append(a.reviews, review{id: known.ID, better: new(d)})
 		}
 		return known.ID, false
@@ -57,13 +58,15 @@ func (a *Admission) discover(url string, d discovery) (id int64, isNew bool) {
 		URL: url, Host: a.hosts.originOf(url).host.id,
 		Kind: d.kind, Found: d.found, Via: d.via, Depth: d.depth, Hops: d.hops,
 	}
-	if verdict, reason := a.judge(p); verdict == scope.Admitted {
+	verdict, reason := a.judge(p)
+	if verdict == scope.Admitted {
 		a.enqueue(p, d.urgency)
 	} else {
 		refuse(p, verdict, reason)
 	}
 	a.pages.Insert(p)
-	if inserted := *p; p.State == urlstate.Queued && a.applyParamRules(p) {
+	inserted := *p
+	if p.State == urlstate.Queued && a.applyParamRules(p) {
 		a.pages.Save(p, &inserted)
 	}
 	return p.ID, true

@@ -64,7 +64,8 @@ func (hs *Hosts) Site(url string) urlstate.Site { return hs.originOf(url).Site }
 
 // SetSite replaces what is known of a URL's origin.
 func (hs *Hosts) SetSite(url string, site urlstate.Site) {
-	if o := hs.originOf(url); o.Site != site {
+	o := hs.originOf(url)
+	if o.Site != site {
 		o.Site = site
 		hs.dirtyOrigins[o] = struct{}{}
 	}

@@ -51,7 +51,8 @@ func (h *host) lastmodTrusted() bool {
 
 // score notes whether a fetch that a lastmod asked for found a change.
 func (l lastmods) score(p, before *urlstate.Page) {
-	if before.Recheck != urlstate.RecheckLastmod || before.State != urlstate.OK || p.State != urlstate.OK || p.Failures > 0 {
+	canCompare := before.State == urlstate.OK && p.State == urlstate.OK && p.Failures == 0
+	if before.Recheck != urlstate.RecheckLastmod || !canCompare {
 		return
 	}
 	h := l.hosts.edit(p.URL)

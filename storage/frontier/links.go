@@ -30,7 +30,8 @@ func (l *Links) Discover(p *urlstate.Page, doc *visit.Document) (targets []int64
 			d.found = urlstate.FoundCombination
 		}
 		var isNew bool
-		if targets[i], isNew = l.admission.discover(link.URL, d); isNew {
+		targets[i], isNew = l.admission.discover(link.URL, d)
+		if isNew {
 			newURLs = append(newURLs, link.URL)
 		}
 	}

@@ -84,14 +84,16 @@ func (r *paramRules) edit(pp *pathParams, name string, change func(*param)) {
 		pp.byName[name] = q
 	}
 	before := q.verdict
-	if change(q); q.verdict != before {
+	change(q)
+	if q.verdict != before {
 		q.since = r.db.Now()
 	}
 	r.db.Exec(`REPLACE INTO _param VALUES (?, ?, ?, ?, ?, ?)`, pp.path, name, q.verdict, q.agreements, q.tried, q.since)
 }
 
 func (pp *pathParams) verdict(name string) urlstate.ParamVerdict {
-	if q := pp.byName[name]; q != nil {
+	q := pp.byName[name]
+	if q != nil {
 		return q.verdict
 	}
 	return urlstate.ParamUndecided
@@ -136,7 +138,8 @@ func (r *paramRules) standIn(pp *pathParams, p *urlstate.Page) (representative i
 	representative = r.representative(p, ignored)
 	values := paramValues(p.URL)
 	present := slices.DeleteFunc(ignored, func(name string) bool { return !values.has(name) })
-	if representative == 0 || len(present) == 0 || p.Found.Seed() || p.VisitedAt != 0 || r.isSample(pp, p.URL, present, values) {
+	isNeedless, isExempt := representative != 0 && len(present) > 0, p.Found.Seed() || p.VisitedAt != 0
+	if !isNeedless || isExempt || r.isSample(pp, p.URL, present, values) {
 		return 0, ""
 	}
 	return representative, fmt.Sprintf("the parameter %s changes nothing under %s (dedup.learn_params)",

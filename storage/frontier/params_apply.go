@@ -45,7 +45,8 @@ func (a *Admission) learnParams(p, before *urlstate.Page, newURLs []string) {
 // reapplyParamRules goes through the URLs under a path whose rules have changed.
 func (a *Admission) reapplyParamRules(pp *pathParams) {
 	const underPath = `SELECT id FROM _page WHERE url > ?1 || '?' AND url < ?1 || '@' AND kind = {kind.page} AND `
-	if ignored := pp.ignored(); len(ignored) > 0 {
+	ignored := pp.ignored()
+	if len(ignored) > 0 {
 		// Pages that are stored already become the representatives.
 		for _, id := range a.db.IDs(underPath+`state = {state.ok} ORDER BY arrival`, pp.path) {
 			a.params.representative(a.pages.Load(id), ignored)

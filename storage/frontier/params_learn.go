@@ -41,17 +41,20 @@ func (r *paramRules) compare(pp *pathParams, p, before *urlstate.Page, names []s
 		return
 	}
 	other := r.pages.Load(id)
-	if other.State != urlstate.OK || p.State == urlstate.OK && other.Text == p.Text {
+	sameText := p.State == urlstate.OK && other.Text == p.Text
+	if other.State != urlstate.OK || sameText {
 		return
 	}
 	if before.CheckedAt != 0 { // on a refetch, the difference may be an edit that only one of the two has seen
 		unchanged := p.State == urlstate.OK && p.Text == before.Text
-		if other.CheckedAt <= before.CheckedAt || !unchanged && p.VisitedAt-other.CheckedAt > sameMoment.Milliseconds() {
+		editedSince := !unchanged && p.VisitedAt-other.CheckedAt > sameMoment.Milliseconds()
+		if other.CheckedAt <= before.CheckedAt || editedSince {
 			return
 		}
 	}
 	blamed := paramValues(p.URL).differences(paramValues(other.URL))
-	if i := slices.IndexFunc(blamed, func(name string) bool { return pp.verdict(name) != urlstate.ParamIgnored }); i >= 0 {
+	i := slices.IndexFunc(blamed, func(name string) bool { return pp.verdict(name) != urlstate.ParamIgnored })
+	if i >= 0 {
 		blamed = blamed[i : i+1] // the one under test explains it
 	}
 	for _, name := range blamed {

@@ -26,6 +26,7 @@ func (r *Redirects) Follow(p, before *urlstate.Page, v *visit.Visit) {
 
 	// When a page has just moved, what is stored of its new address may be from before the move.
 	moved := before.Answered() && p.RedirectTo != before.RedirectTo
+	setsState := len(v.Cookies) > 0 || v.SentCookie || v.ExactLocation != ""
 	toItself := p.RedirectTo == p.ID
 	switch {
 	case len(loop) == 0:
@@ -34,7 +35,7 @@ func (r *Redirects) Follow(p, before *urlstate.Page, v *visit.Visit) {
 		}
 	case moved && !toItself:
 		r.requeue(slices.DeleteFunc(loop, func(id int64) bool { return id == p.ID })...)
-	case (len(v.Cookies) > 0 || v.SentCookie || v.ExactLocation != "") && !toItself && r.loops.mayRetry(loop):
+	case setsState && !toItself && r.loops.mayRetry(loop):
 		// A site that insists on a cookie or a dropped parameter sets it at another URL, and sends the visitor back.
 		r.requeue(p.RedirectTo)
 	default:
@@ -62,7 +63,8 @@ func (l loopTries) mayRetry(loop []int64) bool {
 	const maxCounted = 10_000
 	tries := l[loop[0]]
 	if tries == nil {
-		if tries = new(int); len(l) > maxCounted {
+		tries = new(int)
+		if len(l) > maxCounted {
 			clear(l)
 		}
 	}
@@ -75,7 +77,8 @@ func (l loopTries) mayRetry(loop []int64) bool {
 
 // reset starts the count of a page's loop again.
 func (l loopTries) reset(page int64) {
-	if tries := l[page]; tries != nil {
+	tries := l[page]
+	if tries != nil {
 		*tries = 0
 	}
 }
@@ -90,7 +93,8 @@ func (r *Redirects) Look(from *urlstate.Page, via int64, url string, anyHost boo
 	}
 	candidate := r.admission.candidate(&urlstate.Page{URL: url, Found: urlstate.FoundRedirect, Depth: from.Depth})
 	candidate.InSeedArea, candidate.Seed = candidate.InSeedArea || anyHost, from.Found.Seed()
-	if verdict, _ := scope.Judge(&r.settings.Scope, candidate); verdict != scope.Admitted {
+	verdict, _ := scope.Judge(&r.settings.Scope, candidate)
+	if verdict != scope.Admitted {
 		return false
 	}
 	if !known {

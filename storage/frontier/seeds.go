@@ -31,7 +31,8 @@ func (s *Seeds) addSeed(seed seeds.Seed) int64 {
 	}
 	s.admission.widenSeedArea(seed.URL)
 	s.admission.widenFolders("", seed.URL)
-	if h := s.hosts.hostOf(seed.URL); !h.seeded {
+	h := s.hosts.hostOf(seed.URL)
+	if !h.seeded {
 		s.hosts.edit(seed.URL).seeded = true
 		if h.crawled {
 			s.admission.reviewHost(weburl.Host(seed.URL))
@@ -67,7 +68,8 @@ func (s *Seeds) tryOtherScheme(p *urlstate.Page) {
 	if !isHTTP || p.Found != urlstate.FoundSeed {
 		return
 	}
-	if id := s.db.Int(`SELECT id FROM _page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest); id != 0 {
+	id := s.db.Int(`SELECT id FROM _page WHERE url = ? AND kind = {kind.abandoned}`, "https://"+rest)
+	if id != 0 {
 		s.pages.Edit(id, func(secure *urlstate.Page) { secure.Kind, secure.Hold = urlstate.KindPage, urlstate.HoldRobots })
 	}
 }

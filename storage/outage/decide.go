@@ -34,7 +34,8 @@ func (g *Guard) decide(q *inquiry) {
 		if g.askForWitnesses(q) {
 			return
 		}
-		if isOutage, final := q.sample.verdict(); final {
+		isOutage, final := q.sample.verdict()
+		if final {
 			g.conclude(q, isOutage)
 		} else {
 			q.sample.grow()

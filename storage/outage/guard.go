@@ -154,7 +154,8 @@ func (g *Guard) confirms(a, cleared *answer) bool {
 // believe applies the rule for a single page to an answer that is no part of an outage.
 func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site urlstate.Site, t *urlstate.Transition) (fate Fate, store bool) {
 	accepted := false
-	if s := g.sites[a.origin]; s != nil {
+	s := g.sites[a.origin]
+	if s != nil {
 		g.db.Exec(`DELETE FROM _held_page WHERE page = ?`, before.ID)
 		hasRecovered := a.had.tries > 0 && (a.fate == Kept || a.fate == Changed)
 		s.recovering = s.recovering || (hasRecovered && s.hold.isActive())

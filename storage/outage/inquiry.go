@@ -117,7 +117,8 @@ func (g *Guard) stir(origin string) {
 // hear takes an answer whose fate is known as evidence on its site, and on the whole crawl.
 func (g *Guard) hear(a *answer) {
 	inquiries := []*inquiry{g.crawl}
-	if s := g.sites[a.origin]; s != nil {
+	s := g.sites[a.origin]
+	if s != nil {
 		inquiries = append(inquiries, s)
 	}
 	for _, q := range inquiries {

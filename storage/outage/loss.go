@@ -71,8 +71,8 @@ func effectOf(before *urlstate.Page, had stored, v *visit.Visit, t *urlstate.Tra
 	case !before.Answered():
 		return effect{}
 	}
-	// A rendering that fails may well be our browser's fault, and is never the page's last word.
-	unreadable := t.Outcome == visit.Declined || (t.Outcome == visit.Unusable && v.Rendering == nil)
+	mayBeOurFault := v.Rendering != nil || v.TooSlow
+	unreadable := t.Outcome == visit.Declined || (t.Outcome == visit.Unusable && !mayBeOurFault)
 	return effect{fate: Lost, problem: t.Cause, unclear: unreadable && before.State == urlstate.OK}
 }
 

@@ -106,7 +106,8 @@ func (s *sample) grow() {
 // testimony returns the answers of the witnesses that have been called.
 func (s *sample) testimony() (answers []*answer) {
 	for _, page := range s.witnesses[:s.called] {
-		if a := s.answers[page]; a != nil {
+		a := s.answers[page]
+		if a != nil {
 			answers = append(answers, a)
 		}
 	}

@@ -110,7 +110,8 @@ func (a *Analyser) Analyse(ctx context.Context, v *visit.Visit, task visit.Task,
 		defer FailOnPanic(v)
 		err := a.fill(ctx, v, response, key, task.Selectors)
 		if err != nil && ctx.Err() == nil {
-			v.Outcome, v.Reason, err = OutcomeOfUnread(err, task.Digest != 0), err.Error(), nil
+			NoteUnread(v, task, err)
+			return nil
 		}
 		return err
 	})

@@ -90,7 +90,8 @@ func partsOf(query string) (parts []span) {
 	for _, pair := range spansBetween(query, "&") {
 		text, _, _ := strings.Cut(query[offset:], "&")
 		name, value, _ := strings.Cut(text, "=")
-		if items := spansBetween(value, listSeparator(value)); len(items) > 1 {
+		items := spansBetween(value, listSeparator(value))
+		if len(items) > 1 {
 			for _, item := range items {
 				valueStart := offset + len(name) + len("=")
 				parts = append(parts, span{valueStart + item.start, valueStart + item.end})
@@ -119,7 +120,8 @@ func spansBetween(list, separator string) (items []span) {
 		items = append(items, span{start, start + len(item)})
 		start += len(item)
 	}
-	if last := len(items) - 1; last > 0 {
+	last := len(items) - 1
+	if last > 0 {
 		items[last].start -= len(separator)
 	}
 	return items

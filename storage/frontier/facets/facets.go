@@ -82,7 +82,8 @@ func (t *Tracker) Note(family string, page int64, text string, hasNewLink bool) 
 		p = new(progress)
 		t.families.Add(strings.Clone(family), p)
 	}
-	switch isNew := t.addText(family, text) || hasNewLink; {
+	isNew := t.addText(family, text) || hasNewLink
+	switch {
 	case p.streak == exhaustedAfter && !isNew:
 		return Stop
 	case p.streak == exhaustedAfter:
@@ -100,7 +101,8 @@ func (t *Tracker) Note(family string, page int64, text string, hasNewLink bool) 
 
 // Useful returns the last pages that had a new link before a family was exhausted.
 func (t *Tracker) Useful(family string) []int64 {
-	if p, known := t.families.Peek(family); known {
+	p, known := t.families.Peek(family)
+	if known {
 		return p.useful
 	}
 	return nil

@@ -126,10 +126,13 @@ func (p *Paths) follow(db *sqlite.Conn, page int64) {
 
 // offer takes a step to a page if it is the first or the shortest, and then queues the page.
 func (p *Paths) offer(page int64, step Step, queue *[]int64) {
-	if known := p.LastStep(page); page == 0 || known.Reached && known.Depth <= step.Depth {
+	known := p.LastStep(page)
+	isNoShorter := known.Reached && known.Depth <= step.Depth
+	if page == 0 || isNoShorter {
 		return
 	}
-	if missing := int(max(page, p.Last)) + 1 - len(p.steps); missing > 0 {
+	missing := int(max(page, p.Last)) + 1 - len(p.steps)
+	if missing > 0 {
 		p.steps = append(p.steps, make([]Step, missing)...)
 	}
 	step.Reached = true

@@ -50,7 +50,7 @@ func NewEngine(limits Limits) *Engine { return &Engine{limits: limits} }
 var ErrEncrypted = errors.New("the PDF is encrypted, and does not open without a password")
 
 func tooSlow(what string, allowed time.Duration) error {
-	return limit.Errorf("reading %s took longer than the limit of %g s", what, allowed.Seconds())
+	return limit.Timeout{What: what, Allowed: allowed}
 }
 
 // Extract returns the text of a PDF. Its errors are worded as a page's reason.
