@@ -91,13 +91,18 @@ func (o *Options) resolveForOnePage(ctx context.Context) (*config.Config, error)
 func readOnlyPage(ctx context.Context, db *storage.DB, log *slog.Logger) (*FetchedPage, error) {
 	var (
 		url     string
+		isShell bool
 		fetched = FetchedPage{Extracted: map[string][]string{}}
 	)
 	err := scan.First(ctx, db, `
-		SELECT url, iif(kind = 'listing', 'it is a sitemap or feed', ifnull(reason, '')), rendered FROM pages WHERE depth = 0
-		ORDER BY state = 'ok' DESC, state = 'redirect'`, nil, &url, &fetched.Note, &fetched.Rendered)
+		SELECT url, iif(kind = 'listing', 'it is a sitemap or feed', ifnull(reason, '')), rendered,
+			EXISTS (SELECT 1 FROM _pages WHERE needs_rendering)
+		FROM pages WHERE depth = 0 ORDER BY state = 'ok' DESC, state = 'redirect'`, nil, &url, &fetched.Note, &fetched.Rendered, &isShell)
 	if err != nil {
 		return nil, err
+	}
+	if isShell {
+		fetched.Note += "; --render runs its scripts"
 	}
 	var name, value string
 	for err := range scan.Into(ctx, db, `SELECT name, ifnull(value, '') FROM extracted`, nil, &name, &value) {

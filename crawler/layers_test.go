@@ -79,7 +79,7 @@ func TestTheScheduleSaysWhy(t *testing.T) {
 		for path, want := range map[string]string{
 			"/pinned": `layer = 'realtime' AND why LIKE '%pinned%' AND wait_seconds BETWEEN 300 AND 14400`,
 			"/still":  `changes_per_day = 0 AND why LIKE 'no refetch%'`,
-			"/news":   `changes_per_day > 0.5 AND why LIKE 'it changes%'`,
+			"/news":   `changes_per_day > 0.5 AND why LIKE 'every refetch%'`,
 			"/copy":   `layer = 'base' AND why LIKE '%copy%'`,
 		} {
 			w.want(fmt.Sprintf(`SELECT %s FROM schedule WHERE url = '%s'`, want, w.url(path)), "1")
@@ -107,5 +107,19 @@ func TestNoPageWaitsForAClockThatWasSetBack(t *testing.T) {
 		w.wantHits("/robots.txt", 1, 1)
 		w.wantLog("the clock has been set back")
 		w.want(`SELECT url FROM pages WHERE next_fetch > '2000-02-01'`)
+	})
+}
+
+func TestProgressNamesTheHostThatHoldsItUp(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.linkedArticles(30)
+		slow := w.network.Site("slow.test")
+		slow.Set("/robots.txt", testweb.Reply{Body: "User-agent: *\nCrawl-delay: 10"})
+		slow.Set("/", testweb.Article("slow", numbered("/%d", 5)...))
+		w.configure("fetch.delay: 1s", "scope.sitemaps: false")
+		p := w.crawlWith(func(o *Options) { o.For = 15 * time.Second }, "/", slow.URL("/"))
+		if p.SlowestHost != "slow.test" || p.SlowestNeeds < 50*time.Second || p.Queued < 20 {
+			t.Errorf("the progress is %+v", p)
+		}
 	})
 }

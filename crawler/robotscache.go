@@ -182,8 +182,5 @@ func (s *siteRobots) refusal(url string, settings *config.Config, now time.Time)
 }
 
 func (s *siteRobots) crawlDelay(settings *config.Config) time.Duration {
-	if !settings.Fetch.ObeyRobots {
-		return 0
-	}
-	return min(max(s.rules.CrawlDelay, s.earlierRules.CrawlDelay), settings.Fetch.MaxCrawlDelay)
+	return settings.Fetch.CrawlDelay(max(s.rules.CrawlDelay, s.earlierRules.CrawlDelay))
 }

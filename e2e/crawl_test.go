@@ -28,11 +28,30 @@ func TestBareCrawlResumes(t *testing.T) {
 	}
 }
 
-func TestTheSuggestedCrawlKeepsTheSettings(t *testing.T) {
-	f, site := newFolder(t), newTree(t, 7)
-	first := f.tiercel("crawl", site.URL("/0"), noDelay, "--exclude", "/6$", "--max-pages", "2").exits(0)
-	f.tiercel(invocationsIn(first.stdout.String())[0].args...).exits(0)
-	f.wantStored(6)
+func TestAQuietCrawlNamesOnlyTheSeedsThatFailedInIt(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 2)
+	first := f.tiercel("crawl", "--quiet", site.URL("/0"), site.URL("/gone"), noDelay).exits(0, site.URL("/gone"), "404")
+	if first.stdout.String() != "" || strings.Count(first.stderr.String(), "\n") != 1 {
+		t.Errorf("it printed more than the warning: %s", first)
+	}
+	if again := f.tiercel("crawl", "--quiet").exits(0); again.stdout.String()+again.stderr.String() != "" {
+		t.Errorf("it had no news: %s", again)
+	}
+	summary := f.tiercel("crawl").exits(0)
+	summary.prints(site.URL("/gone"))
+	if strings.Contains(summary.stdout.String(), "Next:") {
+		t.Errorf("advice is for terminals: %s", summary)
+	}
+}
+
+func TestSettingsCanBeTriedFirst(t *testing.T) {
+	f, site := newFolder(t), newTree(t, 3)
+	f.tiercel("fetch", site.URL("/0")).exits(0).prints("](" + site.URL("/1") + ")")
+	f.tiercel("crawl", site.URL("/0"), noDelay, "--exclude", "/tag/").exits(0, "made the new database")
+	f.tiercel("explain", "/tag/x").exits(1).prints("would not take it", "scope.exclude")
+	f.tiercel("explain", "/tag/x", "--set", "scope.exclude=").exits(1).prints("would take it")
+	f.tiercel("explain", "/1", "--set", "scope.include=/docs/").exits(0).prints("scope.include")
+	f.tiercel("simulate", "--set", "layers.daily.interval=2h").exits(0).prints("Proposed: layers.daily.interval=2h", "Present:  layers.daily.interval=24h")
 }
 
 func TestSeedsFromStandardInput(t *testing.T) {

@@ -15,6 +15,12 @@ const (
 	Realtime
 )
 
+// Layers returns all layers in the order in which they are shown, fastest first.
+func Layers() []Layer { return []Layer{Realtime, Daily, Base} }
+
+// MarshalText gives the name.
+func (l Layer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
+
 // String returns the name that configs and views use.
 func (l Layer) String() string {
 	if l > Realtime {

@@ -60,7 +60,8 @@ func runChanges(cmd *cobra.Command, a *app, job changesJob) error {
 	}
 	format.Pages, since.WithVariants = job.corpus(), format.Content && !job.noVariants
 	if job.chunks {
-		if format.ChunkSize = job.chunkSize; layout != export.JSONLines {
+		format.ChunkSize = job.chunkSize
+		if layout != export.JSONLines {
 			return usagef("--chunks gives a list in each line, so it needs --json")
 		}
 	}

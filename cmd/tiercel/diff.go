@@ -28,7 +28,8 @@ edited one, [-these words-] became {+those+}.`,
 				return usagef("give one URL for its last change, or two to compare")
 			}
 			for flag, version := range map[string]int{"from": from, "to": to} {
-				if given := cmd.Flags().Changed(flag); given && len(urls) == 2 {
+				given := cmd.Flags().Changed(flag)
+				if given && len(urls) == 2 {
 					return usagef("--from and --to are versions of one URL, not of two")
 				} else if given && version < 1 {
 					return usagef("there is no version %d for --%s; a document's first version is 1", version, flag)

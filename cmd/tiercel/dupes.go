@@ -102,7 +102,8 @@ func (p printer) classes(ctx context.Context, db *storage.DB, window report.Wind
 		return err
 	}
 	sheet.Linef("The crawl holds %s, %s.", term.Count(content.Documents, "document", "documents"), describeCopies(content))
-	if left := content.Shared - shown; left > 0 {
+	left := content.Shared - shown
+	if left > 0 {
 		sheet.Linef("%s left out; see all with: %s", term.Count(left, "more class is", "more classes are"), p.invocation("dupes --limit 0"))
 	}
 	return sheet.Flush()
@@ -122,7 +123,8 @@ func (p printer) writeClass(sheet *term.Sheet, class report.Class) {
 		rows = append(rows, []any{page.Duplicate, page.Likeness(), "rank", page.Rank, url})
 	}
 	sheet.Table("lrlrl", rows)
-	if left := class.Size - len(rows); left > 0 {
+	left := class.Size - len(rows)
+	if left > 0 {
 		sheet.Linef("  and %s more: %s", term.Number(left), p.invocation("dupes "+term.ShellWord(class.Canonical.URL)))
 	}
 }

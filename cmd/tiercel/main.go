@@ -55,14 +55,17 @@ func run(args []string) int {
 	for line := range strings.Lines("tiercel: " + err.Error()) {
 		fmt.Fprintln(os.Stderr, term.Safe(strings.TrimSuffix(line, "\n")))
 	}
-	if _, isConfig := errors.AsType[*config.Error](err); isConfig {
+	_, isConfig := errors.AsType[*config.Error](err)
+	if isConfig {
 		return exitUsage
 	}
-	if _, isUsage := errors.AsType[usageError](err); isUsage || !a.started {
+	_, isUsage := errors.AsType[usageError](err)
+	if isUsage || !a.started {
 		fmt.Fprintf(os.Stderr, "See `%s --help`.\n", cmd.CommandPath())
 		return exitUsage
 	}
-	if _, isPath := errors.AsType[*fs.PathError](err); !isPath && errors.Is(err, fs.ErrNotExist) {
+	_, isPath := errors.AsType[*fs.PathError](err)
+	if !isPath && errors.Is(err, fs.ErrNotExist) {
 		fmt.Fprintln(os.Stderr, "Start one with `tiercel crawl URL`, or name another file with --db.")
 	}
 	return exitFailed

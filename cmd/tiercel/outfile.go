@@ -15,8 +15,9 @@ func refuseDatabase(database, path string) error {
 	}
 	database = resolved(database)
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal", ".lock"} {
-		if sameFile(path, database+suffix) ||
-			sameFile(filepath.Dir(path), filepath.Dir(database)) && filepath.Base(path) == filepath.Base(database)+suffix {
+		// The file need not exist just now.
+		hasItsName := sameFile(filepath.Dir(path), filepath.Dir(database)) && filepath.Base(path) == filepath.Base(database)+suffix
+		if hasItsName || sameFile(path, database+suffix) {
 			return usagef("%s belongs to the crawl itself; name another file", path)
 		}
 	}

@@ -48,7 +48,8 @@ func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
 
 	var states []string
 	for _, state := range urlstate.States() {
-		if n := s.Pages[state]; n > 0 {
+		n := s.Pages[state]
+		if n > 0 {
 			states = append(states, term.Number(n)+" "+state.String())
 		}
 	}

@@ -30,8 +30,8 @@ func proxy() codec[string] {
 		}
 		const placeholder = "variable"
 		u, err := url.Parse(regexp.MustCompile(`\$\{`+variableName+`\}`).ReplaceAllString(text, placeholder))
-		if err != nil || u.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme) ||
-			strings.Trim(u.RequestURI(), "/")+u.Fragment != "" || strings.LastIndex(text, "${") > strings.LastIndex(text, "@") {
+		hasVariableAfterLogin := strings.LastIndex(text, "${") > strings.LastIndex(text, "@")
+		if err != nil || !isProxyURL(u) || hasVariableAfterLogin {
 			return "", errors.New("expected a URL such as http://host:3128 or socks5://user:${PROXY_PASSWORD}@host:1080")
 		}
 		if password, ok := u.User.Password(); ok && (password != placeholder || !strings.Contains(text, "}@")) {
@@ -39,6 +39,11 @@ func proxy() codec[string] {
 		}
 		return text, nil
 	})
+}
+
+func isProxyURL(u *url.URL) bool {
+	endsAtHost := strings.Trim(u.RequestURI(), "/")+u.Fragment == ""
+	return u.Hostname() != "" && endsAtHost && slices.Contains([]string{"http", "https", "socks5", "socks5h"}, u.Scheme)
 }
 
 // Site holds what is sent to one named host and to no other.
@@ -91,7 +96,8 @@ func parseSiteHost(text string) (string, error) {
 	}
 	host := strings.TrimPrefix(weburl.Origin(u), "http://")
 	if _, port, err := net.SplitHostPort(text); err == nil {
-		if n, _ := strconv.Atoi(port); n == 80 {
+		n, _ := strconv.Atoi(port)
+		if n == 80 {
 			host += ":80"
 		}
 	}

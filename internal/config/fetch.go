@@ -35,6 +35,14 @@ func defaultFetch() Fetch {
 	}
 }
 
+// CrawlDelay returns how much of the Crawl-delay in a robots.txt is kept to.
+func (f *Fetch) CrawlDelay(asked time.Duration) time.Duration {
+	if !f.ObeyRobots {
+		return 0
+	}
+	return min(asked, f.MaxCrawlDelay)
+}
+
 func (f *Fetch) settings() []setting {
 	return []setting{
 		{"fetch.user_agent", onRestart, bind(&f.UserAgent, userAgent()), "Its first word selects the robots.txt group. " +

@@ -18,11 +18,6 @@ type Layers struct {
 	Pins             []Pin
 }
 
-// AllLayers returns the layers in the order in which they are shown, fastest first.
-func AllLayers() []scheduler.Layer {
-	return []scheduler.Layer{scheduler.Realtime, scheduler.Daily, scheduler.Base}
-}
-
 // Pin fixes the layer of the URLs that it matches.
 type Pin struct {
 	Match *regexp.Regexp
@@ -88,14 +83,14 @@ const pinExample = "{match: /news/, layer: realtime}"
 func (p *Pin) members() []member {
 	return []member{
 		required("match", bind(&p.Match, pattern())),
-		required("layer", bind(&p.Layer, oneOf(AllLayers()...))),
+		required("layer", bind(&p.Layer, oneOf(scheduler.Layers()...))),
 	}
 }
 
 // completeBands caps each min_interval at its layer's interval, and refuses one that was set above that.
 func (l *loader) completeBands() error {
 	layers, defaults := &l.config.Layers, defaultLayers()
-	for _, layer := range AllLayers() {
+	for _, layer := range scheduler.Layers() {
 		band := layers.band(layer)
 		minKey := fmt.Sprintf("layers.%s.min_interval", layer)
 		where, given := l.given[minKey]

@@ -72,7 +72,7 @@ func (w Webhook) Address(value func(name string) string) string {
 // IsWebhookURL reports whether a webhook can be posted to an address.
 func IsWebhookURL(address string) bool {
 	u, err := url.Parse(address)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+	return err == nil && slices.Contains([]string{"http", "https"}, u.Scheme) && u.Hostname() != ""
 }
 
 // checkWebhook checks a webhook that is about to be added to n.Webhooks.

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
@@ -60,7 +59,7 @@ func (ts *tallies) result(policy scheduler.Policy, pages iter.Seq[scheduler.Page
 	// A page costs least when it is dormant and past its first, shortened wait.
 	unchanged := policy.Observe(nil, policy.Base.Interval, false)
 	for page := range pages {
-		if len(page.History) == 0 {
+		if len(page.History) == 0 && !page.Dormant {
 			result.FetchedOnce++
 		}
 		page.Dormant, page.History = true, unchanged
@@ -69,7 +68,7 @@ func (ts *tallies) result(policy scheduler.Policy, pages iter.Seq[scheduler.Page
 	}
 	result.OverBudget = policy.Budget > 0 && result.LeastRequestsPerDay > policy.Budget
 	var total tally
-	for _, layer := range config.AllLayers() {
+	for _, layer := range scheduler.Layers() {
 		t := ts[layer]
 		result.Layers = append(result.Layers, t.row(layer.String()))
 		total.pages += t.pages

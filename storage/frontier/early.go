@@ -3,7 +3,7 @@ package frontier
 import (
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 // earlyShare is the part of its wait by which a page may be fetched early. A job that starts
@@ -15,7 +15,7 @@ const earlyShare = 10
 // Planning them again undoes that. Held pages keep to the times of their holds.
 func (pl *Planner) BringForward(start time.Time) {
 	now := pl.db.Now()
-	for _, layer := range config.AllLayers() {
+	for _, layer := range scheduler.Layers() {
 		latest := now + pl.policy.Interval(layer).Milliseconds()/earlyShare
 		for _, id := range pl.db.IDs(`
 			SELECT p.id FROM _host h CROSS JOIN _page p ON p.host = h.id

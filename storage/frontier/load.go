@@ -57,14 +57,14 @@ func (r *Reader) Load(now time.Time, rules *config.Fetch) (Load, error) {
 // crawlDelays returns, by host name, the delays that robots.txt files impose.
 func (r *Reader) crawlDelays(rules *config.Fetch) map[string]time.Duration {
 	delays := map[string]time.Duration{}
-	for scan := range r.db.Rows(`SELECT url, crawl_delay FROM _origin WHERE crawl_delay > 0 AND ?`, rules.ObeyRobots) {
+	for scan := range r.db.Rows(`SELECT url, crawl_delay FROM _origin WHERE crawl_delay > 0`) {
 		var (
 			origin       string
 			milliseconds int64
 		)
 		scan(&origin, &milliseconds)
 		host := weburl.Host(origin + "/")
-		delays[host] = max(delays[host], min(time.Duration(milliseconds)*time.Millisecond, rules.MaxCrawlDelay))
+		delays[host] = max(delays[host], rules.CrawlDelay(time.Duration(milliseconds)*time.Millisecond))
 	}
 	return delays
 }

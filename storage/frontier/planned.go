@@ -26,6 +26,7 @@ type planned struct {
 	recheck    urlstate.Recheck
 	retryAt    int64 // if it is held through an outage
 	lostAt     int64
+	madeUp     bool // by the crawler, such as a probe
 	blocked    bool
 	listsSite  bool // a sitemap or a site's own feed
 	failures   int
@@ -66,12 +67,13 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 			&q.Rank, &q.History, &p.ChangeCount, &isCopy)
 		q.Key, q.hasChanged = planningKey(q.id, &p), p.ChangeCount > 0
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
+		q.madeUp = p.Kind.Hidden()
 		q.blocked = p.State == urlstate.Blocked
 		q.Dormant = isCopy || p.Forwards() || !p.Answered()
 		isSitesOwn := p.Depth <= siteFeedDepth || p.Depth == scope.Unlinked
 		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && isSitesOwn
 		q.Layer, q.Pinned = layers.Pin(p.URL)
-		if !q.Pinned || p.Kind.Hidden() {
+		if !q.Pinned || q.madeUp {
 			q.Layer, q.Pinned = q.stored.Layer, false
 		}
 		pages = append(pages, q)
@@ -80,13 +82,14 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 }
 
 // ScheduledPages yields the pages that have a due time, as the policy sees
-// them. It ends early if ctx does, or on an error.
-func (r *Reader) ScheduledPages(ctx context.Context, layers *config.Layers) iter.Seq[scheduler.Page] {
+// them, and those that the crawler made up only if asked. It ends early if ctx does, or on an error.
+func (r *Reader) ScheduledPages(ctx context.Context, layers *config.Layers, withMadeUp bool) iter.Seq[scheduler.Page] {
 	return func(yield func(scheduler.Page) bool) {
 		last := r.db.Int(`SELECT max(id) FROM _page`)
 		for from := int64(0); from < last && ctx.Err() == nil; from += sqlite.ReadChunk {
 			for _, p := range readPlanned(r.db, layers, visitedBetween, from, from+sqlite.ReadChunk) {
-				if p.scheduled && !yield(p.Page) {
+				wanted := p.scheduled && (withMadeUp || !p.madeUp)
+				if wanted && !yield(p.Page) {
 					return
 				}
 			}

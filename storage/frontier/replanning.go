@@ -20,7 +20,7 @@ const (
 type Replanning struct {
 	// Edited is true if the layers' settings were not those of the last time.
 	Edited bool
-	// Pages counts those that have a due time. Of those, Moved are in another layer, and Sooner and Later have another due time.
+	// Pages counts those of the view schedule. Of those, Moved are in another layer, and Sooner and Later have another due time.
 	Pages, Moved, Sooner, Later int
 	// RequestsBefore and RequestsAfter are the refetches a day that the waits add up to, without rechecks and retries.
 	RequestsBefore, RequestsAfter float64
@@ -31,7 +31,7 @@ type Replanning struct {
 // count takes a page as it was stored, and its new plan.
 func (r *Replanning) count(p planned, plan pagetable.Plan) {
 	before := p.stored
-	if before.Due == 0 || plan.Due == 0 {
+	if before.Due == 0 || plan.Due == 0 || p.madeUp {
 		return
 	}
 	r.Pages++

@@ -26,6 +26,7 @@ SELECT p.url,
            WHEN p.id IN (SELECT page FROM _copies) THEN 'it is a copy, so it waits the whole interval'
            ELSE CASE WHEN p.history IS NULL THEN 'how often it changes is still a guess'
                      WHEN p.change_rate IS NULL THEN 'no refetch has seen a change, so its waits grow'
+                     WHEN p.change_count >= p.fetch_count - 1 THEN 'every refetch has seen a change, so its waits shrink'
                      WHEN p.change_rate >= 2 THEN printf('it changes about %.0f times a day', p.change_rate)
                      ELSE printf('it changes about every %.1f days', 1 / p.change_rate) END
                 || CASE WHEN p.kind = {kind.listing} AND p.layer = {layer.daily} AND NOT p.pinned THEN '; sitemaps and feeds are kept at least daily'

@@ -45,7 +45,8 @@ func (e Exporter) GraphML(ctx context.Context, out io.Writer) (edges int, err er
 		FROM _pages n CROSS JOIN pages p ON p.url = n.url
 		UNION ALL
 		SELECT l.source, l.target, l.nofollow, NULL, NULL, NULL, NULL, NULL, NULL, NULL
-		FROM _link l CROSS JOIN _pages source ON source.id = l.source CROSS JOIN _pages target ON target.id = l.target`, nil, dest...) {
+		FROM _links l CROSS JOIN _pages source ON source.id = l.source CROSS JOIN _pages target ON target.id = l.target
+		WHERE NOT l.is_hint`, nil, dest...) {
 		if err != nil {
 			return edges, err
 		}

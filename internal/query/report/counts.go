@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 // pageCounts is what one pass over the pages counts.
@@ -22,13 +23,13 @@ type hostLoad struct {
 }
 
 // countPages sums up in Go, since GROUP BY would sort every row.
-func (r *reader) countPages(waits [realtime + 1]time.Duration) pageCounts {
+func (r *reader) countPages(policy scheduler.Policy) pageCounts {
 	c := pageCounts{states: map[urlstate.State]int{}}
 	for _, state := range urlstate.States() {
 		c.states[state] = 0
 	}
-	for _, layer := range Layers() {
-		c.layers = append(c.layers, LayerLoad{Layer: layer, Interval: Duration(waits[layer])})
+	for _, layer := range scheduler.Layers() {
+		c.layers = append(c.layers, LayerLoad{Layer: layer, Interval: Duration(policy.Interval(layer))})
 	}
 	var (
 		hostID, state, layer int64 // database/sql would scan a named type by way of text, which is slow
@@ -42,17 +43,19 @@ func (r *reader) countPages(waits [realtime + 1]time.Duration) pageCounts {
 			if failing {
 				c.failing++
 			}
-			if c.states[urlstate.State(state)]++; due.IsZero() {
+			c.states[urlstate.State(state)]++
+			if due.IsZero() {
 				return
 			}
 			if hosts[hostID] == nil {
 				hosts[hostID] = &hostLoad{}
 			}
-			host, total := hosts[hostID], &c.layers[realtime-Layer(layer)]
+			host, total := hosts[hostID], &c.layers[scheduler.Realtime-scheduler.Layer(layer)]
+			interval := time.Duration(total.Interval)
 			isDue, waited := !due.After(r.now), r.now.Sub(visited.Time)
-			total.add(isDue, waited, waits[layer])
-			host.add(isDue, waited, waits[layer])
-			host.needs += perDay(1, waits[layer])
+			total.add(isDue, waited, interval)
+			host.add(isDue, waited, interval)
+			host.needs += perDay(1, interval)
 			if total.NextDue.IsZero() || due.Before(total.NextDue.Time) {
 				total.NextDue = due
 			}

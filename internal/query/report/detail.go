@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 
+	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -26,7 +27,7 @@ type Fetch struct {
 	At      Time
 	Status  int // 0 if there was no answer
 	Changed bool
-	Layer   Layer
+	Layer   scheduler.Layer
 	Elapsed Duration
 }
 

@@ -158,7 +158,8 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	if interval, ok := s.settings.Layers.Policy().ChangeInterval(scheduler.History(s.history)); ok {
 		e.ChangeInterval = Duration(interval)
 	}
-	if pin := s.settings.Layers.FirstPin(e.URL); pin != nil {
+	pin := s.settings.Layers.FirstPin(e.URL)
+	if pin != nil {
 		e.Pin = pin.Match.String()
 	}
 	e.Why = Why{

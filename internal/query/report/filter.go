@@ -12,6 +12,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -99,7 +100,7 @@ func (f Filter) from(r *reader) (clause string, params []any) {
 		}
 	}
 	and(f.State, `p.state = ?`, numberOf(urlstate.States(), f.State))
-	and(f.Layer, `+p.due IS NOT NULL AND p.layer = ?`, numberOf(Layers(), f.Layer))
+	and(f.Layer, `+p.due IS NOT NULL AND p.layer = ?`, numberOf(scheduler.Layers(), f.Layer))
 	name, port := splitHost(f.Host)
 	and(f.Host, `+p.host_id = (SELECT id FROM _hosts WHERE name = ?)`, name)
 	and(port, `(instr(p.url, ?) = 1 OR instr(p.url, ?) = 1)`, originOf("http", name, port), originOf("https", name, port))

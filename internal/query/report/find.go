@@ -108,7 +108,8 @@ func (r *reader) hint(candidates []string) string {
 	if nearest != "" {
 		return "the nearest known URL is " + nearest
 	}
-	if seeds := r.seeds(); len(seeds) > 0 {
+	seeds := r.seeds()
+	if len(seeds) > 0 {
 		return "no URL like it is known, and the crawl starts at " + seeds[0]
 	}
 	return "it has no pages yet"

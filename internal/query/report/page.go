@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 // ErrNotFound is matched by the errors for what a crawl does not hold.
@@ -12,23 +13,23 @@ var ErrNotFound = errors.New("not in the crawl")
 
 // Page is a URL as lists show it.
 type Page struct {
-	ID          int64          `json:"-"`
-	URL         string         `json:"url"`
-	Title       string         `json:"title,omitzero"`
-	State       urlstate.State `json:"state"`
-	Reason      string         `json:"reason,omitzero"`
-	Status      int            `json:"status,omitzero"`
-	Layer       Layer          `json:"layer"`
-	Rank        Rank           `json:"pagerank,omitzero"`
-	Duplicate   string         `json:"duplicate,omitzero"`  // "exact" or "near" for a copy
-	Similarity  Share          `json:"similarity,omitzero"` // of a copy to its canonical
-	NoIndex     bool           `json:"noindex,omitzero"`
-	Failing     bool           `json:"failing,omitzero"` // it is kept as it was, although its last visit failed
-	Held        bool           `json:"held,omitzero"`    // it is kept as it was through an outage of its site
-	FileType    string         `json:"-"`                // the media type of a page that is no HTML
-	IsRendered  bool           `json:"-"`
-	ClassSize   int            `json:"-"` // 0 without a class
-	LastFetched Time           `json:"last_fetched,omitzero"`
+	ID          int64           `json:"-"`
+	URL         string          `json:"url"`
+	Title       string          `json:"title,omitzero"`
+	State       urlstate.State  `json:"state"`
+	Reason      string          `json:"reason,omitzero"`
+	Status      int             `json:"status,omitzero"`
+	Layer       scheduler.Layer `json:"layer"`
+	Rank        Rank            `json:"pagerank,omitzero"`
+	Duplicate   string          `json:"duplicate,omitzero"`  // "exact" or "near" for a copy
+	Similarity  Share           `json:"similarity,omitzero"` // of a copy to its canonical
+	NoIndex     bool            `json:"noindex,omitzero"`
+	Failing     bool            `json:"failing,omitzero"` // it is kept as it was, although its last visit failed
+	Held        bool            `json:"held,omitzero"`    // it is kept as it was through an outage of its site
+	FileType    string          `json:"-"`                // the media type of a page that is no HTML
+	IsRendered  bool            `json:"-"`
+	ClassSize   int             `json:"-"` // 0 without a class
+	LastFetched Time            `json:"last_fetched,omitzero"`
 }
 
 // LastVisitFailed reports whether the page is an error, or is kept through a failure.

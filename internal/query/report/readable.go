@@ -35,8 +35,9 @@ func decodeLetter(text string) (r rune, length int) {
 	for length = 2 * escape; text[0] == '%' && length <= min(len(text), utf8.UTFMax*escape); length += escape {
 		decoded, err := url.PathUnescape(text[:length])
 		r, size := utf8.DecodeRuneInString(decoded)
-		if err == nil && size*escape == length && unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) &&
-			!unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector) {
+		isOneRune := err == nil && size*escape == length
+		isInvisible := unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+		if isOneRune && !isInvisible && unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) {
 			return r, length
 		}
 	}

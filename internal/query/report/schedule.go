@@ -9,6 +9,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 // Schedule says whether pages are fetched as often as their layers require.
@@ -50,8 +51,8 @@ func (l *Load) add(due bool, waited, interval time.Duration) {
 
 // LayerLoad is the load of one layer.
 type LayerLoad struct {
-	Layer    Layer    `json:"layer"`
-	Interval Duration `json:"interval_seconds"`
+	Layer    scheduler.Layer `json:"layer"`
+	Interval Duration        `json:"interval_seconds"`
 	Load
 	NextDue Time `json:"next_fetch,omitzero"`
 }
@@ -81,15 +82,6 @@ func (o Overload) String() string {
 	return fmt.Sprintf("the intervals need %s a day, and politeness (%s between two) allows %s", o.Needs.Requests(), o.Delay, o.Allowed)
 }
 
-// intervals returns the longest wait in each layer. As in the policy, a faster
-// layer is never slower than a slower one.
-func intervals(layers *config.Layers) (waits [realtime + 1]time.Duration) {
-	waits[base] = layers.Base.Interval
-	waits[daily] = min(layers.Daily.Interval, waits[base])
-	waits[realtime] = min(layers.Realtime.Interval, waits[daily])
-	return waits
-}
-
 func (r *reader) schedule(status *Status, counted pageCounts, settings *config.Config) Schedule {
 	s := Schedule{Layers: counted.layers, LateHosts: []LateHost{}, Overloaded: []Overload{}, Budget: Rate(settings.Layers.Budget)}
 	crawlDelays, obstacles := r.crawlDelays(&settings.Fetch), r.obstacles(&status.Summary)
@@ -101,7 +93,8 @@ func (r *reader) schedule(status *Status, counted pageCounts, settings *config.C
 			late.Cause, late.Why = "behind", fmt.Sprintf("the crawl is behind, with %s due; the host may be slow, or fetch.per_host too low",
 				term.Count(host.Due, "page", "pages"))
 		}
-		if queue := time.Duration(host.Due) * delay; status.Running && queue >= time.Duration(host.Worst)/2 {
+		queue := time.Duration(host.Due) * delay
+		if status.Running && queue >= time.Duration(host.Worst)/2 {
 			late.Cause, late.Why = "politeness", fmt.Sprintf("politeness (%s between two requests) needs %s for the pages that are due",
 				Duration(delay), Duration(queue))
 		}
@@ -130,9 +123,9 @@ func (r *reader) crawlDelays(fetch *config.Fetch) map[string]time.Duration {
 		millis int64
 	)
 	delays := map[string]time.Duration{}
-	r.each(`SELECT url, crawl_delay FROM _origins WHERE crawl_delay > 0 AND ?`, args{fetch.ObeyRobots}, []any{&origin, &millis}, func() {
+	r.each(`SELECT url, crawl_delay FROM _origins WHERE crawl_delay > 0`, nil, []any{&origin, &millis}, func() {
 		host := weburl.Host(origin + "/")
-		delays[host] = max(delays[host], min(time.Duration(millis)*time.Millisecond, fetch.MaxCrawlDelay))
+		delays[host] = max(delays[host], fetch.CrawlDelay(time.Duration(millis)*time.Millisecond))
 	})
 	return delays
 }

@@ -59,7 +59,7 @@ func (s *Status) Known() (n int) {
 func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	r := newReader(ctx, db)
 	settings := r.settings()
-	counted := r.countPages(intervals(&settings.Layers))
+	counted := r.countPages(settings.Layers.Policy())
 	s := &Status{At: r.now.UTC(), Running: db.Running(), Pages: counted.states, Failing: counted.failing, Summary: r.summary(0)}
 	s.Schedule = r.schedule(s, counted, settings)
 	s.Rules = list(r, func(u *Rule) []any { return []any{&u.Path, &u.Parameter, &u.State, &u.Skipped} },

@@ -6,32 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
-	"github.com/tiercel-crawler/tiercel/scheduler"
 )
-
-// Layer is a [scheduler.Layer] that JSON shows by name.
-type Layer scheduler.Layer
-
-const (
-	base     = Layer(scheduler.Base)
-	daily    = Layer(scheduler.Daily)
-	realtime = Layer(scheduler.Realtime)
-)
-
-func (l Layer) String() string { return scheduler.Layer(l).String() }
-
-// MarshalText gives the name that the views use.
-func (l Layer) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
-
-// Layers returns all layers, fastest first.
-func Layers() (layers []Layer) {
-	for _, layer := range config.AllLayers() {
-		layers = append(layers, Layer(layer))
-	}
-	return layers
-}
 
 // Time is a stored time in UTC, or zero for none.
 type Time struct{ time.Time }

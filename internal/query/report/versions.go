@@ -49,7 +49,8 @@ type NoVersionError struct {
 }
 
 func (e *NoVersionError) Error() string {
-	switch n := len(e.Kept); {
+	n := len(e.Kept)
+	switch {
 	case n == 1:
 		return fmt.Sprintf("%s has no version %d; only version %d is stored", e.Page.URL, e.Number, e.Kept[0].Number)
 	case n > 1:

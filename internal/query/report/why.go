@@ -8,6 +8,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 func (s *explainer) whyFound(now time.Time) string {
@@ -101,7 +102,8 @@ func (s *explainer) whyRank() string {
 	if s.LinkedFrom > 0 {
 		links = term.Count(s.LinkedFrom, "page links", "pages link") + " to it."
 	}
-	if through := s.linksThroughRedirects(); through != "" && s.LinkedFrom > 0 {
+	through := s.linksThroughRedirects()
+	if through != "" && s.LinkedFrom > 0 {
 		links += " " + through
 	} else if through != "" {
 		links = through
@@ -201,7 +203,7 @@ func (s *explainer) whyLayer() string {
 	default:
 		why = s.whyInterval()
 	}
-	return fmt.Sprintf("It is in %s, where a page waits at most %s. %s", s.Layer, Duration(intervals(&s.settings.Layers)[s.Layer]), why)
+	return fmt.Sprintf("It is in %s, where a page waits at most %s. %s", s.Layer, Duration(s.settings.Layers.Policy().Interval(s.Layer)), why)
 }
 
 // whyInterval says what sets the interval of a page whose layer is not fixed.
@@ -217,7 +219,7 @@ func (s *explainer) whyInterval() string {
 	}
 	const notably = 1.5
 	switch {
-	case s.listing && s.Layer == daily:
+	case s.listing && s.Layer == scheduler.Daily:
 		text += " A site's sitemaps and feeds are kept at least daily."
 	case s.Rank > notably:
 		text += " Its high rank shortens the wait."
@@ -246,7 +248,8 @@ func (s *explainer) whyDue(now time.Time) string {
 	default:
 		text = "It came due " + s.NextFetch.Relative(now) + "."
 	}
-	if lateness := now.Sub(s.visited.Time) - intervals(&s.settings.Layers)[s.Layer]; !s.queued && !s.visited.IsZero() && lateness > 0 {
+	lateness := now.Sub(s.visited.Time) - s.settings.Layers.Policy().Interval(s.Layer)
+	if !s.queued && !s.visited.IsZero() && lateness > 0 {
 		text += fmt.Sprintf(" That makes it %s late for its layer.", Duration(lateness))
 	}
 	if s.failures > 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 // functions are what templates may call. None returns markup.
@@ -37,7 +38,7 @@ func functions(command func(arguments ...string) string) template.FuncMap {
 		"menu":         menu,
 		"severities":   audit.Severities,
 		"states":       urlstate.States,
-		"layers":       report.Layers,
+		"layers":       scheduler.Layers,
 		"roles":        report.Roles,
 		"orders":       report.Orders,
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/query/report"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 )
 
 // waitChart shows how long the pages of each layer wait between two fetches, on one logarithmic axis.
@@ -55,7 +56,7 @@ func drawWaits(layers []report.LayerLoad, waits report.Waits) waitChart {
 	return chart
 }
 
-func purposeOf(layer report.Layer) string {
+func purposeOf(layer scheduler.Layer) string {
 	switch layer.String() {
 	case "realtime":
 		return "For pages that change all the time."
