@@ -38,11 +38,16 @@ func (e Exporter) Markdown(ctx context.Context, root string, selection corpus.Se
 func (e Exporter) markdownFile(p *corpus.Page) []byte {
 	copyOf := ""
 	if p.CopyOf != "" {
-		copyOf = fmt.Sprintf("copy_of: %q\n", p.CopyOf)
+		copyOf = fmt.Sprintf("copy_of: %s\n", quoted(p.CopyOf))
 	}
-	// What Go quotes is valid YAML, given valid UTF-8.
-	return fmt.Appendf(nil, "%s%q\ntitle: %s\nupdated: %s\n%s---\n\n%s\n", signature, p.URL, strconv.QuoteToGraphic(p.Title),
+	return fmt.Appendf(nil, "%s%s\ntitle: %s\nupdated: %s\n%s---\n\n%s\n", signature, quoted(p.URL), quoted(p.Title),
 		p.UpdatedAt.Format(time.RFC3339), copyOf, strings.TrimSuffix(p.Markdown(e.Style), "\n"))
+}
+
+// quoted returns a YAML string in which a viewer that knows no front matter finds no tag or link.
+// What Go quotes is valid YAML, given valid UTF-8.
+func quoted(text string) string {
+	return strings.NewReplacer("<", `\u003c`, "](", `]\u0028`).Replace(strconv.QuoteToGraphic(text))
 }
 
 // fetchedSites returns the sites of which the crawl has asked for a page.

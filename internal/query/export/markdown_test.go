@@ -91,3 +91,15 @@ func TestMarkdownSparesTheFilesOfAnotherCrawl(t *testing.T) {
 	expect.NoError(t, os.WriteFile(path, []byte(signature+`"`+other+`"`+"\n"), 0o600))
 	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Written: 2})
 }
+
+func TestFrontMatterHoldsNoMarkup(t *testing.T) {
+	const title = `<script>x()</script> \\< [a](javascript:x)`
+	var read string
+	written := quoted(title)
+	if err := yaml.Unmarshal([]byte(written), &read); err != nil || read != title {
+		t.Errorf("%s is read as %q (%v)", written, read, err)
+	}
+	if strings.Contains(written, "<") || strings.Contains(written, "](") {
+		t.Errorf("got %s", written)
+	}
+}
