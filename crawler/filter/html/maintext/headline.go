@@ -47,7 +47,8 @@ func (o *outline) findHeadline(title string) int32 {
 
 func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	text := o.BlockText(n.First)
-	if len(text) > maxHeadlineBytes {
+	isByline := n.Role&(layout.Byline|layout.Title) == layout.Byline && n.Tag != atom.H1 // A book's title often has its author too.
+	if len(text) > maxHeadlineBytes || isByline {
 		return 0
 	}
 	score := 0.0
@@ -59,8 +60,7 @@ func (o *outline) headlineScore(n *node, lowerTitle []byte) float64 {
 	if 2*shared > all {
 		score += 0.5 + 4*float64(shared)/float64(max(all, len(lowerTitle)))
 	}
-	isByline := n.Role&(layout.Byline|layout.Title) == layout.Byline && n.Tag != atom.H1 // A book's title often has its author too.
-	if !dom.IsHeading(n.Tag) || isByline {
+	if !dom.IsHeading(n.Tag) {
 		score /= 2
 	}
 	if score == 0 {
