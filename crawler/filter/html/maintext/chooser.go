@@ -17,6 +17,7 @@ type Chooser struct {
 	describer describer
 	beliefs   beliefs
 	keeper    keeper
+	rounds    [][]guarantee
 	scores    []int32
 	chances   []float32
 	// firstStageColumns is where the features of the later stages start.
@@ -29,7 +30,9 @@ type Chooser struct {
 }
 
 // NewChooser returns a Chooser whose rules know the given words.
-func NewChooser(words *Words) *Chooser { return &Chooser{outline: outline{words: words}} }
+func NewChooser(words *Words) *Chooser {
+	return &Chooser{outline: outline{words: words}, rounds: guarantees()}
+}
 
 // Choose finds a page's main content.
 func (c *Chooser) Choose(page *layout.Page, title string, model *Model) {
@@ -165,7 +168,7 @@ func (c *Chooser) Decide() {
 		c.describer.addLikelyKinds()
 		k := &c.keeper
 		k.describer, k.ruled, k.chances = &c.describer, c.ruled, c.chances
-		k.apply(guarantees())
+		k.apply(c.rounds)
 	}
 }
 

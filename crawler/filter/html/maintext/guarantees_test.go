@@ -1,41 +1,84 @@
 package maintext
 
 import (
-	"fmt"
-	"strings"
+	"flag"
+	"reflect"
+	"runtime"
+	"slices"
 	"testing"
+
+	"golang.org/x/net/html/atom"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/boost"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/golden"
 )
 
-// The scores are given, as a trained model makes this mistake only on rare markup.
-func TestAnArticleOutlastsAModelThatPrefersItsFeed(t *testing.T) {
-	const sentence = "The pier stays closed until the engineers have inspected its deck. "
-	var source strings.Builder
-	source.WriteString(`<div class="a b c d e f">`)
-	for i := range 64 {
-		fmt.Fprintf(&source, `<div class="teaser%d"><a href="/%d">Another story</a></div><aside>Summary: %s</aside>`, i, i, sentence)
-	}
-	source.WriteString("<div><h1>Pier closed</h1>" + strings.Repeat("<p>"+sentence+sentence, 6) + "</div>")
+var update = flag.Bool("update", false, "write the Markdown of the golden pages") //nolint:gochecknoglobals // test flags are parsed before any test runs
+
+// A scripted reader takes the model's scores from the page, since a trained model makes
+// a given mistake only by chance. The nearest data-model attribute around a block
+// says "keep", "doubt" or "drop". Without one, the model drops the block.
+type scripted struct {
+	page    *layout.Page
+	chooser *Chooser
+}
+
+func newScripted() scripted {
+	return scripted{layout.NewPage(layout.NewNames()), NewChooser(NewWords())}
+}
+
+func (s scripted) read(t *testing.T, p golden.Page, rounds [][]guarantee) string {
+	t.Helper()
 	var tree dom.Tree
-	page, chooser := layout.NewPage(layout.NewNames()), NewChooser(NewWords())
-	if err := tree.Parse(t.Context(), []byte(source.String()), false); err != nil {
+	if err := tree.Parse(t.Context(), p.Source, false); err != nil {
 		t.Fatal(err)
 	}
-	page.Read(&tree, layout.Filter{})
-	if chooser.Prepare(page, "Pier closed"); !chooser.NeedsModel() {
-		t.Fatal("the page is not one for the model")
-	}
-	chooser.Describe(TrainedModel().Vocabulary)
-	scores := chooser.Score(nil)
-	for i := range page.Blocks {
-		if scores[i] = -8 * boost.Unit; strings.HasPrefix(string(page.BlockText(int32(i))), "Summary") {
-			scores[i] = boost.Unit
+	s.page.Read(&tree, layout.Filter{})
+	s.chooser.Prepare(s.page, slices.Collect(tree.Find(atom.Title))[0].Text())
+	s.chooser.describer.textClasses = minStyledClasses
+	s.chooser.Describe(new(Vocabulary))
+	scores := s.chooser.Score(nil)
+	for i, b := range s.page.Blocks {
+		e := tree.At(s.page.Nodes[b.Node].Element)
+		for !e.Has("data-model") && e != tree.Root() {
+			e = e.Parent()
 		}
+		scores[i] = map[string]int32{"keep": 8, "doubt": -2, "drop": -8, "": -8}[e.Attr("data-model")] * boost.Unit
 	}
-	if chooser.Decide(); !chooser.Kept()[len(page.Blocks)-1] {
-		t.Error("the article is lost")
+	s.chooser.rounds = rounds
+	s.chooser.Decide()
+	return s.page.Document(s.chooser.Kept()).Markdown(document.MarkdownOptions{URL: "https://example.org/"}) + "\n"
+}
+
+func TestGoldenPages(t *testing.T) {
+	s := newScripted()
+	for _, p := range golden.Pages(t, "testdata/*.html") {
+		p.Check(t, s.read(t, p, guarantees()), *update)
+	}
+}
+
+func TestTheOrderWithinARoundDoesNotMatter(t *testing.T) {
+	s, reversed := newScripted(), guarantees()
+	for _, round := range reversed {
+		slices.Reverse(round)
+	}
+	for _, p := range golden.Pages(t, "testdata/*.html") {
+		p.Check(t, s.read(t, p, reversed), false)
+	}
+}
+
+func TestEachGuaranteeHasAGoldenPage(t *testing.T) {
+	s, pages := newScripted(), golden.Pages(t, "testdata/*.html")
+	for r, round := range guarantees() {
+		for i, off := range round {
+			rounds := guarantees()
+			rounds[r] = slices.Delete(rounds[r], i, i+1)
+			if !slices.ContainsFunc(pages, func(p golden.Page) bool { return s.read(t, p, rounds) != p.Expected(t) }) {
+				t.Errorf("no golden page needs %s", runtime.FuncForPC(reflect.ValueOf(off).Pointer()).Name())
+			}
+		}
 	}
 }
