@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -104,7 +105,7 @@ func bindSite(ctx context.Context, flag, address string) (boundSite, error) {
 	if err != nil {
 		return boundSite{}, usagef("--%s: %w", flag, err)
 	}
-	bound, given := listener.Addr().(*net.TCPAddr).AddrPort(), os.Getenv(tokenVariable)
+	bound, given := listener.Addr().(*net.TCPAddr).AddrPort(), strings.TrimSpace(os.Getenv(tokenVariable))
 	site := boundSite{listener: listener, access: inspector.AccessFor(bound.Addr(), given)}
 	site.url = siteURL(bound, site.access.Token, given)
 	return site, nil

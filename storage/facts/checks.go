@@ -24,7 +24,8 @@ func (s *Store) ToCheck(settings *config.Config, notBefore int64) visit.CheckLis
 	list := visit.CheckList{Sites: s.crawledSites()}
 	if settings.Audit.Resources {
 		for _, url := range sqlite.Column[string](s.db, `SELECT url FROM _resources WHERE page IS NULL AND `+outdated, limits...) {
-			if _, crawled := list.Sites[weburl.Site(url)]; crawled {
+			_, crawled := list.Sites[weburl.Site(url)]
+			if crawled {
 				list.URLs = append(list.URLs, url)
 			}
 		}

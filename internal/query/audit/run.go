@@ -56,7 +56,8 @@ func (r *Result) groupFindings(ctx context.Context, db *storage.DB, condition st
 			r.Known++
 			continue
 		}
-		if _, seen := index[f.Cause]; !seen {
+		_, seen := index[f.Cause]
+		if !seen {
 			index[f.Cause] = len(r.Causes)
 			r.Causes = append(r.Causes, r.causeOf(f))
 		}

@@ -1,7 +1,6 @@
 package inspector
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -173,14 +172,14 @@ func (o overview) nextSteps() []nextStep {
 			steps = append(steps, nextStep{text, command})
 		}
 	}
-	hasFailures := cmp.Or(o.FailedVisits(), o.Audit.Errors(), len(o.Held), len(o.Unreachable)) > 0
-	wantsRefresh := hasFailures || o.Audit.Gap != ""
+	faults := o.FailedVisits() + o.Audit.Errors() + len(o.Unreachable)
+	wantsRefresh := faults > 0 || o.Audit.Gap != ""
 	suggest(unfinished, "Finish the crawl", "crawl")
 	suggest(o.Audit.Errors() > 0, "Write a report for whoever mends the site", "audit --out report.html")
 	suggest(stopped && !unfinished && wantsRefresh, "Once the site is mended, fetch it again", "crawl --refresh")
 	suggest(stopped && hasPages, keepFresh, "crawl --watch")
 	suggest(hasPages, "Save the documents as Markdown", "export --format markdown --out corpus")
-	suggest(o.Running, "Give the running crawl another site", "add https://example.com/")
+	suggest(o.Running, "See the same in a terminal", "status")
 	const maxSteps = 3
 	return first(steps, maxSteps)
 }

@@ -1,6 +1,7 @@
 package inspector
 
 import (
+	"database/sql"
 	"encoding/csv"
 	"fmt"
 	"net/http"
@@ -26,6 +27,22 @@ func TestAFileBesideItsPageIsNotEmpty(t *testing.T) {
 	shows(t, c, "/class?url=/guide.md", ".diff")
 	contains(t, "the class", textOf(t, c, "/class?url=/guide.md"), "has the same main text", "There has been none")
 	shows(t, c, "/pages?role=file", "tbody .url, tbody .plain", "/guide.md", "Markdown")
+}
+
+func TestARenderedPageIsMarked(t *testing.T) {
+	t.Parallel()
+	c := reporttest.New(t)
+	c.Set("/", testweb.Article("home", "/app"))
+	c.Set("/app", testweb.Article("app"))
+	c.Run(crawler.Options{})
+	db, err := sql.Open("sqlite", c.Setup.Database)
+	expect.NoError(t, err)
+	defer db.Close()
+	_, err = db.ExecContext(t.Context(), `
+		INSERT INTO _rendering (page, why, served)
+		SELECT page, 'it is empty without JavaScript', body FROM _response JOIN _page ON id = page WHERE url LIKE '%/app'`)
+	expect.NoError(t, err)
+	shows(t, c, "/pages?order=url", "tbody .url, tbody .plain", "/", "/app", "rendered")
 }
 
 func TestAFailingCanonicalIsMarked(t *testing.T) {

@@ -50,9 +50,9 @@ func (c *openCrawl) overview(r *http.Request) (screen, error) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), maxWait)
 	defer cancel()
-	for _, start := range []func() <-chan struct{}{c.status.refresh, c.activity.refresh, c.subject.refresh, c.waits.refresh, c.hosts.refresh} {
-		start()
-	}
+	c.status.refresh() // so that they are counted while the audit is waited for
+	c.activity.refresh()
+	c.subject.refresh()
 	errorChecks, auditErr := c.auditResults(ctx, audit.Error)
 	status, activity, subject := c.status.get(ctx), c.activity.get(ctx), c.subject.get(ctx)
 	waits, hosts := c.waits.get(ctx), c.hosts.get(ctx)
@@ -70,7 +70,12 @@ func (c *openCrawl) overview(r *http.Request) (screen, error) {
 	}
 	o.Concerns, o.NextSteps = o.concerns(), o.nextSteps()
 	shown := screen{template: "overview", Title: "Overview of " + o.Subject.String(), Section: "/", Data: o}
-	shown.include(status.freshness(), activity.freshness(), errorChecks.freshness, waits.freshness(), hosts.freshness())
+	slowParts := errorChecks.freshness
+	slowParts.include(waits.freshness(), hosts.freshness())
+	if !errorChecks.IsCounting() && waits.isReady() && hosts.isReady() {
+		slowParts.Reload = 0 // old ones will do, rather than a reload each second for as long as they take
+	}
+	shown.include(status.freshness(), activity.freshness(), slowParts)
 	if o.IsLive {
 		shown.Reload = liveSeconds
 	}

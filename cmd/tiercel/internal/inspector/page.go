@@ -83,7 +83,8 @@ func (c *openCrawl) readText(r *http.Request, id int64, d *pageDetail) error {
 	}
 	d.Text = preview(r, text)
 	change, err := report.LastChange(r.Context(), c.db, id)
-	if _, neverHadText := errors.AsType[*report.NoTextError](err); neverHadText {
+	_, neverHadText := errors.AsType[*report.NoTextError](err)
+	if neverHadText {
 		return nil
 	}
 	d.Change = sideBySide(r, change)

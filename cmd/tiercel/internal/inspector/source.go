@@ -43,28 +43,37 @@ type results struct {
 }
 
 func newResults(s *source) *results {
+	var turn sync.Mutex
 	r := &results{
 		status:   newCache(inBackground(s, report.ReadStatus)),
 		activity: newCache(inBackground(s, report.ReadActivity)),
 		subject:  newCache(inBackground(s, report.ReadSubject)),
-		waits:    newCache(inBackground(s, report.ReadWaits)),
-		hosts:    newCache(inBackground(s, report.ReadHostGraph)),
 		index:    newCache(inBackground(s, updateIndex)),
+		waits:    newCache(inBackground(s, inTurn(&turn, report.ReadWaits))),
+		hosts:    newCache(inBackground(s, inTurn(&turn, report.ReadHostGraph))),
 		checks:   map[string]*cache[checkResult]{},
 	}
-	var oneCheck sync.Mutex // together they would take every core from a crawl
 	for _, check := range audit.Checks() {
-		r.checks[check.Name] = newCache(inBackground(s, func(ctx context.Context, db *storage.DB) (checkResult, error) {
-			oneCheck.Lock()
-			defer oneCheck.Unlock()
-			return runCheck(ctx, db, check)
-		}))
+		run := func(ctx context.Context, db *storage.DB) (checkResult, error) { return runCheck(ctx, db, check) }
+		r.checks[check.Name] = newCache(inBackground(s, inTurn(&turn, run)))
 	}
 	return r
 }
 
+// reading is a report on a crawl.
+type reading[T any] = func(context.Context, *storage.DB) (T, error)
+
+// inTurn runs the costliest reports one at a time. Together they would take every core from a crawl.
+func inTurn[T any](turn *sync.Mutex, read reading[T]) reading[T] {
+	return func(ctx context.Context, db *storage.DB) (T, error) {
+		turn.Lock()
+		defer turn.Unlock()
+		return read(ctx, db)
+	}
+}
+
 // inBackground lets a report outlast the request that asked for it.
-func inBackground[T any](s *source, read func(context.Context, *storage.DB) (T, error)) func() (T, error) {
+func inBackground[T any](s *source, read reading[T]) func() (T, error) {
 	return func() (value T, err error) {
 		c, err := s.acquire()
 		if err != nil {

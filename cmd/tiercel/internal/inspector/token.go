@@ -54,7 +54,7 @@ type tokenLock struct {
 }
 
 func newTokenLock(token string) tokenLock {
-	lock := tokenLock{required: token != "", digest: digest(strings.TrimSpace(token))}
+	lock := tokenLock{required: token != "", digest: digest(token)}
 	lock.cookieName = "tiercel-" + digest(lock.digest)[:8] // cookies ignore ports, so two inspectors on one machine need two names
 	return lock
 }
