@@ -11,8 +11,10 @@ func TestAFileIsWrittenAnewWithoutMarkupOfItsOwn(t *testing.T) {
 		{"a script", "Hi\n\n<script>steal()</script>\n\nthere <img src=x onerror=steal()>", "Hi\n\nthere ![](http://a.test/docs/x)"},
 		{"links that run code", "[a](javascript:x()) [b][r] <a href='JavaScript:x()'>c</a> ![d](data:text/html,x)\n\n[r]: vbscript:x", "a b c"},
 		{"an automatic link", "<javascript:steal()>", "javascript:steal()"},
-		{"relative links", "[a](next.md) <a href=/b>*b*</a> ![A *cat*](cat.png)",
-			"[a](http://a.test/docs/next.md) *[b](http://a.test/b)* ![A cat](http://a.test/docs/cat.png)"},
+		{
+			"relative links", "[a](next.md) <a href=/b>*b*</a> ![A *cat*](cat.png)",
+			"[a](http://a.test/docs/next.md) *[b](http://a.test/b)* ![A cat](http://a.test/docs/cat.png)",
+		},
 		{"escaped markup", `&lt;script&gt; \[a](javascript:x)`, `\<script> \[a\](javascript:x)`},
 		{"code", "`<b>`\n\n```html\n<script>\n  kept()\n</script>\n```", "`<b>`\n\n```html\n<script>\n  kept()\n</script>\n```"},
 		{"code in HTML", "<pre><code>a\n  &lt;b&gt;</code></pre>\n\nPress <code>*</code>", "```\na\n  <b>\n```\n\nPress `*`"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdfium"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdftest"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
@@ -105,7 +106,7 @@ func TestStruckOutText(t *testing.T) {
 
 func TestLineNumbers(t *testing.T) {
 	var rows []string
-	for _, word := range strings.Fields("one two six ten red old new big hot dry wet") {
+	for word := range strings.FieldsSeq("one two six ten red old new big hot dry wet") {
 		rows = append(rows, "the tenant shall keep the house and the garden "+word+" and")
 	}
 	body, joined := pdftest.Lines(90, 200, rows...), strings.Join(rows, " ")
@@ -142,6 +143,13 @@ func TestLineNumbers(t *testing.T) {
 		if err != nil || !strings.Contains(result.Document.Text(), "4") {
 			t.Errorf("the numbers %s are lost: %v", name, err)
 		}
+	}
+}
+
+func TestTheStandInOfAnXFAFormIsNotItsText(t *testing.T) {
+	result, err := layOut(&pdfium.File{IsXFA: true, Pages: []pdfium.Page{{Runs: []pdfium.Run{{Text: "Please wait..."}}}}})
+	if err != nil || result.Document.Text() != "" || !strings.Contains(result.Note, "XFA") {
+		t.Errorf("got %+v and %v", result, err)
 	}
 }
 

@@ -69,7 +69,7 @@ func layOut(file *pdfium.File) (*Result, error) {
 		}
 	}
 	switch {
-	case file.IsXFA:
+	case file.IsXFA && len(file.Pages) == 1: // That page only asks for another viewer.
 		return withoutText("the PDF has no readable text: it is an XFA form, which only Adobe's viewer shows")
 	case !hasText && damaged > 0:
 		return nil, errors.New("the PDF is damaged: its pages cannot be read")

@@ -18,7 +18,7 @@ type File struct {
 	Title   string
 	Outline []Bookmark
 	Pages   []Page
-	IsXFA   bool // It is a form that only Adobe's viewer lays out, and its pages say so.
+	IsXFA   bool // It is a form that only Adobe's viewer lays out.
 }
 
 // A Bookmark is an entry of a file's outline.
