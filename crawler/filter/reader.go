@@ -2,7 +2,7 @@
 // response is (format.go) and what a crawl does with it (use.go), and has it read by one
 // of the packages below. Crawls, workers, rebuilds and exports all come through here, so they agree.
 //
-// Its names are not promised to other programs.
+// Its names, and those of the packages below it, are not promised to other programs.
 package filter
 
 import (

@@ -34,7 +34,7 @@ func Decoder(head []byte, otherwise encoding.Encoding) transform.Transformer {
 // String returns text that is in UTF-8 or else in Windows-1252, as Excel saves it.
 //
 // No library's detector does this for a list of URLs. That of x/net reads only the first
-// 1,024 bytes, and those of Mozilla and ICU take one accent for another alphabet.
+// 1,024 bytes, and those of Mozilla and ICU may take one accent for another alphabet.
 func String(text []byte) string {
 	if !utf8.Valid(text) {
 		text, _ = charmap.Windows1252.NewDecoder().Bytes(text) // every byte has a meaning

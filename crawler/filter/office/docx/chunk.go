@@ -32,13 +32,13 @@ func (r *reader) chunk(reference office.Element) {
 	case bytes.HasPrefix(start, []byte(`{\rtf`)):
 		r.archive.NotRead("an inserted RTF file")
 	case isWebArchive:
-		r.pageChunk(archived, archivedType)
+		r.Insert(r.archive.ReadPage(archived, archivedType))
 	case ending == ".txt":
-		r.pageChunk(data, "text/plain")
+		r.Insert(r.archive.ReadPage(data, "text/plain"))
 	case strings.Contains(ending, "htm"), bytes.Contains(bytes.ToLower(data), []byte("<html")): // Some programs call every chunk .dat.
-		r.pageChunk(data, "text/html")
+		r.Insert(r.archive.ReadPage(data, "text/html"))
 	case strings.HasPrefix(http.DetectContentType(data), "text/plain"):
-		r.pageChunk(data, "text/plain")
+		r.Insert(r.archive.ReadPage(data, "text/plain"))
 	default:
 		r.archive.NotRead("an inserted file of an unknown type")
 	}
@@ -51,10 +51,6 @@ func (r *reader) wordChunk(data []byte) {
 		return
 	}
 	write(r.Builder, inner)
-}
-
-func (r *reader) pageChunk(data []byte, contentType string) {
-	r.Insert(r.archive.ReadPage(data, contentType))
 }
 
 // pageOfWebArchive returns the HTML of an MHT file, which is the first part of a MIME message.
