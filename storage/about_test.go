@@ -3,7 +3,10 @@ package storage
 import (
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +29,16 @@ func TestAboutExplainsEveryColumn(t *testing.T) {
 func TestTheManualDescribesTheViewsAsTheFileDoes(t *testing.T) {
 	const manual, start, end = "../docs/database.md", "<!-- views -->\n", "<!-- end of views -->"
 	var want strings.Builder
-	for _, topic := range []string{"pages", "classes", "corpus", "links", "sites", "facts", "about"} {
+	topics := []string{"pages", "seeds", "schedule", "classes", "copies", "corpus", "links", "sites", "facts"}
+	files, err := fs.Glob(schemaFiles, "views/*.sql")
+	noError(t, err)
+	for _, file := range files {
+		topic := strings.TrimSuffix(path.Base(file), ".sql")
+		if !slices.Contains(topics, topic) && !strings.HasPrefix(topic, "audit") {
+			topics = append(topics, topic)
+		}
+	}
+	for _, topic := range topics {
 		script, err := schemaFiles.ReadFile("views/" + topic + ".sql")
 		noError(t, err)
 		for _, view := range sqlite.DescribeViews(string(script)) {
