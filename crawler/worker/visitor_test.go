@@ -1,0 +1,82 @@
+package worker
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+	"github.com/tiercel-crawler/tiercel/internal/visit"
+)
+
+const secret = "a-secret/token"
+
+// visitOf serves one answer, and visits it under a login.
+func visitOf(t *testing.T, want visit.Want, answer http.Handler) *visit.Visit {
+	t.Helper()
+	site := testweb.NewSite(t)
+	site.Set("/page", answer)
+	settings := config.Default()
+	settings.Fetch.MaxBody = 10_000
+	settings.Fetch.Sites = []config.Site{{Host: "127.0.0.1", BearerEnv: "TOKEN"}}
+	visitor, err := New(settings, fetch.Options{LookupEnv: func(string) (string, bool) { return secret, true }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(visitor.Close)
+	return visitor.Visit(t.Context(), visit.Task{URL: site.URL("/page"), Want: want, AllowPrivate: true})
+}
+
+func TestWhatAnAnswerMeans(t *testing.T) {
+	for _, test := range []struct {
+		answer  http.Handler
+		outcome visit.Outcome
+		reason  string
+	}{
+		{testweb.Article("topic"), visit.Fetched, ""},
+		{testweb.Reply{Status: 304}, visit.Unchanged, ""},
+		{testweb.Redirect(301, "/other"), visit.Redirected, ""},
+		{testweb.Redirect(301, "http://[bad"), visit.Unusable, "[bad"},
+		{testweb.Reply{Status: 302}, visit.Unusable, "without a Location"},
+		{testweb.Reply{Status: 401}, visit.Failed, "its login was withheld"},
+		{testweb.Reply{Status: 410}, visit.Gone, "410 Gone"},
+		{testweb.Reply{Status: 500}, visit.Failed, "500"},
+		{testweb.Reply{Status: 502}, visit.HostFailed, "502"},
+		{testweb.Reply{Body: strings.Repeat("<p>Long", 2000)}, visit.Unusable, "fetch.max_body"},
+	} {
+		if v := visitOf(t, visit.WantPage, test.answer); v.Outcome != test.outcome || !strings.Contains(v.Reason, test.reason) {
+			t.Errorf("got outcome %d and %q, want %d and %q", v.Outcome, v.Reason, test.outcome, test.reason)
+		}
+	}
+}
+
+func TestAVisitHasCodesForWhatLaterStagesActOn(t *testing.T) {
+	file := visitOf(t, visit.WantPage, testweb.Reply{Type: "application/pdf", Body: "%PDF-" + strings.Repeat("x", 10_000)})
+	if file.Outcome != visit.Declined || !file.TooLarge {
+		t.Errorf("a large file: %+v", file)
+	}
+	shell := visitOf(t, visit.WantPage, testweb.Reply{Body: `<div id="root"></div><script src="/app.js"></script>`})
+	if shell.Document.NeedsScripts == "" {
+		t.Errorf("a shell: %+v", shell.Document)
+	}
+	busy := visitOf(t, visit.WantPage, testweb.Reply{Status: 429, Header: http.Header{"Retry-After": {"9999999"}, "Set-Cookie": {"k=v"}}})
+	if busy.RetryAfter != 24*time.Hour || len(busy.Cookies) != 1 || busy.Header.Get("Set-Cookie") != "" {
+		t.Errorf("a busy host: %+v", busy)
+	}
+}
+
+func TestASecretIsMaskedInRobotsAndSitemaps(t *testing.T) {
+	robots := visitOf(t, visit.WantRobots, testweb.Reply{Type: "text/plain", Body: "Sitemap: /map?key=" + secret})
+	if want := "Sitemap: /map?key=**************"; string(robots.Robots) != want {
+		t.Errorf("got %q", robots.Robots)
+	}
+	sitemap := visitOf(t, visit.WantListing, testweb.Reply{
+		Type: "application/xml", Body: "<urlset><url><loc>http://a.test/?key=a-secret%2Ftoken</loc></url></urlset>",
+	})
+	if entries := sitemap.Listing.Entries; len(entries) != 1 || strings.Contains(entries[0].URL, "secret") {
+		t.Errorf("got %+v", entries)
+	}
+}
