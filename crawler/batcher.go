@@ -7,6 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 const (
@@ -51,7 +52,7 @@ func (b *batcher) addAttempt(v *visit.Visit, now time.Time) {
 	b.grow(v.Size(), now)
 }
 
-func (b *batcher) addRobots(r storage.Robots, now time.Time) {
+func (b *batcher) addRobots(r frontier.Robots, now time.Time) {
 	b.batch.Robots = append(b.batch.Robots, r)
 	b.grow(len(r.Body), now)
 }

@@ -97,7 +97,8 @@ func (c *crawl) read(ctx context.Context, job func(*storage.ReadConn) error) (er
 
 // keepSpare closes the connection that was kept before.
 func (c *crawl) keepSpare(conn *storage.ReadConn) error {
-	if former := c.spare.Swap(conn); former != nil {
+	former := c.spare.Swap(conn)
+	if former != nil {
 		return former.Close()
 	}
 	return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // linkChecks asks for the resources and external links that audit.resources and audit.external call for.
@@ -25,7 +26,8 @@ type linkChecks struct {
 // newLinkChecks returns nil if the settings ask for no checks. Otherwise the
 // crawl's own tasks must go through the returned function from now on.
 func newLinkChecks(c *crawl, opts Options, visit visitFunc) (*linkChecks, visitFunc) {
-	if audit := c.settings.Load().Audit; !audit.Resources && !audit.External {
+	audit := c.settings.Load().Audit
+	if !audit.Resources && !audit.External {
 		return nil, visit
 	}
 	l := &linkChecks{crawl: c, pacer: linkcheck.NewPacer(linkcheck.Send(visit), c.settings.Load)}
@@ -96,7 +98,8 @@ func (l *linkChecks) check(ctx context.Context, list visit.CheckList) error {
 		l.crawl.log.Debug(result.URL, "status", result.Status, "verdict", result.Verdict)
 		mu.Lock()
 		defer mu.Unlock()
-		if results = append(results, result); time.Since(storedAt) >= time.Second {
+		results = append(results, result)
+		if time.Since(storedAt) >= time.Second {
 			err, results, storedAt = l.crawl.writer.RecordChecks(results), nil, time.Now()
 		}
 		return err
@@ -116,12 +119,13 @@ func (l *linkChecks) plainLoginHosts(ctx context.Context, sites []config.Site) (
 }
 
 // storedRobots returns, by origin, the robots.txt that the crawl has for the URLs on its own sites.
-func (l *linkChecks) storedRobots(ctx context.Context, list visit.CheckList) (map[string]storage.Robots, error) {
-	stored := map[string]storage.Robots{}
+func (l *linkChecks) storedRobots(ctx context.Context, list visit.CheckList) (map[string]frontier.Robots, error) {
+	stored := map[string]frontier.Robots{}
 	err := l.crawl.read(ctx, func(f *storage.ReadConn) (err error) {
 		for _, url := range list.URLs {
 			_, crawled := list.Sites[weburl.Site(url)]
-			if _, loaded := stored[weburl.Origin(url)]; crawled && !loaded && err == nil {
+			_, loaded := stored[weburl.Origin(url)]
+			if crawled && !loaded && err == nil {
 				stored[weburl.Origin(url)], err = f.Robots(weburl.Origin(url))
 			}
 		}
@@ -131,7 +135,7 @@ func (l *linkChecks) storedRobots(ctx context.Context, list visit.CheckList) (ma
 }
 
 // loadRules fetches robots.txt for a task, unless the stored answer is fresh. It returns nil if send does.
-func loadRules(ctx context.Context, stored storage.Robots, task visit.Task, settings *config.Config, send linkcheck.Send) *linkcheck.Rules {
+func loadRules(ctx context.Context, stored frontier.Robots, task visit.Task, settings *config.Config, send linkcheck.Send) *linkcheck.Rules {
 	robots := &siteRobots{}
 	robots.set(stored, settings)
 	for final := robots.fresh(time.Now(), task); !final; {

@@ -7,7 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/worker/analysis"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
-	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // notModifiedHandler gives effect to the headers of a 304, which replace the
@@ -21,7 +21,7 @@ type notModifiedHandler struct {
 // apply returns v, unless that is a 304 whose headers change how the page is read,
 // as a new X-Robots-Tag does. Then it returns a visit as if the stored body had
 // come with those headers. Like a visitFunc, it returns nil if ctx ends.
-func (h *notModifiedHandler) apply(ctx context.Context, job storage.Job, v *visit.Visit) *visit.Visit {
+func (h *notModifiedHandler) apply(ctx context.Context, job frontier.Job, v *visit.Visit) *visit.Visit {
 	is304 := v != nil && v.Status == http.StatusNotModified && v.Outcome == visit.Unchanged
 	if !is304 || !job.IsPage || job.HasRendering {
 		return v

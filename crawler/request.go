@@ -9,16 +9,16 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/scheduler"
-	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // request is a task in flight. A request for robots.txt or for cookies holds
 // the claim of the page that is waiting for it.
 type request struct {
 	claim        scheduler.Turn
-	job          storage.Job
+	job          frontier.Job
 	robots       *siteRobots
-	storedRobots storage.Robots // if the request is for robots.txt
+	storedRobots frontier.Robots // if the request is for robots.txt
 	// setsCookies says that the host's other pages wait for its answer, and onlyForCookies that it is not stored.
 	setsCookies, onlyForCookies bool
 

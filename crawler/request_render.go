@@ -3,11 +3,11 @@ package crawler
 import (
 	"github.com/tiercel-crawler/tiercel/crawler/render"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
-	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // planRendering adds to a page's task what its visitor needs to render it, and to judge the result.
-func (d *dispatcher) planRendering(page int64, job *storage.Job) error {
+func (d *dispatcher) planRendering(page int64, job *frontier.Job) error {
 	task, settings := &job.Task, d.settings
 	mayRender := settings.Render.Enabled() || job.HasRendering
 	if !mayRender || task.Want == visit.WantListing {

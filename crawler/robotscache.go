@@ -13,6 +13,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 const (
@@ -56,7 +57,7 @@ func (c *robotsCache) get(origin string, settings *config.Config) (*siteRobots, 
 // It is also the origin's circuit breaker. After many failed requests the file
 // is fetched again, and while that fails, pages are postponed without a request.
 type siteRobots struct {
-	answer       storage.Robots // without its bodies
+	answer       frontier.Robots // without its bodies
 	rules        *robots.Rules
 	earlierRules robots.Rules // they apply too while the answer is doubted
 
@@ -69,7 +70,7 @@ type siteRobots struct {
 	redirects                int
 }
 
-func (s *siteRobots) set(answer storage.Robots, settings *config.Config) {
+func (s *siteRobots) set(answer frontier.Robots, settings *config.Config) {
 	*s = siteRobots{answer: answer, rules: robots.Parse(answer.Body, settings.Fetch.UserAgent)}
 	if answer.Doubted {
 		s.earlierRules = *robots.Parse(answer.Earlier, settings.Fetch.UserAgent)
@@ -117,8 +118,8 @@ func (s *siteRobots) task(page visit.Task, settings *config.Config) visit.Task {
 
 // update takes a visit to robots.txt and returns the answer to store. The answer
 // is not final if a redirect has to be followed first. Last is the one that is stored.
-func (s *siteRobots) update(v *visit.Visit, last storage.Robots, settings *config.Config, now time.Time) (answer storage.Robots, final bool) {
-	answer = storage.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, At: now, Expires: now.Add(robots.TTL)}
+func (s *siteRobots) update(v *visit.Visit, last frontier.Robots, settings *config.Config, now time.Time) (answer frontier.Robots, final bool) {
+	answer = frontier.Robots{Origin: s.answer.Origin, Status: v.Status, Body: v.Robots, At: now, Expires: now.Add(robots.TTL)}
 	switch {
 	case v.Outcome == visit.Redirected && s.redirects < robots.MaxRedirects:
 		s.location, s.redirectedFrom = cmp.Or(v.ExactLocation, v.Location), v.URL
@@ -153,7 +154,7 @@ func (s *siteRobots) update(v *visit.Visit, last storage.Robots, settings *confi
 
 // keepEarlierRules keeps an outage from lifting the rules of a robots.txt. They still apply while the
 // site is held, and when an error or a holding page has taken the file's place for the first time.
-func keepEarlierRules(answer *storage.Robots, last storage.Robots) {
+func keepEarlierRules(answer *frontier.Robots, last frontier.Robots) {
 	answer.Earlier = last.Earlier
 	if !last.Doubted && (last.SiteAnswered || !last.SiteHeld) {
 		answer.Earlier = last.Body

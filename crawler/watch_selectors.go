@@ -27,12 +27,14 @@ func (c *crawl) fetchAcrossEdits(ctx context.Context, opts Options, visit visitF
 			return err
 		}
 		if opts.For > 0 {
-			if opts.For = time.Until(deadline); opts.For <= 0 {
+			opts.For = time.Until(deadline)
+			if opts.For <= 0 {
 				return nil
 			}
 		}
 		if maxPages > 0 {
-			if opts.MaxPages = maxPages - meter.snapshot().Fetched; opts.MaxPages <= 0 {
+			opts.MaxPages = maxPages - meter.snapshot().Fetched
+			if opts.MaxPages <= 0 {
 				return nil
 			}
 		}

@@ -73,7 +73,8 @@ func (o WorkOptions) check() error {
 	}
 	for i, name := range o.Secrets {
 		// The name is not repeated, as it may be the secret itself, given by mistake.
-		if value, _ := environment(o.network)(name); value == "" {
+		value, _ := environment(o.network)(name)
+		if value == "" {
 			return fmt.Errorf("secret %d of %d is not the name of an environment variable that is set; give the name alone, as in SITE_TOKEN",
 				i+1, len(o.Secrets))
 		}

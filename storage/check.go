@@ -155,7 +155,8 @@ func damagedText(row Row) (string, error) {
 		hash      []byte
 	)
 	err := row.Scan(&url, &hash, &text)
-	if actual := visit.HashOfText(text); err != nil || bytes.Equal(actual[:], hash) {
+	actual := visit.HashOfText(text)
+	if err != nil || bytes.Equal(actual[:], hash) {
 		return "", err
 	}
 	return url, nil

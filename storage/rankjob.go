@@ -6,10 +6,6 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/linkgraph"
 )
 
-// Nodes numbers the pages that PageRank covers, in the order of their ids. Its
-// field Ranks holds each node's stored rank, or 0.
-type Nodes linkgraph.Nodes
-
 // NeedsRanking reports whether the graph or the damping has changed since the
 // stored ranks were computed. If so, it watches for changes from now on.
 func (w *Writer) NeedsRanking(damping float64) (needed bool, err error) {
@@ -19,25 +15,23 @@ func (w *Writer) NeedsRanking(damping float64) (needed bool, err error) {
 }
 
 // Nodes reads the graph's nodes.
-func (c *ReadConn) Nodes(ctx context.Context) (*Nodes, error) {
-	nodes, err := linkgraph.ReadNodes(ctx, c.db)
-	return (*Nodes)(nodes), err
+func (c *ReadConn) Nodes(ctx context.Context) (*linkgraph.Nodes, error) {
+	return linkgraph.ReadNodes(ctx, c.db)
 }
 
 // Edges calls add for each node, in order, with the nodes that it links to.
 // The slice is reused.
-func (c *ReadConn) Edges(ctx context.Context, n *Nodes, add func(source int32, targets []int32)) error {
-	return (*linkgraph.Nodes)(n).ReadEdges(ctx, c.db, add)
+func (c *ReadConn) Edges(ctx context.Context, nodes *linkgraph.Nodes, add func(source int32, targets []int32)) error {
+	return nodes.ReadEdges(ctx, c.db, add)
 }
 
 // StoreDomainRanks writes the ranks of the nodes' domains. It must come before StoreRanks, so that no election sees a page's rank without its domain's.
-func (w *Writer) StoreDomainRanks(n *Nodes, ranks []float64) error {
-	return w.update(func() { w.ranks.StoreDomains(n.Domains, ranks) })
+func (w *Writer) StoreDomainRanks(nodes *linkgraph.Nodes, ranks []float64) error {
+	return w.update(func() { w.ranks.StoreDomains(nodes.Domains, ranks) })
 }
 
 // StoreRanks writes the ranks that have moved, and clears those of pages that are no longer nodes.
-func (w *Writer) StoreRanks(ctx context.Context, n *Nodes, ranks []float64, damping float64) error {
-	nodes := (*linkgraph.Nodes)(n)
+func (w *Writer) StoreRanks(ctx context.Context, nodes *linkgraph.Nodes, ranks []float64, damping float64) error {
 	ranks = nodes.PageRanks(ranks)
 	err := w.inChunks(ctx, "_page", func(from, to int64) { w.ranks.StoreBetween(from, to, nodes, ranks) })
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 
 // Batch is what one transaction stores.
 type Batch struct {
-	Robots []Robots
+	Robots []frontier.Robots
 	Visits []*visit.Visit
 	// Attempts are requests that leave their page as it is: failures that will
 	// be tried again, and requests for robots.txt.
@@ -34,7 +34,7 @@ func (w *Writer) Record(batch Batch) (Tally, error) {
 			}
 		}
 		for _, robots := range batch.Robots {
-			w.frontier.Sites.StoreRobots(frontier.Robots(robots))
+			w.frontier.Sites.StoreRobots(robots)
 		}
 		w.endStep()
 		w.storeVisits(batch.Visits, &tally)

@@ -49,7 +49,7 @@ func (w *Writer) Replan(ctx context.Context, conn *ReadConn, onlyIfChanged bool)
 	if err != nil || !needed {
 		return result, err
 	}
-	terms := layers.Policy().Settle(conn.reader.ScheduledPages(ctx, layers, true))
+	terms := layers.Policy().Settle(conn.ScheduledPages(ctx, layers, true))
 	if err := conn.db.Err(); err != nil {
 		return result, err
 	}
@@ -102,6 +102,6 @@ func ReadSchedule(ctx context.Context, db *DB, layers *config.Layers, read func(
 	if err != nil {
 		return err
 	}
-	read(c.reader.ScheduledPages(ctx, layers, false))
+	read(c.ScheduledPages(ctx, layers, false))
 	return cmp.Or(c.Close(), ctx.Err())
 }
