@@ -112,3 +112,24 @@ func TestAddMakesNoDatabaseForBadSeeds(t *testing.T) {
 		t.Errorf("it gave %v, and the file %v", err, statErr)
 	}
 }
+
+func TestARemovedSiteIsNoLongerHeldOrPaused(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.linkedArticles(12)
+		w.network.Site("b.test").Set("/", testweb.Article("other"))
+		busy := w.network.Site("busy.test")
+		busy.Set("/", testweb.Reply{Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"3000"}}})
+		w.crawl("/", "http://b.test/", busy.URL("/"))
+		for _, path := range append(paths, "/") {
+			w.site.Set(path, testweb.Reply{Status: http.StatusNotFound})
+		}
+		w.refresh()
+		if news := w.readNews(time.Time{}); len(news.Held) != 1 || len(news.Paused) != 1 {
+			t.Fatalf("the news is %+v", news)
+		}
+		must(RemoveSeeds(w.t.Context(), w.opts.Setup, []string{w.url("/"), busy.URL("/")}))(w.t)
+		if news := w.readNews(time.Time{}); len(news.Held)+len(news.Paused)+len(news.FailedSeeds) > 0 {
+			t.Errorf("after they were removed, the news is %+v", news)
+		}
+	})
+}

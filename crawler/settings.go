@@ -30,10 +30,9 @@ func (s Setup) resolve(ctx context.Context) (*config.Run, error) {
 // resolveForFetching also refuses settings under which the crawl must not make requests.
 // To look ahead at the seeds, it may replace o.SeedList.
 func (o *Options) resolveForFetching(ctx context.Context) (*config.Run, error) {
-	if o.ResetSettings {
-		return config.Choices{}.Resolve(o.source())
-	}
-	run, err := o.resolve(ctx)
+	source := o.source()
+	source.Reset = o.ResetSettings
+	run, err := storage.ResolveSettings(context.WithoutCancel(ctx), o.Database, source)
 	if err != nil {
 		return nil, err
 	}

@@ -58,6 +58,7 @@ func TestSettingsStayWithTheCrawl(t *testing.T) {
 		w.wantRefusal(withoutConfig, "fetch.sites")
 		w.crawlWith(func(o *Options) { o.ConfigFile, o.ResetSettings = "", true })
 		w.wantDocuments("/", "/tag/x", "/print")
+		w.wantLog("the last run's: scope.exclude=[], fetch.sites=[], layers.pins=[]")
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tiercel-crawler/tiercel/crawler"
+	"github.com/tiercel-crawler/tiercel/internal/config"
 )
 
 func crawlCommand(a *app) *cobra.Command {
@@ -51,7 +52,7 @@ Ctrl-C stops cleanly, and a second one at once. Neither loses a stored page.`,
 				}
 				defer list.Close()
 				opts.SeedList = list
-				if info, err := os.Stat(seedFile); err == nil && info.Mode().IsRegular() { // a pipe can be read only once
+				if seedFile != "-" && config.CanReadAgain(seedFile) {
 					opts.SeedFile = seedFile
 				}
 			}

@@ -19,6 +19,8 @@ type Source struct {
 	Set []string
 	// Unset holds keys for which the flags of earlier runs no longer hold.
 	Unset []string
+	// Reset drops all that earlier runs were given.
+	Reset bool
 }
 
 // Run is the settings of one run, and how they came about. Its lists of keys are in the order of printing.
@@ -49,6 +51,10 @@ func Load(source Source) (*Config, error) {
 // now, under the flags of earlier runs, under those of this one. An earlier flag holds until
 // its key is given again, or its value in the file changes. Every error is an *Error.
 func (c Choices) Resolve(source Source) (*Run, error) {
+	last := c
+	if source.Reset {
+		c = Choices{}
+	}
 	run, l := &Run{source: source}, newLoader()
 	if err := run.applyFile(l, c); err != nil {
 		return nil, err
@@ -77,7 +83,7 @@ func (c Choices) Resolve(source Source) (*Run, error) {
 	if err := l.completeBands(); err != nil {
 		return nil, err
 	}
-	run.Config, run.Edited = l.config, run.Choices.changedSince(c)
+	run.Config, run.Edited = l.config, run.Choices.changedSince(last)
 	return run, nil
 }
 
@@ -111,7 +117,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// CanReadAgain reports whether a config file is still there. A pipe is not, nor
+// CanReadAgain reports whether a file that a run was given is still there. A pipe is not, nor
 // is a name such as /dev/stdin, which stands for another file in each process.
 func CanReadAgain(path string) bool {
 	if strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") || path == "/dev/stdin" {
