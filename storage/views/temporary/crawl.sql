@@ -22,4 +22,5 @@ SELECT url, crawl_delay, problem, failures > 0 AND outcome <> {outcome.fetched} 
 CREATE TEMP VIEW _outages AS
 SELECT origin, since, problem, (SELECT count(*) FROM _held_page h WHERE h.origin = o.origin) AS pages
 FROM _outage o
-WHERE accepted_at IS NULL;
+WHERE accepted_at IS NULL
+  AND EXISTS (SELECT 1 FROM _page WHERE url >= o.origin || '/' AND url < o.origin || '0' AND due IS NOT NULL); -- or it was removed
