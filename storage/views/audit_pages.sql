@@ -1,15 +1,17 @@
 -- The audit's checks of what pages say about themselves.
 
 CREATE VIEW indexing_issues (
-    -- Each seed that search engines may not index, and each page that names several canonicals.
+    -- Each seed that fails or that search engines may not index, and each page that names several canonicals.
     url,     -- The page
-    problem, -- `noindex_seed`, `blocked_seed` or `conflicting_canonicals`
+    problem, -- `noindex_seed`, `blocked_seed`, `broken_seed` or `conflicting_canonicals`
     reason   -- The problem in words
 ) AS
 SELECT url, iif(state = {state.ok}, 'noindex_seed', 'blocked_seed') AS problem,
        iif(state = {state.ok}, ifnull((SELECT robots FROM _facts WHERE page = p.id), 'noindex'), reason) AS reason
 FROM _pages p
 WHERE is_seed AND (state = {state.blocked} OR EXISTS (SELECT 1 FROM _noindex WHERE id = p.id))
+UNION ALL
+SELECT f.url, 'broken_seed', f.reason FROM _pages p CROSS JOIN _failed f ON f.id = p.id WHERE p.is_seed
 UNION ALL
 SELECT p.url, 'conflicting_canonicals', 'it names ' || (SELECT group_concat(value, ' and ') FROM json_each(f.canonicals))
 FROM _facts f CROSS JOIN _page p ON p.id = f.page

@@ -10,6 +10,7 @@ func errorChecks() []Check {
 		problems: map[string]string{
 			"noindex_seed":           "A start page asks not to be indexed",
 			"blocked_seed":           "A start page is blocked by robots.txt",
+			"broken_seed":            "A start page fails",
 			"conflicting_canonicals": "The page names more than one canonical, so search engines ignore them all",
 		},
 	}, {

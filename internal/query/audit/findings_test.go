@@ -176,7 +176,7 @@ func TestExamplesAreThePagesOfHighestRank(t *testing.T) {
 	}
 }
 
-func TestTheReportNamesEverySeed(t *testing.T) {
+func TestTheReportNamesEverySeedAndOneThatFailsIsAnError(t *testing.T) {
 	t.Parallel()
 	c := crawlOf(t, func(*reporttest.Crawl) map[string]http.Handler {
 		return map[string]http.Handler{"/": testweb.Article("home")}
@@ -187,4 +187,5 @@ func TestTheReportNamesEverySeed(t *testing.T) {
 	expect.NoError(t, err)
 	host := strings.TrimPrefix(c.URL(""), "http://")
 	expect.Equal(t, "the heading", htmlOf(t, r).Find("h1").Text(), "Audit of "+host+" and "+host+"/second/")
+	expect.Equal(t, "errors", findings(t, c, "indexing_issues"), []string{"/second/ |  | HTTP 404 Not Found"})
 }

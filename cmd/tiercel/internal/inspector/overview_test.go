@@ -28,7 +28,7 @@ func TestTheOverviewOfAnUnfinishedCrawlWithAFailedSeed(t *testing.T) {
 	c.Set("/", testweb.Article("home", "/a", "/b"))
 	_, err := crawler.Crawl(t.Context(), crawler.Options{Setup: c.Setup, Seeds: []string{c.URL("/lost"), c.URL("/")}, MaxPages: 2})
 	expect.NoError(t, err)
-	shows(t, c, "/", concerns, "failed seed", "/lost", "unfinished", "2 URLs are still queued")
+	shows(t, c, "/", concerns, "failed seed", "/lost", "unfinished", "2 URLs are still queued", "1 error", "Indexing issues")
 	shows(t, c, "/", ".next li:first-child", "Finish the crawl tiercel crawl --db crawl.db")
 }
 
