@@ -72,7 +72,8 @@ func (b baseline) scaledTo(t trace, refetches int) (schedule, error) {
 	tooFast, tooSlow, scale := 0.0, math.Inf(1), 1.0
 	for range maxTries {
 		s := b.schedule(t, scale)
-		switch ratio := float64(s.refetches()) / float64(refetches); {
+		ratio := float64(s.refetches()) / float64(refetches)
+		switch {
 		case math.Abs(ratio-1) <= tolerance:
 			return s, nil
 		case ratio > 1:

@@ -34,7 +34,8 @@ type page struct {
 
 // nextChange returns the time of the first change after a time, or infinity.
 func (p page) nextChange(after float64) float64 {
-	if i, _ := slices.BinarySearch(p.Changes, math.Nextafter(after, math.Inf(1))); i < len(p.Changes) {
+	i, _ := slices.BinarySearch(p.Changes, math.Nextafter(after, math.Inf(1)))
+	if i < len(p.Changes) {
 		return p.Changes[i]
 	}
 	return math.Inf(1)

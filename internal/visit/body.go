@@ -67,7 +67,8 @@ func NewPacker() (*Packer, error) {
 func (p *Packer) Pack(body []byte) []byte {
 	const maxPooledBytes = 1 << 20
 	buffer := p.buffers.Get().(*[]byte)
-	if *buffer = p.encoder.EncodeAll(body, (*buffer)[:0]); cap(*buffer) <= maxPooledBytes {
+	*buffer = p.encoder.EncodeAll(body, (*buffer)[:0])
+	if cap(*buffer) <= maxPooledBytes {
 		defer p.buffers.Put(buffer)
 	}
 	return bytes.Clone(*buffer)
@@ -77,7 +78,8 @@ func (p *Packer) Pack(body []byte) []byte {
 // the stored form has been altered, the error is [ErrDamaged].
 func (p *Packer) Unpack(packed, hash []byte) ([]byte, error) {
 	body, err := p.decoder.DecodeAll(packed, nil)
-	if actual := HashOf(body); err != nil || !bytes.Equal(actual[:], hash) {
+	actual := HashOf(body)
+	if err != nil || !bytes.Equal(actual[:], hash) {
 		return nil, ErrDamaged
 	}
 	return body, nil

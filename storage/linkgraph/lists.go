@@ -62,7 +62,8 @@ func (l *lists) remember(list string, id int64) {
 	if l.ids == nil || l.cachedBytes > maxCachedBytes {
 		l.ids, l.cachedBytes = map[string]int64{}, 0
 	}
-	if _, known := l.ids[list]; !known {
+	_, known := l.ids[list]
+	if !known {
 		l.cachedBytes += perList + len(list)
 	}
 	l.ids[list] = id

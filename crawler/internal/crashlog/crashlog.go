@@ -91,7 +91,8 @@ func (l *Log) recordOf(url string) record {
 func (l *Log) Clear(url string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if key := xxh3.HashString(url); l.crashes[key].count > 0 {
+	key := xxh3.HashString(url)
+	if l.crashes[key].count > 0 {
 		delete(l.crashes, key)
 		l.save()
 	}
@@ -139,7 +140,8 @@ func (l *Log) setActive(urls []string, active bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, url := range urls {
-		if key := xxh3.HashString(url); active {
+		key := xxh3.HashString(url)
+		if active {
 			l.active[key] = true
 		} else {
 			delete(l.active, key)

@@ -208,7 +208,8 @@ func (a *Analyser) document(url string, header http.Header, base *weburl.Base, r
 	if !nofollow {
 		doc.Feeds, doc.CommentFeeds = resolveFeeds(base, page.Feeds)
 	}
-	if doc.Canonical = cmp.Or(page.Canonical, canonicalInHeader(header)); doc.Canonical != "" {
+	doc.Canonical = cmp.Or(page.Canonical, canonicalInHeader(header))
+	if doc.Canonical != "" {
 		if page.Canonical == "" {
 			base = a.normalizer.Base(url, "") // <base> does not apply to headers
 		}
@@ -245,7 +246,8 @@ func (a *Analyser) base(url string, page *html.Page, rendered bool) *weburl.Base
 
 // noteShell notes a served page that needs its scripts, and a rendered one that they left empty.
 func noteShell(doc *visit.Document, page *html.Page, rendered bool) {
-	switch empty := page.Verdict == html.NeedsRendering; {
+	empty := page.Verdict == html.NeedsRendering
+	switch {
 	case doc.Symptom != visit.Fetched:
 	case rendered && empty:
 		doc.Note = "it has no text, even after its scripts have run"

@@ -55,7 +55,11 @@ func (c *cache) put(key bodyKey, entry *analysedBody) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.young == nil || c.bytes > largeGenerationBytes || c.bytes > smallGenerationBytes && c.largeFor == 0 {
+	generationBytes := smallGenerationBytes
+	if c.largeFor > 0 {
+		generationBytes = largeGenerationBytes
+	}
+	if c.young == nil || c.bytes > generationBytes {
 		c.young, c.old, c.bytes = map[bodyKey]*analysedBody{}, c.young, 0
 	}
 	c.young[key] = entry

@@ -13,7 +13,8 @@ import (
 // hintsInHeader returns the addresses of other pages that a response's header
 // gives: where it refreshes to, its neighbours in a series, and its translations.
 func hintsInHeader(header http.Header) (targets []string) {
-	if target, _ := html.ParseRefresh(header.Get("Refresh")); target != "" {
+	target, _ := html.ParseRefresh(header.Get("Refresh"))
+	if target != "" {
 		targets = append(targets, target)
 	}
 	for link := range httpheader.Links(header) {

@@ -80,8 +80,9 @@ func sortedSet(list []string) []string {
 func elementNamedBy(fragment string) (id string, ok bool) {
 	const maxBytes = 500
 	fragment, _, _ = strings.Cut(fragment, ":~:")
-	if fragment == "" || fragment[0] == '/' || fragment[0] == '!' || strings.Contains(fragment, "=") ||
-		strings.EqualFold(fragment, "top") || len(fragment) > maxBytes {
+	isTop := fragment == "" || strings.EqualFold(fragment, "top")
+	isForScripts := strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") || strings.Contains(fragment, "=")
+	if isTop || isForScripts || len(fragment) > maxBytes {
 		return "", false
 	}
 	return unescapeFragment(fragment), true

@@ -8,7 +8,8 @@ import (
 
 // FailOnPanic, when deferred, turns a panic into the failure of one visit.
 func FailOnPanic(v *visit.Visit) {
-	if cause := recover(); cause != nil {
+	cause := recover()
+	if cause != nil {
 		*v = visit.Visit{URL: v.URL, Started: v.Started, Status: v.Status, Outcome: visit.Unusable, Reason: panicReason(cause)}
 	}
 }

@@ -28,7 +28,8 @@ func Error(tb testing.TB, err error, text string) {
 // Equal fails the test if two values differ. Nil equals empty, and floats may differ by their rounding.
 func Equal[T any](tb testing.TB, what string, got, want T) {
 	tb.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-9, 0)); diff != "" {
+	diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-9, 0))
+	if diff != "" {
 		tb.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }

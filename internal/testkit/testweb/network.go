@@ -24,7 +24,8 @@ func NewNetwork(tb testing.TB) *Network {
 	tb.Helper()
 	n := &Network{conns: make(chan net.Conn), closed: make(chan struct{}), hosts: map[string]http.Handler{}}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if handler := n.handler(r.Host); handler != nil {
+		handler := n.handler(r.Host)
+		if handler != nil {
 			handler.ServeHTTP(w, r)
 			return
 		}
@@ -57,7 +58,8 @@ func (n *Network) handler(host string) http.Handler {
 
 // Dial connects to port 80 of a host that is up.
 func (n *Network) Dial(ctx context.Context, network, address string) (net.Conn, error) {
-	if host, port, _ := net.SplitHostPort(address); port != "80" || n.handler(host) == nil {
+	host, port, _ := net.SplitHostPort(address)
+	if port != "80" || n.handler(host) == nil {
 		return nil, &net.OpError{Op: "dial", Net: network, Err: syscall.ECONNREFUSED}
 	}
 	client, server := net.Pipe()

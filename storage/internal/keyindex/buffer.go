@@ -23,7 +23,11 @@ func (b *buffer) add(key, id int64) {
 	first, ok := b.first[key]
 	if !ok {
 		b.first[key] = id
-	} else if more := b.more[key]; id != first && !slices.Contains(more, id) && 1+len(more) < MaxPerKey {
+		return
+	}
+	more := b.more[key]
+	isKnown := id == first || slices.Contains(more, id)
+	if !isKnown && 1+len(more) < MaxPerKey {
 		b.more[key] = append(more, id)
 	}
 }

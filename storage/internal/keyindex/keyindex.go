@@ -84,7 +84,8 @@ func (x *Index[T]) Add(id int64, value T) {
 	keys := x.source.Keys(value)
 	var late buffer // the keys of ranges that have been written past this row
 	for _, whole := range keys {
-		if key, r := split(whole); id <= x.written[r] {
+		key, r := split(whole)
+		if id <= x.written[r] {
 			late.add(key, id)
 		}
 	}
@@ -146,13 +147,15 @@ func (x *Index[T]) load() {
 // buffer holds those keys of a row that the table is not expected to have.
 func (x *Index[T]) buffer(id int64, keys []uint64) {
 	for _, whole := range keys {
-		if key, r := split(whole); id > x.written[r] {
+		key, r := split(whole)
+		if id > x.written[r] {
 			x.buffered -= len(x.buffers[r].first)
 			x.buffers[r].add(key, id)
 			x.buffered += len(x.buffers[r].first)
 		}
 	}
-	if x.lastID = max(x.lastID, id); x.buffered > x.source.Capacity {
+	x.lastID = max(x.lastID, id)
+	if x.buffered > x.source.Capacity {
 		x.flush(int64(slices.Index(x.written[:], slices.Min(x.written[:]))))
 	}
 }
@@ -195,7 +198,8 @@ func (x *Index[T]) write(b *buffer) {
 
 // stored returns the ids that the table has under a key.
 func (x *Index[T]) stored(key int64) []int64 {
-	if r := key / keysPerRange; x.written[r] == 0 || x.filters[r].lacks(key) {
+	r := key / keysPerRange
+	if x.written[r] == 0 || x.filters[r].lacks(key) {
 		return nil
 	}
 	return x.db.IDs(x.selectSQL, key)

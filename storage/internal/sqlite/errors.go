@@ -11,7 +11,8 @@ import (
 
 // Explain adds the file's name to an error, and advice where the machine is the cause.
 func Explain(path string, err error) error {
-	switch code := resultCode(err); {
+	code := resultCode(err)
+	switch {
 	case err == nil, errors.Is(err, context.Canceled):
 		return err
 	case IsBusy(err):
@@ -26,8 +27,8 @@ func Explain(path string, err error) error {
 }
 
 func isFull(code int) bool {
-	return code&0xff == sqlite3.SQLITE_FULL ||
-		code == sqlite3.SQLITE_IOERR_WRITE || code == sqlite3.SQLITE_IOERR_SHMSIZE || code == sqlite3.SQLITE_IOERR_FSYNC
+	writeFailed := code == sqlite3.SQLITE_IOERR_WRITE || code == sqlite3.SQLITE_IOERR_SHMSIZE || code == sqlite3.SQLITE_IOERR_FSYNC
+	return code&0xff == sqlite3.SQLITE_FULL || writeFailed
 }
 
 type readOnlyError string
@@ -44,7 +45,8 @@ func CannotWrite(err error) bool {
 
 // lacksSharedFiles reports whether err may come of failing to make the -wal or -shm file.
 func lacksSharedFiles(err error) bool {
-	switch code := resultCode(err); code {
+	code := resultCode(err)
+	switch code {
 	case sqlite3.SQLITE_READONLY_ROLLBACK:
 		return false // the file is half written, and only a writer can mend that
 	case sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMMAP:

@@ -48,7 +48,8 @@ func acquire(path string, version int) (*Lock, error) {
 		case !locked:
 			return nil, fmt.Errorf("another crawl holds %s, or a rebuild or rank job does; stop that first, or add seeds with `tiercel add`", path)
 		}
-		if lock := (&Lock{file}); lock.isInPlace() { // the last holder may have removed the file after we opened it
+		lock := (&Lock{file})
+		if lock.isInPlace() { // the last holder may have removed the file after we opened it
 			return lock, nil
 		}
 		if err := file.Unlock(); err != nil {

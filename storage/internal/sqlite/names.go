@@ -40,7 +40,8 @@ func Expand(sql string) string {
 		if value == "name" && column != "" && names != nil {
 			return nameOf(column, names)
 		}
-		if number := slices.Index(names, value); number >= 0 && column == "" {
+		number := slices.Index(names, value)
+		if number >= 0 && column == "" {
 			return strconv.Itoa(number)
 		}
 		return written

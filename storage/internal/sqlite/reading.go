@@ -86,8 +86,9 @@ func openReading(ctx context.Context, path, mode string, pragmas ...string) (*Co
 	}
 	log, logErr := os.Stat(resolve(path) + "-wal")
 	_, sharedErr := os.Stat(resolve(path) + "-shm")
+	hasSharedFiles := logErr == nil && sharedErr == nil
 	// Beside a read-only file, SQLite would make the shared files read-only too, and leave them there.
-	if writable || logErr == nil && sharedErr == nil {
+	if writable || hasSharedFiles {
 		c, err := connectAndRead(ctx, path, url.Values{"mode": {mode}, "_pragma": pragmas})
 		if !lacksSharedFiles(err) {
 			return c, err

@@ -71,7 +71,8 @@ func checkSingle(statement string) error {
 		}
 		return "quoted"
 	})
-	switch bare = strings.Trim(bare, "; \t\r\n\f"); {
+	bare = strings.Trim(bare, "; \t\r\n\f")
+	switch {
 	case bare == "":
 		return errors.New("the query is empty")
 	case strings.ContainsRune(statement, 0):
