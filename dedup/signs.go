@@ -140,7 +140,11 @@ func (p *pair) haveOtherNameAndText() bool {
 		return true
 	}
 	openingsDiffer := longestOwnRun(p.a.opening, p.b.opening)+longestOwnRun(p.b.opening, p.a.opening) > 0
-	textsDiffer := p.overlap < 1 || (openingsDiffer && p.mayBeSmallPrint())
+	sameText := 1.0
+	if p.headlines() == extended && !p.mayBeSmallPrint() {
+		sameText = 0.98 // The edges of a long text are found a little differently in its print view.
+	}
+	textsDiffer := p.overlap < sameText || (openingsDiffer && p.mayBeSmallPrint())
 	return (headlinesDiffer || titlesDiffer) && textsDiffer
 }
 
@@ -165,10 +169,11 @@ func (p *pair) haveOwnItems() bool {
 	return onlyA+onlyB >= minOwnItems && 2*(onlyA+onlyB) >= shared
 }
 
-// haveOwnDetails holds for one job in two cities.
+// haveOwnDetails holds for one job in two cities. A text much longer than any advert is not about a detail.
 func (p *pair) haveOwnDetails() bool {
+	const maxAdvertWords = 3000
 	onlyA, onlyB, _ := compare(p.a.details, p.b.details)
-	return onlyA > 0 && onlyB > 0
+	return onlyA > 0 && onlyB > 0 && min(p.a.words, p.b.words) <= maxAdvertWords
 }
 
 // haveOwnFields holds for a wiki's "view source" pages.

@@ -29,7 +29,7 @@ func (c *Chooser) Content(title string) dedup.Content {
 	if startsWithHeadline {
 		sel.body = max(sel.body, headline.Last)
 	}
-	sel.body = c.skipLabels(sel.body, sel.last)
+	sel.body = c.skipLabels(c.skipNotice(sel.body, sel.last), sel.last)
 
 	parts := &c.sketch
 	parts.lead = c.appendLead(parts.lead[:0], sel, startsWithHeadline)
@@ -77,6 +77,23 @@ func (o *outline) titleNear(block int32) int32 {
 		}
 	}
 	return -1
+}
+
+// skipNotice passes a callout above a much longer text, such as "This page is not translated yet".
+func (o *outline) skipNotice(first, last int32) int32 {
+	const maxLabels = 3 // that may stand above it
+	for i := first; i < min(first+maxLabels+1, last); i++ {
+		for at := o.Blocks[i].Node; at != 0 && o.nodes[at].First >= first; at = o.nodes[at].Parent {
+			n := &o.nodes[at]
+			if n.Role&layout.Callout != 0 && 2*o.keptBytes(first, n.Last) < o.keptBytes(n.Last, last) {
+				return n.Last
+			}
+		}
+		if o.kept[i] && !o.isShort(i) {
+			break
+		}
+	}
+	return first
 }
 
 // skipLabels passes the few short lines, such as a date and an author, that may
