@@ -153,9 +153,11 @@ history:
   versions: 10
 
 notify:
-  # Where each change is posted: [{url, secret_env, match}]. secret_env names the
-  # environment variable with the key that signs. A url is never stored or shown
-  # whole, and can be written as ${VARIABLE}.
+  # Where changes and alerts are posted: [{url, secret_env, match, events, format}].
+  # format is standard, slack (also for Mattermost) or discord. events lists types
+  # such as document.changed or site.*; by default all. secret_env names the
+  # environment variable with the key that signs, which a chat does not need. A url
+  # is never stored or shown whole, and can be written as ${VARIABLE}.
   webhooks: []
 
 audit:

@@ -19,10 +19,13 @@ type Change struct {
 	// Kind is "added", "changed" or "removed".
 	Kind string
 	URL  string
+	// PreviousURL is where an added document has permanently moved from, or "".
+	PreviousURL string
 	// Title, Text and Markdown are the document's as it is now. They are empty if
 	// it is gone, by this change or by a later one.
 	Title, Text, Markdown string
-	// Diff is what a change of kind "changed" altered, as long as both versions are kept.
+	// Diff is what a change altered, as long as both versions are kept. An added
+	// document has one if it has moved or returned, and differs from what it was.
 	Diff string
 }
 
@@ -76,8 +79,8 @@ func changesOf(ctx context.Context, database string, entries func(*storage.DB) i
 }
 
 func describeChange(ctx context.Context, db *storage.DB, pages *corpus.Reader, entry changelog.Entry) (Change, error) {
-	details, err := changelog.Describe(ctx, db, entry)
-	change := Change{Cursor: entry.Cursor, At: entry.At, Kind: entry.Kind, URL: entry.URL, Diff: details.Diff}
+	details, err := changelog.Describe(ctx, db, entry.ID)
+	change := Change{Cursor: entry.Cursor, At: entry.At, Kind: entry.Kind, URL: entry.URL, PreviousURL: entry.PreviousURL, Diff: details.Diff}
 	if err != nil || entry.Kind == changelog.Removed {
 		return change, err
 	}

@@ -57,7 +57,7 @@ func structuralInvariants() []invariant {
 		{"the documents are not the canonicals that may be indexed", anyRow, pages + `
 			(NOT noindex AND id IN (SELECT canonical FROM _class)) <> (id IN (SELECT page FROM _document))`},
 		{"a document is out of date", anyRow, `
-			SELECT url FROM _document d JOIN _page p ON p.id = d.page WHERE d.text IS NOT p.text OR d.title <> ifnull(p.title, '')`},
+			SELECT url FROM _current_versions d JOIN _page p ON p.id = d.page WHERE d.text IS NOT p.text OR d.title <> ifnull(p.title, '')`},
 		{"the change log does not replay to the documents", anyRow, pages + `(id IN (SELECT page FROM _document))
 			<> ifnull((SELECT kind <> {change.removed} FROM _change_log WHERE page = p.id AND NOT variant ORDER BY id DESC LIMIT 1), 0)`},
 		{"a link has a missing end, or a source that is not ok", anyRow, `

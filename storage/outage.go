@@ -47,6 +47,7 @@ func (w *Writer) countUnstored(v *visit.Visit, tally *Tally) {
 
 // announceHold is called, within its transaction, whenever a hold begins or ends.
 func (w *Writer) announceHold(event outage.Event) {
+	w.tellHold(event)
 	switch event.Turn {
 	case outage.Began:
 		w.log.Warn("holding a site's documents through an outage, since most would lose their content, as in: "+event.Problem, "site", event.Origin)

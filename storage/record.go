@@ -82,6 +82,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		}
 		return
 	}
+	w.beginWatching(before)
 	p, wasOK := &t.Page, before.State == urlstate.OK
 	if v.Status != 0 && v.Outcome.Requested() {
 		t.Site.Withheld = v.Withheld
@@ -120,6 +121,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	}
 	w.content.StoreRendering(before, v, t.Effect)
 	w.outages.NoteLoss(p, before, fate)
+	w.tellHealth(p, before, v)
 	w.pages.Save(p, before)
 	if before.Hold == urlstate.HoldScope { // it fell out of scope while it was being fetched
 		w.frontier.Admission.Review(id)

@@ -265,6 +265,14 @@ CREATE TABLE _last_edit (
     old_marks BLOB
 );
 
+-- What a page showed at its last visit, while that differs from its stored text only in what changes.ignore matches.
+CREATE TABLE _ignored_edit (
+    page  INTEGER PRIMARY KEY REFERENCES _page,
+    title TEXT NOT NULL,
+    text  TEXT NOT NULL,
+    marks BLOB
+);
+
 -- The pages that were rendered, or that should have been at their last visit.
 -- A rendered page's response has the rendered HTML as its body.
 CREATE TABLE _rendering (
@@ -315,6 +323,16 @@ CREATE TABLE _document (
     reread  INTEGER NOT NULL DEFAULT 0 -- it came from a new analysis, not from a change of the site
 );
 
+-- The same for the seeds and pinned pages that are no documents, such as copies.
+CREATE TABLE _watched_page (
+    page    INTEGER PRIMARY KEY REFERENCES _page,
+    title   TEXT NOT NULL,
+    text    INTEGER NOT NULL REFERENCES _text,
+    version INTEGER NOT NULL DEFAULT 1,
+    since   INTEGER NOT NULL DEFAULT 0,
+    reread  INTEGER NOT NULL DEFAULT 0
+);
+
 -- Its ids are cursors, and are never used twice.
 CREATE TABLE _change_log (
     id      INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -322,9 +340,23 @@ CREATE TABLE _change_log (
     page    INTEGER NOT NULL REFERENCES _page,
     kind    INTEGER NOT NULL,
     version INTEGER,                   -- that the entry added, changed to or removed; format 1 did not record it
-    variant INTEGER NOT NULL DEFAULT 0 -- it is about the page's variant, not its document
+    variant INTEGER NOT NULL DEFAULT 0, -- it is about the page's variant, not its document
+    -- Of an added document: where it has moved from, and whether it differs from its last version there or here.
+    previous_url TEXT,
+    differs      INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX _change_log_page ON _change_log (page);
+
+-- What webhooks get besides the change log. Its ids come from that log's sequence.
+CREATE TABLE _event (
+    id      INTEGER PRIMARY KEY,
+    at      INTEGER NOT NULL,
+    type    TEXT NOT NULL, -- event.Type
+    url     TEXT NOT NULL,
+    detail  TEXT NOT NULL,
+    version INTEGER        -- that a page has changed to
+);
+CREATE INDEX _event_url ON _event (url);
 
 -- Earlier versions, and the last one of a removed document. The content of each
 -- is its text followed by its marks, and is stored as a delta against a base.
@@ -352,7 +384,20 @@ CREATE TABLE _webhook (
     failure    TEXT,             -- why the last attempt failed, if it did
     failed_at  INTEGER,
     dropped_at INTEGER,          -- since when the settings have not had it
-    pattern    TEXT NOT NULL DEFAULT '' -- of the URLs that it is told of
+    pattern    TEXT NOT NULL DEFAULT '', -- of the URLs that it is told of
+    events     TEXT NOT NULL DEFAULT '',   -- the patterns of the types that it takes, with spaces between
+    is_chat    INTEGER NOT NULL DEFAULT 0,
+    delivered  INTEGER NOT NULL DEFAULT 0  -- the last entry that it took
+) WITHOUT ROWID;
+
+-- The entries that a webhook has refused too often, and will never get.
+CREATE TABLE _passed_over (
+    webhook TEXT NOT NULL REFERENCES _webhook,
+    entry   INTEGER NOT NULL, -- of the change log, or an event
+    at      INTEGER NOT NULL,
+    url     TEXT NOT NULL,
+    failure TEXT NOT NULL,
+    PRIMARY KEY (webhook, entry)
 ) WITHOUT ROWID;
 
 ------------------------------------------------------------------------------------------------

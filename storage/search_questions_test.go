@@ -33,12 +33,12 @@ func visitIn(t *testing.T, url, text string) *visit.Visit {
 }
 
 func TestSearchFindsOtherFormsInThePagesLanguage(t *testing.T) {
-	b, urls := crawlOf(t, "Deploying behind proxies", "de-AT: Verträge kündigen", "es: Configuración de red",
+	b, urls := crawlOf(t, "Deploying behind proxies", "de-AT: Verträge kündigen", "es: Instalación de red",
 		"Die Häuser sind alt, und sie werden von den Mietern nicht geheizt", "de: Deploying")
 	b.wantFound("How do I deploy behind a proxy?", urls[0])
 	b.wantFound("vertrag", urls[1])
-	b.wantFound("configuraciones", urls[2])
-	b.wantFound("configuracion", urls[2])
+	b.wantFound("instalaciones", urls[2])
+	b.wantFound("instalacion", urls[2])
 	b.wantFound("Haus", urls[3])
 	b.wantFound(`"deploy"`)
 	b.wantFound(`"behind proxy"`)

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"github.com/tiercel-crawler/tiercel/internal/event"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
@@ -17,6 +18,10 @@ func (w *Writer) noteSelectors(p, before *urlstate.Page, doc *visit.Document) {
 		return // it has no such selectors, and had none
 	}
 	for _, selector := range w.content.StoreUnmatched(p.ID, doc.Unmatched, wasRead && before.ReadWith == p.ReadWith) {
+		// A redesign takes a selector from thousands of pages, and one event tells of all that are not watched.
+		if w.content.IsWatched(p.URL, p.Found) || !w.content.IsLostElsewhere(selector, p.ID) {
+			w.content.LogEvent(event.SelectorLost, p.URL, "the selector "+selector+" matched before, and now matches nothing")
+		}
 		w.selectorWarnings.Do(func() {
 			w.log.Warn("the selector "+selector+" matched this page before, and now matches nothing; `tiercel status` lists all such", "url", p.URL)
 		})

@@ -33,7 +33,7 @@ func (b *testCrawl) reconfigure(settings ...string) {
 	b.tb.Helper()
 	b.reopen(settings...)
 	noError(b.tb, b.Reconfigure(b.settings))
-	b.db.Script(`UPDATE _change_log SET at = at - 1000; UPDATE _webhook SET dropped_at = dropped_at - 1000`)
+	b.db.Script(`UPDATE _change_log SET at = at - 1000; UPDATE _event SET at = at - 1000; UPDATE _webhook SET dropped_at = dropped_at - 1000`)
 	noError(b.tb, b.Prune(b.tb.Context()))
 }
 
@@ -128,7 +128,7 @@ func TestWhatAWebhookWaitsForIsNotPruned(t *testing.T) {
 	want(4, 5)
 	b.reconfigure("history.versions=1") // its config was forgotten
 	want(4, 5)
-	noError(t, b.SaveDelivery(config.Webhook{URL: hook}.Name(), 3, ""))
+	noError(t, b.SaveDelivery(config.Webhook{URL: hook}.Name(), Delivery{Cursor: 3}))
 	b.reconfigure(notified...)
 	want(3, 3) // the last one delivered stays, as the latest that has expired
 	b.reconfigure(short...)

@@ -4,11 +4,15 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/storage/content"
 )
 
-// SaveDelivery stores how far the webhook of a name has come, and why its last attempt failed, if it did.
-func (w *Writer) SaveDelivery(name string, cursor int64, failure string) error {
-	return w.update(func() { w.content.SaveDelivery(name, cursor, failure) })
+// Delivery is how far a webhook has come.
+type Delivery = content.Delivery
+
+// SaveDelivery stores how far the webhook of a name has come.
+func (w *Writer) SaveDelivery(name string, delivery Delivery) error {
+	return w.update(func() { w.content.SaveDelivery(name, delivery) })
 }
 
 // setWebhooks starts those that are new. One that has been left out of the

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -123,22 +124,49 @@ func TestAGateOnACheckThatWasNotMadeDoesNotPass(t *testing.T) {
 	expect.NoError(t, err)
 }
 
-func TestStatusSaysHowToGetPastARefusedChange(t *testing.T) {
-	t.Setenv("HOOK_SECRET", "c2VjcmV0")
+func TestStatusNamesWhatAWebhookKeepsRefusing(t *testing.T) {
 	receiver := testweb.NewSite(t)
-	receiver.Set("/", testweb.Reply{Status: http.StatusBadRequest, Header: http.Header{"Retry-After": {"60"}}})
-	c := reporttest.New(t)
+	receiver.Set("/", testweb.Reply{Status: http.StatusBadRequest})
+	c := reporttest.New(t, "notify.webhooks={url: '"+receiver.URL("/")+"', format: slack}")
 	c.Set("/", testweb.Article("home"))
 	c.Run(crawler.Options{})
-	c.Setup.Set = append(c.Setup.Set, "notify.webhooks={url: '"+receiver.URL("/")+"', secret_env: HOOK_SECRET}")
-	c.Set("/", testweb.Article("another home"))
-	c.Run(crawler.Options{Refresh: true})
 
-	out, err := reportOn(t, c, "status")
-	expect.NoError(t, err)
-	for _, part := range []string{"it answered 400 Bad Request", "?v=2", "tiercel changes --since 1 "} {
+	out, err := reportOn(t, c, "status --fail-on-trouble")
+	if err == nil || err.Error() != "1 webhook is stuck" {
+		t.Errorf("while it takes nothing: %v", err)
+	}
+	for _, part := range []string{"Passed over", "entry 1", "it answered 400 Bad Request"} {
 		if !strings.Contains(out, part) {
 			t.Errorf("no %q in:\n%s", part, out)
+		}
+	}
+	receiver.Set("/", testweb.Reply{Status: http.StatusNoContent})
+	c.Set("/", testweb.Article("another home"))
+	c.Run(crawler.Options{Refresh: true})
+	_, err = reportOn(t, c, "status --fail-on-trouble")
+	expect.NoError(t, err)
+}
+
+func TestStatusFailsWhileAPinnedPageIsGone(t *testing.T) {
+	c := reporttest.New(t, "layers.pins={match: /pinned, layer: daily}")
+	c.Set("/", testweb.Article("home", "/pinned", "/other", "/third"))
+	for _, path := range []string{"/pinned", "/other", "/third"} {
+		c.Set(path, testweb.Article(path))
+	}
+	c.Run(crawler.Options{})
+	for _, step := range []struct {
+		path    string
+		answer  http.Handler
+		trouble string
+	}{
+		{"/other", testweb.Reply{Status: http.StatusGone}, "<nil>"},
+		{"/pinned", testweb.Reply{Status: http.StatusGone}, "1 seed or pinned page is failing"},
+		{"/pinned", testweb.Article("/pinned"), "<nil>"},
+	} {
+		c.Set(step.path, step.answer)
+		c.Run(crawler.Options{Refresh: true})
+		if _, err := reportOn(t, c, "status --fail-on-trouble"); fmt.Sprint(err) != step.trouble {
+			t.Errorf("after a change of %s: got %v, want %s", step.path, err, step.trouble)
 		}
 	}
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,7 +16,8 @@ import (
 )
 
 func statusCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var failOnTrouble bool
+	cmd := &cobra.Command{
 		Use:     "status",
 		GroupID: groupInspect,
 		Short:   "Show what a crawl holds, and whether its layers are on time",
@@ -22,6 +25,7 @@ func statusCommand(a *app) *cobra.Command {
 time. A page is late once its layer's interval has passed since its last visit.
 It judges by the settings that the crawl last ran with.`,
 		Example: `  tiercel status
+  tiercel status --fail-on-trouble >/dev/null   # for cron
   tiercel status --json | jq '.layers[] | select(.late > 0)'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -30,10 +34,18 @@ It judges by the settings that the crawl last ran with.`,
 				if err != nil {
 					return err
 				}
-				return a.print.report(status, func(sheet *term.Sheet) { a.print.writeStatus(sheet, status) })
+				err = a.print.report(status, func(sheet *term.Sheet) { a.print.writeStatus(sheet, status) })
+				trouble := status.Trouble()
+				if err == nil && failOnTrouble && len(trouble) > 0 {
+					return errors.New(strings.Join(trouble, ", "))
+				}
+				return err
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&failOnTrouble, "fail-on-trouble", false,
+		"exit with 1 while a site is held or out of reach, a seed or pinned page is failing, a selector is lost or a webhook is stuck")
+	return cmd
 }
 
 func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
@@ -65,6 +77,7 @@ func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeReasons(sheet, s.Reasons)
 	p.writeSchedule(sheet, s)
 	p.writeTrouble(sheet, &s.Summary, s.At)
+	writeFailingPages(sheet, s)
 	writeFirst(sheet, "Learned URL rules:", "lll", s.Rules, func(r report.Rule) []any {
 		return []any{r.State, term.Count(r.Skipped, "URL", "URLs") + " skipped", r.Path + " ignores " + r.Parameter}
 	})
@@ -74,10 +87,21 @@ func (p printer) writeStatus(sheet *term.Sheet, s *report.Status) {
 	writeFirst(sheet, "Selectors that no longer match:", "lrll", s.LostSelectors, func(l report.LostSelector) []any {
 		return []any{l.Selector, term.Count(l.Pages, "page", "pages"), "since " + l.Since.Relative(s.At), l.URL}
 	})
-	p.writeWebhooks(sheet, s.Webhooks, s.At)
+	writeWebhooks(sheet, s.Webhooks, s.At)
 }
 
-func (p printer) writeWebhooks(sheet *term.Sheet, hooks []report.Webhook, now time.Time) {
+// writeFailingPages leaves out the seeds that writeTrouble has named.
+func writeFailingPages(sheet *term.Sheet, s *report.Status) {
+	named := s.FailedSeeds[:min(len(s.FailedSeeds), namedSeeds)]
+	pages := slices.DeleteFunc(slices.Clone(s.FailingPages), func(page report.FailingPage) bool {
+		return slices.ContainsFunc(named, func(seed report.FailedSeed) bool { return seed.URL == page.URL })
+	})
+	writeFirst(sheet, "Seeds and pinned pages that are failing:", "ll", pages, func(page report.FailingPage) []any {
+		return []any{page.URL, page.Problem}
+	})
+}
+
+func writeWebhooks(sheet *term.Sheet, hooks []report.Webhook, now time.Time) {
 	writeFirst(sheet, "Webhooks:", "lll", hooks, func(w report.Webhook) []any {
 		backlog, failure := "nothing waits", ""
 		if w.Backlog > 0 {
@@ -89,11 +113,9 @@ func (p printer) writeWebhooks(sheet *term.Sheet, hooks []report.Webhook, now ti
 		return []any{w.URL, backlog, failure}
 	})
 	for _, w := range hooks {
-		if w.Backlog > 0 && w.LastError != "" {
-			sheet.Wrap("  ", "A change that "+w.URL+" never takes holds up the rest. To get past it, have the receiver answer 2xx, "+
-				"or start afresh under another url, such as with ?v=2, and read what was left out with:")
-			sheet.Linef("    %s", p.invocation(fmt.Sprint("changes --since ", w.Cursor)))
-		}
+		writeFirst(sheet, "Passed over, since "+w.URL+" kept refusing them:", "lll", w.PassedOver, func(entry report.PassedOver) []any {
+			return []any{fmt.Sprint("entry ", entry.ID), entry.URL, entry.At.Relative(now) + ": " + entry.Error}
+		})
 	}
 }
 

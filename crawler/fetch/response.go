@@ -2,17 +2,15 @@ package fetch
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
 )
 
 // maxPreallocation bounds the memory that a mere Content-Length can claim.
@@ -126,21 +124,5 @@ func tooLarge(limit int64) error {
 
 // RetryAfter returns the pause that the server asks for, if it does. The caller should cap it.
 func (r *Response) RetryAfter(now time.Time) (time.Duration, bool) {
-	value := strings.TrimSpace(r.Header.Get("Retry-After"))
-	if value != "" && strings.Trim(value, "0123456789.") == "" {
-		seconds, err := strconv.ParseFloat(value, 64)
-		if err != nil && !errors.Is(err, strconv.ErrRange) {
-			return 0, false
-		}
-		return time.Duration(min(seconds, math.MaxInt32) * float64(time.Second)), true
-	}
-	until, err := http.ParseTime(value)
-	if err != nil {
-		return 0, false
-	}
-	// The date is on the server's clock, which may differ from ours.
-	if sent, err := http.ParseTime(r.Header.Get("Date")); err == nil {
-		now = sent
-	}
-	return max(until.Sub(now), 0), true
+	return httpheader.RetryAfter(r.Header, now)
 }

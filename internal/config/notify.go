@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/tiercel-crawler/tiercel/internal/event"
 )
 
 // Notify says who is told of changes.
@@ -17,25 +19,40 @@ type Notify struct {
 	Webhooks []Webhook
 }
 
-// Webhook is a receiver of the change log's entries.
+// Webhook is a receiver of changes and other events.
 type Webhook struct {
 	// URL may hold ${VARIABLES}. It may be a secret, so only Name is shown or stored.
 	URL       string
 	SecretEnv string
-	Match     *regexp.Regexp // nil for all documents
+	Match     *regexp.Regexp // nil for all URLs
+	Events    []string       // patterns of event.Type; none for all
+	Format    WebhookFormat
 }
+
+// WebhookFormat is the shape of what a webhook is sent.
+type WebhookFormat uint8
+
+// The formats.
+const (
+	FormatStandard WebhookFormat = iota
+	FormatSlack                  // also Mattermost's
+	FormatDiscord
+)
+
+func (f WebhookFormat) String() string { return [...]string{"standard", "slack", "discord"}[f] }
 
 const webhookExample = "{url: https://example.com/hook, secret_env: HOOK_SECRET}"
 
 func (n *Notify) settings() []setting {
 	return []setting{
-		{"notify.webhooks", live, records(&n.Webhooks, webhookExample, (*Webhook).members, n.checkWebhook), "Where each change is posted: [{url, secret_env, match}]. " +
-			"secret_env names the environment variable with the key that signs. A url is never stored or shown whole, and can be written as ${VARIABLE}."},
+		{"notify.webhooks", live, records(&n.Webhooks, webhookExample, (*Webhook).members, n.checkWebhook), "Where changes and alerts are posted: [{url, secret_env, match, events, format}]. " +
+			"format is standard, slack (also for Mattermost) or discord. events lists types such as document.changed or site.*; by default all. " +
+			"secret_env names the environment variable with the key that signs, which a chat does not need. A url is never stored or shown whole, and can be written as ${VARIABLE}."},
 	}
 }
 
-// Wants reports whether the webhook is told of the document at a URL.
-func (w Webhook) Wants(url string) bool { return w.Match == nil || w.Match.MatchString(url) }
+// IsChat reports whether people read what the webhook is sent.
+func (w Webhook) IsChat() bool { return w.Format != FormatStandard }
 
 // Pattern returns Match as text. The empty one matches all.
 func (w Webhook) Pattern() string {
@@ -77,6 +94,9 @@ func IsWebhookURL(address string) bool {
 
 // checkWebhook checks a webhook that is about to be added to n.Webhooks.
 func (n *Notify) checkWebhook(w Webhook) error {
+	if w.SecretEnv == "" && !w.IsChat() {
+		return errors.New("a webhook needs a secret_env to sign with, unless it has format: slack or format: discord")
+	}
 	if strings.HasPrefix(w.SecretEnv, "whsec_") {
 		return errors.New("secret_env takes the name of an environment variable, not the secret itself")
 	}
@@ -89,9 +109,21 @@ func (n *Notify) checkWebhook(w Webhook) error {
 func (w *Webhook) members() []member {
 	return []member{
 		required("url", bind(&w.URL, webhookURL())),
-		required("secret_env", bind(&w.SecretEnv, environmentVariable())),
+		optional("secret_env", bind(&w.SecretEnv, environmentVariable())),
 		optional("match", bind(&w.Match, optionalPattern())),
+		optional("events", words(&w.Events, eventPattern())),
+		optional("format", bind(&w.Format, oneOf(FormatStandard, FormatSlack, FormatDiscord))),
 	}
+}
+
+// eventPattern refuses what matches no event, since a misspelt name would cost its alerts in silence.
+func eventPattern() codec[string] {
+	return checkedText(func(text string) (string, error) {
+		if !slices.ContainsFunc(event.Types(), func(t event.Type) bool { return t.Matches(text) }) {
+			return "", fmt.Errorf("expected a pattern such as site.*, or one of %s", event.Types())
+		}
+		return text, nil
+	})
 }
 
 // optionalPattern is pattern for a member that is nil when it is left out.

@@ -10,6 +10,8 @@ import (
 func TestMistakesInWebhooksAndPageSelectorsAreNamed(t *testing.T) {
 	for yaml, want := range map[string]string{
 		"notify.webhooks: [{url: 'http://a/'}]":                                                                 "needs a secret_env",
+		"notify.webhooks: [{url: 'http://a/', format: teams}]":                                                  "one of standard, slack, discord",
+		"notify.webhooks: [{url: 'http://a/', format: slack, events: [site.down]}]":                             "site.held",
 		"notify.webhooks: [{url: 'a/hook', secret_env: A}]":                                                     "expected a URL",
 		"notify.webhooks: [{url: 'http://u:hunter2@a/', secret_env: A}]":                                        "keep the password in an environment variable",
 		"notify.webhooks: [{url: 'http://a/', secret_env: whsec_hunter2}]":                                      "not the secret itself",

@@ -1,7 +1,11 @@
 // Package content keeps what pages hold: their responses and bodies, main
 // texts, and the documents with the log of their changes.
 //
-// It works in a transaction that the caller has begun.
+// edits.go decides whether a visit has found a change. At the end of each step, documents.go publishes
+// that as an entry of the change log, or as an event (events.go) for a watched page that is no document.
+// versions.go keeps what was there before, and moves.go takes it along to a page's new address.
+//
+// It works in a transaction that the caller has begun. Its names are not promised to other programs.
 package content
 
 import (
@@ -18,6 +22,7 @@ type Store struct {
 	db            *sqlite.Conn
 	pages         *pagetable.Table
 	bodies, texts *hashedTable
+	settings      *config.Config
 	rules         *document.ChangeRules
 
 	releasedTexts []int64
@@ -32,13 +37,13 @@ type Store struct {
 func New(db *sqlite.Conn, pages *pagetable.Table, settings *config.Config) *Store {
 	return &Store{
 		db: db, pages: pages, bodies: newHashedTable(db, "_body", unusedBody), texts: newHashedTable(db, "_text", unusedText),
-		rules: document.NewChangeRules(settings.Changes.Ignore), publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
+		settings: settings, rules: document.NewChangeRules(settings.Changes.Ignore), publishedMarks: map[int64]document.Marks{}, reanalysed: map[int64]bool{},
 	}
 }
 
 // Configure changes the settings for what is stored from now on.
 func (s *Store) Configure(settings *config.Config) {
-	s.rules = document.NewChangeRules(settings.Changes.Ignore)
+	s.settings, s.rules = settings, document.NewChangeRules(settings.Changes.Ignore)
 }
 
 // Drop removes all that a page had by being OK. It takes the page as it was then.

@@ -25,13 +25,16 @@ func (s *Store) LogFetch(id int64, v *visit.Visit, changed bool) {
 // of each document, so it still replays to the documents, and those that wait for a webhook.
 func (s *Store) PruneLogs(before int64) (more bool) {
 	for _, log := range []string{"_fetch_log", "_election_log"} {
-		if last := s.lastExpired(log, 0, before); last != 0 {
+		last := s.lastExpired(log, 0, before)
+		if last != 0 {
 			s.db.Exec(`DELETE FROM `+log+` WHERE id <= ?`, last)
 			more = true
 		}
 	}
+	s.pruneEvents(before)
 	pruned := metaPruned.Load(s.db)
-	if last := min(s.lastExpired("_change_log", pruned, before), s.deliveredToAll()); last > pruned {
+	last := min(s.lastExpired("_change_log", pruned, before), s.deliveredToAll())
+	if last > pruned {
 		lastDocument := s.db.Int(`SELECT max(id) FROM _change_log WHERE id > ? AND id <= ? AND NOT variant`, pruned, last)
 		metaPrunedDocuments.Store(s.db, max(lastDocument, metaPrunedDocuments.Load(s.db)))
 		s.db.Exec(`

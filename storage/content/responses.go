@@ -70,7 +70,8 @@ func (s *Store) dropResponse(id int64) {
 }
 
 func (s *Store) storeBody(body *visit.Body) int64 {
-	if id := s.bodies.find(body.Hash); id != 0 {
+	id := s.bodies.find(body.Hash)
+	if id != 0 {
 		return id
 	}
 	return s.bodies.add(body.Hash, body.Packed)

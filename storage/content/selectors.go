@@ -33,3 +33,8 @@ func (s *Store) StoreUnmatched(page int64, unmatched []string, sameSelectors boo
 	}
 	return lost
 }
+
+// IsLostElsewhere reports whether a selector has also stopped matching a page other than this one.
+func (s *Store) IsLostElsewhere(selector string, page int64) bool {
+	return s.db.Int(`SELECT 1 FROM _unmatched_selector WHERE selector = ? AND lost_at IS NOT NULL AND page <> ? LIMIT 1`, selector, page) != 0
+}

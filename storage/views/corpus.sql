@@ -13,23 +13,38 @@ JOIN _text t ON t.id = d.text;
 
 CREATE VIEW changes (
     -- The change log. Replayed in order, it gives `documents`.
-    id,   -- Rises, and is never used twice
-    at,   -- When
-    url,  -- Which document
-    kind  -- `added`, `changed` (title or text) or `removed`
+    id,           -- Rises, and is never used twice
+    at,           -- When
+    url,          -- Which document
+    kind,         -- `added`, `changed` (title or text) or `removed`
+    previous_url  -- For an added document, the address from which it has permanently moved; else NULL
 ) AS
 SELECT c.id, datetime(c.at / 1000, 'unixepoch') AS at, p.url,
-       {change.name c.kind} AS kind
+       {change.name c.kind} AS kind, c.previous_url
 FROM _change_log c
 JOIN _page p ON p.id = c.page
 WHERE NOT c.variant;
+
+CREATE VIEW events (
+    -- What [webhooks](webhooks.md#events) are told of besides `changes`: watched pages that are no documents, and trouble.
+    id,     -- Rises, in one sequence with those of `changes`
+    at,     -- When
+    type,   -- `page.changed`, `page.failing`, `page.recovered`, `site.held`, `site.recovered` or `selector.lost`
+    url,    -- Which page, or the root of which site
+    detail  -- What happened, in words. It may be empty
+) AS
+SELECT id, datetime(at / 1000, 'unixepoch'), type, url, detail FROM _event;
+
+-- The present version of each page that has one.
+CREATE VIEW _current_versions AS
+SELECT * FROM _document UNION ALL SELECT * FROM _watched_page;
 
 -- The content of an earlier version is built by applying deltas, back from the nearest one
 -- with a base of its own. Those beyond history.versions are not listed: they only wait for a webhook.
 CREATE VIEW _earlier_versions AS
 SELECT v.page, v.number, v.since, v.title, v.reread, v.text_only, 0 AS present,
        v.number + (SELECT CAST(value AS INTEGER) FROM _meta WHERE name = 'versions_kept')
-           > ifnull((SELECT version FROM _document WHERE page = v.page), (SELECT max(number) FROM _version WHERE page = v.page)) AS listed,
+           > ifnull((SELECT version FROM _current_versions WHERE page = v.page), (SELECT max(number) FROM _version WHERE page = v.page)) AS listed,
        v.text_size,
        (WITH RECURSIVE chain (number, content) AS (
             SELECT start.number + 1, CAST(t.text || ifnull(start.base_marks, '') AS BLOB)
@@ -50,8 +65,8 @@ SELECT v.page, v.number, v.since, v.title, v.reread, v.text_only, 0 AS present,
 FROM _version v;
 
 CREATE VIEW versions (
-    -- The kept versions of each document, the present one included.
-    url,     -- Which document
+    -- The kept versions of each document, seed and pinned page, the present one included.
+    url,     -- Which page
     version, -- Which of its versions. The first is 1
     at,      -- When the crawl stored it
     title,   -- Its title then
@@ -62,4 +77,4 @@ SELECT p.url, v.number AS version, datetime(v.since / 1000, 'unixepoch') AS at, 
 FROM _earlier_versions v JOIN _page p ON p.id = v.page WHERE v.listed
 UNION ALL
 SELECT p.url, d.version, datetime(d.since / 1000, 'unixepoch'), d.title, ifnull((SELECT text FROM _text WHERE id = d.text), '')
-FROM _document d JOIN _page p ON p.id = d.page;
+FROM _current_versions d JOIN _page p ON p.id = d.page;

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
@@ -10,17 +9,17 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
-// Backlog is one webhook's view of the change log.
+// Backlog is one webhook's view of the change log and the events.
 type Backlog struct {
 	// Next returns the first event after a cursor that the webhook is to get, and
 	// the cursor that passes it. If there is none, the event is nil and the cursor
 	// passes all the entries that were looked at.
 	Next func(ctx context.Context, cursor int64) (*Event, int64, error)
-	// Save stores that nothing up to cursor is left to deliver, and why the next attempt failed, if it did.
-	Save func(cursor int64, failure string) error
+	// Save stores how far the webhook has come.
+	Save func(storage.Delivery) error
 }
 
-// storedCursor returns the entry of the change log up to which a webhook has nothing left to get.
+// storedCursor returns the id up to which a webhook has nothing left to get.
 func storedCursor(ctx context.Context, db *storage.DB, hook config.Webhook) (cursor int64, err error) {
 	err = scan.First(ctx, db, `SELECT ifnull(max(cursor), 0) FROM _webhooks WHERE name = ?`, []any{hook.Name()}, &cursor)
 	return cursor, err
@@ -28,20 +27,21 @@ func storedCursor(ctx context.Context, db *storage.DB, hook config.Webhook) (cur
 
 // storedBacklog returns a webhook's backlog in a crawl. Each call of its Next must take the cursor that the last one gave.
 func storedBacklog(hook config.Webhook, db *storage.DB, writer *storage.Writer) Backlog {
-	const batchSize = 100
-	var wanted []changelog.Entry
+	subscription := changelog.Subscription{Match: hook.Match, Events: hook.Events, OmitRereads: hook.IsChat()}
+	var wanted []changelog.Notice
 	next := func(ctx context.Context, cursor int64) (*Event, int64, error) {
 		for len(wanted) == 0 {
-			entries, end, err := changelog.Batch(ctx, db, changelog.Position{Cursor: cursor}, batchSize)
-			if len(entries) == 0 {
-				return nil, end, err
+			batch, end, err := subscription.Next(ctx, db, cursor)
+			if err != nil || end == cursor {
+				return nil, cursor, err
 			}
-			wanted, cursor = slices.DeleteFunc(entries, func(e changelog.Entry) bool { return !hook.Wants(e.URL) }), end
+			wanted, cursor = batch, end
 		}
-		entry := wanted[0]
+		notice := wanted[0]
 		wanted = wanted[1:]
-		details, err := changelog.Describe(ctx, db, entry)
-		return &Event{entry, details}, entry.Cursor, err
+		details, err := changelog.Describe(ctx, db, notice.ID)
+		return &Event{notice, details}, notice.ID, err
 	}
-	return Backlog{next, func(cursor int64, failure string) error { return writer.SaveDelivery(hook.Name(), cursor, failure) }}
+	name := hook.Name()
+	return Backlog{next, func(delivery storage.Delivery) error { return writer.SaveDelivery(name, delivery) }}
 }

@@ -1,29 +1,26 @@
 package webhook
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/event"
 	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
-	"github.com/tiercel-crawler/tiercel/internal/text/term"
 )
 
 const (
 	// maxPayload is the most bytes that a request's body has. Common web frameworks take 100 kB.
 	maxPayload = 64 << 10
-	maxTitle   = 1000
-	// These bound the parts of the line for a chat.
-	maxLineTitle   = 150
-	maxLineSummary = 300
+	maxText    = 1000
 )
 
-// Event is an entry of the change log.
+// Event is an entry of the change log or a row of the view events, with what it altered.
 type Event struct {
-	changelog.Entry
+	changelog.Notice
 	changelog.Details
 }
 
@@ -35,26 +32,43 @@ func (e Event) messageID() string {
 }
 
 type payload struct {
-	Type      string      `json:"type"`
+	Type      event.Type  `json:"type"`
 	Timestamp time.Time   `json:"timestamp"`
 	Text      string      `json:"text"`
 	Data      payloadData `json:"data"`
 }
 
 type payloadData struct {
-	ID        int64  `json:"id"`
-	URL       string `json:"url"`
-	Title     string `json:"title"`
-	Diff      string `json:"diff"`
-	Reread    bool   `json:"reread,omitzero"`
-	Truncated bool   `json:"truncated,omitzero"`
+	ID          int64  `json:"id"`
+	URL         string `json:"url"`
+	Title       string `json:"title"`
+	Diff        string `json:"diff"`
+	PreviousURL string `json:"previous_url,omitzero"`
+	Detail      string `json:"detail,omitzero"`
+	Reread      bool   `json:"reread,omitzero"`
+	Truncated   bool   `json:"truncated,omitzero"`
 }
 
-// body returns the event as JSON, with as much of its diff as maxPayload allows.
-func (e Event) body() ([]byte, error) {
+// body returns the event as JSON.
+func (e Event) body(format config.WebhookFormat) ([]byte, error) {
+	switch format {
+	case config.FormatSlack:
+		return json.Marshal(slackMessage{e.chatLine()})
+	case config.FormatDiscord:
+		return json.Marshal(newDiscordMessage(e.chatLine()))
+	default:
+		return e.standardBody()
+	}
+}
+
+// standardBody has as much of the diff as maxPayload allows.
+func (e Event) standardBody() ([]byte, error) {
 	p := payload{
-		Type: "document." + e.Kind, Timestamp: e.At.UTC(), Text: e.line(),
-		Data: payloadData{ID: e.ID, URL: e.URL, Title: shorten(e.Title, maxTitle), Diff: e.Diff, Reread: e.Reread},
+		Type: e.Type, Timestamp: e.At.UTC(), Text: e.line(func(text string) string { return text }),
+		Data: payloadData{
+			ID: e.ID, URL: e.URL, Title: shorten(e.Title, maxText), Diff: e.Diff,
+			PreviousURL: e.PreviousURL, Detail: shorten(e.Detail, maxText), Reread: e.Reread,
+		},
 	}
 	for {
 		body, err := json.Marshal(p)
@@ -65,25 +79,6 @@ func (e Event) body() ([]byte, error) {
 		keep := int64(len(p.Data.Diff)) * maxPayload / int64(len(body)) * 19 / 20
 		p.Data.Diff, p.Data.Truncated = strings.ToValidUTF8(p.Data.Diff[:keep], ""), true
 	}
-}
-
-// line describes the event for a chat.
-func (e Event) line() string {
-	what := e.Kind
-	if e.Reread {
-		what = "read by other rules"
-	}
-	line := fmt.Sprintf("%s was %s", inert(shorten(cmp.Or(e.Title, "A page"), maxLineTitle)), what)
-	if e.Summary != "" {
-		line += ": " + inert(shorten(e.Summary, maxLineSummary))
-	}
-	return line + " " + e.URL
-}
-
-// inert keeps crawled text to one line that can neither mention people nor
-// disguise a link in Slack's or Markdown's syntax.
-func inert(text string) string {
-	return strings.NewReplacer("<", "‹", ">", "›", "](", "] (", "@", "@\u200b").Replace(term.Safe(strings.Join(strings.Fields(text), " ")))
 }
 
 func shorten(text string, size int) string {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 const (
@@ -17,6 +19,11 @@ const (
 	lastRetry  = 5 * time.Minute
 	// maxRetryAfter caps the pause that a receiver may ask for.
 	maxRetryAfter = time.Hour
+
+	// maxRefusals is how often an entry is refused as bad before it is passed over.
+	maxRefusals = 5
+	// refusalPause lets even a short crawl get through those tries, so that no alert waits behind them.
+	refusalPause = 250 * time.Millisecond
 
 	// Once the crawl is over, a sender goes on for drainTime at most, and gives
 	// up on a receiver that fails for longer than drainPatience.
@@ -32,8 +39,9 @@ type Sender struct {
 	// Cursor is that of the last entry that was delivered or passed over.
 	Cursor int64
 
-	saved   int64
-	savedAt time.Time
+	delivered int64 // the last entry that the receiver took
+	saved     int64
+	savedAt   time.Time
 }
 
 // Run delivers events as they are stored, and returns at once when parent ends.
@@ -49,16 +57,16 @@ func (s *Sender) Run(parent, crawl context.Context) error {
 
 	s.saved = s.Cursor
 	caughtUp, err := s.deliverAll(ctx, crawl)
-	if err != nil && ctx.Err() == nil {
+	if err != nil && !ended(ctx) {
 		return err
 	}
-	if !caughtUp && crawl.Err() != nil && parent.Err() == nil {
+	if !caughtUp && ended(crawl) && !ended(parent) {
 		s.Log.Warn("left a webhook's remaining changes to the next crawl")
 	}
 	if s.Cursor == s.saved {
 		return nil
 	}
-	return s.save("")
+	return s.save(storage.Delivery{})
 }
 
 func (s *Sender) deliverAll(ctx, crawl context.Context) (caughtUp bool, err error) {
@@ -69,12 +77,14 @@ func (s *Sender) deliverAll(ctx, crawl context.Context) (caughtUp bool, err erro
 			return false, err
 		}
 		if event != nil {
-			if delivered, err := s.deliver(ctx, crawl, *event); !delivered {
+			done, err := s.deliver(ctx, crawl, *event)
+			if !done || err != nil {
 				return false, err
 			}
 		}
-		if s.Cursor = cursor; s.Cursor != s.saved && time.Since(s.savedAt) >= saveInterval {
-			if err := s.save(""); err != nil {
+		s.Cursor = cursor
+		if s.Cursor != s.saved && time.Since(s.savedAt) >= saveInterval {
+			if err := s.save(storage.Delivery{}); err != nil {
 				return false, err
 			}
 		}
@@ -88,44 +98,72 @@ func (s *Sender) deliverAll(ctx, crawl context.Context) (caughtUp bool, err erro
 	return false, nil
 }
 
-// deliver tries one event until it is accepted or the sender has to stop.
-func (s *Sender) deliver(ctx, crawl context.Context, event Event) (delivered bool, err error) {
-	started := time.Now()
+// deliver tries one event until it is accepted or passed over. It reports false if the sender has to stop first.
+func (s *Sender) deliver(ctx, crawl context.Context, event Event) (done bool, err error) {
+	started, refusals := time.Now(), 0
 	for backoff := firstRetry; ; backoff = min(2*backoff, lastRetry) {
-		retryAfter, failure := s.Endpoint.post(ctx, event)
-		switch isRetry := backoff > firstRetry; {
-		case failure == nil && isRetry:
-			s.Log.Info("a webhook takes deliveries again")
-			s.savedAt = time.Time{} // so that its error is cleared at once
+		failed, isRetry := s.Endpoint.post(ctx, event), backoff > firstRetry
+		switch {
+		case failed == nil:
+			s.delivered = event.ID
+			if isRetry {
+				s.Log.Info("a webhook takes deliveries again")
+				s.savedAt = time.Time{} // so that its error is cleared at once
+			}
 			return true, nil
-		case failure == nil || ended(ctx):
-			return failure == nil, nil
+		case ended(ctx):
+			return false, nil
 		case !isRetry:
-			s.Log.Warn("a webhook failed, and its changes wait: "+failure.Error(), "entry", event.ID, "url", event.URL)
+			s.Log.Warn("a webhook failed, and its changes wait: "+failed.problem, "entry", event.ID, "url", event.URL)
 		}
-		if err := s.save(failure.Error()); err != nil {
+		if failed.isRefusal {
+			refusals++
+		}
+		if refusals == maxRefusals {
+			return true, s.passOver(event, failed.problem)
+		}
+		if err := s.save(storage.Delivery{Failure: failed.problem}); err != nil {
 			return false, err
 		}
-		switch pause := max(backoff, min(retryAfter, maxRetryAfter)); {
-		case time.Since(started)+pause <= drainPatience:
-			sleep(ctx, pause)
-		case ended(crawl):
+		if !awaitRetry(ctx, crawl, failed, backoff, started) {
 			return false, nil
-		default:
-			// The crawl's end brings a last attempt, unless the receiver asked for the pause.
-			if finished := sleepWhile(ctx, crawl, pause); !finished && retryAfter > 0 {
-				return false, nil
-			}
 		}
 	}
+}
+
+func (s *Sender) passOver(event Event, problem string) error {
+	s.Log.Warn("passed over an entry that a webhook keeps refusing: "+problem, "entry", event.ID, "url", event.URL)
+	s.Cursor = event.ID
+	return s.save(storage.Delivery{Failure: problem, PassedOverURL: event.URL})
+}
+
+// awaitRetry takes the time of an event's first attempt, and reports false if the next is left to a later crawl.
+func awaitRetry(ctx, crawl context.Context, failed *failure, backoff time.Duration, started time.Time) bool {
+	pause := max(backoff, min(failed.retryAfter, maxRetryAfter))
+	switch {
+	case failed.isRefusal && failed.retryAfter == 0:
+		if !sleepWhile(ctx, crawl, pause) {
+			sleep(ctx, refusalPause)
+		}
+		return true
+	case time.Since(started)+pause <= drainPatience:
+		sleep(ctx, pause)
+		return true
+	case ended(crawl):
+		return false
+	}
+	// The crawl's end brings a last attempt, unless the receiver asked for the pause.
+	return sleepWhile(ctx, crawl, pause) || failed.retryAfter == 0
 }
 
 // ended reports whether a context is done, which for a sender is a signal and no error.
 func ended(ctx context.Context) bool { return ctx.Err() != nil }
 
-func (s *Sender) save(failure string) error {
+// save adds the sender's place to what became of its last attempt.
+func (s *Sender) save(delivery storage.Delivery) error {
 	s.saved, s.savedAt = s.Cursor, time.Now()
-	return s.Backlog.Save(s.Cursor, failure)
+	delivery.Cursor, delivery.Delivered = s.Cursor, s.delivered
+	return s.Backlog.Save(delivery)
 }
 
 func sleep(ctx context.Context, d time.Duration) { sleepWhile(ctx, ctx, d) }

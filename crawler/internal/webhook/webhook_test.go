@@ -17,8 +17,10 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/event"
 	"github.com/tiercel-crawler/tiercel/internal/query/changelog"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+	"github.com/tiercel-crawler/tiercel/storage"
 )
 
 const secret = "whsec_YSBrZXkgZm9yIHRoZSB0ZXN0cyBvZiB3ZWJob29rcw=="
@@ -58,10 +60,10 @@ func newRig(t *testing.T, events int64, answer func(w http.ResponseWriter, r *ht
 			if cursor == events {
 				return nil, cursor, nil
 			}
-			return &Event{Entry: changelog.Entry{ID: cursor + 1, Kind: changelog.Added}}, cursor + 1, nil
+			return &Event{Notice: changelog.Notice{ID: cursor + 1, Type: event.DocumentAdded}}, cursor + 1, nil
 		},
-		Save: func(cursor int64, failure string) error {
-			r.cursor, r.failure = cursor, failure
+		Save: func(delivery storage.Delivery) error {
+			r.cursor, r.failure = delivery.Cursor, delivery.Failure
 			return nil
 		},
 	}}
@@ -125,6 +127,16 @@ func TestSenderRetriesAndGivesUp(t *testing.T) {
 		"obeys Retry-After": {
 			failing(9, 429, "Retry-After", "40"), time.Minute, "1 at 0s,1 at 40s", "1m0s: 0 delivered. it answered 429 Too Many Requests",
 		},
+		"obeys a date": {
+			failing(1, 503, "Date", "Thu, 01 Jan 2026 00:00:00 GMT", "Retry-After", "Thu, 01 Jan 2026 00:00:40 GMT"), time.Minute,
+			"1 at 0s,1 at 40s,2 at 40s,3 at 40s", "1m0s: 3 delivered. ",
+		},
+		"passes over what is refused": {
+			failing(6, 422), time.Minute, "1 at 0s,1 at 1s,1 at 3s,1 at 7s,1 at 15s,2 at 15s,2 at 16s,3 at 16s", "1m0s: 3 delivered. ",
+		},
+		"also in a short crawl": {
+			failing(5, 413), 0, "1 at 0s,1 at 250ms,1 at 500ms,1 at 750ms,1 at 1s,2 at 1s,3 at 1s", "1s: 3 delivered. ",
+		},
 		"follows no redirect": {
 			failing(9, 307, "Location", "/other"), 0, "1 at 0s,1 at 1s,1 at 3s",
 			"3s: 0 delivered. it answered 307 Temporary Redirect, and redirects are not followed",
@@ -174,9 +186,9 @@ func TestPayloadIsBoundedAndItsLineInert(t *testing.T) {
 	for _, filler := range []string{"a", "語", "\x01<"} {
 		long := strings.Repeat(filler, 200_000)
 		body, err := Event{
-			changelog.Entry{Kind: changelog.Changed, URL: "https://a.test/"},
+			changelog.Notice{Type: event.DocumentChanged, URL: "https://a.test/"},
 			changelog.Details{Title: "<!here>\n@all [a](b)" + long, Diff: long, Summary: long},
-		}.body()
+		}.body(config.FormatStandard)
 		var p payload
 		if err != nil || json.Unmarshal(body, &p) != nil || len(body) > maxPayload || len(body) < maxPayload/2 {
 			t.Fatalf("got %d bytes: %v", len(body), err)
@@ -184,5 +196,26 @@ func TestPayloadIsBoundedAndItsLineInert(t *testing.T) {
 		if !p.Data.Truncated || !strings.HasPrefix(long, p.Data.Diff) || !strings.HasPrefix(p.Text, "‹!here› @\u200ball [a] (b)") {
 			t.Errorf("got %.200s", body)
 		}
+	}
+}
+
+func TestChatMessagesMentionNobody(t *testing.T) {
+	long := strings.Repeat("<&@", 2000)
+	e := Event{
+		changelog.Notice{Type: event.PageChanged, URL: "https://[::1]/@all/[a](b)"},
+		changelog.Details{Title: "`<!here>` &#64;all", Summary: "[-40-]{+35+}\n@channel"},
+	}
+	const line = "`'‹!here›' ＆#64;all` was changed: `[-40-]{+35+} @\u200bchannel` https://[::1]/%40all/%5Ba%5D(b)"
+	for format, want := range map[config.WebhookFormat]string{
+		config.FormatSlack:   `{"text":"` + line + `"}`,
+		config.FormatDiscord: `{"content":"` + line + `","allowed_mentions":{"parse":[]},"flags":4}`,
+	} {
+		if body, err := e.body(format); err != nil || string(body) != want {
+			t.Errorf("%s (%v):\n got %s\nwant %s", format, err, body, want)
+		}
+	}
+	e.URL, e.Title, e.Summary = "https://a.test/"+long, long, long
+	if size := len(e.chatLine()); size > 2000 {
+		t.Errorf("a line has %d bytes", size)
 	}
 }

@@ -3,7 +3,10 @@
 package diff
 
 import (
+	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
@@ -57,7 +60,7 @@ type Line struct {
 func (r Result) Lines() []Line {
 	var lines []Line
 	if r.Title != nil {
-		lines = append(lines, Line{"~ ", "Title: " + markEdits([]Span{{Removed, r.Title.Old}, {Added, r.Title.New}})})
+		lines = append(lines, Line{"~ ", r.Title.line()})
 	}
 	for _, passage := range r.Passages {
 		switch passage.Op {
@@ -83,6 +86,36 @@ func (r Result) String() string {
 		text.WriteString(line.Sign + line.Text + "\n")
 	}
 	return text.String()
+}
+
+// Summary returns the edits in one line, without the equal paragraphs. It shortens
+// each long edit, so that the start of the line shows several.
+func (r Result) Summary() string {
+	const maxSpanLength = 120 // characters
+	var edits []string
+	if r.Title != nil {
+		edits = append(edits, r.Title.line())
+	}
+	for _, passage := range r.Passages {
+		if passage.Op == Kept || passage.Op == Omitted {
+			continue
+		}
+		spans := slices.Clone(passage.Spans)
+		for i, span := range spans {
+			if passage.Op != Edited {
+				spans[i].Op = passage.Op
+			}
+			if span.Op != Kept && utf8.RuneCountInString(span.Text) > maxSpanLength {
+				spans[i].Text = fmt.Sprintf("%.*s…", maxSpanLength, span.Text)
+			}
+		}
+		edits = append(edits, markEdits(spans))
+	}
+	return strings.Join(edits, " ")
+}
+
+func (t *TitleChange) line() string {
+	return "Title: " + markEdits([]Span{{Removed, t.Old}, {Added, t.New}})
 }
 
 func markEdits(spans []Span) string {

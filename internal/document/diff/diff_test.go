@@ -90,3 +90,11 @@ func BenchmarkUnrelatedTexts(b *testing.B) {
 		})
 	}
 }
+
+func TestSummaryShowsTheEditsAndShortensLongOnes(t *testing.T) {
+	long := strings.Repeat("é", 200)
+	got := Compare(Version{Title: "A", Text: long + "\nsame\nIt costs 40 euros."}, Version{Title: "B", Text: "same\nIt costs 35 euros."}).Summary()
+	if want := "Title: [-A-]{+B+} [-" + long[:240] + "…-] It costs [-40-]{+35+} euros."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -27,6 +27,8 @@ type Entry struct {
 	ID        int64
 	At        time.Time
 	Kind, URL string
+	// PreviousURL is where an added document has permanently moved from, or "".
+	PreviousURL string
 	// Cursor is where to go on after this entry.
 	Cursor int64
 }
@@ -43,13 +45,15 @@ type Position struct {
 
 // ParsePosition reads a cursor, a time in UTC, a duration before now, or "now".
 func ParsePosition(text string, now time.Time) (Position, error) {
-	if cursor, err := strconv.ParseInt(text, 10, 64); err == nil && cursor >= 0 {
+	cursor, err := strconv.ParseInt(text, 10, 64)
+	if err == nil && cursor >= 0 {
 		return Position{Cursor: cursor}, nil
 	}
 	if text == "now" {
 		return Position{From: now}, nil
 	}
-	if ago, err := config.ParseDuration(text); err == nil && ago > 0 {
+	ago, err := config.ParseDuration(text)
+	if err == nil && ago > 0 {
 		return Position{From: now.Add(-ago)}, nil
 	}
 	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02T15:04:05", "2006-01-02 15:04", time.DateOnly} {
@@ -63,7 +67,7 @@ func ParsePosition(text string, now time.Time) (Position, error) {
 // An entry's cursor is its id, but the last one's also passes the entries that
 // were pruned after it. Else a reader that has all there is would be told that it is behind.
 const entriesSQL = `
-	SELECT id, at, kind, url,
+	SELECT id, at, kind, url, ifnull(previous_url, ''),
 		iif(id = (SELECT id FROM _changes WHERE ?3 OR NOT variant ORDER BY id DESC LIMIT 1), max(id, (SELECT pruned FROM _crawl)), id)
 	FROM _changes WHERE id > ?1 AND at >= ?2 AND (?3 OR NOT variant) ORDER BY id`
 
@@ -83,7 +87,7 @@ func Read(ctx context.Context, db *storage.DB, since Position) iter.Seq2[Entry, 
 				at    int64
 			)
 			if err == nil {
-				err = row.Scan(&entry.ID, &at, &entry.Kind, &entry.URL, &entry.Cursor)
+				err = row.Scan(&entry.ID, &at, &entry.Kind, &entry.URL, &entry.PreviousURL, &entry.Cursor)
 				entry.At = time.UnixMilli(at).UTC()
 			}
 			if !yield(entry, err) || err != nil {
@@ -111,7 +115,8 @@ func Batch(ctx context.Context, db *storage.DB, since Position, limit int) (entr
 		if err != nil {
 			return nil, 0, err
 		}
-		if entries, cursor = append(entries, entry), entry.Cursor; len(entries) == limit {
+		entries, cursor = append(entries, entry), entry.Cursor
+		if len(entries) == limit {
 			break
 		}
 	}
@@ -143,9 +148,14 @@ func (s logState) hasPassed(since Position) bool {
 	return since.Cursor > 0 && since.Cursor < s.prunedDocuments
 }
 
+func (s logState) isWholeFrom(t time.Time) bool {
+	return s.pruned == 0 || (s.wholeFrom.Valid && t.UnixMilli() >= s.wholeFrom.Int64)
+}
+
 func check(ctx context.Context, db *storage.DB, since Position) error {
 	const startAgain = "empty what you built from the changes and start again with --since 0, which lists every document"
-	switch state, err := readState(ctx, db); {
+	state, err := readState(ctx, db)
+	switch {
 	case err != nil:
 		return err
 	case since.Cursor > state.last:
@@ -154,7 +164,7 @@ func check(ctx context.Context, db *storage.DB, since Position) error {
 	case state.hasPassed(since):
 		return fmt.Errorf("cursor %d is older than the kept history, which starts after %d (see history.keep); %s",
 			since.Cursor, state.pruned, startAgain)
-	case state.pruned > 0 && !since.From.IsZero() && (!state.wholeFrom.Valid || since.From.UnixMilli() < state.wholeFrom.Int64):
+	case !since.From.IsZero() && !state.isWholeFrom(since.From):
 		return fmt.Errorf("%s UTC is older than the kept history (see history.keep); give a later time, or --since 0 to list every document",
 			since.From.UTC().Format(time.DateTime))
 	}

@@ -57,7 +57,8 @@ func follow(ctx context.Context, db *storage.DB, path string, since Position, us
 			continue
 		}
 		// An open file outlives its name, and nothing would ever be added to it.
-		if now, err := os.Stat(path); err != nil || !os.SameFile(file, now) {
+		now, err := os.Stat(path)
+		if err != nil || !os.SameFile(file, now) {
 			return fmt.Errorf("%s was removed or replaced; a new crawl has cursors of its own, so start again with --since 0", path)
 		}
 		select {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/document/diff"
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
@@ -44,42 +43,33 @@ func CompareVersions(ctx context.Context, db *storage.DB, page, from, to int64) 
 	return new(diff.Compare(before, after)), nil
 }
 
-// Details tell of the version that an entry is about, however the document has changed since.
+// Details tell of the version that an entry or an event is about, however the page has changed since.
 type Details struct {
 	Title string
-	// Diff is what a change altered, as `tiercel diff` prints it. Summary is the
-	// same in one line, without equal paragraphs. Both are empty for other entries.
+	// Diff is what a change altered, as `tiercel diff` prints it, and Summary the same in one short line.
+	// A document that is added has them if it has moved or returned, and differs from what it was.
 	Diff, Summary string
 	// Reread says that the site did not change: other selectors or another release read the page differently.
 	Reread bool
 }
 
-// Describe returns as much of an entry's details as the stored versions still show.
-func Describe(ctx context.Context, db *storage.DB, entry Entry) (details Details, err error) {
-	var page, version int64
-	err = scan.First(ctx, db, `SELECT page, ifnull(version, 0), title, reread FROM _change_versions WHERE id = ?`,
-		[]any{entry.ID}, &page, &version, &details.Title, &details.Reread)
+// Describe returns as much of the details of an entry or an event as the stored versions still show.
+func Describe(ctx context.Context, db *storage.DB, id int64) (details Details, err error) {
+	var (
+		page, version int64
+		hasDiff       bool
+	)
+	err = scan.First(ctx, db, `SELECT ifnull(page, 0), ifnull(version, 0), title, reread, has_diff FROM _change_versions WHERE id = ?`,
+		[]any{id}, &page, &version, &details.Title, &details.Reread, &hasDiff)
 	if errors.Is(err, sql.ErrNoRows) {
-		return details, nil // the entry has been pruned since it was read
+		return details, nil // it has been pruned since it was read, or is about a variant
 	}
-	if err != nil || entry.Kind != Changed {
+	if err != nil || !hasDiff {
 		return details, err
 	}
 	result, err := CompareVersions(ctx, db, page, version-1, version)
-	if result == nil {
-		return details, err
+	if result != nil {
+		details.Diff, details.Summary = result.String(), result.Summary()
 	}
-	var altered []string
-	for _, line := range result.Lines() {
-		switch line.Sign {
-		case "~ ":
-			altered = append(altered, line.Text)
-		case "- ":
-			altered = append(altered, "[-"+line.Text+"-]")
-		case "+ ":
-			altered = append(altered, "{+"+line.Text+"+}")
-		}
-	}
-	details.Diff, details.Summary = result.String(), strings.Join(altered, " ")
-	return details, nil
+	return details, err
 }

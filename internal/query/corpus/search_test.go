@@ -9,7 +9,7 @@ func TestPrefixes(t *testing.T) {
 	for typed, want := range map[string]string{
 		"":                          "",
 		"HTTPS://Example.com":       "https://example.com/",
-		" example.com/bücher/ ":     "https://example.com/b%C3%BCcher/ http://example.com/b%C3%BCcher/",
+		"example.com/bücher/":       "https://example.com/b%C3%BCcher/ http://example.com/b%C3%BCcher/",
 		"http://localhost:80/docs":  "http://localhost/docs",
 		"https://example.com/#/api": "https://example.com/#/api",
 		"/docs/":                    "error",

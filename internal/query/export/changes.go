@@ -36,6 +36,10 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[
 	if format.Content {
 		columns = append(columns, "copy_of")
 	}
+	isTable := format.Layout == Table // which has no room for a second URL
+	if !isTable {
+		columns = append(columns, "previous_url")
+	}
 	pages, err := corpus.NewReader(e.Log)
 	if err != nil {
 		return 0, err
@@ -48,12 +52,15 @@ func (e Exporter) Changes(ctx context.Context, out io.Writer, entries iter.Seq2[
 			if err == nil && format.Content {
 				row, err = e.appendContent(ctx, row, pages, entry, format)
 			}
+			if !isTable {
+				row = append(row, orNull(entry.PreviousURL))
+			}
 			if !yield(row, err) {
 				return
 			}
 		}
 	}
-	if format.Live && format.Layout == Table {
+	if format.Live && isTable {
 		const number, kind, url = 7, len(changelog.Changed), 60
 		return writeLiveTable(out, columns, []int{number, len(time.DateTime), kind, url, number}, result)
 	}
@@ -84,4 +91,11 @@ func (e Exporter) appendContent(ctx context.Context, row []any, pages *corpus.Re
 		chunks = page.Chunks(e.Style, format.ChunkSize)
 	}
 	return append(row, chunks, copyOf(page)), nil
+}
+
+func orNull(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
 }

@@ -53,6 +53,6 @@ func TestADocumentThatIsGoneHasOnlyItsPath(t *testing.T) {
 	var out strings.Builder
 	_, err := f.Changes(t.Context(), &out, changelog.Read(t.Context(), f.DB, changelog.Position{}), ChangeFormat{Layout: JSONLines, Content: true, ChunkSize: 300})
 	expect.NoError(t, err)
-	want := `"title":null,"text":null,"markdown":null,"hash":null,"path":"` + filepath.ToSlash(fileName(f.URL("/a"))) + `","chunks":[],"copy_of":null}`
+	want := `"title":null,"text":null,"markdown":null,"hash":null,"path":"` + filepath.ToSlash(fileName(f.URL("/a"))) + `","chunks":[],"copy_of":null,"previous_url":null}`
 	wantEqual(t, strings.Count(out.String(), want), 2) // as it was added, and as it was removed
 }

@@ -21,6 +21,7 @@ type Status struct {
 	Workers       []Worker       `json:"workers"`
 	Webhooks      []Webhook      `json:"webhooks"`
 	LostSelectors []LostSelector `json:"lost_selectors"`
+	FailingPages  []FailingPage  `json:"failing_pages"`
 
 	// Requests counts those for pages, sitemaps and probes. It starts again if all history is pruned.
 	Requests  int  `json:"requests"`
@@ -67,6 +68,7 @@ func ReadStatus(ctx context.Context, db *storage.DB) (*Status, error) {
 	s.Workers = r.workers(s.Running)
 	s.LostSelectors = r.lostSelectors()
 	s.Webhooks = r.webhooks()
+	s.FailingPages = r.failingPages(&settings.Layers)
 	r.get(`SELECT id, at FROM _fetches ORDER BY id DESC LIMIT 1`, nil, &s.Requests, &s.LastFetch)
 	r.get(`SELECT ranked_at, ranks_stale FROM _crawl`, nil, &s.RankedAt, &s.RanksStale)
 	return s, r.err

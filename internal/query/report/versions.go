@@ -24,7 +24,7 @@ type Version struct {
 	Reread bool `json:"reread"`
 }
 
-// Versions returns a page's kept versions, oldest first. A page that has never been a document has none.
+// Versions returns a page's kept versions, oldest first. A page that has never been a document, a seed or pinned has none.
 func Versions(ctx context.Context, db *storage.DB, page Page) ([]Version, error) {
 	r := newReader(ctx, db)
 	versions := list(r, func(v *Version) []any {
@@ -56,9 +56,9 @@ func (e *NoVersionError) Error() string {
 	case n > 1:
 		return fmt.Sprintf("%s has no version %d; versions %d to %d are stored", e.Page.URL, e.Number, e.Kept[0].Number, e.Kept[n-1].Number)
 	case e.Page.Duplicate != "":
-		return e.Page.URL + " has no versions: it is a copy of another page, and only documents have them"
+		return e.Page.URL + " has no versions: it is a copy of another page, and only documents, seeds and pinned pages have them"
 	case e.Page.NoIndex:
-		return e.Page.URL + " has no versions: it is noindex, and only documents have them"
+		return e.Page.URL + " has no versions: it is noindex, and only documents, seeds and pinned pages have them"
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%s has no versions, since it has no text: %s, %s", e.Page.URL, e.Page.State, e.Page.Reason), ", ")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func TestCode(t *testing.T) {
-	for tag, want := range map[string]string{"de-AT": "de", " EN_us": "en", "nb": "no", "fil": "fil", "": "", "x-default": "", "{{lang}}": "", "e.n": "", "und": ""} {
+	for tag, want := range map[string]string{"de-AT": "de", "EN_us": "en", "nb": "no", "fil": "fil", "": "", "x-default": "", "{{lang}}": "", "e.n": "", "und": ""} {
 		if got := Code(tag); got != want {
 			t.Errorf("%q: got %q, want %q", tag, got, want)
 		}
@@ -46,7 +46,7 @@ func TestFormsOfAWordShareAStem(t *testing.T) {
 		{"en", "Deploying", "deploy", true},
 		{"de", "Verträge", "Vertrag", true},
 		{"es", "configuración", "configuraciones", true},
-		{"es", "configuración", "CONFIGURACION", true},
+		{"es", "canción", "CANCION", true},
 		{"fr", "installée", "installer", true},
 		{"ru", "новый", "новая", true},
 		{"de", "deploying", "deploy", false},

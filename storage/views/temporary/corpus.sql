@@ -22,7 +22,7 @@ CREATE TEMP VIEW _present_versions AS
 SELECT d.page, d.version AS number, d.since, d.title, d.reread, 0 AS text_only, 1 AS present, 1 AS listed,
        (SELECT length(CAST(text AS BLOB)) FROM _text WHERE id = d.text) AS text_size,
        (SELECT CAST(text || ifnull((SELECT marks FROM _marks WHERE page = d.page), '') AS BLOB) FROM _text WHERE id = d.text) AS content
-FROM _document d;
+FROM _current_versions d;
 
 -- Ask this for one page by its id. In a join, SQLite may build every version first.
 CREATE TEMP VIEW _versions AS
@@ -33,17 +33,41 @@ CREATE TEMP VIEW _document_changes AS
 SELECT id, at, page, {change.name kind} AS kind FROM _change_log WHERE NOT variant;
 
 CREATE TEMP VIEW _changes AS
-SELECT c.id, c.at, c.page, {change.name c.kind} AS kind, c.variant, (SELECT url FROM _page WHERE id = c.page) AS url FROM _change_log c;
+SELECT c.id, c.at, c.page, {change.name c.kind} AS kind, c.variant, c.previous_url,
+       (SELECT url FROM _page WHERE id = c.page) AS url FROM _change_log c;
 
--- The version that each entry of the change log is about. Format 1 did not record it.
-CREATE TEMP VIEW _change_versions AS
-SELECT id, page, version, coalesce(
-           (SELECT title FROM _version WHERE page = c.page AND number = c.version),
-           (SELECT title FROM _document WHERE page = c.page), '') AS title,
-       kind = {change.changed} AND coalesce(
+-- What webhooks get: the entries about documents, and the events. Each is about a version, which format 1
+-- did not record, or else about the page's last. has_diff says that it differs from the one before.
+CREATE TEMP VIEW _notices AS
+SELECT id, at, 'document.' || {change.name c.kind} AS type, (SELECT url FROM _page WHERE id = c.page) AS url,
+       ifnull(previous_url, '') AS previous_url, '' AS detail, page, version, differs OR kind = {change.changed} AS has_diff,
+       iif(kind = {change.changed}, coalesce(
            (SELECT reread FROM _version WHERE page = c.page AND number = c.version),
-           (SELECT reread FROM _document WHERE page = c.page AND version = c.version), 0) AS reread
-FROM _change_log c;
+           (SELECT reread FROM _document WHERE page = c.page AND version = c.version), 0), 0) AS reread
+FROM _change_log c WHERE NOT variant
+UNION ALL
+SELECT id, at, type, url, '', detail, (SELECT id FROM _page WHERE url = e.url AND e.type NOT GLOB 'site.*'), version, version IS NOT NULL, 0
+FROM _event e;
+
+CREATE TEMP VIEW _change_versions AS
+SELECT id, page, version, has_diff, reread, coalesce(
+           (SELECT title FROM _version WHERE page = n.page AND number = n.version),
+           (SELECT title FROM _current_versions WHERE page = n.page),
+           (SELECT title FROM _version WHERE page = n.page ORDER BY number DESC LIMIT 1), '') AS title
+FROM _notices n;
+
+-- The pages that fail in the sense of the event page.failing, and the seeds that have no answer.
+-- Which of them are pinned is for the reader to say.
+CREATE TEMP VIEW _failing_pages AS
+SELECT url, found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AS is_seed,
+       coalesce(iif(failures > 0, reason, NULL), (SELECT detail FROM _event WHERE url = p.url AND type = 'page.failing' ORDER BY id DESC LIMIT 1),
+                reason, 'it has lost its content') AS problem
+FROM _page p
+WHERE kind IN ({kind.page}, {kind.listing}) AND hold <> {hold.scope} AND (lost_at OR failures >= 3
+      OR (found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND state IN ({state.error}, {state.blocked})));
+
+CREATE TEMP VIEW _passed_over_entries AS
+SELECT webhook, entry, at, url, failure FROM _passed_over;
 
 CREATE TEMP VIEW _webhooks AS
-SELECT name, pattern, cursor, failure, failed_at, dropped_at FROM _webhook;
+SELECT name, pattern, events, is_chat, cursor, delivered, failure, failed_at, dropped_at FROM _webhook;

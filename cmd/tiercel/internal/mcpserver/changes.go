@@ -61,12 +61,13 @@ type changesOutput struct {
 }
 
 type change struct {
-	ID    int64     `json:"id"`
-	At    time.Time `json:"at"`
-	Kind  string    `json:"kind"`
-	URL   string    `json:"url"`
-	Title string    `json:"title"`
-	Diff  string    `json:"diff,omitempty"`
+	ID          int64     `json:"id"`
+	At          time.Time `json:"at"`
+	Kind        string    `json:"kind"`
+	URL         string    `json:"url"`
+	Title       string    `json:"title"`
+	Diff        string    `json:"diff,omitempty"`
+	PreviousURL string    `json:"previous_url,omitempty"`
 }
 
 func changes(ctx context.Context, db *storage.DB, in changesInput) (*mcp.CallToolResult, changesOutput, error) {
@@ -85,7 +86,7 @@ func changes(ctx context.Context, db *storage.DB, in changesInput) (*mcp.CallToo
 		out.Cursor, out.More = entries[maxChanges-1].Cursor, true
 	}
 	for _, entry := range entries {
-		details, err := changelog.Describe(ctx, db, entry)
+		details, err := changelog.Describe(ctx, db, entry.ID)
 		if err != nil {
 			return nil, out, err
 		}
@@ -93,7 +94,7 @@ func changes(ctx context.Context, db *storage.DB, in changesInput) (*mcp.CallToo
 		if diff != details.Diff {
 			diff += "…"
 		}
-		out.Changes = append(out.Changes, change{entry.ID, entry.At, entry.Kind, entry.URL, details.Title, diff})
+		out.Changes = append(out.Changes, change{entry.ID, entry.At, entry.Kind, entry.URL, details.Title, diff, entry.PreviousURL})
 	}
 	return nil, out, nil
 }
