@@ -111,6 +111,7 @@ const lengthAndRankSQL = `
 	CROSS JOIN _content c ON c.id = p.content CROSS JOIN _class k ON k.id = c.class`
 
 func (l *lookup) score(tier []candidate) {
+	slices.SortFunc(tier, func(a, b candidate) int { return cmp.Compare(a.page, b.page) }) // so that each part of the file is read once
 	pages := make([]int64, len(tier))
 	for i, c := range tier {
 		pages[i] = c.page
