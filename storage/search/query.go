@@ -116,7 +116,8 @@ func stopWordTest(terms []term, languages []string, stopWords language.StopWords
 	isShouted := !slices.ContainsFunc(terms, func(t term) bool { return t.label != strings.ToUpper(t.label) })
 	isStopWordIn := func(code string, t term) bool {
 		isKeyword := len(t.label) > 1 && t.label == strings.ToUpper(t.label) && t.label != strings.ToLower(t.label) // as in SQL
-		return t.isWord() && stopWords.Has(code, t.folded[0]) && (isShouted || !isKeyword)
+		isMeant := isKeyword && !isShouted
+		return t.isWord() && stopWords.Has(code, t.folded[0]) && !isMeant
 	}
 	countIn := func(code string) (count int) {
 		for _, t := range terms {

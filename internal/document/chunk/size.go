@@ -130,7 +130,8 @@ func (s *splitter) cutInside(part *placedPart, limit int) int {
 // lastEnd returns the offset after the last of some separators in a text, or 0.
 func lastEnd(text string, separators ...string) (end int) {
 	for _, separator := range separators {
-		if start := strings.LastIndex(text, separator); start >= 0 {
+		start := strings.LastIndex(text, separator)
+		if start >= 0 {
 			end = max(end, start+len(separator))
 		}
 	}

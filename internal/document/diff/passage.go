@@ -116,7 +116,8 @@ func (s *searcher) firstEdit(old string, candidates []string) ([]Span, int) {
 		if float64(2*min(len(old), len(candidate))) < minKept*float64(len(old)+len(candidate)) {
 			continue
 		}
-		if spans, kept := s.edits(before, tokens(candidate)); float64(2*kept) >= minKept*float64(len(old)+len(candidate)) {
+		spans, kept := s.edits(before, tokens(candidate))
+		if float64(2*kept) >= minKept*float64(len(old)+len(candidate)) {
 			return spans, i
 		}
 	}
@@ -161,8 +162,9 @@ func withMovedWords(diffs []lcs.Diff, before, after []string) []lcs.Diff {
 // joinAcrossSpaces makes a changed phrase one difference rather than one a word.
 func joinAcrossSpaces(diffs []lcs.Diff, before []string) (joined []lcs.Diff) {
 	for _, d := range diffs {
-		if n := len(joined) - 1; n >= 0 && d.Start-joined[n].End == 1 && before[d.Start-1] == " " {
-			joined[n].End, joined[n].ReplEnd = d.End, d.ReplEnd
+		last := len(joined) - 1
+		if last >= 0 && d.Start-joined[last].End == 1 && before[d.Start-1] == " " {
+			joined[last].End, joined[last].ReplEnd = d.End, d.ReplEnd
 		} else {
 			joined = append(joined, d)
 		}

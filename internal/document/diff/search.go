@@ -35,7 +35,10 @@ func (s *searcher) appendDifferences(all []lcs.Diff, a, b []string, within lcs.D
 			Start: within.Start + d.Start, End: within.Start + d.End,
 			ReplStart: within.ReplStart + d.ReplStart, ReplEnd: within.ReplStart + d.ReplEnd,
 		}
-		if d == within || d.Start == d.End || d.ReplStart == d.ReplEnd || edits < lcsEdits || s.steps <= 0 {
+		isOneSided := d.Start == d.End || d.ReplStart == d.ReplEnd
+		isExact := isOneSided || edits < lcsEdits
+		cannotGoOn := d == within || s.steps <= 0
+		if isExact || cannotGoOn {
 			all = append(all, d)
 		} else {
 			all = s.appendDifferences(all, a, b, d)

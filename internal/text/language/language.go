@@ -17,7 +17,8 @@ const English = "en"
 // Code returns the language of a tag such as de-AT, or "" if the tag names none.
 func Code(tag string) string {
 	code := strings.ToLower(strings.TrimSpace(tag))
-	if end := strings.IndexAny(code, "-_,; "); end >= 0 {
+	end := strings.IndexAny(code, "-_,; ")
+	if end >= 0 {
 		code = code[:end]
 	}
 	isLetters := strings.TrimLeft(code, "abcdefghijklmnopqrstuvwxyz") == ""
@@ -38,7 +39,8 @@ func NewStopWords() StopWords {
 	s := StopWords{map[string][]string{}}
 	for _, language := range lexicon.Languages() {
 		for _, word := range lexicon.PhrasesIn(language, lexicon.StopWord) {
-			if folded := words.Fold(word); !s.Has(language, folded) {
+			folded := words.Fold(word)
+			if !s.Has(language, folded) {
 				s.languagesOf[folded] = append(s.languagesOf[folded], language)
 			}
 		}

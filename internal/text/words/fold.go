@@ -17,7 +17,8 @@ func Fold(word string) string {
 	var folded strings.Builder
 	for _, r := range norm.NFKD.String(word) {
 		r = unicode.ToLower(unicode.ToUpper(r))
-		if plain := plainLetters(r); plain != "" {
+		plain := plainLetters(r)
+		if plain != "" {
 			folded.WriteString(plain)
 		} else if roleOf(r) != separates && !isOptional(r) {
 			folded.WriteRune(r)
