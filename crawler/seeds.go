@@ -114,7 +114,9 @@ func (c *crawl) rereadSeeds(ctx context.Context, path string) error {
 }
 
 // guardsForLaterSeeds returns the lifted guards for which a seed on a new site has to wait.
-func (c *crawl) guardsForLaterSeeds() []string { return c.chosen.Load().GuardsForLaterSeeds() }
+func (c *crawl) guardsForLaterSeeds() []string {
+	return c.chosen.Load().GuardsForLaterSeeds(c.settings.Load())
+}
 
 // watchSeeds takes the seeds that other processes add or remove, and then calls notify.
 func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func()) error {
@@ -132,9 +134,12 @@ func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func
 			if err != nil {
 				return err
 			}
+			if size == 0 {
+				waiting = 0
+				continue
+			}
 			guards := c.guardsForLaterSeeds()
-			allMustWait := size == waiting && len(guards) > 0
-			if size == 0 || allMustWait {
+			if size == waiting && len(guards) > 0 {
 				continue
 			}
 			if waiting, err = c.takeSeeds(ctx, guards); err != nil {

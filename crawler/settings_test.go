@@ -149,6 +149,8 @@ func TestARunningCrawlLeavesANewSiteWaiting(t *testing.T) {
 		}
 
 		must(RemoveSeeds(w.t.Context(), w.opts.Setup, []string{"http://d.test/"}))(w.t)
+		time.Sleep(10 * time.Second)
+		w.want(`SELECT count(*) FROM _inbox`, "2")
 		w.configure("fetch.obey_robots: true")
 		time.Sleep(10 * time.Second)
 		w.wantDocuments("/", "/more", "http://b.test/", "http://c.test/")

@@ -31,13 +31,17 @@ func (r *Run) InheritedGuards() []string {
 }
 
 // GuardsForLaterSeeds returns the lifted guards that keep a running crawl from taking a seed on a new site.
-// Its flags were for the sites that it started with, so only the file that it was named speaks for others.
-func (r *Run) GuardsForLaterSeeds() []string {
-	return slices.DeleteFunc(r.liftedGuards(), func(key string) bool { return r.Origin(key) == ByFile && r.source.File != "" })
+// Its flags were for the sites that it started with, so only the file of --config speaks for others.
+// InForce is what the crawl goes by, which follows an edit a little later, or only after a restart.
+func (r *Run) GuardsForLaterSeeds(inForce *Config) []string {
+	pending := r.Changed(inForce)
+	return slices.DeleteFunc(inForce.liftedGuards(), func(key string) bool {
+		return r.Origin(key) == ByFile && r.source.File != "" && !slices.Contains(pending, key)
+	})
 }
 
-// ForNewSite returns the run as it is if it brings a seed on a new site: where the file that
-// it was named gives a guard, that value ends an earlier flag that lifted it.
+// ForNewSite returns the run as it is if it brings a seed on a new site: where the file of
+// --config gives a guard, that value ends an earlier flag that lifted it.
 func (r *Run) ForNewSite() (*Run, error) {
 	inFile := values{}
 	for _, key := range r.InheritedGuards() {

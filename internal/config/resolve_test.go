@@ -160,7 +160,7 @@ func TestGuardsThatANewSiteWouldInherit(t *testing.T) {
 	c, file := newStoredCrawl(t), writeFile(t, "fetch: {per_host: 8, delay: 1s}")
 	first := c.run(Source{DefaultFile: file, Set: []string{"fetch.obey_robots=false", "fetch.delay=0"}})
 	wantKeys(t, "at first", first.InheritedGuards())
-	wantKeys(t, "for seeds that are added", first.GuardsForLaterSeeds(), "fetch.per_host", "fetch.delay", "fetch.obey_robots")
+	wantKeys(t, "for seeds that are added", first.GuardsForLaterSeeds(first.Config), "fetch.per_host", "fetch.delay", "fetch.obey_robots")
 	wantKeys(t, "with a flag", c.run(set("fetch.obey_robots=false")).InheritedGuards(), "fetch.per_host", "fetch.delay")
 
 	settled, err := c.run(Source{File: file}).ForNewSite()
@@ -168,6 +168,7 @@ func TestGuardsThatANewSiteWouldInherit(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantKeys(t, "with the file", settled.InheritedGuards(), "fetch.obey_robots")
+	wantKeys(t, "until the file applies", settled.GuardsForLaterSeeds(first.Config), "fetch.delay", "fetch.obey_robots")
 	if settled.Fetch.Delay != time.Second || settled.Origin("fetch.delay") != ByFile {
 		t.Errorf("the delay is %v, by %s", settled.Fetch.Delay, settled.Origin("fetch.delay"))
 	}

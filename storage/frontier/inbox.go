@@ -1,6 +1,8 @@
 package frontier
 
 import (
+	"slices"
+
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -15,7 +17,6 @@ func LeaveSeed(db *sqlite.Conn, seed seeds.Seed) {
 
 // LeaveRemoval stores a seed for the process that holds the crawl to forget.
 func LeaveRemoval(db *sqlite.Conn, url string) {
-	db.Exec(`DELETE FROM _inbox WHERE url = ?`, url)
 	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, remove) VALUES (?, 0, 1)`, url)
 }
 
@@ -27,7 +28,8 @@ func IsOnNewSite(db *sqlite.Conn, url string) bool {
 
 // WaitingOnNewSite returns the first seed in the inbox that is on a new site, or "".
 func WaitingOnNewSite(db *sqlite.Conn) string {
-	for _, url := range sqlite.Column[string](db, `SELECT url FROM _inbox WHERE NOT remove ORDER BY id`) {
+	for _, url := range sqlite.Column[string](db, `
+		SELECT url FROM _inbox i WHERE NOT remove AND NOT EXISTS (SELECT 1 FROM _inbox WHERE remove AND url = i.url AND id > i.id) ORDER BY id`) {
 		if IsOnNewSite(db, url) {
 			return url
 		}
@@ -64,6 +66,8 @@ func (s *Seeds) ReadInbox(reading *InboxReading, limit int) (removals []string, 
 		switch {
 		case e.remove:
 			removals = append(removals, e.seed.URL)
+			reading.Waiting = slices.DeleteFunc(reading.Waiting, func(url string) bool { return url == e.seed.URL })
+			s.db.Exec(`DELETE FROM _inbox WHERE id < ? AND url = ?`, e.id, e.seed.URL)
 		case len(removals) > 0:
 			return removals, true // it may be one of those, given again
 		case reading.NewSitesWait && IsOnNewSite(s.db, e.seed.URL):
