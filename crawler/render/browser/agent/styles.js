@@ -8,6 +8,9 @@ const CONTROLS = 'button:not([type=submit]), summary, label[for], a[href^="#"], 
 const PANEL_NAME = /(^|[^a-z])(tabs?|slides?|carousel|accordion|answer|collapse)([^a-z]|$)/i;
 const REFERENCES = ['aria-controls', 'data-bs-target', 'data-target', 'data-tab', 'href'];
 
+/** @type {Map<Element, Element[]>} for one search, or each hidden row of a list would look through all the others */
+const knownControls = new Map();
+
 /**
  * Calls `write` while the elements below some roots have such styles in their attributes.
  * @template T
@@ -36,6 +39,7 @@ function withStylesInMarkup(roots, write) {
     }
   };
   roots.forEach(search);
+  knownControls.clear();
 
   const undo = found.map(([element, property, value]) => {
     const own = element.hasAttribute('style') ? element.style.cssText : undefined;
@@ -80,17 +84,24 @@ function mayUnfold(element) {
   const isBlock = element.matches('div, p, section, dd, pre, ul, ol, table, blockquote, figure');
   const isNamedPanel = (isBlock || element.matches('li')) && PANEL_NAME.test(element.className);
   if (isNamedPanel || element.matches('[role=tabpanel]')) return true;
-  const [before, after] = [barBeside(element, 'previousElementSibling'), barBeside(element, 'nextElementSibling')];
   const previous = element.previousElementSibling;
+  const isBeforeControl = () => barBeside(element, 'nextElementSibling').length > 0;
   if (lengthOfText(element) >= SENTENCE) {
-    return before.length + after.length > 0 || !!previous?.matches('h2, h3, h4, h5, h6, dt');
+    return !!previous?.matches('h2, h3, h4, h5, h6, dt') || barBeside(element, 'previousElementSibling').length > 0 || isBeforeControl();
   }
   // A brief text needs a surer sign, as a shop's labels stand beside buttons too.
-  if (element.matches('li, tr')) return after.length > 0;
+  if (element.matches('li, tr')) return isBeforeControl();
   if (!isBlock) return false;
-  const isAnswer = !!previous && isControl(previous) && (previous.matches('[aria-expanded]') || !previous.matches('a, button'));
-  const panels = [...element.parentElement?.children ?? []].filter(peer => peer.localName === element.localName && !peer.contains(before[0] ?? null));
-  return isAnswer || (before.length > 1 && before.length === panels.length);
+  const isAnswer = !!previous && isControl(previous) && previous.matches('[aria-expanded], :not(a, button)');
+  return isAnswer || hasOneTabForEachPanel(element);
+}
+
+/** @param {Element} panel */
+function hasOneTabForEachPanel(panel) {
+  const tabs = barBeside(panel, 'previousElementSibling');
+  if (tabs.length < 2) return false;
+  const panels = [...panel.parentElement?.children ?? []].filter(peer => peer.localName === panel.localName && !peer.contains(tabs[0]));
+  return tabs.length === panels.length;
 }
 
 /**
@@ -104,11 +115,13 @@ function barBeside(element, side, wrappers = 2) {
   const MAX_PEERS = 100;
   let other = element[side];
   for (let passed = 0; other && passed < MAX_PEERS; passed++, other = other[side]) {
-    const controls = controlsIn(other);
+    const controls = knownControls.get(other) ?? controlsIn(other);
+    knownControls.set(other, controls);
     if (controls.length > 0) {
       // Tabs may stand directly beside their panels.
-      for (other = other[side]; other && isControl(other); other = other[side]) controls.push(other);
-      return controls;
+      const bar = [...controls];
+      for (other = other[side]; other && isControl(other); other = other[side]) bar.push(other);
+      return bar;
     }
     if (other.localName !== element.localName && lengthOfText(other) > 0) return [];
   }
