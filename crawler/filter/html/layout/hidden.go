@@ -20,7 +20,13 @@ func (w *walker) isShownAnyway(e *element) bool {
 	case w.reveal:
 		return true
 	default:
-		w.hiddenBytes += textBytes(e.Node)
+		// Labels, such as a "Sold out" for each product, do not add up to a hidden page.
+		const labelBytes = 24
+		size := textBytes(e.Node)
+		isItem := e.Tag() == atom.Li || e.Tag() == atom.Tr
+		if size > labelBytes || isItem {
+			w.hiddenBytes += size
+		}
 		return false
 	}
 }
