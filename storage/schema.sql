@@ -442,7 +442,7 @@ CREATE TABLE _content (
     similar     TEXT
 );
 CREATE INDEX _content_class ON _content (class);
-CREATE INDEX _content_similar ON _content (id) WHERE similar IS NOT NULL;
+CREATE INDEX _content_similar ON _content (id, similar) WHERE similar IS NOT NULL;
 CREATE TABLE _content_key (key INTEGER NOT NULL, id INTEGER NOT NULL REFERENCES _content, PRIMARY KEY (key, id)) WITHOUT ROWID;
 
 CREATE TABLE _class (

@@ -32,6 +32,8 @@ func TestReportsInWords(t *testing.T) {
 	for command, want := range map[string][]string{
 		"status":                       {"21 URLs: 14 ok, 3 redirect, 1 error", "10 documents, with 2 copies of 2 pages (1 exact, 1 near)"},
 		"dupes --limit 1":              {"/best", "/first", "1 more class is left out"},
+		"dupes --by host":              {"No two hosts share content."},
+		"dupes /reprint":               {"(adds 1 line)", "/reprint adds:"},
 		"dupes /news":                  {"/news has no copies."},
 		"explain /reprint":             {"near copy", "tiercel diff /story /reprint"},
 		"diff /news":                   {"~ A falcon costs [-ten-]{+twelve+} crowns today."},

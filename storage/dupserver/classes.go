@@ -109,6 +109,32 @@ func (s *Server) recenter(class, center int64, nesting int) {
 	}
 }
 
+// gatherNotices gives another chance to the classes whose canonical only adds a notice to that of a
+// class. Stand-ins with notices in different languages are no copies of each other, but all are of their original.
+func (s *Server) gatherNotices(class int64, nesting int) {
+	original := s.canonicalOf(class)
+	sketch := s.sketchOf(s.membershipOf(original).content)
+	for _, other := range s.near.Find(sketch) {
+		page := s.canonicalOf(other)
+		m := s.membershipOf(page)
+		// An election that the last one has caused may have changed either class.
+		if m.class == 0 || m.class == s.classOf(original) {
+			continue
+		}
+		its := s.sketchOf(m.content)
+		if s.nearness(sketch, its) == 0 || !dedup.IsNotice(sketch, its, func() (string, string) { return s.textOf(original), s.textOf(page) }) {
+			continue
+		}
+		contents := s.db.IDs(`SELECT id FROM _content WHERE class = ? ORDER BY id <> ?, id`, other, m.content)
+		s.dropClass(other, m.content)
+		s.db.Exec(`UPDATE _content SET class = 0 WHERE class = ?`, other)
+		s.pages.MarkChanged(page)
+		for _, content := range contents {
+			s.reclassify(content, nesting)
+		}
+	}
+}
+
 // pageOf returns a page that has a content, from a given domain if it can.
 func (s *Server) pageOf(content int64, domain string) int64 {
 	return s.db.Int(`SELECT p.id FROM _page p JOIN _host h ON h.id = p.host WHERE content = ? ORDER BY h.domain <> ?, p.id LIMIT 1`, content, domain)
@@ -117,7 +143,7 @@ func (s *Server) pageOf(content int64, domain string) int64 {
 // reclassify finds a class for a content that has pages but no class.
 func (s *Server) reclassify(content int64, nesting int) {
 	members := s.members(`c.id = ?`, content)
-	if len(members) == 0 { // after an error
+	if len(members) == 0 { // It is about to be freed.
 		return
 	}
 	for _, member := range members {

@@ -96,6 +96,7 @@ func (s *Server) promote(class, winner int64, reason string, nesting int) {
 		FROM _class WHERE id = ?5`, s.db.Now(), winner, Code(election.NewURL), reason, class)
 	s.db.Exec(`UPDATE _class SET canonical = ?, code = ? WHERE id = ?`, winner, Code(election.NewURL), class)
 	s.recenter(class, s.db.Int(`SELECT content FROM _page WHERE id = ?`, winner), nesting)
+	s.gatherNotices(class, nesting)
 }
 
 func (s *Server) canonicalOf(class int64) int64 {

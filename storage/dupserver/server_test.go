@@ -191,6 +191,17 @@ func TestNoSignCountsAgainstANotice(t *testing.T) {
 	f.wantClasses("a.test/en a.test/ja", "a.test/one", "a.test/two")
 }
 
+func TestStandInsThatCameFirstJoinTheirOriginal(t *testing.T) {
+	f := newFixture(t, "/en")
+	for _, language := range []string{"ar", "de", "el"} {
+		f.visit("a.test/"+language, page{headline: "Goals", text: testweb.Prose(language, 12) + "\n" + story("goals")})
+	}
+	f.wantClasses("a.test/ar", "a.test/de", "a.test/el")
+	f.visit("a.test/en", page{headline: "Goals", text: story("goals")})
+	f.wantClasses("a.test/en a.test/ar a.test/de a.test/el")
+	f.want(`SELECT url FROM variants ORDER BY 1`, "a.test/ar", "a.test/de", "a.test/el")
+}
+
 func TestAnEditedCanonicalKeepsItsPlace(t *testing.T) {
 	f := newFixture(t)
 	f.visit("a.test/", page{headline: "Harbour to reopen", text: story("harbour")})

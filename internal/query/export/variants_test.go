@@ -75,3 +75,20 @@ func TestAnIndexThatFollowsTheChangesEqualsAnExportWithVariants(t *testing.T) {
 		}
 	}
 }
+
+func TestPruningVariantsStrandsNoReaderOfTheDocuments(t *testing.T) {
+	f := newFixture(t)
+	f.Set("/", testweb.Article("home", "/a", "/b"))
+	f.Set("/a", terms("30"))
+	f.Set("/b", terms("60"))
+	f.crawl("dedup.prefer=/a$")
+	var index follower
+	f.catchUp(&index)
+	f.Set("/b", terms("90"))
+	f.crawl()
+	f.forgetHistory()
+	wantEqual(t, f.changes(changelog.Position{Cursor: index.cursor}), nil)
+	entries := changelog.Read(t.Context(), f.DB, changelog.Position{Cursor: index.cursor, WithVariants: true})
+	_, err := f.Changes(t.Context(), new(strings.Builder), entries, ChangeFormat{Layout: JSONLines})
+	expect.Error(t, err, "older than the kept history")
+}

@@ -25,7 +25,8 @@ func (r *reader) lookalike(class int64, rules config.Dedup) *Lookalike {
 	if !r.get(`
 		SELECT (SELECT url FROM _pages WHERE id = (SELECT canonical FROM _classes WHERE id = other_class)), similarity, sketch, other_sketch
 		FROM (SELECT other_class, similarity, sketch, other_sketch FROM _lookalikes WHERE class = ?1
-			UNION ALL SELECT class, similarity, other_sketch, sketch FROM _lookalikes WHERE other_class = ?1)
+			UNION ALL SELECT class, similarity, other_sketch, sketch FROM _lookalikes
+			WHERE content IN (SELECT content FROM _later_lookalikes WHERE class = ?1) AND other_class = ?1)
 		ORDER BY similarity DESC LIMIT 1`, args{class}, &l.URL, &l.Similarity, &sketch, &other) {
 		return nil
 	}

@@ -123,11 +123,8 @@ func (c contest) whyItWillGo() string {
 	return "The next rank job will replace the canonical, because it " + c.yields[c.canonical.ID] + "."
 }
 
-// wasFetchedBefore reports whether the order of fetching is what decided: no rival came earlier, or is clearly outranked.
 func (c contest) wasFetchedBefore(rivals ...dedup.Member) bool {
-	cameEarlier := func(m dedup.Member) bool { return m.Arrival < c.canonical.Arrival }
-	wouldHaveStayed := func(m dedup.Member) bool { return m.Rank == 0 || c.canonical.Rank <= c.margins.BarFor(c.canonical, m) }
-	return !slices.ContainsFunc(rivals, cameEarlier) && slices.ContainsFunc(rivals, wouldHaveStayed)
+	return !slices.ContainsFunc(rivals, func(m dedup.Member) bool { return m.Arrival < c.canonical.Arrival })
 }
 
 func (c contest) compareAcrossDomains(name string, rival dedup.Member) string {

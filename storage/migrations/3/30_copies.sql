@@ -28,3 +28,6 @@ CREATE TABLE _catch_all (
     varies INTEGER NOT NULL,
     PRIMARY KEY (folder, page)
 ) WITHOUT ROWID;
+
+DROP INDEX _content_similar;
+CREATE INDEX _content_similar ON _content (id, similar) WHERE similar IS NOT NULL;

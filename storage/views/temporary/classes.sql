@@ -19,11 +19,17 @@ FROM _election_log e;
 
 -- The classes that a content was most like when it was stored, without being their copy.
 CREATE TEMP VIEW _lookalikes AS
-SELECT c.class, other.class AS other_class, s.value ->> 2 AS similarity, c.sketch, other.sketch AS other_sketch
+SELECT c.id AS content, c.class, other.class AS other_class, s.value ->> 2 AS similarity, c.sketch, other.sketch AS other_sketch
 FROM _content c
 CROSS JOIN json_each(c.similar) s
 CROSS JOIN _content other ON other.id = s.value ->> 0 AND other.fingerprint = s.value ->> 1 AND other.class <> c.class
 WHERE c.similar IS NOT NULL;
+
+-- For a class, the contents that may have its canonical's as a lookalike. It reads only an index.
+CREATE TEMP VIEW _later_lookalikes AS
+SELECT k.id AS class, c.id AS content
+FROM _class k CROSS JOIN _content c INDEXED BY _content_similar
+WHERE c.similar IS NOT NULL AND instr(c.similar, '[' || k.content || ',');
 
 -- Each copy that adds lines to its canonical, with the copy of the same text under which those are kept.
 CREATE TEMP VIEW _own_lines AS
