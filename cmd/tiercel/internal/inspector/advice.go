@@ -143,7 +143,13 @@ func (o overview) slowHosts() []concern {
 // watchTroubles are the ways in which a change can go unreported.
 func (o overview) watchTroubles() []concern {
 	stuck := slices.DeleteFunc(slices.Clone(o.Webhooks), func(w report.Webhook) bool { return w.LastError == "" })
+	watched := slices.DeleteFunc(slices.Clone(o.FailingPages), func(page report.FailingPage) bool {
+		return slices.ContainsFunc(o.FailedSeeds, func(seed report.FailedSeed) bool { return seed.URL == page.URL })
+	})
 	return slices.Concat(
+		listOf(watched, len(watched), "/pages?role=failing", func(page report.FailingPage) concern {
+			return concern{Tone: "error", Label: "watched page", Subject: report.ReadableURL(page.URL), Link: pageLink(page.URL), Detail: page.Problem}
+		}),
 		listOf(o.LostSelectors, len(o.LostSelectors), "", func(s report.LostSelector) concern {
 			detail := "It has stopped matching " + term.Count(s.Pages, "page", "pages") + "."
 			return concern{Tone: "warning", Label: "lost selector", Subject: s.Selector, Link: pageLink(s.URL), Detail: detail}

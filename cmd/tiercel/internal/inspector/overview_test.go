@@ -32,6 +32,17 @@ func TestTheOverviewOfAnUnfinishedCrawlWithAFailedSeed(t *testing.T) {
 	shows(t, c, "/", ".next li:first-child", "Finish the crawl tiercel crawl --db crawl.db")
 }
 
+func TestAPinnedPageThatIsGoneNeedsAttention(t *testing.T) {
+	t.Parallel()
+	c := reporttest.New(t, `layers.pins=[{match: "/prices", layer: daily}]`)
+	c.Set("/", testweb.Article("home", "/prices"))
+	c.Set("/prices", testweb.Article("prices"))
+	c.Run(crawler.Options{})
+	c.Set("/prices", testweb.Reply{Status: http.StatusGone})
+	c.Run(crawler.Options{Refresh: true})
+	shows(t, c, "/", concerns, "1 error", "Broken links", "watched page", "/prices")
+}
+
 func TestTheOverviewOfASoundSite(t *testing.T) {
 	t.Parallel()
 	c := reporttest.New(t)
