@@ -1,6 +1,9 @@
 package storage
 
 import (
+	"context"
+	"log/slog"
+
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/dupserver"
 )
@@ -29,14 +32,7 @@ func (w *Writer) publish(pages []int64) {
 }
 
 func (w *Writer) noteElection(e dupserver.Election) {
-	const maxLogged = 10 // A mirror that takes over a whole site must not flood the log.
-	w.elections++
-	if w.elections <= maxLogged {
-		w.log.Info("elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
-		return
-	}
-	if w.elections == maxLogged+1 {
-		w.log.Info("further elections are only in the view elections, and in the log with --verbose")
-	}
-	w.log.Debug("elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
+	level := slog.LevelDebug
+	w.electionNews.Do(func() { level = slog.LevelInfo })
+	w.log.Log(context.Background(), level, "elected a new canonical", "url", e.NewURL, "instead_of", e.OldURL, "because", e.Reason)
 }

@@ -40,19 +40,20 @@ type Writer struct {
 	cacheSize  int64
 	contention contention
 	log        *slog.Logger
-	elections  int // that have been logged
 	// selectorWarnings keeps a site's redesign from flooding the log.
 	selectorWarnings rate.Sometimes
-	settings         *config.Config
-	pages            *pagetable.Table
-	frontier         *frontier.Frontier
-	paths            *reach.Tracker
-	content          *content.Store
-	dups             *dupserver.Server
-	outages          *outage.Guard
-	ranks            *linkgraph.Ranks
-	links            *linkgraph.Links
-	facts            *facts.Store
+	// electionNews does so for a mirror that takes over a whole site.
+	electionNews rate.Sometimes
+	settings     *config.Config
+	pages        *pagetable.Table
+	frontier     *frontier.Frontier
+	paths        *reach.Tracker
+	content      *content.Store
+	dups         *dupserver.Server
+	outages      *outage.Guard
+	ranks        *linkgraph.Ranks
+	links        *linkgraph.Links
+	facts        *facts.Store
 }
 
 // NewWriter locks the crawl in a file, creating or upgrading it as needed.
@@ -70,6 +71,7 @@ func NewWriter(ctx context.Context, path string, settings *config.Config) (*Writ
 	w := &Writer{
 		lock: lock, checkpointer: checkpointer, db: db, settings: settings,
 		log:              slog.New(slog.DiscardHandler),
+		electionNews:     rate.Sometimes{First: 10, Interval: time.Minute},
 		selectorWarnings: rate.Sometimes{First: 10, Interval: time.Minute},
 		pages:            pages,
 		paths:            reach.NewTracker(db),
