@@ -163,13 +163,15 @@ func (b *Builder) StartLink(address string) { b.StartLinkBytes([]byte(address)) 
 func (b *Builder) StartLinkBytes(address []byte) {
 	b.startStyle(0)
 	if bytes.Contains(address, []byte(weburl.HiddenEmailPath)) { // Few addresses are worth making a string of.
-		if email, isHidden := weburl.CutHiddenEmail(string(address)); isHidden && email == "" {
+		email, isHidden := weburl.CutHiddenEmail(string(address))
+		if isHidden && email == "" {
 			return
 		} else if isHidden {
 			address = []byte("mailto:" + email)
 		}
 	}
-	if link := b.attributeBytes(address); !link.isEmpty() {
+	link := b.attributeBytes(address)
+	if !link.isEmpty() {
 		b.scope.style, b.scope.link = b.scope.style|linked, link
 	}
 }
@@ -211,7 +213,8 @@ func (b *Builder) BlockBreak() {
 
 // Rule adds a horizontal rule.
 func (b *Builder) Rule() {
-	if b.BlockBreak(); !b.inBlock && len(b.blocks) > 0 && b.blocks[len(b.blocks)-1].kind != ruleBlock {
+	b.BlockBreak()
+	if !b.inBlock && len(b.blocks) > 0 && b.blocks[len(b.blocks)-1].kind != ruleBlock {
 		b.addBlock(blockType{kind: ruleBlock})
 	}
 }

@@ -45,7 +45,8 @@ func (d *Document) Clone() *Document {
 // Headline returns the text of the first heading, or "".
 func (d *Document) Headline() string {
 	for i := range d.blocks {
-		if b := &d.blocks[i]; b.kind == headingBlock && d.textOf(b) != "" {
+		b := &d.blocks[i]
+		if b.kind == headingBlock && d.textOf(b) != "" {
 			return d.textOf(b)
 		}
 	}
@@ -138,7 +139,8 @@ type format struct {
 
 // shared returns what two formats have in common.
 func (f format) shared(other format) format {
-	if f.style &= other.style; f.link != other.link {
+	f.style &= other.style
+	if f.link != other.link {
 		f.style &^= linked
 	}
 	if f.style&linked == 0 {

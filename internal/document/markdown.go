@@ -68,7 +68,8 @@ func (w *markdownWriter) writeNext(blocks []block) int {
 	part := w.describe(b)
 	if part.Kind == PartTable && b.runs.start >= w.plainUntil {
 		cells := blocks[:w.tableLength(blocks)]
-		if table, ok := w.table(cells); ok {
+		table, ok := w.table(cells)
+		if ok {
 			part.Text = w.textOfBlocks(cells)
 			w.writePart(part, w.containers[w.cellOf(b)].parent, table)
 			return len(cells)
@@ -133,7 +134,8 @@ func (w *markdownWriter) writePart(part Part, within int32, content []byte) {
 	}
 	isTight := w.continuesList(shared)
 	if len(w.out) > 0 {
-		if w.out = append(w.out, '\n'); !isTight {
+		w.out = append(w.out, '\n')
+		if !isTight {
 			w.out = append(append(w.out, bytes.TrimRight(indent, " ")...), '\n')
 		}
 	}
@@ -169,7 +171,8 @@ func (w *markdownWriter) writeIndented(content, indent []byte) {
 // pathTo appends the quotations and items from the outermost down to a container.
 func (w *markdownWriter) pathTo(c int32, path []int32) []int32 {
 	for ; c != none; c = w.containers[c].parent {
-		if kind := w.containers[c].kind; kind == quoteContainer || kind == itemContainer {
+		kind := w.containers[c].kind
+		if kind == quoteContainer || kind == itemContainer {
 			path = append(path, c)
 		}
 	}
@@ -189,7 +192,8 @@ func (w *markdownWriter) continuesList(shared int) bool {
 		return last.kind == itemContainer && last.list == item.list
 	}
 	// Only a list that starts with a bullet or a 1 can interrupt a paragraph.
-	return shared > 0 && w.containers[w.path[shared-1]].kind == itemContainer && (item.number == bullet || item.number == 1)
+	canInterrupt := item.number == bullet || item.number == 1
+	return canInterrupt && shared > 0 && w.containers[w.path[shared-1]].kind == itemContainer
 }
 
 // marker returns what starts the first line of a quotation or an item.

@@ -119,7 +119,6 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, isXHTML bo
 		return err
 	}
 	readMetadata(&r.tree, page)
-	page.Shell = appshell.Inspect(&r.tree)
 	page.Links, page.TooManyLinks = r.links.read(&r.tree)
 	fitAddresses(page)
 
@@ -138,5 +137,14 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, isXHTML bo
 	} else {
 		r.chooser.Choose(r.layout, page.Title, f.model)
 	}
+	if !r.showsMuchProse() {
+		page.Shell = appshell.Inspect(&r.tree)
+	}
 	return ctx.Err()
+}
+
+// showsMuchProse spares most pages the search for signs of a shell: their main text has twice the prose that rules one out.
+func (r *reader) showsMuchProse() bool {
+	const enoughBytes = 2000
+	return !r.layout.IsRevealed() && r.chooser.KeptProse() >= enoughBytes
 }

@@ -40,9 +40,12 @@ func extensionOf(address string) string {
 // viewedFile returns the file that a viewer's address names, relative to the same base
 // as that, or "". isPDFJS is set for pdf.js, whose page is nothing but buttons.
 func viewedFile(viewer string) (file string, isPDFJS bool) {
-	location, query, _ := strings.Cut(viewer, "?")
-	isViewer := query != "" && (strings.Contains(location, "view") || strings.Contains(location, "pdfjs"))
-	if !isViewer {
+	start := strings.IndexByte(viewer, '?')
+	if start < 0 {
+		return "", false
+	}
+	location, query := viewer[:start], viewer[start+1:]
+	if !strings.Contains(location, "view") && !strings.Contains(location, "pdfjs") {
 		return "", false
 	}
 	query, _, _ = strings.Cut(query, "#")

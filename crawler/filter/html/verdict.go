@@ -105,7 +105,8 @@ func (p briefPage) isExplanation() bool {
 		tag := p.layout.Nodes[b.Node].Tag
 		isTerm := tag == atom.Dt || tag == atom.Th
 		text := string(p.layout.BlockText(i))
-		return !b.IsLinks() && (isTerm || p.book.finds(lexicon.Explanation, text) || p.book.finds(lexicon.HelpRequest, text))
+		isAboutErrors := p.book.finds(lexicon.Explanation, text) || p.book.finds(lexicon.HelpRequest, text)
+		return !b.IsLinks() && (isTerm || isAboutErrors)
 	})
 }
 

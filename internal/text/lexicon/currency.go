@@ -5,7 +5,8 @@ package lexicon
 // IsCurrencySign reports whether a character always stands for a currency.
 func IsCurrencySign(r rune) bool {
 	isInUnicodeBlock := '₠' <= r && r <= '₿' // "Currency Symbols", which has € and ₹
-	return isInUnicodeBlock || r == '$' || r == '£' || r == '¥'
+	isOlder := r == '$' || r == '£' || r == '¥'
+	return isInUnicodeBlock || isOlder
 }
 
 // MaxCurrencyNameBytes is the length of the longest name that IsCurrencyName knows.

@@ -57,7 +57,14 @@ func slotOf(first, second byte) byte { return first*31 + second }
 // appendLower is bytes.ToLower without the allocation, which would be most of the time that a label takes.
 func appendLower(dst, text []byte) []byte {
 	for _, r := range string(text) {
-		dst = utf8.AppendRune(dst, unicode.ToLower(r))
+		switch {
+		case 'A' <= r && r <= 'Z':
+			dst = append(dst, byte(r-'A'+'a'))
+		case r < utf8.RuneSelf:
+			dst = append(dst, byte(r))
+		default:
+			dst = utf8.AppendRune(dst, unicode.ToLower(r))
+		}
 	}
 	return dst
 }

@@ -18,7 +18,9 @@ func TestTreesLearnARuleAndSurviveStorage(t *testing.T) {
 		for i := range values {
 			values[i] = uint8(random.IntN(boost.MaxValue + 1))
 		}
-		examples.Table.SetRow(row, 0, values)
+		for feature, value := range values {
+			examples.Table.Column(feature)[row] = value
+		}
 		label := float32(0)
 		if (values[1] >= 40) != (values[3] >= 100) {
 			label = 1

@@ -52,11 +52,10 @@ type Table struct {
 	rows, stride int
 }
 
-// Reset sizes the table, and sets all values to zero.
+// Reset sizes the table. Its values are left as they are, for the caller to set.
 func (t *Table) Reset(rows, columns int) {
 	t.rows, t.stride = rows, Padded(rows)
 	t.values = slices.Grow(t.values[:0], t.stride*columns)[:t.stride*columns]
-	clear(t.values)
 }
 
 // Padded returns how many scores the given number of rows need room for.
@@ -65,14 +64,23 @@ func Padded(rows int) int { return (rows + lanes - 1) / lanes * lanes }
 // Column returns one feature of all rows, to read or to fill with values of up to MaxValue.
 func (t *Table) Column(feature int) []uint8 { return t.values[feature*t.stride:][:t.rows] }
 
-// SetRow sets a row's features from first on.
-func (t *Table) SetRow(row, first int, values []uint8) {
-	at := first*t.stride + row
-	for _, v := range values {
-		t.values[at] = v
-		at += t.stride
-	}
+// A Row sets the features of one of a table's rows, one after another.
+type Row struct {
+	values     []uint8
+	at, stride int
 }
+
+// Row returns a row whose next feature is first.
+func (t *Table) Row(row, first int) Row { return Row{t.values, first*t.stride + row, t.stride} }
+
+// Add sets the next feature.
+func (r *Row) Add(value uint8) {
+	r.values[r.at] = value
+	r.at += r.stride
+}
+
+// Next returns the number of the next feature.
+func (r *Row) Next() int { return r.at / r.stride }
 
 // AddScores adds the trees' scores to those of a table's rows, of which there must be Padded many.
 func AddScores(scores []int32, trees []Tree, table *Table) {

@@ -11,15 +11,36 @@ import (
 // Names knows the roles that the lexicon's table of frameworks gives to classes
 // and ids. It is safe for concurrent use.
 type Names struct {
-	whole, words map[string]Role
+	whole, words roleTable
 	lineSigns    map[string]byte // by the words that mark a line of code as removed or added
+}
+
+// A roleTable is a map that most names need not be looked up in, since no key has their first byte and length.
+type roleTable struct {
+	byName   map[string]Role
+	hasShape [256][32]bool
+}
+
+func (t *roleTable) add(name string, role Role) {
+	if t.byName == nil {
+		t.byName = map[string]Role{}
+	}
+	t.byName[name] |= role
+	t.hasShape[name[0]][len(name)%32] = true
+}
+
+func (t *roleTable) roleOf(name []byte) Role {
+	if !t.hasShape[name[0]][len(name)%32] {
+		return 0
+	}
+	return t.byName[string(name)]
 }
 
 // NewNames reads the table. It panics if that has a meaning which is no role.
 func NewNames() *Names {
-	names := &Names{whole: map[string]Role{}, words: map[string]Role{}, lineSigns: map[string]byte{}}
+	names := &Names{lineSigns: map[string]byte{}}
 	roles, signs := rolesByMeaning(), map[string]byte{"removed": removedSign, "added": addedSign}
-	tables := map[lexicon.Place]map[string]Role{lexicon.Class: names.whole, lexicon.ClassWord: names.words}
+	tables := map[lexicon.Place]*roleTable{lexicon.Class: &names.whole, lexicon.ClassWord: &names.words}
 	for _, row := range lexicon.Frameworks() {
 		if row.Place == lexicon.LineWord {
 			for _, name := range row.Names {
@@ -35,7 +56,7 @@ func NewNames() *Names {
 				panic("frameworks.txt: no role is called " + meaning)
 			}
 			for _, name := range row.Names {
-				table[name] |= roles[meaning]
+				table.add(name, roles[meaning])
 			}
 		}
 	}
@@ -45,7 +66,7 @@ func NewNames() *Names {
 // roleOf reads a class or id attribute.
 func (n *Names) roleOf(attribute []byte) (all Role) {
 	for name := range bytes.FieldsSeq(attribute) {
-		all |= n.whole[string(name)] | n.roleOfWords(name)
+		all |= n.whole.roleOf(name) | n.roleOfWords(name)
 	}
 	if all&Callout != 0 && all&Promotion != 0 {
 		all &^= Callout
@@ -54,12 +75,15 @@ func (n *Names) roleOf(attribute []byte) (all Role) {
 }
 
 func (n *Names) roleOfWords(name []byte) (all Role) {
-	if bytes.ContainsAny(name, "(.:[") {
-		return 0 // It is an API's identifier or a utility class.
+	for _, c := range name {
+		switch c {
+		case '(', '.', ':', '[':
+			return 0 // It is an API's identifier or a utility class.
+		}
 	}
 	var buf [16]byte
 	for word := range Words(name, buf[:]) {
-		role := n.words[string(word)]
+		role := n.words.roleOf(word)
 		if role == negation {
 			break
 		}

@@ -55,10 +55,7 @@ type Node struct {
 func (n *Node) NumBlocks() int32 { return n.Last - n.First }
 
 // A Class identifies a class attribute and its first name. It is zero for none.
-type Class struct {
-	All, First uint32
-	Names      int32 // how many it has
-}
+type Class struct{ All, First uint32 }
 
 // A Block is a stretch of text that no node interrupts.
 type Block struct {
@@ -129,6 +126,9 @@ func (p *Page) Read(tree *dom.Tree, filter Filter) {
 		p.walker.read(p, tree, filter, true)
 	}
 }
+
+// IsRevealed reports whether the page's hidden parts were read, since they are nearly all of it.
+func (p *Page) IsRevealed() bool { return p.walker.reveal }
 
 // reserve spares a large page the garbage of growing its buffers.
 func (p *Page) reserve(tree *dom.Tree) {

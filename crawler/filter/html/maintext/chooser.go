@@ -134,7 +134,9 @@ func (c *Chooser) Prepare(page *layout.Page, title string) {
 func (c *Chooser) NeedsModel() bool { return c.method == byScore && c.hasStyledBlock() }
 
 // PageTokens returns the tokens by which the page is or is not of a genre.
-func (c *Chooser) PageTokens(genre Genre) []Token { return c.describer.appendPageTokens(nil, genre) }
+func (c *Chooser) PageTokens(genre Genre) []Token {
+	return appendForGenre(nil, c.describer.appendPageWords(nil), genre)
+}
 
 // Describe works out the features of the first stage, and returns a table and the number of its columns.
 func (c *Chooser) Describe(v *Vocabulary) (*boost.Table, int) {

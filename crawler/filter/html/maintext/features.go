@@ -22,8 +22,9 @@ type describer struct {
 	hints
 	wordScores  wordScores
 	genres      [NumGenres]int32 // what the vocabulary says of each
-	sel         selection        // the rules' choice
-	textClasses int32            // see countTextClasses
+	genreTokens []Token
+	sel         selection // the rules' choice
+	textClasses int32     // see countTextClasses
 
 	table   boost.Table
 	row     row
@@ -59,25 +60,23 @@ func (d *describer) describe(v *Vocabulary) {
 		d.describePosition(i)
 		d.describeNeighbours(i)
 	})
-	d.row = d.row[:0]
+	d.row.Row = d.table.Row(0, d.columns)
 	d.describePage()
-	for _, value := range d.row {
+	for ; d.columns < d.row.Next(); d.columns++ { // What describes the page is the same for each block.
 		column := d.table.Column(d.columns)
 		for i := range column {
-			column[i] = value
+			column[i] = column[0]
 		}
-		d.columns++
 	}
 }
 
 // addColumns adds the features that a function puts into the row for each block.
 func (d *describer) addColumns(describe func(block int32)) {
 	for i := range d.Blocks {
-		d.row = d.row[:0]
+		d.row.Row = d.table.Row(i, d.columns)
 		describe(int32(i))
-		d.table.SetRow(i, d.columns, d.row)
 	}
-	d.columns += len(d.row)
+	d.columns = d.row.Next()
 }
 
 func (d *describer) sumBlocks() {
@@ -268,9 +267,10 @@ func (d *describer) describePage() {
 
 // scoreGenres asks the vocabulary what kind of page it is.
 func (d *describer) scoreGenres(v *Vocabulary) {
+	d.wordScores.tokens = d.appendPageWords(d.wordScores.tokens[:0])
 	for genre := range NumGenres {
-		d.wordScores.tokens = d.appendPageTokens(d.wordScores.tokens[:0], genre)
-		d.genres[genre] = v.Score(d.wordScores.tokens)
+		d.genreTokens = appendForGenre(d.genreTokens[:0], d.wordScores.tokens, genre)
+		d.genres[genre] = v.Score(d.genreTokens)
 	}
 }
 

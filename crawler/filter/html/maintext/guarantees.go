@@ -47,6 +47,8 @@ type keeper struct {
 	apart []bool
 	// hasItems is set once the page is known to be about its cards or its replies.
 	hasItems bool
+	// isProduct is set if the page sells one product.
+	isProduct bool
 	// lastBoard is the node of a forum's last list of topics, or 0.
 	lastBoard int32
 }
@@ -54,6 +56,7 @@ type keeper struct {
 func (k *keeper) apply(rounds [][]guarantee) {
 	k.hasItems, k.lastBoard, k.next = false, 0, append(k.next[:0], k.kept...)
 	k.findApart()
+	k.isProduct = k.sellsOneProduct()
 	k.survey()
 	for _, round := range rounds {
 		for _, apply := range round {

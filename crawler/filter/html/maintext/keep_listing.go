@@ -97,7 +97,8 @@ func (k *keeper) isListingInPlainMarkup(s series) bool {
 	}
 	followsShortText := k.keptBefore[s.first] < 2*ownTextBytes
 	followsIntroduction := !k.hasOwnHeading(s) && !k.isStory(s)
-	return followsShortText || followsIntroduction || (s.areGoods() && s.isLong())
+	areManyGoods := s.areGoods() && s.isLong()
+	return followsShortText || followsIntroduction || areManyGoods
 }
 
 // isLongListing reports whether there are too many cards to be suggestions, on a page with little else or one that calls itself a collection.

@@ -25,15 +25,22 @@ func (k *keeper) keepOffer() {
 
 func (k *keeper) isPartOfOffer(block int32, o offer) bool {
 	if k.nodeOf(block).Role&layout.Control != 0 {
-		// A page may have the same button for each size of screen.
-		first := k.copies[k.copyOf[block]].first
-		isRepeated := first != block && (k.kept[first] || (o.near.Has(first) && k.mayBeInOffer(first) && k.tellsOfPurchase(first, o)))
-		return !isRepeated && k.tellsOfPurchase(block, o)
+		return k.tellsOfPurchase(block, o) && !k.repeatsButton(block, o)
 	}
 	isReducedPrice := block == o.price+1 && k.isPrice(block)
 	tellsStock := k.rolesOf(block)&layout.Stock != 0 || k.words.tellsStock(k.BlockText(block))
 	isPrice := block == o.price || isReducedPrice
 	return isPrice || tellsStock || k.sharesSmallForm(o.price, k.Blocks[block].Node)
+}
+
+// repeatsButton reports whether an equal button is kept. A page may have one for each size of screen.
+func (k *keeper) repeatsButton(button int32, o offer) bool {
+	first := k.copies[k.copyOf[button]].first
+	if first == button {
+		return false
+	}
+	isInOffer := o.near.Has(first) && k.mayBeInOffer(first) && k.tellsOfPurchase(first, o)
+	return k.kept[first] || isInOffer
 }
 
 func (k *keeper) tellsOfPurchase(button int32, o offer) bool {

@@ -41,7 +41,7 @@ func (k *keeper) labelsProductNumber(block int32) bool {
 // keepMaker keeps the line next to a product's name that says whose it is, such as a book's author.
 func (k *keeper) keepMaker() {
 	const reach = 2
-	if !k.sellsOneProduct() {
+	if !k.isProduct {
 		return
 	}
 	headline := &k.nodes[k.sel.headline]
@@ -74,10 +74,10 @@ func (k *keeper) sellsOneProduct() bool {
 // dropShopMenus drops long lists of bare links from a product's page. If the product
 // has no description, they are nearly all that the page says, and pass for its content.
 func (k *keeper) dropShopMenus() {
-	if !k.sellsOneProduct() {
+	if !k.isProduct {
 		return
 	}
-	hasDescription := k.keptProse() >= 2*ownTextBytes
+	hasDescription := k.KeptProse() >= 2*ownTextBytes
 	for i := int32(1); int(i) < len(k.nodes); i++ {
 		n := &k.nodes[i]
 		mayBeOfDescription := hasDescription && i > k.sel.headline && !n.excluded
@@ -86,15 +86,6 @@ func (k *keeper) dropShopMenus() {
 			i = n.End - 1
 		}
 	}
-}
-
-func (k *keeper) keptProse() (prose int32) {
-	for i, isKept := range k.kept {
-		if isKept {
-			prose += k.Blocks[i].Prose()
-		}
-	}
-	return prose
 }
 
 // isMenu reports whether a node is many short links, with no more than a heading or two among them.

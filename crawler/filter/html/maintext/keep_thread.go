@@ -60,7 +60,8 @@ func (k *keeper) keepPost(post int32, isAnswer bool) (added int32) {
 	for i := k.nodes[post].First; i < k.nodes[post].Last; i++ {
 		b, tag := &k.Blocks[i], k.nodeOf(i).Tag
 		isParagraph := tag == atom.P || tag == atom.Pre || b.Prose() >= 2*layout.SentenceBytes
-		isText := !b.IsLinks() && (isParagraph || (isAnswer && k.isPlain(post)))
+		isPlainAnswer := isAnswer && k.isPlain(post)
+		isText := !b.IsLinks() && (isParagraph || isPlainAnswer)
 		isRepeated := k.copies[k.copyOf[i]].first != i
 		if !isText || isRepeated || k.labelsWithin(post, i)&(layout.Surroundings|layout.Byline) != 0 {
 			continue

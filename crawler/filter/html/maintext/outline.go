@@ -49,6 +49,16 @@ func (o *outline) isInMain(i int32) bool { return o.main != 0 && o.Contains(o.ma
 
 func (o *outline) nodeOf(block int32) *node { return &o.nodes[o.Blocks[block].Node] }
 
+// KeptProse returns how many bytes of the main content read as running text.
+func (o *outline) KeptProse() (prose int32) {
+	for i, isKept := range o.kept {
+		if isKept {
+			prose += o.Blocks[i].Prose()
+		}
+	}
+	return prose
+}
+
 // appendKept appends the kept blocks among Blocks[first:last] to dst, each paragraph or row on a line.
 func (o *outline) appendKept(dst []byte, first, last int32) []byte {
 	for i := first; i < last; i++ {

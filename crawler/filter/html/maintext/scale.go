@@ -6,29 +6,29 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/boost"
 )
 
-// A row gathers the features of one block, each scaled to fit a boost.Table.
-type row []uint8
+// A row writes the features of one block into a boost.Table, each scaled to fit.
+type row struct{ boost.Row }
 
 // count adds a number on a logarithmic scale, with four steps to each doubling.
-func (r *row) count(n int32) {
+func (r *row) count(n int32) { r.Add(logScale(n)) }
+
+func logScale(n int32) uint8 {
 	value := uint32(max(n, 0))
 	width := uint32(bits.Len32(value))
 	if width > 3 {
 		value = 4*(width-3) + value>>(width-3)
 	}
-	*r = append(*r, uint8(value))
+	return uint8(value)
 }
 
 // offset adds a number that may be negative, on a logarithmic scale.
 func (r *row) offset(n int32) {
 	const middle = boost.MaxValue / 2
-	r.count(max(n, -n))
-	last := &(*r)[len(*r)-1]
-	*last = min(*last, middle)
+	distance := min(logScale(max(n, -n)), middle)
 	if n < 0 {
-		*last = middle - *last
+		r.Add(middle - distance)
 	} else {
-		*last += middle
+		r.Add(middle + distance)
 	}
 }
 
@@ -39,13 +39,13 @@ func (r *row) share(part, whole int32) {
 	if whole > 0 {
 		value = 1 + uint8(steps*float32(min(max(part, 0), whole))/float32(whole))
 	}
-	*r = append(*r, value)
+	r.Add(value)
 }
 
 // score adds what a vocabulary says.
 func (r *row) score(score int32) {
 	const middle = boost.MaxValue / 2
-	*r = append(*r, uint8(middle+min(max(score*12/WeightUnit, -middle), middle)))
+	r.Add(uint8(middle + min(max(score*12/WeightUnit, -middle), middle)))
 }
 
 func (r *row) flag(set bool) {
@@ -53,7 +53,7 @@ func (r *row) flag(set bool) {
 	if set {
 		value = 1
 	}
-	*r = append(*r, value)
+	r.Add(value)
 }
 
 // hashMultiplier spreads a number over all 64 bits. It is 2⁶⁴ divided by the golden ratio.

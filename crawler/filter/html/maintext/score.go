@@ -16,6 +16,8 @@ const (
 	maxPlainClasses = 2
 	// minStyledClasses is the fewest around one on which the model alone does. Each one less adds 1 to the log odds of the rules' choice.
 	minStyledClasses = 6
+	// maxCountedClasses spares most elements of a styled page the counting.
+	maxCountedClasses = 2 * minStyledClasses
 )
 
 // classesAround returns how many class names there are around a node, or around the

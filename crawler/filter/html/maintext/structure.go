@@ -18,7 +18,7 @@ type nodeFacts struct {
 	// group is the nearest node around it that holds more blocks.
 	group int32
 	depth int32
-	// classes is how many class names the node and its ancestors have.
+	// classes is how many class names the node and its ancestors have, or about maxCountedClasses if they have more.
 	classes int32
 	// roles and tags are those of the node and its ancestors, except for wrappers of nearly the whole page.
 	roles layout.Role
@@ -112,7 +112,12 @@ func (s *structure) findFacts(o *outline) {
 		if parent.NumBlocks() == n.NumBlocks() {
 			p.group, p.depth = outer.group, outer.depth
 		}
-		p.classes = outer.classes + n.Class.Names
+		p.classes = outer.classes
+		if n.Class != (layout.Class{}) && p.classes < maxCountedClasses {
+			for range bytes.FieldsSeq(o.Tree().At(n.Element).Raw("class")) {
+				p.classes++
+			}
+		}
 		p.roles |= n.Role & (layout.Main | layout.ArticleBody)
 		if 10*int64(n.size) < 9*int64(o.nodes[0].size) {
 			p.roles, p.tags = p.roles|n.Role, p.tags|tagSetOf(n.Tag)

@@ -168,8 +168,8 @@ const (
 	NumGenres
 )
 
-// appendPageTokens appends the tokens of the page's title and names. Each genre has its own.
-func (h *hints) appendPageTokens(tokens []Token, genre Genre) []Token {
+// appendPageWords appends the tokens of the page's title and names.
+func (h *hints) appendPageWords(tokens []Token) []Token {
 	tokens = append(appendTextTokens(tokens, h.title), 0)
 	var buf [maxNameTokens]Token
 	for name := range bytes.FieldsSeq(h.names) {
@@ -179,8 +179,13 @@ func (h *hints) appendPageTokens(tokens []Token, genre Genre) []Token {
 			}
 		}
 	}
-	for i, token := range tokens {
-		tokens[i] = tokenOf(uint32(token)<<8 + uint32(genre) + 1)
+	return tokens
+}
+
+// appendForGenre appends a page's words as the tokens of one genre, since each genre weighs them differently.
+func appendForGenre(tokens, words []Token, genre Genre) []Token {
+	for _, word := range words {
+		tokens = append(tokens, tokenOf(uint32(word)<<8+uint32(genre)+1))
 	}
 	return tokens
 }
