@@ -76,8 +76,9 @@ func TestSecretsAreNotOfferedToABrokerThatAdmitsAnyone(t *testing.T) {
 // wantAdmitted checks that a visit gets through, and that the log keeps the password to itself.
 func (r *rig) wantAdmitted() {
 	r.t.Helper()
+	c := r.coordinate() // first, as a second client can reach an account before the server has given it JetStream
 	r.background(r.farWorkerWithSecrets().Run)
-	r.wantVisit(r.coordinate(), page)
+	r.wantVisit(c, page)
 	if strings.Contains(r.log.String(), password) {
 		r.t.Errorf("the log has the password:\n%s", &r.log)
 	}

@@ -172,7 +172,7 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 // whyNoLogin says why a page's site was last asked without its login, unless the page's reason does.
 func (r *reader) whyNoLogin(page Page) string {
 	var withheld visit.Withheld
-	r.get(`SELECT withheld FROM _origin WHERE url = ?`, args{weburl.Origin(page.URL)}, &withheld)
+	r.get(`SELECT withheld FROM _origins WHERE url = ?`, args{weburl.Origin(page.URL)}, &withheld)
 	if strings.Contains(page.Reason, withheld.String()) {
 		return ""
 	}

@@ -16,7 +16,7 @@ SELECT id, name, paused_until, crawled, admitted FROM _host;
 
 -- Each scheme, host and port whose robots.txt was asked for.
 CREATE TEMP VIEW _origins AS
-SELECT url, crawl_delay, problem, failures > 0 AND outcome <> {outcome.fetched} AS unreachable FROM _origin;
+SELECT url, crawl_delay, problem, failures > 0 AND outcome <> {outcome.fetched} AS unreachable, withheld FROM _origin;
 
 -- The sites whose documents are held through an outage.
 CREATE TEMP VIEW _outages AS
