@@ -126,3 +126,13 @@ func TestSearchFindsAVariantByItsOwnWords(t *testing.T) {
 	b.record(textVisit(t, urls[1], terms("30")))
 	b.wantFound("90")
 }
+
+func TestSearchTakesAQueryForTheMainLanguageUnlessItIsPlainlyAnother(t *testing.T) {
+	b, urls := crawlOf(t, "en: man page format", "en: format of a page", "de: Format wählen")
+	if got := b.foundWhole("man page format"); len(got) != 1 || got[0] != urls[0] {
+		t.Errorf("an English query: got %q", got)
+	}
+	if got := b.foundWhole("Wie kann man das Format wählen?"); len(got) != 1 || got[0] != urls[2] {
+		t.Errorf("a German query: got %q", got)
+	}
+}

@@ -24,7 +24,7 @@ type counterRules struct {
 	sentence *regexp.Regexp
 }
 
-const numberPattern = `\d+(?:[.,' \x{a0}\x{202f}]\d{3})*(?:[.,]\d+)?(?: ?(?:[km]\b|[万萬]))?`
+const numberPattern = `\d+(?:[.,'\x{a0}\x{202f}]\d{3})*(?:[.,]\d+)?(?: ?(?:[km]\b|[万萬]))?`
 
 func newCounterRules() counterRules {
 	label := anyOf(lexicon.ViewCount)
@@ -48,8 +48,23 @@ func (r counterRules) skip(a, b place) (endA, endB int, found bool) {
 	if !foundBefore || !foundAfter {
 		return 0, 0, false
 	}
-	isQuota := isRound(r.number.FindString(before.text)) && isRound(r.number.FindString(after.text))
-	return before.end, after.end, !isQuota && standsAlone(before) && standsAlone(after)
+	from, to := r.number.FindString(before.text), r.number.FindString(after.text)
+	isSmallAmongWords := len(to) < 3 && followsAWord(after) // as in "includes 3 visits"
+	isCounter := mayBeCounted(from, to) && !isSmallAmongWords
+	return before.end, after.end, isCounter && standsAlone(before) && standsAlone(after)
+}
+
+// mayBeCounted reports whether one number can have been counted up to another, and neither was chosen.
+func mayBeCounted(from, to string) bool {
+	hasFallen := !isAbbreviated(from) && !isAbbreviated(to) && digitsOf(to) < digitsOf(from)
+	return !hasFallen && (!isRound(from) || !isRound(to))
+}
+
+// followsAWord reports whether a counter starts with its number, right after a word.
+func followsAWord(counter phrase) bool {
+	previous, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(counter.before, " "))
+	first, _ := utf8.DecodeRuneInString(counter.text)
+	return unicode.IsLetter(previous) && unicode.IsDigit(first)
 }
 
 // standsAlone tells a counter from "10,000 views a month", "€450 Views of the sea" and "Sea views 450 €".
@@ -69,16 +84,17 @@ func standsAlone(counter phrase) bool {
 
 // isRound reports whether a number is one that people choose, as for the limits of a plan: 250, 10,000 or 50K.
 func isRound(number string) bool {
-	digits := strings.Map(func(r rune) rune {
-		if !unicode.IsDigit(r) {
-			return -1
-		}
-		return r
-	}, number)
-	value, _ := strconv.Atoi(digits)
-	isAbbreviated := strings.ContainsFunc(number, unicode.IsLetter)
-	if isAbbreviated {
+	value := digitsOf(number)
+	if isAbbreviated(number) {
 		return !strings.ContainsAny(number, ".,") && (value%5 == 0 || value <= 2)
 	}
 	return value%50 == 0
+}
+
+func isAbbreviated(number string) bool { return strings.ContainsFunc(number, unicode.IsLetter) }
+
+// digitsOf reads a number without its separators.
+func digitsOf(number string) int {
+	value, _ := strconv.Atoi(strings.Join(strings.FieldsFunc(number, func(r rune) bool { return !unicode.IsDigit(r) }), ""))
+	return value
 }

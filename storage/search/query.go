@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -110,8 +109,8 @@ func isSpaced(word string) bool {
 	return !writing.IsUnspaced(first) && !unicode.Is(unicode.Hangul, first)
 }
 
-// stopWordTest returns a test for the stop words of a query. Its language is the one
-// in which it has the most of them, of the crawl's languages and English.
+// stopWordTest returns a test for the stop words of a query. Its language is the first of the
+// crawl's, unless it has more of them in another or in English.
 func stopWordTest(terms []term, languages []string, stopWords language.StopWords) func(term) bool {
 	isShouted := !slices.ContainsFunc(terms, func(t term) bool { return t.label != strings.ToUpper(t.label) })
 	isStopWordIn := func(code string, t term) bool {
@@ -127,9 +126,15 @@ func stopWordTest(terms []term, languages []string, stopWords language.StopWords
 		}
 		return count
 	}
-	likeliest := slices.MaxFunc(append(slices.Clip(languages), language.English), func(a, b string) int {
-		return cmp.Compare(countIn(a), countIn(b))
-	})
+	likeliest := language.English
+	if len(languages) > 0 {
+		likeliest = languages[0]
+	}
+	for _, code := range append(slices.Clip(languages), language.English) {
+		if countIn(code) > max(countIn(likeliest), 1) { // a single one may be a word of the main language, as "man" is
+			likeliest = code
+		}
+	}
 	if countIn(likeliest) == len(terms) {
 		return func(term) bool { return false } // there is nothing else to look for
 	}

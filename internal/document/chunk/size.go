@@ -44,7 +44,7 @@ func (s *splitter) nextCut(limit, end int) int {
 	best, bestHarm := 0, harmOfLooseEnd-1
 	for i := first + 1; i <= overflowing; i++ {
 		start := s.parts[i].start
-		isBalanced := length(s.markdown[s.done:start]) > s.size/4 && end-start >= s.tiny
+		isBalanced := start-s.done > (limit-s.done)/4 && end-start >= s.tiny
 		harm := s.harmOfCutBefore(i)
 		if isBalanced && harm <= bestHarm {
 			best, bestHarm = start, harm
