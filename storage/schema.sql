@@ -249,7 +249,7 @@ CREATE TABLE _text (
 CREATE INDEX _text_hash ON _text (id, hash);
 CREATE TABLE _text_key (key INTEGER NOT NULL, id INTEGER NOT NULL REFERENCES _text, PRIMARY KEY (key, id)) WITHOUT ROWID;
 
--- The document.Marks of each page that has any. They are not kept with the text,
+-- The document.Marks of each page that has any, packed. They are not kept with the text,
 -- which copies share even where their links differ.
 CREATE TABLE _marks (
     page  INTEGER PRIMARY KEY REFERENCES _page,

@@ -120,6 +120,7 @@ func commonPrefix(a, b string) (n int) {
 
 // all yields the marks of a text of the given length, up to the first that is damaged.
 func (m Marks) all(textLength int) iter.Seq[mark] {
+	m = m.Unpacked()
 	return func(yield func(mark) bool) {
 		r, budget := marksReader{rest: m, addresses: []string{""}}, addressBudget(textLength+len(m))
 		for offset := 0; len(r.rest) > 0; {

@@ -76,7 +76,7 @@ func (s *Store) replaceContent(p, before *urlstate.Page, doc *visit.Document) (o
 	case len(marks) == 0:
 		s.db.Exec(`DELETE FROM _marks WHERE page = ?`, p.ID)
 	default:
-		s.db.Exec(`REPLACE INTO _marks VALUES (?, ?)`, p.ID, []byte(marks))
+		s.db.Exec(`REPLACE INTO _marks VALUES (?, ?)`, p.ID, []byte(marks.Packed()))
 	}
 	replaced = text != 0 || p.Text != 0
 	s.ReleaseText(p.Text)
@@ -124,7 +124,7 @@ func (s *Store) judge(page int64, stored, latest reading) (titleChanged, content
 func (s *Store) marks(page int64) document.Marks {
 	var marks []byte
 	s.db.Get(`SELECT marks FROM _marks WHERE page = ?`, sqlite.Args{page}, &marks)
-	return marks
+	return document.Marks(marks).Unpacked()
 }
 
 // noteUnpublished remembers, until the next Publish, that a page's content is no
