@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -137,11 +138,11 @@ func (w *Writer) withdraw(p *urlstate.Page, why string) {
 	w.frontier.Listings.DropEntries(p.ID)
 }
 
-// fitCache lets SQLite's cache grow with the indexes, up to a bound. The driver's
+// fitCache lets SQLite's cache grow with the indexes, up to a bound that a low GOMEMLIMIT lowers. The driver's
 // allocator rounds each page up, so the cache takes half as much again.
 func (w *Writer) fitCache() {
 	const step, limit, pagesPerStep = 24 << 20, 96 << 20, 100_000
-	size := min(step*(1+w.pages.Arrivals()/pagesPerStep), limit)
+	size := min(step*(1+w.pages.Arrivals()/pagesPerStep), limit, debug.SetMemoryLimit(-1)/16)
 	if size != w.cacheSize {
 		w.cacheSize = size
 		w.db.SetCacheSize(size)

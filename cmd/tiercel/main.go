@@ -77,10 +77,21 @@ func limitGarbage() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(65)
 	}
-	// In a container, collect garbage before its limit is reached. The rest of the limit is for
-	// SQLite, whose memory Go does not count. Outside a container there is nothing to set.
-	const goShare = 0.7
-	_, _ = memlimit.Set(memlimit.WithRatio(goShare))
+	// In a container, collect garbage before its limit is reached. Outside one there is nothing to set.
+	_, _ = memlimit.Set(memlimit.WithRatio(1), memlimit.WithProvider(func() (uint64, error) {
+		container, err := memlimit.FromCgroup()
+		return heapLimit(container), err
+	}))
+}
+
+// heapLimit returns how much of a container's memory Go may use. The rest is for the program's
+// code and for SQLite, which Go does not count, and which take the greater part of a small one.
+func heapLimit(container uint64) uint64 {
+	const uncounted = 112 << 20
+	if container < 2*uncounted {
+		return container / 2
+	}
+	return min(container-uncounted, container/10*7)
 }
 
 // stopOnSignal asks for a clean stop at the first Ctrl-C, and exits at the second.

@@ -1,10 +1,17 @@
 package outage
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
-// answersBeforeSample is how many answers of a busy site are awaited before a sample is
-// drawn. They cost nothing, and one sample then serves all the losses among them.
-const answersBeforeSample = 200
+const (
+	// answersBeforeSample is how many answers of a busy site are awaited before a sample is
+	// drawn. They cost nothing, and one sample then serves all the losses among them.
+	answersBeforeSample = 200
+	// sameMoment is how much earlier than a new text a control may have been asked for at the end of a pass.
+	sameMoment = time.Second
+)
 
 // Decide settles what the answers so far allow, and has the pages fetched whose answers
 // are missing. The due times of all screened pages must be up to date.
@@ -96,8 +103,18 @@ func (g *Guard) conclude(q *inquiry, isOutage bool) {
 	}
 }
 
+// doesWithoutControl reports whether a new text is not worth a request for a page that is not due.
+// A routine rewrite would cost twice as much, and a pass over a small site would fetch again what it has only just fetched.
+func (g *Guard) doesWithoutControl(q *inquiry, d *answer) bool {
+	if d.routine {
+		return true
+	}
+	isSmallSite := q != g.crawl && g.countDocuments(q.origin) < smallSite
+	endsAPass := d.page.VisitedAt < g.opened
+	return isSmallSite && endsAPass && g.sawContentSince(q, max(d.start.Add(-sameMoment).UnixMilli(), g.opened))
+}
+
 // askForControls brings forward the documents that would be fetched next anyway.
-// A routine rewrite gets only a control that is due, or it would double the cost of its page.
 func (g *Guard) askForControls(q *inquiry) {
 	waiting := slices.DeleteFunc(slices.Clone(q.doubts), func(d *answer) bool { return d.fate != Changed || d.nearLoss })
 	if len(waiting) == 0 || g.hasDueBy(q, g.opened) {
@@ -110,7 +127,7 @@ func (g *Guard) askForControls(q *inquiry) {
 	})
 	missing := 0
 	for _, d := range waiting {
-		if len(controls) == 0 || (d.routine && !g.isDue(controls[0])) {
+		if len(controls) == 0 || (!g.isDue(controls[0]) && g.doesWithoutControl(q, d)) {
 			g.clear(d)
 		} else {
 			missing = max(missing, (d.support+soundControl-1)/soundControl)

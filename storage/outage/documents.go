@@ -75,6 +75,10 @@ func (g *Guard) nextDue(q *inquiry, n int) []int64 {
 		`) ORDER BY due LIMIT ?4`, q.urls(q.host, n)...)
 }
 
+func (g *Guard) sawContentSince(q *inquiry, at int64) bool {
+	return g.db.Int(`SELECT 1`+documentsInRange+` AND checked_at >= ?3 LIMIT 1`, q.urls(at)...) != 0
+}
+
 func (g *Guard) seedOf(site *inquiry) int64 {
 	return g.db.Int(`SELECT id FROM _page INDEXED BY _page_seed
 		WHERE found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND state = {state.ok} AND `+inRange, site.urls()...)

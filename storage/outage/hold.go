@@ -158,6 +158,9 @@ func (g *Guard) tidy(s *inquiry) {
 	if len(s.doubts) > 0 || g.db.Int(`SELECT 1`+heldPages+` LIMIT 1`, s.origin) != 0 {
 		return
 	}
+	if s.hold.isActive() && g.countDocuments(s.origin) == 0 {
+		g.deleteHold(s) // the site has left the crawl, which is no recovery
+	}
 	g.endHold(s)
 	s.sample, s.recovering = nil, false
 	if !s.hold.isAccepted() {

@@ -20,11 +20,11 @@ type Budget struct {
 	freed     chan struct{} // closed when bytes come back; nil while nobody waits
 }
 
-// New returns a Budget of the given capacity, or of an eighth of the process's
-// memory limit (GOMEMLIMIT) if that is less.
-func New(capacity int64) *Budget {
-	return &Budget{free: min(capacity, debug.SetMemoryLimit(-1)/8)}
-}
+// New returns a Budget of the given capacity, as far as that [Fit]s.
+func New(capacity int64) *Budget { return &Budget{free: Fit(capacity)} }
+
+// Fit cuts a number of bytes to a sixteenth of the process's memory limit (GOMEMLIMIT).
+func Fit(bytes int64) int64 { return min(bytes, debug.SetMemoryLimit(-1)/16) }
 
 // Lease is one job's part of a Budget. It is for one goroutine at a time.
 type Lease struct {

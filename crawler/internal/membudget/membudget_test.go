@@ -67,9 +67,9 @@ func TestAResultHoldsBackLargeJobsUntilItIsDropped(t *testing.T) {
 	})
 }
 
-func TestABudgetIsAtMostAnEighthOfTheMemoryLimit(t *testing.T) {
+func TestABudgetIsAtMostASixteenthOfTheMemoryLimit(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
-	if large, small := New(64<<20).free, New(1<<20).free; large != 32<<20 || small != 1<<20 {
+	if large, small := New(64<<20).free, New(1<<20).free; large != 16<<20 || small != 1<<20 {
 		t.Errorf("the budgets have %d and %d bytes", large, small)
 	}
 }

@@ -29,7 +29,7 @@ func newMemoryBudgets(concurrency int) memoryBudgets {
 	const leastAllowance = 64 << 10
 	return memoryBudgets{
 		downloads: membudget.New(downloadBudgetBytes), analyses: membudget.New(analysisBudgetBytes),
-		downloadAllowance: int64(max(downloadAllowances/concurrency, leastAllowance)),
+		downloadAllowance: max(membudget.Fit(downloadAllowances)/int64(concurrency), leastAllowance),
 	}
 }
 
