@@ -39,11 +39,11 @@ func AddSeeds(ctx context.Context, setup Setup, urls []string, list io.Reader) (
 		for seed, ok := first, true; ok && yield(seed); {
 			seed, ok = next()
 		}
-	})
+	}, run.OwnGuards())
 	if err = cmp.Or(err, given.Err(), db.Close()); err != nil {
 		return added, err
 	}
-	return added, warnOfGuards(ctx, setup, run)
+	return added, warnOfGuards(ctx, setup)
 }
 
 func createIfMissing(ctx context.Context, setup Setup, run *config.Run) error {
@@ -58,15 +58,16 @@ func createIfMissing(ctx context.Context, setup Setup, run *config.Run) error {
 }
 
 // warnOfGuards says so if the crawl will not simply take the seeds that wait for it.
-func warnOfGuards(ctx context.Context, setup Setup, run *config.Run) error {
-	guards := run.InheritedGuards()
-	if len(guards) == 0 {
-		return nil
+func warnOfGuards(ctx context.Context, setup Setup) error {
+	next, err := Setup{Database: setup.Database}.resolve(ctx)
+	if err != nil {
+		return nil //nolint:nilerr // the next crawl reports a bad config file of its own
 	}
-	seed, err := storage.WaitingOnNewSite(ctx, setup.Database)
+	guards := next.Guards(next.InheritedGuards())
+	seed, err := storage.WaitingOnNewSite(ctx, setup.Database, guards)
 	if seed != "" {
-		setup.logger().Warn(seed + " is on a site that is new to this crawl, which has " + run.Describe(guards) +
-			"; a crawl takes it only if each of these keys is given again")
+		setup.logger().Warn(seed + " is on a site that is new to this crawl, which has " + string(guards) +
+			"; it is taken only once each of these is given again, to this command or to a crawl")
 	}
 	return err
 }

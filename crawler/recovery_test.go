@@ -151,7 +151,7 @@ func TestBlockedPagesAreJudgedAgainWhenTheRulesMayDiffer(t *testing.T) {
 			time.Sleep(time.Minute)
 			w.site.Set("/robots.txt", testweb.Reply{})
 			w.withDB(func(db *storage.DB) {
-				must(storage.LeaveSeeds(w.t.Context(), db, func(yield func(seeds.Seed) bool) { yield(seeds.Seed{URL: w.url("/a")}) }))(w.t)
+				must(storage.LeaveSeeds(w.t.Context(), db, func(yield func(seeds.Seed) bool) { yield(seeds.Seed{URL: w.url("/a")}) }, ""))(w.t)
 			})
 			time.Sleep(2 * w.opts.pollInterval)
 			stop()

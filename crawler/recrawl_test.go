@@ -139,7 +139,7 @@ func TestSeedsCanBeAddedWhileWatching(t *testing.T) {
 		stop := w.watch("/")
 		time.Sleep(5 * time.Second)
 		w.withDB(func(db *storage.DB) {
-			if _, err := storage.LeaveSeeds(w.t.Context(), db, slices.Values([]seeds.Seed{{URL: "http://b.test/"}})); err != nil {
+			if _, err := storage.LeaveSeeds(w.t.Context(), db, slices.Values([]seeds.Seed{{URL: "http://b.test/"}}), ""); err != nil {
 				w.t.Fatal(err)
 			}
 		})

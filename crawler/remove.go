@@ -38,7 +38,7 @@ func RemoveSeeds(ctx context.Context, setup Setup, urls []string) (done bool, er
 		return false, err
 	}
 	if err = c.resumeAnalysis(ctx); err == nil {
-		_, _, err = c.writer.TakeSeeds(ctx, true) // the next crawl decides on new sites
+		err = c.writer.TakeRemovals(ctx)
 	}
 	return err == nil, cmp.Or(err, c.close())
 }

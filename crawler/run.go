@@ -66,7 +66,7 @@ func (c *crawl) prepare(ctx context.Context, opts Options) error {
 	if err := c.adoptSettings(ctx); err != nil {
 		return err
 	}
-	if _, _, err := c.writer.TakeSeeds(ctx, false); err != nil { // first, since a seed that is given now may have been removed before
+	if _, _, err := c.writer.TakeSeeds(ctx, ""); err != nil { // first, since a seed that is given now may have been removed before
 		return err
 	}
 	if err := c.addSeeds(ctx, opts); err != nil {

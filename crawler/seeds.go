@@ -7,8 +7,10 @@ import (
 	"io"
 	"iter"
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -100,7 +102,7 @@ func (c *crawl) rereadSeeds(ctx context.Context, path string) error {
 	if err == nil {
 		defer file.Close()
 		list := newSeedList(c.log, nil, file)
-		if err := c.addListed(ctx, path, list, c.normalised(list), len(c.guardsForLaterSeeds()) > 0); err != nil {
+		if err := c.addListed(ctx, path, list, c.normalised(list), c.guardsForLaterSeeds() != ""); err != nil {
 			return err
 		}
 		err = list.Err()
@@ -114,7 +116,7 @@ func (c *crawl) rereadSeeds(ctx context.Context, path string) error {
 }
 
 // guardsForLaterSeeds returns the lifted guards for which a seed on a new site has to wait.
-func (c *crawl) guardsForLaterSeeds() []string {
+func (c *crawl) guardsForLaterSeeds() config.Guards {
 	return c.chosen.Load().GuardsForLaterSeeds(c.settings.Load())
 }
 
@@ -123,7 +125,10 @@ func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func
 	return c.read(ctx, func(conn *storage.ReadConn) error {
 		ticker := time.NewTicker(every)
 		defer ticker.Stop()
-		waiting := 0 // the seeds that were left in the inbox
+		var (
+			waiting    int // the seeds that were left in the inbox
+			waitingFor config.Guards
+		)
 		for {
 			select {
 			case <-ctx.Done():
@@ -139,9 +144,10 @@ func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func
 				continue
 			}
 			guards := c.guardsForLaterSeeds()
-			if size == waiting && len(guards) > 0 {
+			if size == waiting && guards == waitingFor {
 				continue
 			}
+			waitingFor = guards
 			if waiting, err = c.takeSeeds(ctx, guards); err != nil {
 				return err
 			}
@@ -150,17 +156,21 @@ func (c *crawl) watchSeeds(ctx context.Context, every time.Duration, notify func
 	})
 }
 
-// takeSeeds empties the inbox, but for the seeds that wait because of some guards. It returns their number.
-func (c *crawl) takeSeeds(ctx context.Context, guards []string) (int, error) {
-	taken, waiting, err := c.writer.TakeSeeds(ctx, len(guards) > 0)
+// takeSeeds empties the inbox, but for the seeds that wait because of some guards. It returns the entries that are left.
+func (c *crawl) takeSeeds(ctx context.Context, guards config.Guards) (int, error) {
+	taken, waiting, err := c.writer.TakeSeeds(ctx, guards)
 	if taken > 0 {
 		c.log.Info("took added or removed seeds", "count", taken)
 	}
 	if len(waiting) > 0 {
 		c.log.Warn(fmt.Sprintf("seeds on new sites, such as %s, are left waiting, since this crawl has %s; "+
-			"they are taken when the crawl is started with each of these keys given again", waiting[len(waiting)-1], c.settings.Load().Describe(guards)))
+			"give each of these again, to `tiercel add` or when the crawl is started", slices.Min(slices.Collect(maps.Keys(waiting))), guards))
 	}
-	return len(waiting), err
+	left := 0
+	for _, entries := range waiting {
+		left += entries
+	}
+	return left, err
 }
 
 func newSeedList(log *slog.Logger, urls []string, file io.Reader) *seeds.List {

@@ -44,7 +44,7 @@ func (o *Options) resolveForFetching(ctx context.Context) (*config.Run, error) {
 	}
 	seed, err := o.seedOnNewSite(ctx, run.Config)
 	if err == nil && seed == "" {
-		seed, err = storage.WaitingOnNewSite(context.WithoutCancel(ctx), o.Database)
+		seed, err = storage.WaitingOnNewSite(context.WithoutCancel(ctx), o.Database, run.Guards(run.InheritedGuards()))
 	}
 	if err != nil || seed == "" {
 		return run, err

@@ -97,7 +97,7 @@ func TestOtherSelectorsApplyToTheStoredPages(t *testing.T) {
 // leaveSeed does what the command add does.
 func (w *world) leaveSeed(url string) {
 	w.withDB(func(db *storage.DB) {
-		must(storage.LeaveSeeds(w.t.Context(), db, slices.Values([]seeds.Seed{{URL: url}})))(w.t)
+		must(storage.LeaveSeeds(w.t.Context(), db, slices.Values([]seeds.Seed{{URL: url}}), ""))(w.t)
 	})
 }
 
@@ -123,6 +123,14 @@ func TestALiftedGuardDoesNotReachANewSite(t *testing.T) {
 		w.configure("fetch: {obey_robots: true, delay: 0}")
 		w.crawl()
 		w.wantDocuments("/", other.URL("/"))
+
+		w.network.Site("c.test").Set("/", testweb.Article("third"))
+		for _, delay := range []string{"1ms", "0"} {
+			w.wantDocuments("/", other.URL("/"))
+			must(AddSeeds(w.t.Context(), Setup{Database: w.opts.Database, Set: []string{"fetch.delay=" + delay}}, []string{"http://c.test/"}, nil))(w.t)
+			_, _ = w.try(withFlags())
+		}
+		w.wantDocuments("/", other.URL("/"), "http://c.test/")
 	})
 }
 

@@ -46,7 +46,8 @@ func TestAQuietCrawlNamesOnlyTheSeedsThatFailedInIt(t *testing.T) {
 
 func TestSettingsCanBeTriedFirst(t *testing.T) {
 	f, site := newFolder(t), newTree(t, 3)
-	f.tiercel("fetch", site.URL("/0")).exits(0).prints("](" + site.URL("/1") + ")")
+	site.Set("/price", testweb.Page{Title: "Price", Text: `Our kettle.</p><p id="price">It costs <b>ten</b> euros.`})
+	f.tiercel("fetch", site.URL("/price"), "--set", "content.include=#price").exits(0).prints("It costs **ten** euros.")
 	f.tiercel("crawl", site.URL("/0"), noDelay, "--exclude", "/tag/").exits(0, "made the new database")
 	f.tiercel("explain", "/tag/x").exits(1).prints("would not take it", "scope.exclude")
 	f.tiercel("explain", "/tag/x", "--set", "scope.exclude=").exits(1).prints("would take it")
@@ -75,7 +76,9 @@ func TestAddReachesARunningCrawl(t *testing.T) {
 	f, first, second := newFolder(t), newTree(t, 2), newTree(t, 3)
 	crawl := f.tiercel("crawl", first.URL("/0"), noDelay, "--watch")
 	crawl.await("the first site", func() bool { return len(f.stored()) == 2 })
-	f.tiercel("add", second.URL("/0")).exits(0).prints("1 seed")
+	f.tiercel("add", second.URL("/0")).exits(0, "fetch.delay=0s").prints("1 seed")
+	crawl.await("the reason", func() bool { return strings.Contains(crawl.stderr.String(), "left waiting") })
+	f.tiercel("add", second.URL("/0"), "--set", "fetch.delay=0s").exits(0)
 	crawl.await("the second site", func() bool { return len(f.stored()) == 5 })
 }
 

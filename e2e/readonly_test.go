@@ -83,7 +83,7 @@ func TestAKilledCrawlIsReadWholeInAReadOnlyFolder(t *testing.T) {
 
 func TestAReadOnlyCrawlOfAnEarlierFormatIsRead(t *testing.T) {
 	f := newFolder(t)
-	packed, err := os.Open(repository + "/crawler/testdata/format1.db.gz")
+	packed, err := os.Open(repository + "/storage/testdata/format1.db.gz")
 	expect.NoError(t, err)
 	defer packed.Close()
 	unpacker, err := gzip.NewReader(packed)

@@ -48,7 +48,7 @@ func TestPlainFlagsAndSetApplyInOrder(t *testing.T) {
 	f.tiercel("crawl", site.URL("/0"), "--depth", "1", "--exclude", "/2$", "--set", "fetch.delay=0s").exits(0)
 	f.wantStored(2)
 	f.tiercel("crawl", "--depth", "1", "--set", "scope.max_depth=2", noDelay).exits(0)
-	f.wantStored(7)
+	f.wantStored(4) // what was excluded still is
 }
 
 func TestEveryCommandStartsFromTheCrawlsSettings(t *testing.T) {

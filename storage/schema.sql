@@ -178,7 +178,8 @@ CREATE TABLE _inbox (
     url            TEXT NOT NULL,
     guessed_scheme INTEGER NOT NULL,
     at             INTEGER,
-    remove         INTEGER NOT NULL DEFAULT 0
+    remove         INTEGER NOT NULL DEFAULT 0,
+    guards         TEXT -- the lifted guards that it was given with, as config.Guards joins them
 );
 CREATE INDEX _inbox_removals ON _inbox (url) WHERE remove;
 

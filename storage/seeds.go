@@ -5,6 +5,7 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/storage/frontier"
 	"github.com/tiercel-crawler/tiercel/storage/frontier/reach"
@@ -28,7 +29,7 @@ func (w *Writer) AddListedSeeds(ctx context.Context, path string, list iter.Seq[
 	}
 	err = w.eachSeed(ctx, list, func(seed seeds.Seed) {
 		if newSitesWait && frontier.IsOnNewSite(w.db, seed.URL) {
-			frontier.LeaveSeed(w.db, seed)
+			frontier.LeaveSeed(w.db, seed, "")
 		} else {
 			w.frontier.Seeds.AddListed(seed, reading)
 		}
@@ -51,8 +52,8 @@ func (w *Writer) eachSeed(ctx context.Context, list iter.Seq[seeds.Seed], store 
 }
 
 // LeaveSeeds stores seeds for the crawl that holds the file, or else the next
-// one, to take. It returns how many there were.
-func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed]) (total int, err error) {
+// one, to take, with the guards that were lifted for them. It returns how many there were.
+func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed], lifted config.Guards) (total int, err error) {
 	conn, err := db.openWriting(ctx)
 	if err != nil {
 		return 0, err
@@ -61,7 +62,7 @@ func LeaveSeeds(ctx context.Context, db *DB, list iter.Seq[seeds.Seed]) (total i
 		total += len(batch)
 		return conn.Transact(func() {
 			for _, seed := range batch {
-				frontier.LeaveSeed(conn, seed)
+				frontier.LeaveSeed(conn, seed, lifted)
 			}
 		})
 	})
@@ -81,19 +82,29 @@ func LeaveRemovals(ctx context.Context, db *DB, urls []string) error {
 	}), conn.Close())
 }
 
-// TakeSeeds adds or forgets the seeds that were left, and returns how many it took.
-// With newSitesWait, it leaves those that are on new sites, and returns them.
-func (w *Writer) TakeSeeds(ctx context.Context, newSitesWait bool) (taken int, waiting []string, err error) {
-	reading := frontier.InboxReading{NewSitesWait: newSitesWait}
-	err = w.inSteps(ctx, func() bool {
-		removals, more := w.frontier.Seeds.ReadInbox(&reading, seedsPerTransaction)
+// TakeSeeds adds or forgets the seeds that were left, and returns how many it took. It leaves
+// those on new sites that were not given with the needed guards, and returns how often each was left.
+func (w *Writer) TakeSeeds(ctx context.Context, needed config.Guards) (taken int, waiting map[string]int, err error) {
+	reading := frontier.InboxReading{Needed: needed}
+	err = w.readInbox(ctx, &reading)
+	return reading.Taken, reading.Waiting, err
+}
+
+// TakeRemovals forgets the seeds that were left for that.
+func (w *Writer) TakeRemovals(ctx context.Context) error {
+	return w.readInbox(ctx, &frontier.InboxReading{OnlyRemovals: true})
+}
+
+func (w *Writer) readInbox(ctx context.Context, reading *frontier.InboxReading) error {
+	reading.Waiting = map[string]int{}
+	return w.inSteps(ctx, func() bool {
+		removals, more := w.frontier.Seeds.ReadInbox(reading, seedsPerTransaction)
 		if len(removals) > 0 {
 			w.endStep()
 			w.removeSeeds(context.WithoutCancel(ctx), removals)
 		}
 		return more
 	})
-	return reading.Taken, reading.Waiting, err
 }
 
 // FirstOnNewSite returns the first seed of a list that is on a site which the crawl
@@ -110,9 +121,9 @@ func FirstOnNewSite(ctx context.Context, path string, list iter.Seq[seeds.Seed])
 	return url, err
 }
 
-// WaitingOnNewSite is [FirstOnNewSite] for the seeds that were left.
-func WaitingOnNewSite(ctx context.Context, path string) (url string, err error) {
-	err = readIfExists(ctx, path, func(conn *sqlite.Conn) { url = frontier.WaitingOnNewSite(conn) })
+// WaitingOnNewSite is [FirstOnNewSite] for the seeds that were left without the needed guards.
+func WaitingOnNewSite(ctx context.Context, path string, needed config.Guards) (url string, err error) {
+	err = readIfExists(ctx, path, func(conn *sqlite.Conn) { url = frontier.WaitingOnNewSite(conn, needed) })
 	return url, err
 }
 

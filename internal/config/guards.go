@@ -3,10 +3,23 @@ package config
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A guard is a default that protects other people's sites. Whoever lifts one does so for the
 // sites that a crawl has at that time, so a new site does not get it unless it is given again.
+
+// Guards is some lifted guards with their values, as in "fetch.delay=0s, fetch.obey_robots=false".
+type Guards string
+
+// Guards returns the values of some keys that are guards.
+func (c *Config) Guards(keys []string) Guards { return Guards(c.Describe(keys)) }
+
+// Cover reports whether g has each of the needed guards, with the same value.
+func (g Guards) Cover(needed Guards) bool {
+	given := strings.Split(string(g), ", ")
+	return needed == "" || !slices.ContainsFunc(strings.Split(string(needed), ", "), func(guard string) bool { return !slices.Contains(given, guard) })
+}
 
 // liftedGuards returns the keys that ask for more than the defaults do.
 func (c *Config) liftedGuards() []string {
@@ -30,14 +43,20 @@ func (r *Run) InheritedGuards() []string {
 	})
 }
 
-// GuardsForLaterSeeds returns the lifted guards that keep a running crawl from taking a seed on a new site.
+// OwnGuards returns the lifted guards that this run was given itself.
+func (r *Run) OwnGuards() Guards {
+	inherited := r.InheritedGuards()
+	return r.Guards(slices.DeleteFunc(r.liftedGuards(), func(key string) bool { return slices.Contains(inherited, key) }))
+}
+
+// GuardsForLaterSeeds returns the lifted guards that a running crawl needs given again with a seed on a new site.
 // Its flags were for the sites that it started with, so only the file of --config speaks for others.
 // InForce is what the crawl goes by, which follows an edit a little later, or only after a restart.
-func (r *Run) GuardsForLaterSeeds(inForce *Config) []string {
+func (r *Run) GuardsForLaterSeeds(inForce *Config) Guards {
 	pending := r.Changed(inForce)
-	return slices.DeleteFunc(inForce.liftedGuards(), func(key string) bool {
+	return inForce.Guards(slices.DeleteFunc(inForce.liftedGuards(), func(key string) bool {
 		return r.Origin(key) == ByFile && r.source.File != "" && !slices.Contains(pending, key)
-	})
+	}))
 }
 
 // ForNewSite returns the run as it is if it brings a seed on a new site: where the file of

@@ -160,7 +160,13 @@ func TestGuardsThatANewSiteWouldInherit(t *testing.T) {
 	c, file := newStoredCrawl(t), writeFile(t, "fetch: {per_host: 8, delay: 1s}")
 	first := c.run(Source{DefaultFile: file, Set: []string{"fetch.obey_robots=false", "fetch.delay=0"}})
 	wantKeys(t, "at first", first.InheritedGuards())
-	wantKeys(t, "for seeds that are added", first.GuardsForLaterSeeds(first.Config), "fetch.per_host", "fetch.delay", "fetch.obey_robots")
+	const all Guards = "fetch.per_host=8, fetch.delay=0s, fetch.obey_robots=false"
+	if later, own := first.GuardsForLaterSeeds(first.Config), first.OwnGuards(); later != all || own != all {
+		t.Errorf("later seeds need %q, and it was given %q", later, own)
+	}
+	if !all.Cover("fetch.delay=0s") || all.Cover("fetch.delay=1ms") || Guards("").Cover(all) || !Guards("").Cover("") {
+		t.Error("guards cover exactly those with the same values")
+	}
 	wantKeys(t, "with a flag", c.run(set("fetch.obey_robots=false")).InheritedGuards(), "fetch.per_host", "fetch.delay")
 
 	settled, err := c.run(Source{File: file}).ForNewSite()
@@ -168,7 +174,9 @@ func TestGuardsThatANewSiteWouldInherit(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantKeys(t, "with the file", settled.InheritedGuards(), "fetch.obey_robots")
-	wantKeys(t, "until the file applies", settled.GuardsForLaterSeeds(first.Config), "fetch.delay", "fetch.obey_robots")
+	if got := settled.GuardsForLaterSeeds(first.Config); got != "fetch.delay=0s, fetch.obey_robots=false" {
+		t.Errorf("until the file applies, later seeds need %q", got)
+	}
 	if settled.Fetch.Delay != time.Second || settled.Origin("fetch.delay") != ByFile {
 		t.Errorf("the delay is %v, by %s", settled.Fetch.Delay, settled.Origin("fetch.delay"))
 	}

@@ -38,7 +38,7 @@ func TestForecastByLayer(t *testing.T) {
 	if daily != (Row{Layer: "daily", Freshness: 1}) || base.Pages != 1 || result.Total.Freshness != realtime.Freshness {
 		t.Errorf("%+v, want daily empty and the dormant page left out of freshness", result)
 	}
-	if !result.OverBudget || result.FetchedOnce != 3 {
-		t.Errorf("%+v, want over budget and 3 pages fetched once", result)
+	if !result.OverBudget || result.FetchedOnce != 2 {
+		t.Errorf("%+v, want over budget and 2 pages whose pace is a guess", result)
 	}
 }

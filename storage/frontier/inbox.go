@@ -1,8 +1,7 @@
 package frontier
 
 import (
-	"slices"
-
+	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -10,9 +9,9 @@ import (
 
 // The inbox holds the seeds that wait to be added or forgotten by the process that holds the crawl.
 
-// LeaveSeed stores a seed for the process that holds the crawl to add.
-func LeaveSeed(db *sqlite.Conn, seed seeds.Seed) {
-	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, at) VALUES (?, ?, ?)`, seed.URL, seed.GuessedScheme, db.Now())
+// LeaveSeed stores a seed for the process that holds the crawl to add, with the guards that were lifted for it.
+func LeaveSeed(db *sqlite.Conn, seed seeds.Seed, lifted config.Guards) {
+	db.Exec(`INSERT INTO _inbox (url, guessed_scheme, at, guards) VALUES (?, ?, ?, nullif(?, ''))`, seed.URL, seed.GuessedScheme, db.Now(), string(lifted))
 }
 
 // LeaveRemoval stores a seed for the process that holds the crawl to forget.
@@ -26,10 +25,18 @@ func IsOnNewSite(db *sqlite.Conn, url string) bool {
 		weburl.Site(url)) != 0
 }
 
-// WaitingOnNewSite returns the first seed in the inbox that is on a new site, or "".
-func WaitingOnNewSite(db *sqlite.Conn) string {
-	for _, url := range sqlite.Column[string](db, `
-		SELECT url FROM _inbox i WHERE NOT remove AND NOT EXISTS (SELECT 1 FROM _inbox WHERE remove AND url = i.url AND id > i.id) ORDER BY id`) {
+// WaitingOnNewSite returns the first seed in the inbox that is on a new site and lacks some guards, or "".
+func WaitingOnNewSite(db *sqlite.Conn, needed config.Guards) string {
+	var lacking []string
+	for scan := range db.Rows(`
+		SELECT url, guards FROM (SELECT max(id) AS last, url, guards, remove FROM _inbox GROUP BY url) WHERE NOT remove ORDER BY last`) {
+		var url, lifted string
+		scan(&url, &lifted)
+		if !config.Guards(lifted).Cover(needed) {
+			lacking = append(lacking, url)
+		}
+	}
+	for _, url := range lacking {
 		if IsOnNewSite(db, url) {
 			return url
 		}
@@ -39,11 +46,13 @@ func WaitingOnNewSite(db *sqlite.Conn) string {
 
 // InboxReading is a pass over the inbox, in several transactions.
 type InboxReading struct {
-	// NewSitesWait leaves the seeds in the inbox that are on new sites.
-	NewSitesWait bool
-	// Taken counts the entries that are done, and Waiting holds the seeds that were left.
+	// Needed are the guards that a seed on a new site must have been given with. Other such seeds are left in the inbox.
+	Needed config.Guards
+	// OnlyRemovals leaves all seeds that are to be added.
+	OnlyRemovals bool
+	// Taken counts the entries that are done, and Waiting, which must not be nil, those of each seed that were left.
 	Taken   int
-	Waiting []string
+	Waiting map[string]int
 
 	last int64
 }
@@ -55,28 +64,33 @@ func (s *Seeds) ReadInbox(reading *InboxReading, limit int) (removals []string, 
 		id     int64
 		seed   seeds.Seed
 		remove bool
+		lifted string
 	}
 	var entries []entry
-	for scan := range s.db.Rows(`SELECT id, url, guessed_scheme, remove FROM _inbox WHERE id > ? ORDER BY id LIMIT ?`, reading.last, limit) {
+	for scan := range s.db.Rows(`SELECT id, url, guessed_scheme, remove, guards FROM _inbox WHERE id > ? ORDER BY id LIMIT ?`, reading.last, limit) {
 		var e entry
-		scan(&e.id, &e.seed.URL, &e.seed.GuessedScheme, &e.remove)
+		scan(&e.id, &e.seed.URL, &e.seed.GuessedScheme, &e.remove, &e.lifted)
 		entries = append(entries, e)
 	}
 	for _, e := range entries {
+		lacksGuards := !config.Guards(e.lifted).Cover(reading.Needed)
 		switch {
 		case e.remove:
 			removals = append(removals, e.seed.URL)
-			reading.Waiting = slices.DeleteFunc(reading.Waiting, func(url string) bool { return url == e.seed.URL })
-			s.db.Exec(`DELETE FROM _inbox WHERE id < ? AND url = ?`, e.id, e.seed.URL)
 		case len(removals) > 0:
 			return removals, true // it may be one of those, given again
-		case reading.NewSitesWait && IsOnNewSite(s.db, e.seed.URL):
-			reading.Waiting, reading.last = append(reading.Waiting, e.seed.URL), e.id
+		case reading.OnlyRemovals, lacksGuards && IsOnNewSite(s.db, e.seed.URL):
+			reading.Waiting[e.seed.URL]++
+			reading.last = e.id
 			continue
 		default:
 			s.Add(e.seed)
 		}
 		s.db.Exec(`DELETE FROM _inbox WHERE id = ?`, e.id)
+		if reading.Waiting[e.seed.URL] > 0 { // it was left earlier, and this entry settles it
+			s.db.Exec(`DELETE FROM _inbox WHERE id < ? AND url = ?`, e.id, e.seed.URL)
+			delete(reading.Waiting, e.seed.URL)
+		}
 		reading.Taken++
 	}
 	return removals, len(entries) > 0
