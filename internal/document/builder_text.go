@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/tiercel-crawler/tiercel/internal/text/swar"
 )
 
 // Text adds text. Outside code blocks, each stretch of white space becomes one
@@ -52,13 +50,14 @@ func (b *Builder) LineBreak() {
 // single spaces between them.
 func plainPrefix(text []byte) (end int) {
 	for end < len(text) {
-		size := swar.Leading(swar.Plain(swar.Load(text, end), end == 0 || text[end-1] == ' '))
-		end += size
-		if size == 8 {
+		c := text[end]
+		isVisibleASCII := '!' <= c && c <= '~'
+		if isVisibleASCII || (c == ' ' && followsWord(text, end)) {
+			end++
 			continue
 		}
 		r, size := utf8.DecodeRune(text[end:])
-		if r < utf8.RuneSelf || !isVisible(r) {
+		if !isVisible(r) {
 			break
 		}
 		end += size
@@ -68,6 +67,8 @@ func plainPrefix(text []byte) (end int) {
 	}
 	return end
 }
+
+func followsWord(text []byte, i int) bool { return i > 0 && text[i-1] != ' ' }
 
 // isVisible excludes white space, what is unprintable, and what stands for invalid UTF-8.
 func isVisible(r rune) bool { return !IsSpace(r) && !IsUnprintable(r) && r != utf8.RuneError }

@@ -22,6 +22,9 @@ func site(title, content string, isHeavy bool) string {
 		}
 		fmt.Fprintf(&menu, `<li%s><a href="/%d">%s</a></li>`, class, i, words(fmt.Sprint("menu", i), 2))
 	}
+	if isHeavy {
+		content = `<div class="page page-wide theme theme-light grid grid-main">` + content + "</div>"
+	}
 	return `<!doctype html><title>` + title + `</title><header><nav><ul>` + menu.String() + `</ul></nav></header>` + content +
 		`<div class="cookie-notice"><p>` + boilerplate + `</p></div><footer><p>` + boilerplate + "</p>" + paragraphs("legal", 100) + "</footer>"
 }

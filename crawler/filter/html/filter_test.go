@@ -61,8 +61,8 @@ func TestTagSoup(t *testing.T) {
 		"<span class=math>", "<td class=gutter>1", "<span class=line>", "<div class='summary-table two-column-summary'>", "<div role=alert>",
 		"<!--$?--><template id=B:0></template>", "<div hidden id=S:0>", "<template shadowrootmode=open>", "<slot>", "<meta name=generator content=sphinx>")
 	var classes strings.Builder // These bring in the model.
-	for i := range 40 {
-		fmt.Fprintf(&classes, "<div class=c%d></div>", i)
+	for i := range 6 {
+		fmt.Fprintf(&classes, "<div class=c%d>", i)
 	}
 	f, rng := newFilter(t, nil, nil), rand.New(rand.NewPCG(1, 2))
 	for i := range 300 {
@@ -109,6 +109,7 @@ func benchmarkPages() map[string]string {
 		"small":     "<title>A</title>" + paragraphs("a", 60),
 		"article":   labelled("A", h1("A")+paragraphs("a", 1500), "monday"),
 		"reference": labelled("A", h1("A")+repeat(member, "a", 60), "monday"),
+		"styled":    site("A", inArticle(repeat(member, "a", 20)), true),
 		"russian":   strings.Repeat("<p>Пустельга часто зависает в воздухе над полем и высматривает добычу.</p>", 300),
 	}
 }

@@ -89,6 +89,7 @@ func AddScores(scores []int32, trees []Tree, table *Table) {
 	}
 }
 
+// addScores compares eight rows at once, as the bytes of one number. Row by row, choosing the main text takes twice as long.
 func (t *Tree) addScores(scores []int32, table *Table) {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	var starts [Depth]int

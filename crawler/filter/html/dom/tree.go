@@ -86,7 +86,8 @@ func (t *Tree) Elements() iter.Seq[Node] {
 	}
 }
 
-// Find yields those of the Elements that have one of the tags. It is several times faster than testing each.
+// Find yields those of the Elements that have one of the tags. A page is searched five times or more,
+// so a mask of the tags rules out most nodes in one test.
 func (t *Tree) Find(tags ...atom.Atom) iter.Seq[Node] {
 	return func(yield func(Node) bool) {
 		wanted := bitOf(atom.Template)

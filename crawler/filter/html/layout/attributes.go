@@ -11,7 +11,7 @@ import (
 )
 
 // An element is one of the tree with what its attributes say. At no more
-// than 32 bytes the compiler keeps it in registers, which speeds up the walk by a tenth.
+// than 32 bytes the compiler keeps it in registers, which the speed of the walk depends on.
 type element struct {
 	dom.Node
 	role  Role

@@ -6,30 +6,36 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// Sets of bytes below 64, as bit masks.
-const (
-	space   = 1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\f' | 1<<'\r'
-	nameEnd = space | 1<<'/' | 1<<'>'
-)
-
-func in(set uint64, c byte) bool { return c < 64 && set>>c&1 != 0 }
-
 // IsSpace reports whether c is white space in HTML.
-func IsSpace(c byte) bool { return in(space, c) }
+func IsSpace(c byte) bool {
+	switch c {
+	case ' ', '\t', '\n', '\f', '\r':
+		return true
+	default:
+		return false
+	}
+}
 
-// caseBit is all that a lower-case ASCII letter differs in from its capital.
-const caseBit = 'a' - 'A'
+// These tell where the parts of a tag end. Their first test settles it for a letter.
 
-// IsLetter reports whether c is an ASCII letter. One test instead of two makes a page's reading 2% faster.
-func IsLetter(c byte) bool { return 'a' <= c|caseBit && c|caseBit <= 'z' }
+func endsName(c byte) bool { return c <= '>' && (endsBareValue(c) || c == '/') }
+
+func endsKey(c byte) bool { return c <= '>' && (endsName(c) || c == '=') }
+
+func endsBareValue(c byte) bool { return c == '>' || IsSpace(c) }
+
+// IsLetter reports whether c is an ASCII letter.
+func IsLetter(c byte) bool { return ('a' <= c && c <= 'z') || isUpper(c) }
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 // IsDigit reports whether c is an ASCII digit.
 func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // Lower returns c in lower case, if it is an ASCII letter.
 func Lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c | caseBit
+	if isUpper(c) {
+		return c - 'A' + 'a'
 	}
 	return c
 }
@@ -54,8 +60,9 @@ func HasPrefixFold(b []byte, lower string) bool {
 
 // IndexFold returns where b first has a word that starts with a letter, ignoring ASCII case, or -1.
 func IndexFold(b []byte, lower string) int {
+	small, capital := lower[0], lower[0]-'a'+'A'
 	for i, c := range b {
-		if c|caseBit == lower[0] && HasPrefixFold(b[i:], lower) {
+		if (c == small || c == capital) && HasPrefixFold(b[i:], lower) {
 			return i
 		}
 	}

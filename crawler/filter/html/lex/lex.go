@@ -96,7 +96,7 @@ func (l *Lexer) Attributes() []Attribute { return l.attrs }
 func (l *Lexer) readTag(kind Kind, i int) Kind {
 	src := l.src
 	l.name.Start = int32(i)
-	for i < len(src) && !in(nameEnd, src[i]) {
+	for i < len(src) && !endsName(src[i]) {
 		i++
 	}
 	l.name.End = int32(i)
@@ -108,7 +108,7 @@ func (l *Lexer) readTag(kind Kind, i int) Kind {
 		case c == '>':
 			l.pos = i + 1
 			return kind
-		case in(nameEnd, c):
+		case endsName(c):
 			l.selfClosing = c == '/'
 			i++
 		default:
@@ -124,7 +124,7 @@ func (l *Lexer) readTag(kind Kind, i int) Kind {
 func (l *Lexer) readAttr(i int) int {
 	src := l.src
 	key := Span{Start: int32(i)}
-	for i++; i < len(src) && !in(nameEnd|1<<'=', src[i]); {
+	for i++; i < len(src) && !endsKey(src[i]); {
 		i++
 	}
 	key.End = int32(i)
@@ -137,7 +137,7 @@ func (l *Lexer) readAttr(i int) int {
 			i = int(value.End) + 1
 		} else {
 			value.Start = int32(i)
-			for i < len(src) && !in(space|1<<'>', src[i]) {
+			for i < len(src) && !endsBareValue(src[i]) {
 				i++
 			}
 			value.End = int32(i)

@@ -68,5 +68,5 @@ func isEndTag(b []byte, name string) bool {
 }
 
 func startsWithName(b []byte, name string) bool {
-	return len(b) > len(name) && EqualFold(b[:len(name)], name) && in(nameEnd, b[len(name)])
+	return len(b) > len(name) && EqualFold(b[:len(name)], name) && endsName(b[len(name)])
 }
