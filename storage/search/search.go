@@ -22,6 +22,7 @@ type Request struct {
 	// Under keeps to the URLs that start with one of these, if there are any.
 	Under []string
 	// Limit is the most matches to return, after skipping the best Offset.
+	// With a limit of 0, a search only brings the index up to date.
 	Limit, Offset int
 	// Sections, unless nil, returns the sections of the page at a URL. Matches then have anchors.
 	Sections func(url string) []document.Section
@@ -59,6 +60,9 @@ func HasWords(query string) bool { return len(parseTerms(query)) > 0 }
 
 // Run searches the index as it is.
 func Run(db *sqlite.Conn, request Request) Results {
+	if request.Limit == 0 {
+		return Results{}
+	}
 	l := lookUp(db, parseTerms(request.Query))
 	var standIns map[int64]int64
 	if len(request.Under) > 0 {
@@ -70,9 +74,6 @@ func Run(db *sqlite.Conn, request Request) Results {
 		if c.hasAll {
 			results.Complete++
 		}
-	}
-	if request.Limit == 0 {
-		return results
 	}
 	toSkip := request.Offset
 	for c := range l.ranked(candidates) {

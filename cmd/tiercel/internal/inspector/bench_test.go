@@ -70,6 +70,7 @@ func benchScreens() [][2]string {
 		{"search-rare", "/search?q=" + wordOf(6)},
 		{"search-in-half", "/search?q=" + wordOf(2)},
 		{"search-phrase", "/search?q=" + url.QueryEscape(`"ba ko"`)},
+		{"search-question", "/search?q=" + url.QueryEscape("how do I "+strings.Join(words[:8], " ")+" with the "+strings.Join(words[8:15], " "))},
 	}
 }
 
