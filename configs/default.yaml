@@ -147,7 +147,8 @@ changes:
   ignore: []
 
 history:
-  # How long the record of fetches, elections and changes is kept. 0: for ever.
+  # How long fetches, elections, changes and unlinked URLs without content are
+  # remembered. 0: for ever.
   keep: 30d
   # How many versions of each document are kept, the present one included.
   versions: 10

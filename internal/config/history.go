@@ -14,7 +14,7 @@ func defaultHistory() History {
 
 func (h *History) settings() []setting {
 	return []setting{
-		{"history.keep", live, bind(&h.Keep, duration(0)), "How long the record of fetches, elections and changes is kept. 0: for ever."},
+		{"history.keep", live, bind(&h.Keep, duration(0)), "How long fetches, elections, changes and unlinked URLs without content are remembered. 0: for ever."},
 		{"history.versions", live, bind(&h.Versions, integer(1, maxCount)), "How many versions of each document are kept, the present one included."},
 	}
 }

@@ -116,6 +116,8 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 		}
 	}
 	switch {
+	case before.Kind == urlstate.KindListing && before.State == urlstate.OK:
+		return unclearLoss("it is no longer a sitemap or feed")
 	case hasShrunk(had.links, len(doc.Links), minLinks):
 		return unclearLoss("it has only %d of its %d links", len(doc.Links), had.links)
 	case doc.Fingerprint == 0 && before.State != urlstate.Redirect:

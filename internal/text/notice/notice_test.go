@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
 func TestShape(t *testing.T) {
@@ -49,5 +51,14 @@ func TestASignatureAllowsForAnIDButNotForOtherWords(t *testing.T) {
 	}
 	if figures := SignatureOf("24.00", ""); figures.Resembles(SignatureOf("19.00", "")) {
 		t.Error("texts without words resemble each other")
+	}
+}
+
+func TestALongNoticeMayKeepEachPagesHeadline(t *testing.T) {
+	under := func(page string, headline int) Signature {
+		return SignatureOf(testweb.Prose(page, headline)+"\n"+testweb.Prose("notice", 90), "")
+	}
+	if !under("a", 16).Resembles(under("b", 16)) || under("a", 60).Resembles(under("b", 60)) {
+		t.Error("a headline parts two notices, or a paragraph does not")
 	}
 }

@@ -11,9 +11,9 @@ import (
 const (
 	// signatureBytes is how much of a text is compared. A notice says what it has to say early.
 	signatureBytes = 3000
-	// Two texts are one notice if each has at most this many pairs of words of its
-	// own, and twice as many in common. That leaves room for a few ids and names.
-	maxOwnPairs = 10
+	// Two texts are one notice if they have four times as many pairs of words in common as either has of
+	// its own, or twice as many if those are this few. That leaves room for a headline and some ids.
+	fewOwnPairs = 10
 )
 
 // Signature is the sorted hashes of the neighbouring words in a gist. Unlike
@@ -39,5 +39,8 @@ func (s Signature) Resembles(other Signature) bool {
 		}
 	}
 	own := max(len(s), len(other)) - common
-	return common > 0 && own <= maxOwnPairs && 2*own <= common
+	if own <= fewOwnPairs {
+		return common > 0 && 2*own <= common
+	}
+	return 4*own <= common
 }
