@@ -68,7 +68,7 @@ func TestConfigEditsApplyUnderWatch(t *testing.T) {
 	f.write(config, "scope: {max_depth: 1}\n")
 	crawl.await("an edit in place", stores(3))
 
-	const complaint = "keeping the last good config: " + config + ":1"
+	const complaint = config + ":1: unknown key"
 	f.write(config, "scope: {max_dept: 2}\n")
 	crawl.awaitLog(complaint)
 	f.wantStored(3)
