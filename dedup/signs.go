@@ -139,13 +139,14 @@ func (p *pair) haveOtherNameAndText() bool {
 	if headlinesDiffer && min(p.a.words, p.b.words) < minRetitledWords {
 		return true
 	}
+	haveOtherNames := (headlinesDiffer || titlesDiffer) && !p.areOneLongDocument()
 	openingsDiffer := longestOwnRun(p.a.opening, p.b.opening)+longestOwnRun(p.b.opening, p.a.opening) > 0
 	sameText := 1.0
 	if p.headlines() == extended && !p.mayBeSmallPrint() {
 		sameText = 0.98 // The edges of a long text are found a little differently in its print view.
 	}
 	textsDiffer := p.overlap < sameText || (openingsDiffer && p.mayBeSmallPrint())
-	return (headlinesDiffer || titlesDiffer) && textsDiffer
+	return haveOtherNames && textsDiffer
 }
 
 // haveOwnOpenings holds for two short notices above the same small print.
@@ -162,18 +163,25 @@ func (p *pair) mayBeSmallPrint() bool {
 	return min(p.a.words, p.b.words) <= maxTemplateWords
 }
 
+// areOneLongDocument holds for texts far longer than any advert or blurb, under one title.
+// Such a text is its own subject, whatever short lines stand in it or were taken for its headline.
+func (p *pair) areOneLongDocument() bool {
+	const maxBlurbWords = 3000
+	haveOneTitle := min(len(p.a.title), len(p.b.title)) > 0 && relate(p.a.title, p.b.title) == equal
+	return haveOneTitle && min(p.a.words, p.b.words) > maxBlurbWords
+}
+
 // haveOwnItems holds for the pages of a shop's category: a third of their short lines are on only one.
 func (p *pair) haveOwnItems() bool {
 	const minOwnItems = 6 // more than a date and a counter on each
 	onlyA, onlyB, shared := compare(p.a.items, p.b.items)
-	return onlyA+onlyB >= minOwnItems && 2*(onlyA+onlyB) >= shared
+	return onlyA+onlyB >= minOwnItems && 2*(onlyA+onlyB) >= shared && !p.areOneLongDocument()
 }
 
-// haveOwnDetails holds for one job in two cities. A text much longer than any advert is not about a detail.
+// haveOwnDetails holds for one job in two cities.
 func (p *pair) haveOwnDetails() bool {
-	const maxAdvertWords = 3000
 	onlyA, onlyB, _ := compare(p.a.details, p.b.details)
-	return onlyA > 0 && onlyB > 0 && min(p.a.words, p.b.words) <= maxAdvertWords
+	return onlyA > 0 && onlyB > 0 && !p.areOneLongDocument()
 }
 
 // haveOwnFields holds for a wiki's "view source" pages.
