@@ -91,15 +91,17 @@ func appendLower(dst, text []byte) []byte {
 
 // cutLabel cuts a line at a colon or the border of a cell, if that comes early.
 func cutLabel(line []byte) (label, value []byte) {
-	const reach = 40
-	label = line
-	for _, separator := range [...]string{"\t", ": ", "："} {
-		at := bytes.Index(label, []byte(separator))
-		if at >= 0 && at < reach {
-			label, value = line[:at], line[at+len(separator):]
+	const reach, wideColon = 40, "："
+	for i, c := range line[:min(len(line)-1, reach)] {
+		isColon := c == ':' && line[i+1] == ' '
+		if isColon || c == '\t' {
+			return line[:i], bytes.TrimSpace(line[i+1:])
+		}
+		if c == wideColon[0] && bytes.HasPrefix(line[i:], []byte(wideColon)) {
+			return line[:i], bytes.TrimSpace(line[i+len(wideColon):])
 		}
 	}
-	return label, bytes.TrimSpace(value)
+	return line, nil
 }
 
 // addNames adds the parts of a line such as "Berlin · Full time · 3 days ago" that are no sentence, time or number.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,10 +14,13 @@ import (
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
-// randomText returns one of two stories, with some of a few lines that editions of it add.
+// randomText returns one of two stories, with some of the few lines that editions of it add.
 func randomText(random *rand.Rand) string {
 	lines := []string{testweb.Prose(random.IntN(2), 300)}
-	for edition := range 4 {
+	if random.IntN(2) == 0 { // A sign parts two of these, but none from the story alone.
+		lines = slices.Insert(lines, 0, testweb.Prose(fmt.Sprint("notice ", random.IntN(3)), 10))
+	}
+	for edition := range 3 {
 		if random.IntN(3) == 0 {
 			lines = append(lines, testweb.Prose(fmt.Sprint("edition ", edition), 15))
 		}

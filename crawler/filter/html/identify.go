@@ -3,6 +3,7 @@ package html
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -37,18 +38,16 @@ func (p *Page) Identify(visible []byte, content dedup.Content) {
 	p.Fingerprint = p.Fingerprint.With(cellBorders(p.Text)).With(content.Pictures).With(addresses)
 }
 
-// cellBorders returns the rows of a text's tables, with a visible mark for each tab and line break.
-func cellBorders(text string) (rows []byte) {
-	for line := range strings.Lines(text) {
-		if !strings.Contains(line, "\t") {
-			continue
+// cellBorders lists the length of each cell that another follows. With the text itself, that says where they end.
+func cellBorders(text string) (lengths []byte) {
+	for {
+		before, after, found := strings.Cut(text, "\t")
+		if !found {
+			return lengths
 		}
-		for cell := range strings.SplitSeq(line, "\t") {
-			rows = append(append(rows, cell...), '|')
-		}
-		rows = append(rows, ';')
+		cell := before[strings.LastIndexByte(before, '\n')+1:]
+		lengths, text = append(strconv.AppendInt(lengths, int64(len(cell)), 10), ','), after
 	}
-	return rows
 }
 
 // pictureNames returns a line for the file name of each image and video. Their hosts and folders
