@@ -86,8 +86,7 @@ var (
 	durationPattern = regexp.MustCompile(`(?i)^(?:(?:\d[\d.,½–-]* ?(?:se[ck]|min|h(?:ou|eu)?r|hora|or[ae]|std|stunde|day|tag|jour|d[ií]a|week|woche|month)\pL*\.?` +
 		`(?:,| and| und| et)? ?)+|\d+ ?h ?\d+ ?m(?:in)?)$`)
 	// statePattern has what stands in for the time of an event, or for opening hours.
-	statePattern = regexp.MustCompile(`(?i)cancel|postpone|reschedul|delay|suspend|closed|\bopen\b|sold out|\bended|expired|\btb[acd]\b|to be |` +
-		`abgesagt|verschoben|entfällt|geschlossen|ausverkauft|annul|reporté|fermé|aplazad|cerrad|rinviat|chius|afgelast|gesloten|отмен|中止|延期|取消|취소`)
+	statePattern = regexp.MustCompile(lexicon.Pattern(lexicon.EventState))
 )
 
 // differsFrom reports whether a later time says something else: another date, hour
@@ -134,22 +133,11 @@ func (t shownTime) isWords() bool {
 }
 
 // nearDayPattern has the words that take the place of a date or an hour as that comes near or passes.
-var nearDayPattern = regexp.MustCompile(`(?i)\b(?:now|tomorrow|tonight|ago|heute|gestern|morgen|aujourd|hier|demain|hoy|ayer|mañana|hoje|ontem|oggi|ieri|` +
-	`domani|vandaag|gisteren|dziś|wczoraj)|сегодня|вчера|завтра|[今昨明][日天]|오늘|어제|내일`)
+var nearDayPattern = regexp.MustCompile(lexicon.Pattern(lexicon.NearDay))
 
 // relativeTimePattern finds a time that is counted back from now, where no markup
 // says so. One that is counted forward is left alone: "ships in 3 days" is a fact.
-var relativeTimePattern = regexp.MustCompile(`(?i)` + strings.Join([]string{
-	`(?:(?:about|over|almost|around|less than|more than) )?(?:(?:\d+ ?|\b(?:an?|one|(?:a )?few|several) )` +
-		`(?:sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r|moment|[smhdwy])s?\.?,? (?:and )?){1,3}ago\b`,
-	`\b(?:just now|(?:moments|seconds) ago|today|yesterday|last (?:week|month|year))\b`,
-	`\bvor (?:\d+|eine[mr]) (?:Sekunde|Minute|Stunde|Tag|Woche|Monat|Jahr)(?:e?n)?`,
-	`\b(?:il y a|hace|há) (?:\d+|un[ae]?|uma?) (?:se[cg][ou]nd[eo]|minut[eo]|heure|hora|jour|d[ií]a|semaine|semana|mois|m[eê]s(?:es)?|an|a[ñn]o)s?`,
-	`\d+ (?:second[oi]|minut[oi]|or[ae]|giorn[oi]|settiman[ae]|mes[ei]|ann[oi]) fa\b`,
-	`\d+ \pL+ (?:geleden|temu|назад|önce)`,
-	`\d+ ?(?:秒|分钟|分鐘|分|小时|小時|時間|天|日|周|週間?|个月|個月|[かヶ]月|年)前`,
-	`\d+(?:초|분|시간|일|주|개월|년) 전`,
-}, "|"))
+var relativeTimePattern = regexp.MustCompile(lexicon.Pattern(lexicon.RelativeTime))
 
 // longAgoPattern finds 30 years or more, which is a fact of history rather than the age of a post.
 var longAgoPattern = regexp.MustCompile(`(?i)(?:\d{3}|[3-9]\d) ?(?:y|jahr|jaar|an|año|lat|лет|год|年|년)`)

@@ -59,6 +59,13 @@ const (
 	ForumTitle     Topic = "forum title"
 )
 
+// The topics whose phrases are regular expressions. See Pattern.
+const (
+	EventState   Topic = "event state pattern"
+	NearDay      Topic = "near day pattern"
+	RelativeTime Topic = "relative time pattern"
+)
+
 // StopWord is the topic of a language's commonest words.
 const StopWord Topic = "stop word"
 
@@ -80,6 +87,9 @@ func Phrases(topics ...Topic) []string {
 	}
 	return phrases
 }
+
+// Pattern returns a regular expression that matches, in any case, what one of a topic's does in any language.
+func Pattern(topic Topic) string { return "(?i)" + strings.Join(Phrases(topic), "|") }
 
 // PhrasesIn returns the phrases of some topics in one language, or none if that has no file.
 func PhrasesIn(language string, topics ...Topic) []string {

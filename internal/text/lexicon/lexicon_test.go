@@ -20,7 +20,8 @@ func TestLanguageFilesAreWellFormed(t *testing.T) {
 		for topic := range explained {
 			phrases := PhrasesIn(language, topic)
 			for i, phrase := range phrases {
-				if phrase == "" || phrase != strings.ToLower(strings.Trim(phrase, " ,")) {
+				isLower := phrase == strings.ToLower(phrase) || strings.HasSuffix(string(topic), " pattern")
+				if phrase == "" || phrase != strings.Trim(phrase, " ,") || !isLower {
 					t.Errorf("%s.txt, %s: %q is not a phrase in lower case", language, topic, phrase)
 				}
 				if slices.Contains(phrases[:i], phrase) {
