@@ -90,28 +90,6 @@ func (c *Chooser) Brief(maxProse int32) (blocks []int32, isBrief bool) {
 	return blocks, true
 }
 
-// HasPosts reports whether people have written on the page: it declares itself to be
-// a question or a post, or has replies or a link to an author outside the site's own parts.
-func (c *Chooser) HasPosts() bool {
-	if c.method != byScore {
-		return false
-	}
-	const ofSite = layout.Boilerplate | layout.Menu | layout.Sidebar | layout.Promotion | layout.Card
-	const ofReplies = layout.Comment | layout.Comments | layout.Answer
-	for i := c.sel.first; int(i) < len(c.Blocks); i++ {
-		roles := c.describer.rolesOf(i)
-		if roles&ofSite != 0 {
-			continue
-		}
-		isReply := roles&ofReplies != 0 && roles&layout.Form == 0 && c.Blocks[i].Prose() >= layout.SentenceBytes
-		isSigned := roles&layout.Byline != 0 && c.Blocks[i].Links > 0 && i < c.sel.last
-		if isReply || isSigned {
-			return true
-		}
-	}
-	return c.describer.kind&kindPost != 0
-}
-
 // The steps of Choose follow. They are exported for training, which takes them one at a time.
 
 // Prepare applies the rules.

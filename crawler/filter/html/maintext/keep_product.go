@@ -1,6 +1,10 @@
 package maintext
 
-import "github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+import (
+	"bytes"
+
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
+)
 
 // keepProductData keeps the small table or list that has a product's number, with
 // the other facts in it, such as a book's publisher. Shops put it beside or below the description.
@@ -41,7 +45,7 @@ func (k *keeper) labelsProductNumber(block int32) bool {
 // keepMaker keeps the line next to a product's name that says whose it is, such as a book's author.
 func (k *keeper) keepMaker() {
 	const reach = 2
-	if !k.isProduct {
+	if !k.isProduct || k.sel.headline == 0 {
 		return
 	}
 	headline := &k.nodes[k.sel.headline]
@@ -52,23 +56,44 @@ func (k *keeper) keepMaker() {
 	}
 }
 
-// sellsOneProduct reports whether a page says that it is about one product, or has a
-// button near its headline to buy something that is on no card.
+// sellsOneProduct reports whether a page says that it is about one product, or has
+// a price and a way to buy after its name, on no card of another product.
 func (k *keeper) sellsOneProduct() bool {
-	const reach = 20
-	if k.sel.headline == 0 {
-		return false
-	}
+	const reachBefore, reachAfter = 4, 20
 	if k.kind&(kindProduct|kindCollection) == kindProduct {
 		return true
 	}
-	start := k.nodes[k.sel.headline].First
-	for i := start; i < min(start+reach, int32(len(k.Blocks))); i++ {
-		if labelSays(k.BlockText(i), k.words.buy) && !k.apart[k.Blocks[i].Node] && !k.isInCard(i) {
-			return true
+	name := k.nameOfPage()
+	if name < 0 {
+		return false
+	}
+	hasPrice, hasButton := false, false
+	for i := max(name-reachBefore, 0); i < min(name+reachAfter, int32(len(k.Blocks))); i++ {
+		if k.apart[k.Blocks[i].Node] || k.isInCard(i) {
+			continue
+		}
+		hasPrice = hasPrice || k.texts[i].hasPrice
+		if i > name && hasPrice && !hasButton {
+			hasButton = k.rolesOf(i)&layout.Purchase != 0 || labelSays(k.BlockText(i), k.words.buy)
 		}
 	}
-	return false
+	return hasButton
+}
+
+// nameOfPage returns the block of the headline, or else the first with which the title starts, or -1.
+func (k *keeper) nameOfPage() int32 {
+	const minBytes = 4
+	if k.sel.headline != 0 {
+		return k.nodes[k.sel.headline].First
+	}
+	for i := range int32(len(k.Blocks)) {
+		text := k.BlockText(i)
+		startsTitle := minBytes <= len(text) && len(text) <= len(k.title) && bytes.EqualFold(text, k.title[:len(text)])
+		if startsTitle && !k.Blocks[i].IsLinks() {
+			return i
+		}
+	}
+	return -1
 }
 
 // dropShopMenus drops long lists of bare links from a product's page. If the product
