@@ -70,6 +70,14 @@ func TestAPageThatIsServedAtEveryMissingAddress(t *testing.T) {
 			})
 		})
 	}
+	t.Run("also outside its own folder", func(t *testing.T) {
+		inWorld(t, func(w *world) {
+			w.serveBelow("/", func() testweb.Page { return testweb.Article("home", "about/", "jobs/", "/old-offers/") })
+			w.crawl("/en/")
+			w.want(`SELECT url FROM pages WHERE state = 'ok'`, "/en/", "/old-offers/")
+			w.wantFewRequests()
+		})
+	})
 	t.Run("leaves real copies alone", func(t *testing.T) {
 		inWorld(t, func(w *world) {
 			page := testweb.Article("home", "/index.html", "/story", "/story/print", "/dead", "/sale")

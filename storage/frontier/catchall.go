@@ -84,26 +84,47 @@ func (cs *CatchAlls) stored(page int64) (doc visit.Document, ok bool) {
 // Suspect sends a probe if a page is a copy of one above it that may be a catch-all: an entry point, or one
 // whose links have just led to new URLs below the copy's folder. Print views and the like cost no request.
 func (cs *CatchAlls) Suspect(p *urlstate.Page, newURLs []string) {
-	// A few members are enough, since a catch-all is fetched before what it leads to.
+	above := cs.originalAbove(p)
+	if above == nil {
+		return
+	}
+	folder := urlstate.FolderAbove(p.URL)
+	leadsOn := slices.ContainsFunc(newURLs, func(url string) bool { return strings.HasPrefix(url, folder) })
+	isKnown := slices.ContainsFunc(cs.of(p.URL), func(c catchAll) bool { return c.page == above.ID && c.covers(p) })
+	if !isKnown && (leadsOn || above.IsEntryPoint()) {
+		cs.admission.discover(urlstate.Probe(folder, above.URL),
+			discovery{kind: urlstate.KindProbe, found: urlstate.FoundByCrawler, via: above.ID, urgency: urlstate.Immediate})
+	}
+}
+
+// originalAbove returns the highest member of a page's class that the page is below, or nil. A catch-all is
+// fetched before what it leads to, so it looks only at the first members, and at the one that led to the page.
+func (cs *CatchAlls) originalAbove(p *urlstate.Page) *urlstate.Page {
 	const maxMembers = 20
-	for _, id := range cs.db.IDs(`
-		SELECT id FROM (
-			SELECT member.id, member.url FROM _page p CROSS JOIN _content own ON own.id = p.content
-			CROSS JOIN _content c ON c.class = own.class CROSS JOIN _page member ON member.content = c.id
-			WHERE p.id = ?1 LIMIT ?2)
-		WHERE id <> ?1 AND substr(url, 1, length(?3)) = ?3 ORDER BY length(url) LIMIT 1`, p.ID, maxMembers, weburl.Origin(p.URL)+"/") {
-		above := cs.pages.Load(id)
-		if !urlstate.IsBelow(p.URL, above.URL) {
-			return
-		}
-		folder := urlstate.FolderAbove(p.URL)
-		leadsOn := slices.ContainsFunc(newURLs, func(url string) bool { return strings.HasPrefix(url, folder) })
-		isKnown := slices.ContainsFunc(cs.of(p.URL), func(c catchAll) bool { return c.page == id && c.covers(p) })
-		if !isKnown && (leadsOn || above.IsEntryPoint()) {
-			cs.admission.discover(urlstate.Probe(folder, above.URL),
-				discovery{kind: urlstate.KindProbe, found: urlstate.FoundByCrawler, via: id, urgency: urlstate.Immediate})
+	var above int64
+	for scan := range cs.db.Rows(`
+		SELECT id, url FROM (
+			SELECT * FROM (
+				SELECT member.id, member.url FROM _page p CROSS JOIN _content own ON own.id = p.content
+				CROSS JOIN _content c ON c.class = own.class CROSS JOIN _page member ON member.content = c.id WHERE p.id = ?1 LIMIT ?2)
+			UNION ALL
+			SELECT via.id, via.url FROM _page p CROSS JOIN _page via ON via.id = p.via
+			WHERE p.id = ?1 AND (SELECT class FROM _content WHERE id = via.content) = (SELECT class FROM _content WHERE id = p.content))
+		ORDER BY length(url)`, p.ID, maxMembers) {
+		var (
+			id  int64
+			url string
+		)
+		scan(&id, &url)
+		if urlstate.IsBelow(p.URL, url) {
+			above = id
+			break
 		}
 	}
+	if above == 0 {
+		return nil
+	}
+	return cs.pages.Load(above)
 }
 
 // NoteProbe learns from the answer to a probe that Suspect has sent. doc is nil if it got no page.
