@@ -71,7 +71,7 @@ func TestASlowSearchShowsItsProgressOnStandardError(t *testing.T) {
 	f, site := newFolder(t), newTree(t, 1)
 	f.tiercel("crawl", site.URL("/0"), noDelay).exits(0)
 	f.tiercel("search", "heron").exits(0, "No pages match")
-	site.Set("/0", testweb.Page{Text: "A heron."})
+	site.Set("/0", testweb.Page{Text: "A heron. " + testweb.Prose("heron", 300)})
 	f.tiercel("crawl", "--refresh", noDelay).exits(0)
 	writing, err := f.openSQLite(database+"?_txlock=immediate").BeginTx(t.Context(), nil)
 	expect.NoError(t, err)
