@@ -13,6 +13,8 @@ func TestEachValueGetsALine(t *testing.T) {
 		text, want string
 	}{
 		{JSON, `{"b":1.10,"a":[]} 2`, "{\n  \"a\": [],\n  \"b\": 1.10\n}\n2"},
+		{JSON, `{"b":2,"a":null,"b":{}}`, "{\n  \"a\": null,\n  \"b\": 2,\n  \"b\": {}\n}"},
+		{JSON, `{"a": [1`, `{"a": [1`},
 		{JSON, `{"a": NaN}`, `{"a": NaN}`},
 		{XML, `<a>one<b/>two</a>`, "<a>\n  one\n  <b></b>\n  two\n</a>"},
 		{XML, `<a><!-- cut`, `<a><!-- cut`},

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
@@ -16,15 +16,21 @@ func JSON(text []byte) *document.Document { return asCode("json", "{[,", text, l
 
 func layOutJSON(l *layout, text []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
 	encoder := json.NewEncoder(l)
 	encoder.SetEscapeHTML(false)
 	w := jsonWriter{l, encoder}
 	for {
-		var value any
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
+		// Decoding it whole checks the syntax and the depth, which tokens do not.
+		var whole json.RawMessage
+		if err := decoder.Decode(&whole); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
+			return err
+		}
+		tokens := json.NewDecoder(bytes.NewReader(whole))
+		tokens.UseNumber()
+		value, err := readValue(tokens)
+		if err != nil {
 			return err
 		}
 		l.newLine(0)
@@ -34,6 +40,41 @@ func layOutJSON(l *layout, text []byte) error {
 	}
 }
 
+// An object is no map, since a key may repeat.
+type object []member
+
+type member struct {
+	key   string
+	value any
+}
+
+// readValue returns an object, a []any or a scalar.
+func readValue(tokens *json.Decoder) (any, error) {
+	first, err := tokens.Token()
+	if _, isBracket := first.(json.Delim); !isBracket {
+		return first, err
+	}
+	var items []any
+	for tokens.More() {
+		item, err := readValue(tokens)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	_, err = tokens.Token() // the closing bracket
+	if first == json.Delim('[') {
+		return items, err
+	}
+	var members object
+	for pair := range slices.Chunk(items, 2) {
+		key, _ := pair[0].(string) // The syntax allows nothing else.
+		members = append(members, member{key, pair[1]})
+	}
+	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
+	return members, err
+}
+
 type jsonWriter struct {
 	*layout
 	encoder *json.Encoder
@@ -41,12 +82,11 @@ type jsonWriter struct {
 
 func (w jsonWriter) write(value any, depth int) error {
 	switch value := value.(type) {
-	case map[string]any:
-		keys := slices.Sorted(maps.Keys(value))
-		return w.members("{}", len(keys), depth, func(i int) error {
-			err := w.scalar(keys[i])
+	case object:
+		return w.members("{}", len(value), depth, func(i int) error {
+			err := w.scalar(value[i].key)
 			w.WriteString(": ")
-			return errors.Join(err, w.write(value[keys[i]], depth+1))
+			return errors.Join(err, w.write(value[i].value, depth+1))
 		})
 	case []any:
 		return w.members("[]", len(value), depth, func(i int) error { return w.write(value[i], depth+1) })
@@ -54,7 +94,7 @@ func (w jsonWriter) write(value any, depth int) error {
 	return w.scalar(value)
 }
 
-func (w jsonWriter) members(brackets string, count, depth int, member func(i int) error) error {
+func (w jsonWriter) members(brackets string, count, depth int, writeMember func(i int) error) error {
 	w.WriteByte(brackets[0])
 	for i := range count {
 		if i > 0 {
@@ -64,7 +104,7 @@ func (w jsonWriter) members(brackets string, count, depth int, member func(i int
 		if w.Len() > maxLayoutBytes {
 			return errTooLong
 		}
-		if err := member(i); err != nil {
+		if err := writeMember(i); err != nil {
 			return err
 		}
 	}
