@@ -25,7 +25,8 @@ func TestFilesSavedByLibreOffice(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			content := read(t, test.name, fixture(t, test.name))
 			wantMarkdown(t, content, test.markdown)
-			if content.Note != "" {
+			notes := map[string]string{"prices.xlsx": `a part of the file was not read: its hidden sheet "Margins"`}
+			if content.Note != notes[test.name] {
 				t.Errorf("got the note %q", content.Note)
 			}
 			if content.Title != test.title || len(content.Links) != 1 {

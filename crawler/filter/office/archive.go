@@ -20,6 +20,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/limit"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/office/numberformat"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
@@ -128,6 +129,16 @@ func (a *Archive) CountText(size int) bool {
 func (a *Archive) CountList() {
 	const listBytes = 256
 	a.CountText(listBytes)
+}
+
+// NumberFormat parses a format code, and counts its memory against the limit on text.
+// One that is longer than any program writes is the general format.
+func (a *Archive) NumberFormat(code string) numberformat.Format {
+	const maxCodeBytes, bytesPerToken = 1024, 32
+	if len(code) > maxCodeBytes || !a.CountText(len(code)*bytesPerToken) {
+		return numberformat.Format{}
+	}
+	return numberformat.Parse(code)
 }
 
 // Part returns the root element of an XML part from which a reader picks what it

@@ -21,8 +21,8 @@ type Element struct {
 	position   int
 }
 
-// Watched returns a part's root, within which all text that is neither taken by
-// Text nor passed over by PassOver is recorded as not read.
+// Watched returns the element. From there to the end of its part, all text that is
+// neither taken by Text nor passed over by PassOver is recorded as not read.
 func (e Element) Watched() Element {
 	if e.parser != nil {
 		e.parser.isWatched = true

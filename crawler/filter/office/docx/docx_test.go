@@ -338,3 +338,11 @@ func TestWhatIsLeftOut(t *testing.T) {
 		},
 	})
 }
+
+func TestAChartStandsBetweenTheWordsAroundIt(t *testing.T) {
+	officetest.Check(t, Read, []officetest.Case{{
+		File: officetest.Word(`<p><r><t>Before</t><drawing><chart r:id="chart"/></drawing><t>After</t></r></p>`,
+			officetest.Parts{"chart.xml": "<chartSpace><title><rich><p><r><t>Sales</t></r></p></rich></title></chartSpace>"}),
+		Markdown: "Before\n\nSales\n\nAfter",
+	}})
+}

@@ -45,7 +45,7 @@ func (r *reader) inline(e office.Element, style office.Style) {
 		office.ReadAlternatives(e, r.Builder, func(form office.Element) { r.inlines(form, style) })
 	case "pPr":
 	case "br", "cr", "footnoteReference", "endnoteReference", "oMath", "oMathPara",
-		"txbxContent", "txBody", "relIds", "altChunk", "OLEObject", "control", "subDoc":
+		"txbxContent", "txBody", "relIds", "chart", "altChunk", "OLEObject", "control", "subDoc":
 		if style.Hidden == office.On {
 			e.PassOver()
 		} else {
@@ -76,6 +76,8 @@ func (r *reader) object(e office.Element) {
 		drawing.Paragraphs(e, false)
 	case "relIds":
 		drawing.Diagram(e)
+	case "chart":
+		drawing.Chart(e)
 	case "altChunk":
 		r.chunk(e)
 	case "subDoc":

@@ -65,7 +65,7 @@ func isObject(e office.Element) bool {
 	return e.Name == "object" || e.Name == "object-ole" || e.Name == "control"
 }
 
-// object reads a control of a form or an equation. Charts are left out on purpose.
+// object reads a control of a form, an equation or a chart.
 func (r *reader) object(e office.Element) {
 	if e.Name == "control" {
 		shown := r.controls[e.Attr("control")]
@@ -80,8 +80,13 @@ func (r *reader) object(e office.Element) {
 		r.Formula(r.archive.TeXOfMathML(root))
 		return
 	}
-	for range root.Named("chart") {
-		return
+	for chart := range root.Named("chart") {
+		if !r.inChart { // or one that names itself would never end
+			r.inChart = true
+			r.blocks(chart.Watched()) // its titles, and a table of its figures
+			r.inChart = false
+			return
+		}
 	}
 	r.archive.NotRead(office.EmbeddedObject)
 }

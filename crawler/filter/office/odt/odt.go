@@ -18,6 +18,7 @@ type reader struct {
 	controls map[string]string // what each control of a form shows, by its id
 	notes    map[int]int       // the number of each marked one, by its position
 	inCode   bool
+	inChart  bool
 
 	headings office.Counters
 	// Lists go on from the one with an id, or from the last one in their style.

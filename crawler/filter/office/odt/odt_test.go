@@ -23,6 +23,7 @@ func file(body string) officetest.Parts {
 			<m:annotation encoding="StarMath 5.0">a over b</m:annotation></m:semantics></m:math>`,
 		"Binomial/content.xml": `<math><mfenced open="[" close="]"><mfrac linethickness="0"><mi>n</mi><mi>k</mi></mfrac></mfenced></math>`,
 		"Chart/content.xml":    "<document-content><body><chart><p>Sales</p></chart></body></document-content>",
+		"Loop/content.xml":     `<document-content><chart><p>Again</p><object href="./Loop"/></chart></document-content>`,
 		"Sheet/content.xml":    "<document-content><body><spreadsheet><p>Sales</p></spreadsheet></body></document-content>",
 	}
 }
@@ -52,9 +53,15 @@ Text<note><note-citation>2</note-citation><note-body><p>Note</p></note-body></no
 			Markdown: "Text\\[1\\]\n\n\\[1\\] Note",
 		},
 		{
-			Name:     "an equation, and no chart",
+			Name:     "an equation and a chart",
 			File:     file(`<p><frame><object href="./Formula"/></frame><frame><object href="./Chart"/></frame></p>`),
-			Markdown: `$\frac{a}{\sqrt{<}}$`,
+			Markdown: `$\frac{a}{\sqrt{<}}$` + "\n\nSales",
+		},
+		{
+			Name:     "a chart that holds itself",
+			File:     file(`<p><frame><object href="./Loop"/></frame></p>`),
+			Markdown: "Again",
+			Unread:   "an embedded object",
 		},
 		{
 			Name:     "an equation's brackets, and a fraction without a bar",

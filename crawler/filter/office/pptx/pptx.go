@@ -69,6 +69,8 @@ func (r *slideReader) shapes(parent office.Element) {
 			r.table(e)
 		case e.Name == "relIds":
 			r.Diagram(e)
+		case e.Name == "chart":
+			r.Chart(e)
 		case e.Name == "oleObj" || e.Name == "control":
 			r.archive.NotRead(office.EmbeddedObject)
 		default:

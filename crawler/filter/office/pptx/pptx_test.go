@@ -88,3 +88,38 @@ func TestSlides(t *testing.T) {
 		},
 	})
 }
+
+func TestCharts(t *testing.T) {
+	chart := func(content string) officetest.Parts {
+		file := slide(`<graphicFrame><chart r:id="chart"/></graphicFrame>`)
+		file["ppt/_rels/slide.xml.rels"] = officetest.Relations("chart", "chart.xml")
+		file["ppt/chart.xml"] = "<chartSpace><chart>" + content + "</chart></chartSpace>"
+		return file
+	}
+	const (
+		years = `<cat><strRef><f>S!A2:A3</f><strCache><pt idx="0"><v>07</v></pt><pt idx="1"><v>08</v></pt></strCache></strRef></cat>`
+		north = `<ser><tx><strRef><f>S!B1</f><strCache><pt idx="0"><v>North</v></pt></strCache></strRef></tx>` + years +
+			`<val><numRef><f>S!B2:B3</f><numCache><formatCode>0%</formatCode><pt idx="0"><v>0.1</v></pt><pt idx="1"><v>0.25</v></pt></numCache></numRef></val></ser>`
+		south   = `<ser><tx><v>South</v></tx>` + years + `<val><numLit><pt idx="1"><v>4.4000000000000004</v></pt></numLit></val></ser>`
+		scatter = `<ser><tx><v>Dots</v></tx><xVal><numLit><pt idx="0"><v>1</v></pt></numLit></xVal><yVal><numLit><pt idx="0"><v>2</v></pt></numLit></yVal></ser>`
+	)
+	officetest.Check(t, Read, []officetest.Case{
+		{
+			Name:     "a title, and series with the same categories",
+			File:     chart("<title><tx><rich>" + text("Sales") + "</rich></tx></title>" + north + south),
+			Markdown: "Sales\n\n| | North | South |\n|---|---|---|\n| 07 | 10% | |\n| 08 | 25% | 4.4 |",
+		},
+		{
+			Name:     "series with categories of their own",
+			File:     chart(south + scatter),
+			Markdown: "| | South |\n|---|---|\n| 07 | |\n| 08 | 4.4 |\n\n| | Dots |\n|---|---|\n| 1 | 2 |",
+		},
+		{
+			Name:     "a newer kind",
+			File:     chart("<chartData><lvl><pt>5</pt></lvl></chartData><title><txData><v>Costs</v></txData></title>"),
+			Markdown: "Costs",
+			Unread:   "the figures of a chart",
+		},
+		{Name: "one that is missing", File: slide(`<graphicFrame><chart r:id="none"/></graphicFrame>`), Unread: "missing"},
+	})
+}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office"
-	"github.com/tiercel-crawler/tiercel/crawler/filter/office/xlsx/numberformat"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/office/numberformat"
 )
 
 // readCell returns what a cell shows. A formula shows the result that was saved with it.

@@ -80,7 +80,7 @@ func (s *sheet) read(parent office.Element, relations office.Relations) {
 	}
 }
 
-// readShapes reads the text boxes that lie on a sheet.
+// readShapes reads the text boxes and charts that lie on a sheet.
 func readShapes(parent office.Element, drawing office.Drawing) {
 	for e := range parent.Children() {
 		switch e.Name {
@@ -88,6 +88,8 @@ func readShapes(parent office.Element, drawing office.Drawing) {
 			drawing.Paragraphs(e, false)
 		case "relIds":
 			drawing.Diagram(e)
+		case "chart":
+			drawing.ChartOnSheet(e)
 		case "from", "to": // the cells that it lies between
 			e.PassOver()
 		case "AlternateContent":

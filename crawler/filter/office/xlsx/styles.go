@@ -2,7 +2,7 @@ package xlsx
 
 import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office"
-	"github.com/tiercel-crawler/tiercel/crawler/filter/office/xlsx/numberformat"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/office/numberformat"
 )
 
 // A cellStyle is what a cell's style says of how its value reads.
@@ -13,7 +13,7 @@ type cellStyle struct {
 
 // readStyles returns a workbook's cell styles, which cells refer to by their index.
 func readStyles(archive *office.Archive, part string) []cellStyle {
-	const maxCodeBytes, bytesPerToken, bytesPerEntry = 1024, 32, 32
+	const bytesPerEntry = 32
 	var (
 		styles  []cellStyle
 		fonts   []office.Style
@@ -25,10 +25,7 @@ func readStyles(archive *office.Archive, part string) []cellStyle {
 			id := entry.Int("numFmtId", 0)
 			switch e.Name {
 			case "numFmts":
-				code := entry.Attr("formatCode")
-				if len(code) <= maxCodeBytes && archive.CountText(len(code)*bytesPerToken) {
-					formats[id] = numberformat.Parse(code)
-				}
+				formats[id] = archive.NumberFormat(entry.Attr("formatCode"))
 			case "fonts":
 				fonts = append(fonts, readFont(entry))
 			case "cellXfs":

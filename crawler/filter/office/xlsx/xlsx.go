@@ -4,8 +4,10 @@
 package xlsx
 
 import (
+	"fmt"
+
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office"
-	"github.com/tiercel-crawler/tiercel/crawler/filter/office/xlsx/numberformat"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/office/numberformat"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
@@ -28,16 +30,22 @@ func Read(archive *office.Archive) (*document.Document, error) {
 	}
 
 	var b document.Builder
+	var hidden []string
 	for e := range archive.RequiredPart(main).Children() {
 		if e.Name == "workbookPr" {
 			book.calendar.From1904 = e.Bool("date1904", false)
 		}
 		for entry := range e.Named("sheet") {
 			state := entry.Attr("state")
-			if state != "hidden" && state != "veryHidden" {
+			if state == "hidden" || state == "veryHidden" {
+				hidden = append(hidden, entry.Attr("name"))
+			} else {
 				book.readSheet(relations.Part(entry.RelationID())).write(&b, entry.Attr("name"))
 			}
 		}
+	}
+	if len(hidden) > 0 { // last, since only the first reason is told
+		archive.NotRead(fmt.Sprintf("its hidden sheet %.60q", hidden[0]))
 	}
 	doc := b.Document()
 	doc.Title = archive.Title()

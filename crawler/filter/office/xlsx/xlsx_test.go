@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office/officetest"
@@ -9,7 +10,7 @@ import (
 // book returns a workbook whose sheet S has the given content.
 func book(properties, sheet string) officetest.Parts {
 	return officetest.Package("xl/workbook.xml",
-		`<workbook>`+properties+`<sheets><sheet name="S" r:id="sheet"/><sheet name="Hidden" state="hidden" r:id="sheet"/></sheets></workbook>`,
+		`<workbook>`+properties+`<sheets><sheet name="S" r:id="sheet"/></sheets></workbook>`,
 		officetest.Parts{
 			"sheet.xml": "<worksheet>" + sheet + "</worksheet>",
 			"styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode='"Yes";"Yes";"No";"Mr "@'/></numFmts>
@@ -90,4 +91,19 @@ func TestSheets(t *testing.T) {
 			Unread:   `"x:rich"`,
 		},
 	})
+}
+
+func TestAHiddenSheetIsNamedAndNotRead(t *testing.T) {
+	file := book("", `<drawing r:id="drawing"/>`)
+	file["xl/workbook.xml"] = strings.Replace(file["xl/workbook.xml"], "</sheets>", `<sheet name="Costs" state="hidden" r:id="sheet"/></sheets>`, 1)
+	officetest.Check(t, Read, []officetest.Case{{File: file, Markdown: "## S\n\nPrices are net.", Unread: `hidden sheet "Costs"`}})
+}
+
+func TestAChartGivesItsWordsButRepeatsNoCells(t *testing.T) {
+	file := book("", `<drawing r:id="drawing"/>`)
+	file["xl/drawing.xml"] = `<wsDr><graphicFrame><chart r:id="chart"/></graphicFrame></wsDr>`
+	file["xl/_rels/drawing.xml.rels"] = officetest.Relations("chart", "chart.xml")
+	file["xl/chart.xml"] = `<chartSpace><title><rich><p><r><t>Sales</t></r></p></rich></title>
+		<ser><tx><v>North</v></tx><val><numRef><f>S!A1</f><numCache><pt idx="0"><v>7</v></pt></numCache></numRef></val></ser></chartSpace>`
+	officetest.Check(t, Read, []officetest.Case{{File: file, Markdown: "## S\n\nSales\n\nNorth"}})
 }
