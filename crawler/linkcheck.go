@@ -80,7 +80,7 @@ func (l *linkChecks) check(ctx context.Context, list visit.CheckList) error {
 		return err
 	}
 	checker := linkcheck.Checker{
-		Settings: settings, Pacer: l.pacer, Sites: list.Sites, PlainLoginHosts: plainLoginHosts,
+		Settings: settings, Pacer: l.pacer, Sites: list.Sites, Resources: list.Resources, PlainLoginHosts: plainLoginHosts,
 		Robots: func(ctx context.Context, task visit.Task, send linkcheck.Send) *linkcheck.Rules {
 			answer := stored[weburl.Origin(task.URL)]
 			answer.Origin = weburl.Origin(task.URL)

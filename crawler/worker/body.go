@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"errors"
 	"io"
 
@@ -27,6 +28,13 @@ func (vr *Visitor) readBody(v *visit.Visit, r *fetch.Response, task visit.Task) 
 	prefix, err := r.Body.Peek(filter.PrefixBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return false, err
+	}
+	if task.Want == visit.WantResource {
+		v.Outcome = visit.Declined
+		if bytes.HasPrefix(bytes.TrimLeft(prefix, "\ufeff \t\r\n"), []byte("<")) {
+			v.Outcome, v.Reason = visit.Gone, "it answers with a web page"
+		}
+		return false, nil
 	}
 	use, reason := filter.Response{URL: v.URL, Header: v.Header, Body: prefix}.Use(task.Want, vr.settings.Scope.Sitemaps)
 	switch use {

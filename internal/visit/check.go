@@ -16,12 +16,13 @@ type CheckResult struct {
 	Verdict Verdict
 	Status  int    // 0 without an answer
 	Reason  string // unless it works
-	IsHTML  bool   // it works, and is a web page
 }
 
 // CheckList is what a crawl has yet to check.
 type CheckList struct {
 	URLs []string
+	// Resources holds those of the URLs that are images, scripts or style sheets.
+	Resources map[string]bool
 	// Sites holds each weburl.Site of the crawl, and whether its address may be private.
 	Sites map[string]bool
 }

@@ -15,12 +15,13 @@ type Want uint8
 
 // What a task can ask for.
 const (
-	WantPage    Want = iota // a document; a sitemap or feed is taken if they are on
-	WantSeed                // a document, sitemap or feed
-	WantListing             // a sitemap or feed
-	WantRobots              // a robots.txt, returned as it is
-	WantHead                // only the status, by HEAD; a success is Declined
-	WantStatus              // the same by GET
+	WantPage     Want = iota // a document; a sitemap or feed is taken if they are on
+	WantSeed                 // a document, sitemap or feed
+	WantListing              // a sitemap or feed
+	WantRobots               // a robots.txt, returned as it is
+	WantHead                 // only the status, by HEAD; a success is Declined
+	WantStatus               // the same by GET
+	WantResource             // the same, but a web page in the place of an image, script or style sheet is Gone
 )
 
 // Method returns the HTTP method that asks for it.

@@ -21,12 +21,12 @@ func (s *Store) ToCheck(settings *config.Config, notBefore int64) visit.CheckLis
 		max(notBefore, s.db.Now()-settings.Layers.Base.Interval.Milliseconds(), 1),
 		max(notBefore, s.db.Now()-settings.Layers.Daily.Interval.Milliseconds(), 1),
 	}
-	list := visit.CheckList{Sites: s.crawledSites()}
+	list := visit.CheckList{Sites: s.crawledSites(), Resources: map[string]bool{}}
 	if settings.Audit.Resources {
 		for _, url := range sqlite.Column[string](s.db, `SELECT url FROM _resources WHERE page IS NULL AND `+outdated, limits...) {
 			_, crawled := list.Sites[weburl.Site(url)]
 			if crawled {
-				list.URLs = append(list.URLs, url)
+				list.URLs, list.Resources[url] = append(list.URLs, url), true
 			}
 		}
 	}
@@ -61,21 +61,12 @@ func (s *Store) set(query string, args ...any) map[string]bool {
 	return set
 }
 
-// StoreCheck keeps the result of asking for a URL. A web page in the place of a broken image, script
-// or style sheet does not mend it: that is what a site answers to every path while it is down.
+// StoreCheck keeps the result of asking for a URL.
 func (s *Store) StoreCheck(r visit.CheckResult) {
-	if r.IsHTML && s.isBrokenResource(r.URL) {
-		s.db.Exec(`UPDATE _checked_url SET at = ? WHERE url = ?`, s.db.Now(), r.URL)
-		return
-	}
 	s.db.Exec(`
 		INSERT INTO _checked_url (url, at, verdict, status, reason) VALUES (?1, ?2, ?3, nullif(?4, 0), nullif(?5, ''))
 		ON CONFLICT DO UPDATE SET (at, verdict, status, reason) = (excluded.at, excluded.verdict, excluded.status, excluded.reason)`,
 		r.URL, s.db.Now(), string(r.Verdict), r.Status, r.Reason)
-}
-
-func (s *Store) isBrokenResource(url string) bool {
-	return s.db.Int(`SELECT count(*) FROM _resources WHERE url = ? AND verdict = ?`, url, string(visit.Broken)) > 0
 }
 
 // PruneChecks forgets the URLs that no page uses or links to any more.

@@ -1,6 +1,6 @@
 // Package linkcheck asks whether resources and pages on other sites work. It
-// reads no body and follows no link, only redirects. Each step obeys
-// robots.txt, the host's pace, scope.exclude and the guard against private addresses.
+// follows no link, only redirects. Each step obeys robots.txt, the host's
+// pace, scope.exclude and the guard against private addresses.
 //
 // Its names are not promised to other programs.
 package linkcheck
@@ -44,13 +44,21 @@ type Checker struct {
 	Pacer    *Pacer
 	// Sites holds each weburl.Site of the crawl, and whether its address may be private.
 	Sites map[string]bool
+	// Resources holds the URLs that are images, scripts or style sheets.
+	Resources map[string]bool
 	// PlainLoginHosts goes into each task.
 	PlainLoginHosts []string
 	// Robots returns the rules for a task's origin, or nil if send did. It is called once for each origin.
 	Robots func(ctx context.Context, task visit.Task, send Send) *Rules
 
-	rules   onceEach[*Rules] // by origin
-	answers onceEach[answer] // by URL, since many redirects may lead to one
+	rules   onceEach[string, *Rules]   // by origin
+	answers onceEach[question, answer] // since many redirects may lead to one URL
+}
+
+// question is a URL to ask for, and whether the redirects that led to it began at a resource.
+type question struct {
+	url        string
+	isResource bool
 }
 
 // answer is what one URL said.
@@ -100,7 +108,8 @@ func (c *Checker) check(ctx context.Context, url string) visit.CheckResult {
 	path := []string{url}
 	for {
 		at := path[len(path)-1]
-		a := c.answers.get(at, func() answer { return c.ask(ctx, at) })
+		q := question{url: at, isResource: c.Resources[url]}
+		a := c.answers.get(q, func() answer { return c.ask(ctx, q) })
 		switch {
 		case a.location == "":
 			a.URL = url
@@ -123,8 +132,9 @@ func unknown(status int, why string) answer {
 }
 
 // ask makes the requests for one URL.
-func (c *Checker) ask(ctx context.Context, url string) answer {
+func (c *Checker) ask(ctx context.Context, q question) answer {
 	const leftAlone = "their host kept failing, or asked for a long pause"
+	url := q.url
 	mayBePrivate, crawled := c.Sites[weburl.Site(url)]
 	switch {
 	case !crawled && !c.Settings.Audit.External:
@@ -149,6 +159,11 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 		task.Want = visit.WantStatus
 		v = c.send(ctx, task)
 	}
+	// Many sites answer every path with a page. But PHP also calls its images and scripts HTML, so the body decides.
+	if v != nil && q.isResource && claimsToBeAPage(v) {
+		task.Want = visit.WantResource
+		v = c.send(ctx, task)
+	}
 	if v == nil {
 		return unknown(0, leftAlone)
 	}
@@ -157,6 +172,10 @@ func (c *Checker) ask(ctx context.Context, url string) answer {
 
 func wasRefused(v *visit.Visit) bool {
 	return v.Outcome.Requested() && v.Outcome != visit.Declined && v.Outcome != visit.Redirected
+}
+
+func claimsToBeAPage(v *visit.Visit) bool {
+	return v.Outcome == visit.Declined && strings.Contains(strings.ToLower(v.Header.Get("Content-Type")), "html")
 }
 
 // wouldAct reports whether asking for a URL could sign the crawl out, or do something in its name.
@@ -186,8 +205,7 @@ func judge(v *visit.Visit, crawled bool) answer {
 	refused := v.Status == http.StatusUnauthorized || v.Status == http.StatusForbidden || v.Status > lastRealStatus
 	switch {
 	case v.Outcome == visit.Declined:
-		isHTML := strings.Contains(strings.ToLower(v.Header.Get("Content-Type")), "html")
-		return answer{CheckResult: visit.CheckResult{Verdict: visit.Works, Status: v.Status, IsHTML: isHTML}}
+		return answer{CheckResult: visit.CheckResult{Verdict: visit.Works, Status: v.Status}}
 	case v.Outcome == visit.Redirected:
 		return answer{CheckResult: visit.CheckResult{Status: v.Status}, location: v.Location}
 	case v.Outcome == visit.Private:
@@ -203,14 +221,14 @@ func judge(v *visit.Visit, crawled bool) answer {
 }
 
 // onceEach computes a value once for each key. Its zero value is ready, and it is safe for concurrent use.
-type onceEach[T any] struct{ values sync.Map }
+type onceEach[K comparable, T any] struct{ values sync.Map }
 
 type pending[T any] struct {
 	done  chan struct{}
 	value T
 }
 
-func (o *onceEach[T]) get(key string, compute func() T) T {
+func (o *onceEach[K, T]) get(key K, compute func() T) T {
 	stored, computing := o.values.LoadOrStore(key, &pending[T]{done: make(chan struct{})})
 	p := stored.(*pending[T])
 	if !computing {

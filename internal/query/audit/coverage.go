@@ -27,13 +27,19 @@ func Gap(ctx context.Context, db *storage.DB) (gap string, err error) {
 	if err != nil {
 		return "", err
 	}
-	err = scan.First(ctx, db, `SELECT CASE
+	err = scan.First(ctx, db, `
+		WITH down AS (
+			SELECT origin FROM (SELECT origin, count(*) AS pages FROM _pages WHERE failing GROUP BY origin) failed
+			WHERE pages > 1 AND pages > (SELECT count(*) FROM _pages WHERE works AND url >= failed.origin || '/' AND url < failed.origin || '0'))
+		SELECT CASE
 		WHEN EXISTS (SELECT 1 FROM _outages)
 			THEN (SELECT min(origin) FROM _outages) || ' is held through an outage, and its findings are those from before'
 		WHEN EXISTS (SELECT 1 FROM _pages WHERE queued)
 			THEN 'the crawl is unfinished: URLs are still queued'
 		WHEN NOT EXISTS (SELECT 1 FROM _pages WHERE works AND NOT is_listing)
 			THEN 'the crawl has no page that works'
+		WHEN EXISTS (SELECT 1 FROM down)
+			THEN 'most pages of ' || (SELECT min(origin) FROM down) || ' are failing, which hides their other faults'
 		WHEN EXISTS (SELECT 1 FROM _pages WHERE recheck = :requested AND due IS NOT NULL)
 			THEN 'the crawl is unfinished: pages are still to be fetched again'
 		WHEN :resources AND EXISTS (SELECT 1 FROM _resources WHERE at IS NULL AND page IS NULL AND on_crawled_origin)

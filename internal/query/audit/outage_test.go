@@ -57,16 +57,42 @@ func TestAHeldSiteKeepsItsFindingsAndIsAGap(t *testing.T) {
 	}
 }
 
-func TestAWebPageMendsNoImage(t *testing.T) {
+func TestAWebPageIsNoImageOrScript(t *testing.T) {
 	t.Parallel()
 	c := reporttest.New(t, "audit.resources=true")
-	c.Set("/", withBody(testweb.Article("home"), `<img src="/lost.png">`))
+	c.Set("/", withBody(testweb.Article("home"), `<img src="/lost.png"><img src="/moved.png"><img src="/thumb.php"><script src="/js.php"></script>`))
+	c.Set("/lost.png", testweb.Page{Text: "Welcome to our shop."})
+	c.Set("/moved.png", movedTo("/"))
+	c.Set("/thumb.php", testweb.Reply{Type: "text/html", Body: "\x89PNG\r\n"})
+	c.Set("/js.php", testweb.Reply{Type: "text/html", Body: `document.write("<p>")`})
+	const broken = `SELECT target_url FROM broken_resources ORDER BY 1`
 	c.Run(crawler.Options{})
-	brokenAfter := func(answer http.Handler) []string {
-		c.Set("/lost.png", answer)
-		c.Run(crawler.Options{Refresh: true})
-		return column(t, c, `SELECT target_url FROM broken_resources`)
+	expect.Equal(t, "at first", column(t, c, broken), []string{"/lost.png", "/moved.png"})
+
+	c.Set("/lost.png", testweb.Reply{Type: "image/png", Body: "png"})
+	c.Run(crawler.Options{Refresh: true})
+	expect.Equal(t, "once one is restored", column(t, c, broken), []string{"/moved.png"})
+}
+
+// Such a site is held only after several visits, but its failures hide findings from the first.
+func TestASiteThatMostlyFailsIsAGap(t *testing.T) {
+	t.Parallel()
+	c := reporttest.New(t)
+	c.Set("/", testweb.Article("home", "/a", "/b", "/c"))
+	for _, path := range []string{"/a", "/b", "/c"} {
+		c.Set(path, testweb.Article(path))
 	}
-	expect.Equal(t, "after a holding page", brokenAfter(testweb.Page{Text: "We will be back soon."}), []string{"/lost.png"})
-	expect.Equal(t, "after an image", brokenAfter(testweb.Reply{Type: "image/png", Body: "png"}), nil)
+	c.Run(crawler.Options{})
+	gapOnceFailing := func(paths ...string) string {
+		for _, path := range paths {
+			c.Set(path, testweb.Reply{Status: http.StatusInternalServerError})
+		}
+		c.Run(crawler.Options{Refresh: true})
+		_, gap := counts(t, c)
+		return gap
+	}
+	expect.Equal(t, "with one of four", gapOnceFailing("/a"), "")
+	if gap := gapOnceFailing("/b", "/c"); !strings.Contains(gap, "are failing") {
+		t.Errorf("with three of four, the gap is %q", gap)
+	}
 }
