@@ -59,6 +59,7 @@ func TestTagSoup(t *testing.T) {
 	pieces = append(pieces, "$5 ", `\(x\)`, "<p role=tab>", "<div role=tabpanel hidden>", "<div class=note>", "<li class=card>", "<form action=cart>",
 		"<div class=answer>", "<img src=a.png>", "<figure>", "<aside>", "<details>", "<textarea>", "<select><option>a", "<input value=a>", "<math><mi>",
 		"<span class=math>", "<td class=gutter>1", "<span class=line>", "<div class='summary-table two-column-summary'>", "<div role=alert>",
+		"<style>p b,.card{text-decoration:line-through}</style>", "<span class='line del'>", "<ins>", "<div class=tabs><label>", "<p>ISBN 123",
 		"<!--$?--><template id=B:0></template>", "<div hidden id=S:0>", "<template shadowrootmode=open>", "<slot>", "<meta name=generator content=sphinx>")
 	var classes strings.Builder // These bring in the model.
 	for i := range 6 {
@@ -142,7 +143,10 @@ func BenchmarkHostile(b *testing.B) {
 		"tabs": {"", "<p role=tab>x<p role=tabpanel>y"}, "callouts": {strings.Repeat("<div class=admonition><div class=title>", 120), "<p>x"},
 		"segments": {"<body>", "<!--$?--><template id=B:1></template><i id=S:1></i>"}, "slots": {"<p><template shadowrootmode=open>", "<slot></slot>"},
 		"images": {"<picture>", "<img>"}, "tables": {strings.Repeat("<table><td class=gutter>", 60), "<p>1"}, "links": {deep, "<b></a></i>"},
-		"scored": {site("A", h1("A"), true) + strings.Repeat("<div>", 200), "<div class=card><a href=x>" + words("a", 12) + "</a><p>$5</div>"},
+		"scored":      {site("A", h1("A"), true) + strings.Repeat("<div>", 200), "<div class=card><a href=x>" + words("a", 12) + "</a><p>$5</div>"},
+		"style sheet": {"<style>" + strings.Repeat("i div div p{text-decoration:line-through}", 1000) + "</style>" + deep, "<p>x"},
+		"diff":        {"<pre>" + strings.Repeat("<span class='line add'>", 200), "x\n"},
+		"clicks":      {strings.Repeat(`<div onclick="location='/a'">`, 200), "<i></i>"},
 	} {
 		for _, size := range []int{1 << 16, 1 << 20} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) { benchmarkRead(b, c.start+strings.Repeat(c.unit, size/len(c.unit))) })

@@ -127,16 +127,16 @@ func (p briefPage) reportsOnOthers() bool {
 }
 
 // isShell reports whether the page has a script, and shows nothing but its
-// title, a plea for JavaScript or a sign that it is loading.
+// title, a request for JavaScript or a sign that it is loading.
 func (r *reader) isShell(book *phrasebook, page *Page) bool {
 	if len(r.layout.Text) > maxShellBytes || r.tree.Len() == 0 || countClickable(page.Links) > maxShellLinks {
 		return false
 	}
 	for i := range r.layout.Blocks {
 		text := strings.ToLower(string(r.layout.BlockText(int32(i))))
-		isPlea := strings.Contains(text, "javascript") && book.finds(lexicon.EnableScripts, text)
+		asksForScripts := strings.Contains(text, "javascript") && book.finds(lexicon.EnableScripts, text)
 		isLoading := len(text) <= layout.SentenceBytes && book.finds(lexicon.Loading, text)
-		if !isPlea && !isLoading && !strings.EqualFold(text, page.Title) {
+		if !asksForScripts && !isLoading && !strings.EqualFold(text, page.Title) {
 			return false
 		}
 	}

@@ -107,7 +107,7 @@ type Filter struct {
 	Exclude map[int32]bool
 }
 
-// minRevealBytes is more hidden text than a plea to turn on JavaScript has.
+// minRevealBytes is more hidden text than a request to turn on JavaScript has.
 const minRevealBytes = 1000
 
 // Read lays out a tree. Hidden parts are left out, unless they are nearly all

@@ -135,7 +135,7 @@ func (o *outline) belongsToText(i int32) bool {
 	case n.Tag == atom.Button: // A button may be the question of a folded answer.
 		fillsHeading := (dom.IsHeading(parent.Tag) || parent.Tag == atom.Dt) && n.size == parent.size
 		return fillsHeading || o.isQuestion(i)
-	case label == layout.Promotion: // A section about subscriptions may be named like a plea to subscribe.
+	case label == layout.Promotion: // A section about subscriptions may be named like a box that asks to subscribe.
 		return n.links < n.prose && n.prose >= 2*layout.SentenceBytes && o.holdsReference(i)
 	case label == layout.Menu:
 		return n.isText() && n.prose >= layout.SentenceBytes

@@ -2,6 +2,7 @@ package maintext
 
 import (
 	"bytes"
+	"regexp"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html/layout"
 )
@@ -29,18 +30,24 @@ func (k *keeper) keepProductData() {
 	}
 }
 
-// labelsProductNumber reports whether a block starts with a word such as ISBN, and it or the next has a number.
+// labelsProductNumber reports whether a line of a block starts with a word such as ISBN, and it or the next block has a number.
 func (k *keeper) labelsProductNumber(block int32) bool {
-	const minDigits = 3
 	text, at := k.BlockText(block), k.Blocks[block].Node
-	if len(text) > 3*layout.SentenceBytes || !k.words.productNumber.Start(text) {
+	isOfOthers := k.isInCard(block) || k.nodeFacts[at].roles&(layout.Boilerplate|layout.Promotion|layout.Comments) != 0
+	if isOfOthers || len(text) > 4*ownTextBytes {
 		return false
 	}
-	next := min(int(block)+1, len(k.Blocks)-1)
-	hasNumber := max(k.texts[block].digits, k.texts[next].digits) >= minDigits
-	isOfOthers := k.isInCard(block) || k.nodeFacts[at].roles&(layout.Boilerplate|layout.Promotion|layout.Comments) != 0
-	return hasNumber && !isOfOthers
+	next := k.BlockText(min(block+1, int32(len(k.Blocks))-1))
+	for line := range bytes.Lines(text) {
+		isLabel := len(line) <= 3*layout.SentenceBytes && k.words.productNumber.Start(line)
+		if isLabel && (longNumber.Match(line) || longNumber.Match(next)) {
+			return true
+		}
+	}
+	return false
 }
+
+var longNumber = regexp.MustCompile(`\d{3}`)
 
 // keepMaker keeps the line next to a product's name that says whose it is, such as a book's author.
 func (k *keeper) keepMaker() {

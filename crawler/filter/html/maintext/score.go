@@ -80,7 +80,7 @@ func (c *Chooser) keepByScore() {
 	}
 	threshold := c.bestThreshold()
 	for i, chance := range c.chances {
-		c.kept[i] = chance > 0 && chance >= threshold && !c.isNeverFiller(int32(i))
+		c.kept[i] = chance > 0 && chance >= threshold && !c.staysOut(int32(i))
 	}
 }
 
@@ -107,9 +107,9 @@ func (c *Chooser) bestThreshold() float32 {
 	return threshold
 }
 
-// isNeverFiller reports whether a block stays out however low the threshold is:
+// staysOut reports whether a block is dropped however low the threshold is:
 // a short page is not filled up with its footer, a notice about cookies or the labels of its tabs.
-func (c *Chooser) isNeverFiller(block int32) bool {
+func (c *Chooser) staysOut(block int32) bool {
 	at := c.Blocks[block].Node
 	roles := c.describer.nodeFacts[at].roles
 	isBoilerplate := c.nodes[at].excluded && roles&layout.Boilerplate != 0 && c.chances[block] < 0.5
