@@ -112,7 +112,7 @@ func FuzzSimilarity(f *testing.F) {
 	f.Add([]byte("é\xff日本 9.1. "+madeUpText(2, 30)), []byte{})
 	f.Fuzz(func(t *testing.T, x, y []byte) {
 		made := dedup.NewSketch(dedup.Content{Headline: y, Lead: y, Body: x})
-		if len(made) > 0 && (dedup.Similarity(made, made) != 1 || len(made.Keys()) == 0) {
+		if !made.IsBrief() && (dedup.Similarity(made, made) != 1 || len(made.Keys()) == 0) {
 			t.Errorf("the sketch of %q is not like itself", x)
 		}
 		for _, a := range []dedup.Sketch{x, made} {
