@@ -51,7 +51,8 @@ type member struct {
 // readValue returns an object, a []any or a scalar.
 func readValue(tokens *json.Decoder) (any, error) {
 	first, err := tokens.Token()
-	if _, isBracket := first.(json.Delim); !isBracket {
+	_, isBracket := first.(json.Delim)
+	if !isBracket {
 		return first, err
 	}
 	var items []any
