@@ -123,7 +123,11 @@ func TestReleasedFormatsOpenWholeAndGoOn(t *testing.T) {
 				w.unpackFixture(file)
 				w.verify()
 				for view, dump := range readViews(w.t, strings.TrimSuffix(file, ".db.gz")) {
-					w.want(rowsOf(view, dump.Columns), dump.Rows...)
+					query := rowsOf(view, dump.Columns)
+					if view == "pages" { // earlier releases said base of a URL that is in no layer
+						query = strings.Replace(query, `"layer"`, `iif(next_fetch IS NULL, ifnull(layer, 'base'), layer)`, 1)
+					}
+					w.want(query, dump.Rows...)
 				}
 				w.crawlsOnFromFixture()
 			})
