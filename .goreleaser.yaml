@@ -20,6 +20,8 @@ archives:
     wrap_in_directory: true
     files:
       - README.md
+      - CHANGELOG.md
+      - CONTRIBUTING.md
       - LICENSE*
       - docs
       - configs
