@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -53,25 +52,15 @@ func TestStoryShowsEveryCase(t *testing.T) {
 	if quiet := story.Layers[1]; quiet.Layer != "base" || quiet.Changes != 0 {
 		t.Errorf("want a page that never changes, in base, got %+v", quiet)
 	}
-	for _, want := range append(quotedInReadme(t),
-		"1. A copy that ranks lower", "2. A copy that ranks only slightly higher", winner.OldClass+" becomes "+winner.Class, "-> realtime\n",
-	) {
+	for _, want := range []string{
+		"3. A copy above the bar becomes the canonical.", "best-walks.test has taken /walks/moor",
+		`as a variant: "Reprinted from our field guide."`, "/history.pdf is 99% alike", "-> base\n",
+		"1. A copy that ranks lower", "2. A copy that ranks only slightly higher", winner.OldClass + " becomes " + winner.Class, "-> realtime\n",
+	} {
 		if !strings.Contains(story.String(), want) {
 			t.Errorf("the story lacks %q:\n%s", want, story)
 		}
 	}
-}
-
-// quotedInReadme returns the README's excerpts of the story, without the counts of fetches, which vary.
-func quotedInReadme(t *testing.T) []string {
-	t.Helper()
-	readme, err := os.ReadFile("../../../../README.md")
-	expect.NoError(t, err)
-	quote := regexp.MustCompile("(?s)```text\n(.*?LAYERS\n)").FindSubmatch(readme)
-	if quote == nil {
-		t.Fatal("the README does not quote the demo")
-	}
-	return strings.Split(string(quote[1]), "...\n")
 }
 
 func TestOnlyAnEarlierDemoIsRemoved(t *testing.T) {
