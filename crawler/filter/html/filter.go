@@ -143,7 +143,7 @@ func (f *Filter) readHTML(ctx context.Context, r *reader, src []byte, isXHTML bo
 	return ctx.Err()
 }
 
-// showsMuchProse spares most pages the search for signs of a shell: their main text has twice the prose that rules one out.
+// showsMuchProse spares most pages the search for signs of a shell: their main text has the prose that rules one out.
 func (r *reader) showsMuchProse() bool {
 	const enoughBytes = 2000
 	return !r.layout.IsRevealed() && r.chooser.KeptProse() >= enoughBytes

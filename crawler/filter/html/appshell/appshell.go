@@ -24,6 +24,8 @@ const (
 	someText = 1000
 	// littleText is about two sentences.
 	littleText = 200
+	// manyMedia is more pictures and fields than an introduction has.
+	manyMedia = 8
 )
 
 var (
@@ -43,9 +45,13 @@ type Signs struct {
 
 // Inspect looks for the signs in a page.
 func Inspect(tree *dom.Tree) Signs {
-	var s survey
+	runs := runsScripts(tree)
+	s := survey{enough: enoughText}
+	if !runs { // only Empty and Unfilled are left to find
+		s.enough = someText
+	}
 	s.walk(tree.Root(), false)
-	if s.prose >= enoughText {
+	if s.prose >= s.enough {
 		return Signs{}
 	}
 	var slots [slotKinds]string
@@ -54,15 +60,16 @@ func Inspect(tree *dom.Tree) Signs {
 	}
 	isLoading := s.isLoading && s.prose < littleText
 	signs := Signs{Empty: s.content == content{}, Unfilled: slots[rootSlot] != "" || isLoading}
-	runs, redirects := scriptsOf(tree)
 	if runs {
-		signs.Why = s.why(slots, signs.Empty, redirects)
+		signs.Why = s.why(tree, slots, signs.Empty)
 	}
 	return signs
 }
 
-func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
+func (s *survey) why(tree *dom.Tree, slots [slotKinds]string, empty bool) string {
 	littleProse, littleAtAll := s.prose < littleText, s.prose+s.linkText < littleText
+	// A shop's page has a spinner for its gallery or its recommendations, and is complete without them.
+	looksComplete := !littleProse && s.media > manyMedia
 	switch {
 	case slots[rootSlot] != "":
 		return fmt.Sprintf("its %s is empty without JavaScript", slots[rootSlot])
@@ -70,8 +77,12 @@ func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
 		return "it is empty without JavaScript"
 	case s.hasTemplate:
 		return "it shows a template that a script fills in"
-	case s.placeholder != "":
-		return s.placeholder
+	case s.emptyTable != "":
+		return fmt.Sprintf("its %s has no rows without JavaScript", s.emptyTable)
+	case looksComplete:
+		return ""
+	case s.spinner != "":
+		return fmt.Sprintf("its %s shows that content is loading", s.spinner)
 	case s.isLoading:
 		return "it says that it is loading"
 	case slots[listSlot] != "":
@@ -82,30 +93,39 @@ func (s *survey) why(slots [slotKinds]string, empty, redirects bool) string {
 		return "it has little text, and asks for JavaScript"
 	case littleAtAll && slots[otherSlot] != "":
 		return fmt.Sprintf("it has little text, and its %s is empty without JavaScript", slots[otherSlot])
-	case littleAtAll && redirects:
+	case littleAtAll && redirects(tree):
 		return "it has little text, and a script that may go to another address"
 	}
 	return ""
 }
 
-// scriptsOf reports whether a page has a script that runs, and a brief one that sets its address.
-func scriptsOf(tree *dom.Tree) (runs, redirects bool) {
+func runsScripts(tree *dom.Tree) bool {
+	for e := range tree.Find(atom.Script) {
+		if isCode(e) {
+			return true
+		}
+	}
+	return false
+}
+
+func isCode(script dom.Node) bool {
+	kind := strings.ToLower(script.Attr("type"))
+	return kind == "" || strings.HasSuffix(kind, "module") || strings.HasSuffix(kind, "script")
+}
+
+// redirects reports whether a page has a brief script that sets its address.
+func redirects(tree *dom.Tree) bool {
 	const briefScript = 500
 	for e := range tree.Find(atom.Script) {
-		kind := strings.ToLower(e.Attr("type"))
-		isCode := kind == "" || strings.HasSuffix(kind, "module") || strings.HasSuffix(kind, "script")
-		if !isCode {
-			continue
-		}
-		runs = true
 		for source := range e.Children() {
 			code := source.Source()
-			if len(code) <= briefScript && bytes.Contains(code, []byte("location")) {
-				redirects = redirects || redirect.Match(code)
+			mayRedirect := len(code) <= briefScript && bytes.Contains(code, []byte("location"))
+			if mayRedirect && isCode(e) && redirect.Match(code) {
+				return true
 			}
 		}
 	}
-	return runs, redirects
+	return false
 }
 
 // slotKind says how surely an empty element is the place of a page's content.

@@ -2,7 +2,6 @@ package appshell
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -15,15 +14,11 @@ import (
 
 // A placeholder stands where content is about to come: a table without rows, a spinner, "Loading…".
 
-// placeholderOf says how an element is one, or returns "".
-func placeholderOf(e dom.Node, isEmpty bool) string {
-	switch {
-	case e.Tag() == atom.Table && lacksRows(e) && isInContent(e):
-		return fmt.Sprintf("its %s has no rows without JavaScript", describe(e))
-	case isEmpty && isSpinner(e):
-		return describeSpinner(e)
+// notePlaceholder describes an element in first, unless that has one already or the element is out of the way.
+func notePlaceholder(first *string, e dom.Node) {
+	if *first == "" && isInContent(e) {
+		*first = describe(e)
 	}
-	return ""
 }
 
 // lacksRows reports whether a table has one row of headers, or a head, and no data.
@@ -68,13 +63,6 @@ func isSpinnerImage(e dom.Node) bool {
 	return true
 }
 
-func describeSpinner(e dom.Node) string {
-	if !isInContent(e) {
-		return ""
-	}
-	return fmt.Sprintf("its %s shows that content is loading", describe(e))
-}
-
 // isInContent reports false for what is hidden, waits for a click, or is about something else than the page's data.
 func isInContent(e dom.Node) bool {
 	for ; e.Index() != 0 && e.Tag() != atom.Body; e = e.Parent() {
@@ -96,8 +84,8 @@ func isInContent(e dom.Node) bool {
 
 var loadingEnd = regexp.MustCompile(`^( [\pL ]{1,30}(\.\.\.|…)|[ .…!]*)$`)
 
-var loadingPhrases = sync.OnceValue(func() map[byte][]string { //nolint:gochecknoglobals // it is constant, and parsed once
-	byFirstByte := map[byte][]string{}
+var loadingPhrases = sync.OnceValue(func() *[256][]string { //nolint:gochecknoglobals // it is constant, and parsed once
+	byFirstByte := new([256][]string)
 	for _, phrase := range lexicon.Phrases(lexicon.Loading, lexicon.Waiting) {
 		upper := strings.ToUpper(phrase)
 		byFirstByte[phrase[0]] = append(byFirstByte[phrase[0]], phrase)

@@ -2,7 +2,6 @@ package appshell
 
 import (
 	"bytes"
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -28,12 +27,13 @@ type content struct {
 // survey is what a walk finds outside a page's menus, header and footer.
 type survey struct {
 	content
+	enough int // the prose at which the walk stops
 	// Regular expressions are slow, so these are looked at only if the page turns out to have little text.
 	empty, noscripts, filledMains []dom.Node
 
 	isLoading, hasPlea, hasTemplate bool
-	// placeholder describes the first element that holds the place of content.
-	placeholder string
+	// These describe the first placeholder of each kind.
+	emptyTable, spinner string
 
 	text []byte // a buffer
 }
@@ -42,14 +42,14 @@ type survey struct {
 func (s *survey) walk(parent dom.Node, inLink bool) {
 	for n := range parent.Children() {
 		switch {
-		case s.prose >= enoughText:
+		case s.prose >= s.enough:
 			return
 		case n.IsText():
 			s.addText(n, inLink)
 		case n.Tag() == atom.Noscript:
 			s.noscripts = append(s.noscripts, n)
 		case isSpinnerImage(n):
-			s.placeholder = cmp.Or(s.placeholder, describeSpinner(n))
+			notePlaceholder(&s.spinner, n)
 		case isMedia(n):
 			s.media++
 		case !isSkipped(n):
@@ -64,11 +64,18 @@ func (s *survey) addElement(e dom.Node, inLink bool) {
 	}
 	before := s.content
 	s.walk(e, inLink || e.Tag() == atom.A)
-	if s.placeholder == "" {
-		s.placeholder = placeholderOf(e, s.content == before)
+	if s.prose >= s.enough {
+		return
+	}
+	isEmpty := s.content == before
+	switch {
+	case e.Tag() == atom.Table && lacksRows(e):
+		notePlaceholder(&s.emptyTable, e)
+	case isEmpty && isSpinner(e):
+		notePlaceholder(&s.spinner, e)
 	}
 	switch {
-	case s.content == before && maybeSlot(e):
+	case isEmpty && maybeSlot(e):
 		s.empty = append(s.empty, e)
 	case e.Tag() == atom.Main:
 		s.filledMains = append(s.filledMains, e)
@@ -87,8 +94,11 @@ func isTemplate(e dom.Node) bool {
 }
 
 func (s *survey) addText(n dom.Node, inLink bool) {
-	s.text = n.AppendText(s.text[:0])
-	text := bytes.TrimSpace(s.text)
+	text := bytes.TrimSpace(n.Source())
+	if bytes.IndexByte(text, '&') >= 0 {
+		s.text = n.AppendText(s.text[:0])
+		text = bytes.TrimSpace(s.text)
+	}
 	mayBeNotice := len(text) <= maxNoticeBytes && s.prose < littleText
 	switch {
 	case len(text) == 0:
