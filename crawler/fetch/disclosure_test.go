@@ -76,6 +76,7 @@ func TestASecretIsMaskedInAnySpellingAndAtAnyPlace(t *testing.T) {
 		`a+b/c&d "é=`, `a+b/c&amp;d &quot;é=`, `a&#43;b&#x2F;c&amp;d &#034;&#233;&#x3D;`, `a+b\/c\u0026d \"\u00E9\x3d`,
 		`a%2Bb%2fc%26d+%22%C3%A9%3D`, `a%252Bb%252Fc%2526d%2520%2522é%253D`, `a+b/c&amp;amp;d "é=`,
 		"0123456789", "s%3Aabcdefgh", "s:abcdefgh",
+		`s</span><span class="o">:</span><span>abcdefgh`, "s:<wbr>abcdefgh", strings.Join(strings.Split("0123456789", ""), "\x00"),
 	} {
 		for padding := 0; padding < 3*bufferSize; padding += 4093 {
 			around := strings.Repeat(".", padding) + " dark "
@@ -84,6 +85,21 @@ func TestASecretIsMaskedInAnySpellingAndAtAnyPlace(t *testing.T) {
 			if want := strings.ReplaceAll(body, spelling, strings.Repeat("*", len(spelling))); string(got) != want || err != nil {
 				t.Fatalf("%s after %d bytes: got %.80s (%v)", spelling, padding, strings.Trim(string(got), ".dark* "), err)
 			}
+		}
+	}
+}
+
+func TestTheWordsOfACopiedSettingAreNoSecret(t *testing.T) {
+	for _, test := range []struct{ login, body, want string }{
+		{"sid=0123456789; theme=automatic", "automatic 0123456789 theme=automatic", "automatic ********** ***************"},
+		{"a=0123456789; site=www.example.com; tz=Europe%2FBerlin", "www.example.com Europe/Berlin", "www.example.com Europe/Berlin"},
+		{"session=automatic; theme=dark", "automatic", "*********"},
+		{"door=automatic;", "automatic", "*********"},
+		{"a=xKfpQwzt; b=qwhdkvnsleprutyz; c=open-sesame", "xKfpQwzt qwhdkvnsleprutyz open-sesame", "******** **************** ***********"},
+	} {
+		got, _ := io.ReadAll(headerSecrets("Cookie", test.login).mask(strings.NewReader(test.body)))
+		if string(got) != test.want {
+			t.Errorf("%s: got %s", test.login, got)
 		}
 	}
 }

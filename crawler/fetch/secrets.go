@@ -33,18 +33,27 @@ type secrets []secret
 func newSecrets(values ...string) (s secrets) {
 	for _, value := range slices.Compact(values) {
 		if value != "" {
-			s = append(s, secret{len(value), spellingsOf(value)})
+			inUTF16 := strings.Join(strings.Split(strings.ToValidUTF8(value, "\uFFFD"), ""), "\x00")
+			s = append(s, secret{len(value), spellingsOf(value)}, secret{len(value), regexp.MustCompile(regexp.QuoteMeta(inUTF16))})
 		}
 	}
 	return s
 }
 
 // spellingsOf matches a value with any of its characters escaped, but for ASCII's letters and digits.
+// There may be tags beside those characters, where highlighted code and <wbr> split a token.
 func spellingsOf(value string) *regexp.Regexp {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 	var pattern strings.Builder
-	for _, c := range value {
-		if strings.ContainsRune(plain, c) {
+	wasPlain := true
+	for i, c := range value {
+		isPlain := strings.ContainsRune(plain, c)
+		isInWord := wasPlain && isPlain
+		if i > 0 && !isInWord {
+			pattern.WriteString(`(?:</?(?:span|wbr)[^<>]*>)*`)
+		}
+		wasPlain = isPlain
+		if isPlain {
 			pattern.WriteRune(c)
 		} else {
 			fmt.Fprintf(&pattern, `(?:(?i:%s)|\\{0,3}%s)`, strings.Join(escapesOf(c), "|"), regexp.QuoteMeta(string(c)))
@@ -81,15 +90,28 @@ func headerSecrets(name, value string) secrets {
 		lastWord := value[strings.LastIndexByte(value, ' ')+1:] // as in "Token abc"
 		return newSecrets(value, lastWord)
 	}
-	for pair := range strings.SplitSeq(value, ";") {
-		_, cookie, _ := strings.Cut(pair, "=")
-		// A short value, such as the 1 of consent=1, is in most headers by chance.
+	pairs := strings.Split(strings.Trim(value, "; "), ";")
+	for _, pair := range pairs {
+		key, cookie, _ := strings.Cut(strings.TrimSpace(pair), "=")
 		cookie = strings.Trim(cookie, ` "`)
-		if len(cookie) >= minDistinctSecret {
+		switch {
+		case len(cookie) < minDistinctSecret: // such as the 1 of consent=1, which is in most headers by chance
+		case len(pairs) > 1 && isSetting(key, percentDecoded(cookie)):
+			parts = append(parts, key+"="+cookie)
+		default:
 			parts = append(parts, cookie, percentDecoded(cookie))
 		}
 	}
 	return newSecrets(parts...)
+}
+
+// isSetting reports whether a cookie is one such as theme=automatic or site=example.com, which comes along when
+// a browser's cookies are copied. To mask its value alone would destroy that word in every page and link.
+func isSetting(name, value string) bool {
+	const word = `[A-Za-z][a-z]{0,13}`
+	isPlainWords := regexp.MustCompile(`^` + word + `([ ./]` + word + `){0,2}$`).MatchString(value)
+	namesLogin := regexp.MustCompile(`(?i)sess|id$|tok|auth|key|secret|pass|pwd|login|access|ticket|remember|[cx]srf`).MatchString(name)
+	return isPlainWords && !namesLogin
 }
 
 // percentDecoded returns a cookie's value as most frameworks hand it to an application.
@@ -105,11 +127,25 @@ func (s secrets) with(more secrets) secrets {
 	return append(slices.Clip(s), more...)
 }
 
-// dropFrom removes the header values that hold a secret.
+// maskIn returns a text with a mask in place of each secret that is long enough to be told from chance.
+func (s secrets) maskIn(text, mask string) string {
+	for _, secret := range s {
+		if secret.length >= minDistinctSecret {
+			text = secret.spellings.ReplaceAllLiteralString(text, mask)
+		}
+	}
+	return text
+}
+
+// dropFrom removes the header values that hold a secret. Those that steer the crawl are
+// masked like a body, or a redirect that repeats the session's id would lead nowhere.
 func (s secrets) dropFrom(header http.Header) {
 	for _, secret := range s {
 		for name, values := range header {
-			if secret.length < minDistinctSecret && steersCrawl(name) {
+			if steersCrawl(name) {
+				for i, value := range values {
+					values[i] = secrets{secret}.maskIn(value, strings.Repeat("*", secret.length))
+				}
 				continue
 			}
 			header[name] = slices.DeleteFunc(values, secret.spellings.MatchString)
@@ -126,6 +162,15 @@ func steersCrawl(header string) bool {
 		return true
 	}
 	return false
+}
+
+// ReplaceSecrets masks the secrets of an address's site in a text that was read from its body.
+func (f *Fetcher) ReplaceSecrets(address, text, mask string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return text
+	}
+	return f.sites.find(u).secrets.maskIn(text, mask)
 }
 
 // mask returns a reader that overwrites the secrets in another with asterisks.

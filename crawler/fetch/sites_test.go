@@ -62,8 +62,9 @@ func TestEchoedSecretsAreRemoved(t *testing.T) {
 	got := mustGet(t, newFetcher(t, settings, opts), Request{URL: "http://site.test/", PlainLoginHosts: []string{"site.test"}})
 	got.header.Del("Date")
 	got.header.Del("Content-Length")
-	if want := "map[Content-Type:[text/html; charset=utf-8] Link:[</a.html>; rel=canonical] Set-Cookie:[theme=dark]]"; fmt.Sprint(got.header) != want {
-		t.Errorf("got %v, want %s", got.header, want)
+	wantHeader := "map[Content-Type:[text/html; charset=utf-8] Link:[</a.html>; rel=canonical] Location:[/login?password=**************] Set-Cookie:[theme=dark]]"
+	if fmt.Sprint(got.header) != wantHeader {
+		t.Errorf("got %v, want %s", got.header, wantHeader)
 	}
 	if want := "<html>Basic ************************ ************** end"; got.body != want {
 		t.Errorf("got %q, want %q", got.body, want)

@@ -113,6 +113,9 @@ func (vr *Visitor) Visit(ctx context.Context, task visit.Task) (v *visit.Visit) 
 		err = memory.GrowTo(ctx, int64(v.Size()))
 	}
 	if err == nil {
+		err = vr.maskFile(ctx, v, task, *buffer, memory)
+	}
+	if err == nil {
 		err = vr.renderIfNeeded(ctx, v, task, *buffer, memory)
 	}
 	if err == nil {

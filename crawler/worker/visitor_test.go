@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/fetch"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/office/officetest"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
@@ -65,6 +66,27 @@ func TestAVisitHasCodesForWhatLaterStagesActOn(t *testing.T) {
 	busy := visitOf(t, visit.WantPage, testweb.Reply{Status: 429, Header: http.Header{"Retry-After": {"9999999"}, "Set-Cookie": {"k=v"}}})
 	if busy.RetryAfter != 24*time.Hour || len(busy.Cookies) != 1 || busy.Header.Get("Set-Cookie") != "" {
 		t.Errorf("a busy host: %+v", busy)
+	}
+}
+
+func TestAFileThatHoldsTheLoginIsStoredAsMaskedMarkdown(t *testing.T) {
+	visitFile := func(text string) *visit.Visit {
+		file := officetest.Word(`<w:p><w:r><w:t>`+text+`</w:t></w:r></w:p>`, nil)
+		return visitOf(t, visit.WantPage, testweb.Reply{Type: "application/vnd.openxmlformats-officedocument.wordprocessingml.document", Body: file.Zip()})
+	}
+	// Word splits words between runs, which hides them as well as compression does.
+	v := visitFile("Sign in with " + secret[:4] + "</w:t></w:r><w:r><w:t>" + secret[4:] + " or ask us.")
+	if v.Document.Text != "Sign in with ******** or ask us." || !strings.Contains(v.Document.Note, "login") {
+		t.Errorf("got %+v", v.Document)
+	}
+	if got := v.Header.Get("Content-Type"); !strings.HasPrefix(got, "text/markdown") {
+		t.Errorf("its body is stored as %s", got)
+	}
+	if v := visitFile(secret[:4] + "</w:t></w:r><w:r><w:rPr><w:b/></w:rPr><w:t>" + secret[4:]); v.Document != nil && strings.Contains(v.Document.Text, secret) {
+		t.Errorf("with a part in bold: %+v", v.Document)
+	}
+	if got := visitFile("Ask us.").Header.Get("Content-Type"); !strings.HasSuffix(got, "document") {
+		t.Errorf("another file is stored as %s", got)
 	}
 }
 

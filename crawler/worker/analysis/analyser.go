@@ -22,6 +22,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/internal/crashlog"
 	"github.com/tiercel-crawler/tiercel/crawler/internal/membudget"
 	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/text/notice"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
@@ -166,6 +167,19 @@ func (a *Analyser) ReadPage(ctx context.Context, response filter.Response, own *
 		return nil, err
 	}
 	return read.page, nil
+}
+
+// Markdown reads a visit's file again, for its Markdown.
+func (a *Analyser) Markdown(ctx context.Context, v *visit.Visit, body []byte) (string, error) {
+	pageFilter, err := html.New(nil, nil) // a.filter keeps no documents
+	if err != nil {
+		return "", err
+	}
+	page, err := a.reader.Read(ctx, filter.Response{URL: v.URL, Header: v.Header, Body: body}, pageFilter)
+	if err != nil {
+		return "", err
+	}
+	return page.Document.Markdown(document.MarkdownOptions{URL: v.URL}), nil
 }
 
 // read does the part of the analysis that URLs with the same body can share.
