@@ -1,7 +1,6 @@
 package crawler
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -40,12 +39,11 @@ func (s cookieSources) next(claim scheduler.Turn, page visit.Task) (_ *visit.Tas
 		}
 		s.seeds.Add(claim.Host, seeds)
 	}
-	own := slices.Index(seeds, page.URL)
 	switch {
-	case own >= 0:
-		s.seeds.Add(claim.Host, slices.Delete(seeds, own, own+1))
+	case len(seeds) > 0 && seeds[0] == page.URL:
+		s.seeds.Add(claim.Host, seeds[1:])
 		return &page, nil
-	case len(seeds) > 0 && page.Want != visit.WantSeed:
+	case len(seeds) > 0:
 		s.seeds.Add(claim.Host, seeds[1:])
 		return &visit.Task{URL: seeds[0], Want: visit.WantSeed, AllowPrivate: page.AllowPrivate}, nil
 	case page.RedirectedFrom == "" || s.redirects.Contains(page.RedirectedFrom):

@@ -135,6 +135,36 @@ func TestAPageGetsItsCookiesInARunWhereTheirSourceIsNotDue(t *testing.T) {
 	})
 }
 
+func TestPagesWaitForTheCookiesOfASlowSeed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("fetch: {per_host: 4, delay: 0s}", "layers.pins: [{match: /price, layer: realtime}, {match: ., layer: base}]")
+		slowly := func(cookie string, answer http.Handler) http.HandlerFunc {
+			return func(rw http.ResponseWriter, r *http.Request) {
+				time.Sleep(5 * time.Second)
+				rw.Header().Set("Set-Cookie", cookie)
+				answer.ServeHTTP(rw, r)
+			}
+		}
+		w.site.Set("/euros", slowly("currency=eur", testweb.Redirect(http.StatusFound, "/home")))
+		w.site.Set("/home", slowly("visitor=1", testweb.Article("home")))
+		w.site.Set("/sitemap.xml", testweb.Reply{Type: "application/xml", Body: "<urlset><url><loc>" + w.url("/listed") + "</loc></url></urlset>"})
+		w.articles("/listed", "/price")
+		w.crawl("/euros", "/price")
+		time.Sleep(5 * time.Hour)
+		w.crawl()
+
+		w.wantHits("/listed", 1, 1)
+		w.wantHits("/price", 2, 2)
+		for path, want := range map[string]string{"/listed": "currency=eur; visitor=1", "/price": "currency=eur"} {
+			for _, hit := range w.site.Hits(path) {
+				if got := hit.Header.Get("Cookie"); !strings.HasPrefix(got, want) {
+					w.t.Errorf("%s at %v: got %q", path, hit.At, got)
+				}
+			}
+		}
+	})
+}
+
 func TestALoggedInApplicationRendersWithItsData(t *testing.T) {
 	chromiumtest.Require(t)
 	t.Parallel()

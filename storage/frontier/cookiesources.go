@@ -20,12 +20,16 @@ func (hs *Hosts) NoteCookies(p *urlstate.Page, v *visit.Visit) {
 	}
 }
 
-// CookieSeeds returns the first seeds of a host that set cookies.
+// CookieSeeds returns the first seeds of a host that set cookies, and the first that has yet to show whether it does.
 func (r *Reader) CookieSeeds(host int64, limit int) ([]string, error) {
 	return sqlite.Column[string](r.db, `
-		SELECT url FROM _cookie_source s JOIN _page p ON p.id = s.page
-		WHERE s.host = ? AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND due IS NOT NULL
-		ORDER BY s.page LIMIT ?`, host, limit), r.db.Err()
+		SELECT url FROM _page WHERE id IN (
+			SELECT page FROM _cookie_source s JOIN _page p ON p.id = s.page
+			WHERE s.host = ?1 AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND due IS NOT NULL
+			UNION ALL
+			SELECT min(id) FROM _page INDEXED BY _page_backlog
+			WHERE host = ?1 AND urgency >= {urgency.early} AND found IN ({found.seed}, {found.guessed_seed}))
+		ORDER BY id LIMIT ?2`, host, limit), r.db.Err()
 }
 
 // CookieRedirects returns in order the redirects on a page's host by which the crawl found it, if any of them sets cookies.

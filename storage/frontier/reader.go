@@ -45,17 +45,32 @@ func (r *Reader) Agenda(host int64) (scheduler.Agenda, error) {
 
 // Waiting returns the first pages in one of a host's lanes, due or not.
 func (r *Reader) Waiting(host int64, lane scheduler.Lane, limit int) ([]scheduler.Entry, error) {
-	rows := r.db.Rows(`SELECT id, 0 FROM _page WHERE host = ? AND urgency IS NOT NULL ORDER BY urgency DESC, rank DESC, id LIMIT ?`,
-		host, limit)
-	if lane != scheduler.Backlog {
-		rows = r.db.Rows(`SELECT id, due FROM _page WHERE host = ? AND layer = ? AND due IS NOT NULL ORDER BY due LIMIT ?`,
-			host, lane, limit)
+	if lane == scheduler.Backlog {
+		return r.backlog(host, limit)
 	}
 	var entries []scheduler.Entry
-	for scan := range rows {
+	for scan := range r.db.Rows(`SELECT id, due FROM _page WHERE host = ? AND layer = ? AND due IS NOT NULL ORDER BY due LIMIT ?`, host, lane, limit) {
 		var id, due int64
 		scan(&id, &due)
 		entries = append(entries, scheduler.Entry{Page: id, Due: timeOf(due)})
+	}
+	return entries, r.db.Err()
+}
+
+// backlog leaves out what comes behind a seed and is none, since that may need the seed's cookies.
+// A seed stays in the backlog until its visit is stored, and where it redirects to then takes its place.
+func (r *Reader) backlog(host int64, limit int) (entries []scheduler.Entry, err error) {
+	isBehindSeed := false
+	for scan := range r.db.Rows(`SELECT id, found FROM _page WHERE host = ? AND urgency IS NOT NULL ORDER BY urgency DESC, rank DESC, id LIMIT ?`, host, limit) {
+		var (
+			id    int64
+			found urlstate.Found
+		)
+		scan(&id, &found)
+		if found.Seed() || !isBehindSeed {
+			entries = append(entries, scheduler.Entry{Page: id})
+		}
+		isBehindSeed = isBehindSeed || found.Seed()
 	}
 	return entries, r.db.Err()
 }
