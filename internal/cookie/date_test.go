@@ -25,7 +25,7 @@ func TestCookieDates(t *testing.T) {
 func TestAnOddDateInThePastRemovesACookie(t *testing.T) {
 	const url = "http://a.test/"
 	jar := set(nil, url, "session=1", "session=deleted; expires=Thursday, 01-Jan-70 00:00:01 GMT")
-	if got := jar.Header(url, now); got != "" {
+	if got := jar.Header(url, now()); got != "" {
 		t.Errorf("still sends %q", got)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-var now = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+func now() time.Time { return time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC) }
 
-func set(j Jar, url string, lines ...string) Jar { return j.With(Parse(url, lines, now), now) }
+func set(j Jar, url string, lines ...string) Jar { return j.With(Parse(url, lines, now()), now()) }
 
 func TestScopes(t *testing.T) {
 	j := set(nil, "https://www.shop.co.uk/a/b",
@@ -29,7 +29,7 @@ func TestScopes(t *testing.T) {
 		"http://127.0.0.1:82/50%-off":  `data[x]={"a": "é"}; quoted="v"`,
 		"http://10.0.0.1/":             "",
 	} {
-		if got := j.Header(url, now); got != want {
+		if got := j.Header(url, now()); got != want {
 			t.Errorf("%s: got %q, want %q", url, got, want)
 		}
 	}
@@ -39,16 +39,16 @@ func TestCookiesAreReplacedDeletedAndExpire(t *testing.T) {
 	const url = "http://site.test/"
 	first := set(nil, url, "a=1", "b=1", "brief=1; Max-Age=60", "long=1; Max-Age=99999999999999")
 	second := set(first, url, "a=2", "b=; Max-Age=0")
-	if got := second.Header(url, now.Add(time.Minute)); got != "long=1; a=2" {
+	if got := second.Header(url, now().Add(time.Minute)); got != "long=1; a=2" {
 		t.Errorf("got %q", got)
 	}
-	if got := first.Header(url, now); got != "a=1; b=1; brief=1; long=1" {
+	if got := first.Header(url, now()); got != "a=1; b=1; brief=1; long=1" {
 		t.Errorf("the first jar has become %q", got)
 	}
 }
 
 func TestAttributesAreKeptForTheBrowser(t *testing.T) {
-	got := Parse("https://site.test/", []string{"k=v; HttpOnly; Secure; SameSite=Strict"}, now)
+	got := Parse("https://site.test/", []string{"k=v; HttpOnly; Secure; SameSite=Strict"}, now())
 	want := Cookie{Name: "k", Value: "v", Domain: "site.test", Path: "/", Secure: true, HTTPOnly: true, SameSite: http.SameSiteStrictMode}
 	if len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v", got)
@@ -62,7 +62,7 @@ func TestTheOldestCookiesGo(t *testing.T) {
 		for i := range last + 1 {
 			j = set(j, url, fmt.Sprint("k", i, "=", value), "session=1")
 		}
-		got := j.Header(url, now)
+		got := j.Header(url, now())
 		if len(got) > maxJarBytes || len(j) > maxJarCookies {
 			t.Errorf("%d cookies in %d bytes", len(j), len(got))
 		}
@@ -77,10 +77,10 @@ func FuzzJar(f *testing.F) {
 	f.Add(`k="v"; Secure; Domain=.`)
 	f.Fuzz(func(t *testing.T, line string) {
 		j := set(nil, "https://www.site.test/a/b", line)
-		if header := j.Header("https://www.site.test/a/b", now); strings.ContainsAny(header, "\r\n\x00") {
+		if header := j.Header("https://www.site.test/a/b", now()); strings.ContainsAny(header, "\r\n\x00") {
 			t.Errorf("got %q", header)
 		}
-		if header := j.Header("https://other.test/a/b", now); header != "" {
+		if header := j.Header("https://other.test/a/b", now()); header != "" {
 			t.Errorf("another site gets %q", header)
 		}
 	})

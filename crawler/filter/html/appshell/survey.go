@@ -14,9 +14,7 @@ import (
 // maxNoticeBytes is the longest text that is read as a notice about scripts or loading.
 const maxNoticeBytes = 200
 
-var (
-	scriptsNotice = regexp.MustCompile(`(?i)(enable|activ|aktiv|turn on|requires?|needs?|without|有効|启用).{0,40}javascript|javascript.{0,40}(enable|activ|aktiv|required|disabled|有効)`)
-)
+var scriptsNotice = regexp.MustCompile(`(?i)(enable|activ|aktiv|turn on|requires?|needs?|without|有効|启用).{0,40}javascript|javascript.{0,40}(enable|activ|aktiv|required|disabled|有効)`)
 
 // content counts what a page shows.
 type content struct {
