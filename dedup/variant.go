@@ -27,7 +27,7 @@ func NewOriginal(text string) *Original {
 }
 
 // Variant returns the lines of a copy's text whose words the original does not
-// have in that order. Case, punctuation and line breaks make no difference.
+// have in that order. Case, line breaks and punctuation make no difference, unless that is part of a figure.
 func (o *Original) Variant(text string) string {
 	var own []string
 	for line := range strings.SplitSeq(text, "\n") {
@@ -53,19 +53,35 @@ func (o *Original) has(line string) bool {
 func spacedWords(text string) []byte {
 	folded := string(foldText([]byte(text)))
 	spaced, done := append(make([]byte, 0, len(folded)+2), ' '), 0
-	addSymbols := func(between string) {
-		for _, r := range between {
-			if isMeaningfulSymbol(r) {
+	addSymbolsUpTo := func(end int) {
+		for i, r := range folded[done:end] {
+			if unicode.Is(unicode.Dash, r) {
+				r = '-'
+			}
+			_, size := utf8.DecodeRuneInString(folded[done+i:])
+			if isMeaningfulSymbol(r) || isPartOfFigure(folded[:done+i], r, folded[done+i+size:]) {
 				spaced = append(utf8.AppendRune(spaced, r), ' ')
 			}
 		}
 	}
 	for offset, word := range words.All(folded) {
-		addSymbols(folded[done:offset])
+		addSymbolsUpTo(offset)
 		spaced, done = append(append(spaced, word...), ' '), offset+len(word)
 	}
-	addSymbols(folded[done:])
+	addSymbolsUpTo(len(folded))
 	return spaced
+}
+
+// isPartOfFigure reports whether a mark between two texts changes a number, as in "-5", ".5", "1.500" and "5%".
+func isPartOfFigure(before string, mark rune, after string) bool {
+	if mark == '%' || mark == '‰' {
+		return true
+	}
+	if after == "" || !isDigit(after[0]) || !strings.ContainsRune("-.,/", mark) {
+		return false
+	}
+	previous, _ := utf8.DecodeLastRuneInString(before)
+	return !unicode.IsLetter(previous) // as in "COVID-19" and "p.5"
 }
 
 // isMeaningfulSymbol leaves out the symbols that serve as quotation marks and rules.

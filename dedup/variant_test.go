@@ -7,7 +7,7 @@ import (
 )
 
 func TestVariantHasTheLinesWhoseWordsTheOriginalLacks(t *testing.T) {
-	const original = "Limits\nA request times out after 30 seconds.\nPieces\tPrice\n1\t23\nIt costs €30.\nExports\t✓\n東京は晴れです"
+	const original = "Limits\nA request times out after 30 seconds.\nPieces\tPrice\n1\t23\nIt costs €30.\nExports\t✓\n東京は晴れです\nKeep at 20 °C\nTake 1.500 mg\nThe fee is 5\nFrom −3 to 10-12 for COVID-19"
 	for name, c := range map[string]struct{ copied, want string }{
 		"the same":                {original, ""},
 		"another figure":          {"Limits\nA request times out after 60 seconds.", "A request times out after 60 seconds."},
@@ -18,6 +18,10 @@ func TestVariantHasTheLinesWhoseWordsTheOriginalLacks(t *testing.T) {
 		"other borders of cells":  {"Pieces\tPrice\n12\t3", "12\t3"},
 		"another currency":        {"It costs $30.", "It costs $30."},
 		"a cross for a tick":      {"Exports\t✗", "Exports\t✗"},
+		"a minus sign":            {"Keep at -20 °C", "Keep at -20 °C"},
+		"another decimal mark":    {"Take 1,500 mg", "Take 1,500 mg"},
+		"a percent sign":          {"The fee is 5%", "The fee is 5%"},
+		"other dashes":            {"From -3 to 10–12 for COVID 19.", ""},
 		"no words":                {"* * *\n", ""},
 		"part of unspaced text":   {"晴れです", ""},
 		"other unspaced text":     {"東京は雨です", "東京は雨です"},
