@@ -70,7 +70,7 @@ func (d *details) addLabelled(text []byte, withAnyLabel bool) {
 			d.add(value)
 		case isValue:
 			d.add(line)
-		case withAnyLabel && len(line) <= maxLabelBytes:
+		case withAnyLabel && len(value) > 0 && len(line) <= maxLabelBytes:
 			d.addNames(value)
 		}
 		isValue = isKnown && len(value) == 0

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
@@ -28,7 +29,33 @@ func (f Fingerprint) With(text []byte) Fingerprint {
 	if more == 0 {
 		return f
 	}
-	return Fingerprint(max(combine(uint64(f), uint64(more)), 1))
+	return f.followedBy(more)
+}
+
+// WithBorders returns a fingerprint that also covers where the cells of a text's tables end,
+// which its tabs show. It is f itself if there are none but those that indent a line, as in code.
+func (f Fingerprint) WithBorders(text string) Fingerprint {
+	var (
+		cell  []byte
+		inRow bool
+	)
+	for {
+		before, after, found := strings.Cut(text, "\t")
+		if !found {
+			return f
+		}
+		lineStart := strings.LastIndexByte(before, '\n') + 1
+		cell, text = append(cell[:0], before[lineStart:]...), after
+		hash := fingerprint(cell)
+		inRow = hash != 0 || (inRow && lineStart == 0)
+		if inRow {
+			f = f.followedBy(hash)
+		}
+	}
+}
+
+func (f Fingerprint) followedBy(next Fingerprint) Fingerprint {
+	return Fingerprint(max(combine(uint64(f), uint64(next)), 1))
 }
 
 func fingerprint(text []byte) Fingerprint {

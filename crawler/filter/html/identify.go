@@ -3,7 +3,6 @@ package html
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -35,19 +34,7 @@ func (p *Page) Identify(visible []byte, content dedup.Content) {
 		content.Fields = slices.Concat(content.Fields, addresses)
 		p.Sketch = dedup.NewSketch(content)
 	}
-	p.Fingerprint = p.Fingerprint.With(cellBorders(p.Text)).With(content.Pictures).With(addresses)
-}
-
-// cellBorders lists the length of each cell that another follows. With the text itself, that says where they end.
-func cellBorders(text string) (lengths []byte) {
-	for {
-		before, after, found := strings.Cut(text, "\t")
-		if !found {
-			return lengths
-		}
-		cell := before[strings.LastIndexByte(before, '\n')+1:]
-		lengths, text = append(strconv.AppendInt(lengths, int64(len(cell)), 10), ','), after
-	}
+	p.Fingerprint = p.Fingerprint.WithBorders(p.Text).With(content.Pictures).With(addresses)
 }
 
 // pictureNames returns a line for the file name of each image and video. Their hosts and folders

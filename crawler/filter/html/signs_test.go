@@ -70,9 +70,13 @@ func TestFingerprintCoversWhatWordsDoNotShow(t *testing.T) {
 		"the column of a tick": {
 			a: "<table><tr><th>Plan<th>Free<th>Team<tr><td>Export<td>x<td></table>", b: "<table><tr><th>Plan<th>Free<th>Team<tr><td>Export<td><td>x</table>",
 		},
-		"a picture":         {a: `<img src="/a.jpg" width=900>`, b: `<img src="/b.jpg" width=900>`},
-		"a video":           {a: `<video src="/a.mp4"></video>`, b: `<video src="/b.mp4"></video>`},
-		"a picture's place": {a: `<img src="/en/a.jpg?v=1" width=900>`, b: `<img src="https://cdn.test/a.jpg" width=900>`, isExact: true},
+		"how a cell is typed": {
+			a: "<table><tr><td>caf\u00e9 10 kg<td>2<tr><td>tea<td>3</table>", b: "<table><tr><td>cafe\u0301 10\u00a0kg<td>2<tr><td>tea<td>3</table>", isExact: true,
+		},
+		"how code is indented": {a: "<pre>if a:\n    if b:\n        run()</pre>", b: "<pre>if a:\n\tif b:\n\t\trun()</pre>", isExact: true},
+		"a picture":            {a: `<img src="/a.jpg" width=900>`, b: `<img src="/b.jpg" width=900>`},
+		"a video":              {a: `<video src="/a.mp4"></video>`, b: `<video src="/b.mp4"></video>`},
+		"a picture's place":    {a: `<img src="/en/a.jpg?v=1" width=900>`, b: `<img src="https://cdn.test/a.jpg" width=900>`, isExact: true},
 	} {
 		fingerprint := func(markup string) dedup.Fingerprint {
 			return read(t, "<main>"+h1("Offer")+paragraphs("offer", 100)+markup+paragraphs("more", 100)+"</main>").Fingerprint
