@@ -93,6 +93,24 @@ func TestAPageThatIsServedAtEveryMissingAddress(t *testing.T) {
 	})
 }
 
+func TestASiteThatTakesAnyTitleInAnAddressHasNoSoft404s(t *testing.T) {
+	for name, c := range map[string]struct{ seed, head string }{
+		"the short address names the long one": {"/q/7", `<link rel="canonical" href="/q/7/title">`},
+		"the long one only leads to its tabs":  {"/", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				question := testweb.Article("question", "/q/7/title", "?tab=votes")
+				question.Head = c.head
+				w.site.Set("/", testweb.Article("home", "/q/7"))
+				w.serveBelow("/q/7", func() testweb.Page { return question })
+				w.crawl(c.seed)
+				w.want(`SELECT url FROM pages WHERE state = 'ok' AND url LIKE '%title%' ORDER BY url`, "/q/7/title", "/q/7/title?tab=votes")
+			})
+		})
+	}
+}
+
 func TestCopiesBelowAnOrdinaryPageCostNoProbe(t *testing.T) {
 	inWorld(t, func(w *world) {
 		home := testweb.Article("home", "/index.html", "/story/", "/story/print")

@@ -18,6 +18,9 @@ func ReasonCatchAll(url string) string {
 // IsBelow reports whether a URL's path goes on from another's. A folder's index file counts as the folder.
 func IsBelow(url, other string) bool { return strings.HasPrefix(placeOf(url), placeOf(other)+"/") }
 
+// IsSamePlace reports whether two URLs differ at most in their queries, an index file or a final slash.
+func IsSamePlace(a, b string) bool { return placeOf(a) == placeOf(b) }
+
 // FolderAbove returns the folder that a URL's last name is in, with its final slash. The URL must be below another.
 func FolderAbove(url string) string {
 	place := placeOf(url)

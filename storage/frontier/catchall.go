@@ -50,16 +50,30 @@ func (cs *CatchAlls) Judge(p *urlstate.Page, doc *visit.Document) (reason string
 	fetched := *p
 	fetched.Note = doc.Note
 	for _, c := range cs.of(p.URL) {
-		if c.covers(&fetched) && cs.isServedAs(c, doc) {
+		if cs.isStandIn(c, &fetched, doc) {
 			return urlstate.ReasonCatchAll(c.url)
 		}
 	}
 	return ""
 }
 
-func (cs *CatchAlls) isServedAs(c catchAll, doc *visit.Document) bool {
+// isStandIn reports whether a page with a document is only a catch-all, served for a missing address.
+func (cs *CatchAlls) isStandIn(c catchAll, p *urlstate.Page, doc *visit.Document) bool {
+	if !c.covers(p) || cs.isNamedBy(c.page, p.URL) {
+		return false
+	}
 	same, near := cs.compare(c.page, doc)
 	return same || (near && c.varies)
+}
+
+// isNamedBy reports whether a page's rel=canonical leads to a URL, with any query. Then that
+// address is a real one, as /questions/7/its-title is on a site that takes any title.
+func (cs *CatchAlls) isNamedBy(page int64, url string) bool {
+	var named string
+	return cs.db.Get(`
+		SELECT named.url FROM _page p JOIN _page declared ON declared.id = p.declared
+		JOIN _page named ON named.id = ifnull(declared.lands_on, declared.id) WHERE p.id = ?`,
+		sqlite.Args{page}, &named) && urlstate.IsSamePlace(url, named)
 }
 
 // compare tells whether a document has a stored page's content, or nearly.
@@ -89,7 +103,9 @@ func (cs *CatchAlls) Suspect(p *urlstate.Page, newURLs []string) {
 		return
 	}
 	folder := urlstate.FolderAbove(p.URL)
-	leadsOn := slices.ContainsFunc(newURLs, func(url string) bool { return strings.HasPrefix(url, folder) })
+	leadsOn := slices.ContainsFunc(newURLs, func(url string) bool {
+		return strings.HasPrefix(url, folder) && !urlstate.IsSamePlace(url, p.URL) // as ?tab=votes is
+	})
 	isKnown := slices.ContainsFunc(cs.of(p.URL), func(c catchAll) bool { return c.page == above.ID && c.covers(p) })
 	if !isKnown && (leadsOn || above.IsEntryPoint()) {
 		cs.admission.discover(urlstate.Probe(folder, above.URL),
@@ -153,7 +169,7 @@ func (cs *CatchAlls) StandIns(p *urlstate.Page) (ids []int64) {
 			SELECT member.id FROM _page p CROSS JOIN _content own ON own.id = p.content
 			CROSS JOIN _content c ON c.class = own.class CROSS JOIN _page member ON member.content = c.id WHERE p.id = ?`, p.ID) {
 			doc, _ := cs.stored(id)
-			if c.covers(cs.pages.Load(id)) && cs.isServedAs(c, &doc) {
+			if cs.isStandIn(c, cs.pages.Load(id), &doc) {
 				ids = append(ids, id)
 			}
 		}
