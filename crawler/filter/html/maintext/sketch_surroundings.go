@@ -88,8 +88,8 @@ func (c *Chooser) articleBlocks() []bool {
 		return nil
 	}
 	var ruled, agreed, prices int32 // the first two in bytes
-	blocks := append(c.sketch.blocks[:0], c.ruled...)
-	c.sketch.blocks = blocks
+	c.sketch.blocks = append(c.sketch.blocks[:0], c.ruled...)
+	blocks := c.sketch.blocks
 	for i := range int32(len(c.Blocks)) {
 		size := c.Blocks[i].Text.Len()
 		switch {
