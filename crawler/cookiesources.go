@@ -9,6 +9,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage"
+	"github.com/tiercel-crawler/tiercel/storage/frontier"
 )
 
 // maxCookieSeeds is how many seeds of a host are asked again. A list of thousands may all set the same.
@@ -18,34 +19,39 @@ const maxCookieSeeds = 4
 // before it. Cookies end with the process, so the seeds and redirects that set them are asked again.
 type cookieSources struct {
 	conn      *storage.ReadConn
-	seeds     *simplelru.LRU[int64, []string]  // by host, those that this run has yet to ask
-	redirects *simplelru.LRU[string, struct{}] // that it has asked
+	seeds     *simplelru.LRU[int64, []frontier.CookieSeed] // by host, those that this run has yet to ask
+	redirects *simplelru.LRU[string, struct{}]             // that it has asked
 }
 
 func newCookieSources(conn *storage.ReadConn) cookieSources {
 	// Only a size below 1 fails.
-	seeds, _ := simplelru.NewLRU[int64, []string](2*scheduler.MaxHosts, nil)
+	seeds, _ := simplelru.NewLRU[int64, []frontier.CookieSeed](2*scheduler.MaxHosts, nil)
 	redirects, _ := simplelru.NewLRU[string, struct{}](2*scheduler.MaxHosts, nil)
 	return cookieSources{conn, seeds, redirects}
 }
 
+func (s cookieSources) seedsLeft(host int64) (seeds []frontier.CookieSeed, err error) {
+	seeds, known := s.seeds.Get(host)
+	if !known {
+		seeds, err = s.conn.CookieSeeds(host, maxCookieSeeds)
+		s.seeds.Add(host, seeds)
+	}
+	return seeds, err
+}
+
 // next returns a request that must be answered before a claimed page's own, or nil.
 // It may be the page's own, if that is a seed for whose cookies others wait.
-func (s cookieSources) next(claim scheduler.Turn, page visit.Task) (_ *visit.Task, err error) {
-	seeds, known := s.seeds.Get(claim.Host)
-	if !known {
-		if seeds, err = s.conn.CookieSeeds(claim.Host, maxCookieSeeds); err != nil {
-			return nil, err
-		}
-		s.seeds.Add(claim.Host, seeds)
-	}
+func (s cookieSources) next(claim scheduler.Turn, page visit.Task) (*visit.Task, error) {
+	seeds, err := s.seedsLeft(claim.Host)
 	switch {
-	case len(seeds) > 0 && seeds[0] == page.URL:
+	case err != nil:
+		return nil, err
+	case len(seeds) > 0 && seeds[0].Page == claim.Page:
 		s.seeds.Add(claim.Host, seeds[1:])
 		return &page, nil
 	case len(seeds) > 0:
 		s.seeds.Add(claim.Host, seeds[1:])
-		return &visit.Task{URL: seeds[0], Want: visit.WantSeed, AllowPrivate: page.AllowPrivate}, nil
+		return &visit.Task{URL: seeds[0].URL, Want: visit.WantSeed, AllowPrivate: page.AllowPrivate}, nil
 	case page.RedirectedFrom == "" || s.redirects.Contains(page.RedirectedFrom):
 		return nil, nil
 	}
@@ -70,6 +76,22 @@ func (s cookieSources) note(v *visit.Visit) {
 	if v.Outcome == visit.Redirected {
 		s.redirects.Add(v.URL, struct{}{})
 	}
+}
+
+// yieldToSeed gives a page's turn to the seed whose cookies it needs, if that is due anyway, so that
+// the seed is not asked twice. It returns the claim to go on with.
+func (d *dispatcher) yieldToSeed(claim scheduler.Turn, now time.Time) (scheduler.Turn, error) {
+	seeds, err := d.cookieSources.seedsLeft(claim.Host)
+	if len(seeds) == 0 || seeds[0].Page == claim.Page {
+		return claim, err
+	}
+	seed := scheduler.Turn{Host: claim.Host, Page: seeds[0].Page}
+	_, isDue, err := d.conn.Job(seed.Page, now)
+	if !isDue || !d.queue.Claim(seed) {
+		return claim, err
+	}
+	d.retries.wait(claim, now)
+	return seed, err
 }
 
 // waitForCookies replaces a request's task by one whose cookies it needs, if there is one that robots.txt allows.

@@ -125,7 +125,7 @@ func TestAPageGetsItsCookiesInARunWhereTheirSourceIsNotDue(t *testing.T) {
 		w.wantField("/", "fetch_count", "1")
 		w.refresh()
 
-		w.wantHits("/", 3, 4)
+		w.wantHits("/", 3, 3)
 		w.wantHits("/price", 3, 3)
 		for _, hit := range w.site.Hits("/price") {
 			if got := hit.Header.Get("Cookie"); got != "currency=eur; ticket=1" {
@@ -150,6 +150,7 @@ func TestPagesWaitForTheCookiesOfASlowSeed(t *testing.T) {
 		w.site.Set("/sitemap.xml", testweb.Reply{Type: "application/xml", Body: "<urlset><url><loc>" + w.url("/listed") + "</loc></url></urlset>"})
 		w.articles("/listed", "/price")
 		w.crawl("/euros", "/price")
+		w.wantHits("/euros", 1, 1)
 		time.Sleep(5 * time.Hour)
 		w.crawl()
 

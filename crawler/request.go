@@ -31,6 +31,10 @@ type request struct {
 // is not at hand, it requests that instead, and the page is queued again afterwards.
 // A page that may not be fetched goes straight to the batch, with the reason.
 func (d *dispatcher) startRequest(claim scheduler.Turn, now time.Time) error {
+	claim, err := d.yieldToSeed(claim, now)
+	if err != nil {
+		return err
+	}
 	job, stillDue, err := d.conn.Job(claim.Page, now)
 	if err != nil {
 		return err

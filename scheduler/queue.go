@@ -142,11 +142,7 @@ func (q *Queue) take(h *host, lane Lane, now time.Time) (page int64, ok bool, er
 	if len(l.buffer) > 0 && !l.buffer[0].Due.After(now) {
 		page, l.buffer = l.buffer[0].Page, l.buffer[1:]
 		// It may have moved here from a lane in which it was claimed.
-		if !q.claimed[page] {
-			ok = true
-			q.claimed[page] = true
-			h.claims++
-		}
+		ok = q.Claim(Turn{h.id, page})
 	}
 	if len(l.buffer) > 0 {
 		l.due = l.buffer[0].Due
@@ -176,6 +172,17 @@ func (q *Queue) refill(h *host, lane Lane) error {
 		}
 	}
 	return err
+}
+
+// Claim takes a page out of turn, in place of one that Next gave for the same host.
+// It reports false if the page is claimed already.
+func (q *Queue) Claim(turn Turn) bool {
+	if q.claimed[turn.Page] {
+		return false
+	}
+	q.claimed[turn.Page] = true
+	q.hosts[turn.Host].claims++
+	return true
 }
 
 // Release ends a claim. If the store still has the page as due, the host's next

@@ -20,16 +20,27 @@ func (hs *Hosts) NoteCookies(p *urlstate.Page, v *visit.Visit) {
 	}
 }
 
+// CookieSeed is a seed whose cookies the other pages of its host wait for.
+type CookieSeed struct {
+	Page int64
+	URL  string
+}
+
 // CookieSeeds returns the first seeds of a host that set cookies, and the first that has yet to show whether it does.
-func (r *Reader) CookieSeeds(host int64, limit int) ([]string, error) {
-	return sqlite.Column[string](r.db, `
-		SELECT url FROM _page WHERE id IN (
+func (r *Reader) CookieSeeds(host int64, limit int) (seeds []CookieSeed, err error) {
+	for scan := range r.db.Rows(`
+		SELECT id, url FROM _page WHERE id IN (
 			SELECT page FROM _cookie_source s JOIN _page p ON p.id = s.page
 			WHERE s.host = ?1 AND found IN ({found.seed}, {found.guessed_seed}, {found.seed_redirect}) AND due IS NOT NULL
 			UNION ALL
 			SELECT min(id) FROM _page INDEXED BY _page_backlog
 			WHERE host = ?1 AND urgency >= {urgency.early} AND found IN ({found.seed}, {found.guessed_seed}))
-		ORDER BY id LIMIT ?2`, host, limit), r.db.Err()
+		ORDER BY id LIMIT ?2`, host, limit) {
+		var seed CookieSeed
+		scan(&seed.Page, &seed.URL)
+		seeds = append(seeds, seed)
+	}
+	return seeds, r.db.Err()
 }
 
 // CookieRedirects returns in order the redirects on a page's host by which the crawl found it, if any of them sets cookies.
