@@ -139,8 +139,8 @@ func roleOfStyle(style []byte) (role Role) {
 		case lex.EqualFold(property, "display"):
 			value, _, _ = bytes.Cut(value, []byte("!"))
 			role |= when(lex.EqualFold(bytes.TrimSpace(value), "none"), hidden)
-		case bytes.HasPrefix(property, []byte(textDecoration)):
-			role |= when(bytes.Contains(value, []byte(lineThrough)), struck)
+		case lex.HasPrefixFold(property, textDecoration):
+			role |= when(namesLineThrough(value), struck)
 		}
 	}
 	return role

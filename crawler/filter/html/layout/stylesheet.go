@@ -32,7 +32,7 @@ func struckByStyleSheets(tree *dom.Tree) map[int32]bool {
 	for style := range tree.Find(atom.Style) {
 		if style.Size() == 1 && isForEveryScreen(style.Raw("media")) {
 			sheet := style.FirstChild().Source()
-			sheets, strikes = append(sheets, sheet), strikes || bytes.Contains(sheet, []byte(lineThrough))
+			sheets, strikes = append(sheets, sheet), strikes || namesLineThrough(sheet)
 		}
 	}
 	if !strikes {
@@ -43,7 +43,7 @@ func struckByStyleSheets(tree *dom.Tree) map[int32]bool {
 		return nil
 	}
 	for e := range tree.Elements() {
-		if m.strikesOut(e) && !bytes.Contains(e.Raw("style"), []byte(textDecoration)) {
+		if m.strikesOut(e) && decorationIn(e.Raw("style")) == nil {
 			struck[e.Index()] = true
 		}
 	}
@@ -52,10 +52,15 @@ func struckByStyleSheets(tree *dom.Tree) map[int32]bool {
 
 const textDecoration, lineThrough = "text-decoration", "line-through"
 
+// namesLineThrough is a quick test for whole style sheets. Old editors wrote them in capitals.
+func namesLineThrough(css []byte) bool {
+	return bytes.Contains(css, []byte(lineThrough)) || bytes.Contains(css, []byte("LINE-THROUGH"))
+}
+
 // isForEveryScreen reads a media query. What holds only in print or at some widths does not count.
 func isForEveryScreen(media []byte) bool {
 	for query := range bytes.SplitSeq(media, []byte(",")) {
-		query = bytes.TrimSpace(query)
+		query = bytes.TrimPrefix(bytes.TrimSpace(query), []byte("only "))
 		if len(query) == 0 || lex.EqualFold(query, "screen") || lex.EqualFold(query, "all") {
 			return true
 		}
@@ -72,7 +77,8 @@ func decorationsIn(sheets [][]byte) map[string][]decoration {
 			if value == nil {
 				continue
 			}
-			for source := range bytes.SplitSeq(selectors, []byte(",")) {
+			sources, _ := splitSelectors(string(selectors))
+			for _, source := range sources {
 				selector := parseSelector(source)
 				if selector == nil || count == maxDecorations {
 					continue
@@ -83,7 +89,7 @@ func decorationsIn(sheets [][]byte) map[string][]decoration {
 					priority += 1 << 62
 				}
 				subject := selector.subject()
-				bySubject[subject] = append(bySubject[subject], decoration{selector, bytes.Contains(value, []byte(lineThrough)), priority})
+				bySubject[subject] = append(bySubject[subject], decoration{selector, namesLineThrough(value), priority})
 			}
 		}
 	}
@@ -92,13 +98,10 @@ func decorationsIn(sheets [][]byte) map[string][]decoration {
 
 // decorationIn returns the last value that some declarations give to the lines of text, or nil.
 func decorationIn(declarations []byte) (last []byte) {
-	if !bytes.Contains(declarations, []byte(textDecoration)) {
-		return nil
-	}
 	for declaration := range bytes.SplitSeq(declarations, []byte(";")) {
 		property, value, _ := bytes.Cut(declaration, []byte(":"))
-		switch string(bytes.TrimSpace(property)) {
-		case textDecoration, textDecoration + "-line":
+		property = bytes.TrimSpace(property)
+		if lex.EqualFold(property, textDecoration) || lex.EqualFold(property, textDecoration+"-line") {
 			last = value
 		}
 	}

@@ -1,75 +1,156 @@
 package layout
 
 import (
-	"bytes"
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
-
-	"golang.org/x/net/html/atom"
-
-	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
-	"github.com/tiercel-crawler/tiercel/crawler/filter/html/lex"
 )
 
-// A cssSelector is a selector of tags, classes and ids, from the outermost element to the one that it selects.
+// maxSelectorBytes also bounds how deeply a selector nests.
+const maxSelectorBytes = 500
+
+// A cssSelector goes from the outermost element to the one that it selects.
 //
-// The user's selectors go through goquery. These come from the page, and a
-// general matcher takes exponential time on those that are made to slow it.
+// The user's selectors go through goquery. These come from the page, so the work
+// of matching them must be counted: some take exponential time.
 type cssSelector []compound
 
 // A compound is what a selector asks of one element.
 type compound struct {
-	tag, id string
-	classes []string
-	isChild bool // of the element before it, rather than any descendant
+	tag, id    string
+	classes    []string
+	attributes []attributeTest
+	choices    []selectorChoice
+	isChild    bool // of the element before it, rather than any descendant
+}
+
+// An attributeTest is written as [name], [name=value], [name^=value] and so on.
+type attributeTest struct{ name, operator, value string }
+
+// A selectorChoice is written as :is(…), :where(…) or :not(…).
+type selectorChoice struct {
+	function  string
+	selectors []cssSelector
 }
 
 var (
-	compoundPattern = regexp.MustCompile(`^(?:[\w-]+|\*)?(?:[.#][\w\x{80}-\x{10ffff}-]+)*$`)
-	namePattern     = regexp.MustCompile(`[.#]?[^.#*]+`)
+	namePattern      = regexp.MustCompile(`^(?:[.#]?[\w\x{80}-\x{10ffff}-]+|\*)`)
+	attributePattern = regexp.MustCompile(`^\[\s*([\w-]+)\s*(?:([~^$*]?=)\s*("[^"]*"|'[^']*'|[\w-]+)\s*)?\]`)
+	choicePattern    = regexp.MustCompile(`^:(is|where|not)\(`)
 )
 
-// parseSelector returns nil for a selector that asks for more, such as :hover or an attribute.
-func parseSelector(source []byte) (selector cssSelector) {
-	isChild := false
-	for part := range strings.FieldsSeq(strings.ReplaceAll(string(source), ">", " > ")) {
-		if part == ">" {
-			isChild = true
-			continue
+// splitSelectors splits a list at the commas that are in no brackets. If a
+// parenthesis ends the list, it also returns what follows that.
+func splitSelectors(list string) (sources []string, rest string) {
+	start, depth := 0, 0
+	for i, c := range list {
+		switch {
+		case c == '(', c == '[':
+			depth++
+		case c == ')' && depth == 0:
+			return append(sources, list[start:i]), list[i+1:]
+		case c == ')', c == ']':
+			depth--
+		case c == ',' && depth == 0:
+			sources, start = append(sources, list[start:i]), i+1
 		}
-		if !compoundPattern.MatchString(part) {
-			return nil
-		}
-		c := compound{isChild: isChild}
-		for _, name := range namePattern.FindAllString(part, -1) {
-			switch name[0] {
-			case '.':
-				c.classes = append(c.classes, name[1:])
-			case '#':
-				c.id = name[1:]
-			default:
-				c.tag = strings.ToLower(name)
+	}
+	return append(sources, list[start:]), ""
+}
+
+// parseSelector returns nil for a selector that asks for more than a compound can, such as :hover or a sibling.
+func parseSelector(source string) cssSelector {
+	const space = " \t\r\n\f"
+	if len(source) > maxSelectorBytes {
+		return nil
+	}
+	var selector cssSelector
+	for rest := strings.Trim(source, space); rest != ""; rest = strings.TrimLeft(rest, space) {
+		var c compound
+		rest, c.isChild = strings.CutPrefix(rest, ">")
+		rest = strings.TrimLeft(rest, space)
+		for rest != "" && !strings.ContainsAny(rest[:1], space+">") {
+			var isKnown bool
+			rest, isKnown = c.parsePart(rest)
+			if !isKnown {
+				return nil
 			}
 		}
-		selector, isChild = append(selector, c), false
+		selector = append(selector, c)
 	}
 	return selector
+}
+
+// parsePart adds what the start of a text asks for, and returns the rest.
+func (c *compound) parsePart(text string) (rest string, isKnown bool) {
+	switch text[0] {
+	case '[':
+		groups := attributePattern.FindStringSubmatch(text)
+		if groups == nil {
+			return "", false
+		}
+		c.attributes = append(c.attributes, attributeTest{strings.ToLower(groups[1]), groups[2], strings.Trim(groups[3], `"'`)})
+		return text[len(groups[0]):], true
+	case ':':
+		return c.parseChoice(text)
+	}
+	name := namePattern.FindString(text)
+	switch {
+	case name == "":
+		return "", false
+	case name[0] == '.':
+		c.classes = append(c.classes, name[1:])
+	case name[0] == '#':
+		c.id = name[1:]
+	case name != "*":
+		c.tag = strings.ToLower(name)
+	}
+	return text[len(name):], true
+}
+
+func (c *compound) parseChoice(text string) (rest string, isKnown bool) {
+	groups := choicePattern.FindStringSubmatch(text)
+	if groups == nil {
+		return "", false
+	}
+	choice := selectorChoice{function: groups[1]}
+	sources, rest := splitSelectors(text[len(groups[0]):])
+	for _, source := range sources {
+		selector := parseSelector(source)
+		if selector == nil {
+			return "", false
+		}
+		choice.selectors = append(choice.selectors, selector)
+	}
+	c.choices = append(c.choices, choice)
+	return rest, true
 }
 
 func (s cssSelector) specificity() (sum int64) {
 	const perTag, perClass, perID = 1, 1 << 8, 1 << 16
 	for _, c := range s {
-		sum += perClass * int64(len(c.classes))
+		sum += perClass * int64(len(c.classes)+len(c.attributes))
 		if c.tag != "" {
 			sum += perTag
 		}
 		if c.id != "" {
 			sum += perID
 		}
+		for _, choice := range c.choices {
+			sum += choice.specificity()
+		}
 	}
 	return sum
+}
+
+func (c selectorChoice) specificity() (highest int64) {
+	if c.function == "where" {
+		return 0
+	}
+	for _, selector := range c.selectors {
+		highest = max(highest, selector.specificity())
+	}
+	return highest
 }
 
 // subject returns a class, id or tag that each matching element has, or "" if it needs none.
@@ -79,72 +160,4 @@ func (s cssSelector) subject() string {
 		return last.classes[0]
 	}
 	return cmp.Or(last.id, last.tag)
-}
-
-// A matcher applies decorations to elements.
-type matcher struct {
-	bySubject map[string][]decoration
-	testsLeft int
-}
-
-// strikesMoreThanTags reports whether a rule strikes out what is not struck out by its tag alone.
-func (m *matcher) strikesMoreThanTags() bool {
-	for _, decorations := range m.bySubject {
-		for _, d := range decorations {
-			tag := atom.Lookup([]byte(d.selector[len(d.selector)-1].tag))
-			if d.strikes && roleOfTag(tag) != struck {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// strikesOut reports whether the decoration that wins for an element is a line through it.
-func (m *matcher) strikesOut(e dom.Node) bool {
-	var winner decoration
-	consider := func(candidates []decoration) {
-		for _, d := range candidates {
-			m.testsLeft--
-			if m.testsLeft < 0 {
-				return
-			}
-			if d.priority > winner.priority && m.matches(d.selector, e) {
-				winner = d
-			}
-		}
-	}
-	for class := range bytes.FieldsSeq(e.Raw("class")) {
-		consider(m.bySubject[string(class)])
-	}
-	consider(m.bySubject[string(e.Raw("id"))])
-	consider(m.bySubject[e.Tag().String()])
-	consider(m.bySubject[""])
-	return winner.strikes && m.testsLeft >= 0
-}
-
-// matches takes the nearest ancestor that fits each part, and never tries another.
-func (m *matcher) matches(s cssSelector, e dom.Node) bool {
-	mustFit := true
-	for _, c := range slices.Backward(s) {
-		for !m.fits(c, e) {
-			if mustFit || e.Index() == 0 {
-				return false
-			}
-			e = e.Parent()
-		}
-		e, mustFit = e.Parent(), c.isChild
-	}
-	return true
-}
-
-func (m *matcher) fits(c compound, e dom.Node) bool {
-	class := e.Raw("class")
-	m.testsLeft -= 1 + len(c.classes)*len(class)/16
-	if m.testsLeft < 0 {
-		return false
-	}
-	hasTag := c.tag == "" || c.tag == e.Tag().String() || lex.EqualFold(e.Source(), c.tag)
-	hasID := c.id == "" || c.id == string(e.Raw("id"))
-	return hasTag && hasID && !slices.ContainsFunc(c.classes, func(name string) bool { return !hasName(class, name) })
 }
