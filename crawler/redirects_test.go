@@ -116,6 +116,16 @@ func TestCookieGatesArePassedInEveryRun(t *testing.T) {
 	})
 }
 
+func TestAPDFViewerLeadsToItsFile(t *testing.T) {
+	inWorld(t, func(w *world) {
+		const viewer, article = "/reader/show?file=..%2Fplan", "/story?file=other"
+		w.site.Set(viewer, testweb.Reply{Body: `<div id="outerContainer"><button>Next</button><div class="pdfViewer"></div></div>`})
+		w.articles("/plan", article)
+		w.crawl(viewer, article)
+		w.wantDocuments("/plan", article)
+	})
+}
+
 func TestMetaRefresh(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.site.Set("/", testweb.Article("home", "/stub", "/reload"))

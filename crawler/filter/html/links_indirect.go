@@ -37,23 +37,44 @@ func extensionOf(address string) string {
 	return extension
 }
 
-// viewedFile returns the file that a viewer's address names, relative to the same base
-// as that, or "". isPDFJS is set for pdf.js, whose page is nothing but buttons.
-func viewedFile(viewer string) (file string, isPDFJS bool) {
-	start := strings.IndexByte(viewer, '?')
-	if start < 0 {
-		return "", false
+// FileInViewer returns the address of the file that a page shows if it is the viewer
+// of pdf.js, which is nothing but buttons, and else "".
+func FileInViewer(address string, body []byte) string {
+	if !strings.Contains(address, "file=") {
+		return ""
 	}
-	location, query := viewer[:start], viewer[start+1:]
-	if !strings.Contains(location, "view") && !strings.Contains(location, "pdfjs") {
-		return "", false
+	location, values := splitQuery(address)
+	file := values.Get("file")
+	isViewer := bytes.Contains(body, []byte("outerContainer")) && bytes.Contains(body, []byte("pdfViewer"))
+	if file == "" || !isViewer {
+		return ""
 	}
+	return besideViewer(location, file)
+}
+
+func splitQuery(address string) (location string, values url.Values) {
+	location, query, _ := strings.Cut(address, "?")
 	query, _, _ = strings.Cut(query, "#")
-	values, _ := url.ParseQuery(query) // It returns the pairs that are well formed.
-	isPDFJS = values.Get("file") != "" && (strings.Contains(location, "web/viewer.") || strings.Contains(location, "pdfjs"))
+	values, _ = url.ParseQuery(query) // It returns the pairs that are well formed.
+	return location, values
+}
+
+// viewedFile returns the file that a viewer's address names, relative to the same base
+// as that, or "". isPDFJS is set if the address alone shows that it is pdf.js.
+func viewedFile(viewer string) (file string, isPDFJS bool) {
+	location, _, hasQuery := strings.Cut(viewer, "?")
+	mayBeViewer := hasQuery && (strings.Contains(location, "view") || strings.Contains(location, "pdfjs"))
+	if !mayBeViewer {
+		return "", false
+	}
+	_, values := splitQuery(viewer)
+	isPDFJS = values.Get("file") != "" && strings.HasSuffix(location, "web/viewer.html")
 	for _, key := range []string{"file", "url", "src"} {
 		file = values.Get(key)
-		if isPDFJS || (namesDocument(file) && !strings.Contains(extensionOf(file), "htm")) {
+		// A bare name may be one that only the server can look up.
+		isAddress := strings.HasPrefix(file, "/") || strings.Contains(file, "://")
+		isFile := isAddress && namesDocument(file) && !strings.Contains(extensionOf(file), "htm")
+		if isPDFJS || isFile {
 			return besideViewer(location, file), isPDFJS
 		}
 	}

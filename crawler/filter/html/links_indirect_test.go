@@ -16,6 +16,8 @@ func TestLinksWithoutAnHref(t *testing.T) {
 		`<iframe src="js/web/viewer.html?file=../../a.pdf">`:    {"js/web/../../a.pdf"},
 		`<a href="//cdn.example/web/viewer.html?file=/get/1">`:  {"//cdn.example/get/1"},
 		`<a href="/viewer?url=https://b.example/a.pdf">`:        {"/viewer?url=https://b.example/a.pdf", "https://b.example/a.pdf"},
+		`<a href="/web/viewer.php?file=17">`:                    {"/web/viewer.php?file=17"},
+		`<a href="/pdfjs/get?file=a.pdf">`:                      {"/pdfjs/get?file=a.pdf"},
 		`<a href="/review?url=/shop/kettle.html">`:              {"/review?url=/shop/kettle.html"},
 
 		`<button onclick="window.location='/a?b=1&amp;c=2'">`:      {"/a?b=1&c=2"},

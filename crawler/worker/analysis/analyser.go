@@ -131,7 +131,7 @@ func headerSignature(header http.Header) string {
 		[]string{header.Get("Content-Type"), indexingLinksIn(header).String()}, header.Values("X-Robots-Tag"), hintsInHeader(header)), "\n")
 }
 
-// fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh.
+// fill makes a visit a document, a listing if it is an llms.txt, or a redirect if its body is only a meta refresh or a PDF viewer.
 func (a *Analyser) fill(ctx context.Context, v *visit.Visit, response filter.Response, key bodyKey, own *visit.Selectors) error {
 	if key.fileName != "" && response.IsLLMsTxt() {
 		return a.listLinks(ctx, v, response)
@@ -149,8 +149,9 @@ func (a *Analyser) fill(ctx context.Context, v *visit.Visit, response filter.Res
 		a.cache.put(key, read)
 	}
 	base := a.base(v.URL, read.page, v.Rendering != nil)
-	redirects := read.page.Refresh != "" && read.page.Verdict != html.Challenge // a challenge leads on to its own answer
-	if target, err := base.Resolve(read.page.Refresh); redirects && err == nil && target != v.URL {
+	next := cmp.Or(read.page.Refresh, html.FileInViewer(v.URL, response.Body))
+	redirects := next != "" && read.page.Verdict != html.Challenge // a challenge leads on to its own answer
+	if target, err := base.Resolve(next); redirects && err == nil && target != v.URL {
 		v.Outcome, v.Location = visit.Redirected, target
 		return nil
 	}
