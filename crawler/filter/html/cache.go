@@ -13,6 +13,8 @@ type Cache struct {
 	Prepare func(*Filter) error
 
 	filters sync.Map // of *Filter
+	once    sync.Once
+	shared  *shared
 }
 
 // Get returns what New does, but compiles each pair of lists only once.
@@ -21,7 +23,8 @@ func (c *Cache) Get(include, exclude []string) (*Filter, error) {
 	if f, ok := c.filters.Load(key); ok {
 		return f.(*Filter), nil
 	}
-	f, err := New(include, exclude)
+	c.once.Do(func() { c.shared = newShared() })
+	f, err := c.shared.filter(include, exclude)
 	if err == nil && c.Prepare != nil {
 		err = c.Prepare(f)
 	}

@@ -28,9 +28,7 @@ const (
 // A Filter reads bodies. It is safe for concurrent use.
 type Filter struct {
 	include, exclude []selector
-	phrases          *phrasebook
-	model            *maintext.Model
-	readers          sync.Pool
+	*shared
 
 	// See Collect.
 	withResources bool
@@ -39,12 +37,30 @@ type Filter struct {
 	omitsDocuments bool
 }
 
+// shared is what Filters with different selectors can have in common. It takes milliseconds to make.
+type shared struct {
+	phrases *phrasebook
+	model   *maintext.Model
+	readers sync.Pool
+}
+
+func newShared() *shared {
+	s := &shared{phrases: newPhrasebook(), model: maintext.TrainedModel()}
+	names, words := layout.NewNames(), maintext.NewWords()
+	s.readers.New = func() any { return &reader{layout: layout.NewPage(names), chooser: maintext.NewChooser(words)} }
+	return s
+}
+
 // New returns a Filter that takes text only from elements that match an include
 // selector, and none from those that match an exclude selector. Where no include
 // selector matches, the main content is found automatically. Selectors never
 // affect links.
 func New(include, exclude []string) (*Filter, error) {
-	f := &Filter{phrases: newPhrasebook(), model: maintext.TrainedModel()}
+	return newShared().filter(include, exclude)
+}
+
+func (s *shared) filter(include, exclude []string) (*Filter, error) {
+	f := &Filter{shared: s}
 	var err error
 	if f.include, err = compileSelectors(include); err != nil {
 		return nil, err
@@ -52,8 +68,6 @@ func New(include, exclude []string) (*Filter, error) {
 	if f.exclude, err = compileSelectors(exclude); err != nil {
 		return nil, err
 	}
-	names, words := layout.NewNames(), maintext.NewWords()
-	f.readers.New = func() any { return &reader{layout: layout.NewPage(names), chooser: maintext.NewChooser(words)} }
 	return f, nil
 }
 
