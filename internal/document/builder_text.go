@@ -34,6 +34,26 @@ func (b *Builder) TextBytes(text []byte) {
 	}
 }
 
+// CollapsedText is like TextBytes, but does not search the text for what must be changed. It
+// must be valid UTF-8, with nothing unprintable and no other white space than single spaces.
+func (b *Builder) CollapsedText(text []byte) {
+	if b.scope.block.kind == codeBlock {
+		b.addVerbatim(text)
+		return
+	}
+	text, startsWithSpace := bytes.CutPrefix(text, []byte(" "))
+	text, endsWithSpace := bytes.CutSuffix(text, []byte(" "))
+	if startsWithSpace {
+		b.addGap(spaceGap)
+	}
+	if len(text) > 0 {
+		b.write(text)
+	}
+	if endsWithSpace {
+		b.addGap(spaceGap)
+	}
+}
+
 // LineBreak starts a new line within a block. Two in a row start a new block.
 func (b *Builder) LineBreak() {
 	switch {

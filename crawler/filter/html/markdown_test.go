@@ -33,6 +33,7 @@ func TestCodeIsAsItWouldBeCopied(t *testing.T) {
 		"rustdoc":    {`<div class="example-wrap"><pre class="src-line-numbers">1</pre><pre class="rust rust-example-rendered"><code>let a;</code></pre><a class="test-arrow" href="/run">Run</a></div>`, "'''rust\nlet a;\n'''"},
 		"Doxygen":    {`<div class="fragment"><div class="line">a;</div>` + "\n" + `<div class="line">  b;</div></div>`, "'''\na;\n  b;\n'''"},
 		"div lines":  {`<pre data-language="sh"><div>a</div><div></div><div>b` + "\n" + `</div><div>c</div></pre>`, "'''sh\na\n\nb\nc\n'''"},
+		"div diff":   {`<pre><code><div class="diff-remove">a</div><div class="diff-add">b</div><div>c</div></code></pre>`, "'''diff\n-a\n+b\n c\n'''"},
 		"numbers":    {"<pre>1\n2</pre>", "'''\n1\n2\n'''"},
 		"signature":  {`<dl><dt class="sig"><span>push</span>(<em>item</em>)<a class="headerlink" href="#p">¶</a><dd>Adds it.</dl>`, "**`push(item)`**\n\nAdds it."},
 	})

@@ -116,12 +116,10 @@ func (c *codeReader) readChildren(parent dom.Node) {
 func (c *codeReader) readElement(e element) {
 	switch {
 	case e.role&(hidden|unseen|Control) != 0, isLineNumber(e):
-	case e.role&codeLine != 0:
+	case e.role&codeLine != 0, e.Layout() == dom.Block:
 		c.readSigned(e, c.readLine)
 	case e.Layout() == dom.Cell:
 		c.readSigned(e, func(cell element) { c.readChildren(cell.Node) })
-	case e.Layout() == dom.Block:
-		c.readLine(e)
 	case e.role&struck != 0:
 		c.write([]byte(removedStart))
 		c.readWithin(step{op: opStyle, ref: int32(document.Strike)}, e.Node)
@@ -193,9 +191,9 @@ func (w *walker) addCode(text []byte) {
 	start := int32(len(w.Text))
 	w.Text = document.AppendVerbatim(w.Text, text)
 	last := &w.steps[len(w.steps)-1]
-	if last.op == opText && last.text.End == start {
+	if last.op == opCode && last.text.End == start {
 		last.text.End = int32(len(w.Text))
 	} else {
-		w.add(step{op: opText, text: Span{start, int32(len(w.Text))}})
+		w.add(step{op: opCode, text: Span{start, int32(len(w.Text))}})
 	}
 }

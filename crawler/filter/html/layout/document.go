@@ -22,7 +22,8 @@ type step struct {
 type op uint8
 
 const (
-	opText op = iota
+	opText op = iota // as AppendCollapsed writes it
+	opCode           // with its own white space
 	opSpace
 	opLineBreak
 	opRule
@@ -165,7 +166,7 @@ func (w *writer) replay(s *step) {
 		}
 	case opImage, opEmbed:
 		w.writeImage(s)
-	case opText, opFormula, opDisplayFormula:
+	case opText, opCode, opFormula, opDisplayFormula:
 		if w.isKept(s.block) {
 			w.writeText(s.op, text)
 		}
@@ -178,8 +179,10 @@ func (w *writer) writeText(op op, text []byte) {
 		w.builder.Formula(string(text))
 	case opDisplayFormula:
 		w.builder.DisplayFormula(string(text))
-	default:
+	case opCode:
 		w.builder.TextBytes(text)
+	default:
+		w.builder.CollapsedText(text)
 	}
 }
 
