@@ -65,7 +65,25 @@ func lateOrLikelyCharset(body []byte, contentType string) string {
 			return name
 		}
 	}
-	return textcharset.Guess(sampleOf(body))
+	sample := sampleOf(body)
+	if isMostlyUTF8(sample) {
+		return "utf-8"
+	}
+	return textcharset.Guess(sample)
+}
+
+// isMostlyUTF8 allows for a stray byte, such as that of a footer in another charset or of a character that is cut off.
+func isMostlyUTF8(text []byte) bool {
+	const minValidPerInvalid = 4 // In the charsets of East Asia, one pair of bytes in several is valid by chance.
+	valid, invalid := 0, 0
+	for _, r := range string(text) {
+		if r == utf8.RuneError {
+			invalid++
+		} else if r >= utf8.RuneSelf {
+			valid++
+		}
+	}
+	return valid > minValidPerInvalid*invalid
 }
 
 // sampleOf returns the first texts between tags that are not all ASCII. Markup and

@@ -23,6 +23,7 @@ func TestCharsets(t *testing.T) {
 		"XML declaration":        {"application/xhtml+xml", `<?xml version="1.0" encoding='windows-1251'?>` + cyrillic, "да"},
 		"late undeclared UTF-8":  {"text/html", strings.Repeat(" ", 5000) + "però", "però"},
 		"undeclared and invalid": {"text/html", "per\xf2 \x80", "però €"},
+		"one stray byte":         {"text/html", strings.Repeat(" ", 5000) + "dépôt à l’arrêt \xa9", "dépôt à l’arrêt \ufffd"},
 		"declared but invalid":   {htmlType, "per\xf2!", "per\ufffd!"},
 		"meta in plain text":     {"text/plain", meta + "да", meta + "да"},
 	} {
