@@ -64,12 +64,16 @@ func (k *keeper) mayBeInOffer(block int32) bool {
 
 // isInBuyBox reports whether a block is about buying, and in a sidebar of the main content.
 func (k *keeper) isInBuyBox(block int32) bool {
+	isAboutBuying := k.rolesOf(block)&(layout.Purchase|layout.Price|layout.Stock) != 0
+	return isAboutBuying && k.isInSidebarOfMain(block)
+}
+
+func (k *keeper) isInSidebarOfMain(block int32) bool {
 	at, roles := k.Blocks[block].Node, k.rolesOf(block)
 	tags := k.nodeFacts[at].tags
-	isAboutBuying := roles&(layout.Purchase|layout.Price|layout.Stock) != 0
 	isInSidebar := tags&inAside != 0 || roles&layout.Sidebar != 0
 	isOfSite := roles&(layout.Menu|layout.Promotion) != 0 || tags&(inNav|inHeader|inFooter) != 0 || !k.Contains(k.main, at)
-	return isAboutBuying && isInSidebar && !isOfSite
+	return isInSidebar && !isOfSite
 }
 
 func (k *keeper) isInCard(block int32) bool {

@@ -32,8 +32,11 @@ func (k *keeper) keepProductData() {
 
 // labelsProductNumber reports whether a line of a block starts with a word such as ISBN, and it or the next block has a number.
 func (k *keeper) labelsProductNumber(block int32) bool {
-	text, at := k.BlockText(block), k.Blocks[block].Node
-	isOfOthers := k.isInCard(block) || k.nodeFacts[at].roles&(layout.Boilerplate|layout.Promotion|layout.Comments) != 0
+	text, unwanted := k.BlockText(block), layout.Promotion|layout.Comments
+	if !k.isProduct || !k.isInSidebarOfMain(block) {
+		unwanted |= layout.Boilerplate
+	}
+	isOfOthers := k.isInCard(block) || k.rolesOf(block)&unwanted != 0
 	if isOfOthers || len(text) > 4*ownTextBytes {
 		return false
 	}
