@@ -78,6 +78,11 @@ func TestAThreadAboutAnErrorIsContent(t *testing.T) {
 		"with replies":         {opening + `<div id="comments">` + strings.Repeat(`<div class="comment">`+reply+"</div>", 2) + "</div>", html.Content},
 		"with an author":       {`<div>` + opening + `<p class="author">Posted on Monday by <a href="/ann">ann</a></p></div>`, html.Content},
 		"declared":             {`<script type="application/ld+json">{"@type":"QAPage"}</script>` + opening + "<p>Since Monday.</p>", html.Content},
+		"of two messages":      {opening + strings.Repeat("<table><tr><td>kim<br>Beiträge: 12<td>Woran liegt das?</table>", 2), html.Content},
+		"with two hints":       {opening + strings.Repeat("<div><h3>Shop</h3><p>See what is new.</div>", 2), html.NotFound},
+		"with two teasers":     {opening + strings.Repeat("<div><div>News</div><a href=/a>See what is new.</a></div>", 2), html.NotFound},
+		"a bug report":         {opening + "<p>Steps to reproduce: upload a large file.", html.Content},
+		"in a mail archive":    {opening + "<ul><li>Next message: <a href=2>Re</a></ul><pre>The mirror says so.</pre>", html.Content},
 		"asking":               {opening + "<p>Any ideas?</p>", html.Content},
 	} {
 		if got := read(t, "<title>"+message+"</title>"+c.content).Verdict; got != c.want {
@@ -104,6 +109,14 @@ func TestNotFoundInEveryLanguage(t *testing.T) {
 	for _, language := range lexicon.Languages() {
 		if got := readWith(t, f, []byte("<h1>404 – "+notices[language]+"</h1>"), htmlType).Verdict; got != html.NotFound {
 			t.Errorf("%s: %q is taken for %q", language, notices[language], got)
+		}
+	}
+	for _, notice := range []string{
+		"Sidan saknas", "Strona o podanym adresie nie istnieje", "Die gewünschte Seite wurde leider nicht gefunden",
+		"Impossibile trovare la pagina.", "¡Vaya! No se ha podido encontrar esa página.",
+	} {
+		if got := readWith(t, f, []byte(h1(notice)), htmlType).Verdict; got != html.NotFound {
+			t.Errorf("%q is taken for %q", notice, got)
 		}
 	}
 	for _, headline := range []string{"Tjuven kunde inte hittas", "Kadonnutta koiraa ei löytynyt", "Ten problem nie istnieje"} {
