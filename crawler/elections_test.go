@@ -144,11 +144,13 @@ func TestRelCanonicalNeverJoinsDifferentPages(t *testing.T) {
 
 func TestAClockInTheFooterIsNoChangeAndNoElection(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.site.SetFallback(func(rw http.ResponseWriter, r *http.Request) {
+		story := http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
 			page := testweb.Article("story", "/", "/copy")
 			page.After = fmt.Sprintf("<footer>Served at %s</footer>", time.Now().Format(time.StampMilli))
 			page.ServeHTTP(rw, r)
 		})
+		w.site.Set("/", story)
+		w.site.Set("/copy", story)
 		w.crawl("/")
 		w.refresh()
 		w.wantField("/", "change_count", "0")
