@@ -32,6 +32,9 @@ func DecodeText(body []byte, contentType string) []byte {
 // decode returns a body as valid UTF-8, and the name of the charset that it was in.
 func decode(body []byte, contentType string) (text []byte, name string) {
 	isUTF8 := utf8.Valid(body)
+	if isUTF8 && isUndeclaredISO2022JP(body, contentType) {
+		contentType = "text/html; charset=iso-2022-jp"
+	}
 	if isUTF8 && !namesOtherCharset([]byte(contentType)) && !namesOtherCharset(body[:min(len(body), guessedBytes)]) {
 		return bytes.TrimPrefix(body, []byte(utf8BOM)), "utf-8" // This spares most pages the library's tokenizer.
 	}
@@ -52,6 +55,13 @@ func decode(body []byte, contentType string) (text []byte, name string) {
 		body, _ = enc.NewDecoder().Bytes(body) // Decoders replace what they cannot read.
 	}
 	return bytes.TrimPrefix(body, []byte(utf8BOM)), name
+}
+
+// isUndeclaredISO2022JP knows the charset of Japanese mail by its escape sequence. It is all ASCII, and so passes for UTF-8.
+func isUndeclaredISO2022JP(body []byte, contentType string) bool {
+	const startOfKanji = "\x1b$B"
+	isDeclared := lex.IndexFold([]byte(contentType), "charset") >= 0
+	return !isDeclared && bytes.Contains(body, []byte(startOfKanji)) && utf8.RuneCount(body) == len(body)
 }
 
 // lateOrLikelyCharset returns the charset that a body declares after its first bytes, or else the one that its text suggests.
