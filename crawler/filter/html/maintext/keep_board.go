@@ -15,31 +15,51 @@ import (
 // keepBoards keeps each board that is not a list of suggestions below a text.
 func (k *keeper) keepBoards() {
 	for i := range int32(len(k.nodes)) {
-		if k.isBoard(i) {
+		hasRows, firstRowEnd := k.hasRowsOfBoard(i)
+		switch {
+		case !hasRows:
+		case k.namesColumnsOfBoard(k.nodes[i].First, firstRowEnd):
 			k.keepUnlabelled(i) // A moderator's form may be around it.
 			k.lastBoard, k.hasItems = i, true
+		case k.keepsLittleButLegend(k.nodes[i].Last):
+			k.keepUnlabelled(i) // The legend stays too: a notice such as "You cannot park here" reads like one.
 		}
 	}
 }
 
-// isBoard reports whether a node is mostly rows that each have a link and a count, with words such as "Replies" at their top.
-func (k *keeper) isBoard(i int32) bool {
+// hasRowsOfBoard reports whether a node is mostly rows that each have a link and a count.
+func (k *keeper) hasRowsOfBoard(i int32) (hasRows bool, firstRowEnd int32) {
 	n := &k.nodes[i]
 	if n.NumBlocks() < 2*minSeries || k.apart[i] {
-		return false
+		return false, 0
 	}
 	headline := &k.nodes[k.sel.headline]
 	startsAboveHeadline := headline.Tag == atom.H1 && n.First <= headline.First
 	if startsAboveHeadline || k.keptBefore[n.First] >= 2*ownTextBytes {
-		return false
+		return false, 0
 	}
-	var rows, size, firstRowEnd int32
+	var rows, size int32
 	for row := i + 1; row < n.End; row = k.nodes[row].End {
 		if k.isRowOfBoard(row) {
 			rows, size, firstRowEnd = rows+1, size+k.nodes[row].size, cmp.Or(firstRowEnd, k.nodes[row].Last)
 		}
 	}
-	return rows >= minSeries && 2*size > n.size && k.namesColumnsOfBoard(n.First, firstRowEnd)
+	return rows >= minSeries && 2*size > n.size, firstRowEnd
+}
+
+// keepsLittleButLegend reports whether most of what is kept of the page is a legend shortly after a block.
+func (k *keeper) keepsLittleButLegend(first int32) bool {
+	const reach = 32
+	if k.keptInAll() >= 4*ownTextBytes {
+		return false
+	}
+	var size int32
+	for i := first; i < min(first+reach, int32(len(k.Blocks))); i++ {
+		if k.kept[i] && k.words.legend.FoundIn(k.BlockText(i)) {
+			size += k.Blocks[i].Text.Len()
+		}
+	}
+	return 2*size > k.keptInAll()
 }
 
 func (k *keeper) isRowOfBoard(i int32) bool {
@@ -54,7 +74,7 @@ func (k *keeper) isRowOfBoard(i int32) bool {
 	})
 }
 
-// namesColumnsOfBoard looks at the labels from shortly before a board to the end of its first row.
+// namesColumnsOfBoard looks for labels such as "Replies", from shortly before a board to the end of its first row.
 func (k *keeper) namesColumnsOfBoard(first, firstRowEnd int32) bool {
 	const reach = 8
 	for i := max(first-reach, 0); i < firstRowEnd; i++ {
