@@ -78,18 +78,13 @@ func Read(ctx context.Context, db *storage.DB, since Position) iter.Seq2[Entry, 
 		// The position is checked once the snapshot has been taken, because a
 		// crawl could prune the log between an earlier check and the query.
 		checked := false
-		for row, err := range db.Query(ctx, entriesSQL, since.Cursor, since.From.UnixMilli(), since.WithVariants) {
+		var at int64
+		fields := func(e *Entry) []any { return []any{&e.ID, &at, &e.Kind, &e.URL, &e.PreviousURL, &e.Cursor} }
+		for entry, err := range scan.Rows(ctx, db, fields, entriesSQL, since.Cursor, since.From.UnixMilli(), since.WithVariants) {
 			if err == nil && !checked {
 				err, checked = check(ctx, db, since), true
 			}
-			var (
-				entry Entry
-				at    int64
-			)
-			if err == nil {
-				err = row.Scan(&entry.ID, &at, &entry.Kind, &entry.URL, &entry.PreviousURL, &entry.Cursor)
-				entry.At = time.UnixMilli(at).UTC()
-			}
+			entry.At = time.UnixMilli(at).UTC()
 			if !yield(entry, err) || err != nil {
 				return
 			}

@@ -14,18 +14,15 @@ import (
 // It returns nil if either is not stored.
 func CompareVersions(ctx context.Context, db *storage.DB, page, from, to int64) (*diff.Result, error) {
 	versions, marksAreKnown := map[int64]diff.Version{}, true
-	for row, err := range db.Query(ctx, `
-		SELECT number, title, content, text_size, text_only FROM _versions WHERE page = ? AND number IN (?, ?)`, page, from, to) {
+	var (
+		number, textSize int64
+		title            string
+		content          []byte
+		textOnly         bool
+	)
+	for err := range scan.Into(ctx, db, `SELECT number, title, content, text_size, text_only FROM _versions WHERE page = ? AND number IN (?, ?)`,
+		[]any{page, from, to}, &number, &title, &content, &textSize, &textOnly) {
 		if err != nil {
-			return nil, err
-		}
-		var (
-			number, textSize int64
-			title            string
-			content          []byte
-			textOnly         bool
-		)
-		if err := row.Scan(&number, &title, &content, &textSize, &textOnly); err != nil {
 			return nil, err
 		}
 		textSize = min(textSize, int64(len(content)))

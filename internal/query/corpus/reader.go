@@ -15,6 +15,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/document"
+	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/text/language"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/visit/httpheader"
@@ -90,10 +91,10 @@ func (r *Reader) query(ctx context.Context, db *storage.DB, selection Selection,
 	query := pagesSQL + selection.Condition() + ` AND ` + condition
 	args = append([]any{selection == WithVariants}, args...)
 	return func(yield func(*Page, error) bool) {
-		for row, err := range db.Query(ctx, query, args...) {
+		for row, err := range scan.Rows(ctx, db, (*storedPage).fields, query, args...) {
 			var page *Page
 			if err == nil {
-				page, err = r.scan(ctx, row)
+				page, err = r.page(ctx, row)
 			}
 			if !yield(page, err) || err != nil {
 				return
@@ -102,28 +103,25 @@ func (r *Reader) query(ctx context.Context, db *storage.DB, selection Selection,
 	}
 }
 
-// storedResponse is a response as the database has it.
-type storedResponse struct {
-	header       string
-	packed, hash []byte
+// storedPage is a row of pagesSQL.
+type storedPage struct {
+	url, title, text, copyOf string
+	updatedAt                int64
+	header, settings         string
+	packed, hash             []byte
 }
 
-func (r *Reader) scan(ctx context.Context, row storage.Row) (*Page, error) {
-	var (
-		page      Page
-		updatedAt int64
-		stored    storedResponse
-		settings  string
-	)
-	if err := row.Scan(&page.URL, &page.Title, &page.Text, &page.CopyOf, &updatedAt, &stored.header, &stored.packed, &stored.hash, &settings); err != nil {
-		return nil, err
-	}
-	page.UpdatedAt = time.UnixMilli(updatedAt).UTC()
-	pageFilter, err := r.filterFor(page.URL, settings)
+func (s *storedPage) fields() []any {
+	return []any{&s.url, &s.title, &s.text, &s.copyOf, &s.updatedAt, &s.header, &s.packed, &s.hash, &s.settings}
+}
+
+func (r *Reader) page(ctx context.Context, stored storedPage) (*Page, error) {
+	page := Page{URL: stored.url, Title: stored.title, Text: stored.text, CopyOf: stored.copyOf, UpdatedAt: time.UnixMilli(stored.updatedAt).UTC()}
+	pageFilter, err := r.filterFor(page.URL, stored.settings)
 	if err != nil {
 		return nil, err
 	}
-	content, err := r.read(ctx, page.URL, stored, pageFilter)
+	content, err := r.read(ctx, stored, pageFilter)
 	switch {
 	case err == nil:
 		page.content, page.Lang = content.Document, content.Facts.Lang
@@ -158,7 +156,7 @@ func (r *Reader) filterFor(url, settings string) (*html.Filter, error) {
 	return r.filters.Get(selectors.Include, selectors.Exclude)
 }
 
-func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pageFilter *html.Filter) (*html.Page, error) {
+func (r *Reader) read(ctx context.Context, stored storedPage, pageFilter *html.Filter) (*html.Page, error) {
 	body, err := r.packer.Unpack(stored.packed, stored.hash)
 	if err != nil {
 		return nil, err
@@ -167,7 +165,7 @@ func (r *Reader) read(ctx context.Context, url string, stored storedResponse, pa
 	if err != nil {
 		return nil, err
 	}
-	return r.reader.Read(ctx, filter.Response{URL: url, Header: header, Body: body}, pageFilter)
+	return r.reader.Read(ctx, filter.Response{URL: stored.url, Header: header, Body: body}, pageFilter)
 }
 
 // excerpt gives the lines as plain text if the body no longer reads as it did, as after an upgrade and before the next crawl.
