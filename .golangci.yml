@@ -67,7 +67,9 @@ linters:
         readers-do-not-crawl:
           files: ["**/internal/query/audit/*.go", "**/internal/query/export/*.go", "**/cmd/tiercel/internal/inspector/*.go", "**/internal/query/report/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/tiercel-crawler/tiercel/crawler/filter] # stored bodies are read as the crawl read them
+          allow: # stored bodies are read as the crawl read them
+            - github.com/tiercel-crawler/tiercel/crawler/filter
+            - github.com/tiercel-crawler/tiercel/crawler/filter/html
           deny:
             - {pkg: github.com/tiercel-crawler/tiercel/crawler, desc: "audits, exports, reports and the inspector only read"}
         only-storage-opens-sqlite:

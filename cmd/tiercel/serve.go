@@ -132,11 +132,11 @@ func serve(ctx context.Context, a *app, site boundSite) error {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	command := func(arguments ...string) string {
-		line := "tiercel"
+		words := []string{"tiercel"}
 		for _, word := range slices.Concat(arguments, []string{"--db", database}) {
-			line += " " + term.ShellWord(word)
+			words = append(words, term.ShellWord(word))
 		}
-		return line
+		return strings.Join(words, " ")
 	}
 	handler := inspector.New(ctx, inspector.Options{Database: a.database, Command: command, Access: site.access, Logger: a.log})
 	defer handler.Close()

@@ -15,7 +15,10 @@ type storedCrawl struct {
 	json []byte
 }
 
-func newStoredCrawl(t *testing.T) *storedCrawl { return &storedCrawl{t, []byte("{}")} }
+func newStoredCrawl(t *testing.T) *storedCrawl {
+	t.Helper()
+	return &storedCrawl{t, []byte("{}")}
+}
 
 func (c *storedCrawl) run(source Source) *Run {
 	c.t.Helper()

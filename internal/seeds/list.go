@@ -33,11 +33,12 @@ func (l *List) All(n *weburl.Normalizer) iter.Seq[Seed] {
 		}
 		for seed, err := range Read(n, l.File) {
 			_, isBadLine := errors.AsType[*LineError](err)
-			if isBadLine {
+			switch {
+			case isBadLine:
 				l.Report(err)
-			} else if err != nil {
+			case err != nil:
 				l.err = fmt.Errorf("read the seeds: %w", err)
-			} else if !yield(seed) {
+			case !yield(seed):
 				return
 			}
 		}

@@ -52,7 +52,8 @@ func (r *reader) rendering(page Page, contentType string, settings config.Render
 	if problem != "" {
 		why += fmt.Sprintf(" At its last visit, %s.", problem)
 	}
-	if requests := rendering.FailedRequests; len(requests) > 0 {
+	requests := rendering.FailedRequests
+	if len(requests) > 0 {
 		why += fmt.Sprintf(" The stored page went without %s: %s.", term.Count(len(requests), "request", "requests"), listRequests(requests))
 	}
 	return rendering, why
