@@ -7,6 +7,8 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +35,8 @@ type app struct {
 	verbose    bool
 	quiet      bool // a flag of crawl
 
+	// resolved is kept by settings, since a config file may be a pipe.
+	resolved *config.Run
 	// started is set before a command runs. An error before that is one of usage.
 	started bool
 }
@@ -63,14 +67,46 @@ func (a *app) start(cmd *cobra.Command, _ []string) error {
 	if cmd.Annotations["settings"] != "" {
 		return nil
 	}
-	// Looking at a crawl needs no settings, and must work while their file is being edited.
-	_, err := config.Load(config.Source{File: a.configFile, Set: a.set, Unset: a.unset})
-	return err
+	return a.applyToReports(cmd)
+}
+
+func (a *app) isGivenSettings() bool { return a.configFile != "" || len(a.set)+len(a.unset) > 0 }
+
+// applyToReports has a command that only reads go by the settings that it is given.
+// Without any it reads no config file, so it works while that is being edited.
+func (a *app) applyToReports(cmd *cobra.Command) error {
+	if !a.isGivenSettings() {
+		return nil
+	}
+	run, err := a.settings(cmd.Context())
+	_, isConfig := errors.AsType[*config.Error](err)
+	if isConfig {
+		return err
+	}
+	if err != nil {
+		// The command says what is wrong with the database, or needs none.
+		_, err = config.Load(a.source())
+		return err
+	}
+	unapplied := slices.DeleteFunc(slices.Clone(run.Edited), func(key string) bool { return !config.AffectsAnalysis(key) })
+	if len(unapplied) > 0 {
+		a.log.Warn("the stored pages were read with other values of " + strings.Join(unapplied, ", ") +
+			"; `tiercel fetch` tries the new ones on a page, and `tiercel crawl` applies them")
+	}
+	cmd.SetContext(report.WithSettings(cmd.Context(), run.Config))
+	return nil
+}
+
+func (a *app) source() config.Source {
+	return config.Source{File: a.configFile, DefaultFile: defaultConfig, Set: a.set, Unset: a.unset}
 }
 
 // settings returns the crawl's settings with this run's on top, or the latter alone if there is no crawl yet.
-func (a *app) settings(ctx context.Context) (*config.Run, error) {
-	return storage.ResolveSettings(ctx, a.database, config.Source{File: a.configFile, DefaultFile: defaultConfig, Set: a.set, Unset: a.unset})
+func (a *app) settings(ctx context.Context) (_ *config.Run, err error) {
+	if a.resolved == nil {
+		a.resolved, err = storage.ResolveSettings(ctx, a.database, a.source())
+	}
+	return a.resolved, err
 }
 
 func (a *app) setup() crawler.Setup {

@@ -32,8 +32,7 @@ which key decides, and exits with 1. Try other settings with --set.`,
 		Example: `  tiercel explain https://example.com/news/story
   tiercel explain /news/story --json
   tiercel explain /tag/birds --set scope.exclude=/tag/`,
-		Args:        oneURL("to explain"),
-		Annotations: readsSettings(),
+		Args: oneURL("to explain"),
 		RunE: func(cmd *cobra.Command, urls []string) error {
 			err := a.withDB(cmd.Context(), func(db *storage.DB) error { return explain(cmd.Context(), a, db, urls[0]) })
 			_, isConfig := errors.AsType[*config.Error](err)
@@ -58,8 +57,7 @@ func explain(ctx context.Context, a *app, db *storage.DB, url string) error {
 	if err != nil {
 		return err
 	}
-	// Without flags it reads no config file, so it works while that is being edited.
-	if a.configFile != "" || len(a.set)+len(a.unset) > 0 {
+	if a.isGivenSettings() {
 		if explanation.Why.Scope, err = tryOtherScope(ctx, a, db, page.URL); err != nil {
 			return err
 		}
