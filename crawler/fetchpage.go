@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
@@ -42,16 +43,18 @@ func fetchPage(ctx context.Context, opts Options) (page *FetchedPage, err error)
 	}
 	folder, err := os.MkdirTemp("", "tiercel-")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("make a temporary folder (TMPDIR says where): %w", err)
 	}
-	defer func() { err = cmp.Or(err, os.RemoveAll(folder)) }()
+	// A stop removes it at once, since the user may not wait for the crawl to end.
+	defer context.AfterFunc(ctx, func() { _ = os.RemoveAll(folder) })()
+	defer func() { err = cmp.Or(ctx.Err(), err, os.RemoveAll(folder)) }()
 	opts.Database, opts.Logger = filepath.Join(folder, "page.db"), slog.New(withoutNotices{opts.logger().Handler()})
 
 	_, err = crawlUnder(ctx, &config.Run{Config: settings}, opts)
 	if failure, ok := errors.AsType[*noSeedFetchedError](err); ok {
 		return nil, errors.New("cannot fetch " + failure.problem)
 	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	db, err := storage.Open(ctx, opts.Database)
@@ -68,7 +71,8 @@ func (o *Options) resolveForOnePage(ctx context.Context) (*config.Config, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := run.CheckAccess("fetch.proxy", "fetch.ca_file", "fetch.sites"); err != nil {
+	needed := slices.DeleteFunc(neededKeys(run.Config), func(key string) bool { return key == "notify.webhooks" })
+	if err := run.CheckAccess(needed...); err != nil {
 		return nil, err
 	}
 	if _, err := seeds.Parse(run.SeedNormalizer(), o.Seeds[0]); err != nil {

@@ -36,7 +36,7 @@ func (o *Options) resolveForFetching(ctx context.Context) (*config.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := run.CheckAccess(config.AccessKeys()...); err != nil {
+	if err := run.CheckAccess(neededKeys(run.Config)...); err != nil {
 		return nil, err
 	}
 	if len(run.InheritedGuards()) == 0 {
@@ -59,6 +59,14 @@ func (o *Options) resolveForFetching(ctx context.Context) (*config.Run, error) {
 			seed, run.Describe(guards), config.Default().Describe(guards))}
 	}
 	return run, nil
+}
+
+// neededKeys returns the privileged keys whose values a crawl must not go without, if it was given any.
+func neededKeys(settings *config.Config) []string {
+	if settings.Render.Enabled() {
+		return config.PrivilegedKeys()
+	}
+	return config.AccessKeys()
 }
 
 // seedOnNewSite returns the first of the given seeds that is on a new site, or "".

@@ -72,7 +72,7 @@ func (c *crawl) reloadConfig() (bool, error) {
 	}
 	next, err := c.chosen.Load().Choices.Resolve(source)
 	if err == nil {
-		err = c.notifier.Check(next.Notify.Webhooks)
+		err = cmp.Or(next.CheckAccess(neededKeys(next.Config)...), c.notifier.Check(next.Notify.Webhooks))
 	}
 	if err != nil {
 		c.log.Warn("keeping the last good config: " + err.Error())

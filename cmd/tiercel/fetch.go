@@ -3,8 +3,11 @@ package main
 import (
 	"fmt"
 	"maps"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +31,11 @@ which it does not change. What this command is given does not stay.`,
 		Args:        oneURL("to fetch"),
 		Annotations: readsSettings(),
 		RunE: func(cmd *cobra.Command, urls []string) error {
+			// A log into a closed pipe would end the process before it has removed its temporary folder.
+			brokenPipes := make(chan os.Signal, 1)
+			signal.Notify(brokenPipes, syscall.SIGPIPE)
 			page, err := crawler.FetchPage(cmd.Context(), a.setup(), urls[0])
+			signal.Stop(brokenPipes)
 			if err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package config
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ func AccessKeys() []string {
 type Choices struct {
 	// File is the absolute path of the crawl's config file, or "".
 	File string `json:"file,omitempty"`
+	// FileIsForeign says that the path came with the database; see [Choices.FromElsewhere].
+	FileIsForeign bool `json:"file_is_foreign,omitempty"`
 	// FromFile holds what that file gave when it was last read, and FromFlags what outranks it.
 	FromFile  values `json:"from_file,omitempty"`
 	FromFlags values `json:"from_flags,omitempty"`
@@ -37,7 +40,12 @@ type value struct {
 
 func (v value) equal(other value) bool { return v.YAML == other.YAML && v.Digest == other.Digest }
 
-// isLost reports whether it is the value of an access key that was given to an earlier run.
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
+	return fmt.Sprintf("%x", sum[:4])
+}
+
+// isLost reports whether it is the value of a privileged key that only an earlier run had.
 func (v value) isLost() bool { return v.YAML == "" && v.holder == nil }
 
 // valuesOf returns what some keys have in c.
@@ -49,8 +57,7 @@ func (c *Config) valuesOf(keys []string) values {
 		}
 		text := dump(s.field.encode())
 		if slices.Contains(AccessKeys(), s.key) && slices.Contains(inUse, s.key) {
-			sum := sha256.Sum256(text)
-			byKey[s.key] = value{Digest: fmt.Sprintf("%x", sum[:4]), holder: new(*c)}
+			byKey[s.key] = value{Digest: digest(text), holder: new(*c)}
 		} else {
 			byKey[s.key] = value{YAML: string(text)}
 		}
@@ -70,9 +77,7 @@ func ChoicesOf(settings *Config, accessKeys []string, file string) Choices {
 		choices.FromFile = lost
 		return choices
 	}
-	for key, v := range lost {
-		choices.FromFlags[key] = v
-	}
+	maps.Copy(choices.FromFlags, lost)
 	return choices
 }
 

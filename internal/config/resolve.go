@@ -89,7 +89,7 @@ func (c Choices) Resolve(source Source) (*Run, error) {
 
 // applyFile applies the config file that counts, or else the stored copy.
 func (r *Run) applyFile(l *loader, earlier Choices) (err error) {
-	name := r.source.File
+	name, isForeign := r.source.File, false
 	switch {
 	case name != "":
 	case earlier.File != "" && !CanReadAgain(earlier.File):
@@ -97,6 +97,7 @@ func (r *Run) applyFile(l *loader, earlier Choices) (err error) {
 		return l.restore(earlier.FromFile)
 	case earlier.File != "":
 		name = earlier.File
+		isForeign = earlier.FileIsForeign && !isPathOf(name, r.source.DefaultFile)
 	case r.source.DefaultFile != "" && exists(r.source.DefaultFile):
 		name, r.adopted = r.source.DefaultFile, true
 	default:
@@ -106,10 +107,18 @@ func (r *Run) applyFile(l *loader, earlier Choices) (err error) {
 		return err
 	}
 	r.Choices.FromFile = l.config.valuesOf(slices.Collect(maps.Keys(l.given)))
+	if isForeign {
+		r.distrustFile(l)
+	}
 	if r.Choices.File, err = filepath.Abs(name); err != nil {
 		return &Error{File: name, Err: err}
 	}
 	return nil
+}
+
+func isPathOf(absolute, name string) bool {
+	path, err := filepath.Abs(name)
+	return err == nil && path == absolute
 }
 
 func exists(path string) bool {
@@ -172,15 +181,15 @@ func (r *Run) lostFromFile(key string) bool {
 	return given && v.isLost()
 }
 
-// Lost returns the access keys that the crawl was given, and whose values this run does not have.
+// Lost returns the privileged keys that the crawl was given, and whose values this run does not have.
 func (r *Run) Lost() []string {
-	return slices.DeleteFunc(AccessKeys(), func(key string) bool {
+	return slices.DeleteFunc(PrivilegedKeys(), func(key string) bool {
 		v, given := r.Choices.inForce(key)
 		return !given || !v.isLost()
 	})
 }
 
-// CheckAccess fails if the run lacks the value of one of some access keys. To fetch without
+// CheckAccess fails if the run lacks the value of one of some privileged keys. To fetch without
 // a proxy could expose the user, and without a login would store a login page.
 func (r *Run) CheckAccess(keys ...string) error {
 	var problems []error
@@ -188,12 +197,8 @@ func (r *Run) CheckAccess(keys ...string) error {
 		if !slices.Contains(keys, key) {
 			continue
 		}
-		origin := "an earlier run was given it"
-		if r.Origin(key) == ByFile {
-			origin = "it came from " + r.Choices.File + ", which is gone"
-		}
-		problems = append(problems, fmt.Errorf("the crawl has a value for %s, which is never stored, and %s; "+
-			"give it again with --config or --set, or go on without it with --set %[1]s=", key, origin))
+		problems = append(problems, fmt.Errorf("the crawl has a value for %s, %s; "+
+			"give it again with --config or --set, or go on without it with --set %[1]s=", key, r.whyLost(key)))
 	}
 	if len(problems) == 0 {
 		return nil
