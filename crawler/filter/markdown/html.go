@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -32,6 +34,33 @@ func (r *reader) html(markup []byte) {
 		}
 		hidden = token.Type == html.StartTagToken && (token.DataAtom == atom.Script || token.DataAtom == atom.Style)
 	}
+}
+
+// isPlaceholder reports whether a tag within a line is meant as text, as in List<T> or
+// <your name>: nothing in the file closes it, although an element of its name would need that.
+func (r *reader) isPlaceholder(markup []byte) bool {
+	tokens := html.NewTokenizer(bytes.NewReader(markup))
+	tokens.Next()
+	token := tokens.Token()
+	return token.Type == html.StartTagToken && !mayStayOpen(token.DataAtom) && !r.closedNames[token.Data]
+}
+
+// mayStayOpen reports whether a name is that of an element whose end tag is often missing.
+func mayStayOpen(name atom.Atom) bool {
+	switch name {
+	case atom.A, atom.Br, atom.Wbr, atom.Hr, atom.Img, atom.Source, atom.Input, atom.P, atom.Li, atom.Tr, atom.Td, atom.Th, atom.Dt, atom.Dd:
+		return true
+	default:
+		return false
+	}
+}
+
+func closedNames(source []byte) map[string]bool {
+	names := map[string]bool{}
+	for _, start := range regexp.MustCompile(`</[\w-]+`).FindAll(source, -1) {
+		names[strings.ToLower(string(start[len("</"):]))] = true
+	}
+	return names
 }
 
 // openTag is an element of HTML whose content may be Markdown that follows it.

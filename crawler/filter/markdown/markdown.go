@@ -26,7 +26,7 @@ func Read(ctx context.Context, source []byte) (doc *document.Document, links []s
 		return nil, nil, limit.Errorf("the Markdown has more elements than the limit of about %d", maxNodes)
 	}
 	title, start := frontMatter(source)
-	r := reader{source: source[start:]}
+	r := reader{source: source[start:], closedNames: closedNames(source)}
 	for node := parse(ctx, r.source).FirstChild(); node != nil; node = node.NextSibling() {
 		r.node(node)
 	}
@@ -50,6 +50,8 @@ type reader struct {
 	document.Builder
 	source []byte
 	links  []string
+	// closedNames has the name of each end tag in the file.
+	closedNames map[string]bool
 	// tags holds the open elements of HTML. Those from firstTag on were opened in the present node.
 	tags     []openTag
 	firstTag int
@@ -115,7 +117,12 @@ func (r *reader) leaf(node ast.Node) bool {
 		closeTags()
 		r.End()
 	case *ast.RawHTML:
-		r.html(n.Segments.Value(r.source))
+		markup := n.Segments.Value(r.source)
+		if r.isPlaceholder(markup) {
+			r.Text(string(markup))
+		} else {
+			r.html(markup)
+		}
 	default:
 		return false
 	}

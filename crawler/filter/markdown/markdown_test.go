@@ -19,6 +19,7 @@ func TestAFileIsWrittenAnewWithoutMarkupOfItsOwn(t *testing.T) {
 		{"code", "`<b>`\n\n```html\n<script>\n  kept()\n</script>\n```", "`<b>`\n\n```html\n<script>\n  kept()\n</script>\n```"},
 		{"code in HTML", "<pre><code>a\n  &lt;b&gt;</code></pre>\n\nPress <code>*</code>", "```\na\n  <b>\n```\n\nPress `*`"},
 		{"an element left open", "<del>old\n\nnew</del>", "~~old~~\n\nnew"},
+		{"placeholders", "A List<T> of <your name>,<br>in a <Badge>box</Badge><Icon/>", "A List\\<T> of \\<your name>,  \nin a box"},
 		{"formulas", "So $a_1 * b_2 * \\{c\\}$.\n\n$$\nx \\\\\ny_*\n$$", "So $a_1 * b_2 * \\{c\\}$.\n\n$$x \\\\ y_*$$"},
 		{"markup in a formula", "$<img/src=x>[a](javascript:x)$", "$< img/src=x>[a] (javascript:x)$"},
 		{"dollars that are no formula", "$5 or $6, $HOME/$USER", `$5 or $6, \$HOME/\$USER`},
