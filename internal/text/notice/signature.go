@@ -34,7 +34,8 @@ func SignatureOf(text, pageURL string) (s Signature) {
 func (s Signature) Resembles(other Signature) bool {
 	common := 0
 	for _, pair := range s {
-		if _, found := slices.BinarySearch(other, pair); found {
+		_, found := slices.BinarySearch(other, pair)
+		if found {
 			common++
 		}
 	}

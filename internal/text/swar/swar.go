@@ -15,7 +15,8 @@ const (
 
 // Load returns eight bytes from text[i] on, padded with zeros.
 func Load(text []byte, i int) (eight uint64) {
-	if last := len(text) - 8; last >= 0 {
+	last := len(text) - 8
+	if last >= 0 {
 		at := min(i, last)
 		return binary.LittleEndian.Uint64(text[at:]) >> (8 * uint(i-at))
 	}
