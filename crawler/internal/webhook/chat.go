@@ -2,6 +2,7 @@ package webhook
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/event"
@@ -34,6 +35,13 @@ func newDiscordMessage(line string) discordMessage {
 	message := discordMessage{Content: line, Flags: suppressEmbeds}
 	message.AllowedMentions.Parse = []string{}
 	return message
+}
+
+// askToConfirm makes Discord answer once it has saved a message. Otherwise it reports success also for one that it drops.
+func askToConfirm(address *url.URL) {
+	query := address.Query()
+	query.Set("wait", "true")
+	address.RawQuery = query.Encode()
 }
 
 // chatLine has crawled text in code spans. There the chats read no Markdown, and

@@ -118,6 +118,9 @@ func (e *Endpoint) request(ctx context.Context, event Event) (*http.Request, err
 		return nil, err
 	}
 	request.Header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"tiercel/" + version.String()}}
+	if e.format == config.FormatDiscord {
+		askToConfirm(request.URL)
+	}
 	if e.signer == nil {
 		return request, nil
 	}

@@ -219,3 +219,16 @@ func TestChatMessagesMentionNobody(t *testing.T) {
 		t.Errorf("a line has %d bytes", size)
 	}
 }
+
+func TestDiscordIsAskedToConfirmAMessage(t *testing.T) {
+	for format, want := range map[config.WebhookFormat]string{config.FormatDiscord: "thread_id=7&wait=true", config.FormatSlack: "thread_id=7"} {
+		endpoint, err := NewEndpoint(config.Webhook{URL: "http://a.test/hook?thread_id=7", Format: format}, lookupEnv, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		request, err := endpoint.request(t.Context(), Event{})
+		if err != nil || request.URL.RawQuery != want {
+			t.Errorf("%s: got %v (%v), want the query %s", format, request, err, want)
+		}
+	}
+}
