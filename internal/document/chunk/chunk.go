@@ -32,8 +32,10 @@ type Chunk struct {
 	Anchor   string `json:"anchor"`
 	Markdown string `json:"markdown"`
 	// Context is the start of the table or code block that the chunk goes on with:
-	// the header, or the fence with the language. Put before Markdown, it makes that whole.
+	// the header, or the fence with the language. It is to be put before Markdown.
 	Context string `json:"context"`
+	// Closing is the fence that ends the code within which the chunk is cut off, to be put after Markdown.
+	Closing string `json:"closing"`
 	// Page is the page of a PDF on which the chunk starts, or nil.
 	Page *int `json:"page"`
 	// Fragments lead to the sections, and the pages of a PDF, that start in the chunk.
@@ -125,6 +127,7 @@ func (s *splitter) describe(start, end int) Chunk {
 	if start >= part.start+len(opening) {
 		c.Context = opening
 	}
+	c.Closing = s.closingAt(end)
 	if part.Page > 0 {
 		c.Page = new(part.Page)
 	}
@@ -172,6 +175,24 @@ func (s *splitter) openingOf(part *placedPart) string {
 		end += lineBreak + 1
 	}
 	return head[:end]
+}
+
+// closingAt returns the fence that a chunk lacks if it ends at an offset, or "".
+func (s *splitter) closingAt(end int) string {
+	part := &s.parts[s.partAt(end-1)]
+	if part.Kind != document.PartCode {
+		return ""
+	}
+	code := part.Markdown[:strings.LastIndexByte(part.Markdown, '`')+1]
+	lastLine := strings.LastIndexByte(code, '\n') + 1
+	isWithinCode := part.start+len(s.openingOf(part)) <= end && end <= part.start+lastLine
+	if !isWithinCode {
+		return ""
+	}
+	if s.markdown[end-1] != '\n' {
+		return "\n" + code[lastLine:]
+	}
+	return code[lastLine:]
 }
 
 func (s *splitter) appendFragments(fragments []string, i int) []string {

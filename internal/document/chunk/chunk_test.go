@@ -87,6 +87,20 @@ func TestLaterChunksOfABlockHaveItsStartAsContext(t *testing.T) {
 	}
 }
 
+func TestCodeThatIsCutHasBothFencesInEachChunk(t *testing.T) {
+	for _, fence := range []string{"```", "````"} {
+		block := fence + "go\n" + strings.Repeat("call(a, b)\n", 9) + strings.Repeat("word ", 30) + "\n" + fence
+		for size := 20; size < 300; size++ {
+			for _, c := range Split(page, blocksOf("Before.", block, "After."), size) {
+				whole := c.Context + c.Markdown + c.Closing
+				if strings.Count(whole, fence+"go\n") != strings.Count(whole+"\n", "\n"+fence+"\n") {
+					t.Fatalf("size %d: %q is not balanced", size, whole)
+				}
+			}
+		}
+	}
+}
+
 func TestChunksNameThePagesOfAPDF(t *testing.T) {
 	parts := blocksOf("first page", "second page", "still second", "third")
 	for i, number := range []int{1, 2, 2, 3} {

@@ -27,7 +27,7 @@ func (e Exporter) WithMarkdown(ctx context.Context, out io.Writer, selection cor
 
 // Chunks writes pages in chunks of at most size characters, as JSON Lines, and returns the number of chunks.
 func (e Exporter) Chunks(ctx context.Context, out io.Writer, selection corpus.Selection, size int) (count int, err error) {
-	columns := []string{"id", "url", "title", "headings", "anchor", "markdown", "context", "lang", "updated", "page", "copy_of"}
+	columns := []string{"id", "url", "title", "headings", "anchor", "markdown", "context", "closing", "lang", "updated", "page", "copy_of"}
 	return e.WriteRows(out, JSONLines, columns, func(yield func([]any, error) bool) {
 		for page, err := range e.pages(ctx, selection) {
 			if err != nil {
@@ -35,7 +35,7 @@ func (e Exporter) Chunks(ctx context.Context, out io.Writer, selection corpus.Se
 				return
 			}
 			for _, c := range page.Chunks(e.Style, size) {
-				if !yield([]any{c.ID, page.URL, page.Title, c.Headings, c.Anchor, c.Markdown, c.Context, c.Lang, c.Updated, c.Page, copyOf(page)}, nil) {
+				if !yield([]any{c.ID, page.URL, page.Title, c.Headings, c.Anchor, c.Markdown, c.Context, c.Closing, c.Lang, c.Updated, c.Page, copyOf(page)}, nil) {
 					return
 				}
 			}
