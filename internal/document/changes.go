@@ -129,9 +129,12 @@ func (p phrase) line() (before, after string) {
 	return p.before[strings.LastIndexByte(p.before, '\n')+1:], after
 }
 
-// anyOf returns a pattern for some phrases of the lexicon, the longest first.
-func anyOf(topic lexicon.Topic) string {
-	phrases := lexicon.Phrases(topic)
+// anyOf returns a pattern for the phrases of some topics of the lexicon, the longest first.
+func anyOf(topics ...lexicon.Topic) string {
+	var phrases []string
+	for _, topic := range topics {
+		phrases = append(phrases, lexicon.Phrases(topic)...)
+	}
 	slices.SortStableFunc(phrases, func(a, b string) int { return len(b) - len(a) })
 	for i, phrase := range phrases {
 		phrases[i] = regexp.QuoteMeta(phrase)

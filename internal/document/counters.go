@@ -2,6 +2,7 @@ package document
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,17 +23,21 @@ type counterRules struct {
 	counter, number *regexp.Regexp
 	// sentence is a counter that is plainly one, such as "viewed 12 times".
 	sentence *regexp.Regexp
+	// visits is a label that also counts other things, and header is a table's cell that says "Views".
+	visits, header *regexp.Regexp
 }
 
 const numberPattern = `\d+(?:[.,'\x{a0}\x{202f}]\d{3})*(?:[.,]\d+)?(?: ?(?:[km]\b|[万萬]))?`
 
 func newCounterRules() counterRules {
-	label := anyOf(lexicon.ViewCount)
-	sentence := strings.ReplaceAll(anyOf(lexicon.ViewCountSentence), "#", numberPattern)
+	label := anyOf(lexicon.ViewCount, lexicon.VisitCount)
+	sentence := strings.ReplaceAll(anyOf(lexicon.ViewCountSentence), "#", "#?"+numberPattern)
 	return counterRules{
 		counter:  regexp.MustCompile(`(?i)` + numberPattern + `\s?` + label + `|` + label + ` ?[:：]?\s?\(?` + numberPattern + `\)?`),
 		number:   regexp.MustCompile(`(?i)` + numberPattern),
 		sentence: regexp.MustCompile(`(?i)` + sentence),
+		visits:   regexp.MustCompile(`(?i)` + anyOf(lexicon.VisitCount)),
+		header:   regexp.MustCompile(`(?i)^` + anyOf(lexicon.ViewCount) + `(?: <\S*>)?$`), // it may be a link that sorts
 	}
 }
 
@@ -46,12 +51,49 @@ func (r counterRules) skip(a, b place) (endA, endB int, found bool) {
 	before, foundBefore = a.find(r.counter)
 	after, foundAfter = b.find(r.counter)
 	if !foundBefore || !foundAfter {
-		return 0, 0, false
+		return r.skipCells(a, b)
 	}
 	from, to := r.number.FindString(before.text), r.number.FindString(after.text)
-	isSmallAmongWords := len(to) < 3 && followsAWord(after) // as in "includes 3 visits"
-	isCounter := mayBeCounted(from, to) && !isSmallAmongWords
+	mayBeAnAllowance := followsAWord(after) || r.visits.MatchString(after.text) // as in "includes 3 views" and "12 visits"
+	isAnAllowance := mayBeAnAllowance && len(to) < 3
+	isCounter := mayBeCounted(from, to) && !isAnAllowance
 	return before.end, after.end, isCounter && standsAlone(before) && standsAlone(after)
+}
+
+// skipCells is skip for the numbers in a table's column of views, as in a forum's list of topics.
+func (r counterRules) skipCells(a, b place) (endA, endB int, found bool) {
+	from, endA := a.cell()
+	to, endB := b.cell()
+	isNumber := func(text string) bool { return text != "" && r.number.FindString(text) == text }
+	isCounted := isNumber(from) && isNumber(to) && mayBeCounted(from, to)
+	return endA, endB, isCounted && r.isUnderHeader(b)
+}
+
+// cell returns the text around a place up to the borders of its cell or line, and the end of that.
+func (p place) cell() (text string, end int) {
+	start, length := strings.LastIndexAny(p.text[:p.offset], "\t\n")+1, strings.IndexAny(p.text[p.offset:], "\t\n")
+	end = len(p.text)
+	if length >= 0 {
+		end = p.offset + length
+	}
+	return p.text[start:end], end
+}
+
+// isUnderHeader reports whether the nearest cell above a place that is not a number says "Views".
+func (r counterRules) isUnderHeader(p place) bool {
+	const reach = 64 << 10 // bytes, so that a long table costs no more for each row
+	lines := strings.Split(p.text[max(p.offset-reach, 0):p.offset], "\n")
+	column := strings.Count(lines[len(lines)-1], "\t")
+	for _, line := range slices.Backward(lines[:len(lines)-1]) {
+		cells := strings.Split(line, "\t")
+		if len(cells) < 2 || len(cells) <= column {
+			return false
+		}
+		if strings.Trim(cells[column], "0123456789.,kKM ") != "" {
+			return r.header.MatchString(cells[column])
+		}
+	}
+	return false
 }
 
 // mayBeCounted reports whether one number can have been counted up to another, and neither was chosen.

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -69,6 +70,8 @@ func TestWhatIsAChange(t *testing.T) {
 		"years of history":      {"It sank 65 years ago.", "It sank 66 years ago.", true},
 		"years of a post":       {"Asked 9 years ago", "Asked 10 years ago", false},
 		"a period":              {"Orders placed up to 30 days ago", "Orders placed up to 14 days ago", true},
+		"a limit in hours":      {"Tests taken no more than 72 hours ago", "Tests taken no more than 36 hours ago", true},
+		"a period in a list":    {"Bought more than 30 days ago", "Bought more than 14 days ago", true},
 		"a period in German":    {"Käufe bis vor 30 Tagen", "Käufe bis vor 10 Tagen", true},
 		"a period or less":      {"Bought 30 days ago or less", "Bought 10 days ago or less", true},
 		"a compared period":     {"We keep no order placed more than 5 years ago.", "We keep no order placed more than 3 years ago.", true},
@@ -91,6 +94,23 @@ func TestOnlyWordsAgeIntoADate(t *testing.T) {
 	words, date := snapshot("<time datetime=2026-03-03>eilen</time>"), snapshot("<time datetime=2026-03-03>3.3.2026</time>")
 	if !same(words, date) || same(date, words) {
 		t.Errorf("words to a date is the same: %t, and back: %t", same(words, date), same(date, words))
+	}
+}
+
+func TestAnAgeOfDaysDoesNotFall(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"Last incident: 2 hours ago", "Last incident: 45 days ago"},
+		{"Released just now", "Released 3 months ago"},
+		{"A photo taken 3 months ago", "A photo taken 6 months ago"},
+		{"vor 5 Minuten", "vor 9 Tagen"},
+	} {
+		short, long := snapshot(pair[0]), snapshot(pair[1])
+		if !same(short, long) || same(long, short) {
+			t.Errorf("%q: growing is the same: %t, and falling: %t", pair, same(short, long), same(long, short))
+		}
+	}
+	if !same(snapshot("Checked 23 hours ago"), snapshot("Checked 2 minutes ago")) || !same(snapshot("13 days ago"), snapshot("2 weeks ago")) {
+		t.Error("a daily stamp, or a larger unit, is a change")
 	}
 }
 
@@ -138,6 +158,10 @@ func TestIgnoredText(t *testing.T) {
 }
 
 func TestCountersOfViews(t *testing.T) {
+	topics := func(replies, views int) string {
+		row := fmt.Sprintf("<tr><td>Kettles</td><td>%d</td><td>%d</td></tr>", replies, views)
+		return "<table><tr><td>Topic</td><td>Replies</td><td>Views</td></tr>" + row + row + "</table>"
+	}
 	rules := NewChangeRules(nil)
 	for name, test := range map[string]struct {
 		before, after string
@@ -161,6 +185,12 @@ func TestCountersOfViews(t *testing.T) {
 		"units in stock":           {"Only 9 left", "Only 2 left", true},
 		"a price before views":     {"Price: 49 120 views", "Price: 59 121 views", true},
 		"a number that falls":      {"Room: 120 visitors", "Room: 80 visitors", true},
+		"visits for sale":          {"12 visits", "24 visits", true},
+		"many visits":              {"1,412 visits", "1,413 visits", false},
+		"an eye":                   {"👁 1412", "👁 1413", false},
+		"a visitor's number":       {"You are visitor #1412", "You are visitor #1413", false},
+		"a column of views":        {topics(3, 99), topics(3, 104), false},
+		"a column beside that":     {topics(3, 99), topics(4, 104), true},
 		"a few visits":             {"Includes 3 visits", "Includes 4 visits", true},
 	} {
 		if got := rules.Compare(snapshot(test.before), snapshot(test.after)) == RealChange; got != test.changed {

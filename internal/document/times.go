@@ -147,16 +147,20 @@ type periodRules struct {
 	// limit ends the words before a period, and laterLimit starts those after it: "up to", "or less".
 	limit, laterLimit *regexp.Regexp
 	comparison        *regexp.Regexp // "more than" is also how sites round an age
-	number, shortUnit *regexp.Regexp
+	number            *regexp.Regexp
+	// shortUnit is seconds or minutes, and withinADay those, hours or "now".
+	shortUnit, withinADay *regexp.Regexp
 }
 
 func newPeriodRules() periodRules {
+	const shortUnit = `(?i)se[ckg]|min|\d ?[sm] |мин|сек|dakika|[秒分초분]`
 	return periodRules{
 		limit:      regexp.MustCompile(`(?i)(?:^|\PL)` + anyOf(lexicon.Limit) + ` $`),
 		laterLimit: regexp.MustCompile(`(?i)^ ` + anyOf(lexicon.LaterLimit)),
 		comparison: regexp.MustCompile(`(?i)(?:^|\PL)` + anyOf(lexicon.Comparison) + ` (?:\d+ \pL+ ago)?$`),
 		number:     regexp.MustCompile(`\d+`),
-		shortUnit:  regexp.MustCompile(`(?i)se[ckg]|min|\d ?[sm] |мин|сек|dakika|[秒分초분]`),
+		shortUnit:  regexp.MustCompile(shortUnit),
+		withinADay: regexp.MustCompile(shortUnit + `|now|h(?:ou|eu|o)?r|\d ?h |\bor[ae]\b|stunde|std|uur|godz|час|saat|小[时時]|時間|시간`),
 	}
 }
 
@@ -168,13 +172,29 @@ func (r periodRules) skipRelativeTimes(a, b place) (endA, endB int, found bool) 
 		return 0, 0, false
 	}
 	isHistory := longAgoPattern.MatchString(before.text) || longAgoPattern.MatchString(after.text)
-	return before.end, after.end, !isHistory && !r.isPeriod(before, after)
+	return before.end, after.end, !isHistory && !r.hasFallen(before.text, after.text) && !r.isPeriod(before, after)
+}
+
+// hasFallen reports whether a time of several days or more has become shorter, which no age does:
+// a period was cut, or the time is that of a new event. A step of one may come from rounding or a cache.
+func (r periodRules) hasFallen(before, after string) bool {
+	from, to := digitsOf(r.number.FindString(before)), digitsOf(r.number.FindString(after))
+	if from < 2 || r.withinADay.MatchString(before) {
+		return false
+	}
+	isSameUnit := r.number.ReplaceAllString(before, "") == r.number.ReplaceAllString(after, "")
+	isWithinADay := r.withinADay.MatchString(after) && len(r.number.FindAllString(after, 2)) < 2 // unlike "1 day, 23 hours"
+	return isWithinADay || (isSameUnit && to < from-1)
 }
 
 // isPeriod takes the two forms of what reads like a relative time.
 func (r periodRules) isPeriod(before, after phrase) bool {
 	head, tail := after.line()
-	if r.limit.MatchString(head) || r.laterLimit.MatchString(tail) {
+	upToNumber := head + after.text[:max(strings.IndexFunc(after.text, unicode.IsDigit), 0)] // a time may start with "more than"
+	hasLimit := r.limit.MatchString(head) || r.limit.MatchString(upToNumber) || r.laterLimit.MatchString(tail)
+	isCompared := r.comparison.MatchString(head) || r.comparison.MatchString(after.text)
+	areUsual := r.isUsualPeriod(before.text) && r.isUsualPeriod(after.text)
+	if hasLimit || (isCompared && areUsual) {
 		return true
 	}
 	const minSentenceWords = 4 // besides the time
@@ -182,8 +202,7 @@ func (r periodRules) isPeriod(before, after phrase) bool {
 	if !isInSentence || r.shortUnit.MatchString(after.text) {
 		return false
 	}
-	isCompared := r.comparison.MatchString(head) || r.comparison.MatchString(after.text)
-	return isCompared || (r.isUsualPeriod(before.text) && r.isUsualPeriod(after.text))
+	return isCompared || areUsual
 }
 
 // isUsualPeriod reports whether a time has one of the numbers of days or hours that terms are written with.

@@ -4,6 +4,7 @@ package lexicon
 const (
 	ViewCount         Topic = "view count"
 	ViewCountSentence Topic = "view count sentence"
+	VisitCount        Topic = "visit count"
 	Limit             Topic = "limit"
 	LaterLimit        Topic = "later limit"
 	Comparison        Topic = "comparison"
