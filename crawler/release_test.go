@@ -3,6 +3,7 @@ package crawler
 import (
 	"bytes"
 	"compress/gzip"
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -188,5 +189,20 @@ func (w *world) crawlsOnFromFixture() {
 		if matches := must(db.Search(w.t.Context(), "all about falcons", 5, 0))(w.t); len(matches) == 0 {
 			w.t.Error("search finds nothing")
 		}
+	})
+}
+
+func TestAnUpgradeDropsALinkedLLMsFull(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.unpackFixture("../storage/testdata/format2.db.gz")
+		earlier := must(sql.Open("sqlite", w.opts.Database))(w.t)
+		must(earlier.ExecContext(w.t.Context(), `UPDATE page SET url = 'http://a.test/llms-full.txt' WHERE url = 'http://a.test/news'`))(w.t)
+		must(0, earlier.Close())(w.t)
+
+		w.serveFixtureSite()
+		w.site.Set("/llms-full.txt", testweb.Article("later news"))
+		w.crawl()
+		w.wantPage("/llms-full.txt", "excluded", "as a seed")
+		w.want(`SELECT url FROM documents WHERE url LIKE '%llms%'`)
 	})
 }
