@@ -25,6 +25,15 @@ func TestChoicesAreChangesAndCountersAreNot(t *testing.T) {
 		{"<label class=size>M</label>", `<label class="size is-disabled">M</label>`, document.RealChange},
 		{"<button aria-disabled=true>Add to basket</button>", "<button>Add to basket</button>", document.RealChange},
 		{`<p>By the editor <span class="post-views"><i></i> 1412</span>`, `<p>By the editor <span class="post-views"><i></i> 1413</span>`, document.NoChange},
+		{"<input type=radio id=m><label for=m>M</label>", "<input type=radio id=m disabled><label for=m>M</label>", document.RealChange},
+		{"<ul><li>S<li>M</ul>", "<ul><li>S<li class=sold-out>M</ul>", document.RealChange},
+		{"<div role=radio>M</div>", "<div role=radio aria-disabled=true>M</div>", document.RealChange},
+		{"<div role=radio>M</div>", "<div role=radio aria-disabled=false>M</div>", document.NoChange},
+		{"<form><fieldset><button>Book</button></fieldset></form>", "<form><fieldset disabled><button>Book</button></fieldset></form>", document.RealChange},
+		{"<select><optgroup><option>3 May</select>", "<select><optgroup disabled><option>3 May</select>", document.RealChange},
+		{"<select><option>S, €10<option>M, €12</select>", "<select><option>S, €10<option>M, €14</select>", document.RealChange},
+		{"<form><input type=submit value=Register></form>", "<form><input type=submit value='Join the waiting list'></form>", document.RealChange},
+		{`<p>By the editor <span><i class="fa fa-eye"></i> 1412</span>`, `<p>By the editor <span><i class="fa fa-eye"></i> 1413</span>`, document.NoChange},
 		{`<p>By the editor <span class="views-field">1412</span>`, `<p>By the editor <span class="views-field">1413</span>`, document.RealChange},
 	} {
 		before, after := snapshot(test.before, ""), snapshot(test.after, "")

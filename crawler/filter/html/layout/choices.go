@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html/atom"
 
@@ -12,7 +13,7 @@ import (
 // A shop often shows that a size has sold out in no text, but in the state of a control.
 // The controls amid the content become its choices, which count when a page is compared with itself.
 
-// A control is a list of options, or a button, field or label that cannot be chosen.
+// A control is a list of options, a form's button, or anything that cannot be chosen.
 type control struct {
 	element int32
 	block   int32 // that it is part of, or else the next
@@ -20,16 +21,29 @@ type control struct {
 }
 
 // noteControl takes an element that may be hidden, as the real controls behind a shop's own are.
-func (w *walker) noteControl(e dom.Node) {
+func (w *walker) noteControl(e element) {
 	const maxControls = 200
+	switch e.Tag() {
+	case atom.Select, atom.Input, atom.Button, atom.Label:
+	default:
+		if e.role&(disabled|Stock) == 0 {
+			return
+		}
+	}
 	isAside := w.inside.roles&(Boilerplate|Sidebar|Comments) != 0
 	if isAside || len(w.controls) == maxControls {
 		return
 	}
 	isOffer := w.inside.roles&(Form|Purchase) != 0 || len(w.filter.Include) > 0
-	if e.Tag() == atom.Select || isUnavailable(e) {
+	isOfferButton := isOffer && isSubmit(e.Node)
+	if e.Tag() == atom.Select || isUnavailable(e.Node) || isOfferButton {
 		w.controls = append(w.controls, control{e.Index(), int32(len(w.Blocks)), isOffer})
 	}
+}
+
+func isSubmit(e dom.Node) bool {
+	kind := strings.ToLower(e.Attr("type"))
+	return kind == "submit" || (e.Tag() == atom.Button && kind == "")
 }
 
 func isUnavailable(e dom.Node) bool {
@@ -37,8 +51,8 @@ func isUnavailable(e dom.Node) bool {
 		return true
 	}
 	for class := range strings.FieldsSeq(e.Attr("class")) {
-		for _, state := range []string{"disabled", "unavailable", "sold-out", "soldout", "out-of-stock"} {
-			if strings.HasSuffix(class, state) {
+		for _, state := range []string{"disabled", "unavailable", "sold-out", "sold_out", "soldout", "out-of-stock", "outofstock"} {
+			if strings.HasSuffix(strings.ToLower(class), state) {
 				return true
 			}
 		}
@@ -57,16 +71,42 @@ func (w *writer) writeChoices() {
 			continue
 		}
 		e := w.tree.At(c.element)
-		if e.Tag() == atom.Select {
+		switch {
+		case e.Tag() == atom.Select:
 			w.builder.Choice(describeOptions(e, c.isOffer))
-		} else {
-			w.builder.Choice(unavailable(cmp.Or(oneLine(e.Text()), e.Attr("aria-label"), e.Attr("value"))))
+		case isUnavailable(e):
+			w.builder.Choice(unavailable(nameOfControl(e)))
+		case !w.isKept(c.block): // or the button's words are in the text
+			w.builder.Choice(nameOfControl(e))
 		}
 	}
 }
 
-// describeOptions lists all options of a short list in a form. Of any other, such as
-// one of countries or of a manual's versions, it lists only those that cannot be chosen.
+// nameOfControl returns "" for an element that is too large to be one, such as a whole product.
+func nameOfControl(e dom.Node) string {
+	const maxNodes = 32
+	if e.Size() > maxNodes || textBytes(e) > SentenceBytes {
+		return ""
+	}
+	return cmp.Or(oneLine(e.Text()), e.Attr("aria-label"), labelBeside(e), e.Attr("value"), e.Attr("title"))
+}
+
+// labelBeside returns the text of the label around a field, or of the one after it.
+func labelBeside(field dom.Node) string {
+	next, hasNext := field.NextElement()
+	switch {
+	case field.Tag() != atom.Input || isSubmit(field):
+		return ""
+	case field.Parent().Tag() == atom.Label:
+		return oneLine(field.Parent().Text())
+	case hasNext && next.Tag() == atom.Label:
+		return oneLine(next.Text())
+	}
+	return ""
+}
+
+// describeOptions lists all options of a short list that is in a form or has prices. Of any other,
+// such as one of countries or of a manual's versions, it lists only those that cannot be chosen.
 func describeOptions(list dom.Node, isOffer bool) string {
 	const maxListed = 50
 	var all, lacking []string
@@ -75,7 +115,9 @@ func describeOptions(list dom.Node, isOffer bool) string {
 			continue
 		}
 		text := oneLine(option.Text())
-		if isUnavailable(option) {
+		isOffer = isOffer || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+		isInClosedGroup := option.Parent().Tag() == atom.Optgroup && isUnavailable(option.Parent())
+		if isUnavailable(option) || isInClosedGroup {
 			text = unavailable(text)
 			lacking = append(lacking, text)
 		}

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"strings"
+
 	"bytes"
 
 	"golang.org/x/net/html/atom"
@@ -108,8 +110,18 @@ func isTime(e element) bool {
 	return !e.HoldsBlocks() && e.Size() <= maxNodes && textBytes(e.Node) <= 2*SentenceBytes
 }
 
-// isCounter reports whether an element is named like a counter of views, and holds little more than a number.
+// isCounter reports whether an element is named like a counter of views, or starts with the icon of one,
+// and holds little more than a number.
 func isCounter(e element) bool {
 	const maxNodes, maxBytes = 16, 12
-	return e.role&counter != 0 && e.Size() <= maxNodes && textBytes(e.Node) <= maxBytes
+	isMarked := e.role&counter != 0 || startsWithAnEye(e)
+	return isMarked && e.Size() <= maxNodes && textBytes(e.Node) <= maxBytes
+}
+
+// startsWithAnEye also wants a bare number, since the same icon stands before "Quick view" and "3 left".
+func startsWithAnEye(e element) bool {
+	if e.Size() != 2 || e.FirstChild().Tag() != atom.I {
+		return false
+	}
+	return strings.HasSuffix(e.FirstChild().Attr("class"), "-eye") && strings.Trim(e.Text(), "0123456789.,kK \n\t\u00a0") == ""
 }

@@ -73,6 +73,7 @@ const (
 	dropdown // a part of what Webflow makes both menus and folded answers of
 	struck
 	icon
+	disabled // may be a choice that cannot be made
 	negation // a word such as "has", after which a name describes something else
 
 	// Surroundings are the roles that speak against being content.
@@ -85,7 +86,7 @@ func rolesByMeaning() map[string]Role {
 		"answer": Answer, "article-body": ArticleBody, "banner": Banner, "boilerplate": Boilerplate, "byline": Byline,
 		"callout": Callout, "caption": Caption, "card": Card, "cloaked": Cloaked, "code-line": codeLine, "comment": Comment,
 		"comments": Comments, "content": Content, "contents": Contents, "counter": counter, "credit": Credit, "declaration": Declaration,
-		"disclosure": Disclosure, "dropdown": dropdown, "folded": Folded, "formula": formula, "fragment": fragment,
+		"disabled": disabled, "disclosure": Disclosure, "dropdown": dropdown, "folded": Folded, "formula": formula, "fragment": fragment,
 		"icon": icon, "incident": Incident, "language-name": languageName, "line-numbers": lineNumbers, "menu": Menu,
 		"negation": negation, "note": Note, "panel": Panel, "pitch": Pitch, "price": Price, "product-number": ProductNumber,
 		"promotion": Promotion, "purchase": Purchase, "replies": Replies, "section": Section, "sidebar": Sidebar,

@@ -75,7 +75,7 @@ func (w *walker) readIncluded(n dom.Node) {
 		e := w.describe(n)
 		e.role &^= hidden | unseen
 		outer := w.openNode(Node{Tag: atom.Div, Element: n.Index()})
-		w.noteControl(n)
+		w.noteControl(e)
 		w.readShown(e)
 		w.closeNode(outer)
 	default:
@@ -131,11 +131,9 @@ func (w *walker) readElement(n dom.Node) {
 	case atom.Meta, atom.Link:
 	case atom.Head, atom.Body: // Their attributes describe the site's theme, or hide the page until it has loaded.
 		w.readChildren(n)
-	case atom.Select, atom.Input, atom.Button, atom.Label:
-		w.noteControl(n)
-		fallthrough
 	default:
 		e := w.describe(n)
+		w.noteControl(e)
 		if e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
 			w.readShown(e)
 		}
@@ -179,7 +177,7 @@ func (w *walker) makesNode(e *element) bool {
 	case e.Layout() != dom.Inline:
 		return true
 	case e.HoldsBlocks():
-		return e.role != 0 || e.Tag() == 0 || e.Tag() == atom.A
+		return e.role&^disabled != 0 || e.Tag() == 0 || e.Tag() == atom.A
 	default:
 		return e.role&(Control|Tab|Credit|Panel|cell|row) != 0 && !w.inside.code
 	}
