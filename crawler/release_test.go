@@ -202,7 +202,7 @@ func TestAnUpgradeDropsALinkedLLMsFull(t *testing.T) {
 		w.serveFixtureSite()
 		w.site.Set("/llms-full.txt", testweb.Article("later news"))
 		w.crawl()
-		w.wantPage("/llms-full.txt", "excluded", "as a seed")
+		w.wantPage("/llms-full.txt", "skipped", "as a seed")
 		w.want(`SELECT url FROM documents WHERE url LIKE '%llms%'`)
 	})
 }
