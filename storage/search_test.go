@@ -82,7 +82,7 @@ func TestSearchTakesAnyText(t *testing.T) {
 	}
 	for query, page := range map[string]int{
 		"CAFFE": 0, "caffe\u0300": 0, "lodz STRASSE": 0, `"quick brown"`: 1, "“quick brown”": 1, `"quick bro*"`: 1,
-		`"brown fox`: 1, "fox* the": 1, "foo-bar": 2, "c++": 2, "quick AND": 2, "プロキシ": 3, "ﾌﾟﾛｷｼ": 3, "設定": 3,
+		`"fox brown`: 1, "fox* the": 1, "foo-bar": 2, "c++": 2, "quick AND": 2, "プロキシ": 3, "ﾌﾟﾛｷｼ": 3, "設定": 3,
 		"代理": 4, "apache 模块": 4, "패키지": 5, "οδος елка": 6, "hyphen full fine": 7,
 	} {
 		if complete := b.foundWhole(query); !slices.Equal(complete, urls[page:page+1]) {

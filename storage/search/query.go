@@ -26,6 +26,7 @@ type term struct {
 // parseTerms reads any text as a query. What stands between double quotes is
 // one term, and so is what stands between spaces elsewhere, such as foo-bar.
 func parseTerms(query string) []term {
+	const quotes = `"“”„«»`
 	var terms []term
 	room, quoted := maxQueryWords, false
 	add := func(text string) {
@@ -37,11 +38,13 @@ func parseTerms(query string) []term {
 	}
 	start := 0
 	for i, r := range query {
-		isQuote := strings.ContainsRune(`"“”„«»`, r)
+		isQuote := strings.ContainsRune(quotes, r)
 		isGap := unicode.IsSpace(r) || strings.ContainsRune("'’、，。？", r)
 		if isQuote || (isGap && !quoted) {
 			add(query[start:i])
-			start, quoted = i+utf8.RuneLen(r), quoted != isQuote
+			start = i + utf8.RuneLen(r)
+			// A quote that nothing closes, as in 5" disks, starts no phrase.
+			quoted = isQuote && !quoted && strings.ContainsAny(query[start:], quotes)
 		}
 	}
 	add(query[start:])
