@@ -95,6 +95,36 @@ func TestAPageThatMovesGoesOnWithItsVersions(t *testing.T) {
 	})
 }
 
+func TestAWatchLooksThroughATemporaryRedirect(t *testing.T) {
+	inWorld(t, func(w *world) {
+		detour := func(path string) http.Handler { return testweb.Redirect(http.StatusFound, path) }
+		receiver := watchOf(w, pagesByPath{"/a": priced(40)})
+		w.configure(hookConfigFor("events: ['*.changed', 'page.*']"))
+		w.later(pagesByPath{"/a": detour("/sale"), "/sale": priced(35)})
+		receiver.want("page.changed http://a.test/a " + priceDiff(40, 35))
+		w.later(pagesByPath{"/sale": priced(30)})
+		receiver.want("document.changed http://a.test/sale " + priceDiff(35, 30))
+		w.later(pagesByPath{"/a": detour("/same"), "/same": priced(30)})
+		receiver.want()
+		w.later(pagesByPath{"/a": detour("/last"), "/last": priced(25)})
+		receiver.want("page.changed http://a.test/a " + priceDiff(30, 25))
+		w.later(pagesByPath{"/a": priced(40)})
+		receiver.want("document.added http://a.test/a " + priceDiff(25, 40))
+		w.want(`SELECT previous_url FROM changes WHERE previous_url NOT NULL`)
+	})
+}
+
+func TestASeedThatOnlyRedirectsTellsOfANewTarget(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.site.Set("/v1", priced(10))
+		receiver := watchOf(w, pagesByPath{"/latest": testweb.Redirect(http.StatusFound, "/v1")})
+		w.configure(hookConfigFor("events: ['*.changed', 'page.*']"))
+		w.later(nil)
+		w.later(pagesByPath{"/latest": testweb.Redirect(http.StatusFound, "/v2"), "/v2": priced(20)})
+		receiver.want("page.changed http://a.test/latest " + priceDiff(10, 20))
+	})
+}
+
 func TestAMoveIsSeenAfterTheNewPageWasFound(t *testing.T) {
 	inWorld(t, func(w *world) {
 		const selectors = "content.pages: [{match: /shop, include: [p]}]" // so that the two are no copies

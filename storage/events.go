@@ -10,8 +10,12 @@ import (
 // beginWatching gives a seed or pinned page a version to compare its next answer with.
 // It has none yet if it is no document, and was stored before a pin or a release watched it.
 func (w *Writer) beginWatching(p *urlstate.Page) {
-	if p.Text != 0 && w.content.IsWatched(p.URL, p.Found) {
+	switch {
+	case !w.content.IsWatched(p.URL, p.Found):
+	case p.Text != 0:
 		w.content.Publish(p.ID)
+	default: // it may be about to redirect elsewhere
+		w.pages.MarkChanged(p.ID)
 	}
 }
 

@@ -32,6 +32,7 @@ type standing struct {
 	was, is  role
 	same     bool // its text and title are those of its present version
 	forwards bool // it has moved for good
+	watched  bool
 }
 
 func (s *Store) standingOf(id int64) (st standing) {
@@ -50,10 +51,11 @@ func (s *Store) standingOf(id int64) (st standing) {
 		LEFT JOIN _document d ON d.page = p.id
 		LEFT JOIN _watched_page w ON w.page = p.id
 		WHERE p.id = ?`, sqlite.Args{id}, &url, &found, &hasText, &isDocument, &st.forwards, (*string)(&st.was), &st.same)
+	st.watched = s.IsWatched(url, found)
 	switch {
 	case isDocument:
 		st.is = documentRole
-	case hasText && s.IsWatched(url, found):
+	case hasText && st.watched:
 		st.is = watchedRole
 	}
 	return st
@@ -77,6 +79,9 @@ func (s *Store) Publish(id int64) {
 	}
 	if st.forwards {
 		s.handOver(id)
+	}
+	if st.watched {
+		s.publishDetours(id, st.was == noRole || st.is == noRole)
 	}
 	delete(s.publishedMarks, id)
 }

@@ -27,27 +27,42 @@ type lastVersion struct {
 	reading
 }
 
+func (s *Store) lastVersionOf(id int64) (last lastVersion, found bool) {
+	found = s.db.Get(`
+		SELECT v.number, v.text_only, v.title, t.text, v.base_marks
+		FROM _version v JOIN _text t ON t.id = v.base WHERE v.page = ? ORDER BY v.number DESC LIMIT 1`,
+		sqlite.Args{id}, &last.number, &last.textOnly, &last.title, &last.Text, (*[]byte)(&last.Marks))
+	return last, found
+}
+
+func (s *Store) readingOf(id int64) reading {
+	now := reading{Snapshot: document.Snapshot{Marks: s.marks(id)}}
+	s.db.Get(`SELECT p.title, t.text FROM _page p JOIN _text t ON t.id = p.text WHERE p.id = ?`, sqlite.Args{id}, &now.title, &now.Text)
+	return now
+}
+
+// differs reports whether a reading is a real change from a last version.
+func (s *Store) differs(last lastVersion, now reading) bool {
+	if last.textOnly {
+		last.Marks = now.Marks
+	}
+	title, content := s.compare(last.reading, now)
+	return max(title, content) == document.RealChange
+}
+
 // resumeVersions gives a page a present version, and reports whether that is a change from the last one
 // that it had. If nothing at all is different, that one is the present version again.
 func (s *Store) resumeVersions(id int64, as role) (version int64, differs bool) {
-	var last lastVersion
-	if s.db.Get(`
-		SELECT v.number, v.text_only, v.title, t.text, v.base_marks
-		FROM _version v JOIN _text t ON t.id = v.base WHERE v.page = ? ORDER BY v.number DESC LIMIT 1`,
-		sqlite.Args{id}, &last.number, &last.textOnly, &last.title, &last.Text, (*[]byte)(&last.Marks)) {
-		now := reading{Snapshot: document.Snapshot{Marks: s.marks(id)}}
-		s.db.Get(`SELECT p.title, t.text FROM _page p JOIN _text t ON t.id = p.text WHERE p.id = ?`, sqlite.Args{id}, &now.title, &now.Text)
+	last, hasLast := s.lastVersionOf(id)
+	if hasLast {
+		now := s.readingOf(id)
 		if last.equals(now) {
 			s.db.Exec(`INSERT OR FAIL INTO `+string(as)+` (page, title, text, version, since, reread)
 				SELECT page, title, base, number, since, reread FROM _version WHERE page = ? AND number = ?`, id, last.number)
 			s.db.Exec(`DELETE FROM _version WHERE page = ? AND number = ?`, id, last.number)
 			return last.number, false
 		}
-		if last.textOnly {
-			last.Marks = now.Marks
-		}
-		title, content := s.compare(last.reading, now)
-		differs = max(title, content) == document.RealChange && !s.reanalysed[id]
+		differs = s.differs(last, now) && !s.reanalysed[id]
 	}
 	s.db.Exec(`INSERT OR FAIL INTO `+string(as)+` (page, title, text, version, since, reread)
 		SELECT id, ifnull(title, ''), text, ?, ?, ? FROM _page WHERE id = ?`, last.number+1, s.db.Now(), last.number > 0 && s.reanalysed[id], id)
@@ -104,13 +119,14 @@ func (s *Store) archive(id int64, as role, entry int64) (marks []byte) {
 }
 
 // PruneVersions drops the versions beyond those that are kept, and those of pages without a
-// present one that neither the change log nor an event names any more. It covers the pages
-// above from, up to and including to. What a webhook's diff still needs stays.
+// present one that neither the change log nor an event names any more, unless they redirect temporarily.
+// It covers the pages above from, up to and including to. What a webhook's diff still needs stays.
 func (s *Store) PruneVersions(from, to int64) {
 	for _, base := range s.db.IDs(`
 		DELETE FROM _version AS v WHERE page > ?1 AND page <= ?2
 			AND (number + ?3 <= ifnull((SELECT version FROM _current_versions WHERE page = v.page), (SELECT max(number) FROM _version WHERE page = v.page))
 				OR NOT (EXISTS (SELECT 1 FROM _current_versions WHERE page = v.page)
+					OR EXISTS (SELECT 1 FROM _page WHERE id = v.page AND state = {state.redirect} AND lands_on IS NULL AND lost_at IS NULL)
 					OR EXISTS (SELECT 1 FROM _change_log WHERE page = v.page AND NOT variant)
 					OR EXISTS (SELECT 1 FROM _event WHERE url = (SELECT url FROM _page WHERE id = v.page))))
 			AND ended_by <= ?4
