@@ -96,6 +96,8 @@ func roleOfAttribute(key, value []byte) Role {
 		return when(lex.EqualFold(value, "until-found"), Folded) | hidden
 	case "aria-hidden":
 		return when(string(value) == "true", Cloaked)
+	case "disabled", "aria-disabled":
+		return disabled
 	case "aria-expanded":
 		return Disclosure
 	case "aria-haspopup":
