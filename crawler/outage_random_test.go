@@ -19,10 +19,11 @@ import (
 // changingSite is the first site of a world, with a record of all that its pages have really been.
 type changingSite struct {
 	*world
-	random *rand.Rand
-	topics map[string]string   // of the pages that exist
-	titles map[string][]string // all that each path has had
-	edits  int
+	random    *rand.Rand
+	topics    map[string]string   // of the pages that exist
+	titles    map[string][]string // all that each path has had
+	rewritten map[string]bool     // at this path, or at one from which it has moved
+	edits     int
 }
 
 func (s *changingSite) publish(path, topic string) {
@@ -40,8 +41,10 @@ func (s *changingSite) change() {
 		switch fresh := fmt.Sprint("/new", s.edits); {
 		case kind == 0:
 			s.publish(path, fresh)
+			s.rewritten[path] = true
 		case kind == 1:
 			s.publish(fresh, s.topics[path])
+			s.rewritten[fresh] = s.rewritten[path]
 			s.site.Set(path, testweb.Redirect(http.StatusMovedPermanently, fresh))
 			delete(s.topics, path)
 		case kind == 2 && len(s.topics) > 14:
@@ -144,8 +147,8 @@ func (s *changingSite) wantOnlyRealNews(cursor float64) {
 	for _, entry := range s.column(`SELECT kind || ' ' || url FROM changes WHERE id > ?`, cursor) {
 		kind, path, _ := strings.Cut(entry, " ")
 		_, exists := s.topics[path]
-		versions := len(s.titles[path])
-		madeUp := map[string]bool{"added": versions == 0, "changed": versions <= 1, "removed": versions == 0 || exists}
+		neverExisted := len(s.titles[path]) == 0
+		madeUp := map[string]bool{"added": neverExisted, "changed": !s.rewritten[path], "removed": neverExisted || exists}
 		if madeUp[kind] {
 			s.t.Errorf("an outage caused the entry %q", entry)
 		}
@@ -159,12 +162,16 @@ func (s *changingSite) wantOnlyRealNews(cursor float64) {
 
 var outageSeeds = flag.Uint64("outage-seeds", 6, "how many runs the test of made-up outages makes") //nolint:gochecknoglobals // a flag
 
+// A seed fixes what the site does. The crawl draws its samples at random, so repeat a failing seed with -count.
 func TestAnyMixOfOutagesChangesAndCrashesEndsWithTheSite(t *testing.T) {
 	skipIfShort(t)
 	for seed := range *outageSeeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			inWorld(t, func(w *world) {
-				s := &changingSite{world: w, random: rand.New(rand.NewPCG(seed, 0)), topics: map[string]string{}, titles: map[string][]string{}}
+				s := &changingSite{
+					world: w, random: rand.New(rand.NewPCG(seed, 0)),
+					topics: map[string]string{}, titles: map[string][]string{}, rewritten: map[string]bool{},
+				}
 				for _, path := range w.crawlCorpus(16, "pagerank.interval: 1d") {
 					s.publish(path, path)
 				}
