@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"os"
+	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -11,15 +13,25 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/testkit/expect"
 )
 
+func skipUnderNohup(t *testing.T) {
+	t.Helper()
+	if signal.Ignored(syscall.SIGHUP) {
+		t.Skip("the program would inherit that SIGHUP is ignored")
+	}
+}
+
 func TestOneSignalStopsCleanly(t *testing.T) {
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
-		t.Run(signal.String(), func(t *testing.T) {
+	for _, stop := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(stop.String(), func(t *testing.T) {
+			if stop == syscall.SIGHUP {
+				skipUnderNohup(t)
+			}
 			const pages = 7
 			f, site := newFolder(t), newTree(t, pages)
 			stalled := stall(site, "/6")
 			crawl := f.tiercel("crawl", site.URL("/0"), noDelay)
 			crawl.await("all but one page", func() bool { return stalled() && len(f.stored()) == pages-1 })
-			crawl.signal(signal)
+			crawl.signal(stop)
 			crawl.exits(0, "stopping").prints("6 pages")
 			if left := f.column(`SELECT url FROM pages WHERE state = 'queued'`); len(left) != 1 {
 				t.Errorf("%v are queued, want the page that was in flight", left)
@@ -32,6 +44,30 @@ func TestOneSignalStopsCleanly(t *testing.T) {
 			f.tiercel("crawl", noDelay).exits(0)
 			f.wantStored(pages)
 		})
+	}
+}
+
+func TestAHangupLeavesNoDraft(t *testing.T) {
+	skipUnderNohup(t)
+	f, _ := newCrawledFolder(t)
+	// These make a backup and an export last long enough to be interrupted.
+	_, err := f.openSQLite(database).ExecContext(t.Context(), `
+		CREATE VIEW endless AS WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n;
+		CREATE TABLE ballast AS SELECT zeroblob(100) FROM endless LIMIT 500000`)
+	expect.NoError(t, err)
+	drafts := func() []string {
+		names, err := filepath.Glob(f.path(".tiercel-*"))
+		expect.NoError(t, err)
+		return names
+	}
+	for _, line := range []string{"backup out", "export endless --format csv --out out"} {
+		command := f.tiercel(strings.Fields(line)...)
+		command.await("a draft", func() bool { return len(drafts()) > 0 })
+		command.signal(syscall.SIGHUP)
+		command.exits(1, "stopped before it was done")
+		if len(drafts()) > 0 || f.has("out") {
+			t.Errorf("%s has left its file, or the drafts %v", line, drafts())
+		}
 	}
 }
 

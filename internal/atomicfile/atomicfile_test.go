@@ -88,3 +88,13 @@ func TestOnlyAbandonedDraftsAreSwept(t *testing.T) {
 		t.Errorf("left %q, want %q (%v)", left, want, err)
 	}
 }
+
+func TestAnAbandonedFolderOfDraftsIsSwept(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "map.xml")
+	drafts, err := MakeDraftFolder(path)
+	expect.NoError(t, err)
+	expect.NoError(t, Write(filepath.Join(drafts, "map-1.xml"), text("part", nil)))
+	expect.NoError(t, os.Chtimes(drafts, time.Time{}, time.Now().Add(-time.Hour)))
+	expect.NoError(t, Write(path, text("whole", nil)))
+	wantOnly(t, path, "whole")
+}

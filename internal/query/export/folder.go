@@ -76,7 +76,7 @@ func (f *folder) sweep(ctx context.Context, fetchedSites map[string]bool) error 
 		case entry.Type().IsRegular() && strings.HasSuffix(name, ".md") && f.isLeftOver(filepath.FromSlash(name), fetchedSites):
 			return f.remove(filepath.FromSlash(name))
 		case atomicfile.IsAbandoned(entry):
-			return os.Remove(filepath.Join(f.root, filepath.FromSlash(name)))
+			_ = os.RemoveAll(filepath.Join(f.root, filepath.FromSlash(name))) // one that stays does no harm to this export
 		}
 		return ctx.Err()
 	})

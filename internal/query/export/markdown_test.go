@@ -73,6 +73,21 @@ func TestMarkdownKeepsAFolderInStep(t *testing.T) {
 	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Written: 1, Unchanged: 1})
 }
 
+func TestMarkdownSweepsTheDraftsOfKilledExports(t *testing.T) {
+	f, root := crawled(t), t.TempDir()
+	f.markdown(root, corpus.Documents)
+	site := filepath.Dir(filepath.Join(root, fileName(f.URL("/"))))
+	abandoned, busy := filepath.Join(site, ".tiercel-OLD.part"), filepath.Join(site, ".tiercel-NEW.part")
+	expect.NoError(t, os.WriteFile(abandoned, nil, 0o600))
+	expect.NoError(t, os.WriteFile(busy, nil, 0o600))
+	expect.NoError(t, os.Chtimes(abandoned, time.Time{}, time.Now().Add(-time.Hour)))
+
+	wantEqual(t, f.markdown(root, corpus.Documents), Tally{Unchanged: 2})
+	drafts, err := filepath.Glob(filepath.Join(site, ".tiercel-*"))
+	expect.NoError(t, err)
+	wantEqual(t, strings.Join(drafts, " "), busy)
+}
+
 func TestMarkdownSparesAFileThatNoExportWrote(t *testing.T) {
 	f, root := crawled(t), t.TempDir()
 	f.markdown(root, corpus.Documents)

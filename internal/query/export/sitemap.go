@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tiercel-crawler/tiercel/internal/atomicfile"
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/text/term"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
@@ -131,7 +132,7 @@ func (w *sitemapWriter) writePart() (err error) {
 			term.Number(sitemapURLs), sitemapBytes>>20)
 	}
 	if w.drafts == "" {
-		if w.drafts, err = os.MkdirTemp(filepath.Dir(w.Path), ".tiercel-*.part"); err != nil {
+		if w.drafts, err = atomicfile.MakeDraftFolder(w.Path); err != nil {
 			return fmt.Errorf("cannot write %s: %w", w.Path, err)
 		}
 	}
@@ -164,7 +165,7 @@ func (w *sitemapWriter) finish() error {
 
 func (w *sitemapWriter) discard() {
 	if w.drafts != "" {
-		_ = os.RemoveAll(w.drafts) // a leftover is harmless
+		_ = os.RemoveAll(w.drafts) // a later export sweeps up what is left
 	}
 }
 
