@@ -66,6 +66,12 @@ func TestAnApplicationOverSeveralCrawls(t *testing.T) {
 	w.wantHits("/track.js", 0, 0)
 	w.want(`SELECT url FROM renderings WHERE failed_requests LIKE '%/account%404%'`, "/app", "/app#/guide")
 
+	// No request fails here, so the rule for any shrunken answer applies.
+	w.site.Set("/api", testweb.Reply{Type: "application/json", Body: `"Our servers have much to do."`})
+	refresh()
+	w.wantText("/app", "front")
+	w.wantPage("/app", "ok", "its text has shrunk")
+
 	w.serveData("/api/guide", "new guide")
 	w.site.Set("/api", testweb.Reply{Status: 500})
 	refresh()

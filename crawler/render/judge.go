@@ -1,5 +1,5 @@
-// Package render decides whether a page is rendered, and whether the result can
-// be believed. Its functions are pure: the browser and the requests are elsewhere.
+// Package render decides whether a page is rendered, and whether the rendering has
+// failed. Its functions are pure: the browser and the requests are elsewhere.
 //
 // Its names are not promised to other programs.
 package render
@@ -68,34 +68,20 @@ type Fault struct {
 	DataGone bool
 }
 
-// Judge returns nil if a rendered page may be stored. Many sound pages have
-// requests that fail, for trackers or a visitor's account. So a failure is blamed
-// only where content is missing too, and not if the stored page had the same one.
+// Judge returns nil unless a request or a script has failed, and has cost the page its content.
+// Many sound pages have requests that fail, for trackers or a visitor's account. So one is blamed
+// only where content is missing too, and not if the stored page had the same failure.
+// A page that shrinks with nothing to blame is left to storage/outage, as any other answer is.
 func Judge(page Page, result *browser.Result) *Fault {
 	for _, failure := range newFailures(page, result) {
 		if page.lacksContentFor(failure) {
 			return blame(failure)
 		}
 	}
-	// A server can also report an error with status 200, or in a request that has always failed.
-	var reason string
-	switch {
-	case !page.shrank():
-		return nil
-	case page.Empty:
-		reason = "its scripts left it empty"
-	case page.isBrief() && page.apologises() && page.Stored.TextBytes > briefBytes:
-		reason = fmt.Sprintf("its scripts left only the notice %.100q", page.Text)
-	default:
-		return nil
+	if result.ScriptError != "" && page.Empty && page.shrank() {
+		return &Fault{Reason: "a script failed and left it empty: " + result.ScriptError}
 	}
-	if result.ScriptError != "" {
-		reason += ": " + result.ScriptError
-	}
-	if len(result.Failures) > 0 {
-		reason += "; " + blame(result.Failures[0]).Reason
-	}
-	return &Fault{Reason: reason}
+	return nil
 }
 
 func (p Page) lacksContentFor(failure browser.Failure) bool {

@@ -37,10 +37,10 @@ func TestJudge(t *testing.T) {
 		{"most of the stored text is lost", article[:1000], stored, []browser.Failure{dataGone}, "/data failed"},
 		{"a part of the stored text is lost", article[20:], stored, []browser.Failure{dataDown}, "/data failed"},
 		{"the stored text is lost to a bug", "", stored, nil, "left it empty: TypeError"},
-		{"an apology although no request failed", "Sorry, we could not load this.", stored, nil, "only the notice"},
-		{"an apology beside a known failure", "Please try again.", stored, []browser.Failure{noAccount}, "/me failed"},
 
 		{"an empty page", "", none, nil, ""},
+		{"an apology although no request failed", "Sorry, we could not load this.", stored, nil, ""},
+		{"an apology beside a known failure", "Please try again.", stored, []browser.Failure{noAccount}, ""},
 		{"a brief page with the usual failures", "Call us on 555 0100.", none, []browser.Failure{tracker, noAccount, dataGone}, ""},
 		{"an article despite an outage", article, none, []browser.Failure{dataDown}, ""},
 		{"the stored text despite an outage", article, stored, []browser.Failure{dataDown}, ""},
@@ -57,7 +57,7 @@ func TestJudge(t *testing.T) {
 
 	page := Page{URL: "https://example.com/a", Empty: true, Stored: stored}
 	page.Stored.FailedRequests = []visit.FailedRequest{storedForm(dataGone)}
-	if fault := Judge(page, &browser.Result{Failures: []browser.Failure{dataGone}}); fault == nil || fault.DataGone {
+	if fault := Judge(page, &browser.Result{Failures: []browser.Failure{dataGone}}); fault != nil {
 		t.Errorf("a 404 that the stored page had too gives %+v", fault)
 	}
 	page = Page{URL: "https://example.com/a", Stored: stored}
