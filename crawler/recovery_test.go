@@ -149,7 +149,7 @@ func TestBlockedPagesAreJudgedAgainWhenTheRulesMayDiffer(t *testing.T) {
 			block(w)
 			stop := w.watch("/")
 			time.Sleep(time.Minute)
-			w.site.Set("/robots.txt", testweb.Reply{})
+			w.site.Set("/robots.txt", testweb.Reply{Body: "User-agent: *\nDisallow:"})
 			w.withDB(func(db *storage.DB) {
 				must(storage.LeaveSeeds(w.t.Context(), db, func(yield func(seeds.Seed) bool) { yield(seeds.Seed{URL: w.url("/a")}) }, ""))(w.t)
 			})
