@@ -28,8 +28,10 @@ const (
 	editSimilarity = 0.5
 	// What is cut to less than 1/shrinkFactor has shrunk, unless it was very small already.
 	shrinkFactor = 4
-	minTextBytes = 200
+	minTextBytes = 80
 	minLinks     = 5
+	// What selectors pick may well go from a sentence or two to "In stock".
+	minSelectedBytes = 200
 )
 
 // stored is what the rules need of a page besides its state.
@@ -103,11 +105,15 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 	doc := v.Document
 	// Overloaded servers and bot filters answer 202, which never has the page itself.
 	isEmpty := doc.Fingerprint == 0 || doc.Text == "" || v.Status == http.StatusAccepted
+	leastBytes := minTextBytes
+	if before.ReadWith != 0 {
+		leastBytes = minSelectedBytes
+	}
 	if before.Text != 0 {
 		switch {
 		case isEmpty && had.textBytes > 0:
 			return unclearLoss("its answer was empty (HTTP %d)", v.Status)
-		case hasShrunk(had.textBytes, len(doc.Text), minTextBytes):
+		case hasShrunk(had.textBytes, len(doc.Text), leastBytes):
 			return unclearLoss("its text has shrunk from %d to %d bytes", had.textBytes, len(doc.Text))
 		case doc.NoIndex && !before.NoIndex:
 			return effect{fate: Lost, problem: "it is now noindex"}

@@ -62,6 +62,18 @@ func TestWhatAnAnswerWouldCost(t *testing.T) {
 	}
 }
 
+func TestABriefTextShrinksUnlessSelectorsPickIt(t *testing.T) {
+	const soldOut = "This item is sold out at present. We do not know when, or whether, we will have it in stock again."
+	old, v := documentOf(soldOut), &visit.Visit{Status: http.StatusOK, Document: documentOf("In stock")}
+	had := stored{fingerprint: old.Fingerprint, sketch: old.Sketch, textBytes: len(soldOut)}
+	for readWith, want := range map[int64]Fate{0: Lost, 1: Changed} {
+		page := urlstate.Page{State: urlstate.OK, Analysis: urlstate.Analysis{Text: 1, ReadWith: readWith}}
+		if got := effectOfDocument(&page, had, v); got.fate != want {
+			t.Errorf("read with %d: got %+v, want fate %d", readWith, got, want)
+		}
+	}
+}
+
 func TestIsLogin(t *testing.T) {
 	for target, want := range map[string]bool{
 		"http://a.test/de/login/7f3a": true, "http://sso.b.test/": true, "http://a.test/wp-login.php": true,

@@ -38,8 +38,17 @@ func runSample(random *rand.Rand, documents, lost int) (isOutage bool, witnesses
 func TestASampleIsRightAndSmallUnlessTheShareIsNearAHalf(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for _, c := range []struct{ documents, lost, mostWitnesses int }{
-		{1, 1, 0}, {2, 2, 1}, {9, 1, 1}, {9, 8, 8}, {9, 9, 8}, {20, 5, 19}, {20, 16, 19},
-		{1000, 1, 8}, {1000, 250, 64}, {1000, 750, 64}, {1000, 1000, 8},
+		{1, 1, 0},
+		{2, 2, 1},
+		{9, 1, 1},
+		{9, 8, 8},
+		{9, 9, 8},
+		{20, 5, 19},
+		{20, 16, 19},
+		{1000, 1, 8},
+		{1000, 250, 64},
+		{1000, 750, 64},
+		{1000, 1000, 8},
 	} {
 		for range 100 {
 			isOutage, witnesses := runSample(random, c.documents, c.lost)
