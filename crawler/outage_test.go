@@ -381,3 +381,50 @@ func TestASlowFirstCrawlFetchesEachPageOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestAHoldingPageInAFirstCrawlCostsNoWeeks(t *testing.T) {
+	for name, c := range map[string]struct {
+		words int
+		wait  time.Duration
+	}{
+		"a brief one, which a probe shows to be an error": {25, 10 * time.Minute},
+		"a long one, which makes copies":                  {500, 2 * day},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				var requests atomic.Int64
+				w.setBadDay(func(out http.ResponseWriter, r *http.Request) bool {
+					if requests.Add(1) <= 7 {
+						return false
+					}
+					testweb.Page{Title: "Soon", Text: testweb.Prose("soon", c.words)}.ServeHTTP(out, r)
+					return true
+				})
+				paths := w.crawlCorpus(14)
+				w.setBadDay(nil)
+				stop := w.watch()
+				time.Sleep(c.wait)
+				stop()
+				w.wantDocuments(append(paths, "/")...)
+				w.want(`SELECT url FROM documents WHERE title = 'Soon'`)
+			})
+		})
+	}
+}
+
+func TestBriefPagesThatKeepOnlyTheirHeadlinesAreHeld(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := numbered("/%d", 12)
+		serve := func(words int) {
+			for _, path := range paths {
+				w.site.Set(path, testweb.Page{Title: path, Text: "<h1>" + testweb.Prose("name"+path, 3) + "</h1><p>" + testweb.Prose(path, words)})
+			}
+		}
+		serve(20)
+		w.site.Set("/", testweb.Article("home", paths...))
+		w.crawl("/")
+		serve(0)
+		w.wantNews(w.refresh)
+		w.want(`SELECT origin FROM _outages`, "")
+	})
+}

@@ -53,7 +53,7 @@ func (w *Writer) makeErrors(pages []int64, reason string) {
 	for _, id := range pages {
 		w.pages.Edit(id, func(p *urlstate.Page) {
 			w.withdraw(p, urlstate.ReasonGone(reason))
-			p.Become(urlstate.Error, reason)
+			p.FailInHindsight(reason)
 		})
 	}
 }

@@ -48,6 +48,14 @@ func (t *Transition) failed(v *visit.Visit, outcome visit.Outcome, reason string
 	}
 }
 
+// FailInHindsight takes the page's last visit for a failed one, since what it brought has proved
+// to be an error page. That may be a holding page, so it is tried again as soon as after any failure.
+func (p *Page) FailInHindsight(reason string) {
+	p.Become(Error, reason)
+	p.Failures = max(p.Failures, 1)
+	p.FailingSince = cmp.Or(p.FailingSince, p.VisitedAt)
+}
+
 // onlyRenderingFailed reports whether a page was served, and nothing says that its
 // content has gone. The fault may well be our browser's, or that of another host.
 func onlyRenderingFailed(v *visit.Visit) bool {
