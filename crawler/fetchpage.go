@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/query/corpus"
 	"github.com/tiercel-crawler/tiercel/internal/query/scan"
 	"github.com/tiercel-crawler/tiercel/internal/seeds"
+	"github.com/tiercel-crawler/tiercel/internal/tempfolder"
 	"github.com/tiercel-crawler/tiercel/storage"
 )
 
@@ -41,14 +41,14 @@ func fetchPage(ctx context.Context, opts Options) (page *FetchedPage, err error)
 	if err != nil {
 		return nil, err
 	}
-	folder, err := os.MkdirTemp("", "tiercel-")
+	folder, err := tempfolder.New()
 	if err != nil {
-		return nil, fmt.Errorf("make a temporary folder (TMPDIR says where): %w", err)
+		return nil, err
 	}
 	// A stop removes it at once, since the user may not wait for the crawl to end.
-	defer context.AfterFunc(ctx, func() { _ = os.RemoveAll(folder) })()
-	defer func() { err = cmp.Or(ctx.Err(), err, os.RemoveAll(folder)) }()
-	opts.Database, opts.Logger = filepath.Join(folder, "page.db"), slog.New(withoutNotices{opts.logger().Handler()})
+	defer context.AfterFunc(ctx, func() { _ = folder.Remove() })()
+	defer func() { err = cmp.Or(ctx.Err(), err, folder.Remove()) }()
+	opts.Database, opts.Logger = filepath.Join(folder.Path(), "page.db"), slog.New(withoutNotices{opts.logger().Handler()})
 
 	_, err = crawlUnder(ctx, &config.Run{Config: settings}, opts)
 	if failure, ok := errors.AsType[*noSeedFetchedError](err); ok {

@@ -56,7 +56,6 @@ func NewPool(ctx context.Context, opts Options) (*Pool, error) {
 	if opts.Path, err = chromium.Find(opts.Path); err != nil {
 		return nil, err
 	}
-	chromium.Sweep()
 	p := &Pool{opts: opts, longPolls: newLongPolls(), slots: make(chan struct{}, opts.Size)}
 	first, err := p.start(ctx)
 	if err != nil {

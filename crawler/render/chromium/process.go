@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/crawler/render/cdp"
+	"github.com/tiercel-crawler/tiercel/internal/tempfolder"
 )
 
 const (
@@ -38,23 +39,23 @@ type Process struct {
 	*cdp.Conn
 
 	cmd      *exec.Cmd
-	profile  profile
+	profile  tempfolder.Folder
 	commands *os.File
 	replies  *os.File
 }
 
 // Start returns a browser that has answered a first call. The caller must close it.
 func Start(ctx context.Context, opts Options) (*Process, error) {
-	profile, err := newProfile()
+	profile, err := tempfolder.New()
 	if err != nil {
 		return nil, fmt.Errorf("make a folder for the browser: %w", err)
 	}
 	var stderr lastLine
-	p := &Process{cmd: exec.Command(opts.Path, flags(profile.data(), opts.UserAgent)...), profile: profile}
+	p := &Process{cmd: exec.Command(opts.Path, flags(profile.Path(), opts.UserAgent)...), profile: profile}
 	p.cmd.Env = append(environmentWithout(opts.SecretVariables), "TZ=UTC") // times read the same on every machine
 	p.cmd.Stderr, p.cmd.WaitDelay = &stderr, exitTimeout
 	if err := p.launch(); err != nil {
-		return nil, errors.Join(fmt.Errorf("start the browser: %w", err), profile.remove())
+		return nil, errors.Join(fmt.Errorf("start the browser: %w", err), profile.Remove())
 	}
 	p.Conn = cdp.NewConn(p.replies, p.commands, opts.MaxMessage)
 
@@ -106,7 +107,7 @@ func (p *Process) Close() {
 	killAll(p.cmd.Process)
 	_ = p.cmd.Wait() // how it ended makes no difference
 	_ = p.replies.Close()
-	_ = p.profile.remove() // what is left is swept later
+	_ = p.profile.Remove() // what is left is swept later
 }
 
 // PageMemory returns the bytes that the processes of pages hold. Only Linux tells; elsewhere it is 0.
