@@ -38,6 +38,9 @@ func TestAReportGoesByWhatItIsGiven(t *testing.T) {
 	if status := f.tiercel("status").exits(0); strings.Contains(status.stdout.String(), "17h") {
 		t.Errorf("the interval has stayed: %s", status)
 	}
+	if page := f.tiercel("explain", "/1", "--set=layers.pins={match: ., layer: realtime}").exits(0); strings.Contains(page.stdout.String(), "pinned") {
+		t.Errorf("a pin that was never applied is given as a reason: %s", page)
+	}
 	f.tiercel("export", "--set=content.include=main").exits(0, "were read with other values of content.include")
 }
 

@@ -128,7 +128,7 @@ type explainer struct {
 func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error) {
 	r := newReader(ctx, db)
 	e := &Explanation{Page: r.page(id), Path: r.path(id)}
-	s := explainer{Explanation: e, settings: r.settings()}
+	s := explainer{Explanation: e, settings: r.settingsToExplain()}
 	r.get(`
 		SELECT ifnull(content_type, ''), ifnull((SELECT url FROM _pages WHERE id = p.redirect_to), ''), ifnull(declared_url, ''),
 			first_seen, changed_at, iif(queued, first_seen, max(due, visited_at)), fetch_count, change_count,

@@ -77,9 +77,20 @@ func (r *reader) settings() *config.Config {
 	if ok {
 		return given
 	}
+	return r.storedSettings()
+}
+
+func (r *reader) storedSettings() *config.Config {
 	settings, err := storage.StoredSettings(r.ctx, r.db)
 	r.err = cmp.Or(r.err, err)
 	return settings
+}
+
+// settingsToExplain has the crawl's own layers and rendering, since only those are why a page is as it is.
+func (r *reader) settingsToExplain() *config.Config {
+	settings, stored := *r.settings(), r.storedSettings()
+	settings.Layers, settings.Render = stored.Layers, stored.Render
+	return &settings
 }
 
 // Window selects part of a long list. A Limit of 0 means all.
