@@ -102,6 +102,8 @@ func TestSeedsShowWhatCameOfThem(t *testing.T) {
 		if len(news.FailedSeeds)+len(news.Unreachable)+len(news.Reasons)+news.Added+news.Removed > 0 {
 			t.Errorf("after they were removed, the news is %+v", news)
 		}
+		w.crawl()
+		w.want(`SELECT count(*) FROM events WHERE type = 'site.recovered'`, "0")
 	})
 }
 

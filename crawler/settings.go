@@ -158,6 +158,11 @@ func (c *crawl) replan(ctx context.Context, conn *storage.ReadConn, onlyIfChange
 	if result.FromTheFuture > 0 {
 		c.log.Warn("the clock has been set back; the pages that were visited at a later time than it shows are due now", "pages", result.FromTheFuture)
 	}
+	if result.Edited {
+		for _, sentence := range c.settings.Load().Layers.CappedIntervals() {
+			c.log.Warn(sentence)
+		}
+	}
 	if result.Edited && result.Pages > 0 {
 		c.log.Info(fmt.Sprintf("applied the new layers to %s: %s moved to another layer, %s due sooner, %s later; requests a day were %s and will be %s",
 			term.Count(result.Pages, "page", "pages"), term.Number(result.Moved), term.Number(result.Sooner), term.Number(result.Later),

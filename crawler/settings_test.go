@@ -214,3 +214,15 @@ func TestTheSameConfigTakesNothingOver(t *testing.T) {
 		}
 	})
 }
+
+func TestAnIntervalThatASlowerLayerOverrulesIsNamed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.articles("/")
+		w.crawlWith(withFlags("layers.base.interval=12h"), "/")
+		if strings.Contains(w.log.String(), "counts as") {
+			t.Errorf("a default was named:\n%s", w.log.String())
+		}
+		w.crawlWith(withFlags("layers.daily.interval=7d"))
+		w.wantLog("layers.daily.interval is 7d, but counts as 12h")
+	})
+}

@@ -113,6 +113,9 @@ func compareLayers(ctx context.Context, a *app, run simulator, logPath string) (
 	if err != nil {
 		return s, err
 	}
+	for _, sentence := range proposed.Layers.CappedIntervals() {
+		a.log.Warn(sentence)
+	}
 	propose := func(log io.Writer) (err error) {
 		s.Result, err = run(proposed.Layers, log)
 		return err

@@ -105,6 +105,20 @@ func (l *loader) completeBands() error {
 	return nil
 }
 
+// CappedIntervals returns a sentence for each interval that the user has chosen, and that the shorter one of a slower layer overrules.
+func (l *Layers) CappedIntervals() []string {
+	var sentences []string
+	policy, defaults := l.Policy(), defaultLayers()
+	for _, layer := range scheduler.Layers() {
+		given, inForce := l.band(layer).Interval, policy.Interval(layer)
+		if given > inForce && given != defaults.band(layer).Interval {
+			sentences = append(sentences, fmt.Sprintf("layers.%s.interval is %s, but counts as %s, since no layer waits longer than a slower one; raise that one's interval too",
+				layer, FormatDuration(given), FormatDuration(inForce)))
+		}
+	}
+	return sentences
+}
+
 func (l *Layers) band(layer scheduler.Layer) *scheduler.Band {
 	return [...]*scheduler.Band{scheduler.Base: &l.Base, scheduler.Daily: &l.Daily, scheduler.Realtime: &l.Realtime}[layer]
 }
