@@ -38,7 +38,11 @@ func newDiscordMessage(line string) discordMessage {
 }
 
 // askToConfirm makes Discord answer once it has saved a message. Otherwise it reports success also for one that it drops.
+// The address of a relay that only takes Discord's format stays as the user wrote it.
 func askToConfirm(address *url.URL) {
+	if !strings.Contains(address.Path, "/webhooks/") {
+		return
+	}
 	query := address.Query()
 	query.Set("wait", "true")
 	address.RawQuery = query.Encode()

@@ -221,14 +221,17 @@ func TestChatMessagesMentionNobody(t *testing.T) {
 }
 
 func TestDiscordIsAskedToConfirmAMessage(t *testing.T) {
-	for format, want := range map[config.WebhookFormat]string{config.FormatDiscord: "thread_id=7&wait=true", config.FormatSlack: "thread_id=7"} {
-		endpoint, err := NewEndpoint(config.Webhook{URL: "http://a.test/hook?thread_id=7", Format: format}, lookupEnv, nil)
+	for address, want := range map[string]string{
+		"http://discord.test/api/webhooks/1/t?thread_id=7": "thread_id=7&wait=true",
+		"http://relay.test/in?to=a+b&key=1":                "to=a+b&key=1",
+	} {
+		endpoint, err := NewEndpoint(config.Webhook{URL: address, Format: config.FormatDiscord}, lookupEnv, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
 		request, err := endpoint.request(t.Context(), Event{})
 		if err != nil || request.URL.RawQuery != want {
-			t.Errorf("%s: got %v (%v), want the query %s", format, request, err, want)
+			t.Errorf("%s: got %v (%v), want the query %s", address, request, err, want)
 		}
 	}
 }
