@@ -89,6 +89,16 @@ func TestASelectorThatStopsMatchingIsWarnedOf(t *testing.T) {
 	})
 }
 
+func TestASelectorThatMatchesAgainIsNoLossOfText(t *testing.T) {
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/shop": product(1, priceOf(10))}, "content.pages: [{match: /shop, include: ['#price']}]")
+		w.later(pagesByPath{"/shop": product(1, `<p id="cost">It costs 10 euros.</p>`)})
+		w.later(pagesByPath{"/shop": product(1, priceOf(20))})
+		w.want(`SELECT text FROM documents`, "It costs 20 euros.")
+		w.want(`SELECT type FROM events`, "selector.lost")
+	})
+}
+
 func TestASaleOnAllProductsIsNoOutage(t *testing.T) {
 	inWorld(t, func(w *world) {
 		paths := numbered("/shop/%d", 12)

@@ -64,10 +64,11 @@ func (g *Guard) loadStored(page int64) (s stored) {
 		SELECT EXISTS (SELECT 1 FROM _document WHERE page = p.id),
 			(SELECT canonical <> p.id AND content = c.id FROM _class WHERE id = c.class), c.class, c.fingerprint, c.sketch,
 			(SELECT octet_length(text) FROM _text WHERE id = p.text),
+			p.read_with IS NOT NULL AND EXISTS (SELECT 1 FROM _unmatched_selector WHERE page = p.id),
 			iif(?2, 0, (SELECT count(*) FROM _link WHERE source = p.id) + (SELECT count(*) FROM _entry WHERE listing = p.id)),
 			(SELECT url FROM _page WHERE id = ifnull(p.redirect_to, p.loops_to)), (SELECT tries FROM _held_page WHERE page = p.id)
 		FROM _page p LEFT JOIN _content c ON c.id = p.content WHERE p.id = ?1`, sqlite.Args{page, g.settings.Scope.KeepUnlinked},
-		&s.document, &s.exactCopy, &s.class, &fingerprint, (*[]byte)(&s.sketch), &s.textBytes, &s.links, &s.target, &s.tries)
+		&s.document, &s.exactCopy, &s.class, &fingerprint, (*[]byte)(&s.sketch), &s.textBytes, &s.unmatched, &s.links, &s.target, &s.tries)
 	s.fingerprint = dedup.Fingerprint(fingerprint)
 	return s
 }

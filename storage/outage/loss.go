@@ -42,6 +42,7 @@ type stored struct {
 	fingerprint dedup.Fingerprint
 	sketch      dedup.Sketch
 	textBytes   int
+	unmatched   bool   // one of its include selectors matches nothing
 	links       int    // or entries; counted only if the pages that they lead to would go with them
 	target      string // where it redirects
 	tries       int    // its answers in a row that were not believed
@@ -105,6 +106,7 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 	doc := v.Document
 	// Overloaded servers and bot filters answer 202, which never has the page itself.
 	isEmpty := doc.Fingerprint == 0 || doc.Text == "" || v.Status == http.StatusAccepted
+	selectorsMatchAgain := had.unmatched && len(doc.Unmatched) == 0 && doc.NoIndex == before.NoIndex
 	leastBytes := minTextBytes
 	if before.ReadWith != 0 {
 		leastBytes = minSelectedBytes
@@ -113,6 +115,8 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 		switch {
 		case isEmpty && had.textBytes > 0:
 			return unclearLoss("its answer was empty (HTTP %d)", v.Status)
+		case selectorsMatchAgain: // the stored text may be the whole page, which stood in for what they pick
+			return effect{fate: Kept}
 		case hasShrunk(had.textBytes, len(doc.Text), leastBytes):
 			return unclearLoss("its text has shrunk from %d to %d bytes", had.textBytes, len(doc.Text))
 		case doc.NoIndex && !before.NoIndex:
