@@ -51,12 +51,12 @@ func TestASeedThatHasLeftItsFileIsNamed(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.articles("/a", "/b", "/c", "/d")
 		crawlList := func(name string, paths ...string) {
-			list := ""
+			var list strings.Builder
 			for _, path := range paths {
-				list += w.url(path) + "\n"
+				list.WriteString(w.url(path) + "\n")
 			}
 			w.crawlWith(func(o *Options) {
-				o.SeedFile, o.SeedList = filepath.Join(filepath.Dir(o.Database), name), strings.NewReader(list)
+				o.SeedFile, o.SeedList = filepath.Join(filepath.Dir(o.Database), name), strings.NewReader(list.String())
 			})
 		}
 		crawlList("one.txt", "/a", "/b", "/c")

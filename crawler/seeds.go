@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
@@ -61,10 +62,11 @@ func (c *crawl) addListed(ctx context.Context, file string, list *seeds.List, al
 	if err != nil || list.Err() != nil || len(unlisted) == 0 {
 		return err
 	}
-	command := "tiercel remove --db " + term.ShellWord(c.setup.Database)
+	words := []string{"tiercel remove --db", term.ShellWord(c.setup.Database)}
 	for _, url := range unlisted[:min(len(unlisted), named)] {
-		command += " " + term.ShellWord(url)
+		words = append(words, term.ShellWord(url))
 	}
+	command := strings.Join(words, " ")
 	which := "them"
 	switch {
 	case len(unlisted) == 1:

@@ -113,7 +113,7 @@ func TestNotFoundInEveryLanguage(t *testing.T) {
 	}
 	for _, notice := range []string{
 		"Sidan saknas", "Strona o podanym adresie nie istnieje", "Die gewünschte Seite wurde leider nicht gefunden",
-		"Impossibile trovare la pagina.", "¡Vaya! No se ha podido encontrar esa página.",
+		"Impossibile trovare la pagina.", "¡Vaya! No se ha podido encontrar esa página.", //nolint:misspell // it is Italian
 	} {
 		if got := readWith(t, f, []byte(h1(notice)), htmlType).Verdict; got != html.NotFound {
 			t.Errorf("%q is taken for %q", notice, got)

@@ -64,7 +64,8 @@ func (l *Lease) tryGrow(bytes int64) <-chan struct{} {
 	b := l.budget
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	switch more := l.counted(l.bytes+bytes) - l.counted(l.bytes); {
+	more := l.counted(l.bytes+bytes) - l.counted(l.bytes)
+	switch {
 	case b.overdrawn == l:
 	case more <= max(b.free, 0):
 		b.free -= more

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
@@ -25,10 +26,10 @@ func TestFragmentsServeEachCopyOfABody(t *testing.T) {
 		links, _ := new(linkResolver).resolve(base, page.Links, false)
 		target, err := base.Resolve("#")
 		expect.NoError(t, err)
-		got := ""
+		var got []string
 		for _, link := range own.addTo(links, target, c.url) {
-			got += fmt.Sprintf(" %s%v", link.URL[len("http://example.com/"):], link.Fragments)
+			got = append(got, fmt.Sprint(link.URL[len("http://example.com/"):], link.Fragments))
 		}
-		expect.Equal(t, c.url+" with base "+c.base, got[1:], c.want)
+		expect.Equal(t, c.url+" with base "+c.base, strings.Join(got, " "), c.want)
 	}
 }

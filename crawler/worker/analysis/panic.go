@@ -6,7 +6,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 )
 
-// FailOnPanic, when deferred, turns a panic into the failure of one visit.
+// FailOnPanic turns a panic into the failure of one visit. It must be deferred.
 func FailOnPanic(v *visit.Visit) {
 	cause := recover()
 	if cause != nil {

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,11 +81,9 @@ func whyAdmitted(rules *config.Scope, c scope.Candidate) string {
 		return "The scope would take it, as it is a seed."
 	}
 	why := fmt.Sprintf("The scope would take it: scope.hosts is %s, which covers it", rules.Hosts)
-	for _, pattern := range rules.Include {
-		if pattern.MatchString(c.URL) {
-			why += fmt.Sprintf(", and it matches %s (scope.include)", pattern)
-			break
-		}
+	matched := slices.IndexFunc(rules.Include, func(pattern *regexp.Regexp) bool { return pattern.MatchString(c.URL) })
+	if matched >= 0 {
+		why += fmt.Sprintf(", and it matches %s (scope.include)", rules.Include[matched])
 	}
 	if rules.MaxDepth >= 0 {
 		return fmt.Sprintf("%s. It must be at most %d links from a seed (scope.max_depth), and robots.txt must allow it.", why, rules.MaxDepth)
