@@ -1,6 +1,7 @@
 package dedup
 
 import (
+	"bytes"
 	"index/suffixarray"
 	"strings"
 	"unicode"
@@ -14,8 +15,16 @@ import (
 type Original struct {
 	text  string
 	lines map[string]bool
-	index *suffixarray.Index // of its words, made when it is first needed
+
+	// These are made when they are first needed.
+	words []byte
+	index *suffixarray.Index
+	scans int
 }
+
+// maxScans is how many lines are looked for by a pass over the words. Most copies have fewer
+// of their own, and an index takes as long as many passes, and five times the memory.
+const maxScans = 32
 
 // NewOriginal prepares a text in linear time.
 func NewOriginal(text string) *Original {
@@ -42,8 +51,15 @@ func (o *Original) has(line string) bool {
 	if o.lines[line] {
 		return true
 	}
+	if o.words == nil {
+		o.words = spacedWords(o.text)
+	}
+	if o.scans < maxScans {
+		o.scans++
+		return bytes.Contains(o.words, spacedWords(line))
+	}
 	if o.index == nil {
-		o.index = suffixarray.New(spacedWords(o.text))
+		o.index = suffixarray.New(o.words)
 	}
 	return len(o.index.Lookup(spacedWords(line), 1)) > 0
 }

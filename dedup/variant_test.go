@@ -1,6 +1,7 @@
 package dedup_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tiercel-crawler/tiercel/dedup"
@@ -29,6 +30,11 @@ func TestVariantHasTheLinesWhoseWordsTheOriginalLacks(t *testing.T) {
 	} {
 		if got := dedup.NewOriginal(original).Variant(c.copied); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+		indexed := dedup.NewOriginal(original)
+		indexed.Variant(strings.Repeat("one of many lines of its own\n", 100))
+		if got := indexed.Variant(c.copied); got != c.want {
+			t.Errorf("%s, after a copy with many lines: got %q, want %q", name, got, c.want)
 		}
 	}
 }
