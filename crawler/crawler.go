@@ -12,6 +12,8 @@
 //
 // The commit is [storage.Writer.Record], in which the DupServer decides the page's class.
 // The rank job and the watchers for new settings and seeds run alongside.
+//
+// Only the names that the manual and the examples show are promised to other programs.
 package crawler
 
 import (

@@ -1,5 +1,7 @@
 // Package pagerank ranks the nodes of a link graph that is held in about four
 // bytes a link.
+//
+// Only the names that the manual and the examples show are promised to other programs.
 package pagerank
 
 import (

@@ -1,8 +1,7 @@
 // Package storage keeps a crawl in one SQLite file.
 //
-// Programs read a crawl with [Open] and [DB.Query], through the views that the
-// manual lists. [Open], [DB], [Match] and [Row] are all that they need. Every
-// other name serves Tiercel itself, and needs its internal packages.
+// Programs read a crawl with [Open], [DB.Query] and [DB.Search], through the views that the
+// manual lists. Only the names that the manual and the examples show are promised to them.
 //
 // A process writes a crawl only while it holds the file's lock, and every
 // transaction leaves these true, which [DB.Check] verifies:

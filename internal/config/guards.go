@@ -51,7 +51,7 @@ func (r *Run) OwnGuards() Guards {
 
 // GuardsForLaterSeeds returns the lifted guards that a running crawl needs given again with a seed on a new site.
 // Its flags were for the sites that it started with, so only the file of --config speaks for others.
-// InForce is what the crawl goes by, which follows an edit a little later, or only after a restart.
+// The settings inForce follow an edit a little later, or only after a restart.
 func (r *Run) GuardsForLaterSeeds(inForce *Config) Guards {
 	pending := r.Changed(inForce)
 	return inForce.Guards(slices.DeleteFunc(inForce.liftedGuards(), func(key string) bool {

@@ -1,5 +1,7 @@
 // Package simulate says what layer settings would cost and give, by running the
 // crawler's own policy without fetching anything.
+//
+// Its names are not promised to other programs.
 package simulate
 
 import (

@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/tiercel-crawler/tiercel/internal/config"
 	"github.com/tiercel-crawler/tiercel/internal/scope"
@@ -169,11 +168,11 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 	return e, r.err
 }
 
-// whyNoLogin says why a page's site was last asked without its login, unless the page's reason does.
+// whyNoLogin says why a page's site was last asked without its login.
 func (r *reader) whyNoLogin(page Page) string {
 	var withheld visit.Withheld
 	r.get(`SELECT withheld FROM _origins WHERE url = ?`, args{weburl.Origin(page.URL)}, &withheld)
-	if strings.Contains(page.Reason, withheld.String()) {
+	if withheld == visit.NotWithheld {
 		return ""
 	}
 	return "At the last request to this site, " + withheld.String() + "."

@@ -60,12 +60,12 @@ func (r *reader) rendering(page Page, contentType string, settings config.Render
 }
 
 func whyNotRendered(page Page, isShell bool, settings config.Render) string {
-	sign, rule := strings.TrimPrefix(page.Reason, visit.NeedsRendering), settings.For(page.URL)
+	rule := settings.For(page.URL)
 	switch {
 	case rule.Mode == config.RenderOff && rule.Match != nil:
 		return fmt.Sprintf("It was not rendered: it matches %q in render.pages, whose mode is off.", rule.Match)
 	case rule.Mode == config.RenderOff && isShell:
-		return fmt.Sprintf("It was not rendered, although %s. Crawl with --render.", sign)
+		return "It was not rendered, although it needs that. Crawl with --render."
 	case rule.Mode == config.RenderOff && !settings.Enabled():
 		return "It was not rendered: rendering is off, and it shows no sign of needing it."
 	case rule.Mode == config.RenderOff:
