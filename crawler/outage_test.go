@@ -428,3 +428,27 @@ func TestBriefPagesThatKeepOnlyTheirHeadlinesAreHeld(t *testing.T) {
 		w.want(`SELECT origin FROM _outages`, "")
 	})
 }
+
+func TestTheSoundPagesOfAHeldSiteBearOutNoNewText(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(24, "layers.pins: [{match: '/[0-8]?$', layer: realtime}]", "layers.realtime: {interval: 5m, max_pages: 0}")
+		lost := paths[9:]
+		for _, path := range lost {
+			w.site.Set(path, http.NotFoundHandler())
+		}
+		w.refresh()
+		stop := w.watch()
+		time.Sleep(12 * time.Minute) // between two tries of the held pages, so that the latest answers are all sound
+		w.site.Set("/", testweb.Article("home", append(paths, "/new")...))
+		w.site.Set("/new", testweb.Article("holding page"))
+		time.Sleep(10 * time.Minute)
+		stop()
+		w.wantDocuments(append(paths, "/")...)
+
+		for _, path := range lost {
+			w.site.Set(path, testweb.Article("new "+path))
+		}
+		w.wantNews(w.refresh, append(prefixAll("changed ", lost), "added /new")...)
+		w.want(`SELECT origin FROM _outages`)
+	})
+}

@@ -136,9 +136,19 @@ func (g *Guard) judge(a *answer, v *visit.Visit, site urlstate.Site, t *urlstate
 	}
 	g.doubts[a.page.ID] = a
 	inquiry.add(a)
+	if g.mayBePartOfHold(a) {
+		a.nearLoss, inquiry.recovering = true, true // so that a sample decides
+	}
 	g.postpone(a, v)
 	g.keepIf(true, v, a.page.ID)
 	return Unaffected, false
+}
+
+// mayBePartOfHold reports whether a new text may as well be one more holding page as a sign that its
+// site is back. Controls cannot tell, since a site that is not small may have sound pages while it is held.
+func (g *Guard) mayBePartOfHold(a *answer) bool {
+	isSurprise := a.fate == Changed && !a.routine
+	return isSurprise && g.isHeld(a.origin) && g.countDocuments(a.origin) >= smallSite
 }
 
 // confirms reports whether an answer is the one that an inquiry has cleared.

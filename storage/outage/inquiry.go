@@ -31,7 +31,7 @@ type inquiry struct {
 	heard      []*answer // the latest
 	answers    int
 	sample     *sample
-	recovering bool   // a held page has its content again
+	recovering bool   // a held page has its content again, or some page a new text
 	movesTo    string // the weburl.Site to which a seed now redirects for good
 	stirred    bool
 }
