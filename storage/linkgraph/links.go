@@ -53,8 +53,8 @@ func (l *Links) Store(source int64, links []visit.Link, targets []int64, isFirst
 			added = append(added, row)
 		case row != old:
 			changed++
-			l.db.Exec(`UPDATE _link SET anchors = nullif(?, 0), fragments = nullif(?, 0) WHERE source = ? AND target = ? AND nofollow = ?`,
-				row.anchors, row.fragments, source, row.target, row.nofollow)
+			l.db.Exec(`UPDATE _link SET anchors = ?, fragments = ? WHERE source = ? AND target = ? AND nofollow = ?`,
+				orNull(row.anchors), orNull(row.fragments), source, row.target, row.nofollow)
 		}
 	}
 	for gone := range stored {
@@ -115,15 +115,24 @@ func (l *Links) load(source int64) map[edge]linkRow {
 func (l *Links) insert(source int64, rows []linkRow) {
 	const (
 		rowsAtOnce = 16
-		values     = `(?1, ?, ?, nullif(?, 0), nullif(?, 0))`
+		values     = `(?1, ?, ?, ?, ?)`
 	)
 	slices.SortFunc(rows, func(a, b linkRow) int { return cmp.Compare(a.target, b.target) })
 	args := make(sqlite.Args, 0, 1+4*rowsAtOnce)
 	for chunk := range slices.Chunk(rows, rowsAtOnce) {
 		args = append(args[:0], source)
 		for _, row := range chunk {
-			args = append(args, row.target, row.nofollow, row.anchors, row.fragments)
+			args = append(args, row.target, row.nofollow, orNull(row.anchors), orNull(row.fragments))
 		}
 		l.db.Exec(`INSERT OR IGNORE INTO _link VALUES `+values+strings.Repeat(`, `+values, len(chunk)-1), args...)
 	}
+}
+
+// orNull stands in for SQL's nullif. A function may fail halfway through
+// a statement, so SQLite would first copy each page that the statement changes.
+func orNull(list int64) any {
+	if list == 0 {
+		return nil
+	}
+	return list
 }

@@ -1,9 +1,8 @@
 package layout
 
 import (
-	"strings"
-
 	"bytes"
+	"strings"
 
 	"golang.org/x/net/html/atom"
 
