@@ -26,6 +26,7 @@ type answer struct {
 	start, end  time.Time
 	status      int
 	location    string
+	title       string
 	fingerprint dedup.Fingerprint
 	text        notice.Signature // if it is new
 
@@ -49,7 +50,7 @@ func (g *Guard) newAnswer(v *visit.Visit, before *urlstate.Page, t *urlstate.Tra
 	isNotable := a.unclear || firstRefusal || t.Page.Failures == urlstate.LastingFailures
 	a.passing = a.failure && !isNotable
 	if v.Document != nil {
-		a.fingerprint = v.Document.Fingerprint
+		a.title, a.fingerprint = v.Document.Title, v.Document.Fingerprint
 	}
 	if a.fate == Changed && v.Document != nil {
 		a.text = notice.SignatureOf(v.Document.Text, v.URL)
@@ -64,11 +65,13 @@ func (g *Guard) loadStored(page int64) (s stored) {
 		SELECT EXISTS (SELECT 1 FROM _document WHERE page = p.id),
 			(SELECT canonical <> p.id AND content = c.id FROM _class WHERE id = c.class), c.class, c.fingerprint, c.sketch,
 			(SELECT octet_length(text) FROM _text WHERE id = p.text),
+			p.read_with IS NOT NULL AND (SELECT text GLOB '*[0-9]*' FROM _text WHERE id = p.text),
 			p.read_with IS NOT NULL AND EXISTS (SELECT 1 FROM _unmatched_selector WHERE page = p.id),
 			iif(?2, 0, (SELECT count(*) FROM _link WHERE source = p.id) + (SELECT count(*) FROM _entry WHERE listing = p.id)),
 			(SELECT url FROM _page WHERE id = ifnull(p.redirect_to, p.loops_to)), (SELECT tries FROM _held_page WHERE page = p.id)
 		FROM _page p LEFT JOIN _content c ON c.id = p.content WHERE p.id = ?1`, sqlite.Args{page, g.settings.Scope.KeepUnlinked},
-		&s.document, &s.exactCopy, &s.class, &fingerprint, (*[]byte)(&s.sketch), &s.textBytes, &s.unmatched, &s.links, &s.target, &s.tries)
+		&s.document, &s.exactCopy, &s.class, &fingerprint, (*[]byte)(&s.sketch), &s.textBytes, &s.hasFigure,
+		&s.unmatched, &s.links, &s.target, &s.tries)
 	s.fingerprint = dedup.Fingerprint(fingerprint)
 	return s
 }
@@ -95,8 +98,12 @@ func (a *answer) sharesTextWith(other *answer) bool {
 	}
 	isOnePage := a.page.ID == other.page.ID || slices.Contains(a.targets, other.page.URL) || slices.Contains(other.targets, a.page.URL)
 	wereCopies := a.had.class != 0 && a.had.class == other.had.class
-	return !isOnePage && !wereCopies && a.readsLike(other)
+	// A mirror that lags was no copy, but is known by its title, which a portal would replace.
+	areMirrors := a.origin != other.origin && a.title == other.title && a.keepsTitle() && other.keepsTitle()
+	return !isOnePage && !wereCopies && !areMirrors && a.readsLike(other)
 }
+
+func (a *answer) keepsTitle() bool { return a.title == a.page.Title }
 
 func (a *answer) readsLike(other *answer) bool {
 	return a.fingerprint == other.fingerprint || a.text.Resembles(other.text)

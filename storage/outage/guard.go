@@ -185,8 +185,11 @@ func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site u
 	case stillFails:
 		t.GiveUp(v)
 	}
-	if a.fate == redirected && !t.Page.Forwards() { // it has not been followed, and is no move
+	switch {
+	case a.fate == redirected && !t.Page.Forwards(): // it has not been followed, and is no move
 		return Lost, true
+	case a.newValue:
+		return Kept, true
 	}
 	return a.fate, true
 }

@@ -121,12 +121,17 @@ func (g *Guard) hear(a *answer) {
 	if s != nil {
 		inquiries = append(inquiries, s)
 	}
+	var alike []*answer
 	for _, q := range inquiries {
 		for _, other := range q.heard {
 			if a.sharesTextWith(other) {
-				a.share()
-				other.share()
+				alike = append(alike, other)
 			}
+		}
+	}
+	if slices.ContainsFunc(alike, a.showsHoldingPageWith) {
+		for _, victim := range append(alike, a) {
+			victim.loseToHoldingPage()
 		}
 	}
 	for _, q := range inquiries {
@@ -135,7 +140,13 @@ func (g *Guard) hear(a *answer) {
 	g.stir(a.origin)
 }
 
-func (a *answer) share() {
+// showsHoldingPageWith takes an answer with the same new text. That is a holding page once it
+// has replaced the texts of two pages. Pages that had none may simply be copies.
+func (a *answer) showsHoldingPageWith(other *answer) bool {
+	return other.fate == Lost || (a.page.Text != 0 && other.page.Text != 0)
+}
+
+func (a *answer) loseToHoldingPage() {
 	if a.fate == Changed && a.location == "" {
 		a.problem = "it gives the same text as other pages"
 	}

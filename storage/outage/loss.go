@@ -42,6 +42,7 @@ type stored struct {
 	fingerprint dedup.Fingerprint
 	sketch      dedup.Sketch
 	textBytes   int
+	hasFigure   bool   // in what its selectors have picked
 	unmatched   bool   // one of its include selectors matches nothing
 	links       int    // or entries; counted only if the pages that they lead to would go with them
 	target      string // where it redirects
@@ -54,6 +55,8 @@ type effect struct {
 	problem string
 	// unclear marks a loss where nothing says that the page is gone. The first is only a failed visit.
 	unclear bool
+	// newValue marks words in place of a price. Only if most pages give them are they an outage.
+	newValue bool
 }
 
 // effectOf takes a visit with the transition that it would cause.
@@ -133,7 +136,7 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 	case doc.Fingerprint == 0 && before.State != urlstate.Redirect:
 		return effect{}
 	}
-	return effect{fate: Changed, problem: "it has a new text"}
+	return effect{fate: Changed, problem: "it has a new text", newValue: isNewValue(before, had, doc)}
 }
 
 func unclearLoss(format string, args ...any) effect {
@@ -147,12 +150,19 @@ func isEdit(before *urlstate.Page, had stored, doc *visit.Document) bool {
 	if doc.Fingerprint == had.fingerprint || sameShape {
 		return true
 	}
-	// Selectors that find a few words with a figure, under the same title, have found a new price or the like.
-	selected := before.ReadWith != 0 && len(doc.Unmatched) == 0 && doc.Title == before.Title
-	if selected && had.sketch.IsBrief() && doc.Sketch.IsBrief() {
-		return strings.ContainsFunc(doc.Text, unicode.IsDigit)
+	if isNewValue(before, had, doc) {
+		losesFigure := had.hasFigure && !strings.ContainsFunc(doc.Text, unicode.IsDigit)
+		return !losesFigure
 	}
 	return dedup.SimilarityOfVersions(had.sketch, doc.Sketch) >= editSimilarity
+}
+
+// isNewValue reports whether selectors have found a few other words under the same title, such as a price or "Sold out".
+func isNewValue(before *urlstate.Page, had stored, doc *visit.Document) bool {
+	isSelected := before.Text != 0 && before.ReadWith != 0 && len(doc.Unmatched) == 0
+	areBrief := had.sketch.IsBrief() && doc.Sketch.IsBrief()
+	hasGrownBack := hasShrunk(len(doc.Text), had.textBytes, minSelectedBytes)
+	return isSelected && areBrief && doc.Title == before.Title && !hasGrownBack
 }
 
 // NoteLoss keeps a page's LostAt, by which it is tried again soon. It takes a believed visit's
@@ -169,8 +179,15 @@ func (g *Guard) NoteLoss(p, before *urlstate.Page, fate Fate) {
 	}
 }
 
-// hasTakenAnothersText leaves out the copies that have changed along with the page.
+// hasTakenAnothersText reports whether a page now says what another of its host said while it still had
+// a text of its own. A mirror, a copy that catches up, or a front page with the latest post has lost nothing.
 func (g *Guard) hasTakenAnothersText(p, before *urlstate.Page) bool {
-	return before.Text != 0 && g.db.Int(`SELECT 1 FROM _page WHERE text = ? AND id <> ? AND ifnull(changed_at, 0) < ? LIMIT 1`,
-		p.Text, p.ID, before.CheckedAt) != 0
+	hadOwnAt := before.CheckedAt
+	if before.FetchCount == 1 { // the rest of its first crawl came after it
+		hadOwnAt = (before.CheckedAt + p.VisitedAt) / 2
+	}
+	return before.Text != 0 && g.db.Int(`
+		SELECT 1 FROM _page WHERE text = ? AND id <> ? AND host = ? AND old_text IS NOT ?
+			AND coalesce(changed_at, first_fetched, first_seen) < ? LIMIT 1`,
+		p.Text, p.ID, p.Host, before.Text, hadOwnAt) != 0
 }

@@ -1,0 +1,182 @@
+package crawler
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
+)
+
+// A page loses its content if another's text takes its place. These pages share a text for good reasons.
+
+func (w *world) wantNoAlarm() {
+	w.t.Helper()
+	w.want(`SELECT type || ' ' || url FROM events WHERE type <> 'page.changed'`)
+	w.want(`SELECT url FROM _page WHERE lost_at`)
+}
+
+func frontPage(edition int) testweb.Page {
+	return testweb.Page{Title: "The news", Text: testweb.Prose(edition, 200)}
+}
+
+// mirrored is a page on the first site and on its mirror, and both are seeds.
+type mirrored struct {
+	*world
+	mirror *testweb.Site
+}
+
+func crawlMirrored(w *world, page http.Handler) mirrored {
+	w.t.Helper()
+	m := mirrored{w, w.network.Site("mirror.test")}
+	w.configure("fetch.retries: 0")
+	w.site.Set("/", page)
+	m.mirror.Set("/", page)
+	w.crawl("/", m.mirror.URL("/"))
+	return m
+}
+
+func (m mirrored) publish(original, mirrored http.Handler) {
+	m.t.Helper()
+	m.mirror.Set("/", mirrored)
+	m.later(pagesByPath{"/": original})
+}
+
+func TestSeedsThatAreCopiesLoseNothingInAFirstCrawl(t *testing.T) {
+	inWorld(t, func(w *world) {
+		crawlMirrored(w, frontPage(1))
+		w.want(`SELECT size FROM classes`, "2")
+		w.wantNoAlarm()
+	})
+}
+
+func TestNewPagesThatAreCopiesLoseNothing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(3, "layers.pins: [{match: /new, layer: daily}]")
+		w.later(pagesByPath{
+			"/":    testweb.Article("home", append(paths, "/new", "/new/print")...),
+			"/new": testweb.Article("new"), "/new/print": testweb.Article("new"),
+		})
+		w.want(`SELECT size FROM classes WHERE size > 1`, "2")
+		w.wantNoAlarm()
+	})
+}
+
+func TestCopiesThatReturnTogetherHaveRecovered(t *testing.T) {
+	inWorld(t, func(w *world) {
+		both := func(page http.Handler) pagesByPath { return pagesByPath{"/p": page, "/p/print": page} }
+		pages := both(frontPage(1))
+		pages["/q"], pages["/r"] = testweb.Article("q"), testweb.Article("r")
+		watchOf(w, pages)
+		w.later(both(http.NotFoundHandler()))
+		w.later(both(frontPage(1)))
+		w.want(`SELECT url FROM events WHERE type = 'page.recovered'`, "/p", "/p/print")
+	})
+}
+
+func TestAMirrorThatLagsLosesNothing(t *testing.T) {
+	for name, editions := range map[string][][2]http.Handler{
+		"it catches up":               {{frontPage(2), frontPage(1)}, {frontPage(2), frontPage(1)}, {frontPage(2), frontPage(2)}},
+		"with a new title":            {{testweb.Article(2), frontPage(1)}, {testweb.Article(2), testweb.Article(2)}},
+		"as the original is replaced": {{frontPage(2), frontPage(1)}, {frontPage(3), frontPage(3)}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				m := crawlMirrored(w, frontPage(1))
+				for _, edition := range editions {
+					m.publish(edition[0], edition[1])
+				}
+				w.want(`SELECT size FROM classes`, "2")
+				w.wantNoAlarm()
+			})
+		})
+	}
+}
+
+func TestAFrontPageThatShowsTheLatestPostLosesNothing(t *testing.T) {
+	for name, postIsFirst := range map[string]bool{"the post is found first": true, "both at once": false} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				watchOf(w, pagesByPath{"/": testweb.Article(1), "/1": testweb.Article(1), "/about": testweb.Article("about")})
+				time.Sleep(time.Hour)
+				w.site.Set("/", testweb.Article(2))
+				w.site.Set("/2", testweb.Article(2))
+				if postIsFirst {
+					w.crawl("/2")
+				}
+				w.crawlWith(func(o *Options) { o.Refresh = true }, "/2")
+				w.wantField("/", "change_count", "1")
+				w.wantNoAlarm()
+			})
+		})
+	}
+}
+
+func TestProductsThatSayTheSameLoseNothing(t *testing.T) {
+	const in, out = "In stock", "Sold out"
+	for name, states := range map[string][][2]string{
+		"one after the other": {{in, out}, {in, out}, {in, in}},
+		"at once":             {{out, out}, {in, in}},
+		"from other states":   {{out, "Coming soon"}, {in, in}},
+		"in place of a price": {{"12 euros", in}, {"12 euros", in}, {in, in}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				shop := func(stock [2]string) pagesByPath {
+					pages := pagesByPath{}
+					for i, path := range []string{"/kettle", "/toaster"} {
+						pages[path] = testweb.Page{Title: path, Text: testweb.Prose(path, 80) + `<p class="stock">` + stock[i]}
+					}
+					return pages
+				}
+				watchOf(w, shop(states[0]), "content.pages: [{match: /, include: [.stock]}]")
+				for _, stock := range states[1:] {
+					w.later(shop(stock))
+				}
+				w.want(`SELECT text FROM documents`, in, in)
+				w.wantNoAlarm()
+			})
+		})
+	}
+}
+
+func TestASelectedTextThatGrowsBackHasRecovered(t *testing.T) {
+	inWorld(t, func(w *world) {
+		notice := func(text string) pagesByPath {
+			return pagesByPath{"/p": testweb.Page{Title: "Notices", Text: testweb.Prose("p", 80) + `<p class="notice">` + text}}
+		}
+		long := notice("From 3 May, " + testweb.Prose("notice", 45))
+		watchOf(w, long, "content.pages: [{match: /, include: [.notice]}]")
+		w.later(notice("Error"))
+		w.later(nil)
+		w.later(long)
+		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
+	})
+}
+
+func TestACopyThatCatchesUpLosesNothing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/": frontPage(1), "/cached": frontPage(1), "/about": testweb.Article("about")})
+		w.later(pagesByPath{"/": frontPage(2)})
+		w.later(nil)
+		w.later(pagesByPath{"/cached": frontPage(2)})
+		w.wantNoAlarm()
+	})
+}
+
+func TestAHoldingPageOnOldPagesCountsForANewOneToo(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(6)
+		holding := testweb.Article("holding page")
+		w.later(pagesByPath{"/": testweb.Article("home", append(paths, "/new")...), "/1": holding, "/2": holding, "/new": holding})
+		w.want(`SELECT url FROM schedule WHERE why LIKE '%lost its content%'`, "/1", "/2", "/new")
+	})
+}
+
+func TestASeedThatGivesAnotherPagesTextIsFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/": testweb.Article("home"), "/p": priced(10), "/q": testweb.Article("q")})
+		w.later(pagesByPath{"/p": testweb.Article("home")})
+		w.want(`SELECT url FROM events WHERE type = 'page.failing'`, "/p")
+	})
+}
