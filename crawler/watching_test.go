@@ -189,6 +189,19 @@ func TestASeedFailsAtItsThirdFailedVisit(t *testing.T) {
 	})
 }
 
+func TestASeedThatWasShortenedFailsUntilThatIsAccepted(t *testing.T) {
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/jobs": testweb.Article("jobs"), "/q": testweb.Article("q")})
+		w.later(pagesByPath{"/jobs": testweb.Page{Title: "Jobs", Text: "We have filled all our posts."}})
+		w.later(nil)
+		w.want(`SELECT url FROM _failing_pages`, "/jobs")
+		w.crawlWith(func(o *Options) { o.AcceptOutages = true })
+		w.later(nil)
+		w.want(`SELECT url FROM _failing_pages`)
+		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
+	})
+}
+
 func TestAHoldReachesAWebhookThatMatchesAPageOfTheSite(t *testing.T) {
 	for match, want := range map[string][]string{"/q$": {"site.held http://a.test/", "site.recovered http://a.test/"}, "elsewhere": nil} {
 		t.Run(match, func(t *testing.T) {

@@ -35,6 +35,19 @@ func (w *Writer) tellHealth(p, before *urlstate.Page, v *visit.Visit) {
 	}
 }
 
+// acceptNewTexts takes what a page now says for its content, however short or like another's that is.
+// A page that was shortened on purpose would otherwise be failing until it is rewritten.
+func (w *Writer) acceptNewTexts() {
+	for _, id := range w.db.IDs(`SELECT id FROM _page WHERE lost_at AND state = {state.ok} AND failures = 0`) {
+		w.pages.Edit(id, func(p *urlstate.Page) {
+			p.LostAt = 0
+			if w.content.IsWatched(p.URL, p.Found) {
+				w.content.LogEvent(event.PageRecovered, p.URL, "its change was accepted by hand")
+			}
+		})
+	}
+}
+
 // isFailing has its twin in _failing_pages.is_trouble.
 func isFailing(p *urlstate.Page) bool { return p.LostAt != 0 || p.Failures >= urlstate.LastingFailures }
 
