@@ -140,20 +140,6 @@ func TestProductsThatSayTheSameLoseNothing(t *testing.T) {
 	}
 }
 
-func TestASelectedTextThatGrowsBackHasRecovered(t *testing.T) {
-	inWorld(t, func(w *world) {
-		notice := func(text string) pagesByPath {
-			return pagesByPath{"/p": testweb.Page{Title: "Notices", Text: testweb.Prose("p", 80) + `<p class="notice">` + text}}
-		}
-		long := notice("From 3 May, " + testweb.Prose("notice", 45))
-		watchOf(w, long, "content.pages: [{match: /, include: [.notice]}]")
-		w.later(notice("Error"))
-		w.later(nil)
-		w.later(long)
-		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
-	})
-}
-
 func TestACopyThatCatchesUpLosesNothing(t *testing.T) {
 	inWorld(t, func(w *world) {
 		watchOf(w, pagesByPath{"/": frontPage(1), "/cached": frontPage(1), "/about": testweb.Article("about")})

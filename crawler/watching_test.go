@@ -97,16 +97,15 @@ func TestAPageThatMovesGoesOnWithItsVersions(t *testing.T) {
 
 func TestAWatchLooksThroughATemporaryRedirect(t *testing.T) {
 	inWorld(t, func(w *world) {
-		detour := func(path string) http.Handler { return testweb.Redirect(http.StatusFound, path) }
 		receiver := watchOf(w, pagesByPath{"/a": priced(40)})
 		w.configure(hookConfigFor("events: ['*.changed', 'page.*']"))
-		w.later(pagesByPath{"/a": detour("/sale"), "/sale": priced(35)})
+		w.later(pagesByPath{"/a": detourTo("/sale"), "/sale": priced(35)})
 		receiver.want("page.changed http://a.test/a " + priceDiff(40, 35))
 		w.later(pagesByPath{"/sale": priced(30)})
 		receiver.want("document.changed http://a.test/sale " + priceDiff(35, 30))
-		w.later(pagesByPath{"/a": detour("/same"), "/same": priced(30)})
+		w.later(pagesByPath{"/a": detourTo("/same"), "/same": priced(30)})
 		receiver.want()
-		w.later(pagesByPath{"/a": detour("/last"), "/last": priced(25)})
+		w.later(pagesByPath{"/a": detourTo("/last"), "/last": priced(25)})
 		receiver.want("page.changed http://a.test/a " + priceDiff(30, 25))
 		w.later(pagesByPath{"/a": priced(40)})
 		receiver.want("document.added http://a.test/a " + priceDiff(25, 40))
@@ -185,19 +184,6 @@ func TestASeedFailsAtItsThirdFailedVisit(t *testing.T) {
 			w.want(`SELECT type FROM events`, want...)
 		}
 		w.later(pagesByPath{"/p": priced(10)})
-		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
-	})
-}
-
-func TestASeedThatWasShortenedFailsUntilThatIsAccepted(t *testing.T) {
-	inWorld(t, func(w *world) {
-		watchOf(w, pagesByPath{"/jobs": testweb.Article("jobs"), "/q": testweb.Article("q")})
-		w.later(pagesByPath{"/jobs": testweb.Page{Title: "Jobs", Text: "We have filled all our posts."}})
-		w.later(nil)
-		w.want(`SELECT url FROM _failing_pages`, "/jobs")
-		w.crawlWith(func(o *Options) { o.AcceptOutages = true })
-		w.later(nil)
-		w.want(`SELECT url FROM _failing_pages`)
 		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
 	})
 }

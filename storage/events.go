@@ -35,10 +35,10 @@ func (w *Writer) tellHealth(p, before *urlstate.Page, v *visit.Visit) {
 	}
 }
 
-// acceptNewTexts takes what a page now says for its content, however short or like another's that is.
-// A page that was shortened on purpose would otherwise be failing until it is rewritten.
-func (w *Writer) acceptNewTexts() {
-	for _, id := range w.db.IDs(`SELECT id FROM _page WHERE lost_at AND state = {state.ok} AND failures = 0`) {
+// acceptLosses takes what a page now says, or redirects to, for its content.
+// One that was shortened or merged on purpose would otherwise go on failing.
+func (w *Writer) acceptLosses() {
+	for _, id := range w.db.IDs(`SELECT id FROM _page WHERE lost_at AND state IN ({state.ok}, {state.redirect}) AND failures = 0`) {
 		w.pages.Edit(id, func(p *urlstate.Page) {
 			p.LostAt = 0
 			if w.content.IsWatched(p.URL, p.Found) {

@@ -54,7 +54,7 @@ func (w *Writer) refresh(ctx context.Context) error {
 // acceptOutages also ends the wait of the pages that no seed leads to any more.
 func (w *Writer) acceptOutages() {
 	w.outages.AcceptAll()
-	w.acceptNewTexts()
+	w.acceptLosses()
 	for _, id := range w.db.IDs(`SELECT id FROM _page WHERE unlinked_at IS NOT NULL AND state = {state.ok}`) {
 		w.pages.SetUnlinked(id, w.db.Now()-w.settings.Outage.Hold.Milliseconds())
 	}

@@ -12,6 +12,8 @@
 //   - If most lose it, the site is held (hold.go). Its pages stay as they are, and are tried
 //     again. When one of them recovers, or the hold runs out, a new sample decides.
 //
+// A page whose loss is believed counts as failing until its content is back (recovery.go).
+//
 // Only the holds outlive the process. After a crash, doubted pages are simply fetched again.
 // It works in a transaction that the caller has begun.
 package outage

@@ -161,33 +161,5 @@ func isEdit(before *urlstate.Page, had stored, doc *visit.Document) bool {
 func isNewValue(before *urlstate.Page, had stored, doc *visit.Document) bool {
 	isSelected := before.Text != 0 && before.ReadWith != 0 && len(doc.Unmatched) == 0
 	areBrief := had.sketch.IsBrief() && doc.Sketch.IsBrief()
-	hasGrownBack := hasShrunk(len(doc.Text), had.textBytes, minSelectedBytes)
-	return isSelected && areBrief && doc.Title == before.Title && !hasGrownBack
-}
-
-// NoteLoss keeps a page's LostAt, by which it is tried again soon. It takes a believed visit's
-// page, with its new text and not yet saved. Here alone a page loses its content, or has it again.
-func (g *Guard) NoteLoss(p, before *urlstate.Page, fate Fate) {
-	onlyFailed := p.Failures > 0 && p.Answered()
-	isBack := before.State != urlstate.OK || (before.NoIndex && !p.NoIndex)
-	switch {
-	case onlyFailed:
-	case fate == Lost, fate == Changed && g.hasTakenAnothersText(p, before):
-		p.LostAt = p.VisitedAt
-	case p.State == urlstate.OK && (fate == Changed || isBack):
-		p.LostAt = 0
-	}
-}
-
-// hasTakenAnothersText reports whether a page now says what another of its host said while it still had
-// a text of its own. A mirror, a copy that catches up, or a front page with the latest post has lost nothing.
-func (g *Guard) hasTakenAnothersText(p, before *urlstate.Page) bool {
-	hadOwnAt := before.CheckedAt
-	if before.FetchCount == 1 { // the rest of its first crawl came after it
-		hadOwnAt = (before.CheckedAt + p.VisitedAt) / 2
-	}
-	return before.Text != 0 && g.db.Int(`
-		SELECT 1 FROM _page WHERE text = ? AND id <> ? AND host = ? AND old_text IS NOT ?
-			AND coalesce(changed_at, first_fetched, first_seen) < ? LIMIT 1`,
-		p.Text, p.ID, p.Host, before.Text, hadOwnAt) != 0
+	return isSelected && areBrief && doc.Title == before.Title
 }
