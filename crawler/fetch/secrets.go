@@ -162,13 +162,17 @@ func headerSecrets(name, value string) secrets {
 	return found
 }
 
-// isSetting reports whether a cookie is one such as theme=automatic or site=example.com, which comes along when
+// isSetting reports whether a cookie is one such as theme=automatic or last=/docs/setup.html, which comes along when
 // a browser's cookies are copied. To mask its value alone would destroy that word in every page and link.
 func isSetting(name, value string) bool {
-	const word = `[A-Za-z][a-z]{0,13}`
+	const (
+		word = `[A-Za-z][a-z]{0,13}`
+		part = `(` + word + `\d?|\d{1,5})`
+	)
+	isPlainAddress := regexp.MustCompile(`^(https?:/)?/` + part + `([/.:_-]` + part + `)*/?$`).MatchString(value)
 	isPlainWords := regexp.MustCompile(`^` + word + `([ ./]` + word + `){0,2}$`).MatchString(value)
 	mayNameLogin := regexp.MustCompile(`(?i)` + secretCookie + `|id$|auth|key|login|access|ticket|remember|[cx]srf`).MatchString(name)
-	return isPlainWords && !mayNameLogin
+	return isPlainAddress || (isPlainWords && !mayNameLogin)
 }
 
 // isShortSecret tells sid=48213 from store_id=1001, lang=en and auth=true, which are in links and texts too.
