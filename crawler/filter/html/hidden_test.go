@@ -12,3 +12,18 @@ func TestHiddenLabelsDoNotAddUpToAHiddenPage(t *testing.T) {
 		t.Errorf("got %.80q", page.Text)
 	}
 }
+
+func TestAHiddenTableHidesOnlyItsCells(t *testing.T) {
+	pages := newFilter(t, []string{"main"}, []string{".advert"})
+	for _, c := range []struct{ source, want string }{
+		{"<table hidden><caption>secret<tr><td>secret</td></tr><p>Open daily", "Open daily"},
+		{"<table class=sr-only><thead><tr><th>secret</th></tr>Open <b>daily</b>", "Open daily"},
+		{"<table hidden><form><tr><td>secret</td></tr><p>Open daily<p class=advert>Buy", "Open daily"},
+		{"<table><tr hidden><td>secret</td><p>Open daily", "Open daily"},
+		{"<p>Open daily</p><table hidden><tr><td>secret<p>The cell goes on", "Open daily"},
+	} {
+		if got := readWith(t, pages, []byte("<main>"+c.source), htmlType).Text; got != c.want {
+			t.Errorf("%s: got %q", c.source, got)
+		}
+	}
+}

@@ -64,6 +64,28 @@ func (w *walker) followsQuestion(e *element) bool {
 	return isQuestion && last.Parent == w.inside.node && textBytes(e.Node) >= SentenceBytes
 }
 
+// readBetweenCells reads what a hidden table or row has outside its cells, which a browser shows
+// before the table. If the table is never closed, that is the rest of the page.
+func (w *walker) readBetweenCells(part dom.Node) {
+	for child := range part.Children() {
+		tag := child.Tag()
+		switch {
+		case child.IsText():
+			w.readText(child)
+		case !w.mayRead(child), dom.IsCell(tag), tag == atom.Caption:
+		case holdsCells(tag), tag == atom.Form: // A form may be around rows.
+			w.readBetweenCells(child)
+		default:
+			w.readElement(child)
+		}
+	}
+}
+
+// holdsCells reports whether an element is a table, a group of rows or a row.
+func holdsCells(tag atom.Atom) bool {
+	return tag == atom.Table || tag == atom.Thead || tag == atom.Tbody || tag == atom.Tfoot || tag == atom.Tr
+}
+
 // textBytes returns the length of the text that n would show.
 func textBytes(n dom.Node) (size int) {
 	if n.IsText() {

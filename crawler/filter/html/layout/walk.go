@@ -106,7 +106,7 @@ func (w *walker) readChildren(parent dom.Node) {
 		case child.IsText():
 			w.readText(child)
 			previous = dom.Node{}
-		case child.IsElement() && (w.filter.Exclude == nil || !w.filter.Exclude[child.Index()]):
+		case w.mayRead(child):
 			if previous != (dom.Node{}) && child.Layout() == dom.Inline {
 				w.separate(previous, child)
 			}
@@ -114,6 +114,11 @@ func (w *walker) readChildren(parent dom.Node) {
 			previous = child
 		}
 	}
+}
+
+// mayRead reports whether a node is an element that no selector excludes.
+func (w *walker) mayRead(n dom.Node) bool {
+	return n.IsElement() && (w.filter.Exclude == nil || !w.filter.Exclude[n.Index()])
 }
 
 func (w *walker) readElement(n dom.Node) {
@@ -139,6 +144,8 @@ func (w *walker) readElement(n dom.Node) {
 		w.noteControl(e)
 		if e.role&(hidden|unseen) == 0 || w.isShownAnyway(&e) {
 			w.readShown(e)
+		} else if holdsCells(n.Tag()) {
+			w.readBetweenCells(n)
 		}
 	}
 }
