@@ -110,14 +110,12 @@ func (k *keeper) dropSubscribeBoxes() {
 	}
 }
 
+// asksToSubscribe reports whether a node is a form with little else than the request to fill it in.
+// The word alone would not do, since a notice may end with "Subscribe for updates".
 func (k *keeper) asksToSubscribe(i int32) bool {
 	n := &k.nodes[i]
-	if k.nodeFacts[i].prices > 0 {
-		return false
-	}
-	if n.Role&layout.Pitch != 0 {
-		return k.words.subscribe.FoundIn(k.NodeText(i))
-	}
 	isBox := n.Tag == atom.Form || dom.IsHeading(k.nodeOf(n.First).Tag)
-	return isBox && slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Form }) && k.mostlySays(n, k.words.subscribe)
+	hasForm := slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Form })
+	hasPrice := k.nodeFacts[i].prices > 0
+	return isBox && hasForm && !hasPrice && k.mostlySays(n, k.words.subscribe)
 }
