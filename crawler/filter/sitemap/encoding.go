@@ -7,10 +7,11 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/tiercel-crawler/tiercel/internal/text/charset"
 )
 
-// declaredEncoding trusts the XML declaration over the header. Latin-1 in the header does
-// not count: it is what servers say by default, also of the UTF-8 that the protocol requires.
+// declaredEncoding trusts the XML declaration over the header. For Latin-1 in the header, see decodeLatin1.
 func declaredEncoding(start []byte, contentType string) encoding.Encoding {
 	start = bytes.TrimSpace(start[len(leadingWarnings.Find(start)):])
 	if bytes.HasPrefix(start, []byte("<?xml")) {
@@ -20,10 +21,27 @@ func declaredEncoding(start []byte, contentType string) encoding.Encoding {
 		}
 	}
 	served, ok := encodingNamed(parameter(contentType, "charset"))
-	if !ok || served == charmap.Windows1252 {
+	if !ok || isServedAsLatin1(contentType) {
 		return encoding.Nop
 	}
 	return served
+}
+
+func isServedAsLatin1(contentType string) bool {
+	served, _ := encodingNamed(parameter(contentType, "charset"))
+	return served == charmap.Windows1252
+}
+
+// decodeLatin1 decodes the URLs that are not valid UTF-8. The header alone does not tell:
+// Latin-1 is what servers say by default, also of the UTF-8 that the protocol requires.
+func decodeLatin1(entries []Entry) {
+	for i := range entries {
+		entry := &entries[i]
+		entry.URL = charset.String([]byte(entry.URL))
+		for j, alternate := range entry.Alternates {
+			entry.Alternates[j].URL = charset.String([]byte(alternate.URL))
+		}
+	}
 }
 
 func encodingNamed(label string) (named encoding.Encoding, ok bool) {

@@ -99,6 +99,9 @@ func Read(r io.Reader, contentType string, progress func(bytes int64) error) (Li
 		}
 		err = found.read(text, contentType)
 	}
+	if isServedAsLatin1(contentType) {
+		decodeLatin1(found.entries)
+	}
 	listing := found.listing(err)
 	switch {
 	case source.err != nil:

@@ -207,10 +207,19 @@ func TestCharsets(t *testing.T) {
 	}
 }
 
-func TestTextIsUTF8DespiteAServersDefault(t *testing.T) {
-	got, err := Read(strings.NewReader("http://a.test/café"), "text/plain; charset=ISO-8859-1", nil)
-	if summarize(got) != "http://a.test/café" || err != nil {
-		t.Errorf("got %+v and %v", got, err)
+func TestLatin1InTheHeaderCountsOnlyForWhatIsNotUTF8(t *testing.T) {
+	const url = "http://a.test/café"
+	for _, written := range []string{url, "http://a.test/caf\xe9"} {
+		xml := `<urlset><url><loc>` + written + `</loc><link rel="alternate" hreflang="fr" href="` + written + `"/></url></urlset>`
+		for document, want := range map[string]Entry{
+			written: {URL: url},
+			xml:     {URL: url, Alternates: []Alternate{{URL: url, Lang: "fr"}}},
+		} {
+			got, err := Read(strings.NewReader(document), "text/plain; charset=ISO-8859-1", nil)
+			if diff := cmp.Diff([]Entry{want}, got.Entries); diff != "" || err != nil {
+				t.Errorf("%q: %v\n%s", document, err, diff)
+			}
+		}
 	}
 }
 
