@@ -34,6 +34,13 @@ func TestBrokenMarkupHidesNoEntry(t *testing.T) {
 		"a tag after the end":         {urlset("/a") + "<br>", "/a"},
 		"a second document cut short": {urlset("/a") + "<br><urlset>", "/a " + errUnclosed.Error()},
 
+		"an open comment":                {"<urlset><url><loc>/a<!-- new </loc></url>" + b, "/a /b"},
+		"an open comment before another": {"<urlset><!-- new -><url><loc>/a</loc></url><!-- <url><loc>/old</loc></url> -->" + b, "/a /b"},
+		"an open section":                {"<urlset><url><loc><![CDATA[/a</loc></url>" + b, "/a /b"},
+		"an open section before another": {feed("<item><link>/a</link><title><![CDATA[Te</title></item><item><link><![CDATA[/b]]></link></item>"), "/a /b"},
+		"markup in a section":            {feed("<item><title><![CDATA[<item><link>/x</link>]]></title><link>/a</link></item>"), "/a"},
+		"a section in a section":         {feed("<item><title><![CDATA[<script>//<![CDATA[ a<b ]]]]><![CDATA[></script>]]></title><link>/a</link></item>" + second), "/a /b"},
+
 		"an open enclosure":            {feed(`<item><enclosure url="/a.mp3"><link>/a</link><pubDate>2026-01-02</pubDate></item>`), "/a@2026-01-02"},
 		"a feed's open field and item": {feed("<item><link>/a</link><title>Tea" + second), "/a /b"},
 		"an open link":                 {`<feed><entry><link rel="edit" href="/edit"><link href="/a"></entry></feed>`, "/a"},
