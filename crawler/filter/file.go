@@ -2,6 +2,8 @@ package filter
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -19,6 +21,8 @@ type file struct {
 	note      string
 	// isData marks a file in which every value counts, so that it is never a near copy of another.
 	isData bool
+	// unread is the whole file if its words do not tell it from others: all scans from one program may have the same stamp.
+	unread []byte
 }
 
 // body gives the file its title, links, fingerprint and sketch.
@@ -37,14 +41,16 @@ func (f file) body(name string, format Format) *parsed.Body {
 
 	body := &parsed.Body{Document: doc, Title: doc.Title, Text: doc.Text(), IsFile: true, Note: f.note}
 	body.Links, body.TooManyLinks = f.links()
-	if !f.isData {
-		body.Identify([]byte(body.Text), partsOf(doc, format))
-	} else if dedup.FingerprintOf(body.Text) != 0 {
+	switch {
+	case dedup.FingerprintOf(body.Text) == 0:
+		body.Note = cmp.Or(body.Note, "the file has no text")
+	case f.unread != nil:
+		body.Fingerprint = dedup.FingerprintOf(fmt.Sprintf("%x", sha256.Sum256(f.unread)))
+	case f.isData:
 		// A fingerprint ignores white space, which is all that tells the cells 1, 23 from 12, 3.
 		body.Fingerprint = dedup.FingerprintOf(strings.NewReplacer("\t", "|", "\n", ";").Replace(body.Text))
-	}
-	if body.Fingerprint == 0 {
-		body.Note = cmp.Or(body.Note, "the file has no text")
+	default:
+		body.Identify([]byte(body.Text), partsOf(doc, format))
 	}
 	return body
 }

@@ -61,7 +61,11 @@ func (r *Reader) readFile(ctx context.Context, response Response, format Format)
 		if err != nil {
 			return file{}, err
 		}
-		return file{document: result.Document, moreLinks: result.Links, note: result.Note}, nil
+		f = file{document: result.Document, moreLinks: result.Links, note: result.Note}
+		if result.OnlyPictures {
+			f.unread = response.Body
+		}
+		return f, nil
 	}
 
 	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, limit.Timeout{What: "the file", Allowed: timeLimit})

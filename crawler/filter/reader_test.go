@@ -14,6 +14,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/html"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/office/officetest"
 	"github.com/tiercel-crawler/tiercel/crawler/filter/parsed"
+	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdftest"
 	"github.com/tiercel-crawler/tiercel/dedup"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
@@ -206,6 +207,21 @@ func TestCopies(t *testing.T) {
 	}
 	if got := similarity(read(t, "a.csv", "price,1,"+prose), read(t, "b.csv", "price,2,"+prose)); got != 0 {
 		t.Errorf("tables with different figures are %v alike", got)
+	}
+}
+
+func TestScansWithTheSameStampAreNoCopies(t *testing.T) {
+	scan := func(shade string) *parsed.Body {
+		picture := strings.Replace(pdftest.Picture, "ID 80", "ID "+shade, 1)
+		stamped := pdftest.Page{{Raw: picture}, {X: 50, Y: 400, Text: "Scanned with a phone"}}
+		return read(t, "scan.pdf", string(pdftest.File{Pages: []pdftest.Page{stamped}}.Bytes()))
+	}
+	dark, mirrored, light := scan("10"), scan("10"), scan("F0")
+	if dark.Text != "Scanned with a phone" || dark.Fingerprint != mirrored.Fingerprint {
+		t.Errorf("got %q, and the fingerprints %v and %v for one file", dark.Text, dark.Fingerprint, mirrored.Fingerprint)
+	}
+	if dark.Fingerprint == light.Fingerprint || dark.Sketch != nil {
+		t.Error("different pictures may pass for copies")
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,6 +38,8 @@ type Result struct {
 	Links []string
 	// Note says why the file, or some of its pages, gave no text.
 	Note string
+	// OnlyPictures is set if all the text is a few words on pictures, which may be a scanner's stamp.
+	OnlyPictures bool
 }
 
 // Read reads a PDF. It fails for one that is damaged or beyond a limit, in words
@@ -69,7 +72,8 @@ func layOut(file *pdfium.File) (*Result, error) {
 			pictures++
 		}
 	}
-	hasText := hasOwnText(file.Pages)
+	onlyPictures := !slices.ContainsFunc(file.Pages, isPageOfText)
+	hasText := !onlyPictures || hasWordsBesidesStamps(file.Pages)
 	switch {
 	case file.IsXFA && len(file.Pages) == 1: // That page only asks for another viewer.
 		return withoutText(links, "the PDF has no readable text: it is an XFA form, which only Adobe's viewer shows")
@@ -91,7 +95,8 @@ func layOut(file *pdfium.File) (*Result, error) {
 	markHeadings(blocks, file.Outline, body)
 	doc := write(withoutContents(blocks, len(file.Pages)))
 	doc.Title = file.Title
-	return &Result{doc, links, noteOn(len(file.Pages), pictures, damaged, crowded)}, nil
+	note := noteOn(len(file.Pages), pictures, damaged, crowded)
+	return &Result{Document: doc, Links: links, Note: note, OnlyPictures: onlyPictures}, nil
 }
 
 func withoutText(links []string, reason string) (*Result, error) {

@@ -178,7 +178,8 @@ func TestReasons(t *testing.T) {
 		note, failure string
 		wantsItsText  bool
 	}{
-		{name: "a scan with a stamp", file: fileOf(scan), note: "it is a scan"},
+		{name: "a scan", file: fileOf(onPicture("")), note: "it is a scan"},
+		{name: "a poster", file: fileOf(onPicture("Closed on Monday.")), note: "1 of 1", wantsItsText: true},
 		{name: "a stamp with page numbers", file: fileOf(onPicture("Scan, page 9"), onPicture("Scan, page 10")), note: "it is a scan"},
 		{name: "a stamp on most pages", file: fileOf(scan, scan, onPicture("")), note: "it is a scan"},
 		{name: "a line on each picture", file: fileOf(onPicture("Closed on Monday."), onPicture("Entry is free.")), note: "2 of 2", wantsItsText: true},

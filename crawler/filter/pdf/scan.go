@@ -7,23 +7,17 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/filter/pdf/pdfium"
 )
 
-// hasOwnText reports whether a file has any text besides a scanner's stamp, such as "Scanned
-// with a phone". If that were read, all scans from one program would be copies of each other.
-//
-// The few words on a picture are a stamp if another page repeats them, numbers
-// aside. A single page has none to compare with, so there they count as one too.
-func hasOwnText(pages []pdfium.Page) bool {
+func isPageOfText(page pdfium.Page) bool { return !page.IsPicture && len(page.Runs) > 0 }
+
+// hasWordsBesidesStamps reports whether some page has words of its own. Those that
+// another page repeats, numbers aside, are a stamp such as "Scanned with a phone".
+func hasWordsBesidesStamps(pages []pdfium.Page) bool {
 	pagesWith := map[string]int{}
 	for _, page := range pages {
-		if page.IsPicture {
-			pagesWith[lettersOf(page)]++
-		} else if len(page.Runs) > 0 {
-			return true
-		}
+		pagesWith[lettersOf(page)]++
 	}
 	for letters, count := range pagesWith {
-		isStamp := count > 1 || len(pages) == 1
-		if letters != "" && !isStamp {
+		if letters != "" && count == 1 {
 			return true
 		}
 	}
