@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/tiercel-crawler/tiercel/crawler/filter/html/dom"
 	"github.com/tiercel-crawler/tiercel/internal/document"
 )
 
@@ -25,12 +26,10 @@ func (r *reader) html(markup []byte) {
 			r.LineBreak()
 		case atom.Td, atom.Th:
 			r.Text(" ")
-		case atom.P, atom.Div, atom.Li, atom.Tr, atom.Dt, atom.Dd, atom.Summary, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6,
-			atom.Ul, atom.Ol, atom.Dl, atom.Table, atom.Caption, atom.Blockquote, atom.Figure, atom.Figcaption, atom.Details, atom.Hr,
-			atom.Section, atom.Article, atom.Aside, atom.Header, atom.Footer, atom.Nav, atom.Address, atom.Center:
-			r.BlockBreak()
 		default:
-			if token.Type == html.TextToken && !hidden {
+			if dom.IsBlock(token.DataAtom) || token.DataAtom == atom.Hr {
+				r.BlockBreak()
+			} else if token.Type == html.TextToken && !hidden {
 				r.Text(token.Data)
 			}
 		}

@@ -20,6 +20,7 @@ func TestAFileIsWrittenAnewWithoutMarkupOfItsOwn(t *testing.T) {
 		{"code in HTML", "<pre><code>a\n  &lt;b&gt;</code></pre>\n\nPress <code>*</code>", "```\na\n  <b>\n```\n\nPress `*`"},
 		{"an entity that is meant as text", `Write &amp;#169; or \&copy; for &copy;`, `Write \&#169; or \&copy; for ©`},
 		{"blocks of HTML", "<h5>Price</h5><blockquote>10</blockquote>5<hr>2", "Price\n\n10\n\n5\n\n2"},
+		{"a legend in HTML", "<fieldset><legend>Size</legend>Large</fieldset>", "Size\n\nLarge"},
 		{"struck HTML", "Now <s>10</s> or <strike>9</strike> 8", "Now ~~10~~ or ~~9~~ 8"},
 		{"an element left open", "<del>old\n\nnew</del>", "~~old~~\n\nnew"},
 		{"placeholders", "A List<T> of <your name>,<br>in a <Badge>box</Badge><Icon/>", "A List\\<T> of \\<your name>,  \nin a box"},

@@ -28,6 +28,9 @@ func IsHeading(tag atom.Atom) bool {
 	}
 }
 
+// IsBlock reports whether a tag's layout is Block.
+func IsBlock(tag atom.Atom) bool { return infoOf(tag).layout == Block }
+
 // IsCell reports whether a tag is td or th.
 func IsCell(tag atom.Atom) bool { return tag == atom.Td || tag == atom.Th }
 
