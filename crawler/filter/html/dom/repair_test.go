@@ -59,6 +59,10 @@ func TestUnclosedTablesAndListsOfOptionsDoNotHoldThePage(t *testing.T) {
 	})
 }
 
+func TestObsoleteElementsWithoutAnEndTagDoNotHoldThePage(t *testing.T) {
+	requireBodies(t, map[string]string{"<bgsound hidden><basefont><keygen>a": "bgsound() basefont() keygen() a"})
+}
+
 func TestAFormThatBrowsersLeaveEmptyHoldsItsFieldsButHidesNothing(t *testing.T) {
 	const form = `<form hidden aria-hidden=true action=cart style="display:none" class=hide>`
 	for before, want := range map[string]string{
