@@ -27,3 +27,11 @@ func TestAHiddenTableHidesOnlyItsCells(t *testing.T) {
 		}
 	}
 }
+
+func TestAButtonThatIsNeverClosedTakesNoTextWithIt(t *testing.T) {
+	paragraphs := strings.Repeat("<p>The museum is open on all days of the week, from nine in the morning until dusk.</p>", 3)
+	page := read(t, "<main><h1>Visit us</h1>"+paragraphs+`<button class="close"/>`+strings.ReplaceAll(paragraphs, "museum", "garden")+"</main>")
+	if !strings.Contains(page.Text, "The garden is open") {
+		t.Errorf("got %q", page.Text)
+	}
+}

@@ -40,6 +40,9 @@ func (w *walker) lookUp(attribute []byte) (Role, Class) {
 	return known.role, known.class
 }
 
+// maxButtonBytes is more than any label. A longer button was never closed, as <button/> is not, and holds the text after it.
+const maxButtonBytes = 4 * SentenceBytes
+
 // describe reads an element's attributes in one pass.
 func (w *walker) describe(n dom.Node) element {
 	e := element{Node: n, role: roleOfTag(n.Tag())}
@@ -62,6 +65,9 @@ func (w *walker) describe(n dom.Node) element {
 		default:
 			e.role |= roleOfAttribute(key, value)
 		}
+	}
+	if n.Tag() == atom.Button && textBytes(n) > maxButtonBytes {
+		e.role &= hidden | unseen
 	}
 	if w.struck != nil && w.struck[n.Index()] {
 		e.role |= struck
