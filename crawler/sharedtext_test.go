@@ -140,6 +140,17 @@ func TestProductsThatSayTheSameLoseNothing(t *testing.T) {
 	}
 }
 
+func TestProductsThatSellOutInTurnLoseOnlyASelector(t *testing.T) {
+	inWorld(t, func(w *world) {
+		soldOut := testweb.Page{Title: "Product", Text: `<p class="stock">Sold out</p>`}
+		watchOf(w, pagesByPath{"/shop/1": product(1, priceOf(1)), "/shop/2": product(2, priceOf(2))}, priceSelectors)
+		w.later(pagesByPath{"/shop/1": soldOut})
+		w.later(nil)
+		w.later(pagesByPath{"/shop/2": soldOut})
+		w.want(`SELECT type FROM events`, "selector.lost", "selector.lost")
+	})
+}
+
 func TestACopyThatCatchesUpLosesNothing(t *testing.T) {
 	inWorld(t, func(w *world) {
 		watchOf(w, pagesByPath{"/": frontPage(1), "/cached": frontPage(1), "/about": testweb.Article("about")})

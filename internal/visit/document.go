@@ -39,7 +39,8 @@ type Document struct {
 
 	Facts Facts
 
-	// Unmatched are the include selectors that match nothing in the page.
+	// Included says that include selectors have picked the text. Unmatched are those that match nothing in the page.
+	Included  bool
 	Unmatched []string
 
 	// Symptom is Gone or Failed for a page that reads like an error, else Fetched.

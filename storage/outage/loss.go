@@ -159,7 +159,6 @@ func isEdit(before *urlstate.Page, had stored, doc *visit.Document) bool {
 
 // isNewValue reports whether selectors have found a few other words under the same title, such as a price or "Sold out".
 func isNewValue(before *urlstate.Page, had stored, doc *visit.Document) bool {
-	isSelected := before.Text != 0 && before.ReadWith != 0 && len(doc.Unmatched) == 0
 	areBrief := had.sketch.IsBrief() && doc.Sketch.IsBrief()
-	return isSelected && areBrief && doc.Title == before.Title
+	return before.Text != 0 && doc.Included && areBrief && doc.Title == before.Title
 }

@@ -212,7 +212,7 @@ func (a *Analyser) document(from source, read *analysedBody) *visit.Document {
 		Title: page.Title, Text: page.Text, TextHash: read.textHash,
 		Marks:       page.Marks.Resolve(base.Target),
 		Fingerprint: page.Fingerprint, Sketch: page.Sketch,
-		Shape: shapeOf(page, url), Note: page.Note, File: page.IsFile, Unmatched: page.Unmatched,
+		Shape: shapeOf(page, url), Note: page.Note, File: page.IsFile, Included: page.Included, Unmatched: page.Unmatched,
 		AsksForPassword: read.asksForPassword,
 	}
 	a.addFacts(doc, from, read)
