@@ -89,3 +89,44 @@ func TestASelectedTextThatGrowsBackHasRecovered(t *testing.T) {
 		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
 	})
 }
+
+const seedsSQL = `SELECT url FROM _pages WHERE is_seed`
+
+func TestWhatASeedOnceRedirectedToIsNoSeed(t *testing.T) {
+	for name, answers := range map[string][]http.Handler{
+		"a maintenance page":       {priced(10), detourTo("/other"), priced(10)},
+		"an earlier release":       {detourTo("/other"), detourTo("/new")},
+		"one that it had moved to": {movedTo("/other"), movedTo("/new")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				answerInTurn(w, answers...)
+				w.want(seedsSQL + ` AND url LIKE '%/other'`)
+				w.later(pagesByPath{"/other": http.NotFoundHandler()})
+				w.want(`SELECT url FROM events WHERE url LIKE '%/other'`)
+			})
+		})
+	}
+}
+
+func TestWhereASeedHasMovedOrAnotherLeadsStaysASeed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.articles("/moved", "/shared")
+		watchOf(w, pagesByPath{"/a": movedTo("/moved"), "/b": detourTo("/shared"), "/c": detourTo("/shared")})
+		w.later(pagesByPath{"/a": testweb.Article("default page"), "/b": testweb.Article("b")})
+		w.want(seedsSQL, "/a", "/b", "/c", "/moved", "/shared")
+		w.later(pagesByPath{"/c": testweb.Article("c")})
+		w.want(seedsSQL, "/a", "/b", "/c", "/moved")
+	})
+}
+
+func TestASeedThatRedirectsToAnOlderPageStaysFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := w.crawlCorpus(3)
+		w.site.Set("/p", priced(10))
+		w.crawl("/p")
+		w.later(pagesByPath{"/p": movedTo(paths[0])})
+		w.later(nil)
+		w.want(`SELECT type FROM events`, "page.failing")
+	})
+}

@@ -66,7 +66,8 @@ func (g *Guard) redirectsToItsContent(p *urlstate.Page) bool {
 	if p.Kind == urlstate.KindListing {
 		return isListing
 	}
-	isFirstTarget := isOlder && g.db.Int(`
+	wasFoundLater := p.RedirectTo > p.ID
+	isFirstTarget := isOlder && wasFoundLater && g.db.Int(`
 		SELECT 1 FROM _page WHERE id = ? AND via = ? AND found IN ({found.redirect}, {found.seed_redirect})`, p.RedirectTo, p.ID) != 0
 	return isItsText || isFirstTarget
 }
