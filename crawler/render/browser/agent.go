@@ -29,7 +29,8 @@ if (window !== top) return;
 %s
 Object.defineProperty(window, '__tiercel', {value: Object.freeze({probe, fireTimer, scrollOn, snapshot})});
 })()`, agentGlobals, agentSource("restraints"),
-		agentSource("changes", "timers", "navigation", "listeners", "sightings", "scrolling", "rows", "styles", "notices", "snapshot"))
+		agentSource("clock", "changes", "timers", "animations", "skipping", "navigation", "listeners",
+			"sightings", "scrolling", "rows", "styles", "notices", "snapshot"))
 }
 
 func agentSource(names ...string) string {

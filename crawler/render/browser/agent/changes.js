@@ -2,8 +2,6 @@
 // Watches the page for changes, to tell when it is calm.
 // Owns `shadowRoots`, to which snapshot.js adds those that the parser made, and `scriptError`.
 
-const realNow = performance.now.bind(performance);
-
 const LONGEST_FRAME = 500; // none is drawn while a style sheet is awaited
 const MAX_CHANGES = 3; // a node that changes more often is a clock or an animation
 const EVERYTHING = {subtree: true, childList: true, characterDataOldValue: true, attributes: true};

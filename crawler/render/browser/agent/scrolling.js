@@ -106,7 +106,7 @@ async function scrollOn() {
   for (let fired = 0; fired < MAX_TIMERS; fired++) {
     const timer = firstDue(awaitsEndOfScrolling);
     if (!timer) break;
-    await timer.fireEarly();
+    await fireEarly(timer);
     await nextFrame();
   }
   extendHorizon(DEBOUNCE); // what the step has asked for may be shown with a delay
