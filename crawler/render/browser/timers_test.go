@@ -42,6 +42,10 @@ func finishesAnimations(t *testing.T, pool *Pool) {
 		onscroll = () => { onscroll = null; get('/data').then(data => setTimeout(add, 900, data)) }`)
 	a.latency = 4 * calmTime // so the answer comes after the step of scrolling
 	mustRender(t, pool, a, "<p>data")
+
+	// A timer that is set during a clock's tick, or just after it, is no part of the clock.
+	mustRender(t, pool, newApp(page+`let isAsked; onscroll = () => { onscroll = null; isAsked = true };
+		setInterval(() => { shown.textContent = Date.now(); if (isAsked) setTimeout(add, 900, 'aside'); isAsked = false }, 100)`), "<p>aside")
 }
 
 func givesIntervalsALastTurn(t *testing.T, pool *Pool) {

@@ -63,3 +63,12 @@ function isMidway(timer) {
   const isBetweenTexts = timer.chain.isErasing && timer.delay < READING_TIME;
   return isStepOfAnimation(timer) || isBetweenTexts;
 }
+
+/**
+ * Reports whether the animation goes on without a timeout of its chain. That may then be for anything
+ * else, as an answer to a request that arrives just after a tick cannot be told from the tick.
+ * @param {Timer} timer
+ */
+function isBesideAnimation(timer) {
+  return timer.kind === 'timeout' && [...timers.values()].some(other => other !== timer && other.chain === timer.chain);
+}

@@ -69,6 +69,7 @@ function endOfHorizon(horizon) {
 function isWorthFiring(timer, horizon, end) {
   const isInTime = timer.due < end;
   if (!animatesText(timer)) return isInTime && timer.kind !== 'frame' && !timer.isIdle();
+  if (isInTime && isBesideAnimation(timer)) return true;
   const age = timer.nextWaited() - timer.chain.firstRewrite;
   if (isMidway(timer)) return age <= LONGEST_ANIMATION && animationBudget > 0;
   // Scrolling extends the horizon again and again, which must not keep an animation going.
