@@ -79,6 +79,11 @@ func keepsNotices(t *testing.T, pool *Pool) {
 			t.Errorf("%s: %s", test.name, html)
 		}
 	}
+
+	const parts = `<div id="notice"><b>Closed</b> <i>today</i><br>Sorry</div><div id="second">Call us</div><p>Hours</p>`
+	for _, script := range []string{`notice.remove(); second.remove()`, `notice.innerHTML = ''`} {
+		mustRender(t, pool, newApp(page+`root.innerHTML = '`+parts+`'; later(() => { `+script+` })`), parts)
+	}
 }
 
 func keepsAPageThatLeavesLater(t *testing.T, pool *Pool) {

@@ -4,13 +4,19 @@
 
 const READING_TIME = 2000; // milliseconds; what goes sooner is a splash screen or a step on the way
 
-/** @typedef {{parent: Node, next: Node | null, look: Look | undefined}} Showing */
+/** @typedef {{parent: Node, siblings: Node[], children: Node[], look: Look | undefined}} Showing */
 
 /** @type {Map<Node, Showing> | undefined} what showed text before the first long wait was skipped */
 let shownBefore;
 
 function noteWhatIsShown() {
-  shownBefore ??= new Map([...nodesShowingText()].map(node => [node, showingOf(node)]));
+  if (shownBefore) return;
+  shownBefore = new Map();
+  for (const node of nodesShowingText()) {
+    const parent = node.parentNode ?? document;
+    const siblings = shownBefore.get(parent)?.children ?? [];
+    shownBefore.set(node, {parent, siblings, children: [...node.childNodes], look: node instanceof HTMLElement ? lookOf(node) : undefined});
+  }
 }
 
 /** Returns the texts that are shown and the elements around them, each element before what is in it. */
@@ -28,14 +34,6 @@ function nodesShowingText() {
     if (text.nodeValue?.trim() && text.parentElement && isShown(text.parentElement)) add(text);
   }
   return nodes;
-}
-
-/**
- * @param {Node} node which is in the page
- * @returns {Showing}
- */
-function showingOf(node) {
-  return {parent: node.parentNode ?? document, next: node.nextSibling, look: node instanceof HTMLElement ? lookOf(node) : undefined};
 }
 
 /**
@@ -71,16 +69,24 @@ function isSignOfLoading(element) {
  * @param {() => string} write
  */
 function withNotices(write) {
-  const undo = [...shownBefore ? withdrawnNodes(shownBefore) : []].map(([node, {parent, next, look}]) => {
-    const wasRemoved = !node.parentNode;
-    const presentLook = showingOf(node).look;
-    if (wasRemoved) parent.insertBefore(node, next?.parentNode === parent ? next : null);
-    if (node instanceof HTMLElement && look) setLook(node, look);
-    return () => {
-      if (wasRemoved) parent.removeChild(node);
-      if (node instanceof HTMLElement && presentLook) setLook(node, presentLook);
-    };
-  });
+  /** @type {(() => void)[]} */
+  const undo = [];
+  /** @param {Node} node @param {Node} parent @param {Node[]} siblings as they were */
+  const putBack = (node, parent, siblings) => {
+    if (node.parentNode) return;
+    const next = siblings.slice(siblings.indexOf(node)).find(sibling => sibling.parentNode === parent);
+    parent.insertBefore(node, next ?? null);
+    undo.push(() => parent.removeChild(node));
+  };
+  for (const [node, {parent, siblings, children, look}] of shownBefore ? withdrawnNodes(shownBefore) : []) {
+    putBack(node, parent, siblings);
+    for (const child of children) putBack(child, node, children); // also the spaces and line breaks between its texts
+    if (node instanceof HTMLElement && look) {
+      const presentLook = lookOf(node);
+      setLook(node, look);
+      undo.push(() => setLook(node, presentLook));
+    }
+  }
   const written = write();
   for (const restore of undo) restore();
   return written;
