@@ -69,6 +69,8 @@ func keepsNotices(t *testing.T, pool *Pool) {
 		{"faded out", `later(() => { notice.className = 'h'; setTimeout(() => notice.style.display = 'none', 300) })`, true},
 		{"beside a clock", `later(() => notice.remove()); setInterval(() => root.lastChild.textContent = Date.now(), 1000)`, true},
 		{"replaced", `later(() => { notice.remove(); add('Open again') })`, false},
+		{"before scrolling", `later(() => notice.remove()); onscroll = () => {}`, true},
+		{"by scrolling", `later(() => {}); onscroll = () => { onscroll = null; notice.remove() }`, false},
 		{"a splash screen", `setTimeout(() => notice.remove(), 1000)`, false},
 		{"with a spinner", `notice.innerHTML += '<i class="spinner"></i>'; later(() => notice.remove())`, false},
 		{"trailing off", `notice.innerHTML += '...'; later(() => notice.remove())`, false},

@@ -6,8 +6,10 @@ const READING_TIME = 2000; // milliseconds; what goes sooner is a splash screen 
 
 /** @typedef {{parent: Node, siblings: Node[], children: Node[], look: Look | undefined}} Showing */
 
-/** @type {Map<Node, Showing> | undefined} what showed text before the first long wait was skipped */
+/** @type {Map<Node, Showing> | undefined} what showed text before a long wait was skipped */
 let shownBefore;
+/** @type {Map<Node, Showing>} those that went before the page was scrolled, with their parts */
+let earlierNotices = new Map();
 
 function noteWhatIsShown() {
   if (shownBefore) return;
@@ -17,6 +19,16 @@ function noteWhatIsShown() {
     const siblings = shownBefore.get(parent)?.children ?? [];
     shownBefore.set(node, {parent, siblings, children: [...node.childNodes], look: node instanceof HTMLElement ? lookOf(node) : undefined});
   }
+}
+
+function allNotices() {
+  return shownBefore ? new Map([...earlierNotices, ...withdrawnNodes(shownBefore)]) : earlierNotices;
+}
+
+/** Takes nothing that goes from now on for a notice, unless another long wait is skipped. */
+function closeNotices() {
+  earlierNotices = allNotices();
+  shownBefore = undefined;
 }
 
 /** Returns the texts that are shown and the elements around them, each element before what is in it. */
@@ -78,7 +90,7 @@ function withNotices(write) {
     parent.insertBefore(node, next ?? null);
     undo.push(() => parent.removeChild(node));
   };
-  for (const [node, {parent, siblings, children, look}] of shownBefore ? withdrawnNodes(shownBefore) : []) {
+  for (const [node, {parent, siblings, children, look}] of allNotices()) {
     putBack(node, parent, siblings);
     for (const child of children) putBack(child, node, children); // also the spaces and line breaks between its texts
     if (node instanceof HTMLElement && look) {

@@ -99,6 +99,7 @@ async function scrollOn() {
   const began = pageNow();
   /** @param {Timer} timer */
   const awaitsEndOfScrolling = timer => timer.setAt >= began && timer.due < began + DEBOUNCE && timer.kind !== 'frame' && !timer.isIdle();
+  closeNotices(); // what scrolling takes away is a placeholder or a hint
   isScrolling = true;
   step();
   await nextFrame();
