@@ -144,6 +144,8 @@ func keepsColumnsInLine(t *testing.T, pool *Pool) {
 	mustRender(t, pool, newApp(`add('Parts'); document.head.innerHTML = '<style>.h { display: none } .v { visibility: hidden }</style>';
 		root.innerHTML += '<table><tr><td>Hinge<td class=h>H1<td class=v>3<tr><td>Latch<td class=h><td>5</table>'`),
 		`<td class="h" style="display: none;">H1</td><td class="v">3`, `<td class="h" style="display: none;"></td>`)
+	mustRender(t, pool, newApp(`document.head.innerHTML = '<style>.h { display: none }</style>';
+		root.innerHTML = '<p><a href="#details">Hinge</a><table><tr><td><td class=h id=details>Brass</table>'`), `id="details">Brass`)
 }
 
 func readsWhatStyleSheetsShow(t *testing.T, pool *Pool) {

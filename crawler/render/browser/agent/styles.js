@@ -38,8 +38,8 @@ function withStylesInMarkup(roots, write) {
       const style = getComputedStyle(element);
       if (isShownDespiteMarkup(element, style)) shownAnyway.push(element);
       // The cells of a column all go or all stay, or values would move to another column.
-      const isLeftOut = isInColumn(element) ? style.display === 'none' : hidesText(element, style) && !isTarget(element) && !mayUnfold(element);
-      if (isLeftOut) {
+      const isHidden = isInColumn(element) ? style.display === 'none' : hidesText(element, style) && !mayUnfold(element);
+      if (isHidden && !isTarget(element)) {
         found.push([element, 'display', 'none']);
       } else if (style.textDecorationLine.includes('line-through') && !element.matches('del, s, strike')) {
         found.push([element, 'text-decoration', 'line-through']);
