@@ -123,6 +123,7 @@ func marksHiddenText(t *testing.T, pool *Pool) {
 		<article><div><button>Buy tea</button><p class=h>gone8</p></div><div><button>Buy jam</button><p class=h>gone8</p></div></article>
 		<article><div class="branch">Leeds</div><div class="branch h">kept12` + long + `</div></article>
 		<article><section>Home</section><section class=h>kept13` + long + `</section></article>
+		<article><button class="collapsible">Hours</button><div class=h>kept14</div></article>
 		<article><div class="note">Open</div><div class="note h">gone9</div></article>
 		<article><div class="box wide">Open</div><div class="box h">gone10` + long + `</div></article>
 		<article><div class="text">twice` + long + `</div><div class="text h">twice` + long + `</div></article>` + "`")
@@ -134,7 +135,7 @@ func marksHiddenText(t *testing.T, pool *Pool) {
 			t.Errorf("got %s", match[0])
 		}
 	}
-	if len(found) != 25 || !strings.Contains(html, `style="display: none;">twice`) {
+	if len(found) != 26 || !strings.Contains(html, `style="display: none;">twice`) {
 		t.Errorf("%d elements in %s", len(found), html)
 	}
 }

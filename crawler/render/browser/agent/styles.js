@@ -6,7 +6,7 @@ const SENTENCE = 60; // characters; a label such as "Sold out" has fewer
 const MAX_BAR = 300; // characters in a row of tabs, or in a question
 const MAX_PEERS = 100; // siblings that are looked at
 const CONTROLS = 'button:not([type=submit]), summary, label[for], a[href^="#"], a[href^="javascript:"], [role=tab], [role=button], [aria-expanded]';
-const PANEL_NAME = /(^|[^a-z])(tabs?|slides?|carousel|accordion|answer|collapse)([^a-z]|$)/i;
+const PANEL_NAME = /(^|[^a-z])(tabs?|slides?|carousel|accordion|answer|collapse|collapsible|spoiler)([^a-z]|$)/i;
 const REFERENCES = ['aria-controls', 'data-bs-target', 'data-target', 'data-tab', 'href'];
 const escapeName = CSS.escape;
 
@@ -146,8 +146,15 @@ function mayUnfold(element) {
   // A brief text needs a surer sign, as a shop's labels stand beside buttons too.
   if (element.matches('li, tr')) return isBeforeControl();
   if (!isBlock) return false;
-  const isAfterQuestion = !!previous && isControl(previous) && previous.matches('[aria-expanded], :not(a, button)');
-  return isAfterQuestion || isOneOfSeveralAnswers(element) || hasOneTabForEachPanel(element);
+  return (!!previous && isQuestion(previous)) || isOneOfSeveralAnswers(element) || hasOneTabForEachPanel(element);
+}
+
+/**
+ * Reports whether an element is a control that unfolds. A plain link or button may as well buy, send or copy.
+ * @param {Element} element
+ */
+function isQuestion(element) {
+  return isControl(element) && (element.matches('[aria-expanded], :not(a, button)') || PANEL_NAME.test(element.className));
 }
 
 /**
