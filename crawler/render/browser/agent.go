@@ -27,7 +27,7 @@ const {%s} = window;
 %s
 if (window !== top) return;
 %s
-Object.defineProperty(window, '__tiercel', {value: Object.freeze({probe, fireTimer, scrollOn, snapshot})});
+Object.defineProperty(window, '__tiercel', {value: Object.freeze({probe, fireTimer, skipFrames, scrollOn, snapshot})});
 })()`, agentGlobals, agentSource("restraints"),
 		agentSource("clock", "changes", "timers", "animations", "skipping", "navigation", "listeners",
 			"sightings", "scrolling", "rows", "styles", "notices", "snapshot"))

@@ -16,12 +16,18 @@ func finishesAnimations(t *testing.T, pool *Pool) {
 				if (part < 1) requestAnimationFrame(step);
 			});
 		};
-		const now = () => performance.now();`
+		const now = () => performance.now();
+		const countAfter = delay => {
+			const end = now() + delay;
+			requestAnimationFrame(function wait() { now() < end ? requestAnimationFrame(wait) : countBy(now, 1000) });
+		};`
 	for _, test := range []struct{ name, script, want string }{
 		{"by the time of frames", `countBy(now, 2000)`, "5000"},
 		{"after a timer", `setTimeout(() => countBy(now, 1000), 1500)`, "5000"},
 		{"by the date", `countBy(() => +new Date(), 4000)`, "5000"},
 		{"across the horizon", `setTimeout(() => countBy(now, 3000), 4000)`, "5000"},
+		{"with a delay that frames count", `countAfter(1500)`, "5000"},
+		{"with such a delay, once the horizon has passed", `setTimeout(countAfter, 4500, 3000)`, "5000"},
 		{"by an interval", `let n = 0; const ticks = setInterval(() => { shown.firstChild.data = n += 25; if (n === 5000) clearInterval(ticks) }, 20)`, "5000"},
 		{"typed and erased for ever", `(async () => {
 			const sleep = time => new Promise(done => setTimeout(done, time)), word = 'staircases';
@@ -69,6 +75,7 @@ func keepsNotices(t *testing.T, pool *Pool) {
 		{"faded out", `later(() => { notice.className = 'h'; setTimeout(() => notice.style.display = 'none', 300) })`, true},
 		{"beside a clock", `later(() => notice.remove()); setInterval(() => root.lastChild.textContent = Date.now(), 1000)`, true},
 		{"replaced", `later(() => { notice.remove(); add('Open again') })`, false},
+		{"by frames", `const end = Date.now() + 3000; (function wait() { Date.now() < end ? requestAnimationFrame(wait) : notice.remove() })()`, true},
 		{"before scrolling", `later(() => notice.remove()); onscroll = () => {}`, true},
 		{"by scrolling", `later(() => {}); onscroll = () => { onscroll = null; notice.remove() }`, false},
 		{"a splash screen", `setTimeout(() => notice.remove(), 1000)`, false},

@@ -119,10 +119,14 @@ func (w *waiter) step(ctx context.Context) (*snapshot, error) {
 }
 
 func (w *waiter) stepCalm(ctx context.Context, p probe, quietFor time.Duration) (*snapshot, error) {
-	if fired, err := w.fireTimers(ctx, timerHorizon); fired || err != nil {
+	if fired, err := w.skipAhead(ctx, "fireTimer", timerHorizon); fired || err != nil {
 		return nil, err
 	}
 	if scrolled, err := w.scroll(ctx); scrolled || err != nil {
+		return nil, err
+	}
+	// This comes last, or any page that draws all the time would have no horizon left for what scrolling brings.
+	if fired, err := w.skipAhead(ctx, "skipFrames", timerHorizon); fired || err != nil {
 		return nil, err
 	}
 	w.calm++
@@ -138,19 +142,19 @@ func (w *waiter) stepCalm(ctx context.Context, p probe, quietFor time.Duration) 
 		}
 	}
 	// What it lacks may come from a worker, a database or a late timer.
-	if _, err := w.fireTimers(ctx, emptyTimerHorizon); err != nil {
+	if _, err := w.skipAhead(ctx, "fireTimer", emptyTimerHorizon); err != nil {
 		return nil, err
 	}
 	return nil, awaitNextPoll(ctx)
 }
 
-// fireTimers fires the page's timers early, until one leads to a request. The
-// next could be that request's timeout.
-func (w *waiter) fireTimers(ctx context.Context, horizon time.Duration) (firedAny bool, err error) {
+// skipAhead has a function of the agent fire the page's timers early, until one leads
+// to a request. The next could be that request's timeout.
+func (w *waiter) skipAhead(ctx context.Context, function string, horizon time.Duration) (firedAny bool, err error) {
 	const maxAtOnce = 100
 	for range maxAtOnce {
 		var fired bool
-		if err := w.tab.call(ctx, "fireTimer", horizon.Milliseconds(), &fired); err != nil || !fired {
+		if err := w.tab.call(ctx, function, horizon.Milliseconds(), &fired); err != nil || !fired {
 			return firedAny, err
 		}
 		w.calm, firedAny = 0, true

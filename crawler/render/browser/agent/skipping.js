@@ -5,7 +5,7 @@
 //
 //   A timeout             is fired if it is due within the horizon.
 //   An interval           likewise, while its ticks add text. After that it gets one last turn.
-//   A frame               is left to the browser.
+//   A frame               is left to the browser, until all else is done. Then `skipFrames` draws a few, far apart.
 //   An animation of text  of any of these kinds goes on beyond the horizon, to its end or its next pause.
 
 const LONGEST_ANIMATION = 10000; // beyond which one that never pauses is left as it is
@@ -15,6 +15,7 @@ const BATCH_TIME = 100; // real time, after which the waiter gets its turn
 let firstCalm;
 let nextExtension = 0; // of the horizon, which begins at the next calm
 let endOfExtension = 0;
+let skippedInFrames = 0;
 let animationBudget = 3000; // real time, as each frame may also draw something costly
 
 /**
@@ -36,6 +37,27 @@ async function fireTimer(horizon) {
   while (timer && isStepOfAnimation(timer) && realNow() - began < BATCH_TIME) {
     await fireEarly(timer);
     timer = next();
+  }
+  animationBudget -= realNow() - began;
+  return true;
+}
+
+/**
+ * Takes the frames that have animated no text through the horizon in long steps, and reports whether there were any.
+ * Libraries count the delay before an animation in frames, and some take a longer step for a stall and ignore it.
+ * @param {number} horizon
+ * @returns {Promise<boolean>}
+ */
+async function skipFrames(horizon) {
+  const frames = [...timers.values()].filter(timer => timer.kind === 'frame' && !timer.chain.isAnimation());
+  if (frames.length === 0 || skippedInFrames >= horizon || animationBudget <= 0 || destination) return false;
+  const began = realNow();
+  skippedInFrames += LONGEST_STEP;
+  skipTo(pageNow() + LONGEST_STEP);
+  for (const frame of frames) {
+    if (!frame.isPending()) continue; // the browser has drawn it meanwhile, or the page has cancelled it
+    frame.waited += LONGEST_STEP - FRAME;
+    await fireEarly(frame);
   }
   animationBudget -= realNow() - began;
   return true;

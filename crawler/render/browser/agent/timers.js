@@ -48,6 +48,10 @@ class Timer {
     return this.waited + this.delay;
   }
 
+  isPending() {
+    return timers.has(keyOf(this.kind, this.id));
+  }
+
   /** Reports whether an interval has had a tick that added no text. */
   isIdle() {
     if (this.wasIdle) return true;
