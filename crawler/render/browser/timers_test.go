@@ -3,6 +3,7 @@ package browser
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func finishesAnimations(t *testing.T, pool *Pool) {
@@ -42,6 +43,12 @@ func finishesAnimations(t *testing.T, pool *Pool) {
 	} {
 		t.Run(test.name, func(t *testing.T) { mustRender(t, pool, newApp(page+test.script), ">"+test.want+"</b>") })
 	}
+
+	// It is never calm, and would type for longer than the waiter's patience.
+	typist := newApp(`add(''); const words = 'word '.repeat(60) + 'end'; let n = 0;
+		const ticks = setInterval(() => { root.firstChild.textContent += words[n++]; if (n === words.length) clearInterval(ticks) }, 25)`)
+	typist.timeout = 20 * time.Second
+	mustRender(t, pool, typist, "word end")
 
 	// A clock has used up the horizon by the time the page is scrolled.
 	a := newApp(page + `setInterval(() => shown.textContent = Date.now(), 10);

@@ -108,6 +108,10 @@ func (w *waiter) step(ctx context.Context) (*snapshot, error) {
 	isHeldUp := stillFor > w.patience() && !network.contentPending
 	inAnimation := network.quietFor > w.patience() && !network.pending
 	if p.Matched && (isHeldUp || inAnimation) {
+		// With no horizon, only animations of text are taken further.
+		if fired, err := w.skipAhead(ctx, "fireTimer", 0); fired || err != nil {
+			return nil, err
+		}
 		if scrolled, err := w.scroll(ctx); scrolled || err != nil {
 			return nil, err
 		}

@@ -72,7 +72,7 @@ function extendHorizon(time) {
 }
 
 /**
- * Returns the time on the page's clock up to which timers are fired. The page must be calm.
+ * Returns the time on the page's clock up to which timers are fired.
  * @param {number} horizon
  */
 function endOfHorizon(horizon) {
