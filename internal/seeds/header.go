@@ -11,6 +11,7 @@ type header struct {
 	row
 	column int
 	named  bool // its label is URL or the like
+	proven bool // and there are URLs below that label, which could otherwise be a value such as "Website"
 }
 
 // findHeader looks among the rows without an address that stand above the data. They may be
@@ -40,7 +41,7 @@ func asHeader(r row, above, below []row, likeliestColumn int) (h header, ok bool
 	emptyColumn := slices.IndexFunc(r.cells, namesOnlyURLs)
 	switch {
 	case hasURLs:
-		h.column = column
+		h.column, h.proven = column, true
 	case emptyColumn >= 0 && r.filled() > 1 && addressesAbove == 0:
 		h.column = emptyColumn // its first URL may come after the rows that were looked at
 	default:
@@ -61,15 +62,15 @@ func (h header) fits(r row) bool {
 // beats reports whether a row is more likely the header than one above it.
 func (h header) beats(above header) bool {
 	switch {
-	case h.named != above.named:
-		return h.named
+	case h.proven != above.proven:
+		return h.proven
 	case h.isComment != above.isComment:
 		return above.isComment
 	case h.filled() != above.filled():
 		return h.filled() > above.filled()
 	}
 	// If nothing tells them apart, the lower one is taken for data, so that it is reported.
-	return h.named
+	return h.proven
 }
 
 // namesURLs reports whether a label may stand above URLs. An address, for one, may also be a street's.

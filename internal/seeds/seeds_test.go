@@ -196,6 +196,8 @@ func TestReadFindsTheHeaderAboveRowsWithoutAURL(t *testing.T) {
 	expect(t, "Firma,Webseite\nA,keine\nB,"+b, "line 2", b)
 	expect(t, b+",\n"+c+",\nTotal,2", b, c, "line 3")
 	expect(t, "B,"+b+"\nWebsite,n/a\nC,"+c, b, "line 2", c)
+	expect(t, "Type,Target\nWebsite,to come\nBlog,"+b, "line 2", b)
+	expect(t, "Website,Acme\nYear,2024\nTitle,Target,Clicks\nB,"+b+",1", b)
 	expect(t, "Name,Address,Webseite\nB,1 High Street,"+b, b)
 
 	for _, bad := range []string{"A,,\n", "A,n/a,https://in.test/a\n"} {
