@@ -36,11 +36,14 @@ func nextRow(lines []line, separator string) row {
 	for i, cell := range r.cells {
 		r.cells[i] = clean(withoutComment(cell))
 	}
-	if !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, ",;|\t ") != "" }) {
+	if !slices.ContainsFunc(r.cells, hasContent) {
 		r.cells = nil
 	}
 	return r
 }
+
+// hasContent is false for separators, and for the line that is drawn below a header.
+func hasContent(cell string) bool { return strings.Trim(cell, ",;|\t -:") != "" }
 
 func splitCells(text string, following []line, separator string) (cells []string, lines int) {
 	lines = 1

@@ -117,7 +117,7 @@ func TestReadLayouts(t *testing.T) {
 		"no header, decimals":    "$A;1,5\n$B;2,5\n",
 		"title and empty rows":   "My sites;\n;\nName;Address\n\"Caffè; bar\";\"$A\"\n;\nShop #2;$B\n",
 		"tabs":                   "Ann\t$A\nBob\t$B\n",
-		"bars":                   "| Name | Link |\n| Ann | $A |\n| Bob | $B |\n",
+		"bars":                   "| Name | Link |\n|:--|---|\n| Ann | $A |\n| Bob | $B |\n",
 		"aligned":                "URL    Clicks\n$A 12\n$B 3\n",
 		"declared separator":     "sep=~\nAnn~$A\nBob~$B\n",
 		"hosts among labels":     "1,Node.js,me@c.test,a.test/x\n2,Shop,you@c.test,b.test/y\n",
