@@ -3,6 +3,7 @@ package seeds
 import (
 	"net/netip"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -46,10 +47,11 @@ func isAddress(text string) bool {
 	return startsWithHost(text) && !isFileName(text)
 }
 
-// isMistyped reports whether text is no address, but has the slashes that follow a scheme, as htp:/example.com has.
-func isMistyped(text string) bool {
-	firstWord, _, _ := strings.Cut(text, " ")
-	return !isAddress(text) && (strings.Contains(firstWord, ":/") || strings.Contains(firstWord, "//"))
+// mentionsAddress reports whether a word of some text is an address, or a mistyped one such as htp:/example.com.
+func mentionsAddress(text string) bool {
+	return slices.ContainsFunc(strings.Fields(text), func(word string) bool {
+		return isAddress(clean(word)) || strings.Contains(word, ":/") || strings.Contains(word, "//")
+	})
 }
 
 // hasScheme accepts any scheme, so that a mistyped one is reported and not passed over as a label.

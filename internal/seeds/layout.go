@@ -44,16 +44,7 @@ func detectLayout(sample []line) layout {
 	return l
 }
 
-// addresses returns the texts in a row that should be URLs, including those that are not.
-func (l layout) addresses(r row) []string {
-	isTitle := r.number < l.firstLine || slices.Equal(r.cells, l.header)
-	if r.isComment || len(r.cells) == 0 || (isTitle && !isMistyped(r.cell(l.column))) {
-		return nil
-	}
-	return l.candidates(r)
-}
-
-// candidates returns what a row has where data has its URLs.
+// candidates returns the texts in a row that should be URLs, including those that are not.
 func (l layout) candidates(r row) []string {
 	cell := r.cell(l.column)
 	// A row of another width has an unquoted separator in it, so its columns may have shifted.

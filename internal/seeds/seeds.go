@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -77,10 +78,14 @@ func readRow(n *weburl.Normalizer, l layout, r row, yield func(Seed, error) bool
 	switch {
 	case r.tooLong:
 		return yield(Seed{}, r.fault("", errLongLine))
-	case r.isComment && l.mayBeData(r):
-		return yield(Seed{}, r.fault(r.text, errCommentOrRow))
+	case r.isComment:
+		return !l.mayBeData(r) || yield(Seed{}, r.fault(r.text, errCommentOrRow))
+	case r.number < l.firstLine:
+		return !slices.ContainsFunc(r.cells, mentionsAddress) || yield(Seed{}, r.fault(r.text, errTitleOrRow))
+	case len(r.cells) == 0 || slices.Equal(r.cells, l.header):
+		return true
 	}
-	for _, text := range l.addresses(r) {
+	for _, text := range l.candidates(r) {
 		seed, err := parse(n, text)
 		if text == "" {
 			err = r.fault(r.text, l.missingURL())
@@ -104,6 +109,7 @@ func (r row) fault(text string, err error) *LineError {
 
 var (
 	errCommentOrRow = errors.New(`it starts with #, so it is taken for a comment; to crawl it, remove the #, and to silence this, start it with "// "`)
+	errTitleOrRow   = errors.New(`it is taken for a title; to crawl it, write its URL in full, below any header, and to silence this, start it with "// "`)
 	errNoURL        = errors.New("this row has no URL")
 	errNoAddress    = errors.New("not a URL; write it in full, as in https://example.com/")
 	errFileName     = errors.New("this is a file's name, not a URL; a list of seeds is given with --seeds FILE")

@@ -99,7 +99,7 @@ func TestReadLayouts(t *testing.T) {
 		"numbered":               "1. $A\n2. $B\n",
 		"no scheme":              "a.test/x\nb.test/y\n",
 		"title":                  "My sites\n\n$A\n$B\n",
-		"one column":             "Export of $B\nURL\n$A\nURL\n$B\n",
+		"one column":             "Export\nURL\n$A\nURL\n$B\n",
 		"one line":               "$A,$B",
 		"one line with spaces":   "$A $B",
 		"odd line":               "$A\nShop;$B\n",
@@ -109,10 +109,10 @@ func TestReadLayouts(t *testing.T) {
 		"comma and comment":      "a.test/x, # first\nb.test/y\n",
 		"comma after a table":    "Ann\t$A,\nBob\t$B\n",
 		"header":                 "URL,Name\n$A,Ann\n$B,Bob\n",
-		"foreign header":         "c.test;\nAdresse der Seite;Name\n$A;Ann\n$B;Bob\n",
+		"foreign header":         "Seiten;\nAdresse der Seite;Name\n$A;Ann\n$B;Bob\n",
 		"no header, numbers":     "$A,12\n$B,3\n",
 		"no header, names":       "$A,Ann,2024-01-02\n$B,Bob,2024-01-03\n",
-		"facts above":            "Site,https://c.test/,\nYear,2024,\n\nName,URL,Clicks\nAnn,$A,1\nBob,$B,2\n",
+		"facts above":            "Site,Shop,\nYear,2024,\n\nName,URL,Clicks\nAnn,$A,1\nBob,$B,2\n",
 		"no header, words":       "$A,Home page\n$B,About us\n",
 		"no header, decimals":    "$A;1,5\n$B;2,5\n",
 		"title and empty rows":   "My sites;\n;\nName;Address\n\"Caffè; bar\";\"$A\"\n;\nShop #2;$B\n",
@@ -212,6 +212,20 @@ func TestReadTakesNoMistypedURLForATitle(t *testing.T) {
 	const b = "https://b.test/"
 	expect(t, "htp:/a.test\nhttp//a.test\n"+b, "line 1", "line 2", b)
 	expect(t, "A,htp:/a.test\nB,"+b, "line 1", b)
+}
+
+func TestReadReportsATitleThatMayBeASeed(t *testing.T) {
+	const a, b = "https://a.test/", "https://b.test/"
+	for _, title := range []string{"a.test (old)", "Acme - a.test"} {
+		expect(t, title+"\n"+b, "line 1", b)
+	}
+	for _, title := range []string{a, "Shop," + a + ",", "Export of " + a, "a.test,,"} {
+		expect(t, title+"\nName,URL,Clicks\nB,"+b+",1", "line 1", b)
+	}
+	expect(t, "c.test;\nAdresse der Seite;Name\n"+b+";B", "line 1", b)
+	expect(t, "Site,"+a+",\nYear,2024,\n\nName,URL,Clicks\nB,"+b+",2", "line 1", b)
+	expect(t, "Export of "+a+"\nURL\n"+b, "line 1", b)
+	expect(t, "Sites of 31.12.2024, by me@a.test\nName,Link\nB,"+b, b)
 }
 
 func TestReadReportsACommentThatMayBeARow(t *testing.T) {
