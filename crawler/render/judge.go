@@ -17,6 +17,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/crawler/render/browser"
 	"github.com/tiercel-crawler/tiercel/internal/text/clip"
 	"github.com/tiercel-crawler/tiercel/internal/text/lexicon"
+	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
@@ -26,9 +27,9 @@ const (
 	briefBytes = 300
 	// maxApologyBytes is the most text in which the words of an apology are looked for.
 	maxApologyBytes = 2000
-	// maxWaryVisits is for how many visits in a row an outage of the site's own data
-	// holds back a page that has lost little. After that it is how the site works.
-	maxWaryVisits = 3
+	// maxWaryVisits is for how many visits in a row a new failure holds back a page that has
+	// lost little. After that it is how the site works. One more, and the page could be given up.
+	maxWaryVisits = urlstate.LastingFailures - 1
 	maxURLBytes   = 300
 )
 
@@ -88,18 +89,21 @@ func Judge(page Page, result *browser.Result) *Fault {
 
 func (p Page) lacksContentFor(failure browser.Failure) bool {
 	apologises, brief := p.apologises(), p.isBrief()
+	isWary := p.Stored.Rendered && p.Stored.FailedVisits < maxWaryVisits
+	isShorter := len(p.Text) < p.Stored.TextBytes
 	switch {
 	case p.Empty, p.shrank(), p.Unfilled && (isOwn(failure, p.URL) || failure.Status != 0):
 		return true
 	case p.Stored.Rendered && len(p.Text) == p.Stored.TextBytes:
 		return false
+	case isWary && isShorter && !isDataGone(failure):
+		return true
 	case !isOutage(failure):
 		return apologises && brief
 	case !isOwn(failure, p.URL):
 		return apologises && (brief || failure.Status != 0)
 	}
-	isStillWary := p.Stored.Rendered && p.Stored.FailedVisits < maxWaryVisits
-	return apologises || brief || isStillWary
+	return apologises || brief || isWary
 }
 
 // JudgeRedirect returns nil if a script's move to another address may be stored.
@@ -147,7 +151,7 @@ func newFailures(page Page, result *browser.Result) []browser.Failure {
 }
 
 func blame(failure browser.Failure) *Fault {
-	return &Fault{fmt.Sprintf("its request for %s failed: %v", withoutQuery(failure.URL), failure.Err), isGone(failure) && !failure.IsScript}
+	return &Fault{fmt.Sprintf("its request for %s failed: %v", withoutQuery(failure.URL), failure.Err), isDataGone(failure)}
 }
 
 // isOutage reports whether a failure is a server's or the network's, and not a refusal or a rule of the crawl.
@@ -162,6 +166,9 @@ func isOutage(failure browser.Failure) bool {
 func isGone(failure browser.Failure) bool {
 	return failure.Status == http.StatusNotFound || failure.Status == http.StatusGone
 }
+
+// isDataGone is false for a script, which goes missing whenever a site is deployed anew.
+func isDataGone(failure browser.Failure) bool { return isGone(failure) && !failure.IsScript }
 
 func isOwn(failure browser.Failure, pageURL string) bool {
 	url, err := weburl.NewNormalizer(nil).Parse(failure.URL)

@@ -13,11 +13,13 @@ import (
 func TestJudge(t *testing.T) {
 	failed := errors.New("it failed")
 	var (
-		dataDown  = browser.Failure{URL: "https://api.example.com/data?t=1", Status: 500, Err: failed}
-		dataGone  = browser.Failure{URL: "https://example.com/data", Status: 404, Err: failed}
-		noAccount = browser.Failure{URL: "https://example.com/me", Status: 401, Err: failed}
-		tracker   = browser.Failure{URL: "https://a.test/track", Err: &fetch.Error{Kind: fetch.Unreachable}}
-		cmsDown   = browser.Failure{URL: "https://cms.test/data", Status: 503, Err: failed}
+		dataDown   = browser.Failure{URL: "https://api.example.com/data?t=1", Status: 500, Err: failed}
+		dataGone   = browser.Failure{URL: "https://example.com/data", Status: 404, Err: failed}
+		noAccount  = browser.Failure{URL: "https://example.com/me", Status: 401, Err: failed}
+		refused    = browser.Failure{URL: "https://example.com/reviews", Status: 403, Err: failed}
+		scriptGone = browser.Failure{URL: "https://example.com/part.js", Status: 404, IsScript: true, Err: failed}
+		tracker    = browser.Failure{URL: "https://a.test/track", Err: &fetch.Error{Kind: fetch.Unreachable}}
+		cmsDown    = browser.Failure{URL: "https://cms.test/data", Status: 503, Err: failed}
 
 		article = strings.Repeat("The falcon returns to the glove. ", 100)
 		none    visit.StoredRendering
@@ -36,6 +38,10 @@ func TestJudge(t *testing.T) {
 		{"an introduction above an empty root", article[:800] + "Loading", none, []browser.Failure{dataGone}, "/data failed"},
 		{"most of the stored text is lost", article[:1000], stored, []browser.Failure{dataGone}, "/data failed"},
 		{"a part of the stored text is lost", article[20:], stored, []browser.Failure{dataDown}, "/data failed"},
+		{"a part is lost to another site's outage", article[20:], stored, []browser.Failure{cmsDown}, "cms.test"},
+		{"a part is lost to a site that gives no answer", article[20:], stored, []browser.Failure{tracker}, "a.test"},
+		{"a part is lost to a refusal", article[20:], stored, []browser.Failure{refused}, "/reviews failed"},
+		{"a part is lost with its script", article[20:], stored, []browser.Failure{scriptGone}, "/part.js failed"},
 		{"the stored text is lost to a bug", "", stored, nil, "left it empty: TypeError"},
 
 		{"an empty page", "", none, nil, ""},
@@ -44,7 +50,8 @@ func TestJudge(t *testing.T) {
 		{"a brief page with the usual failures", "Call us on 555 0100.", none, []browser.Failure{tracker, noAccount, dataGone}, ""},
 		{"an article despite an outage", article, none, []browser.Failure{dataDown}, ""},
 		{"the stored text despite an outage", article, stored, []browser.Failure{dataDown}, ""},
-		{"an edit beside a new tracker", article[20:], stored, []browser.Failure{tracker}, ""},
+		{"a part whose data was deleted", article[20:], stored, []browser.Failure{dataGone}, ""},
+		{"an addition beside a new tracker", article + "It eats.", stored, []browser.Failure{tracker}, ""},
 		{"an edit beside a failure that lasts", article[20:], used, []browser.Failure{dataDown}, ""},
 		{"a cut beside a known failure", article[:100], stored, []browser.Failure{noAccount}, ""},
 	} {
