@@ -112,6 +112,61 @@ func TestACanonicalIsSucceededOnlyWhenItIsReallyGone(t *testing.T) {
 	}
 }
 
+func TestAnOriginalKeepsItsPlaceIfItsCopyIsRevisedWithIt(t *testing.T) {
+	story := func(topic, credit string) testweb.Page { return testweb.Page{Text: testweb.Prose(topic, 320) + credit} }
+	for name, c := range map[string]struct {
+		copyBefore   testweb.Page
+		originalLags bool
+		canonical    string
+	}{
+		"an exact copy":             {copyBefore: story("draft", ""), canonical: "/"},
+		"a near copy":               {copyBefore: story("draft", " From our partners."), canonical: "/"},
+		"another page is no copy":   {copyBefore: story("other", ""), canonical: "http://b.test/"},
+		"the copy was seen to lead": {copyBefore: story("draft", ""), originalLags: true, canonical: "http://b.test/"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				mirror := w.network.Site("b.test")
+				w.configure("layers.pins: [{match: b.test, layer: realtime}]", "layers.realtime.interval: 5m")
+				w.site.Set("/", story("draft", ""))
+				mirror.Set("/", c.copyBefore)
+				w.site.Set("/about", testweb.Article("about"))
+				w.crawl("/", "/about")
+				w.crawl(mirror.URL("/"))
+
+				mirror.Set("/", story("revised", ""))
+				time.Sleep(10 * time.Minute)
+				w.crawl()
+				w.wantField(mirror.URL("/"), "change_count", "1")
+				if c.originalLags {
+					w.refresh()
+				}
+				w.later(pagesByPath{"/": story("revised", "")})
+				w.wantDocuments(c.canonical, "/about")
+			})
+		})
+	}
+}
+
+func TestAnHeirThatFollowsItsOriginalIsACopyAgain(t *testing.T) {
+	inWorld(t, func(w *world) {
+		m := crawlMirrored(w, frontPage(1))
+		original := w.column(`SELECT url FROM documents`)[0]
+		first, second := w.site, m.mirror
+		if original != "/" {
+			first, second = second, first
+		}
+		w.configure("layers.pins: [{match: '^"+first.URL("/")+"', layer: realtime}]", "layers.realtime.interval: 5m")
+		first.Set("/", frontPage(2))
+		time.Sleep(10 * time.Minute)
+		w.crawl()
+		w.wantDocuments("/", m.mirror.URL("/"))
+		second.Set("/", frontPage(2))
+		w.refresh()
+		w.wantDocuments(original)
+	})
+}
+
 func TestACopyOnALiveHostTakesOverFromADeadOne(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.site.Set("/", testweb.Article("story"))

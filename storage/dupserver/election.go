@@ -10,6 +10,8 @@ import (
 //  1. challenge: a page joins the class, or its standing changes. It must beat the canonical clearly.
 //  2. succeed: the canonical leaves the class. The best of the others takes over, with no margin to beat.
 //  3. ElectBetween: the rank job has new ranks. Any member may now beat the canonical clearly.
+//
+// A class that changes its text as a whole keeps its canonical, in whatever order its members are fetched (reinstate.go).
 
 // maxNesting bounds the elections that one election may cause by moving
 // members to other classes. Any that are left are held by the next rank job.

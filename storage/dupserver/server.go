@@ -92,7 +92,11 @@ func (s *Server) Classify(p, before *urlstate.Page, doc *visit.Document) (isNewC
 	if isCanonicalOfCopies && before.ChangeCount == 0 {
 		s.recheckFirstCopies(m.class, p.Host)
 	}
-	return s.Add(p.ID, doc) && before.Text == 0
+	joined := s.Add(p.ID, doc)
+	if joined && m.canonical == p.ID {
+		s.reinstate(before)
+	}
+	return joined && before.Text == 0
 }
 
 // recheckFirstCopies is for a class whose canonical has given up the first text that it had. That may have
