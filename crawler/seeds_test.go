@@ -140,3 +140,27 @@ func TestASeedsTemporaryRedirectLendsTheScope(t *testing.T) {
 		}
 	})
 }
+
+func TestASiteThatASeedRedirectsToOutlastsItsMaintenancePage(t *testing.T) {
+	for name, c := range map[string]struct{ pages, words int }{"a brief one": {3, 20}, "a long one, before a corpus": {12, 300}} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				shop, paths := w.network.Site("shop.test"), numbered("/%d", c.pages)
+				shop.Set("/", testweb.Article("shop", paths...))
+				for _, path := range paths {
+					shop.Set(path, testweb.Article(path))
+				}
+				documents := prefixAll(shop.URL(""), append(paths, "/"))
+				w.site.Set("/", detourTo(shop.URL("/")))
+				w.crawl("/")
+				w.later(pagesByPath{"/": testweb.Page{Text: testweb.Prose("maintenance", c.words)}})
+				w.wantDocuments(append(documents, "/")...)
+				w.later(pagesByPath{"/": detourTo(shop.URL("/"))})
+				w.later(nil)
+				w.wantDocuments(documents...)
+				w.want(`SELECT url FROM documents JOIN pages USING (url) WHERE next_fetch IS NULL UNION SELECT url FROM _failing_pages`)
+				w.want(`SELECT count(*) FROM _seed_detour`, "1")
+			})
+		})
+	}
+}

@@ -3,38 +3,58 @@ package frontier
 import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
-	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // A detour is a seed's temporary redirect to another site, which is in the crawl only while it lasts.
 
-// fewDocuments is the size below which a site that a detour has brought in is no corpus.
-const fewDocuments = 10
+const (
+	// fewDocuments is the size below which a site that a detour has brought in is no corpus.
+	fewDocuments = 10
+	// maxNoticeBytes is the most that a seed says which is only down for a while.
+	maxNoticeBytes = 600
+)
+
+// mayMakeDetour reports whether a seed's temporary redirect takes another site into the crawl. One that
+// has had content is parked or down, unless it only leads again to a site whose pages the crawl has kept.
+func (t *tables) mayMakeDetour(seed *urlstate.Page, target string) bool {
+	return seed.CheckedAt == 0 || t.db.Int(`
+		SELECT 1 FROM _page WHERE url = ?1 AND (id = (SELECT target FROM _seed_detour WHERE page = ?2)
+			OR (via = ?2 AND hold = {hold.scope} AND state IN ({state.ok}, {state.redirect})))`, target, seed.ID) != 0
+}
 
 // noteDetour records whether a seed redirects to another site for now. When it
-// has stopped, that site leaves the crawl. A failure says
-// nothing of where the seed leads.
+// has stopped, that site leaves the crawl. A failure or
+// a notice says nothing of where the seed leads.
 func (s *Seeds) noteDetour(p *urlstate.Page) {
 	if !p.Found.Seed() || !p.Answered() {
 		return
 	}
-	var (
-		former         int64
-		site, nextSite string
-	)
-	if s.db.Get(`DELETE FROM _seed_detour WHERE page = ? RETURNING target`, sqlite.Args{p.ID}, &former) {
-		site = weburl.Site(s.pages.Load(former).URL)
+	former := s.db.Int(`SELECT target FROM _seed_detour WHERE page = ?`, p.ID)
+	if former != 0 && s.isNotice(p) {
+		return
 	}
+	var site string
+	makesDetour := false
 	if p.State == urlstate.Redirect {
-		target := s.pages.Load(p.RedirectTo)
-		nextSite = weburl.Site(target.URL)
-		if isDetour(p, target.URL) && p.CheckedAt == 0 {
-			s.db.Exec(`INSERT INTO _seed_detour VALUES (?, ?)`, p.ID, target.ID)
-		}
+		target := s.pages.Load(p.RedirectTo).URL
+		site, makesDetour = weburl.Site(target), isDetour(p, target) && s.mayMakeDetour(p, target)
 	}
-	if former != 0 && site != nextSite {
+	if makesDetour {
+		s.db.Exec(`REPLACE INTO _seed_detour VALUES (?, ?)`, p.ID, p.RedirectTo)
+	} else if former != 0 {
+		s.db.Exec(`DELETE FROM _seed_detour WHERE page = ?`, p.ID)
+	}
+	if former != 0 && site != weburl.Site(s.pages.Load(former).URL) {
 		s.endDetour(p.ID)
 	}
+}
+
+// isNotice reports whether a page is brief and leads to no other of its host, as a maintenance page is.
+func (s *Seeds) isNotice(p *urlstate.Page) bool {
+	return p.State == urlstate.OK && p.Kind == urlstate.KindPage && s.db.Int(`
+		SELECT ifnull((SELECT octet_length(text) FROM _text WHERE id = ?1), 0) <= ?2
+			AND NOT EXISTS (SELECT 1 FROM _link JOIN _page ON id = target WHERE source = ?3 AND target <> ?3 AND host = ?4)`,
+		p.Text, maxNoticeBytes, p.ID, p.Host) != 0
 }
 
 // forgetDetour ends the detour that a page makes, if any.

@@ -144,8 +144,7 @@ func (a *Admission) propagateDepth(p *urlstate.Page) {
 // discoverRedirectTarget treats the target as the page itself under another name.
 func (a *Admission) discoverRedirectTarget(p *urlstate.Page, target string) int64 {
 	d := discovery{kind: p.Kind, found: urlstate.FoundRedirect, via: p.ID, depth: p.Depth, hops: p.Hops + 1, urgency: urlstate.Early}
-	// A seed that has had content and now leads elsewhere for a while is parked or down.
-	if p.Found.Seed() && (p.CheckedAt == 0 || !isDetour(p, target)) {
+	if p.Found.Seed() && (!isDetour(p, target) || a.mayMakeDetour(p, target)) {
 		d.found = urlstate.FoundSeedRedirect
 		a.widenSeedArea(target)
 		a.widenFolders(p.URL, target)
