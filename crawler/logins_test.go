@@ -191,3 +191,17 @@ func TestALoggedInApplicationRendersWithItsData(t *testing.T) {
 		t.Errorf("explain says %q", why)
 	}
 }
+
+func TestACookieThatNamesAFolderCostsNoPageInSilence(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.logIn("")
+		w.opts.network.LookupEnv = func(string) (string, bool) {
+			return "session=0123456789abcdef; workspace=team-blue; last=team-green", true
+		}
+		w.site.Set("/team-blue/", testweb.Article("blue", "/team-blue/notes", "/team-blue/0123456789abcdef", "/team-green/"))
+		w.articles("/team-blue/notes", "/team-green/")
+		w.crawl("/team-blue/")
+		w.wantDocuments("/team-blue/", "/team-blue/notes")
+		w.want(`SELECT url FROM pages WHERE reason LIKE '%was masked in its address%'`, "/team-blue/****************", "/**********/")
+	})
+}

@@ -19,6 +19,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/gocolly/colly/v2"
@@ -178,6 +179,7 @@ func (f *Fetcher) attempt(ctx context.Context, req Request, consume func(*Respon
 		defer body.release()
 		response := newResponse(ex.answer, body, hidden)
 		response.Withheld, response.reserve, response.deadline = withheld, req.Reserve, deadline
+		response.isMasked = len(hidden) > 0 && strings.Contains(req.URL, strings.Repeat("*", minMixedSecret))
 		consumed = consume(response)
 		body.drain(cancel)
 	})

@@ -67,12 +67,17 @@ func (all sites) secretsByDomain() map[string]secrets {
 	return byDomain
 }
 
-// secretsOf returns those that an address's answer may repeat.
+// secretsOf returns those that an address's answer may repeat. A name that is a folder of the address is
+// none: the user has put it into a seed, and to mask it would break all of that folder's links.
 func (f *Fetcher) secretsOf(address string) secrets {
 	if len(f.secrets) == 0 {
 		return nil
 	}
-	return f.secrets[weburl.Domain(address)]
+	path, _, _ := strings.Cut(weburl.RequestURI(address), "?")
+	folders := strings.Split(path, "/")
+	return slices.DeleteFunc(slices.Clone(f.secrets[weburl.Domain(address)]), func(s secret) bool {
+		return s.mayBeName && slices.Contains(folders, s.value)
+	})
 }
 
 // HasSecrets reports whether an address's answer may repeat any.

@@ -28,6 +28,7 @@ type Response struct {
 	// It can peek at 8 KiB. A body that is cut short ends in an *Error, never in io.EOF.
 	Body *bufio.Reader
 
+	isMasked bool  // the address has asterisks in place of a secret
 	size     int64 // of the decoded body; -1 if unknown
 	reserve  func(bytes int64) error
 	deadline *deadline
@@ -38,13 +39,15 @@ func newResponse(answer *http.Response, body *body, hidden secrets) *Response {
 	return &Response{Status: answer.StatusCode, Header: answer.Header, Body: body.buffered, size: body.size()}
 }
 
-// Reason describes the status of an answer that is a failure, with a withheld login that may be its cause.
+// Reason describes the status of an answer that is a failure, with a withheld login or a mask that may be its cause.
 func (r *Response) Reason() string {
 	reason := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", r.Status, http.StatusText(r.Status)))
 	// A private page is often said not to exist.
 	isRefusal := slices.Contains([]int{http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound}, r.Status)
 	if isRefusal && r.Withheld != visit.NotWithheld {
 		reason += ": " + r.Withheld.String()
+	} else if r.isMasked {
+		reason += ": a secret of fetch.sites was masked in its address; if that is a cookie but no login, leave it out"
 	}
 	return reason
 }

@@ -34,6 +34,8 @@ type secret struct {
 	// such as "html" everywhere would destroy every page's type, tags and words.
 	isDistinct bool
 	label      *regexp.Regexp
+	// mayBeName marks one of several cookies that is not named like a login. It may name a workspace or the like.
+	mayBeName bool
 }
 
 type secrets []secret
@@ -45,10 +47,10 @@ func newSecrets(name string, values ...string) (s secrets) {
 		if value == "" {
 			continue
 		}
-		s = append(s, secret{value, spellingsOf(value), isDistinct(value), label})
+		s = append(s, secret{value: value, spellings: spellingsOf(value), isDistinct: isDistinct(value), label: label})
 		if isDistinct(value) {
 			inUTF16 := strings.Join(strings.Split(strings.ToValidUTF8(value, "\uFFFD"), ""), "\x00")
-			s = append(s, secret{value, regexp.MustCompile(regexp.QuoteMeta(inUTF16)), true, label})
+			s = append(s, secret{value: value, spellings: regexp.MustCompile(regexp.QuoteMeta(inUTF16)), isDistinct: true, label: label})
 		}
 	}
 	return s
@@ -156,7 +158,10 @@ func headerSecrets(name, value string) secrets {
 		case len(pairs) > 1 && isSetting(key, percentDecoded(cookie)):
 			found = found.with(newSecrets(name, key+"="+cookie))
 		default:
-			found = found.with(newSecrets(key, cookie, percentDecoded(cookie)))
+			for _, s := range newSecrets(key, cookie, percentDecoded(cookie)) {
+				s.mayBeName = len(pairs) > 1 && !mayNameLogin(key)
+				found = append(found, s)
+			}
 		}
 	}
 	return found
@@ -171,8 +176,11 @@ func isSetting(name, value string) bool {
 	)
 	isPlainAddress := regexp.MustCompile(`^(https?:/)?/` + part + `([/.:_-]` + part + `)*/?$`).MatchString(value)
 	isPlainWords := regexp.MustCompile(`^` + word + `([ ./]` + word + `){0,2}$`).MatchString(value)
-	mayNameLogin := regexp.MustCompile(`(?i)` + secretCookie + `|id$|auth|key|login|access|ticket|remember|[cx]srf`).MatchString(name)
-	return isPlainAddress || (isPlainWords && !mayNameLogin)
+	return isPlainAddress || (isPlainWords && !mayNameLogin(name))
+}
+
+func mayNameLogin(cookie string) bool {
+	return regexp.MustCompile(`(?i)` + secretCookie + `|id$|auth|key|login|access|ticket|remember|[cx]srf`).MatchString(cookie)
 }
 
 // isShortSecret tells sid=48213 from store_id=1001, lang=en and auth=true, which are in links and texts too.
