@@ -28,7 +28,7 @@ func (g *Guard) NoteLoss(p, before *urlstate.Page, fate Fate) {
 // a text of its own. A mirror, a copy that catches up, or a front page with the latest post has lost nothing.
 func (g *Guard) hasTakenAnothersText(p, before *urlstate.Page) bool {
 	hadOwnAt := before.CheckedAt
-	if before.FetchCount == 1 { // the rest of its first crawl came after it
+	if len(before.History) == 0 { // it has had content only once, and the rest of that first crawl came after it
 		hadOwnAt = (before.CheckedAt + p.VisitedAt) / 2
 	}
 	return before.Text != 0 && g.db.Int(`
