@@ -13,6 +13,7 @@ func (k *keeper) keepStatus() {
 	wanted := layout.Incident
 	if k.isStatusPage() {
 		wanted |= layout.Status | layout.Callout | layout.Banner
+		k.keepStatusRows()
 	}
 	for i := int32(1); int(i) < len(k.nodes); i++ {
 		n := &k.nodes[i]
@@ -22,6 +23,15 @@ func (k *keeper) keepStatus() {
 		}
 		k.keepUnlabelled(i)
 		i = n.End - 1
+	}
+}
+
+// keepStatusRows keeps the lines in which only a word or two is named as a status, as in "API Operational".
+func (k *keeper) keepStatusRows() {
+	for i, block := range k.Blocks {
+		if block.Inline&layout.Status != 0 && !k.isSmallPrint(block.Node) {
+			k.keep(int32(i))
+		}
 	}
 }
 
