@@ -21,6 +21,9 @@ type modelPage struct {
 	noindex   bool
 	rank      float64
 	arrival   int
+
+	oldText                      string
+	seenAt, changedAt, electedAt int // the numbers of steps
 }
 
 // model is the DupServer's rules for exact copies, written as plainly as possible.
@@ -28,6 +31,7 @@ type model struct {
 	pages     []*modelPage
 	canonical map[string]*modelPage // by text
 	arrivals  int
+	step      int
 }
 
 func (m *model) best(text string) (best *modelPage) {
@@ -52,13 +56,20 @@ func beats(p, canonical *modelPage) bool {
 
 func (m *model) elect(text string) {
 	if best := m.best(text); best != nil && beats(best, m.canonical[text]) {
-		m.canonical[text] = best
+		m.crown(text, best)
+	}
+}
+
+func (m *model) crown(text string, p *modelPage) {
+	m.canonical[text] = p
+	if p != nil {
+		p.electedAt = m.step
 	}
 }
 
 func (m *model) set(p *modelPage, text string, noindex bool) {
-	old, wasNoindex := p.text, p.noindex
-	p.text, p.noindex = text, noindex
+	old, wasNoindex, lastSeen := p.text, p.noindex, p.seenAt
+	p.text, p.noindex, p.seenAt = text, noindex, m.step
 	if text != "" && p.arrival == 0 {
 		m.arrivals++
 		p.arrival = m.arrivals
@@ -69,8 +80,10 @@ func (m *model) set(p *modelPage, text string, noindex bool) {
 		}
 		return
 	}
-	if m.canonical[old] == p {
-		m.canonical[old] = m.best(old)
+	p.oldText, p.changedAt = old, m.step
+	wasCanonical := m.canonical[old] == p
+	if wasCanonical {
+		m.crown(old, m.best(old))
 	}
 	switch {
 	case text == "":
@@ -79,12 +92,20 @@ func (m *model) set(p *modelPage, text string, noindex bool) {
 	case beats(p, m.canonical[text]):
 		m.elect(text)
 	}
+	if leader := m.canonical[text]; wasCanonical && leader != nil && leader != p {
+		wasOvertaken := leader.oldText == old && leader.changedAt > max(lastSeen, p.electedAt)
+		if wasOvertaken && !beats(m.best(text), p) {
+			m.crown(text, p)
+		}
+	}
 }
 
 // randomStep makes one page arrive, change or go, or runs a rank job, in the
 // database and in the model.
 func (b *testCrawl) randomStep(m *model, random *rand.Rand, texts []string) (ranked bool) {
 	p := m.pages[random.IntN(len(m.pages))]
+	m.step++
+	time.Sleep(2 * time.Millisecond) // stored times must tell the steps apart
 	switch random.IntN(8) {
 	case 0:
 		b.record(&visit.Visit{URL: p.url, Started: time.Now(), Outcome: visit.Gone, Status: 410, Reason: "gone"})
