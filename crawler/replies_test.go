@@ -3,8 +3,10 @@ package crawler
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
@@ -99,4 +101,21 @@ func TestARobotsAnswerThatIsNotTheSitesAllowsNothing(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestANoindexHeaderIsSeenToGoWhileTheBodyStays(t *testing.T) {
+	inWorld(t, func(w *world) {
+		serve := func(robots ...string) http.HandlerFunc {
+			return func(out http.ResponseWriter, r *http.Request) {
+				out.Header()["X-Robots-Tag"] = robots
+				out.Header().Set("ETag", `"1"`)
+				http.ServeContent(out, r, "page.html", time.Time{}, strings.NewReader(testweb.Article("launch").String()))
+			}
+		}
+		w.site.Set("/", serve("noindex"))
+		w.crawl("/")
+		w.wantDocuments()
+		w.later(pagesByPath{"/": serve()})
+		w.wantDocuments("/")
+	})
 }
