@@ -151,6 +151,23 @@ func TestProductsThatSellOutInTurnLoseOnlyASelector(t *testing.T) {
 	})
 }
 
+func TestStatusPagesThatSayTheSameLoseNothing(t *testing.T) {
+	const fine, slow, down = "All systems are working.", "Requests are slow, and we are looking into it.", "Our data centre has lost power."
+	inWorld(t, func(w *world) {
+		status := func(api, web string) pagesByPath {
+			return pagesByPath{
+				"/api": testweb.Page{Title: "API", Text: api}, "/web": testweb.Page{Title: "Web", Text: web}, "/git": testweb.Page{Title: "Git", Text: fine},
+			}
+		}
+		watchOf(w, status(fine, fine))
+		for _, pages := range []pagesByPath{status(slow, fine), status(fine, fine), status(slow, down), status(fine, fine)} {
+			w.later(pages)
+		}
+		w.wantField("/api", "change_count", "4")
+		w.wantNoAlarm()
+	})
+}
+
 func TestACopyThatCatchesUpLosesNothing(t *testing.T) {
 	inWorld(t, func(w *world) {
 		watchOf(w, pagesByPath{"/": frontPage(1), "/cached": frontPage(1), "/about": testweb.Article("about")})

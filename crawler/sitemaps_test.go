@@ -150,3 +150,28 @@ func TestADateAloneAndARedirectDoNotHideAChange(t *testing.T) {
 		w.wantField("/a", "change_count", "1")
 	})
 }
+
+func TestASitemapThatIsCutShortOnceUnlinksNothing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := numbered("/%d", 8)
+		whole := w.sitemap(time.Time{}, paths...)
+		cut := whole
+		cut.Body = whole.Body[:len(whole.Body)*3/4]
+		w.articles(paths...)
+		watchOf(w, pagesByPath{"/map.xml": whole}, "scope.keep_unlinked: false")
+		w.wantNews(func() { w.later(pagesByPath{"/map.xml": cut}) })
+		w.wantNews(func() { w.later(pagesByPath{"/map.xml": whole}) })
+	})
+}
+
+func TestASitemapThatWasEmptyRecovers(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := numbered("/%d", 8)
+		w.articles(paths...)
+		watchOf(w, pagesByPath{"/map.xml": w.sitemap(time.Time{}, paths...)}, "scope.keep_unlinked: false")
+		w.later(pagesByPath{"/map.xml": w.sitemap(time.Time{})})
+		w.later(nil)
+		w.later(pagesByPath{"/map.xml": w.sitemap(time.Time{}, paths...)})
+		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
+	})
+}

@@ -188,7 +188,7 @@ func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site u
 	switch {
 	case a.fate == redirected && !t.Page.Forwards(): // it has not been followed, and is no move
 		return Lost, true
-	case a.newValue:
+	case a.isBulletin:
 		return Kept, true
 	}
 	return a.fate, true

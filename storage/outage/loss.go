@@ -32,6 +32,7 @@ const (
 	minLinks     = 5
 	// What selectors pick may well go from a sentence or two to "In stock".
 	minSelectedBytes = 200
+	maxBulletinBytes = 500
 )
 
 // stored is what the rules need of a page besides its state.
@@ -55,8 +56,9 @@ type effect struct {
 	problem string
 	// unclear marks a loss where nothing says that the page is gone. The first is only a failed visit.
 	unclear bool
-	// newValue marks words in place of a price. Only if most pages give them are they an outage.
-	newValue bool
+	// isBulletin marks a new text in place of a brief one, under the same title. Other pages may well say
+	// "Sold out" or "All systems operational" too, so that is a loss only as part of an outage.
+	isBulletin bool
 }
 
 // effectOf takes a visit with the transition that it would cause.
@@ -96,10 +98,11 @@ func effectOfRedirect(before *urlstate.Page, had stored, target string) effect {
 }
 
 func effectOfListing(before *urlstate.Page, had stored, listing *visit.Listing) effect {
+	isCutShort := listing.Problem != "" && before.Note == "" && len(listing.Entries) < had.links
 	switch {
 	case before.Text != 0:
 		return effect{fate: Lost, problem: "it is now a sitemap or feed"}
-	case hasShrunk(had.links, len(listing.Entries), minLinks):
+	case hasShrunk(had.links, len(listing.Entries), minLinks), isCutShort:
 		return unclearLoss("it lists only %d of its %d URLs", len(listing.Entries), had.links)
 	}
 	return effect{}
@@ -136,7 +139,8 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 	case doc.Fingerprint == 0 && before.State != urlstate.Redirect:
 		return effect{}
 	}
-	return effect{fate: Changed, problem: "it has a new text", newValue: isNewValue(before, had, doc)}
+	isBulletin := before.Text != 0 && had.textBytes <= maxBulletinBytes && doc.Title == before.Title
+	return effect{fate: Changed, problem: "it has a new text", isBulletin: isBulletin}
 }
 
 func unclearLoss(format string, args ...any) effect {
@@ -150,15 +154,11 @@ func isEdit(before *urlstate.Page, had stored, doc *visit.Document) bool {
 	if doc.Fingerprint == had.fingerprint || sameShape {
 		return true
 	}
-	if isNewValue(before, had, doc) {
+	// Selectors that find a few other words under the same title have found a new price, "Sold out" or the like.
+	areBrief := had.sketch.IsBrief() && doc.Sketch.IsBrief()
+	if doc.Included && areBrief && doc.Title == before.Title {
 		losesFigure := had.hasFigure && !strings.ContainsFunc(doc.Text, unicode.IsDigit)
 		return !losesFigure
 	}
 	return dedup.SimilarityOfVersions(had.sketch, doc.Sketch) >= editSimilarity
-}
-
-// isNewValue reports whether selectors have found a few other words under the same title, such as a price or "Sold out".
-func isNewValue(before *urlstate.Page, had stored, doc *visit.Document) bool {
-	areBrief := had.sketch.IsBrief() && doc.Sketch.IsBrief()
-	return before.Text != 0 && doc.Included && areBrief && doc.Title == before.Title
 }

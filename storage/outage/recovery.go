@@ -42,6 +42,9 @@ func (g *Guard) isBack(p, before *urlstate.Page) bool {
 	if before.State != urlstate.OK || (before.NoIndex && !p.NoIndex) {
 		return true
 	}
+	if p.Kind == urlstate.KindListing {
+		return p.ChangeCount > before.ChangeCount
+	}
 	return p.Text != before.Text && g.textBytes(p.Text) >= g.textBytes(before.Text)+minGrowthBytes
 }
 
