@@ -8,7 +8,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/testkit/testweb"
 )
 
-func detourTo(path string) http.Handler { return testweb.Redirect(http.StatusFound, path) }
+func detourTo(path string) testweb.Reply { return testweb.Redirect(http.StatusFound, path) }
 
 func notices(words int) testweb.Page {
 	return testweb.Page{Title: "Notices", Text: testweb.Prose("notices", words)}

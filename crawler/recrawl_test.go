@@ -60,6 +60,35 @@ func TestPinnedLayersKeepTheirPace(t *testing.T) {
 	})
 }
 
+func TestAPinHoldsForThePageBehindARedirect(t *testing.T) {
+	for name, redirect := range map[string]func(string) testweb.Reply{"temporary": detourTo, "permanent": movedTo} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.configure("layers.pins: [{match: '/(kettle|sold)$', layer: realtime}, {match: /old$, layer: base}]", "fetch.retries: 0")
+				w.site.Set("/", testweb.Article("home", "/kettle", "/sold", "/old", "/about"))
+				w.articles("/sold", "/about")
+				w.site.Set("/old", redirect("/"))
+				w.site.Set("/kettle", redirect("/kettle/"))
+				w.site.Set("/kettle/", redirect("/en/kettle-2"))
+				w.site.Set("/en/kettle-2", priced(40))
+				w.crawl("/")
+				w.later(pagesByPath{"/sold": redirect("/about")})
+				const pinned = `SELECT url FROM schedule WHERE why LIKE 'it is pinned%' AND url NOT LIKE '%/old' AND layer = 'realtime'`
+				w.want(pinned, "/kettle", "/kettle/", "/en/kettle-2", "/sold")
+				w.want(`SELECT url FROM schedule WHERE why LIKE 'it is pinned%' AND layer <> 'realtime'`, "/old")
+				if why := w.explain("/en/kettle-2").Layer; !strings.Contains(why, "a pinned page redirects to it") {
+					t.Errorf("explain says %q", why)
+				}
+
+				w.later(pagesByPath{"/en/kettle-2": http.NotFoundHandler()})
+				w.want(`SELECT url FROM events WHERE type = 'page.failing'`, "/sold", "/en/kettle-2")
+				w.later(pagesByPath{"/kettle": priced(35)})
+				w.want(pinned, "/kettle", "/sold")
+			})
+		})
+	}
+}
+
 func TestLayersFollowChangeAndRank(t *testing.T) {
 	skipIfShort(t)
 	inWorld(t, func(w *world) {

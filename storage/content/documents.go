@@ -7,6 +7,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/event"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
+	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
 
 // A role says why a page has versions. It is the name of the table that has the present one.
@@ -20,7 +21,11 @@ const (
 
 // IsWatched reports whether a page is watched under the present settings.
 func (s *Store) IsWatched(url string, found urlstate.Found) bool {
-	return s.settings.Layers.Watches(url, found.Seed())
+	if s.settings.Layers.Watches(url, found.Seed()) {
+		return true
+	}
+	_, isBehindPin := pagetable.InheritedPin(s.db, &s.settings.Layers, url)
+	return isBehindPin
 }
 
 // standing is a page as it was last published, and as it is now.

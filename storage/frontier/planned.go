@@ -57,16 +57,18 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 		SELECT p.id, host, url, kind, state, hold, status, depth, urgency IS NULL, recheck, failures,
 			(SELECT retry_at FROM _held_page WHERE page = p.id), lost_at,
 			visited_at, due, layer, pinned, change_rate, rank, history, change_count, fetch_count,
-			(SELECT iif(k.canonical = p.id, k.size, -1) FROM _content c JOIN _class k ON k.id = c.class WHERE c.id = p.content)
+			(SELECT iif(k.canonical = p.id, k.size, -1) FROM _content c JOIN _class k ON k.id = c.class WHERE c.id = p.content),
+			EXISTS (SELECT 1 FROM _page WHERE redirect_to = p.id)
 		FROM _page p WHERE `+which, ids...) {
 		var (
 			p         urlstate.Page
 			q         planned
-			standsFor int // the size of its class if it is the canonical, and -1 if it is a copy
+			standsFor int  // the size of its class if it is the canonical, and -1 if it is a copy
+			isTarget  bool // of a redirect
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
 			&q.retryAt, &q.lostAt, &q.visitedAt, &q.stored.Due, &q.stored.Layer, &q.stored.Pinned, &q.stored.ChangeRate,
-			&q.Rank, &q.History, &p.ChangeCount, &p.FetchCount, &standsFor)
+			&q.Rank, &q.History, &p.ChangeCount, &p.FetchCount, &standsFor, &isTarget)
 		q.Key, q.hasChanged = planningKey(q.id, &p), p.ChangeCount > 0
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.madeUp = p.Kind.Hidden()
@@ -78,6 +80,9 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 		isSitesOwn := p.Depth <= siteFeedDepth || p.Depth == scope.Unlinked
 		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && isSitesOwn
 		q.Layer, q.Pinned = layers.Pin(p.URL)
+		if !q.Pinned && isTarget {
+			q.Layer, q.Pinned = pagetable.InheritedPin(db, layers, p.URL)
+		}
 		if !q.Pinned || q.madeUp {
 			q.Layer, q.Pinned = q.stored.Layer, false
 		}

@@ -68,7 +68,7 @@ func (pl *Planner) store(p planned) pagetable.Plan {
 	if !p.Pinned && plan.Layer == scheduler.Realtime {
 		pl.realtime++
 	}
-	if !p.Pinned && p.stored.Layer == scheduler.Realtime {
+	if !p.stored.Pinned && p.stored.Due != 0 && p.stored.Layer == scheduler.Realtime {
 		pl.realtime--
 	}
 	slack := max(int64(replanSlack*float64(plan.Due-p.visitedAt)), 0)
@@ -139,13 +139,8 @@ func (p planned) shorten(wait time.Duration) time.Duration {
 }
 
 func (pl *Planner) countRealtime() {
-	pl.realtime = 0
-	for _, url := range sqlite.Column[string](pl.db, `
-		SELECT url FROM _host CROSS JOIN _page ON host = _host.id WHERE crawled AND layer = {layer.realtime} AND due IS NOT NULL`) {
-		if pl.layers.FirstPin(url) == nil {
-			pl.realtime++
-		}
-	}
+	pl.realtime = int(pl.db.Int(`
+		SELECT count(*) FROM _host CROSS JOIN _page ON host = _host.id WHERE crawled AND layer = {layer.realtime} AND due IS NOT NULL AND NOT pinned`))
 }
 
 // wake notes that a host's agenda has changed. The list is bounded, since a

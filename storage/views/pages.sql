@@ -71,7 +71,7 @@ SELECT p.id, p.url, p.host AS host_id, p.kind = {kind.listing} AS is_listing, p.
        p.title, p.noindex, p.found,
        p.found BETWEEN {found.seeds} AS is_seed,
        p.via, p.depth, p.urgency IS NOT NULL AS queued,
-       p.layer, p.due, p.recheck, p.rank, p.history, p.failures, p.arrival,
+       p.layer, p.pinned, p.due, p.recheck, p.rank, p.history, p.failures, p.arrival,
        p.first_seen, p.visited_at, p.fetched_at, p.changed_at, p.fetch_count, p.change_count,
        p.redirect_to, p.lands_on, p.declared_url,
        p.obstacle = {obstacle.scripts} AND p.reason = p.note AS needs_rendering,

@@ -114,6 +114,7 @@ type explainer struct {
 	settings *config.Config
 
 	listing, queued      bool
+	pinned               bool // as of its last plan
 	isAlias              bool // links to it count for another page
 	recheck              urlstate.Recheck
 	depth, failures      int
@@ -132,11 +133,11 @@ func Explain(ctx context.Context, db *storage.DB, id int64) (*Explanation, error
 		SELECT ifnull(content_type, ''), ifnull((SELECT url FROM _pages WHERE id = p.redirect_to), ''), ifnull(declared_url, ''),
 			first_seen, changed_at, iif(queued, first_seen, max(due, visited_at)), fetch_count, change_count,
 			(SELECT count(*) FROM _linked WHERE target = p.id),
-			is_listing, queued, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
+			is_listing, queued, pinned, lands_on IS NOT NULL, recheck, depth, failures, history, visited_at,
 			(SELECT paused_until FROM _hosts WHERE id = p.host_id)
 		FROM _pages p WHERE id = ?`, args{id},
 		&e.ContentType, &e.RedirectTo, &e.DeclaredCanonical, &e.FirstSeen, &e.LastChanged, &e.NextFetch, &e.Fetches, &e.Changes,
-		&e.LinkedFrom, &s.listing, &s.queued, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
+		&e.LinkedFrom, &s.listing, &s.queued, &s.pinned, &s.isAlias, &s.recheck, &s.depth, &s.failures, &s.history, &s.visited,
 		&s.pausedUntil)
 	if e.State != urlstate.Redirect {
 		e.RedirectTo, e.StandsFor = "", e.RedirectTo

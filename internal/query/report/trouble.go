@@ -16,13 +16,13 @@ type FailingPage struct {
 // failingPages returns those that meet an SQL condition on the view _failing_pages.
 func (r *reader) failingPages(layers *config.Layers, condition string, values ...any) []FailingPage {
 	var (
-		page   FailingPage
-		isSeed bool
+		page      FailingPage
+		isWatched bool
 	)
 	pages := []FailingPage{}
-	r.each(`SELECT url, problem, is_seed FROM _failing_pages WHERE (is_seed OR ?) AND `+condition, append(args{len(layers.Pins) > 0}, values...),
-		[]any{&page.URL, &page.Problem, &isSeed}, func() {
-			if layers.Watches(page.URL, isSeed) {
+	r.each(`SELECT url, problem, is_seed OR pinned FROM _failing_pages WHERE (is_seed OR ?) AND `+condition, append(args{len(layers.Pins) > 0}, values...),
+		[]any{&page.URL, &page.Problem, &isWatched}, func() {
+			if layers.Watches(page.URL, isWatched) {
 				pages = append(pages, page)
 			}
 		})

@@ -194,6 +194,8 @@ func (s *explainer) whyLayer() string {
 		return ""
 	case s.Pin != "":
 		why = "It is pinned there by the pattern " + s.Pin + " (layers.pins)."
+	case s.pinned:
+		why = "It is pinned there because a pinned page redirects to it (layers.pins)."
 	case s.Duplicate != "":
 		why = "Copies are rechecked rarely."
 	case s.State == urlstate.Redirect && s.isAlias:

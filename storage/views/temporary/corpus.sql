@@ -56,9 +56,9 @@ SELECT id, page, version, has_diff, reread, coalesce(
            (SELECT title FROM _version WHERE page = n.page ORDER BY number DESC LIMIT 1), '') AS title
 FROM _notices n;
 
--- The pages whose last visit failed, or that have lost their content. Which of them are pinned is for the reader to say.
+-- The pages whose last visit failed, or that have lost their content. The reader may have other pins than their last plan had.
 CREATE TEMP VIEW _failing_pages AS
-SELECT url, found BETWEEN {found.seeds} AS is_seed, visited_at,
+SELECT url, found BETWEEN {found.seeds} AS is_seed, pinned, visited_at,
        coalesce(iif(failures > 0, reason, NULL), (SELECT detail FROM _event WHERE url = p.url AND type = 'page.failing' ORDER BY id DESC LIMIT 1),
                 reason, 'it has lost its content') AS problem,
        -- Whether it fails in the sense of the event page.failing, or is a seed that has no answer.
