@@ -135,6 +135,7 @@ func TestTheWordsOfACopiedSettingAreNoSecret(t *testing.T) {
 		{"a=0123456789; site=www.example.com; tz=Europe%2FBerlin", "www.example.com Europe/Berlin", "www.example.com Europe/Berlin"},
 		{"sid=0123456789; after_login=%2Fv2%2Fset-up.html", "/v2/set-up.html", "/v2/set-up.html"},
 		{"sid=0123456789; from=https://example.com/2025/", "https://example.com/2025/news", "https://example.com/2025/news"},
+		{"session=/open/sesame; b=/48213-99173", "/open/sesame /48213-99173", "************ ************"},
 		{"a=/reset/x7Kq2pZ9; b=/xKfpQwzt", "/reset/x7Kq2pZ9 /xKfpQwzt", "*************** *********"},
 		{"session=automatic; theme=dark", "automatic", "*********"},
 		{"sid=48213; lang=en; logged_in=1", "48213 /?sid=48213&lang=en&logged_in=1", "48213 /?sid=*****&lang=en&logged_in=1"},

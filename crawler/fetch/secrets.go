@@ -174,13 +174,14 @@ func isSetting(name, value string) bool {
 		word = `[A-Za-z][a-z]{0,13}`
 		part = `(` + word + `\d?|\d{1,5})`
 	)
-	isPlainAddress := regexp.MustCompile(`^(https?:/)?/` + part + `([/.:_-]` + part + `)*/?$`).MatchString(value)
+	isPlainAddress := regexp.MustCompile(`^(https?:/)?/` + word + `\d?([/.:_-]` + part + `)*/?$`).MatchString(value)
+	isSurelyLogin := regexp.MustCompile(`(?i)` + secretCookie).MatchString(name)
 	isPlainWords := regexp.MustCompile(`^` + word + `([ ./]` + word + `){0,2}$`).MatchString(value)
-	return isPlainAddress || (isPlainWords && !mayNameLogin(name))
+	return (isPlainAddress && !isSurelyLogin) || (isPlainWords && !mayNameLogin(name))
 }
 
 func mayNameLogin(cookie string) bool {
-	return regexp.MustCompile(`(?i)` + secretCookie + `|id$|auth|key|login|access|ticket|remember|[cx]srf`).MatchString(cookie)
+	return regexp.MustCompile(`(?i)` + secretCookie + `|id$|auth|jwt|key|login|access|ticket|remember|[cx]srf`).MatchString(cookie)
 }
 
 // isShortSecret tells sid=48213 from store_id=1001, lang=en and auth=true, which are in links and texts too.

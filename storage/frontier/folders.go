@@ -39,14 +39,6 @@ func (a *Admission) widenFolders(redirectedFrom, url string) {
 	}
 }
 
-// narrowFolders takes a URL that is no longer a seed.
-func (a *Admission) narrowFolders(url string) {
-	a.hosts.folders = nil
-	if a.hosts.reach == config.SeedFolders {
-		a.reviewFolder(weburl.Site(url), scope.FolderOf(url))
-	}
-}
-
 // reviewFolder asks for a review of the URLs in a folder of a site.
 func (a *Admission) reviewFolder(site, folder string) {
 	for prefix := range strings.FieldsSeq("http:// https:// http://www. https://www.") {

@@ -65,14 +65,9 @@ func (f *Frontier) Configure(settings *config.Config) {
 func (f *Frontier) Learn(p, before *urlstate.Page, newURLs []string) {
 	f.Admission.learnParams(p, before, newURLs)
 	f.Listings.lastmods.score(p, before)
-	former := f.Redirects.formerWay(p, before) // the end of a detour wipes out how they were found
-	ledToFailure := f.Redirects.endsInFailingStandIn(before, former)
+	former := f.Redirects.formerWayToFailure(p, before) // the end of a detour wipes out how they were found
 	f.Seeds.noteDetour(p)
-	if ledToFailure {
-		f.Seeds.dropWay(former)
-	} else {
-		f.Seeds.unseedWay(p, before, former)
-	}
+	f.Seeds.dropWay(former)
 }
 
 // Forget deletes pages that have no content and that nothing refers to, and the hosts that were only linked to by them.

@@ -48,6 +48,7 @@ func (hs *Hosts) narrowSeedArea(lost, kept []string) (outside []int64) {
 		}
 		return names
 	}
+	hs.folders = nil
 	hosts, sites, domains := namesOf(kept, weburl.Host), namesOf(kept, weburl.Site), namesOf(kept, weburl.Domain)
 	left := map[string]bool{}
 	for _, url := range lost {

@@ -80,21 +80,21 @@ func (r *Redirects) RetryLogins() {
 	}
 }
 
-// formerWay returns the pages that are in the crawl by a page's redirect, if that has just changed or ended.
-func (r *Redirects) formerWay(p, before *urlstate.Page) []*urlstate.Page {
+// formerWayToFailure returns the pages by which a page led to a failing stand-in, if it has just ceased to.
+func (r *Redirects) formerWayToFailure(p, before *urlstate.Page) []*urlstate.Page {
 	if p.RedirectTo == before.RedirectTo {
 		return nil
 	}
-	return r.wayFrom(before)
-}
-
-func (r *Redirects) endsInFailingStandIn(from *urlstate.Page, way []*urlstate.Page) bool {
+	way := r.wayFrom(before)
 	endsInFailure := len(way) > 0 && way[len(way)-1].State == urlstate.Error
-	return endsInFailure && slices.ContainsFunc(r.wayTo(from), isContentExpected)
+	if !endsInFailure || !slices.ContainsFunc(r.wayTo(before), isContentExpected) {
+		return nil
+	}
+	return way
 }
 
-// dropWay takes a former way to a failing stand-in out of the crawl. The failure would otherwise
-// count against the seed for good, and a login would become a document at its next visit.
+// dropWay takes such pages out of the crawl. The failure would otherwise count
+// against the seed for good, and a login would become a document at its next visit.
 func (s *Seeds) dropWay(way []*urlstate.Page) {
 	for _, p := range way {
 		s.admission.drop(p.ID)

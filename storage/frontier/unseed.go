@@ -1,6 +1,8 @@
 package frontier
 
 import (
+	"github.com/tiercel-crawler/tiercel/internal/config"
+	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
@@ -26,29 +28,6 @@ func (s *Seeds) Remove(urls []string) {
 	}
 	for _, id := range s.unseed(ids) {
 		s.admission.drop(id)
-	}
-}
-
-// unseedWay makes ordinary pages of those on its own site that a seed no longer redirects to. Last month's
-// release or a maintenance page would otherwise be a failing seed once it is deleted.
-func (s *Seeds) unseedWay(p, before *urlstate.Page, way []*urlstate.Page) {
-	// Where a seed has moved to must not be lost when the old address has a bad day.
-	hasLedElsewhere := p.State == urlstate.Redirect || (p.State == urlstate.OK && !before.Forwards())
-	if !hasLedElsewhere {
-		return
-	}
-	for _, former := range way {
-		if former.Found != urlstate.FoundSeedRedirect || weburl.Site(former.URL) != weburl.Site(p.URL) {
-			return
-		}
-		otherSeed := s.db.Int(`SELECT id FROM _page WHERE redirect_to = ? AND state = {state.redirect} AND +found BETWEEN {found.seeds}`, former.ID)
-		if otherSeed != 0 {
-			s.pages.Edit(former.ID, func(target *urlstate.Page) { target.Via = otherSeed })
-			return
-		}
-		s.pages.Edit(former.ID, func(target *urlstate.Page) { target.Found = urlstate.FoundRedirect })
-		s.admission.narrowFolders(former.URL)
-		s.pages.MarkPathsStale()
 	}
 }
 
@@ -93,8 +72,10 @@ func (s *Seeds) unseed(ids []int64) (outside []int64) {
 		keptURLs = append(keptURLs, page.url)
 	}
 	outside = s.hosts.narrowSeedArea(lostURLs, keptURLs)
-	for _, url := range lostURLs {
-		s.admission.narrowFolders(url)
+	if s.hosts.reach == config.SeedFolders {
+		for _, url := range lostURLs {
+			s.admission.reviewFolder(weburl.Site(url), scope.FolderOf(url))
+		}
 	}
 	return outside
 }
