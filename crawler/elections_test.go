@@ -148,6 +148,22 @@ func TestAnOriginalKeepsItsPlaceIfItsCopyIsRevisedWithIt(t *testing.T) {
 	}
 }
 
+func TestAProductThatBecomesACopyOfItsSiblingDoesNotReplaceIt(t *testing.T) {
+	kettle := func(colour string, euros int) testweb.Page {
+		text := fmt.Sprintf("<h1>Kettle, %s</h1><p>Price: %d euros</p><p>%s", colour, euros, testweb.Prose("kettle", 400))
+		return testweb.Page{Title: "Kettle, " + colour, Text: text}
+	}
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/red": kettle("red", 10), "/blue": kettle("blue", 20)},
+			"layers.pins: [{match: /blue, layer: realtime}]", "layers.realtime.interval: 5m")
+		w.site.Set("/blue", kettle("blue", 25))
+		time.Sleep(10 * time.Minute)
+		w.crawl()
+		w.later(pagesByPath{"/red": kettle("blue", 25)})
+		w.wantDocuments("/blue")
+	})
+}
+
 func TestAnHeirThatFollowsItsOriginalIsACopyAgain(t *testing.T) {
 	inWorld(t, func(w *world) {
 		m := crawlMirrored(w, frontPage(1))

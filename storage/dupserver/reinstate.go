@@ -28,15 +28,20 @@ func (s *Server) reinstate(before *urlstate.Page) {
 // wasOvertakenByCopy reports whether another page had a canonical's text when that was last seen, and has changed since.
 // A canonical that was elected after that change is only the other's heir.
 func (s *Server) wasOvertakenByCopy(canonical *urlstate.Page, other int64) bool {
-	var ownText, othersText []byte
+	var (
+		ownText, othersText []byte
+		othersHost          int64
+	)
 	hasChangedSince := s.db.Get(`
-		SELECT (SELECT CAST(text AS BLOB) FROM _text WHERE id = ?1), CAST(old.text AS BLOB)
+		SELECT (SELECT CAST(text AS BLOB) FROM _text WHERE id = ?1), CAST(old.text AS BLOB), p.host
 		FROM _page p JOIN _text old ON old.id = p.old_text
 		WHERE p.id = ?2 AND p.changed_at >= ?3 AND NOT EXISTS (SELECT 1 FROM _election_log WHERE new_page = ?4 AND at >= p.changed_at)`,
-		sqlite.Args{canonical.Text, other, canonical.CheckedAt, canonical.ID}, &ownText, &othersText)
+		sqlite.Args{canonical.Text, other, canonical.CheckedAt, canonical.ID}, &ownText, &othersText, &othersHost)
 	if !hasChangedSince {
 		return false
 	}
 	sketchOf := func(body []byte) dedup.Sketch { return dedup.NewSketch(dedup.Content{Body: body}) }
-	return bytes.Equal(ownText, othersText) || s.nearness(sketchOf(ownText), sketchOf(othersText)) > 0
+	// Alike pages of one host may have been kept apart by signs, which their texts no longer show.
+	wasNearCopy := othersHost != canonical.Host && s.nearness(sketchOf(ownText), sketchOf(othersText)) > 0
+	return wasNearCopy || bytes.Equal(ownText, othersText)
 }
