@@ -135,6 +135,9 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 	}
 	w.content.StoreRendering(before, v, t.Effect)
 	w.outages.NoteLoss(p, before, fate)
+	if p.LostAt != 0 || p.Failures > 0 {
+		w.frontier.Redirects.NoteLoss(p)
+	}
 	w.tellHealth(p, before, v)
 	w.pages.Save(p, before)
 	if before.Hold == urlstate.HoldScope { // it fell out of scope while it was being fetched

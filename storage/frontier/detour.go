@@ -3,6 +3,7 @@ package frontier
 import (
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/weburl"
+	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 )
 
 // A detour is a seed's temporary redirect to another site, which is in the crawl only while it lasts.
@@ -10,16 +11,27 @@ import (
 const (
 	// fewDocuments is the size below which a site that a detour has brought in is no corpus.
 	fewDocuments = 10
-	// maxNoticeBytes is the most that a seed says which is only down for a while.
-	maxNoticeBytes = 600
+	// A seed that is only down for a while says little, and links to little more than an imprint.
+	maxNoticeBytes, maxNoticeLinks = 600, 2
 )
 
 // mayMakeDetour reports whether a seed's temporary redirect takes another site into the crawl. One that
 // has had content is parked or down, unless it only leads again to a site whose pages the crawl has kept.
 func (t *tables) mayMakeDetour(seed *urlstate.Page, target string) bool {
-	return seed.CheckedAt == 0 || t.db.Int(`
-		SELECT 1 FROM _page WHERE url = ?1 AND (id = (SELECT target FROM _seed_detour WHERE page = ?2)
-			OR (via = ?2 AND hold = {hold.scope} AND state IN ({state.ok}, {state.redirect})))`, target, seed.ID) != 0
+	if seed.CheckedAt == 0 || t.detourOf(seed.ID) == weburl.Site(target) {
+		return true
+	}
+	return t.db.Int(`SELECT 1 FROM _page WHERE url = ? AND via = ? AND hold = {hold.scope} AND state IN ({state.ok}, {state.redirect})`,
+		target, seed.ID) != 0
+}
+
+// detourOf returns the site of a seed's detour, or "" if it makes none.
+func (t *tables) detourOf(seed int64) string {
+	var target string
+	if !t.db.Get(`SELECT url FROM _seed_detour JOIN _page ON id = target WHERE page = ?`, sqlite.Args{seed}, &target) {
+		return ""
+	}
+	return weburl.Site(target)
 }
 
 // noteDetour records whether a seed redirects to another site for now. When it
@@ -29,8 +41,8 @@ func (s *Seeds) noteDetour(p *urlstate.Page) {
 	if !p.Found.Seed() || !p.Answered() {
 		return
 	}
-	former := s.db.Int(`SELECT target FROM _seed_detour WHERE page = ?`, p.ID)
-	if former != 0 && s.isNotice(p) {
+	former := s.detourOf(p.ID)
+	if former != "" && s.isNotice(p) {
 		return
 	}
 	var site string
@@ -41,20 +53,20 @@ func (s *Seeds) noteDetour(p *urlstate.Page) {
 	}
 	if makesDetour {
 		s.db.Exec(`REPLACE INTO _seed_detour VALUES (?, ?)`, p.ID, p.RedirectTo)
-	} else if former != 0 {
+	} else if former != "" {
 		s.db.Exec(`DELETE FROM _seed_detour WHERE page = ?`, p.ID)
 	}
-	if former != 0 && site != weburl.Site(s.pages.Load(former).URL) {
+	if former != "" && site != former {
 		s.endDetour(p.ID)
 	}
 }
 
-// isNotice reports whether a page is brief and leads to no other of its host, as a maintenance page is.
+// isNotice reports whether a page is brief and leads to few others of its host, as a maintenance page is.
 func (s *Seeds) isNotice(p *urlstate.Page) bool {
 	return p.State == urlstate.OK && p.Kind == urlstate.KindPage && s.db.Int(`
 		SELECT ifnull((SELECT octet_length(text) FROM _text WHERE id = ?1), 0) <= ?2
-			AND NOT EXISTS (SELECT 1 FROM _link JOIN _page ON id = target WHERE source = ?3 AND target <> ?3 AND host = ?4)`,
-		p.Text, maxNoticeBytes, p.ID, p.Host) != 0
+			AND (SELECT count(*) FROM _link JOIN _page ON id = target WHERE source = ?3 AND target <> ?3 AND host = ?4) <= ?5`,
+		p.Text, maxNoticeBytes, p.ID, p.Host, maxNoticeLinks) != 0
 }
 
 // forgetDetour ends the detour that a page makes, if any.

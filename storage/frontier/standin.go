@@ -6,6 +6,7 @@ import (
 	"github.com/tiercel-crawler/tiercel/internal/scope"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
 	"github.com/tiercel-crawler/tiercel/internal/visit"
+	"github.com/tiercel-crawler/tiercel/internal/weburl"
 )
 
 // Content is expected of a seed, and of a page that has lost its own. If such a page redirects,
@@ -68,6 +69,34 @@ func (r *Redirects) StandsInForLostPage(p *urlstate.Page) bool {
 	return slices.ContainsFunc(way[:len(way)-1], func(p *urlstate.Page) bool { return p.LostAt != 0 })
 }
 
+// NoteLoss takes a page that has failed or lost its content, and is not yet saved. If its seed has ceased to
+// redirect to it, it is no seed any more: last month's release or a maintenance page may well be deleted.
+// Until then it stays one, since the seed may be the one that has a bad day.
+func (r *Redirects) NoteLoss(p *urlstate.Page) {
+	if p.Found != urlstate.FoundSeedRedirect {
+		return
+	}
+	first := r.wayTo(p)[0]
+	if first.Found != urlstate.FoundSeedRedirect {
+		return
+	}
+	seed := r.pages.Load(first.Via)
+	isOnlyASignpost := seed.State == urlstate.Redirect && seed.Arrival == 0 // one that had content has moved here
+	doesWithoutIt := seed.LostAt == 0 && (seed.State == urlstate.OK || isOnlyASignpost)
+	anotherSeedLeadsHere := r.db.Int(`
+		SELECT 1 FROM _page WHERE redirect_to = ? AND state = {state.redirect} AND +found BETWEEN {found.seeds}`, first.ID) != 0
+	if doesWithoutIt && !anotherSeedLeadsHere && weburl.Site(seed.URL) == weburl.Site(p.URL) {
+		p.Found = urlstate.FoundRedirect
+	}
+}
+
+// LeadsToFailure reports whether a page's redirect has brought a failing stand-in into the crawl.
+func (r *Redirects) LeadsToFailure(p *urlstate.Page) bool { return endsInFailure(r.wayFrom(p)) }
+
+func endsInFailure(way []*urlstate.Page) bool {
+	return len(way) > 0 && way[len(way)-1].State == urlstate.Error
+}
+
 // RetryLogins makes the seeds due that lead to a login, since a new run may have been given the right one.
 func (r *Redirects) RetryLogins() {
 	for _, login := range r.db.IDs(`SELECT id FROM _page WHERE found BETWEEN {found.seeds} AND reason = ?`, urlstate.ReasonLogin) {
@@ -86,8 +115,7 @@ func (r *Redirects) formerWayToFailure(p, before *urlstate.Page) []*urlstate.Pag
 		return nil
 	}
 	way := r.wayFrom(before)
-	endsInFailure := len(way) > 0 && way[len(way)-1].State == urlstate.Error
-	if !endsInFailure || !slices.ContainsFunc(r.wayTo(before), isContentExpected) {
+	if !endsInFailure(way) || !slices.ContainsFunc(r.wayTo(before), isContentExpected) {
 		return nil
 	}
 	return way
