@@ -18,6 +18,7 @@ func notices(words int) testweb.Page {
 func answerInTurn(w *world, answers ...http.Handler) {
 	w.t.Helper()
 	w.site.Set("/new", priced(10))
+	w.site.Set("/notice", notices(20))
 	w.site.Set("/other", testweb.Article("other"))
 	w.site.Set("/map.xml", w.sitemap(time.Time{}, "/q"))
 	watchOf(w, pagesByPath{"/p": answers[0], "/q": testweb.Article("q"), "/r": testweb.Article("r")})
@@ -28,9 +29,9 @@ func answerInTurn(w *world, answers ...http.Handler) {
 }
 
 func TestASeedThatWorksAgainIsNotFailing(t *testing.T) {
-	gone, holding := http.NotFoundHandler(), testweb.Article("holding page")
+	gone, holding := http.NotFoundHandler(), notices(20)
 	for name, answers := range map[string][]http.Handler{
-		"a list that starts afresh, and grows":     {testweb.Article("old notices"), notices(50), notices(70)},
+		"a list that starts afresh, and grows":     {testweb.Article("old notices"), notices(60), notices(100)},
 		"a redirect that was gone":                 {movedTo("/new"), gone, movedTo("/new")},
 		"a temporary redirect that was gone":       {detourTo("/new"), gone, detourTo("/new")},
 		"a redirect that was a holding page":       {movedTo("/new"), holding, movedTo("/new")},
@@ -58,10 +59,13 @@ func TestASeedWithoutItsContentIsFailingUntilThatIsAccepted(t *testing.T) {
 		return testweb.Page{Text: testweb.Prose("busy", 20) + " Request " + id}
 	}
 	for name, answers := range map[string][]http.Handler{
-		"it was shortened":                  {notices(300), notices(20)},
-		"a holding page whose id varies":    {notices(300), busy("ab"), busy("cdefghij")},
-		"it redirects to an older page":     {priced(10), http.NotFoundHandler(), movedTo("/q")},
-		"it redirects elsewhere once again": {priced(10), detourTo("/other"), priced(10), detourTo("/other")},
+		"it was shortened":                          {notices(300), notices(20)},
+		"a holding page whose id varies":            {notices(300), busy("ab"), busy("cdefghij")},
+		"a notice that gets an update":              {notices(300), busy("1"), busy("1. This takes longer than we had planned.")},
+		"a noindex page that grows":                 {notices(300), notices(300).WithHead(noindex), notices(320).WithHead(noindex)},
+		"its first answer was a detour to a notice": {detourTo("/notice"), notices(300), detourTo("/notice")},
+		"it redirects to an older page":             {priced(10), http.NotFoundHandler(), movedTo("/q")},
+		"it redirects elsewhere once again":         {priced(10), detourTo("/other"), priced(10), detourTo("/other")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
@@ -76,7 +80,7 @@ func TestASeedWithoutItsContentIsFailingUntilThatIsAccepted(t *testing.T) {
 	}
 }
 
-func TestASelectedTextThatGrowsBackHasRecovered(t *testing.T) {
+func TestASelectedTextRecoversWithItsNextValue(t *testing.T) {
 	inWorld(t, func(w *world) {
 		notice := func(text string) pagesByPath {
 			return pagesByPath{"/p": testweb.Page{Title: "Notices", Text: testweb.Prose("p", 80) + `<p class="notice">` + text}}
@@ -87,21 +91,23 @@ func TestASelectedTextThatGrowsBackHasRecovered(t *testing.T) {
 		w.later(nil)
 		w.later(long)
 		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
+		w.later(notice("Sold out"))
+		w.later(nil)
+		w.later(notice("In stock"))
+		w.want(`SELECT url FROM _failing_pages`)
 	})
 }
 
-const seedsSQL = `SELECT url FROM _pages WHERE is_seed`
-
-func TestWhatASeedOnceRedirectedToIsNoSeed(t *testing.T) {
+func TestWhatASeedOnceRedirectedToMayBeDeleted(t *testing.T) {
 	for name, answers := range map[string][]http.Handler{
-		"a maintenance page":       {priced(10), detourTo("/other"), priced(10)},
-		"an earlier release":       {detourTo("/other"), detourTo("/new")},
-		"one that it had moved to": {movedTo("/other"), movedTo("/new")},
+		"a maintenance page":        {priced(10), detourTo("/other"), priced(10)},
+		"an earlier release":        {detourTo("/other"), detourTo("/new")},
+		"one that it had moved to":  {movedTo("/other"), movedTo("/new")},
+		"one from before a failure": {detourTo("/other"), http.NotFoundHandler(), detourTo("/new")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
 				answerInTurn(w, answers...)
-				w.want(seedsSQL + ` AND url LIKE '%/other'`)
 				w.later(pagesByPath{"/other": http.NotFoundHandler()})
 				w.want(`SELECT url FROM events WHERE url LIKE '%/other'`)
 			})
@@ -111,12 +117,35 @@ func TestWhatASeedOnceRedirectedToIsNoSeed(t *testing.T) {
 
 func TestWhereASeedHasMovedOrAnotherLeadsStaysASeed(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.articles("/moved", "/shared")
-		watchOf(w, pagesByPath{"/a": movedTo("/moved"), "/b": detourTo("/shared"), "/c": detourTo("/shared")})
-		w.later(pagesByPath{"/a": testweb.Article("default page"), "/b": testweb.Article("b")})
-		w.want(seedsSQL, "/a", "/b", "/c", "/moved", "/shared")
-		w.later(pagesByPath{"/c": testweb.Article("c")})
-		w.want(seedsSQL, "/a", "/b", "/c", "/moved")
+		w.site.Set("/moved", priced(10))
+		w.articles("/shared")
+		watchOf(w, pagesByPath{"/": testweb.Article("home"), "/a": priced(10), "/b": detourTo("/shared")})
+		w.site.Set("/c", detourTo("/shared"))
+		w.crawl("/c")
+		w.later(pagesByPath{"/a": movedTo("/moved")})
+		w.later(pagesByPath{"/a": movedTo("/"), "/b": testweb.Article("b")})
+		w.later(pagesByPath{"/moved": http.NotFoundHandler(), "/shared": http.NotFoundHandler()})
+		w.want(`SELECT url FROM _failing_pages WHERE is_seed`, "/moved", "/shared")
+	})
+}
+
+func TestTheSeedsOfAHoldThatIsAcceptedAreNotFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/p": testweb.Article("p"), "/q": testweb.Article("q")})
+		w.later(pagesByPath{"/p": notices(20), "/q": priced(10)})
+		w.crawlWith(func(o *Options) { o.AcceptOutages = true })
+		w.want(`SELECT type FROM events`, "site.held", "site.recovered")
+	})
+}
+
+func TestAcceptingOutagesStoresNoLogin(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.crawlCorpus(4)
+		w.later(pagesByPath{"/1": detourTo("/login"), "/login": testweb.Page{Text: `Please sign in.<form><input type="password"></form>`}})
+		w.later(nil)
+		w.crawlWith(func(o *Options) { o.AcceptOutages = true })
+		w.later(nil)
+		w.wantPage("/login", "error", "it is a login page")
 	})
 }
 

@@ -1,6 +1,7 @@
 package crawler
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -193,4 +194,39 @@ func TestASeedThatGivesAnotherPagesTextIsFailing(t *testing.T) {
 		w.later(pagesByPath{"/p": testweb.Article("home")})
 		w.want(`SELECT url FROM events WHERE type = 'page.failing'`, "/p")
 	})
+}
+
+func TestASeedThatIsParkedLikeAnotherIsFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		parked, other := testweb.Article("for sale"), w.network.Site("b.test")
+		other.Set("/", parked)
+		w.articles("/", "/about")
+		w.crawl("/", "/about", other.URL("/"))
+		w.later(pagesByPath{"/": parked})
+		w.want(`SELECT url FROM events WHERE type = 'page.failing'`, "/")
+	})
+}
+
+func TestSitesWithOneTitleAreNoMirrorsByThat(t *testing.T) {
+	for name, c := range map[string]struct {
+		title    string
+		editions int
+	}{"they have never changed": {"Acme", 1}, "they have no title": {"", 2}} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				serve := func(topic func(host string) string) {
+					for _, host := range numbered("s%d.test", 3) {
+						w.network.Site(host).Set("/", testweb.Page{Title: c.title, Text: testweb.Prose(topic(host), 120)})
+					}
+					time.Sleep(time.Hour)
+					w.crawlWith(func(o *Options) { o.Refresh = true }, numbered("http://s%d.test/", 3)...)
+				}
+				for edition := range c.editions {
+					serve(func(host string) string { return fmt.Sprint(host, edition) })
+				}
+				serve(func(string) string { return "maintenance" })
+				w.want(`SELECT count(*) FROM _outages`, "3")
+			})
+		})
+	}
 }

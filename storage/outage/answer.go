@@ -98,12 +98,17 @@ func (a *answer) sharesTextWith(other *answer) bool {
 	}
 	isOnePage := a.page.ID == other.page.ID || slices.Contains(a.targets, other.page.URL) || slices.Contains(other.targets, a.page.URL)
 	wereCopies := a.had.class != 0 && a.had.class == other.had.class
-	// A mirror that lags was no copy, but is known by its title, which a portal would replace.
-	areMirrors := a.origin != other.origin && a.title == other.title && a.keepsTitle() && other.keepsTitle()
-	return !isOnePage && !wereCopies && !areMirrors && a.readsLike(other)
+	return !isOnePage && !wereCopies && !a.mayMirror(other) && a.readsLike(other)
 }
 
-func (a *answer) keepsTitle() bool { return a.title == a.page.Title }
+// mayMirror reports whether one of two pages may have lagged behind the other, and so was no copy
+// of it. A mirror is known by its title, which a portal would replace.
+func (a *answer) mayMirror(other *answer) bool {
+	haveOneTitle := a.title != "" && a.title == other.title
+	keepTitles := a.title == a.page.Title && other.title == other.page.Title
+	oneHasChanged := a.page.ChangeCount+other.page.ChangeCount > 0
+	return a.origin != other.origin && haveOneTitle && keepTitles && oneHasChanged
+}
 
 func (a *answer) readsLike(other *answer) bool {
 	return a.fingerprint == other.fingerprint || a.text.Resembles(other.text)

@@ -163,13 +163,14 @@ func (g *Guard) confirms(a, cleared *answer) bool {
 
 // believe applies the rule for a single page to an answer that is no part of an outage.
 func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site urlstate.Site, t *urlstate.Transition) (fate Fate, store bool) {
-	accepted := false
+	accepted, acceptedByHand := false, false
 	s := g.sites[a.origin]
 	if s != nil {
 		g.db.Exec(`DELETE FROM _held_page WHERE page = ?`, before.ID)
 		hasRecovered := a.had.tries > 0 && (a.fate == Kept || a.fate == Changed)
 		s.recovering = s.recovering || (hasRecovered && s.hold.isActive())
 		accepted = s.hold.isAccepted()
+		acceptedByHand = accepted && s.hold.acceptedAt < g.endOf(s.hold).UnixMilli()
 	}
 	stillFails := t.Effect == urlstate.StoreFailure && t.Page.Answered()
 	switch {
@@ -188,7 +189,7 @@ func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site u
 	switch {
 	case a.fate == redirected && !t.Page.Forwards(): // it has not been followed, and is no move
 		return Lost, true
-	case a.isBulletin:
+	case a.isBulletin, acceptedByHand && a.fate == Lost && t.Effect == urlstate.StoreDocument:
 		return Kept, true
 	}
 	return a.fate, true

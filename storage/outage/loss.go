@@ -56,7 +56,7 @@ type effect struct {
 	problem string
 	// unclear marks a loss where nothing says that the page is gone. The first is only a failed visit.
 	unclear bool
-	// isBulletin marks a new text in place of a brief one, under the same title. Other pages may well say
+	// isBulletin marks a brief text in place of another, under the same title. Other pages may well say
 	// "Sold out" or "All systems operational" too, so that is a loss only as part of an outage.
 	isBulletin bool
 }
@@ -139,7 +139,7 @@ func effectOfDocument(before *urlstate.Page, had stored, v *visit.Visit) effect 
 	case doc.Fingerprint == 0 && before.State != urlstate.Redirect:
 		return effect{}
 	}
-	isBulletin := before.Text != 0 && had.textBytes <= maxBulletinBytes && doc.Title == before.Title
+	isBulletin := before.Text != 0 && max(had.textBytes, len(doc.Text)) <= maxBulletinBytes && doc.Title == before.Title
 	return effect{fate: Changed, problem: "it has a new text", isBulletin: isBulletin}
 }
 
