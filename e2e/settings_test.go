@@ -36,8 +36,8 @@ func TestACopyOfADatabaseRunsNoProgram(t *testing.T) {
 func TestAReportGoesByWhatItIsGiven(t *testing.T) {
 	f, site := newFolder(t), newTree(t, 3)
 	f.tiercel("crawl", site.URL("/0"), noDelay).exits(0)
-	f.tiercel("status", "--set=layers.daily.interval=17h").exits(0).prints("17h")
-	if status := f.tiercel("status").exits(0); strings.Contains(status.stdout.String(), "17h") {
+	f.tiercel("status", "--set=layers.base.interval=41d").exits(0).prints("41d")
+	if status := f.tiercel("status").exits(0); strings.Contains(status.stdout.String(), "41d") {
 		t.Errorf("the interval has stayed: %s", status)
 	}
 	if page := f.tiercel("explain", "/1", "--set=layers.pins={match: ., layer: realtime}").exits(0); strings.Contains(page.stdout.String(), "pinned") {
