@@ -47,11 +47,15 @@ func TestASeedThatWorksAgainIsNotFailing(t *testing.T) {
 	}
 }
 
-func TestASitemapThatMovesIsNotFailing(t *testing.T) {
-	inWorld(t, func(w *world) {
-		answerInTurn(w, w.sitemap(time.Time{}, "/q"), movedTo("/map.xml"))
-		w.want(`SELECT url FROM _failing_pages`)
-	})
+func TestASitemapThatMovesIsFailingUnlessItLeadsToAnother(t *testing.T) {
+	for target, failing := range map[string][]string{"/map.xml": nil, "/q": {"/p"}} {
+		t.Run(target, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				answerInTurn(w, w.sitemap(time.Time{}, "/q"), movedTo(target))
+				w.want(`SELECT url FROM _failing_pages`, failing...)
+			})
+		})
+	}
 }
 
 func TestASeedWithoutItsContentIsFailingUntilThatIsAccepted(t *testing.T) {

@@ -69,6 +69,17 @@ func (p *publisher) upload(site *testweb.Site, front testweb.Page) {
 	site.Set("/index.html", front)
 }
 
+// release uploads an edition to the site, and to those of its mirrors that are on time.
+func (p *publisher) release(edition int) {
+	front := frontPage(-edition)
+	p.upload(p.site, front)
+	for _, mirror := range p.mirrors {
+		if edition == 0 || p.random.IntN(2) == 0 {
+			p.upload(mirror, front)
+		}
+	}
+}
+
 func TestAHealthySiteAndItsMirrorsRaiseNoAlarm(t *testing.T) {
 	skipIfShort(t)
 	for seed := range uint64(4) {
@@ -84,13 +95,7 @@ func TestAHealthySiteAndItsMirrorsRaiseNoAlarm(t *testing.T) {
 				}
 				w.configure("layers.pins: [{match: ., layer: daily}]")
 				for edition := range 6 {
-					front := frontPage(-edition)
-					p.upload(w.site, front)
-					for _, mirror := range p.mirrors {
-						if edition == 0 || p.random.IntN(2) == 0 {
-							p.upload(mirror, front)
-						}
-					}
+					p.release(edition)
 					w.crawlWith(func(o *Options) { o.Refresh = true }, "/", "/index.html", "http://b.test/", "http://c.test/")
 					time.Sleep(time.Hour)
 					for range p.random.IntN(4) {

@@ -205,3 +205,17 @@ func TestACookieThatNamesAFolderCostsNoPageInSilence(t *testing.T) {
 		w.want(`SELECT url FROM pages WHERE reason LIKE '%was masked in its address%'`, "/team-blue/****************", "/**********/")
 	})
 }
+
+func TestALoginIsMaskedAlsoInTheFolderThatItNames(t *testing.T) {
+	for _, cookie := range []string{"session=0123456789abcdef; theme=dark", "door=0123456789abcdef"} {
+		t.Run(cookie, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.logIn("")
+				w.opts.network.LookupEnv = func(string) (string, bool) { return cookie, true }
+				w.site.Set("/0123456789abcdef/", testweb.Page{Text: "You are 0123456789abcdef."})
+				w.crawl("/0123456789abcdef/")
+				w.want(`SELECT text FROM documents`, "You are ****************.")
+			})
+		})
+	}
+}

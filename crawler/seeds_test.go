@@ -165,3 +165,15 @@ func TestASiteThatASeedRedirectsToOutlastsItsMaintenancePage(t *testing.T) {
 		})
 	}
 }
+
+func TestABriefFrontPageThatLeadsIntoItsSiteEndsADetour(t *testing.T) {
+	inWorld(t, func(w *world) {
+		parking, paths := w.network.Site("parking.test"), numbered("/%d", 3)
+		parking.Set("/", testweb.Article("for sale"))
+		w.site.Set("/", detourTo(parking.URL("/")))
+		w.crawl("/")
+		w.articles(paths...)
+		w.later(pagesByPath{"/": testweb.Page{Text: "Welcome to our new site.", Links: paths}})
+		w.wantDocuments(append(paths, "/")...)
+	})
+}

@@ -78,6 +78,7 @@ func TestCopiesThatReturnTogetherHaveRecovered(t *testing.T) {
 func TestAMirrorThatLagsLosesNothing(t *testing.T) {
 	for name, editions := range map[string][][2]http.Handler{
 		"it catches up":               {{frontPage(2), frontPage(1)}, {frontPage(2), frontPage(1)}, {frontPage(2), frontPage(2)}},
+		"it has missed an edition":    {{frontPage(2), frontPage(1)}, {frontPage(3), frontPage(1)}, {frontPage(3), frontPage(1)}, {frontPage(3), frontPage(3)}},
 		"with a new title":            {{testweb.Article(2), frontPage(1)}, {testweb.Article(2), testweb.Article(2)}},
 		"as the original is replaced": {{frontPage(2), frontPage(1)}, {frontPage(3), frontPage(3)}},
 	} {

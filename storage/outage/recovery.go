@@ -26,7 +26,9 @@ func (g *Guard) NoteLoss(p, before *urlstate.Page, fate Fate) {
 // A copy that catches up, a front page with the latest post, and a mirror that keeps its title have lost nothing.
 func (g *Guard) hasTakenAnothersText(p, before *urlstate.Page) bool {
 	hadOwnAt := before.CheckedAt
-	if len(before.History) == 0 { // it has had content only once, and the rest of that first crawl came after it
+	if len(before.History) == 0 {
+		// It was seen only in a first crawl, which may have gone on for long after it. Of the
+		// pages that came since, those nearer to that visit than to this one count as part of it.
 		hadOwnAt = (before.CheckedAt + p.VisitedAt) / 2
 	}
 	return before.Text != 0 && g.db.Int(`
@@ -80,8 +82,10 @@ func (g *Guard) redirectsToItsContent(p, before *urlstate.Page) bool {
 // wasFirstTarget reports whether the end of a redirect was found through it, and had content before the
 // redirecting page had any. Then that page's text was the holding page, unless it was much the longer one.
 func (g *Guard) wasFirstTarget(p, end *urlstate.Page, lastText int64) bool {
-	wasFoundThroughIt := p.RedirectTo > p.ID && g.db.Int(`
+	wasFoundAfterIt := p.RedirectTo > p.ID // ids are given in the order of discovery
+	wasFoundThroughIt := wasFoundAfterIt && g.db.Int(`
 		SELECT 1 FROM _page WHERE id = ? AND via = ? AND found IN ({found.redirect}, {found.seed_redirect})`, p.RedirectTo, p.ID) != 0
 	isMuchShorter := hasShrunk(g.textBytes(lastText), g.textBytes(end.Text), minTextBytes)
-	return wasFoundThroughIt && end.Arrival < p.Arrival && !isMuchShorter
+	hadContentFirst := end.Arrival < p.Arrival
+	return wasFoundThroughIt && hadContentFirst && !isMuchShorter
 }
