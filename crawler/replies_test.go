@@ -115,6 +115,8 @@ func TestANoindexHeaderIsSeenToGoWhileTheBodyStays(t *testing.T) {
 		w.site.Set("/", serve("noindex"))
 		w.crawl("/")
 		w.wantDocuments()
+		w.later(nil)
+		w.wantHits("/", 2, 2)
 		w.later(pagesByPath{"/": serve()})
 		w.wantDocuments("/")
 	})

@@ -124,7 +124,11 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.facts.StoreListing(id, v.Listing)
 		w.frontier.Planner.Observe(p, wasOK && changed)
 	case urlstate.StoreUnchanged:
-		w.content.RefreshResponse(id, v)
+		if p.NoIndex && w.content.DoubtNoIndex(id, v) {
+			p.Recheck = urlstate.RecheckEvidence // so that this run still fetches it
+		} else {
+			w.content.RefreshResponse(id, v)
+		}
 		w.frontier.Planner.Observe(p, false)
 	case urlstate.StoreRedirect:
 		w.frontier.Redirects.Follow(p, before, v)

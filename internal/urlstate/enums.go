@@ -117,7 +117,7 @@ const (
 	RecheckNone      Recheck = iota
 	RecheckRequested         // by the user, or because what kept it from working may have passed
 	RecheckLastmod           // a sitemap or feed says that it has changed
-	RecheckEvidence          // its answer helps to tell whether its site has an outage
+	RecheckEvidence          // its answer settles a doubt, such as whether its site has an outage
 	RecheckReleased          // it was held through an outage, or as a suspect of one
 	RecheckLook              // it is not in the crawl, and is queued only to see what a redirect leads to
 )

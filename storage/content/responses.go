@@ -44,6 +44,27 @@ func (s *Store) RefreshResponse(id int64, v *visit.Visit) {
 		id, v.Header.Get("ETag"), v.Header.Get("Last-Modified"), absent)
 }
 
+// DoubtNoIndex takes a 304 for a page that is noindex. If a header made it so and is not repeated, it may be gone,
+// which a 304 cannot say. Then it drops the validators, and reports that the page must be fetched in full.
+func (s *Store) DoubtNoIndex(id int64, v *visit.Visit) bool {
+	if v.Status != http.StatusNotModified || v.Header.Get("X-Robots-Tag") != "" {
+		return false
+	}
+	var header string
+	s.db.Get(`SELECT header FROM _response WHERE page = ? AND etag || last_modified <> ''`, sqlite.Args{id}, &header)
+	return forbidsIndexing(header) && s.db.Exec(`UPDATE _response SET etag = '', last_modified = '' WHERE page = ?`, id) > 0
+}
+
+func forbidsIndexing(header string) bool {
+	for line := range strings.Lines(strings.ToLower(header)) {
+		directives, isRobotsTag := strings.CutPrefix(line, "x-robots-tag:")
+		if isRobotsTag && (strings.Contains(directives, "noindex") || strings.Contains(directives, "none")) {
+			return true
+		}
+	}
+	return false
+}
+
 // Response returns the header, the packed body and its hash, as stored for a page.
 func (s *Store) Response(id int64) (header http.Header, packed, hash []byte) {
 	var text string

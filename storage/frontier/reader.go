@@ -2,7 +2,6 @@ package frontier
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
@@ -124,18 +123,15 @@ func (r *Reader) Job(id int64, now time.Time) (Job, bool, error) {
 // addLastVisit adds to a job what earlier visits to its page have left.
 func (r *Reader) addLastVisit(id int64, job *Job) {
 	var (
-		task               = &job.Task
-		isIndexed, noIndex bool
+		task      = &job.Task
+		isIndexed bool
 	)
 	r.db.Get(`
-		SELECT etag, last_modified, digest, header, noindex,
+		SELECT etag, last_modified, digest, header,
 			p.id IN (SELECT page FROM _rendering), p.id IN (SELECT page FROM _held_page),
 			p.id IS (SELECT id FROM _page WHERE url = p.url)
 		FROM _page p LEFT JOIN _response r ON r.page = p.id WHERE p.id = ?`, sqlite.Args{id},
-		&task.ETag, &task.LastModified, &task.Digest, &job.Header, &noIndex, &job.HasRendering, &job.Held, &isIndexed)
-	if noIndex && strings.Contains(job.Header, "X-Robots-Tag:") {
-		task.ETag, task.LastModified = "", "" // a 304 cannot say that a header is gone
-	}
+		&task.ETag, &task.LastModified, &task.Digest, &job.Header, &job.HasRendering, &job.Held, &isIndexed)
 	if !isIndexed { // a link to it would add it a second time
 		r.db.Fail(fmt.Errorf("the file is damaged: its index of URLs lacks %q; "+
 			"go back to a backup, or run REINDEX in the sqlite3 shell and then `tiercel check`", task.URL))
