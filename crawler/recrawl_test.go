@@ -89,6 +89,32 @@ func TestAPinHoldsForThePageBehindARedirect(t *testing.T) {
 	}
 }
 
+func TestAnInheritedPinIsOnlyAFloor(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("layers.pins: [{match: /old, layer: daily}]", "layers: {daily: {interval: 2h}, base: {interval: 4h}}")
+		w.site.Set("/", testweb.Article("home", "/old-news", "/old-terms"))
+		w.site.Set("/old-news", movedTo("/news"))
+		w.site.Set("/old-terms", movedTo("/terms"))
+		w.site.Set("/news", changing("news", time.Minute))
+		w.articles("/terms")
+		w.crawlWith(func(o *Options) { o.Watch, o.For = true, 2*day }, "/")
+		w.wantField("/news", "layer", "realtime")
+		w.want(`SELECT layer FROM schedule WHERE url LIKE '%/terms' AND why LIKE 'it is pinned%'`, "daily")
+	})
+}
+
+func TestAPinEndsWithTheScopeOfItsRedirect(t *testing.T) {
+	inWorld(t, func(w *world) {
+		const pin = "layers.pins: [{match: /go, layer: realtime}]"
+		w.site.Set("/go", detourTo("/q"))
+		watchOf(w, pagesByPath{"/": testweb.Article("home", "/go"), "/q": testweb.Article("q")}, pin)
+		w.wantField("/q", "layer", "realtime")
+		w.configure(pin, "scope.max_depth: 0")
+		w.later(nil)
+		w.want(`SELECT url FROM schedule WHERE why LIKE 'it is pinned%'`)
+	})
+}
+
 func TestLayersFollowChangeAndRank(t *testing.T) {
 	skipIfShort(t)
 	inWorld(t, func(w *world) {

@@ -30,6 +30,8 @@ type planned struct {
 	blocked    bool
 	listsSite  bool // a sitemap or a site's own feed
 	failures   int
+	// inheritsDaily keeps it out of base, as a page that is pinned to daily redirects to it.
+	inheritsDaily bool
 	// suspectVisits counts its visits if what they all gave may be a holding page.
 	suspectVisits int
 }
@@ -81,7 +83,8 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && isSitesOwn
 		q.Layer, q.Pinned = layers.Pin(p.URL)
 		if !q.Pinned && isTarget {
-			q.Layer, q.Pinned = pagetable.InheritedPin(db, layers, p.URL)
+			q.Layer, _ = pagetable.InheritedPin(db, layers, p.URL)
+			q.Pinned, q.inheritsDaily = q.Layer == scheduler.Realtime, q.Layer == scheduler.Daily
 		}
 		if !q.Pinned || q.madeUp {
 			q.Layer, q.Pinned = q.stored.Layer, false

@@ -60,8 +60,9 @@ func (pl *Planner) Plan(id int64) {
 
 // store plans a page, and returns the plan that it now has.
 func (pl *Planner) store(p planned) pagetable.Plan {
-	plan := pagetable.Plan{Pinned: p.Pinned}
+	var plan pagetable.Plan
 	plan.Layer, plan.Due = pl.plan(p, pl.db.Now())
+	plan.Pinned = p.Pinned || (p.inheritsDaily && plan.Layer != scheduler.Realtime)
 	if p.hasChanged {
 		plan.ChangeRate = changeRate(pl.policy, p.History)
 	}
@@ -100,8 +101,8 @@ func (pl *Planner) plan(p planned, now int64) (scheduler.Layer, int64) {
 		return scheduler.Base, 0
 	}
 	layer, wait := pl.policy.Plan(p.Page, pl.terms, !pl.replanning && pl.realtime >= pl.policy.RealtimeMaxPages)
-	if p.listsSite && !p.Pinned && layer == scheduler.Base {
-		// New pages are found through it, so it stays daily even after a quiet week.
+	if (p.listsSite || p.inheritsDaily) && !p.Pinned && layer == scheduler.Base {
+		// New pages are found through a listing, so it stays daily even after a quiet week.
 		p.Layer, p.Pinned = scheduler.Daily, true
 		layer, wait = pl.policy.Plan(p.Page, pl.terms, false)
 	}

@@ -1,10 +1,6 @@
 package pagetable
 
-import (
-	"slices"
-
-	"github.com/tiercel-crawler/tiercel/internal/urlstate"
-)
+import "github.com/tiercel-crawler/tiercel/internal/urlstate"
 
 // Changes is what the writes of one step, such as the storing of a visit, leave to be done
 // at its end. Every part of the storage adds to it, and only storage.Writer acts on it.
@@ -41,9 +37,7 @@ func (t *Table) MarkPathsStale() { t.changes.PathsStale = true }
 
 func (t *Table) noteSaved(p, before *urlstate.Page) {
 	t.MarkChanged(p.ID)
-	if p.RedirectTo != before.RedirectTo || p.LostAt != before.LostAt { // its target may gain or lose a pin
-		t.MarkChanged(slices.DeleteFunc([]int64{before.RedirectTo, p.RedirectTo}, func(id int64) bool { return id == 0 })...)
-	}
+	t.movePin(p.ID, pinHeirOf(before), pinHeirOf(p))
 	if graphRoleOf(p) != graphRoleOf(before) {
 		t.changes.Graph = true
 	}
