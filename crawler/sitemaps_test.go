@@ -175,3 +175,17 @@ func TestASitemapThatWasEmptyRecovers(t *testing.T) {
 		w.want(`SELECT type FROM events`, "page.failing", "page.recovered")
 	})
 }
+
+func TestAnItemWithoutALinkCutsNoFeedShort(t *testing.T) {
+	inWorld(t, func(w *world) {
+		feed := func(first string) pagesByPath {
+			return pagesByPath{"/feed": testweb.Reply{
+				Type: "application/rss+xml", Body: "<rss><channel><item>" + first + "</item><item><link>/b</link></item></channel></rss>",
+			}}
+		}
+		w.articles("/a", "/b")
+		watchOf(w, feed("<link>/a</link>"), "scope.keep_unlinked: false")
+		w.later(feed("<title>A note</title>"))
+		w.want(`SELECT url FROM _failing_pages`)
+	})
+}

@@ -68,6 +68,8 @@ type Listing struct {
 	Feed    bool // it is no sitemap
 	Entries []Entry
 	Problem string // why it may be incomplete
+	// IsCutShort says that it could not be read to its end.
+	IsCutShort bool
 }
 
 // Entry is a URL in a listing.

@@ -98,7 +98,7 @@ func effectOfRedirect(before *urlstate.Page, had stored, target string) effect {
 }
 
 func effectOfListing(before *urlstate.Page, had stored, listing *visit.Listing) effect {
-	isCutShort := listing.Problem != "" && before.Note == "" && len(listing.Entries) < had.links
+	isCutShort := listing.IsCutShort && before.Note == "" && len(listing.Entries) < had.links
 	switch {
 	case before.Text != 0:
 		return effect{fate: Lost, problem: "it is now a sitemap or feed"}

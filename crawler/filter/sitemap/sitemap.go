@@ -41,6 +41,8 @@ type Listing struct {
 	Feed    bool
 	Entries []Entry
 	Problem string // why entries may be missing; "" if none is
+	// IsCutShort says that it could not be read to its end.
+	IsCutShort bool
 }
 
 // Entry is one URL of a listing.
@@ -181,7 +183,7 @@ func (c *collector) listing(err error) Listing {
 	if c.unusable > 0 {
 		problems = append(problems, fmt.Sprintf("no usable URL in %d of its entries", c.unusable))
 	}
-	return Listing{Feed: c.feed, Entries: c.entries, Problem: strings.Join(problems, "; ")}
+	return Listing{Feed: c.feed, Entries: c.entries, Problem: strings.Join(problems, "; "), IsCutShort: err != nil}
 }
 
 func hasPrefixFold(text []byte, prefix string) bool {

@@ -79,8 +79,8 @@ func samples() []sample {
 			"unusable entries", urlset("", "/a", "/"+strings.Repeat("x", maxURLBytes)),
 			Listing{Entries: entries("/a"), Problem: "no usable URL in 2 of its entries"},
 		},
-		{"cut in a URL", "<urlset><url><loc>/a</loc></url><url><loc>/hal", Listing{Entries: entries("/a"), Problem: errUnclosed.Error()}},
-		{"cut after a URL", "<urlset><url><loc>/a</loc><lastm", Listing{Entries: entries("/a"), Problem: errUnclosed.Error()}},
+		{"cut in a URL", "<urlset><url><loc>/a</loc></url><url><loc>/hal", Listing{Entries: entries("/a"), Problem: errUnclosed.Error(), IsCutShort: true}},
+		{"cut after a URL", "<urlset><url><loc>/a</loc><lastm", Listing{Entries: entries("/a"), Problem: errUnclosed.Error(), IsCutShort: true}},
 		{"RSS", `<!DOCTYPE rss [<!ENTITY nbsp "&#160;">]><rss version="2.0"><channel><title/><link>/home</link>
 			<image><url>/logo.png</url></image>
 			<item><title>1 < 2 ` + "\x0c\xff" + `</title><description>` + strings.Repeat("<br>", 100) + `<script></description>

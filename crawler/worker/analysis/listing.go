@@ -17,7 +17,7 @@ const MaxListingBytes = 50 << 20
 // ResolveListing makes the entries of a sitemap or feed absolute and distinct. The
 // alternates that have no entry of their own come last, so that they are fetched too.
 func (a *Analyser) ResolveListing(url string, read sitemap.Listing) *visit.Listing {
-	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem}
+	listing := &visit.Listing{Feed: read.Feed, Problem: read.Problem, IsCutShort: read.IsCutShort}
 	base := &boundedBase{a.normalizer.Base(url, ""), MaxListingBytes}
 	seen, unusable := map[string]bool{}, 0
 	for i, entry := range read.Entries {
