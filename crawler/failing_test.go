@@ -32,6 +32,7 @@ func TestASeedThatWorksAgainIsNotFailing(t *testing.T) {
 	gone, holding := http.NotFoundHandler(), notices(20)
 	for name, answers := range map[string][]http.Handler{
 		"a list that starts afresh, and grows":     {testweb.Article("old notices"), notices(60), notices(100)},
+		"a brief list after an empty one":          {testweb.Article("old notices"), notices(5), notices(50), testweb.Page{Title: "Notices", Text: testweb.Prose("new", 50)}},
 		"a redirect that was gone":                 {movedTo("/new"), gone, movedTo("/new")},
 		"a temporary redirect that was gone":       {detourTo("/new"), gone, detourTo("/new")},
 		"a redirect that was a holding page":       {movedTo("/new"), holding, movedTo("/new")},
@@ -68,6 +69,7 @@ func TestASeedWithoutItsContentIsFailingUntilThatIsAccepted(t *testing.T) {
 		"a notice that gets an update":              {notices(300), busy("1"), busy("1. This takes longer than we had planned.")},
 		"a noindex page that grows":                 {notices(300), notices(300).WithHead(noindex), notices(320).WithHead(noindex)},
 		"its first answer was a detour to a notice": {detourTo("/notice"), notices(300), detourTo("/notice")},
+		"a notice that becomes a redirect to one":   {notices(300), notices(20), detourTo("/notice")},
 		"it redirects to an older page":             {priced(10), http.NotFoundHandler(), movedTo("/q")},
 		"it redirects elsewhere once again":         {priced(10), detourTo("/other"), priced(10), detourTo("/other")},
 	} {
@@ -133,6 +135,21 @@ func TestWhereASeedHasMovedOrAnotherLeadsStaysASeed(t *testing.T) {
 	})
 }
 
+func TestATargetThatGoesWithItsSeedIsFailing(t *testing.T) {
+	for name, answer := range map[string]http.Handler{"a notice": notices(12), "a detour": detourTo("/q")} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				w.articles("/kettle/")
+				watchOf(w, pagesByPath{"/kettle": detourTo("/kettle/"), "/q": testweb.Article("q"), "/r": testweb.Article("r")})
+				w.later(pagesByPath{"/kettle": answer})
+				w.later(pagesByPath{"/kettle/": answer})
+				w.later(nil)
+				w.want(`SELECT url FROM _failing_pages WHERE is_seed`, "/kettle/")
+			})
+		})
+	}
+}
+
 func TestTheSeedsOfAHoldThatIsAcceptedAreNotFailing(t *testing.T) {
 	inWorld(t, func(w *world) {
 		watchOf(w, pagesByPath{"/p": testweb.Article("p"), "/q": testweb.Article("q")})
@@ -144,12 +161,13 @@ func TestTheSeedsOfAHoldThatIsAcceptedAreNotFailing(t *testing.T) {
 
 func TestAcceptingOutagesStoresNoLogin(t *testing.T) {
 	inWorld(t, func(w *world) {
-		w.crawlCorpus(4)
-		w.later(pagesByPath{"/1": detourTo("/login"), "/login": testweb.Page{Text: `Please sign in.<form><input type="password"></form>`}})
+		w.crawlCorpus(6)
+		w.later(pagesByPath{"/1": detourTo("/login"), "/2": detourTo("/login"), "/login": testweb.Page{Text: `Please sign in.<form><input type="password"></form>`}})
 		w.later(nil)
 		w.crawlWith(func(o *Options) { o.AcceptOutages = true })
 		w.later(nil)
 		w.wantPage("/login", "error", "it is a login page")
+		w.want(`SELECT url FROM _page WHERE lost_at`, "/1", "/2")
 	})
 }
 

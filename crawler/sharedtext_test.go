@@ -231,3 +231,30 @@ func TestSitesWithOneTitleAreNoMirrorsByThat(t *testing.T) {
 		})
 	}
 }
+
+func TestBriefPagesThatShareATitleOrOutlastAHoldAreFailing(t *testing.T) {
+	for name, c := range map[string]struct {
+		title func(path string) string
+		hit   []string
+	}{
+		"one title": {func(string) string { return "Acme" }, []string{"/0", "/1"}},
+		"a hold":    {func(path string) string { return path }, []string{"/0", "/1", "/2"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(w *world) {
+				good, bad := pagesByPath{}, pagesByPath{}
+				for _, path := range numbered("/%d", 3) {
+					good[path] = testweb.Page{Title: c.title(path), Text: testweb.Prose(path, 45)}
+				}
+				for _, path := range c.hit {
+					bad[path] = testweb.Page{Title: c.title(path), Text: testweb.Prose("maintenance", 30)}
+				}
+				watchOf(w, good)
+				w.later(bad)
+				time.Sleep(4 * day)
+				w.later(nil)
+				w.want(`SELECT count(*) >= 2 FROM _failing_pages`, "1")
+			})
+		})
+	}
+}

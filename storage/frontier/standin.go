@@ -81,8 +81,10 @@ func (r *Redirects) NoteLoss(p *urlstate.Page) {
 		return
 	}
 	seed := r.pages.Load(first.Via)
-	isOnlyASignpost := seed.State == urlstate.Redirect && seed.Arrival == 0 // one that had content has moved here
-	doesWithoutIt := seed.LostAt == 0 && (seed.State == urlstate.OK || isOnlyASignpost)
+	// Otherwise the seed has moved here, or both have the same trouble.
+	isItselfAgain := seed.State == urlstate.OK && (p.Arrival == 0 || seed.Arrival < p.Arrival)
+	pointsElsewhere := seed.State == urlstate.Redirect && seed.Arrival == 0 && p.State != urlstate.Redirect
+	doesWithoutIt := seed.LostAt == 0 && (isItselfAgain || pointsElsewhere)
 	anotherSeedLeadsHere := r.db.Int(`
 		SELECT 1 FROM _page WHERE redirect_to = ? AND state = {state.redirect} AND +found BETWEEN {found.seeds}`, first.ID) != 0
 	if doesWithoutIt && !anotherSeedLeadsHere && weburl.Site(seed.URL) == weburl.Site(p.URL) {
@@ -90,11 +92,12 @@ func (r *Redirects) NoteLoss(p *urlstate.Page) {
 	}
 }
 
-// LeadsToFailure reports whether a page's redirect has brought a failing stand-in into the crawl.
-func (r *Redirects) LeadsToFailure(p *urlstate.Page) bool { return endsInFailure(r.wayFrom(p)) }
-
-func endsInFailure(way []*urlstate.Page) bool {
-	return len(way) > 0 && way[len(way)-1].State == urlstate.Error
+// LeadsToFailure reports whether a page's redirects end in an error.
+func (r *Redirects) LeadsToFailure(page int64) bool {
+	return r.db.Int(`
+		WITH RECURSIVE onward(id) AS (
+			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN _page USING (id) WHERE state = {state.redirect})
+		SELECT 1 FROM onward CROSS JOIN _page USING (id) WHERE state = {state.error}`, page) != 0
 }
 
 // RetryLogins makes the seeds due that lead to a login, since a new run may have been given the right one.
@@ -115,7 +118,8 @@ func (r *Redirects) formerWayToFailure(p, before *urlstate.Page) []*urlstate.Pag
 		return nil
 	}
 	way := r.wayFrom(before)
-	if !endsInFailure(way) || !slices.ContainsFunc(r.wayTo(before), isContentExpected) {
+	endsInFailure := len(way) > 0 && way[len(way)-1].State == urlstate.Error
+	if !endsInFailure || !slices.ContainsFunc(r.wayTo(before), isContentExpected) {
 		return nil
 	}
 	return way

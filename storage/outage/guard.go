@@ -186,10 +186,12 @@ func (g *Guard) believe(a *answer, v *visit.Visit, before *urlstate.Page, site u
 	case stillFails:
 		t.GiveUp(v)
 	}
+	isOnlyNews := a.isBulletin && !accepted && before.LostAt == 0
+	isAcceptedText := acceptedByHand && a.fate == Lost && t.Effect == urlstate.StoreDocument
 	switch {
 	case a.fate == redirected && !t.Page.Forwards(): // it has not been followed, and is no move
 		return Lost, true
-	case a.isBulletin, acceptedByHand && a.fate == Lost && t.Effect == urlstate.StoreDocument:
+	case isOnlyNews, isAcceptedText:
 		return Kept, true
 	}
 	return a.fate, true

@@ -130,8 +130,11 @@ func (g *Guard) hear(a *answer) {
 		}
 	}
 	if slices.ContainsFunc(alike, a.showsHoldingPageWith) {
+		haveOneTitle := !slices.ContainsFunc(alike, func(other *answer) bool { return other.title != a.title })
 		for _, victim := range append(alike, a) {
 			victim.loseToHoldingPage()
+			// A title says nothing if all have it, or if it is only a file's name.
+			victim.isBulletin = victim.isBulletin && !haveOneTitle && !victim.page.File
 		}
 	}
 	for _, q := range inquiries {

@@ -76,7 +76,11 @@ func (g *Guard) redirectsToItsContent(p, before *urlstate.Page) bool {
 		return end.Kind == urlstate.KindListing
 	}
 	lastText := cmp.Or(before.Text, g.db.Int(`SELECT base FROM _version WHERE page = ? ORDER BY number DESC LIMIT 1`, p.ID))
-	return end.Text != 0 && (end.Text == lastText || g.wasFirstTarget(p, end, lastText))
+	ownText := lastText
+	if p.LostAt != 0 { // the last one may be the holding page
+		ownText = g.db.Int(`SELECT iif(pieces IS NULL, base, 0) FROM _version WHERE page = ? AND since < ? ORDER BY number DESC LIMIT 1`, p.ID, p.LostAt)
+	}
+	return end.Text != 0 && (end.Text == ownText || g.wasFirstTarget(p, end, lastText))
 }
 
 // wasFirstTarget reports whether the end of a redirect was found through it, and had content before the
