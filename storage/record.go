@@ -124,12 +124,7 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.facts.StoreListing(id, v.Listing)
 		w.frontier.Planner.Observe(p, wasOK && changed)
 	case urlstate.StoreUnchanged:
-		if p.NoIndex && w.content.DoubtNoIndex(id, v) {
-			p.Recheck = urlstate.RecheckEvidence // so that this run still fetches it
-		} else {
-			w.content.RefreshResponse(id, v)
-		}
-		w.frontier.Planner.Observe(p, false)
+		w.storeUnchanged(p, v)
 	case urlstate.StoreRedirect:
 		w.frontier.Redirects.Follow(p, before, v)
 	case urlstate.StoreFailure:
@@ -169,6 +164,15 @@ func (w *Writer) storeVisit(v *visit.Visit, tally *Tally) {
 		w.content.LogFetch(id, v, changed)
 		tally.add(p, changed, isNewCopy)
 	}
+}
+
+func (w *Writer) storeUnchanged(p *urlstate.Page, v *visit.Visit) {
+	if p.NoIndex && w.content.DoubtNoIndex(p.ID, v) {
+		p.Recheck = urlstate.RecheckEvidence // so that this run still fetches it
+	} else {
+		w.content.RefreshResponse(p.ID, v)
+	}
+	w.frontier.Planner.Observe(p, false)
 }
 
 func (w *Writer) rules() urlstate.Rules {
