@@ -39,7 +39,8 @@ func (w *Writer) tellHealth(p, before *urlstate.Page, v *visit.Visit) {
 // One that was shortened or merged on purpose would otherwise go on failing.
 func (w *Writer) acceptLosses() {
 	for _, id := range w.db.IDs(`SELECT id FROM _page WHERE lost_at AND state IN ({state.ok}, {state.redirect}) AND failures = 0`) {
-		if w.frontier.Redirects.LeadsToFailure(id) { // a login would become a document
+		end := w.pages.EndOf(id)
+		if end != 0 && w.pages.Load(end).State == urlstate.Error { // a login would become a document
 			continue
 		}
 		w.pages.Edit(id, func(p *urlstate.Page) {

@@ -17,12 +17,6 @@ const detoursSQL = `
 		SELECT ?1 UNION SELECT p.id FROM upstream JOIN _page p ON p.redirect_to = upstream.id WHERE p.state = {state.redirect})
 	SELECT id FROM upstream CROSS JOIN _page USING (id) WHERE state = {state.redirect} AND lands_on IS NULL AND lost_at IS NULL`
 
-// targetSQL finds the page with text at the end of the redirects from ?1.
-const targetSQL = `
-	WITH RECURSIVE onward(id) AS (
-		SELECT ?1 UNION SELECT redirect_to FROM onward JOIN _page USING (id) WHERE state = {state.redirect})
-	SELECT id FROM onward CROSS JOIN _page USING (id) WHERE text IS NOT NULL`
-
 // publishDetours gives the text that a page has, or leads to, to the watched pages that make a detour to it.
 // It logs a difference only if the target may be new to them, since the target tells of its own edits.
 func (s *Store) publishDetours(id int64, targetMayBeNew bool) {
@@ -30,7 +24,7 @@ func (s *Store) publishDetours(id int64, targetMayBeNew bool) {
 	if len(detours) == 0 {
 		return
 	}
-	target := s.db.Int(targetSQL, id)
+	target := s.db.Int(`SELECT id FROM _page WHERE id = ? AND text IS NOT NULL`, s.pages.EndOf(id))
 	if target == 0 {
 		return
 	}

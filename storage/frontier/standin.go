@@ -92,14 +92,6 @@ func (r *Redirects) NoteLoss(p *urlstate.Page) {
 	}
 }
 
-// LeadsToFailure reports whether a page's redirects end in an error.
-func (r *Redirects) LeadsToFailure(page int64) bool {
-	return r.db.Int(`
-		WITH RECURSIVE onward(id) AS (
-			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN _page USING (id) WHERE state = {state.redirect})
-		SELECT 1 FROM onward CROSS JOIN _page USING (id) WHERE state = {state.error}`, page) != 0
-}
-
 // RetryLogins makes the seeds due that lead to a login, since a new run may have been given the right one.
 func (r *Redirects) RetryLogins() {
 	for _, login := range r.db.IDs(`SELECT id FROM _page WHERE found BETWEEN {found.seeds} AND reason = ?`, urlstate.ReasonLogin) {

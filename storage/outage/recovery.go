@@ -64,14 +64,14 @@ func (g *Guard) redirectsToItsContent(p, before *urlstate.Page) bool {
 	if p.Kind == urlstate.KindPage && p.Arrival == 0 {
 		return true
 	}
-	endID := g.db.Int(`
-		WITH RECURSIVE onward(id) AS (
-			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN _page USING (id) WHERE state = {state.redirect})
-		SELECT id FROM onward CROSS JOIN _page USING (id) WHERE state = {state.ok}`, p.RedirectTo)
+	endID := g.pages.EndOf(p.RedirectTo)
 	if endID == 0 {
 		return false
 	}
 	end := g.pages.Load(endID)
+	if end.State != urlstate.OK {
+		return false
+	}
 	if p.Kind == urlstate.KindListing {
 		return end.Kind == urlstate.KindListing
 	}

@@ -183,6 +183,15 @@ func (t *Table) LandingOf(id int64) int64 {
 	return t.db.Int(`SELECT ifnull(lands_on, id) FROM _page WHERE id = ?`, id)
 }
 
+// EndOf returns the first page on the way from a page that does not redirect, which is mostly itself.
+// Unlike [Table.LandingOf] it follows temporary redirects too. It returns 0 for a loop.
+func (t *Table) EndOf(id int64) int64 {
+	return t.db.Int(`
+		WITH RECURSIVE onward(id) AS (
+			SELECT ?1 UNION SELECT redirect_to FROM onward JOIN _page USING (id) WHERE state = {state.redirect})
+		SELECT id FROM onward CROSS JOIN _page USING (id) WHERE state <> {state.redirect}`, id)
+}
+
 // updateLanding keeps lands_on true for a page that has been saved, and for those that forward to it.
 func (t *Table) updateLanding(p *urlstate.Page) {
 	var landsOn int64
