@@ -42,15 +42,17 @@ func (f file) body(name string, format Format) *parsed.Body {
 	body := &parsed.Body{Document: doc, Title: doc.Title, Text: doc.Text(), IsFile: true, Note: f.note}
 	body.Links, body.TooManyLinks = f.links()
 	switch {
+	case f.unread == nil && !f.isData:
+		body.Identify([]byte(body.Text), partsOf(doc, format))
 	case dedup.FingerprintOf(body.Text) == 0:
-		body.Note = cmp.Or(body.Note, "the file has no text")
 	case f.unread != nil:
 		body.Fingerprint = dedup.FingerprintOf(fmt.Sprintf("%x", sha256.Sum256(f.unread)))
-	case f.isData:
+	default:
 		// A fingerprint ignores white space, which is all that tells the cells 1, 23 from 12, 3.
 		body.Fingerprint = dedup.FingerprintOf(strings.NewReplacer("\t", "|", "\n", ";").Replace(body.Text))
-	default:
-		body.Identify([]byte(body.Text), partsOf(doc, format))
+	}
+	if body.Fingerprint == 0 {
+		body.Note = cmp.Or(body.Note, "the file has no text")
 	}
 	return body
 }

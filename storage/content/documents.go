@@ -6,6 +6,7 @@ import (
 
 	"github.com/tiercel-crawler/tiercel/internal/event"
 	"github.com/tiercel-crawler/tiercel/internal/urlstate"
+	"github.com/tiercel-crawler/tiercel/scheduler"
 	"github.com/tiercel-crawler/tiercel/storage/internal/sqlite"
 	"github.com/tiercel-crawler/tiercel/storage/pagetable"
 )
@@ -21,11 +22,8 @@ const (
 
 // IsWatched reports whether a page is watched under the present settings.
 func (s *Store) IsWatched(url string, found urlstate.Found) bool {
-	if s.settings.Layers.Watches(url, found.Seed()) {
-		return true
-	}
-	_, isBehindPin := pagetable.InheritedPin(s.db, &s.settings.Layers, url)
-	return isBehindPin
+	layers := &s.settings.Layers
+	return layers.Watches(url, found.Seed()) || pagetable.InheritedPin(s.db, layers, url) != scheduler.Base
 }
 
 // standing is a page as it was last published, and as it is now.

@@ -40,8 +40,10 @@ func (s *Server) wasOvertakenByCopy(canonical *urlstate.Page, other int64) bool 
 	if !hasChangedSince {
 		return false
 	}
+	if bytes.Equal(ownText, othersText) {
+		return true
+	}
 	sketchOf := func(body []byte) dedup.Sketch { return dedup.NewSketch(dedup.Content{Body: body}) }
 	// Alike pages of one host may have been kept apart by signs, which their texts no longer show.
-	wasNearCopy := othersHost != canonical.Host && s.nearness(sketchOf(ownText), sketchOf(othersText)) > 0
-	return wasNearCopy || bytes.Equal(ownText, othersText)
+	return othersHost != canonical.Host && s.nearness(sketchOf(ownText), sketchOf(othersText)) > 0
 }

@@ -60,17 +60,17 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 			(SELECT retry_at FROM _held_page WHERE page = p.id), lost_at,
 			visited_at, due, layer, pinned, change_rate, rank, history, change_count, fetch_count,
 			(SELECT iif(k.canonical = p.id, k.size, -1) FROM _content c JOIN _class k ON k.id = c.class WHERE c.id = p.content),
-			EXISTS (SELECT 1 FROM _page WHERE redirect_to = p.id)
-		FROM _page p WHERE `+which, ids...) {
+			iif(?, EXISTS (SELECT 1 FROM _page WHERE redirect_to = p.id), 0)
+		FROM _page p WHERE `+which, append([]any{len(layers.Pins) > 0}, ids...)...) {
 		var (
-			p         urlstate.Page
-			q         planned
-			standsFor int  // the size of its class if it is the canonical, and -1 if it is a copy
-			isTarget  bool // of a redirect
+			p             urlstate.Page
+			q             planned
+			standsFor     int  // the size of its class if it is the canonical, and -1 if it is a copy
+			mayInheritPin bool // there are pins, and some page redirects to it
 		)
 		scan(&q.id, &q.host, &p.URL, &p.Kind, &p.State, &p.Hold, &p.Status, &p.Depth, &q.scheduled, &q.recheck, &q.failures,
 			&q.retryAt, &q.lostAt, &q.visitedAt, &q.stored.Due, &q.stored.Layer, &q.stored.Pinned, &q.stored.ChangeRate,
-			&q.Rank, &q.History, &p.ChangeCount, &p.FetchCount, &standsFor, &isTarget)
+			&q.Rank, &q.History, &p.ChangeCount, &p.FetchCount, &standsFor, &mayInheritPin)
 		q.Key, q.hasChanged = planningKey(q.id, &p), p.ChangeCount > 0
 		q.scheduled = q.scheduled && q.visitedAt != 0 && !p.Hold.Unscheduled()
 		q.madeUp = p.Kind.Hidden()
@@ -82,8 +82,8 @@ func readPlanned(db *sqlite.Conn, layers *config.Layers, which string, ids ...an
 		isSitesOwn := p.Depth <= siteFeedDepth || p.Depth == scope.Unlinked
 		q.listsSite = p.Kind == urlstate.KindListing && p.State == urlstate.OK && isSitesOwn
 		q.Layer, q.Pinned = layers.Pin(p.URL)
-		if !q.Pinned && isTarget {
-			q.Layer, _ = pagetable.InheritedPin(db, layers, p.URL)
+		if !q.Pinned && mayInheritPin {
+			q.Layer = pagetable.InheritedPin(db, layers, p.URL)
 			q.Pinned, q.inheritsDaily = q.Layer == scheduler.Realtime, q.Layer == scheduler.Daily
 		}
 		if !q.Pinned || q.madeUp {

@@ -8,10 +8,10 @@ import (
 )
 
 // InheritedPin returns the fastest layer that the pages are pinned to which redirect to a URL, since
-// their content is there. It is only a floor, or one old link could slow down the front page. So base does not count.
-func InheritedPin(db *sqlite.Conn, layers *config.Layers, url string) (fastest scheduler.Layer, isPinned bool) {
+// their content is there. It is only a floor, or one old link could slow down the front page. So base stands for none.
+func InheritedPin(db *sqlite.Conn, layers *config.Layers, url string) (fastest scheduler.Layer) {
 	if len(layers.Pins) == 0 {
-		return scheduler.Base, false
+		return scheduler.Base
 	}
 	for _, source := range sqlite.Column[string](db, `
 		WITH RECURSIVE upstream(id, url) AS (
@@ -22,7 +22,7 @@ func InheritedPin(db *sqlite.Conn, layers *config.Layers, url string) (fastest s
 		layer, _ := layers.Pin(source)
 		fastest = max(fastest, layer)
 	}
-	return fastest, fastest > scheduler.Base
+	return fastest
 }
 
 // pinHeirOf returns the page that inherits a page's pin, should it have one, or 0.

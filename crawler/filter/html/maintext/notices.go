@@ -115,7 +115,9 @@ func (k *keeper) dropSubscribeBoxes() {
 func (k *keeper) asksToSubscribe(i int32) bool {
 	n := &k.nodes[i]
 	isBox := n.Tag == atom.Form || dom.IsHeading(k.nodeOf(n.First).Tag)
+	if !isBox || k.nodeFacts[i].prices > 0 {
+		return false
+	}
 	hasForm := slices.ContainsFunc(k.nodes[i:n.End], func(n node) bool { return n.Tag == atom.Form })
-	hasPrice := k.nodeFacts[i].prices > 0
-	return isBox && hasForm && !hasPrice && k.mostlySays(n, k.words.subscribe)
+	return hasForm && k.mostlySays(n, k.words.subscribe)
 }
