@@ -175,9 +175,9 @@ func TestClusterWaitsForWorkersWithABoundedBacklog(t *testing.T) {
 	}
 	crawl := f.start(seeds...)
 	f.awaitLog("waiting for a worker; start one of this release with `tiercel worker --nats " + crawl.line.URL)
-	clustertest.Await(t, "the backlog", func() bool { return f.broker.Usage().Messages >= 5 })
+	clustertest.Await(t, "the backlog", func() bool { return f.broker.Tasks() >= 5 })
 	f.broker.AwaitRounds(2)
-	if backlog := f.broker.Usage().Messages; backlog > 2*5 { // a task that is slow to arrive is offered again
+	if backlog := f.broker.Tasks(); backlog != 5 {
 		t.Errorf("%d tasks wait in the broker", backlog)
 	}
 	f.hire("w")

@@ -143,7 +143,8 @@ func TestAnEditToAPageWithManyCopiesCostsFewElections(t *testing.T) {
 					w.site.Set("/30", testweb.Article("old"))
 				}
 				c.recrawl(w)
-				if elections := w.number(`SELECT count(*) FROM elections`); elections > 4 { // one may give the canonical its place back
+				const others = `SELECT count(*) FROM elections WHERE reason NOT LIKE 'the earlier canonical has changed%'`
+				if elections := w.number(`SELECT count(*) FROM elections`); elections > 4 || w.number(others) > 3 { // one may reinstate it
 					t.Errorf("%.0f elections", elections)
 				}
 				if old := w.number(`SELECT count(*) FROM documents WHERE title = ?`, testweb.Article("old").Title); (old > 0) != c.stale {

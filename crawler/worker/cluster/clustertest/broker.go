@@ -76,6 +76,21 @@ func (b *Broker) Usage() *server.JSInfo {
 	return info
 }
 
+// Tasks returns how many different tasks wait in the broker. One that was offered twice counts once.
+func (b *Broker) Tasks() (tasks int) {
+	b.tb.Helper()
+	info, err := b.server.Load().Jsz(&server.JSzOptions{Accounts: true, Streams: true})
+	if err != nil {
+		b.tb.Fatal(err)
+	}
+	for _, account := range info.AccountDetails {
+		for _, stream := range account.Streams {
+			tasks += stream.State.NumSubjects
+		}
+	}
+	return tasks
+}
+
 // Connect returns a client, which lasts until the test ends.
 func (b *Broker) Connect() *nats.Conn {
 	b.tb.Helper()
