@@ -148,6 +148,23 @@ func TestAnOriginalKeepsItsPlaceIfItsCopyIsRevisedWithIt(t *testing.T) {
 	}
 }
 
+func TestAnOriginalKeepsItsPlaceOnlyIfItWouldWin(t *testing.T) {
+	inWorld(t, func(w *world) {
+		mirror := w.network.Site("b.test")
+		w.configure("layers.pins: [{match: b.test, layer: realtime}]", "layers.realtime.interval: 5m")
+		w.site.Set("/", frontPage(1))
+		mirror.Set("/", frontPage(1))
+		w.crawl("/")
+		w.crawl(mirror.URL("/"))
+		mirror.Set("/", frontPage(2))
+		time.Sleep(10 * time.Minute)
+		w.crawl()
+		w.later(pagesByPath{"/": frontPage(2).WithHead(`<link rel="canonical" href="` + mirror.URL("/") + `">`)})
+		w.wantDocuments(mirror.URL("/"))
+		w.want(`SELECT reason FROM elections`)
+	})
+}
+
 func TestAProductThatBecomesACopyOfItsSiblingDoesNotReplaceIt(t *testing.T) {
 	kettle := func(colour string, euros int) testweb.Page {
 		text := fmt.Sprintf("<h1>Kettle, %s</h1><p>Price: %d euros</p><p>%s", colour, euros, testweb.Prose("kettle", 400))

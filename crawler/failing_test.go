@@ -64,14 +64,16 @@ func TestASeedWithoutItsContentIsFailingUntilThatIsAccepted(t *testing.T) {
 		return testweb.Page{Text: testweb.Prose("busy", 20) + " Request " + id}
 	}
 	for name, answers := range map[string][]http.Handler{
-		"it was shortened":                          {notices(300), notices(20)},
-		"a holding page whose id varies":            {notices(300), busy("ab"), busy("cdefghij")},
-		"a notice that gets an update":              {notices(300), busy("1"), busy("1. This takes longer than we had planned.")},
-		"a noindex page that grows":                 {notices(300), notices(300).WithHead(noindex), notices(320).WithHead(noindex)},
-		"its first answer was a detour to a notice": {detourTo("/notice"), notices(300), detourTo("/notice")},
-		"a notice that becomes a redirect to one":   {notices(300), notices(20), detourTo("/notice")},
-		"it redirects to an older page":             {priced(10), http.NotFoundHandler(), movedTo("/q")},
-		"it redirects elsewhere once again":         {priced(10), detourTo("/other"), priced(10), detourTo("/other")},
+		"it was shortened":                            {notices(300), notices(20)},
+		"a holding page whose id varies":              {notices(300), busy("ab"), busy("cdefghij")},
+		"a notice that gets an update":                {notices(300), busy("1"), busy("1. This takes longer than we had planned.")},
+		"a noindex page that grows":                   {notices(300), notices(300).WithHead(noindex), notices(320).WithHead(noindex)},
+		"its first answer was a detour to a notice":   {detourTo("/notice"), notices(300), detourTo("/notice")},
+		"a notice that becomes a redirect to one":     {notices(300), notices(20), detourTo("/notice")},
+		"a noindex page that grows back":              {testweb.Article("old notices"), notices(60).WithHead(noindex), notices(100).WithHead(noindex)},
+		"it came late, and redirects to another seed": {http.NotFoundHandler(), priced(10), movedTo("/q")},
+		"it redirects to an older page":               {priced(10), http.NotFoundHandler(), movedTo("/q")},
+		"it redirects elsewhere once again":           {priced(10), detourTo("/other"), priced(10), detourTo("/other")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
@@ -132,6 +134,25 @@ func TestWhereASeedHasMovedOrAnotherLeadsStaysASeed(t *testing.T) {
 		w.later(pagesByPath{"/a": movedTo("/"), "/b": testweb.Article("b")})
 		w.later(pagesByPath{"/moved": http.NotFoundHandler(), "/shared": http.NotFoundHandler()})
 		w.want(`SELECT url FROM _failing_pages WHERE is_seed`, "/moved", "/shared")
+	})
+}
+
+func TestAFormerTargetStaysASeedWhileItsSeedIsFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		answerInTurn(w, notices(300), detourTo("/other"), notices(300), notices(20))
+		w.later(pagesByPath{"/other": http.NotFoundHandler()})
+		w.want(`SELECT url FROM _failing_pages WHERE is_seed`, "/p", "/other")
+	})
+}
+
+func TestAFormerTargetOnAnotherSiteStaysASeed(t *testing.T) {
+	inWorld(t, func(w *world) {
+		other := w.network.Site("b.test")
+		other.Set("/", testweb.Article("b"))
+		answerInTurn(w, movedTo(other.URL("/")), movedTo("/new"))
+		other.Set("/", http.NotFoundHandler())
+		w.later(nil)
+		w.want(`SELECT url FROM _failing_pages WHERE is_seed`, other.URL("/"))
 	})
 }
 

@@ -103,6 +103,20 @@ func TestAnInheritedPinIsOnlyAFloor(t *testing.T) {
 	})
 }
 
+func TestAPinMovesWithItsRedirectAtOnce(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.configure("layers.pins: [{match: /live, layer: realtime}]", "layers.realtime.interval: 5m", "pagerank.interval: 1d")
+		w.articles("/a", "/b")
+		w.site.Set("/live", detourTo("/a"))
+		w.crawl("/live", "/a", "/b")
+		defer w.watch()()
+		time.Sleep(time.Hour)
+		w.site.Set("/live", detourTo("/b"))
+		time.Sleep(10 * time.Minute)
+		w.want(`SELECT url FROM schedule WHERE why LIKE 'it is pinned%'`, "/live", "/b")
+	})
+}
+
 func TestAPinEndsWithTheScopeOfItsRedirect(t *testing.T) {
 	inWorld(t, func(w *world) {
 		const pin = "layers.pins: [{match: /go, layer: realtime}]"

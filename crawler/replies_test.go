@@ -121,3 +121,13 @@ func TestANoindexHeaderIsSeenToGoWhileTheBodyStays(t *testing.T) {
 		w.wantDocuments("/")
 	})
 }
+
+func TestA304IsEnoughForAPageThatIsNoindexByItsTag(t *testing.T) {
+	inWorld(t, func(w *world) {
+		header := http.Header{"Etag": {`"1"`}, "X-Robots-Tag": {"noarchive"}}
+		w.site.Set("/", testweb.Reply{Body: testweb.Article("a").WithHead(noindex).String(), Header: header})
+		w.crawl("/")
+		w.later(pagesByPath{"/": testweb.Reply{Status: http.StatusNotModified}})
+		w.wantHits("/", 2, 2)
+	})
+}

@@ -177,3 +177,15 @@ func TestABriefFrontPageThatLeadsIntoItsSiteEndsADetour(t *testing.T) {
 		w.wantDocuments(append(paths, "/")...)
 	})
 }
+
+func TestASeedWithContentLendsNoScopeToAPageThatIsOnlyKept(t *testing.T) {
+	inWorld(t, func(w *world) {
+		other := w.network.Site("b.test")
+		other.Set("/status", testweb.Article("status"))
+		w.site.Set("/about", testweb.Article("about", other.URL("/status")))
+		watchOf(w, pagesByPath{"/": testweb.Article("home", "/about")}, "scope.hosts: any")
+		w.configure("scope.hosts: seeds")
+		w.later(pagesByPath{"/": detourTo(other.URL("/status"))})
+		w.want(`SELECT page FROM _seed_detour`)
+	})
+}

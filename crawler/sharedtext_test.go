@@ -3,6 +3,7 @@ package crawler
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -210,22 +211,25 @@ func TestASeedThatIsParkedLikeAnotherIsFailing(t *testing.T) {
 
 func TestSitesWithOneTitleAreNoMirrorsByThat(t *testing.T) {
 	for name, c := range map[string]struct {
-		title    string
-		editions int
-	}{"they have never changed": {"Acme", 1}, "they have no title": {"", 2}} {
+		title, outageTitle string // HOST stands for the site's name
+		editions           int
+	}{
+		"they have never changed": {"Acme", "Acme", 1}, "they have no title": {"", "", 2},
+		"each keeps its own": {"HOST", "HOST", 2}, "a portal replaces it": {"Acme", "Sign in", 2},
+	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(w *world) {
-				serve := func(topic func(host string) string) {
+				serve := func(title string, topic func(host string) string) {
 					for _, host := range numbered("s%d.test", 3) {
-						w.network.Site(host).Set("/", testweb.Page{Title: c.title, Text: testweb.Prose(topic(host), 120)})
+						w.network.Site(host).Set("/", testweb.Page{Title: strings.ReplaceAll(title, "HOST", host), Text: testweb.Prose(topic(host), 120)})
 					}
 					time.Sleep(time.Hour)
 					w.crawlWith(func(o *Options) { o.Refresh = true }, numbered("http://s%d.test/", 3)...)
 				}
 				for edition := range c.editions {
-					serve(func(host string) string { return fmt.Sprint(host, edition) })
+					serve(c.title, func(host string) string { return fmt.Sprint(host, edition) })
 				}
-				serve(func(string) string { return "maintenance" })
+				serve(c.outageTitle, func(string) string { return "maintenance" })
 				w.want(`SELECT count(*) FROM _outages`, "3")
 			})
 		})
@@ -257,4 +261,34 @@ func TestBriefPagesThatShareATitleOrOutlastAHoldAreFailing(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestFilesThatBecomeOneErrorAreFailing(t *testing.T) {
+	message := func(topic string) http.Handler {
+		return testweb.Reply{Type: "application/json", Body: fmt.Sprintf(`{"message": %q}`, testweb.Prose(topic, 25))}
+	}
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/a": message("a"), "/b": message("b"), "/c": message("c")})
+		w.later(pagesByPath{"/a": message("expired"), "/b": message("expired")})
+		w.want(`SELECT url FROM _failing_pages`, "/a", "/b")
+	})
+}
+
+func TestABriefPageThatGetsAnothersTitleTooIsFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/": notices(30), "/p": priced(10), "/q": testweb.Article("q")})
+		w.later(pagesByPath{"/p": notices(30)})
+		w.want(`SELECT url FROM _failing_pages`, "/p")
+	})
+}
+
+func TestSelectedWordsUnderAnotherTitleAreHeld(t *testing.T) {
+	stock := func(title, text string) testweb.Page {
+		return testweb.Page{Title: title, Text: `<p class="stock">` + text}
+	}
+	inWorld(t, func(w *world) {
+		watchOf(w, pagesByPath{"/a": stock("Kettle", "In stock"), "/b": stock("Toaster", "Sold out")}, "content.pages: [{match: /, include: [.stock]}]")
+		w.later(pagesByPath{"/a": stock("Shop", "Back soon"), "/b": stock("Shop", "Back soon")})
+		w.want(`SELECT type FROM events`, "site.held")
+	})
 }

@@ -189,3 +189,18 @@ func TestAnItemWithoutALinkCutsNoFeedShort(t *testing.T) {
 		w.want(`SELECT url FROM _failing_pages`)
 	})
 }
+
+func TestASitemapThatIsNeverClosedMayShrinkWithoutFailing(t *testing.T) {
+	inWorld(t, func(w *world) {
+		paths := numbered("/%d", 8)
+		unclosed := func(paths []string) pagesByPath {
+			listing := w.sitemap(time.Time{}, paths...)
+			listing.Body = strings.TrimSuffix(listing.Body, "</urlset>")
+			return pagesByPath{"/map.xml": listing}
+		}
+		w.articles(paths...)
+		watchOf(w, unclosed(paths), "scope.keep_unlinked: false")
+		w.later(unclosed(paths[1:]))
+		w.want(`SELECT url FROM _failing_pages`)
+	})
+}
